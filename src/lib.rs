@@ -1,0 +1,21 @@
+//! A fast exact-cover solver.
+
+mod count;
+mod engine;
+#[cfg(feature = "files")]
+pub mod format;
+mod model;
+mod search;
+mod solver;
+#[cfg(feature = "files")]
+pub mod store;
+
+pub use count::{Count, ParseCountError};
+pub use model::{
+    BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, Options, Solution, Violation,
+};
+pub use search::StopReason;
+pub use solver::{
+    Approximation, Checkpoint, CostedSolution, Engine, Error, Estimate, Mismatch, Progress, Samples, Solutions, Solver,
+    Statistics, Stopped, TrySolutions, Uniqueness,
+};

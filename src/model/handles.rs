@@ -1,0 +1,150 @@
+//! The small values by which callers refer to the parts of a model.
+
+use std::fmt;
+use std::ops::Deref;
+
+/// An item of a model: a column of Algorithm X's matrix.
+///
+/// A handle means something only to the builder that made it, and to the model built from that builder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Item(pub(crate) u32);
+
+impl Item {
+    /// The item's position among all items, primary or secondary, in order of creation from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// This secondary item in the given color. Options may share the item if they all give it the same color.
+    ///
+    /// ```
+    /// # use quadrille::Model;
+    /// let mut builder = Model::builder();
+    /// let (across, down, crossing) = (builder.primary(), builder.primary(), builder.secondary());
+    /// builder.option("CAT", [across.into(), crossing.colored('A' as usize)]);
+    /// builder.option("BAR", [down.into(), crossing.colored('A' as usize)]);
+    /// builder.option("DOG", [down.into(), crossing.colored('O' as usize)]);
+    /// assert_eq!(builder.build()?.count(), 1);
+    /// # Ok::<(), quadrille::BuildError>(())
+    /// ```
+    pub fn colored(self, color: usize) -> Entry {
+        Entry { item: self, color: Some(color) }
+    }
+}
+
+/// One item of an option, with its color if it has one. Made by [`Item::colored`], or from an [`Item`] by `into`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entry {
+    item: Item,
+    color: Option<usize>,
+}
+
+impl Entry {
+    /// The item.
+    pub fn item(self) -> Item {
+        self.item
+    }
+
+    /// The color that the option gives to the item.
+    pub fn color(self) -> Option<usize> {
+        self.color
+    }
+}
+
+impl From<Item> for Entry {
+    fn from(item: Item) -> Self {
+        Entry { item, color: None }
+    }
+}
+
+impl From<&Item> for Entry {
+    fn from(item: &Item) -> Self {
+        Entry::from(*item)
+    }
+}
+
+impl From<&Entry> for Entry {
+    fn from(entry: &Entry) -> Self {
+        *entry
+    }
+}
+
+/// An option of a model: a row of Algorithm X's matrix. Options are numbered from 0 in order of creation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct OptionId(pub(crate) u32);
+
+impl OptionId {
+    /// The option at this position. A query refuses an id that its model does not have.
+    pub fn from_index(index: usize) -> Self {
+        // No model has as many options, so a saturated id is refused like any other unknown one.
+        OptionId(u32::try_from(index).unwrap_or(u32::MAX))
+    }
+
+    /// The option's position in its model.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for OptionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A set of options that solves a model. It dereferences to a slice of their ids, in increasing order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Vec<OptionId>"))]
+pub struct Solution(Vec<OptionId>);
+
+impl From<Vec<OptionId>> for Solution {
+    fn from(mut options: Vec<OptionId>) -> Self {
+        options.sort_unstable();
+        Solution(options)
+    }
+}
+
+impl From<&[OptionId]> for Solution {
+    fn from(options: &[OptionId]) -> Self {
+        options.to_vec().into()
+    }
+}
+
+impl From<Solution> for Vec<OptionId> {
+    fn from(solution: Solution) -> Self {
+        solution.0
+    }
+}
+
+impl Deref for Solution {
+    type Target = [OptionId];
+
+    fn deref(&self) -> &[OptionId] {
+        &self.0
+    }
+}
+
+impl AsRef<[OptionId]> for Solution {
+    fn as_ref(&self) -> &[OptionId] {
+        self
+    }
+}
+
+impl<'a> IntoIterator for &'a Solution {
+    type Item = &'a OptionId;
+    type IntoIter = std::slice::Iter<'a, OptionId>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+impl IntoIterator for Solution {
+    type Item = OptionId;
+    type IntoIter = std::vec::IntoIter<OptionId>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}

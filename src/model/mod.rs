@@ -1,0 +1,109 @@
+//! Models: the builder, the frozen result, and a verifier that shares no code with the search.
+//!
+//! A model is held twice. `Declared` is what its author said, and `Problem` is the same thing renumbered for the
+//! engines. Options have the same numbers in both.
+
+mod builder;
+mod declared;
+mod handles;
+mod iter;
+mod problem;
+mod verify;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use builder::{BuildError, ModelBuilder};
+pub(crate) use declared::Declared;
+pub use handles::{Entry, Item, OptionId, Solution};
+pub use iter::{Entries, Items, Labels, Options};
+pub(crate) use problem::{Bounds, Problem, UNCOLORED};
+pub use verify::Violation;
+pub(crate) use verify::verify;
+
+/// An exact-cover problem: items, and options that cover them.
+///
+/// A solution is a set of options in which every primary item occurs within its bounds (exactly once unless stated),
+/// and every secondary item occurs at most once or always in the same color. A model with no items has one solution,
+/// the empty one. Equal options stay distinct.
+///
+/// A model never changes, and answers any number of queries from any number of threads. Methods that take an
+/// [`Item`] or an [`OptionId`] panic, like indexing, if the model has no such item or option.
+///
+/// ```
+/// use quadrille::Model;
+///
+/// let mut builder = Model::builder();
+/// let (tea, cake) = (builder.primary(), builder.primary());
+/// builder.option("tea", [tea]);
+/// builder.option("cake", [cake]);
+/// builder.option("tea with cake", [tea, cake]);
+/// let model = builder.build()?;
+///
+/// let mut orders: Vec<Vec<_>> = model.solutions().map(|order| model.labels(&order).copied().collect()).collect();
+/// orders.sort();
+/// assert_eq!(orders, [vec!["tea", "cake"], vec!["tea with cake"]]);
+/// # Ok::<(), quadrille::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model<L> {
+    pub(crate) declared: Declared,
+    labels: Vec<L>,
+    pub(crate) problem: Arc<Problem>,
+}
+
+impl<L> Model<L> {
+    /// Starts a model.
+    pub fn builder() -> ModelBuilder<L> {
+        ModelBuilder::new()
+    }
+
+    /// All items, in order of creation.
+    pub fn items(&self) -> Items {
+        Items(0..self.declared.bounds.len() as u32)
+    }
+
+    /// All options, in order of creation.
+    pub fn options(&self) -> Options {
+        Options(0..self.labels.len() as u32)
+    }
+
+    /// The item's name, if it was given one.
+    pub fn name(&self, item: Item) -> Option<&str> {
+        self.declared.name(item)
+    }
+
+    /// How often a primary item must occur, or `None` for a secondary item. No upper bound reads as `usize::MAX`.
+    pub fn bounds(&self, item: Item) -> Option<RangeInclusive<usize>> {
+        self.declared.bounds[item.index()].map(|(lower, upper)| lower..=upper)
+    }
+
+    /// The option's entries, in the order given.
+    pub fn entries(&self, option: OptionId) -> Entries<'_> {
+        self.declared.entries(option)
+    }
+
+    /// The option's cost.
+    pub fn cost(&self, option: OptionId) -> i64 {
+        self.declared.costs[option.index()]
+    }
+
+    /// The option's label.
+    pub fn label(&self, option: OptionId) -> &L {
+        &self.labels[option.index()]
+    }
+
+    /// The labels of a solution's options.
+    pub fn labels<'s>(&self, solution: &'s [OptionId]) -> Labels<'_, 's, L> {
+        Labels { labels: &self.labels, options: solution.iter() }
+    }
+
+    /// Checks a claimed solution against the definition, without the search.
+    ///
+    /// # Errors
+    ///
+    /// Says which rule the options break.
+    pub fn verify(&self, solution: &[OptionId]) -> Result<(), Violation> {
+        verify(&self.declared, solution)
+    }
+}

@@ -1,0 +1,62 @@
+//! The definition of a solution, as code. It reads the declarations only, so it can judge the engines.
+
+use std::fmt;
+
+use fixedbitset::FixedBitSet;
+
+use super::{Declared, Item, OptionId};
+
+pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), Violation> {
+    let mut seen = FixedBitSet::with_capacity(declared.ends.len());
+    let mut uses = vec![(0, None); declared.bounds.len()];
+    for &option in solution {
+        if option.index() >= seen.len() {
+            return Err(Violation { message: format!("the model has no option {option}"), item: None });
+        }
+        if seen.put(option.index()) {
+            return Err(Violation { message: format!("option {option} is used twice"), item: None });
+        }
+        for entry in declared.entries(option) {
+            let (item, color) = (entry.item(), entry.color());
+            let (times, earlier_color) = uses[item.index()];
+            if declared.bounds[item.index()].is_none() && times > 0 && (color.is_none() || color != earlier_color) {
+                let message = format!("option {option} clashes with another on {}", declared.describe(item));
+                return Err(Violation { message, item: Some(item) });
+            }
+            uses[item.index()] = (times + 1, color);
+        }
+    }
+    for (index, (&bounds, &(times, _))) in declared.bounds.iter().zip(&uses).enumerate() {
+        let (side, bound) = match bounds {
+            Some((lower, _)) if times < lower => ("below its lower", lower),
+            Some((_, upper)) if times > upper => ("above its upper", upper),
+            _ => continue,
+        };
+        let item = Item(index as u32);
+        let message = format!("{} occurs {times} times, {side} bound of {bound}", declared.describe(item));
+        return Err(Violation { message, item: Some(item) });
+    }
+    Ok(())
+}
+
+/// Why some options are not a solution, from [`Model::verify`](super::Model::verify).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    message: String,
+    item: Option<Item>,
+}
+
+impl Violation {
+    /// The item whose rule is broken, unless the fault is an unknown or repeated option.
+    pub fn item(&self) -> Option<Item> {
+        self.item
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Violation {}
