@@ -1,0 +1,192 @@
+//! The sub-problem that the bitset engine was given, in small local numbers.
+//!
+//! Items that allow at most one option, secondary items among them, act only through conflict rows. The others fall
+//! in three classes: *exact* items need one option and allow one; *counted* items allow several, and are *needy* if
+//! they also need some. Local item numbers put the exact and needy items first, in the model's order.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::super::bits;
+use crate::model::{Bounds, Problem, UNCOLORED};
+
+/// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted, then other counted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    start: u32,
+    exact_end: u32,
+    needy_end: u32,
+    end: u32,
+}
+
+/// A group of options that hold one item in one color, and so conflict with the same others.
+#[derive(Debug)]
+struct Class {
+    size: usize,
+    /// The options that this class does not rule out, once that has been worth storing.
+    compatible: Vec<u64>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Base {
+    /// Per local option: its number in the model.
+    pub options: Vec<u32>,
+    /// Per local item: its number in the model.
+    pub items: Vec<u32>,
+    /// Per local item.
+    pub bounds: Vec<Bounds>,
+    /// How many local items need options.
+    pub needy_count: usize,
+    /// Whether every option has an exact item and no counted one.
+    pub plain: bool,
+    /// Whether any item is counted.
+    pub counted: bool,
+    /// Work to tally one dead option.
+    pub tally_work: usize,
+    layouts: Vec<Layout>,
+    lists: Vec<u16>,
+    /// Per item of the model: its slot, while it occurs here.
+    slots: Vec<u32>,
+    /// Per slot: the item of the model, and whether it allows only one option or one color.
+    slotted: Vec<(u32, bool)>,
+    /// Per slot: the local options that hold the item, each with its color.
+    holders: Vec<Vec<(u16, u32)>>,
+    classes: HashMap<(u32, u32), Class>,
+    /// A class of at least this many options stores its row, which bounds them by a quarter of the conflict rows.
+    large_class: usize,
+}
+
+const NO_SLOT: u32 = u32::MAX;
+
+impl Base {
+    /// Takes in `options`, whose primary items have the remaining `bounds`, none with an upper bound of zero.
+    pub fn load(&mut self, problem: &Problem, options: &[u32], bounds: impl Fn(u32) -> Bounds) {
+        self.options.clear();
+        self.options.extend(options);
+        self.gather_holders(problem, &bounds);
+
+        let primaries = self.slotted.iter().map(|&(item, _)| item).filter(|&item| item < problem.bounds.len() as u32);
+        let mut items: Vec<u32> = primaries.collect();
+        let binds = |item| (2..self.holders_of(item).len() as u32).contains(&bounds(item).upper);
+        items.retain(|&item| bounds(item).lower > 0 || binds(item));
+        items.sort_unstable_by_key(|&item| (bounds(item).lower == 0, item));
+        self.bounds = items.iter().map(|&item| bounds(item)).collect();
+        self.items = items;
+        self.needy_count = self.bounds.partition_point(|bounds| bounds.lower > 0);
+        self.counted = self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE);
+        self.lay_out_lists(problem);
+    }
+
+    fn gather_holders(&mut self, problem: &Problem, bounds: impl Fn(u32) -> Bounds) {
+        self.slots.resize(problem.item_count(), NO_SLOT);
+        for ((item, _), holders) in self.slotted.drain(..).zip(&mut self.holders) {
+            self.slots[item as usize] = NO_SLOT;
+            holders.clear();
+        }
+        let mut entries = 0;
+        for (local, &option) in self.options.iter().enumerate() {
+            for entry in problem.span(option) {
+                let item = problem.items[entry];
+                let slot = &mut self.slots[item as usize];
+                if *slot == NO_SLOT {
+                    *slot = self.slotted.len() as u32;
+                    self.slotted.push((item, item as usize >= problem.primary_count() || bounds(item).upper == 1));
+                    self.holders.resize_with(self.holders.len().max(self.slotted.len()), Vec::new);
+                }
+                self.holders[*slot as usize].push((local as u16, problem.colors[entry]));
+                entries += 1;
+            }
+        }
+        self.classes.clear();
+        self.large_class = 4 * entries / self.options.len().max(1) + 1;
+    }
+
+    fn lay_out_lists(&mut self, problem: &Problem) {
+        let mut local_items = vec![None; self.slotted.len()];
+        for (local, (&item, &bounds)) in self.items.iter().zip(&self.bounds).enumerate() {
+            let class = usize::from(bounds != Bounds::ONCE) + usize::from(bounds.lower == 0);
+            local_items[self.slots[item as usize] as usize] = Some((class, local as u16));
+        }
+        self.lists.clear();
+        self.layouts.clear();
+        for &option in &self.options {
+            let start = self.lists.len() as u32;
+            let held =
+                problem.primaries(option).iter().filter_map(|&item| local_items[self.slots[item as usize] as usize]);
+            let [exact_end, needy_end, end] = [0, 1, 2].map(|class| {
+                self.lists.extend(held.clone().filter(|held| held.0 == class).map(|held| held.1));
+                self.lists.len() as u32
+            });
+            self.layouts.push(Layout { start, exact_end, needy_end, end });
+        }
+        self.plain = !self.counted && self.layouts.iter().all(|layout| layout.start < layout.exact_end);
+        let tallied: usize = self.layouts.iter().map(|layout| (layout.needy_end - layout.start) as usize).sum();
+        self.tally_work = 6 + 2 * tallied / self.options.len().max(1);
+    }
+
+    fn holders_of(&self, item: u32) -> &[(u16, u32)] {
+        &self.holders[self.slots[item as usize] as usize]
+    }
+
+    #[inline(always)]
+    fn list(&self, range: Range<u32>) -> &[u16] {
+        &self.lists[range.start as usize..range.end as usize]
+    }
+
+    /// An option's exact items.
+    #[inline(always)]
+    pub fn exact_items(&self, option: usize) -> &[u16] {
+        self.list(self.layouts[option].start..self.layouts[option].exact_end)
+    }
+
+    /// An option's items that needed options at the start, exact or counted.
+    #[inline(always)]
+    pub fn needy_items(&self, option: usize) -> &[u16] {
+        self.list(self.layouts[option].start..self.layouts[option].needy_end)
+    }
+
+    /// An option's counted items.
+    #[inline(always)]
+    pub fn counted_items(&self, option: usize) -> &[u16] {
+        self.list(self.layouts[option].exact_end..self.layouts[option].end)
+    }
+
+    /// The options that hold a local item.
+    pub fn column(&self, item: usize) -> impl Iterator<Item = usize> {
+        self.holders_of(self.items[item]).iter().map(|&(option, _)| option as usize)
+    }
+
+    /// Sets `row` to the options that can stand beside `option`, going by the items that allow only one.
+    pub fn compatible_with(&mut self, problem: &Problem, option: usize, row: &mut [u64]) {
+        row.fill(u64::MAX);
+        bits::remove(row, option);
+        for entry in problem.span(self.options[option]) {
+            let (slot, color) = (self.slots[problem.items[entry] as usize], problem.colors[entry]);
+            let holders = &self.holders[slot as usize];
+            let strike_rivals = |row: &mut [u64]| {
+                let rivals = holders.iter().filter(|holder| color == UNCOLORED || holder.1 != color);
+                rivals.for_each(|&(rival, _)| bits::remove(row, rival as usize));
+            };
+            if !self.slotted[slot as usize].1 {
+                continue;
+            }
+            if holders.len() < self.large_class.max(row.len()) {
+                strike_rivals(row);
+                continue;
+            }
+            let class = self.classes.entry((slot, color)).or_insert_with(|| Class {
+                size: holders.iter().filter(|holder| holder.1 == color).count(),
+                compatible: Vec::new(),
+            });
+            if class.size < self.large_class {
+                strike_rivals(row);
+                continue;
+            }
+            if class.compatible.is_empty() {
+                class.compatible.resize(row.len(), u64::MAX);
+                strike_rivals(&mut class.compatible);
+            }
+            bits::combine(row, &class.compatible, |own, other| own & other);
+        }
+    }
+}

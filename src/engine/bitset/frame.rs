@@ -1,0 +1,246 @@
+//! Frames: the columns and conflict rows of some options, numbered densely.
+//!
+//! The first frame holds all the options of the base. When few of a frame's options are still live, they are
+//! *re-packed* into a narrower frame, where every operation touches fewer words. Rows are filled on first use: from
+//! the base in the first frame, and by packing the parent's row in the others.
+
+use std::ops::Range;
+
+use super::super::bits::{self, BLOCK, WORD};
+use super::super::cpu::Isa;
+use super::base::Base;
+use crate::model::Problem;
+
+/// Where the live bits of one word of a wider set go.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    mask: u64,
+    source: u32,
+    /// The position of its first bit in the packed set.
+    offset: u32,
+}
+
+/// Squeezes the bits of live options out of sets, and closes the gaps.
+#[derive(Debug, Default)]
+pub(super) struct Packer {
+    pieces: Vec<Piece>,
+}
+
+impl Packer {
+    /// Prepares to keep the members of `live`. No piece crosses from one packed word to the next.
+    #[inline(always)]
+    pub fn select(&mut self, live: &[u64]) {
+        self.pieces.clear();
+        let mut offset = 0;
+        for (source, &word) in (0..).zip(live).filter(|(_, word)| **word != 0) {
+            let (room, size) = (WORD as u32 - offset % WORD as u32, word.count_ones());
+            let mut overflow = 0;
+            if size > room {
+                overflow = (0..room).fold(word, |rest, _| rest & (rest - 1));
+            }
+            self.pieces.push(Piece { mask: word ^ overflow, source, offset });
+            if overflow != 0 {
+                self.pieces.push(Piece { mask: overflow, source, offset: offset + room });
+            }
+            offset += size;
+        }
+    }
+
+    /// Work to pack one set.
+    #[inline(always)]
+    pub fn work(&self) -> u64 {
+        6 + 2 * self.pieces.len() as u64
+    }
+
+    /// Packs a set of which at most 64 members are selected.
+    #[inline(always)]
+    pub fn pack_word(&self, isa: impl Isa, set: &[u64]) -> u64 {
+        let mut packed = 0;
+        for piece in &self.pieces {
+            packed |= isa.extract(set[piece.source as usize], piece.mask) << piece.offset;
+        }
+        packed
+    }
+
+    #[inline(always)]
+    fn pack(&self, isa: impl Isa, set: &[u64], packed: &mut [u64]) {
+        // Only padding can lie past the last piece, and no live option is there.
+        let mut word = 0;
+        for piece in &self.pieces {
+            let shift = piece.offset % WORD as u32;
+            word = if shift == 0 { 0 } else { word } | isa.extract(set[piece.source as usize], piece.mask) << shift;
+            packed[piece.offset as usize / WORD] = word;
+        }
+    }
+}
+
+/// The bits of a frame's sets past its last option are arbitrary. Every use masks them with the live options.
+#[derive(Debug, Default)]
+pub(super) struct Frame {
+    pub width: usize,
+    /// Per option here: its number in the base.
+    pub origins: Vec<u16>,
+    /// Per needy item of the base: the options that hold it. Valid for the items open when the frame was made.
+    columns: Vec<u64>,
+    /// Per needy item, in a wide frame: the blocks of words outside which its column is empty.
+    extents: Vec<Range<u16>>,
+    /// Per option: the options that can stand beside it. Then, if any item is counted, per item: those without it.
+    rows: Vec<u64>,
+    filled: Vec<bool>,
+    /// Per option here: its number in the parent frame.
+    places: Vec<u16>,
+    packer: Packer,
+}
+
+impl Frame {
+    /// Makes this the first frame of `base`.
+    pub fn cover(&mut self, base: &Base) {
+        self.origins.clear();
+        self.origins.extend(0..base.options.len() as u16);
+        self.reserve(base);
+        self.columns[..base.needy_count * self.width].fill(0);
+        for item in 0..base.needy_count {
+            let column = &mut self.columns[item * self.width..][..self.width];
+            base.column(item).for_each(|option| bits::insert(column, option));
+            self.note_extent(item);
+        }
+    }
+
+    /// Makes this the frame of the `live` options of `parent`, with columns for the `open` items. Returns the work.
+    #[inline(always)]
+    pub fn narrow(&mut self, isa: impl Isa, base: &Base, parent: &Frame, live: &[u64], open: &[u64]) -> u64 {
+        self.packer.select(live);
+        self.places.clear();
+        for place in bits::ones(live) {
+            self.places.push(place as u16);
+        }
+        self.origins.clear();
+        self.origins.extend(self.places.iter().map(|&place| parent.origins[place as usize]));
+        self.reserve(base);
+        let mut work = 150 + 4 * self.places.len() as u64;
+        for item in bits::ones(open) {
+            let column = &mut self.columns[item * self.width..][..self.width];
+            self.packer.pack(isa, parent.column(item, parent.width), column);
+            self.note_extent(item);
+            work += self.packer.work();
+        }
+        work
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, base: &Base) {
+        self.width = bits::width_for(self.origins.len());
+        let row_count = self.origins.len() + if base.counted { base.items.len() } else { 0 };
+        for (words, sets) in [(&mut self.rows, row_count), (&mut self.columns, base.needy_count)] {
+            if words.len() < sets * self.width {
+                // A fresh zeroed allocation takes no memory until it is written, which most rows never are.
+                *words = Vec::new();
+                *words = vec![0; sets * self.width];
+            }
+        }
+        self.extents.resize(base.needy_count, 0..0);
+        self.filled.clear();
+        self.filled.resize(row_count, false);
+    }
+
+    #[inline(always)]
+    fn note_extent(&mut self, item: usize) {
+        if self.width > BLOCK {
+            let used = self.origins.len().div_ceil(WORD);
+            let column = &self.column(item, self.width)[..used];
+            let first = column.iter().position(|&word| word != 0).unwrap_or(0);
+            let last = column.iter().rposition(|&word| word != 0).unwrap_or(0);
+            self.extents[item] = (first / BLOCK) as u16..(last / BLOCK + 1) as u16;
+        }
+    }
+
+    /// `width` is the frame's own, passed in so that it can be a constant.
+    #[inline(always)]
+    pub fn column(&self, item: usize, width: usize) -> &[u64] {
+        &self.columns[item * width..][..width]
+    }
+
+    /// The words in which an item's column can have members.
+    #[inline(always)]
+    pub fn extent(&self, item: usize, width: usize) -> Range<usize> {
+        if width <= BLOCK {
+            return 0..width;
+        }
+        self.extents[item].start as usize * BLOCK..self.extents[item].end as usize * BLOCK
+    }
+}
+
+/// A frame, with all that it takes to fill its rows.
+pub(super) struct View<'a> {
+    pub problem: &'a Problem,
+    pub base: &'a mut Base,
+    pub ancestors: &'a mut [Frame],
+    pub frame: &'a mut Frame,
+    /// Work done, for the ledger.
+    pub work: u64,
+}
+
+impl<'a> View<'a> {
+    /// A view of the last of `frames`.
+    #[inline(always)]
+    pub fn of(problem: &'a Problem, base: &'a mut Base, frames: &'a mut [Frame]) -> View<'a> {
+        let (frame, ancestors) = frames.split_last_mut().expect("there is a first frame");
+        View { problem, base, ancestors, frame, work: 0 }
+    }
+
+    /// The options that can stand beside `option`.
+    #[inline(always)]
+    pub fn row(&mut self, isa: impl Isa, option: usize, width: usize) -> &[u64] {
+        if !self.frame.filled[option] {
+            self.work += fill(isa, self.problem, self.base, self.ancestors, self.frame, option);
+        }
+        &self.frame.rows[option * width..][..width]
+    }
+
+    /// The options that do not hold a counted item.
+    #[inline(always)]
+    pub fn without(&mut self, isa: impl Isa, item: usize, width: usize) -> &[u64] {
+        self.row(isa, self.frame.origins.len() + item, width)
+    }
+
+    /// The number in the base of an option of the frame.
+    #[inline(always)]
+    pub fn origin(&self, option: usize) -> usize {
+        self.frame.origins[option] as usize
+    }
+}
+
+/// Fills one row, and those of the ancestors that it is packed from. Frames shrink geometrically, so the recursion
+/// is shallow. Returns the work, leaving out the first frame's: its rows outlast a query, and a query's tuning must
+/// not depend on earlier ones.
+#[inline(never)]
+fn fill(
+    isa: impl Isa,
+    problem: &Problem,
+    base: &mut Base,
+    ancestors: &mut [Frame],
+    frame: &mut Frame,
+    row: usize,
+) -> u64 {
+    frame.filled[row] = true;
+    let words = &mut frame.rows[row * frame.width..][..frame.width];
+    let item = row.checked_sub(frame.origins.len());
+    if ancestors.is_empty() {
+        match item {
+            None => base.compatible_with(problem, row, words),
+            Some(item) => {
+                words.fill(u64::MAX);
+                base.column(item).for_each(|option| bits::remove(words, option));
+            }
+        }
+        return 0;
+    }
+    let mut parent = View::of(problem, base, ancestors);
+    let place = item.map_or_else(|| frame.places[row] as usize, |item| parent.frame.origins.len() + item);
+    let source = parent.row(isa, place, parent.frame.width);
+    isa.run(
+        #[inline(always)]
+        || frame.packer.pack(isa, source, words),
+    );
+    parent.work + 30 + frame.packer.work()
+}

@@ -1,0 +1,165 @@
+//! The search of a sub-problem whose options fit in one word. Most nodes of most searches are here.
+//!
+//! At this size a depth-first search spends its time on mispredicted branches. So this one keeps a stack of open
+//! nodes and works on a batch of them at a time, in two loops that have no branch but their own: one tries the next
+//! option of each node, and one scans the columns of each child. The processor overlaps the nodes of a batch.
+//!
+//! A node does not record which items are open, only how many. A covered item has no live option, so the node is
+//! alive exactly when that many columns are not empty.
+
+use super::super::Ledger;
+use super::super::bits;
+use super::super::cpu::{Cpu, Isa, dispatch};
+use super::State;
+use super::frame::{Packer, View};
+use super::scan::{Columns, MOST_COLUMNS};
+
+/// The most live options that a leaf can have.
+pub(crate) const LEAF_OPTIONS: usize = 64;
+
+/// Nodes worked on together: enough to hide the latency of a scan, and few enough to stay in the nearest cache.
+const BATCH: usize = 64;
+
+/// Room for a batch at every depth, and a power of two, so that masking an index replaces checking it.
+const STACK: usize = 2 * BATCH * LEAF_OPTIONS;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Open {
+    live: u64,
+    /// The options of the branch item that have not been tried.
+    untried: u64,
+    taken: u64,
+    /// How many items are open.
+    items: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Leaf {
+    packer: Packer,
+    columns: Columns,
+    /// Per option: the options that can stand beside it.
+    rows: [u64; LEAF_OPTIONS],
+    /// Per option: how many items it covers.
+    weights: [u32; LEAF_OPTIONS],
+    /// Per option: its number in the base.
+    origins: [u16; LEAF_OPTIONS],
+    root: Open,
+    stack: Vec<Open>,
+    solutions: Vec<u64>,
+}
+
+impl Default for Leaf {
+    fn default() -> Leaf {
+        Leaf {
+            packer: Packer::default(),
+            columns: Columns::default(),
+            rows: [0; LEAF_OPTIONS],
+            weights: [0; LEAF_OPTIONS],
+            origins: [0; LEAF_OPTIONS],
+            root: Open::default(),
+            stack: Vec::new(),
+            solutions: Vec::new(),
+        }
+    }
+}
+
+impl Leaf {
+    pub fn fits(state: &State) -> bool {
+        state.live_count <= LEAF_OPTIONS && state.open_count <= MOST_COLUMNS
+    }
+
+    /// Packs a settled state that fits, of a plain base.
+    #[inline(always)]
+    pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, state: &State) {
+        let width = state.live.len();
+        self.packer.select(&state.live);
+        self.columns.clear();
+        for item in bits::ones(&state.open) {
+            self.columns.push(self.packer.pack_word(isa, view.frame.column(item, width)));
+        }
+        self.columns.finish();
+        for (index, option) in bits::ones(&state.live).enumerate() {
+            let (index, origin) = (index % LEAF_OPTIONS, view.origin(option));
+            self.rows[index] = self.packer.pack_word(isa, view.row(isa, option, width));
+            self.weights[index] = view.base.exact_items(origin).len() as u32;
+            self.origins[index] = origin as u16;
+        }
+        let live = u64::MAX >> (LEAF_OPTIONS - state.live_count);
+        self.root = Open { live, untried: 0, taken: 0, items: state.open_count as u32 };
+        view.work += 150 + (state.live_count + state.open_count) as u64 * self.packer.work();
+    }
+
+    /// Counts the solutions, and keeps them if `list` is set. Gives up after about `most_nodes`.
+    pub fn search(&mut self, cpu: Cpu, list: bool, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
+        macro_rules! by_size {
+            ($($quads:literal)*) => {
+                match (self.root.items.div_ceil(4), list) {
+                    $((..=$quads, false) => dispatch!(cpu, |isa| self.run::<$quads, false>(isa, most_nodes, ledger)),
+                    (..=$quads, true) => dispatch!(cpu, |isa| self.run::<$quads, true>(isa, most_nodes, ledger)),)*
+                    _ => None,
+                }
+            };
+        }
+        self.stack.resize(STACK, Open::default());
+        self.solutions.clear();
+        by_size!(2 3 4 5 6 8 12 16)
+    }
+
+    /// The solutions that the last search kept, as options of the base.
+    pub fn solutions(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+        self.solutions.iter().map(|&taken| bits::members([taken]).map(|option| self.origins[option] as usize))
+    }
+
+    /// `QUADS` groups of four columns hold all the items.
+    #[inline(always)]
+    fn run<const QUADS: usize, const LIST: bool>(
+        &mut self,
+        isa: impl Isa,
+        most_nodes: u64,
+        ledger: &mut Ledger,
+    ) -> Option<u64> {
+        let stack: &mut [Open; STACK] = self.stack.first_chunk_mut()?;
+        let mut children = [Open::default(); BATCH];
+        let mut solved = [0; BATCH];
+        children[0] = self.root;
+        let (mut height, mut child_count) = (0, 1);
+        let (mut nodes, mut rounds, mut count) = (0, 0, 0);
+        loop {
+            for child in &children[..child_count] {
+                let (nonempty, scarcest) = self.columns.scan::<QUADS>(isa, child.live);
+                stack[height % STACK] = Open { untried: scarcest & child.live, ..*child };
+                height += usize::from(nonempty == child.items);
+            }
+            if height == 0 || nodes > most_nodes || height + BATCH > STACK {
+                break;
+            }
+            let batch = height.saturating_sub(BATCH)..height;
+            (nodes, rounds) = (nodes + batch.len() as u64, rounds + 1);
+            (height, child_count) = (batch.start, 0);
+            let mut solved_count = 0;
+            for position in batch {
+                let parent = stack[position % STACK];
+                let option = parent.untried.trailing_zeros() as usize % LEAF_OPTIONS;
+                let untried = parent.untried & parent.untried.wrapping_sub(1);
+                stack[height % STACK] = Open { untried, ..parent };
+                height += usize::from(untried != 0);
+
+                let (live, items) = (parent.live & self.rows[option], parent.items - self.weights[option]);
+                let taken = if LIST { parent.taken | 1 << option } else { 0 };
+                children[child_count % BATCH] = Open { live, untried: 0, taken, items };
+                child_count += usize::from(live != 0);
+                if LIST {
+                    solved[solved_count % BATCH] = taken;
+                }
+                solved_count += usize::from(items == 0);
+            }
+            count += solved_count as u64;
+            if LIST {
+                self.solutions.extend(&solved[..solved_count]);
+            }
+        }
+        ledger.counters.nodes += nodes;
+        ledger.work += 100 + 50 * rounds + (14 + 2 * QUADS as u64) * nodes;
+        (height == 0).then_some(count)
+    }
+}

@@ -1,0 +1,82 @@
+//! Work that is still to do, as cubes.
+//!
+//! A *cube* is a list of choices in the model's own numbering. It stands for the solutions that take every option it
+//! takes and none that it skips, so it means the same to any engine, thread or machine. The cubes of an agenda share
+//! no solution. Neighbors have long prefixes in common, so each stores only how it differs from the one before.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use crate::engine::Choice;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cube {
+    /// How many choices it has in common with the cube before it.
+    pub kept: usize,
+    pub added: SmallVec<[Choice; 4]>,
+    /// Its estimated share of the whole search.
+    pub share: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Agenda {
+    /// The choices of the cube that was before the first.
+    previous: Vec<Choice>,
+    cubes: VecDeque<Cube>,
+}
+
+impl Agenda {
+    /// The whole of the work under some choices.
+    pub fn of(choices: &[Choice]) -> Agenda {
+        let mut agenda = Agenda::default();
+        agenda.push(choices, 1.0);
+        agenda
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cubes.is_empty()
+    }
+
+    pub fn share(&self) -> f64 {
+        self.cubes.iter().map(|cube| cube.share).sum()
+    }
+
+    pub fn push(&mut self, choices: &[Choice], share: f64) {
+        self.cubes.push_back(Cube { kept: 0, added: choices.into(), share });
+    }
+
+    /// Adds cubes that each leave `path` at some depth by one other choice. They must come deepest first.
+    pub fn push_branches(&mut self, path: &[Choice], branches: impl Iterator<Item = (usize, Choice, f64)>) {
+        for (position, (depth, choice, share)) in branches.enumerate() {
+            let kept = if position == 0 { 0 } else { depth };
+            let added = path[kept..depth].iter().copied().chain([choice]).collect();
+            self.cubes.push_back(Cube { kept, added, share });
+        }
+    }
+
+    /// Removes the first cube, and returns its choices and its share.
+    pub fn pop(&mut self) -> Option<(&[Choice], f64)> {
+        let cube = self.cubes.pop_front()?;
+        self.previous.truncate(cube.kept);
+        self.previous.extend(cube.added);
+        Some((&self.previous, cube.share))
+    }
+
+    /// The cubes, the first of them written out in full.
+    pub fn cubes(&self) -> impl Iterator<Item = Cube> {
+        self.cubes.iter().cloned().enumerate().map(|(position, mut cube)| {
+            if position == 0 {
+                cube.added.insert_from_slice(0, &self.previous[..std::mem::take(&mut cube.kept)]);
+            }
+            cube
+        })
+    }
+}
+
+/// Appends what another agenda's `cubes` gave.
+impl Extend<Cube> for Agenda {
+    fn extend<I: IntoIterator<Item = Cube>>(&mut self, cubes: I) {
+        self.cubes.extend(cubes);
+    }
+}

@@ -1,0 +1,234 @@
+//! The counts of finished sub-problems, under their exact keys, shared by all threads.
+//!
+//! The table is split into shards, each with a lock and an equal part of the budget. A shard is an arena of records
+//! with an open-addressed index. When one is full it keeps the half of its records that took most work, so a full
+//! memo forgets what is cheapest to count again.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use num_bigint::BigUint;
+
+use crate::Count;
+
+/// Enough that threads seldom meet, and that growing or thinning one shard needs little extra memory.
+const MOST_SHARDS: usize = 256;
+
+/// Smaller budgets get fewer shards, so that each can hold a useful number of records.
+const LEAST_SHARD_BYTES: usize = 1 << 18;
+
+#[derive(Debug)]
+pub(super) struct Memo {
+    shards: Vec<Mutex<Shard>>,
+    words_per_shard: usize,
+}
+
+/// Aligned so that two locks never share a cache line.
+#[derive(Debug, Default)]
+#[repr(align(64))]
+struct Shard {
+    /// Zero, or the low half of a key's hash above one more than its record's position. At most 3/4 full.
+    index: Vec<u64>,
+    /// Records, oldest first: a `Header`, the key, and the count's digits.
+    arena: Vec<u64>,
+    records: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    key_words: usize,
+    count_words: usize,
+    /// The base-2 logarithm of the work that the count took.
+    worth: usize,
+}
+
+impl Header {
+    const MOST_WORDS: usize = (1 << 28) - 1;
+
+    fn pack(self) -> u64 {
+        self.worth as u64 | (self.key_words as u64) << 8 | (self.count_words as u64) << 36
+    }
+
+    fn unpack(word: u64) -> Header {
+        let key_words = (word >> 8) as usize & Header::MOST_WORDS;
+        Header { key_words, count_words: (word >> 36) as usize, worth: word as u8 as usize }
+    }
+
+    fn record_words(self) -> usize {
+        1 + self.key_words + self.count_words
+    }
+}
+
+fn hash(key: &[u64]) -> u64 {
+    let fold = |word: u64| {
+        let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    fold(key.iter().fold(0x243f_6a88_85a3_08d3, |state, word| fold(state ^ word)))
+}
+
+impl Memo {
+    pub fn new(bytes: usize) -> Memo {
+        let count = (bytes / LEAST_SHARD_BYTES).clamp(1, MOST_SHARDS);
+        // An eighth is left for what the allocator loses as shards grow.
+        let words_per_shard = (bytes / 8 * 7 / count / size_of::<u64>()).min(Header::MOST_WORDS);
+        Memo { shards: (0..count).map(|_| Mutex::default()).collect(), words_per_shard }
+    }
+
+    pub fn get(&self, key: &[u64]) -> Option<Count> {
+        let (shard, tag) = self.shard_of(key);
+        let position = shard.find(key, tag)?;
+        let header = Header::unpack(shard.arena[position]);
+        Some(match shard.arena[position + 1 + key.len()..position + header.record_words()] {
+            [] => Count::ZERO,
+            [low] => low.into(),
+            [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
+            ref digits => {
+                Count::from_big(BigUint::new(digits.iter().flat_map(|&d| [d as u32, (d >> 32) as u32]).collect()))
+            }
+        })
+    }
+
+    /// Records a count that took `work` to find.
+    pub fn insert(&self, key: &[u64], count: &Count, work: u64) {
+        let (small, big);
+        let digits = match count.to_u128() {
+            Some(count) => {
+                small = [count as u64, (count >> 64) as u64];
+                &small[..(u128::BITS - count.leading_zeros()).div_ceil(u64::BITS) as usize]
+            }
+            None => {
+                big = count.to_big().to_u64_digits();
+                &big[..]
+            }
+        };
+        let header = Header { key_words: key.len(), count_words: digits.len(), worth: work.max(1).ilog2() as usize };
+        let (mut shard, tag) = self.shard_of(key);
+        if shard.find(key, tag).is_none() && shard.make_room(header.record_words(), self.words_per_shard) {
+            let position = shard.arena.len();
+            shard.arena.push(header.pack());
+            shard.arena.extend_from_slice(key);
+            shard.arena.extend_from_slice(digits);
+            shard.enter(u64::from(tag) << 32 | (position as u64 + 1));
+            shard.records += 1;
+        }
+    }
+
+    fn shard_of(&self, key: &[u64]) -> (MutexGuard<'_, Shard>, u32) {
+        let hash = hash(key);
+        let shard = &self.shards[(((hash >> 32) * self.shards.len() as u64) >> 32) as usize];
+        (shard.lock().unwrap_or_else(PoisonError::into_inner), hash as u32)
+    }
+}
+
+impl Shard {
+    /// The position of the key's record.
+    fn find(&self, key: &[u64], tag: u32) -> Option<usize> {
+        let mask = self.index.len().checked_sub(1)?;
+        let slots = (tag as usize..).map(|slot| self.index[slot & mask]).take_while(|&slot| slot != 0);
+        slots.filter(|slot| (slot >> 32) as u32 == tag).map(|slot| slot as u32 as usize - 1).find(|&position| {
+            Header::unpack(self.arena[position]).key_words == key.len()
+                && self.arena[position + 1..][..key.len()] == *key
+        })
+    }
+
+    fn enter(&mut self, entry: u64) {
+        let mask = self.index.len() - 1;
+        let mut slot = (entry >> 32) as usize & mask;
+        while self.index[slot] != 0 {
+            slot = (slot + 1) & mask;
+        }
+        self.index[slot] = entry;
+    }
+
+    /// Grows or thins the shard to take one more record. Says whether it now can.
+    fn make_room(&mut self, words: usize, budget: usize) -> bool {
+        let index_needed = |shard: &Shard| match shard.index.len() {
+            slots if 4 * (shard.records + 1) <= 3 * slots => slots,
+            slots => (2 * slots).max(16),
+        };
+        // The arena's capacity counts, not its length: thinning leaves the memory in use.
+        let fits =
+            |shard: &Shard| (shard.arena.len() + words).max(shard.arena.capacity()) + index_needed(shard) <= budget;
+        if !fits(self) && 4 * words <= budget {
+            self.thin();
+        }
+        if !fits(self) {
+            return false;
+        }
+        let slots = index_needed(self);
+        if slots > self.index.len() {
+            let old = std::mem::replace(&mut self.index, vec![0; slots]);
+            old.into_iter().filter(|&entry| entry != 0).for_each(|entry| self.enter(entry));
+        }
+        let length = self.arena.len();
+        if length + words > self.arena.capacity() {
+            self.arena.reserve_exact((length / 4 + 8 * words).min(budget - slots - length));
+        }
+        true
+    }
+
+    /// Drops the records that took least work, the oldest of equals first, until half of the words are gone.
+    fn thin(&mut self) {
+        let mut words_by_worth = [0; u64::BITS as usize];
+        let mut position = 0;
+        while let Some(header) = self.arena.get(position).copied().map(Header::unpack) {
+            words_by_worth[header.worth] += header.record_words();
+            position += header.record_words();
+        }
+        let mut excess = self.arena.len().div_ceil(2);
+        let mut to_drop = words_by_worth.map(|words| {
+            let dropped = words.min(excess);
+            excess -= dropped;
+            dropped
+        });
+        self.index.fill(0);
+        self.records = 0;
+        let (mut from, mut to) = (0, 0);
+        while let Some(header) = self.arena.get(from).copied().map(Header::unpack) {
+            let words = header.record_words();
+            if to_drop[header.worth] > 0 {
+                to_drop[header.worth] = to_drop[header.worth].saturating_sub(words);
+            } else {
+                self.arena.copy_within(from..from + words, to);
+                self.enter(hash(&self.arena[to + 1..][..header.key_words]) << 32 | (to as u64 + 1));
+                self.records += 1;
+                to += words;
+            }
+            from += words;
+        }
+        self.arena.truncate(to);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_of_every_size_come_back_under_their_own_keys_only() {
+        let memo = Memo::new(1 << 20);
+        let counts = [Count::ZERO, 7u64.into(), u128::MAX.into(), Count::from(u128::MAX) * Count::from(u128::MAX)];
+        for (length, count) in counts.iter().enumerate() {
+            memo.insert(&vec![0; length], count, 1);
+        }
+        for (length, count) in counts.iter().enumerate() {
+            assert_eq!(memo.get(&vec![0; length]).as_ref(), Some(count));
+        }
+        assert_eq!(memo.get(&[0; 4]), None);
+    }
+
+    #[test]
+    fn a_full_memo_stays_in_budget_and_keeps_the_dear_and_the_recent() {
+        let bytes = 1 << 14;
+        let memo = Memo::new(bytes);
+        for key in 0..20_000 {
+            memo.insert(&[key], &key.into(), if key % 1000 == 0 { 1 << 30 } else { 100 });
+        }
+        for key in (0..20_000).step_by(1000).chain(19_950..20_000) {
+            assert_eq!(memo.get(&[key]), Some(key.into()));
+        }
+        assert_eq!(memo.get(&[1]), None);
+        let shard = memo.shards[0].lock().unwrap();
+        assert!((shard.arena.capacity() + shard.index.capacity()) * size_of::<u64>() <= bytes);
+    }
+}

@@ -1,0 +1,119 @@
+//! A search's position, tied to its model and its question.
+
+use std::fmt;
+
+use super::Solver;
+use super::fingerprint::Fingerprint;
+use crate::Count;
+use crate::engine::Choice;
+use crate::model::{self, OptionId};
+use crate::search::{Goal, Position};
+
+/// Where a count, a listing or a minimization stands: what it has found, and the work that is left.
+///
+/// It names options only, so any engine and any number of threads can [resume](Solver::resume) it. It does not hold
+/// the memo, which a resumed count has to fill again. With the `serde` feature it has a versioned, checksummed form
+/// that every later release reads.
+///
+/// ```
+/// use quadrille::Error;
+/// # let mut builder = quadrille::Model::builder();
+/// # for item in builder.primaries(6) { (0..3).for_each(|_| { builder.option((), [item]); }); }
+/// # let model = builder.build()?;
+///
+/// let Err(Error::Stopped(stopped)) = model.solver().node_limit(50).count() else { panic!("it takes more") };
+/// let checkpoint = stopped.checkpoint().expect("counts can be resumed").clone();
+/// assert_eq!(model.solver().threads(2).resume(checkpoint).count()?, 729);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkpoint {
+    pub(super) model: Fingerprint,
+    pub(super) goal: Goal,
+    pub(super) assumptions: Vec<Choice>,
+    pub(super) position: Position,
+}
+
+impl Checkpoint {
+    /// The solutions counted or listed before it was taken.
+    pub fn found(&self) -> &Count {
+        &self.position.found
+    }
+
+    /// Whether no work is left, so that resuming gives the answer at once.
+    pub fn is_finished(&self) -> bool {
+        self.position.agenda.is_empty()
+    }
+
+    /// The options that its query required.
+    pub fn required(&self) -> Vec<OptionId> {
+        self.assumed(false)
+    }
+
+    /// The options that its query forbade.
+    pub fn forbidden(&self) -> Vec<OptionId> {
+        self.assumed(true)
+    }
+
+    fn assumed(&self, skip: bool) -> Vec<OptionId> {
+        self.assumptions
+            .iter()
+            .filter(|choice| choice.is_skip() == skip)
+            .map(|choice| OptionId(choice.option()))
+            .collect()
+    }
+
+    /// Its position, if that is one of this query.
+    pub(super) fn position_for(
+        &self,
+        solver: &Solver<'_>,
+        goal: Goal,
+        assumptions: &[Choice],
+    ) -> Result<Position, Mismatch> {
+        let is_known = |choice: &Choice| (choice.option() as usize) < solver.problem.option_count();
+        if self.model != solver.fingerprint()
+            || !self.position.agenda.cubes().all(|cube| cube.added.iter().all(is_known))
+            || self.position.held.iter().any(|solution| model::verify(solver.declared, solution).is_err())
+        {
+            Err(Mismatch::Model)
+        } else if self.goal != goal {
+            Err(Mismatch::Question)
+        } else if self.assumptions != assumptions {
+            Err(Mismatch::Assumptions)
+        } else {
+            Ok(self.position.clone())
+        }
+    }
+}
+
+impl Solver<'_> {
+    pub(super) fn checkpoint_at(&self, goal: Goal, assumptions: &[Choice], position: Position) -> Checkpoint {
+        Checkpoint { model: self.fingerprint(), goal, assumptions: assumptions.to_vec(), position }
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        Fingerprint(*self.problem.fingerprint.get_or_init(|| Fingerprint::of_model(self.declared).0))
+    }
+}
+
+/// How a [`Checkpoint`] differs from the query that tried to resume it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// It is of a model with other items, options or costs, or with them in another order.
+    Model,
+    /// It is of another kind of query, or of one for another number of cheapest solutions.
+    Question,
+    /// Its query required or forbade other options.
+    Assumptions,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Mismatch::Model => "the checkpoint is of another model",
+            Mismatch::Question => "the checkpoint is of another question about this model",
+            Mismatch::Assumptions => "the checkpoint was made with other required or forbidden options",
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! Why a query gave no answer.
+
+use std::fmt;
+
+use super::{Checkpoint, CostedSolution, Mismatch};
+use crate::Count;
+use crate::model::OptionId;
+use crate::search::StopReason;
+
+/// Why a query gave no answer. Having no solution is an answer, and never an error.
+///
+/// ```
+/// use quadrille::Error;
+/// # let mut builder = quadrille::Model::builder();
+/// # let item = builder.primary();
+/// # builder.option((), [item]);
+/// # let model = builder.build().unwrap();
+///
+/// match model.solver().node_limit(0).count() {
+///     Ok(count) => println!("exactly {count}"),
+///     Err(Error::Stopped(stopped)) => println!("at least {}", stopped.found()),
+///     Err(error) => eprintln!("{error}"),
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A limit was reached, or the query was canceled.
+    Stopped(Box<Stopped>),
+    /// A required or forbidden option is not one of the model's.
+    UnknownOption(OptionId),
+    /// The checkpoint to resume from is not one of this query.
+    WrongCheckpoint(Mismatch),
+    /// The total cost of a solution to be reported does not fit in an `i64`.
+    CostOverflow,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Stopped(stopped) => stopped.fmt(f),
+            Error::UnknownOption(option) => write!(f, "the model has no option {option}"),
+            Error::WrongCheckpoint(mismatch) => mismatch.fmt(f),
+            Error::CostOverflow => f.write_str("the total cost of a solution overflows a signed 64-bit integer"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Stopped> for Error {
+    fn from(stopped: Stopped) -> Error {
+        Error::Stopped(Box::new(stopped))
+    }
+}
+
+/// What a query had found when it was stopped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stopped {
+    reason: StopReason,
+    pub(super) found: Count,
+    pub(super) best: Vec<CostedSolution>,
+    pub(super) checkpoint: Option<Checkpoint>,
+}
+
+impl Stopped {
+    pub(super) fn new(reason: StopReason) -> Stopped {
+        Stopped { reason, found: Count::ZERO, best: Vec::new(), checkpoint: None }
+    }
+
+    /// Which limit was reached.
+    pub fn reason(&self) -> StopReason {
+        self.reason
+    }
+
+    /// The model has at least this many solutions: those that were counted, listed or met while minimizing.
+    pub fn found(&self) -> &Count {
+        &self.found
+    }
+
+    /// The cheapest solutions that minimizing had found, cheapest first. Cheaper ones may exist.
+    pub fn best(&self) -> &[CostedSolution] {
+        &self.best
+    }
+
+    /// Where to [resume](super::Solver::resume), if the query was counting, listing or minimizing.
+    pub fn checkpoint(&self) -> Option<&Checkpoint> {
+        self.checkpoint.as_ref()
+    }
+}
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = match self.reason {
+            StopReason::TimeLimit => "stopped by the time limit",
+            StopReason::NodeLimit => "stopped by the node limit",
+            StopReason::Canceled => "interrupted",
+        };
+        write!(f, "{cause} before the answer was complete")?;
+        if self.found.is_zero() { Ok(()) } else { write!(f, "; solutions so far: {}", self.found) }
+    }
+}

@@ -1,0 +1,214 @@
+//! How many solutions there are and how long counting them will take, from random probes.
+
+use std::f64::consts::LN_10;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::run::Run;
+use super::{Error, Solver, Statistics, Stopped};
+use crate::Count;
+use crate::engine::{Choice, Counters};
+use crate::model::Problem;
+use crate::search::{Goal, Limits, Position, Probe, Prober, Settings, StopReason};
+
+/// The part of the time that goes to a real count, which settles small problems and shows whether the memo helps.
+const COUNTING_SHARE: f64 = 0.3;
+
+/// The work of the subtree that ends a probe. More lowers each probe's variance, but leaves time for fewer.
+const PROBE_EFFORT: u64 = 400_000;
+
+/// With memo hits at one node in this many, the memo will save far more than probes can see.
+const TELLING_HITS: u64 = 200;
+
+/// A positive number or zero that is known only roughly, and may be far beyond the range of a float.
+///
+/// It prints with its standard error, as in `1.48e7 ± 2%`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Approximation {
+    ln: f64,
+    relative_error: f64,
+}
+
+impl Approximation {
+    /// The number, which is infinite past 10³⁰⁸.
+    pub fn value(self) -> f64 {
+        self.ln.exp()
+    }
+
+    /// Its logarithm to base ten, which is finite unless it is zero.
+    pub fn log10(self) -> f64 {
+        self.ln / LN_10
+    }
+
+    /// The standard error as a part of the value. Near 1 it says that one probe outweighed all the others, and then
+    /// the truth may be many times larger.
+    pub fn relative_error(self) -> f64 {
+        self.relative_error
+    }
+
+    /// The mean of some numbers, given by their logarithms.
+    fn mean(logarithms: impl ExactSizeIterator<Item = f64> + Clone) -> Approximation {
+        let (count, largest) = (logarithms.len() as f64, logarithms.clone().fold(f64::NEG_INFINITY, f64::max));
+        if largest == f64::NEG_INFINITY {
+            return Approximation { ln: largest, relative_error: 1.0 };
+        }
+        let scaled = logarithms.map(|ln| (ln - largest).exp());
+        let mean = scaled.clone().sum::<f64>() / count;
+        let variance = scaled.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        Approximation { ln: largest + mean.ln(), relative_error: ((variance / count).sqrt() / mean).min(1.0) }
+    }
+
+    fn at_least(self, ln: f64) -> Approximation {
+        Approximation { ln: self.ln.max(ln), ..self }
+    }
+}
+
+impl fmt::Display for Approximation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.value() {
+            0.0 => return f.write_str("0"),
+            value if value < 100.0 => write!(f, "{value:.2}")?,
+            value if value < 1e6 => write!(f, "{value:.0}")?,
+            _ => {
+                // Nudged, so that 9.999 prints as 1.00 of the next power.
+                let exponent = (self.log10() + 2.2e-4).floor();
+                write!(f, "{:.2}e{exponent}", 10f64.powf(self.log10() - exponent))?;
+            }
+        }
+        write!(f, " ± {:.0}%", (100.0 * self.relative_error).ceil())
+    }
+}
+
+/// What to expect from a count, from [`Solver::estimate`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    exact: Option<Count>,
+    solutions: Approximation,
+    seconds: Approximation,
+    probes: usize,
+    memo_helps: bool,
+}
+
+impl Estimate {
+    /// The true count, if there was time to find it.
+    pub fn exact(&self) -> Option<&Count> {
+        self.exact.as_ref()
+    }
+
+    /// The number of solutions. Where they are rare, every probe may miss them, so zero proves nothing.
+    pub fn solutions(&self) -> Approximation {
+        self.solutions
+    }
+
+    /// The seconds that counting takes with this solver's threads, on this machine. The error is that of the probes
+    /// alone: a real count also tunes itself as it runs.
+    pub fn seconds(&self) -> Approximation {
+        self.seconds
+    }
+
+    /// Whether the memo was seen to help. Probes cannot tell by how much, so `seconds` is then only an upper estimate,
+    /// and may be too high by many orders of magnitude.
+    pub fn memo_helps(&self) -> bool {
+        self.memo_helps
+    }
+
+    /// How many probes were made.
+    pub fn probes(&self) -> usize {
+        self.probes
+    }
+}
+
+/// One thread's probes, and what they took.
+struct Probing {
+    probes: Vec<Probe>,
+    counters: Counters,
+    work: u64,
+    time: Duration,
+}
+
+/// Probes until `end`, and on until there are two probes, which an error bar needs.
+fn probe_until(
+    problem: &std::sync::Arc<Problem>,
+    (settings, limits, assumptions): (Settings, Limits, Vec<Choice>),
+    seed: u64,
+    end: Option<Instant>,
+) -> Result<Probing, StopReason> {
+    let mut prober = Prober::new(problem, settings, limits, assumptions, seed);
+    let (started, mut probes) = (Instant::now(), Vec::new());
+    while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
+        prober.limit_reached().map_or(Ok(()), Err)?;
+        probes.extend(prober.probe(&[], PROBE_EFFORT, end.filter(|_| probes.len() >= 2))?);
+    }
+    Ok(Probing { probes, counters: prober.counters(), work: prober.work(), time: started.elapsed() })
+}
+
+impl Solver<'_> {
+    /// Estimates the number of solutions and the time to count them, in about `time`. A second is usually enough.
+    ///
+    /// Unlike other queries it goes by the clock, so it is not repeatable.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # let model = quadrille::Model::<()>::builder().build()?;
+    /// let estimate = model.solver().estimate(Duration::from_secs(1))?;
+    /// println!("{} solutions, in {} seconds", estimate.solutions(), estimate.seconds());
+    /// # assert_eq!(estimate.solutions().value(), 1.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Self::count).
+    pub fn estimate(&mut self, time: Duration) -> Result<Estimate, Error> {
+        let (started, mut limits, assumptions) = (Instant::now(), self.limits(), self.fresh_assumptions()?);
+        let stop_counting = started.checked_add(time.mul_f64(COUNTING_SHARE));
+        let mut run = Run::part_of_query(self, Goal::Count, assumptions.clone());
+        run.search.go_to(Position::start(&[]));
+        while stop_counting.is_none_or(|end| Instant::now() < end) && run.advance(self, stop_counting)? {}
+        let (found, finished, mut counters) = (run.search.found(), run.search.is_finished(), run.search.counters());
+        run.end(self);
+        drop(run);
+        let (ln_elapsed, ln_found) = (started.elapsed().as_secs_f64().ln(), found.ln());
+        if finished {
+            let [solutions, seconds] = [ln_found, ln_elapsed].map(|ln| Approximation { ln, relative_error: 0.0 });
+            return Ok(Estimate { exact: Some(found), solutions, seconds, probes: 0, memo_helps: false });
+        }
+
+        let memo_helps = (counters.memo_hits + counters.products) * TELLING_HITS > counters.nodes;
+        // Threads beyond the cores would not shorten a count.
+        let threads = self.settings.threads.min(std::thread::available_parallelism().map_or(1, usize::from));
+        limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(counters.nodes) / threads as u64);
+        let query =
+            (Settings { threads: 1, memory: self.settings.memory / threads, ..self.settings }, limits, assumptions);
+        let (problem, seed, end) = (self.problem, self.settings.seed.unwrap_or(0), started.checked_add(time));
+        let mut seeds = fastrand::Rng::with_seed(seed);
+        let outcomes: Result<Vec<Probing>, StopReason> = std::thread::scope(|scope| {
+            let spawn = |_| {
+                let (query, seed) = (query.clone(), seeds.u64(..));
+                std::thread::Builder::new().spawn_scoped(scope, move || probe_until(problem, query, seed, end)).ok()
+            };
+            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
+            let own = probe_until(problem, query.clone(), seed, end);
+            let joined =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            joined.chain([own]).collect()
+        });
+        let outcomes = outcomes.map_err(Stopped::new)?;
+
+        let (mut probes, mut work, mut busy) = (Vec::new(), 0, Duration::ZERO);
+        for outcome in outcomes {
+            probes.extend(outcome.probes);
+            (work, busy) = (work + outcome.work, busy + outcome.time);
+            counters += outcome.counters;
+        }
+        self.statistics = Statistics::new(counters, started.elapsed());
+        let ln_pace = (busy.as_secs_f64() / work.max(1) as f64 / threads as f64).ln();
+        Ok(Estimate {
+            exact: None,
+            solutions: Approximation::mean(probes.iter().map(|probe| probe.ln_solutions)).at_least(ln_found),
+            seconds: Approximation::mean(probes.iter().map(|probe| probe.ln_work + ln_pace)).at_least(ln_elapsed),
+            probes: probes.len(),
+            memo_helps,
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Fingerprints that tell one model or stored file from another. They catch accidents, not forgery.
+//!
+//! Stored files hold them, so the definition can never change: 128-bit FNV-1a, over numbers written in LEB128.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use crate::model::{Declared, OptionId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fingerprint(pub u128);
+
+impl Fingerprint {
+    pub const EMPTY: Fingerprint = Fingerprint(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
+
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = (self.0 ^ u128::from(byte)).wrapping_mul((1 << 88) + 0x13b);
+        }
+    }
+
+    pub fn add(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.add_bytes(&[number as u8 | 0x80]);
+            number >>= 7;
+        }
+        self.add_bytes(&[number as u8]);
+    }
+
+    /// Of a model's items, bounds, options and costs, in order. Names, labels and the numbering of colors are left out.
+    pub fn of_model(declared: &Declared) -> Fingerprint {
+        let mut print = Fingerprint::EMPTY;
+        print.add(declared.bounds.len() as u64);
+        for bounds in &declared.bounds {
+            print.add(u64::from(bounds.is_some()));
+            // Capped, so that "no upper bound" is the same on every machine.
+            bounds
+                .iter()
+                .flat_map(|&(lower, upper)| [lower, upper])
+                .for_each(|bound| print.add((bound as u64).min(u32::MAX.into())));
+        }
+        let mut colors = HashMap::new();
+        for (index, &cost) in declared.costs.iter().enumerate() {
+            let entries = declared.entries(OptionId::from_index(index));
+            print.add(cost as u64);
+            print.add(entries.len() as u64);
+            for entry in entries {
+                let next = colors.len() as u64 + 1;
+                print.add(entry.item().index() as u64);
+                print.add(entry.color().map_or(0, |color| *colors.entry((entry.item(), color)).or_insert(next)));
+            }
+        }
+        print
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}

@@ -1,0 +1,264 @@
+//! The facade: one [`Solver`] that holds a query's settings, and a file for each kind of question.
+
+mod checkpoint;
+#[cfg(feature = "serde")]
+mod checkpoint_serde;
+mod error;
+mod estimate;
+mod explain;
+mod fingerprint;
+mod minimize;
+mod report;
+mod run;
+mod sample;
+mod solutions;
+mod split;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+pub use checkpoint::{Checkpoint, Mismatch};
+pub use error::{Error, Stopped};
+pub use estimate::{Approximation, Estimate};
+#[cfg(feature = "files")]
+pub(crate) use fingerprint::Fingerprint;
+pub use minimize::CostedSolution;
+pub use report::{Progress, Statistics};
+pub use sample::Samples;
+pub use solutions::{Solutions, TrySolutions, Uniqueness};
+
+use crate::Count;
+use crate::engine::Choice;
+use crate::model::{Declared, Model, OptionId, Problem};
+use crate::search::{Goal, Limits, Settings};
+use run::{Observer, Run};
+
+/// More threads than this are not started, however many are asked for.
+const MOST_THREADS: usize = 1024;
+
+/// With more primary items than this, copying their state at every node costs more than links does, so the automatic
+/// choice stays with links until this few options are live.
+const SPARSE: usize = 4096;
+
+/// Which engine a [`Solver`] uses. Every engine gives the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever suits each sub-problem.
+    #[default]
+    Auto,
+    /// Dancing links alone. Its memory is linear in the model.
+    Links,
+    /// Bitsets wherever they fit: on at most 32,767 live options, within half the memory budget. Links takes a larger
+    /// model that far.
+    Bitset,
+}
+
+/// Asks questions of a [`Model`], with settings that hold for each of them. Made by [`Model::solver`].
+///
+/// A solver is cheap to make, even for a query that takes microseconds. It starts with one thread and no limits.
+/// With one thread, the same model, settings and seed give the same output.
+///
+/// ```
+/// use std::time::Duration;
+/// # let mut builder = quadrille::Model::builder();
+/// # let items = builder.primaries(2);
+/// # let first = builder.option("a", [items[0]]);
+/// # builder.option("b", [items[1]]);
+/// # builder.option("both", &items);
+/// # let model = builder.build()?;
+///
+/// let mut solver = model.solver().threads(2).time_limit(Duration::from_secs(60));
+/// assert_eq!(solver.count()?, 2);
+/// println!("{}", solver.statistics());
+///
+/// assert_eq!(model.solver().forbid([first]).count()?, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "a solver does nothing until it is asked a question"]
+pub struct Solver<'a> {
+    declared: &'a Declared,
+    problem: &'a Arc<Problem>,
+    settings: Settings,
+    time_limit: Option<Duration>,
+    node_limit: Option<u64>,
+    cancel: Option<Arc<AtomicBool>>,
+    required: Vec<OptionId>,
+    forbidden: Vec<OptionId>,
+    resume: Option<Box<Checkpoint>>,
+    on_progress: Option<Observer<'a, Progress>>,
+    on_checkpoint: Option<Observer<'a, Checkpoint>>,
+    statistics: Statistics,
+}
+
+impl<L> Model<L> {
+    /// A solver for this model, through which every kind of question can be asked.
+    pub fn solver(&self) -> Solver<'_> {
+        Solver::new(&self.declared, &self.problem)
+    }
+
+    /// The number of solutions, counted on this thread with no limit.
+    pub fn count(&self) -> Count {
+        self.solver().count().expect("a query with no limit and no assumption cannot fail")
+    }
+}
+
+impl<'a> Solver<'a> {
+    fn new(declared: &'a Declared, problem: &'a Arc<Problem>) -> Solver<'a> {
+        let solver = Solver {
+            declared,
+            problem,
+            settings: Settings::default(),
+            time_limit: None,
+            node_limit: None,
+            cancel: None,
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            resume: None,
+            on_progress: None,
+            on_checkpoint: None,
+            statistics: Statistics::default(),
+        };
+        solver.engine(Engine::Auto)
+    }
+
+    /// Searches on this many threads, at most 1024. Zero means one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.settings.threads = if threads == 0 { cores() } else { threads }.min(MOST_THREADS);
+        self
+    }
+
+    /// Forces an engine.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.settings.handoff = match engine {
+            Engine::Auto if self.problem.primary_count() > SPARSE => SPARSE,
+            Engine::Auto | Engine::Bitset => usize::MAX,
+            Engine::Links => 0,
+        };
+        self
+    }
+
+    /// Sets the bytes that the memo and the bitsets of all threads may take together. The default is 1 GiB.
+    ///
+    /// Memory is taken only as it is needed, and a search with too little is slower but still right. Each thread also
+    /// takes a small multiple of the model's size.
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.settings.memory = bytes;
+        self
+    }
+
+    /// Shuffles the order of the search, so that different seeds find different solutions first. They are not
+    /// uniformly distributed, as those of [`samples`](Self::samples) are. Also seeds samples and estimates.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Some(seed);
+        self
+    }
+
+    /// Stops each query once it has run this long.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.time_limit = Some(limit);
+        self
+    }
+
+    /// Stops each query once it has visited about this many nodes of its search tree.
+    pub fn node_limit(mut self, limit: u64) -> Self {
+        self.node_limit = Some(limit);
+        self
+    }
+
+    /// Stops a query soon after `flag` becomes true, as another thread or a signal handler may make it.
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Considers only solutions that have all these options. Assumptions that clash leave no solution.
+    pub fn require(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
+        self.required.extend(options);
+        self
+    }
+
+    /// Considers only solutions that have none of these options.
+    pub fn forbid(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
+        self.forbidden.extend(options);
+        self
+    }
+
+    /// Goes on from a checkpoint, which must be of the same model, assumptions and question. Every other setting may
+    /// differ. Counting, listing, minimizing and splitting can be resumed.
+    pub fn resume(mut self, checkpoint: Checkpoint) -> Self {
+        self.resume = Some(Box::new(checkpoint));
+        self
+    }
+
+    /// Calls `callback` on the querying thread about once every `interval` of a search.
+    pub fn on_progress(mut self, interval: Duration, callback: impl FnMut(&Progress) + Send + 'a) -> Self {
+        self.on_progress = Some(Observer::new(interval, callback));
+        self
+    }
+
+    /// Calls `callback` with a checkpoint when counting, listing or minimizing begins, about once every `interval`,
+    /// and when it finishes or stops. It runs on the querying thread while the search waits.
+    pub fn on_checkpoint(mut self, interval: Duration, callback: impl FnMut(&Checkpoint) + Send + 'a) -> Self {
+        self.on_checkpoint = Some(Observer::new(interval, callback));
+        self
+    }
+
+    /// What the last query took, whether it finished or not.
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    /// The exact number of solutions.
+    ///
+    /// # Errors
+    ///
+    /// This and every other query gives [`Error::Stopped`] if a limit was reached first, and the other [`Error`]s if
+    /// the assumptions or the checkpoint do not belong to the model.
+    pub fn count(&mut self) -> Result<Count, Error> {
+        let mut run = Run::start(self, Goal::Count)?;
+        run.complete(self)?;
+        Ok(run.search.found())
+    }
+
+    /// The limits of a query that starts now.
+    fn limits(&self) -> Limits {
+        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Limits { deadline, nodes: self.node_limit, cancel: self.cancel.clone() }
+    }
+
+    /// The assumptions, checked and in a canonical order.
+    fn assumptions(&self) -> Result<Vec<Choice>, Error> {
+        let mut assumed = self.required.iter().chain(&self.forbidden);
+        if let Some(&unknown) = assumed.find(|option| option.index() >= self.problem.option_count()) {
+            return Err(Error::UnknownOption(unknown));
+        }
+        let required = self.required.iter().map(|option| Choice::take(option.0));
+        let mut choices: Vec<_> = required.chain(self.forbidden.iter().map(|option| Choice::skip(option.0))).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        Ok(choices)
+    }
+
+    /// The assumptions of a query that cannot be resumed.
+    fn fresh_assumptions(&self) -> Result<Vec<Choice>, Error> {
+        if self.resume.is_some() { Err(Error::WrongCheckpoint(Mismatch::Question)) } else { self.assumptions() }
+    }
+}
+
+impl fmt::Debug for Solver<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("threads", &self.settings.threads)
+            .field("time_limit", &self.time_limit)
+            .field("node_limit", &self.node_limit)
+            .field("required", &self.required)
+            .field("forbidden", &self.forbidden)
+            .finish_non_exhaustive()
+    }
+}
