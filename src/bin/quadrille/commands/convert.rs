@@ -1,0 +1,47 @@
+use clap::{Args, ValueEnum};
+use quadrille::format::Target;
+
+use crate::console;
+use crate::exit::{Failure, Outcome, Status};
+use crate::input::Input;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum TargetName {
+    Dlx,
+    Json,
+    Csv,
+    Cnf,
+}
+
+/// Print a model in another format
+///
+/// What the format cannot express is refused, never dropped.
+#[derive(Debug, Args)]
+#[command(
+    after_help = "Examples:\n  quadrille convert model.dlx --to json\n  quadrille convert model.dlx --to dlx --strict"
+)]
+pub struct Convert {
+    /// The format to write
+    #[arg(long, value_enum)]
+    to: TargetName,
+    /// Keep DLX text within the limits of Knuth's programs, renaming items and colors as needed
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let target = match (self.to, self.strict) {
+            (TargetName::Dlx, true) => Target::StrictDlx,
+            (_, true) => return Err(Failure::bad_input("--strict goes with --to dlx")),
+            (TargetName::Dlx, _) => Target::Dlx,
+            (TargetName::Json, _) => Target::Json,
+            (TargetName::Csv, _) => Target::Csv,
+            (TargetName::Cnf, _) => Target::Cnf,
+        };
+        console::print(&self.input.read()?.export(target).map_err(Failure::bad_input)?)?;
+        Ok(Status::Finished)
+    }
+}

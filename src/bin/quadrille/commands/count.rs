@@ -1,0 +1,30 @@
+use clap::Args;
+
+use crate::console;
+use crate::exit::{Outcome, Status};
+use crate::input::Query;
+use crate::saving::Saving;
+use crate::session::Search;
+
+/// Print the exact number of solutions
+#[derive(Debug, Args)]
+#[command(
+    after_help = "Examples:\n  quadrille count model.dlx\n  quadrille count model.dlx --checkpoint state.json --time-limit 3600"
+)]
+pub struct Count {
+    #[command(flatten)]
+    query: Query,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Count {
+    pub fn run(self) -> Outcome {
+        let file = self.query.input.read()?;
+        let (solver, resume) = (self.query.solver(&file)?, self.saving.load()?);
+        console::print_line(self.saving.ask(&self.search.begin(), solver, resume, |solver| solver.count())??)?;
+        Ok(Status::Finished)
+    }
+}

@@ -1,0 +1,46 @@
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+
+use clap::Args;
+
+use crate::exit::{Failure, Outcome, Status};
+use crate::input::{Printer, Query};
+use crate::session::Search;
+
+/// Print independent, exactly uniform random solutions
+///
+/// The first takes as long as a count. Where that is out of reach, use `solve --seed`.
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  quadrille sample model.dlx -n 5 --seed 1 --json")]
+pub struct Sample {
+    /// How many to draw
+    #[arg(short = 'n', value_name = "K", default_value = "1")]
+    draws: NonZeroUsize,
+    /// Make the draws repeatable [default: different each time]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Print an object on each line, whose "options" are positions in the file from 0
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    query: Query,
+    #[command(flatten)]
+    search: Search,
+}
+
+/// The given seed, or else a new one.
+pub fn seed_or_random(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| RandomState::new().hash_one(()))
+}
+
+impl Sample {
+    pub fn run(self) -> Outcome {
+        let file = self.query.input.read()?;
+        let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
+        let mut samples = session.configure(self.query.solver(&file)?).seed(seed_or_random(self.seed)).samples();
+        let printed =
+            (0..self.draws.get()).try_for_each(|_| printer.print(&samples.next().ok_or_else(Failure::no_solution)??));
+        session.report(samples.statistics());
+        printed.map(|()| Status::Finished)
+    }
+}

@@ -1,0 +1,164 @@
+//! The flags that name a model file and assumptions about it, and the printing of its solutions.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use clap::builder::BoolishValueParser;
+use clap::{Args, ValueEnum};
+use quadrille::format::{Format, ModelFile, Reader, Warning};
+use quadrille::{OptionId, Solver};
+
+use crate::console;
+use crate::exit::Failure;
+
+/// Warnings past this many are only counted.
+const MOST_WARNINGS: usize = 10;
+
+/// The file that an argument names, or `None` for standard input.
+pub fn named_file(argument: &Option<PathBuf>) -> Option<&Path> {
+    argument.as_deref().filter(|&path| path != Path::new("-"))
+}
+
+/// What messages call an input.
+pub fn title(file: Option<&Path>) -> String {
+    file.map_or("standard input".into(), |path| console::plain(&path.to_string_lossy()).into_owned())
+}
+
+pub fn show_warnings(title: &str, warnings: &[Warning]) {
+    warnings.iter().take(MOST_WARNINGS).for_each(|warning| console::note(format_args!("warning: {title}: {warning}")));
+    if warnings.len() > MOST_WARNINGS {
+        console::note(format_args!("warning: {title}: and {} more", warnings.len() - MOST_WARNINGS));
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FormatName {
+    Dlx,
+    Json,
+    #[value(alias = "tsv")]
+    Csv,
+}
+
+#[derive(Debug, Args)]
+pub struct Input {
+    /// The model: DLX text, JSON or a 0/1 matrix [default: standard input, also named by -]
+    pub file: Option<PathBuf>,
+    /// Read this format, whatever the file's extension and content
+    #[arg(long, value_enum, help_heading = "Input")]
+    format: Option<FormatName>,
+    /// A matrix's secondary columns, by name, or by number from 0 if it has no header
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Input")]
+    secondary: Vec<String>,
+    /// Whether a matrix's first row is a header [default: told from the file]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Input")]
+    header: Option<bool>,
+    /// Whether a matrix's first column holds row labels [default: told from the file]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Input")]
+    row_labels: Option<bool>,
+}
+
+impl Input {
+    pub fn read(&self) -> Result<ModelFile, Failure> {
+        let mut reader = Reader::new().secondary(&self.secondary);
+        if let Some(format) = self.format {
+            reader = reader.format(match format {
+                FormatName::Dlx => Format::Dlx,
+                FormatName::Json => Format::Json,
+                FormatName::Csv => Format::Matrix,
+            });
+        }
+        reader = self.header.into_iter().fold(reader, Reader::header);
+        reader = self.row_labels.into_iter().fold(reader, Reader::row_labels);
+        let (path, title) = (named_file(&self.file), title(named_file(&self.file)));
+        let file = path.map_or_else(|| reader.read(std::io::stdin().lock()), |path| reader.read_path(path));
+        let file = file.map_err(|error| Failure::bad_input(format_args!("{title}: {error}")))?;
+        show_warnings(&title, file.warnings());
+        Ok(file)
+    }
+}
+
+/// A model file, with assumptions.
+#[derive(Debug, Args)]
+pub struct Query {
+    #[command(flatten)]
+    pub input: Input,
+    /// Take these options: positions in the file from 0, such as 3,17, or one option's text or label
+    #[arg(long, value_name = "OPTIONS", help_heading = "Assumptions")]
+    require: Vec<String>,
+    /// Take none of these options, named in the same way
+    #[arg(long, value_name = "OPTIONS", help_heading = "Assumptions")]
+    forbid: Vec<String>,
+}
+
+impl Query {
+    /// A solver for the file, under the assumptions.
+    pub fn solver<'a>(&self, file: &'a ModelFile) -> Result<Solver<'a>, Failure> {
+        let mut solver = file.model().solver();
+        let fault = |flag: &str, message: String| Failure::bad_input(format_args!("--{flag}: {message}"));
+        for text in &self.require {
+            for position in positions(file, text).map_err(|message| fault("require", message))? {
+                let left_out = || fault("require", format!("option {position} has no primary item, and was left out"));
+                solver = solver.require([file.option_at(position).ok_or_else(left_out)?]);
+            }
+        }
+        for text in &self.forbid {
+            let positions = positions(file, text).map_err(|message| fault("forbid", message))?;
+            solver = solver.forbid(positions.into_iter().filter_map(|position| file.option_at(position)));
+        }
+        Ok(solver)
+    }
+}
+
+/// The positions of the options that an argument names.
+fn positions(file: &ModelFile, text: &str) -> Result<Vec<usize>, String> {
+    let Ok(positions) = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<usize>, _>>() else {
+        let model = file.model();
+        let matching =
+            model.options().filter(|&option| file.text(option).split_whitespace().eq(text.split_whitespace()));
+        return match Vec::from_iter(matching.map(|option| *model.label(option)))[..] {
+            [] => Err(format!("no option reads {text:?}")),
+            [position] => Ok(vec![position]),
+            [first, second, ..] => Err(format!("options {first} and {second} both read {text:?}; give a position")),
+        };
+    };
+    match positions.iter().find(|&&position| position >= file.position_count()) {
+        Some(position) => Err(format!("there is no option {position}: the file has {}, from 0", file.position_count())),
+        None => Ok(positions),
+    }
+}
+
+/// The positions in the file of a solution's options, in order, as a JSON list.
+pub fn json_positions(file: &ModelFile, solution: &[OptionId]) -> String {
+    let mut positions = Vec::from_iter(file.model().labels(solution));
+    positions.sort_unstable();
+    serde_json::to_string(&positions).expect("numbers are JSON")
+}
+
+/// Prints solutions: as blocks of lines with a blank line after each, or as a JSON object each.
+#[derive(Debug)]
+pub struct Printer<'a> {
+    file: &'a ModelFile,
+    json: bool,
+    sorted: Vec<OptionId>,
+    text: String,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(file: &'a ModelFile, json: bool) -> Printer<'a> {
+        Printer { file, json, sorted: Vec::new(), text: String::new() }
+    }
+
+    pub fn print(&mut self, solution: &[OptionId]) -> Result<(), Failure> {
+        if self.json {
+            return console::print_line(format_args!(r#"{{"options":{}}}"#, json_positions(self.file, solution)));
+        }
+        solution.clone_into(&mut self.sorted);
+        self.sorted.sort_unstable();
+        self.text.clear();
+        for &option in &self.sorted {
+            let _ = writeln!(self.text, "{}", console::plain(self.file.text(option)));
+        }
+        self.text.push('\n');
+        console::print(&self.text)
+    }
+}

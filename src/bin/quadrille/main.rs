@@ -1,0 +1,80 @@
+//! The `quadrille` program. Each subcommand has a file, and uses only the library's public API.
+
+mod args;
+mod commands;
+mod console;
+mod exit;
+mod input;
+mod saving;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use commands::{convert, count, estimate, explain, merge, minimize, sample, solve, split, unique, work};
+use exit::{Outcome, Status};
+
+/// A fast exact-cover solver.
+#[derive(Debug, Parser)]
+#[command(name = "quadrille", version, propagate_version = true, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  printf 'a b\\na\\nb\\na b\\n' | quadrille count
+
+Exit status:
+  0  finished
+  1  a solution was asked for and there is none
+  2  bad input or usage
+  3  stopped by a limit or a signal, or parts are missing";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Count(count::Count),
+    Solve(solve::Solve),
+    Unique(unique::Unique),
+    Minimize(minimize::Minimize),
+    Sample(sample::Sample),
+    Estimate(estimate::Estimate),
+    Explain(explain::Explain),
+    Convert(convert::Convert),
+    Split(split::Split),
+    Work(work::Work),
+    Merge(merge::Merge),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(quadrille completions bash)")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "quadrille", &mut script);
+    console::print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Finished)
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Count(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Unique(command) => command.run(),
+        Command::Minimize(command) => command.run(),
+        Command::Sample(command) => command.run(),
+        Command::Estimate(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Split(command) => command.run(),
+        Command::Work(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Completions { shell } => completions(shell),
+    };
+    exit::conclude(outcome)
+}
