@@ -79,7 +79,7 @@ impl Layout {
             fields.push(Field { word, shift, mask: u32::MAX >> (u32::BITS - bits), most, full });
             shift += bits;
         }
-        let has_scope = problem.item_count() > problem.primary_count();
+        let has_scope = problem.item_count() > problem.primary_count() || !problem.all_once;
         let fixed_words = word as usize + 1 + usize::from(has_scope);
         (fixed_words <= MOST_FIELD_WORDS).then(|| Layout {
             fields,
@@ -192,27 +192,34 @@ impl Keys {
     /// Pushes the key of one factor of the top key's node: the options `part`, or the rest. The other factor's items
     /// are marked full.
     ///
-    /// Look-ahead can remove an option of one factor for a clash, on a secondary item, with the other factor. The
-    /// fields would then promise more options than there are. So below such a node the caller gives a `scope` that
-    /// nothing else has. Returns the work.
+    /// The fields cannot describe a factor in two cases, and its keys then get a scope that nothing else has. If
+    /// look-ahead has `pruned`, it may have removed an option of one factor for a clash, on a secondary item, with the
+    /// other. And both factors may hold an item that needs nothing and has room for all. Returns the work.
     pub fn focus(
         &mut self,
         problem: &Problem,
         layout: &Layout,
         part: impl Iterator<Item = u32>,
         keep_part: bool,
-        scope: Option<u64>,
+        pruned: bool,
+        new_scope: impl FnOnce() -> u64,
     ) -> u64 {
         let last = self.copy_top(layout);
         let words = &mut self.words[last.words.end..];
         let mut in_part = fixedbitset::FixedBitSet::with_capacity(problem.primary_count());
         in_part.extend(part.flat_map(|option| problem.primaries(option)).map(|&item| item as usize));
-        if keep_part {
+        let may_be_shared = in_part.ones().any(|item| {
+            let bounds = problem.bounds[item];
+            bounds.upper > 1 && layout.fields[item].get(words) >= bounds.lower
+        });
+        if may_be_shared {
+            in_part.clear();
+        } else if keep_part {
             in_part.toggle_range(..);
         }
         let work: u64 = in_part.ones().map(|item| 8 + layout.fill(words, item as u32)).sum();
-        if let Some(scope) = scope.filter(|_| layout.has_scope) {
-            words[layout.fixed_words - 1] = scope;
+        if layout.has_scope && (pruned || may_be_shared) {
+            words[layout.fixed_words - 1] = new_scope();
         }
         200 + work + self.finish(problem, layout, last)
     }

@@ -187,10 +187,10 @@ impl Walker {
         level.kind = Kind::Product { factors_begun: if is_first { 1 } else { 2 } };
         let part = &self.stack.moves[level.moves.clone()];
         if let Some((_, layout)) = shared.memo() {
-            let (options, scope) =
-                (part.iter().map(|member| member.choice.option()), level.pruned.then(|| shared.new_scope()));
+            let options = part.iter().map(|member| member.choice.option());
             self.ledger.work += self.keys.push(&shared.problem, layout, &self.ledger.taken, &self.skipped);
-            self.ledger.work += self.keys.focus(&shared.problem, layout, options, is_first, scope);
+            self.ledger.work +=
+                self.keys.focus(&shared.problem, layout, options, is_first, level.pruned, || shared.new_scope());
         }
         let node = self.engine.focus(part, is_first, &mut self.ledger);
         self.arrive(shared, node);

@@ -1,0 +1,175 @@
+//! Random models and random ways to search them.
+
+use proptest::prelude::*;
+
+use crate::engine::Cpu;
+use crate::search::{Settings, Techniques};
+use crate::{Entry, Item, Model, ModelBuilder, OptionId, Solver};
+
+/// The recipe of a random model. It shrinks toward fewer items and options.
+#[derive(Clone, Debug)]
+pub struct Case {
+    seed: u64,
+    primaries: usize,
+    secondaries: usize,
+    options: usize,
+    /// The fewest and the most primary items in an option.
+    lengths: (usize, usize),
+    /// An option's primary items lie within this many neighbors, so small values give memo hits and components.
+    reach: usize,
+    /// The percentage of primary items that have multiplicities.
+    bounded: u8,
+    /// Whether every multiplicity is an exact number.
+    exact: bool,
+}
+
+/// Few enough options to try every subset.
+pub fn tiny() -> impl Strategy<Value = Case> {
+    (any::<u64>(), 0..6usize, 0..4usize, 0..12usize, 1..6usize, prop_oneof![Just(0), Just(60)]).prop_map(
+        |(seed, primaries, secondaries, options, reach, bounded)| Case {
+            seed,
+            primaries,
+            secondaries,
+            options,
+            lengths: (1, 3),
+            reach,
+            bounded,
+            exact: false,
+        },
+    )
+}
+
+/// Long and thin, so that sub-problems recur and fall apart.
+pub fn chain() -> impl Strategy<Value = Case> {
+    (any::<u64>(), 4..13usize, 0..6usize, 8..26usize, 2..5usize, prop_oneof![Just(0), Just(25)]).prop_map(
+        |(seed, primaries, secondaries, options, reach, bounded)| Case {
+            seed,
+            primaries,
+            secondaries,
+            options,
+            lengths: (1, 3),
+            reach,
+            bounded,
+            exact: false,
+        },
+    )
+}
+
+/// Hundreds of options, for wide frames and re-packing.
+pub fn wide() -> impl Strategy<Value = Case> {
+    (any::<u64>(), 14..22usize, 0..8usize, 60..700usize, prop_oneof![Just(0), Just(10)]).prop_map(
+        |(seed, primaries, secondaries, options, bounded)| Case {
+            seed,
+            primaries,
+            secondaries,
+            options,
+            lengths: (4, 6),
+            reach: primaries,
+            bounded,
+            exact: true,
+        },
+    )
+}
+
+pub fn any_case() -> impl Strategy<Value = Case> {
+    prop_oneof![3 => tiny(), 4 => chain(), 1 => wide()]
+}
+
+impl Case {
+    /// The model, with costs from -20 to 50.
+    pub fn model(&self) -> Model<()> {
+        let (mut random, mut builder) = (fastrand::Rng::with_seed(self.seed), Model::builder());
+        // Secondary items come first, so that the engines' numbering differs from the caller's.
+        let secondaries = builder.secondaries(self.secondaries);
+        let primaries: Vec<_> = (0..self.primaries).map(|_| self.primary(&mut builder, &mut random)).collect();
+        for _ in 0..if primaries.is_empty() { 0 } else { self.options } {
+            let start = random.usize(..primaries.len());
+            let mut near: Vec<_> = primaries.iter().cycle().skip(start).take(self.reach.min(self.primaries)).collect();
+            random.shuffle(&mut near);
+            near.truncate(random.usize(self.lengths.0..=self.lengths.1));
+            let mut entries: Vec<Entry> = near.into_iter().map(Entry::from).collect();
+            for (index, &item) in secondaries.iter().enumerate() {
+                let distance = (index * self.primaries / self.secondaries).abs_diff(start);
+                match random.usize(..10) {
+                    _ if distance >= self.reach => {}
+                    0 => entries.push(item.into()),
+                    color @ 1..=3 => entries.push(item.colored(color)),
+                    _ => {}
+                }
+            }
+            random.shuffle(&mut entries);
+            builder.option_with_cost((), entries, random.i64(-20..=50));
+        }
+        builder.build().unwrap()
+    }
+
+    fn primary(&self, builder: &mut ModelBuilder<()>, random: &mut fastrand::Rng) -> Item {
+        let lower = random.usize(0..3);
+        match random.u8(..100) < self.bounded {
+            false => builder.primary(),
+            true if self.exact => builder.bounded(2..=2),
+            true if random.u8(..6) == 0 => builder.bounded(lower..),
+            true => builder.bounded(lower..=lower + random.usize(0..3)),
+        }
+    }
+}
+
+/// No technique, each alone, all, or any mixture.
+fn techniques() -> impl Strategy<Value = Techniques> {
+    prop_oneof![Just(0), (0..7).prop_map(|bit| 1u8 << bit), Just(u8::MAX), Just(u8::MAX), any::<u8>()].prop_map(
+        |bits| {
+            let [look_ahead, learn, repack, leaf, memo, components, restarts] =
+                std::array::from_fn(|bit| bits >> bit & 1 == 1);
+            Techniques { look_ahead, learn, repack, leaf, memo, components, restarts }
+        },
+    )
+}
+
+/// Links alone, bitsets alone, or a hand-off at some size, with any threads, processor, memory and techniques.
+pub fn settings() -> impl Strategy<Value = Settings> {
+    (
+        prop_oneof![Just(0), Just(usize::MAX), Just(usize::MAX), 1..20usize, 20..200usize],
+        prop_oneof![3 => Just(1), 1 => 2..4usize],
+        prop::sample::select(Cpu::all()),
+        prop_oneof![Just(1 << 30), Just(1 << 30), 0..(1usize << 19)],
+        techniques(),
+        prop::option::weighted(0.2, any::<u64>()),
+        prop::option::weighted(0.9, any::<u64>()),
+    )
+        .prop_map(|(handoff, threads, cpu, memory, techniques, seed, stress)| Settings {
+            threads,
+            memory,
+            seed,
+            handoff,
+            cpu,
+            techniques,
+            stress,
+        })
+}
+
+/// A model, with options to require and to forbid.
+#[derive(Debug)]
+pub struct Question {
+    pub model: Model<()>,
+    pub required: Vec<OptionId>,
+    pub forbidden: Vec<OptionId>,
+}
+
+impl Question {
+    /// Half of all questions assume nothing.
+    pub fn new(case: &Case) -> Question {
+        let (model, mut random) = (case.model(), fastrand::Rng::with_seed(!case.seed));
+        let assumes = random.bool() && model.options().len() > 0;
+        let [required, forbidden] = [2, 4].map(|most| {
+            let count = if assumes { random.usize(..=most) } else { 0 };
+            (0..count).map(|_| OptionId::from_index(random.usize(..model.options().len()))).collect()
+        });
+        Question { model, required, forbidden }
+    }
+
+    pub fn solver(&self, settings: Settings) -> Solver<'_> {
+        let mut solver = self.model.solver().require(self.required.clone()).forbid(self.forbidden.clone());
+        solver.settings = settings;
+        solver
+    }
+}
