@@ -5,10 +5,12 @@ mod engine;
 #[cfg(feature = "files")]
 pub mod format;
 mod model;
+pub mod puzzles;
 mod search;
 mod solver;
 #[cfg(feature = "files")]
 pub mod store;
+pub mod variables;
 
 pub use count::{Count, ParseCountError};
 pub use model::{

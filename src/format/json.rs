@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -22,6 +22,7 @@ const MOST_DEPTH: usize = 64;
 #[serde(expecting = "an object with \"version\", \"primary\" and \"options\"")]
 struct Versioned {
     version: Option<u64>,
+    variables: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -65,7 +66,7 @@ struct ColoredEntry {
 /// A string, or a whole number standing for its digits.
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
-struct Name(String);
+pub(super) struct Name(pub String);
 
 impl TryFrom<Value> for Name {
     type Error = &'static str;
@@ -74,7 +75,7 @@ impl TryFrom<Value> for Name {
         match value {
             Value::String(name) => Ok(Name(name)),
             Value::Number(number) if !number.is_f64() => Ok(Name(number.to_string())),
-            _ => Err("a name or a color is a string or a whole number"),
+            _ => Err("a name, a color or a value is a string or a whole number"),
         }
     }
 }
@@ -85,16 +86,16 @@ pub(super) fn is_likely(text: &str) -> bool {
 
 /// The file, which every raw value is a slice of.
 #[derive(Clone, Copy)]
-struct Source<'a>(&'a str);
+pub(super) struct Source<'a>(pub &'a str);
 
 impl<'a> Source<'a> {
-    fn fault(self, part: &str, message: impl Into<String>) -> ReadError {
+    pub fn fault(self, part: &str, message: impl Into<String>) -> ReadError {
         let before = &self.0[..offset_in(self.0, part)];
         let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
         ReadError::at(line_at(self.0, before.len()), message).in_column(column)
     }
 
-    fn parse<T: Deserialize<'a>>(self, part: &'a str) -> Result<T, ReadError> {
+    pub fn parse<T: Deserialize<'a>>(self, part: &'a str) -> Result<T, ReadError> {
         serde_json::from_str(part).map_err(|error| {
             let line_start: usize = part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let offset = (line_start + error.column().saturating_sub(1)).min(part.len());
@@ -135,11 +136,15 @@ pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
     if !text.trim_start().starts_with('{') {
         return Err(source.fault(text.trim_start(), "expected an object with \"version\", \"primary\" and \"options\""));
     }
-    if let Some(version) = source.parse::<Versioned>(text)?.version.filter(|&version| version != VERSION) {
+    let Versioned { version, variables } = source.parse(text)?;
+    if let Some(version) = version.filter(|&version| version != VERSION) {
         return Err(source.fault(
             text.trim_start(),
             format!("the file is of version {version}; this release reads version {VERSION}"),
         ));
+    }
+    if variables.is_some() {
+        return super::json_variables::read(source);
     }
     let document: Document<'_> = source.parse(text)?;
     let mut sheet = Sheet::default();

@@ -17,6 +17,7 @@ mod dlx_read;
 mod dlx_write;
 mod error;
 mod json;
+mod json_variables;
 mod matrix_layout;
 mod matrix_read;
 mod matrix_write;

@@ -1,5 +1,6 @@
 //! Readers of the values that flags take.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 /// A number of seconds, which may have a fraction.
@@ -19,6 +20,11 @@ pub fn bytes(text: &str) -> Result<usize, String> {
         (Ok(number), Some(power)) if number >= 0.0 => Ok((number * 1024f64.powi(power as i32)) as usize),
         _ => Err("expected a size, such as 512M or 4GiB".into()),
     }
+}
+
+/// A seed for when none was given.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(())
 }
 
 #[cfg(test)]

@@ -44,6 +44,13 @@ pub fn is_terminal() -> bool {
     console().is_terminal
 }
 
+/// Whether output may be colored: it goes to a terminal, and `NO_COLOR` is unset or empty.
+pub fn wants_color() -> bool {
+    is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
 /// Writes to standard output.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut console = console();

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod exit;
 mod input;
+mod ordered;
 mod saving;
 mod session;
 
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{convert, count, estimate, explain, merge, minimize, sample, solve, split, unique, work};
+use commands::{convert, count, estimate, explain, merge, minimize, sample, solve, split, sudoku, tile, unique, work};
 use exit::{Outcome, Status};
 
 /// A fast exact-cover solver.
@@ -42,6 +43,8 @@ enum Command {
     Sample(sample::Sample),
     Estimate(estimate::Estimate),
     Explain(explain::Explain),
+    Sudoku(sudoku::Sudoku),
+    Tile(tile::Tile),
     Convert(convert::Convert),
     Split(split::Split),
     Work(work::Work),
@@ -70,6 +73,8 @@ fn main() -> ExitCode {
         Command::Sample(command) => command.run(),
         Command::Estimate(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Sudoku(command) => command.run(),
+        Command::Tile(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Split(command) => command.run(),
         Command::Work(command) => command.run(),

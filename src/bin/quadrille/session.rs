@@ -59,12 +59,17 @@ pub struct Session {
 impl Search {
     /// Starts the clock, and makes SIGINT and SIGTERM stop the search cleanly.
     pub fn begin(self) -> Session {
-        let session = Session { flags: self, started: Instant::now(), interrupted: Arc::default() };
+        let session = self.begin_unguarded();
         for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
             // If a handler cannot be set, the signal still ends the program, and the last checkpoint stands.
             let _ = signal_hook::flag::register(signal, Arc::clone(&session.interrupted));
         }
         session
+    }
+
+    /// Starts the clock, and leaves signals alone.
+    pub fn begin_unguarded(self) -> Session {
+        Session { flags: self, started: Instant::now(), interrupted: Arc::default() }
     }
 }
 
@@ -106,6 +111,10 @@ impl Session {
             next_line: self.flags.progress.then_some(QUIET),
             has_terminal: std::io::stderr().is_terminal(),
         }
+    }
+
+    pub fn wants_statistics(&self) -> bool {
+        self.flags.stats
     }
 
     pub fn report(&self, statistics: Statistics) {

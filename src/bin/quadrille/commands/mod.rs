@@ -9,5 +9,7 @@ pub mod minimize;
 pub mod sample;
 pub mod solve;
 pub mod split;
+pub mod sudoku;
+pub mod tile;
 pub mod unique;
 pub mod work;

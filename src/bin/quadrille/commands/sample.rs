@@ -1,8 +1,8 @@
-use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 
 use clap::Args;
 
+use crate::args;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::{Printer, Query};
 use crate::session::Search;
@@ -28,16 +28,12 @@ pub struct Sample {
     search: Search,
 }
 
-/// The given seed, or else a new one.
-pub fn seed_or_random(seed: Option<u64>) -> u64 {
-    seed.unwrap_or_else(|| RandomState::new().hash_one(()))
-}
-
 impl Sample {
     pub fn run(self) -> Outcome {
         let file = self.query.input.read()?;
         let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
-        let mut samples = session.configure(self.query.solver(&file)?).seed(seed_or_random(self.seed)).samples();
+        let mut samples =
+            session.configure(self.query.solver(&file)?).seed(self.seed.unwrap_or_else(args::random_seed)).samples();
         let printed =
             (0..self.draws.get()).try_for_each(|_| printer.print(&samples.next().ok_or_else(Failure::no_solution)??));
         session.report(samples.statistics());

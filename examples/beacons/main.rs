@@ -1,0 +1,135 @@
+//! Beacon siting: n beacons on an n×n lattice, no two on one row, column or 45-degree line.
+//!
+//! The model is in `beacon_model`, to be read and copied. The rest is output. Try `cargo run --example beacons -- 8`.
+
+mod output;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+
+use clap::Parser;
+use quadrille::{Count, Model, OptionId};
+
+use output::Printer;
+
+/// A row and a column.
+type Pad = (usize, usize);
+
+/// Each row and column needs exactly one beacon, so they are primary items. A diagonal may have one or none, so the
+/// diagonals are secondary. An option is a beacon on one pad, and holds the four lines through it.
+fn beacon_model(n: usize) -> Model<Pad> {
+    let mut builder = Model::builder();
+    let (rows, columns) = (builder.primaries(n), builder.primaries(n));
+    let (rising, falling) = (builder.secondaries(2 * n), builder.secondaries(2 * n));
+    for r in 0..n {
+        for c in 0..n {
+            builder.option((r, c), [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]]);
+        }
+    }
+    builder.build().expect("each option holds four different items")
+}
+
+/// Every clean siting as n strings of length n, top row first: `B` for a beacon and `.` for an empty pad.
+pub fn beacon_layouts(n: usize) -> Vec<Vec<String>> {
+    let model = beacon_model(n);
+    model.solutions().map(|solution| draw(&columns(&model, &solution))).collect()
+}
+
+/// The column of each row's beacon.
+fn columns(model: &Model<Pad>, solution: &[OptionId]) -> Vec<usize> {
+    let mut columns = vec![0; solution.len()];
+    model.labels(solution).for_each(|&(row, column)| columns[row] = column);
+    columns
+}
+
+fn draw(columns: &[usize]) -> Vec<String> {
+    columns.iter().map(|&column| ".".repeat(column) + "B" + &".".repeat(columns.len() - 1 - column)).collect()
+}
+
+/// Whether a siting is the least of its eight rotations and reflections, and so stands for them all.
+fn is_representative(columns: &[usize]) -> bool {
+    let mut transposed = vec![0; columns.len()];
+    columns.iter().enumerate().for_each(|(row, &column)| transposed[column] = row);
+    let mirror = |&column: &usize| columns.len() - 1 - column;
+    [columns, &transposed].into_iter().all(|image| {
+        let own = || columns.iter().copied();
+        own().le(image.iter().copied())
+            && own().le(image.iter().map(mirror))
+            && own().le(image.iter().rev().copied())
+            && own().le(image.iter().rev().map(mirror))
+    })
+}
+
+/// Sites N beacons on an N×N lattice, no two on one row, column or 45-degree line
+#[derive(Debug, Parser)]
+struct Arguments {
+    /// The number of beacons: up to 20, or up to 2000 with --first
+    #[arg(default_value_t = 6, allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=2000))]
+    n: u16,
+    /// Print the number of sitings alone
+    #[arg(long, conflicts_with_all = ["first", "json"])]
+    count: bool,
+    /// Stop at the first siting
+    #[arg(long)]
+    first: bool,
+    /// Print a list of lists of strings
+    #[arg(long)]
+    json: bool,
+    /// Take rotations and reflections of a siting to be the same
+    #[arg(long)]
+    distinct: bool,
+    /// Search on this many threads [default: all cores for --count, and otherwise 1]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+/// Counting 20 beacons takes some hours, and each one more takes about eight times as long.
+const MOST_TO_COUNT: u16 = 20;
+
+fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn std::error::Error>> {
+    let n = usize::from(arguments.n);
+    if arguments.n > MOST_TO_COUNT && !arguments.first {
+        return Err(format!("{n} beacons have too many sitings to go through; ask for one with --first").into());
+    }
+    let model = beacon_model(n);
+    let mut solver = model.solver().threads(arguments.threads.map_or(usize::from(!arguments.count), usize::from));
+    if arguments.count && !arguments.distinct {
+        // Mirroring pairs each siting with one whose first beacon is on the other side, so half the search will do.
+        let first_row = |columns: std::ops::Range<usize>| columns.map(OptionId::from_index);
+        let threads = arguments.threads.map_or(0, usize::from);
+        let middle =
+            model.solver().threads(threads).forbid(first_row(0..n / 2)).forbid(first_row(n.div_ceil(2)..n)).count()?;
+        return Ok(writeln!(out, "{}", solver.forbid(first_row(n / 2..n)).count()? * Count::from(2u64) + middle)?);
+    }
+    let mut printer = Printer::new(out, n, arguments);
+    if arguments.first {
+        solver.first()?.map(|solution| printer.add(&columns(&model, &solution))).transpose()?;
+    } else {
+        let outcome = solver.try_for_each(|solution| {
+            let columns = columns(&model, solution);
+            let is_wanted = !arguments.distinct || is_representative(&columns);
+            is_wanted
+                .then(|| printer.add(&columns))
+                .and_then(Result::err)
+                .map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        });
+        outcome?.break_value().map_or(Ok(()), Err)?;
+    }
+    Ok(printer.finish()?)
+}
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match run(&Arguments::parse(), &mut out).and_then(|()| Ok(out.flush()?)) {
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
+        {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,25 @@
+//! The smallest model: Langford pairs. Arrange 1, 1, 2, 2, …, n, n so that k numbers lie between the two k's.
+
+use quadrille::Model;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for n in 1..=12 {
+        // Each number is placed once, and each slot is filled once. An option places both copies of a number.
+        let mut builder = Model::builder();
+        let slots = builder.primaries(2 * n);
+        for k in 1..=n {
+            let number = builder.primary();
+            for (left, right) in (0..).zip(k + 1..2 * n) {
+                builder.option((k, left, right), [number, slots[left], slots[right]]);
+            }
+        }
+        let model = builder.build()?;
+
+        let mut row = vec![String::new(); 2 * n];
+        for &(k, left, right) in model.labels(model.first().as_deref().unwrap_or_default()) {
+            (row[left], row[right]) = (k.to_string(), k.to_string());
+        }
+        println!("n = {n:2}: {:6} ways   {}", model.count(), row.join(" ").trim());
+    }
+    Ok(())
+}

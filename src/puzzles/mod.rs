@@ -1,0 +1,10 @@
+//! Modeling kits for the puzzles that people bring most often. They use the public API only, so each is also a large
+//! example of it.
+
+mod error;
+#[cfg(feature = "files")]
+mod lines;
+pub mod sudoku;
+pub mod tiling;
+
+pub use error::PuzzleError;

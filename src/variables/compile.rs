@@ -1,0 +1,70 @@
+//! From variables and tables to items and options.
+//!
+//! A variable is a primary item with an option for each value, and a secondary item whose color is the value. A table
+//! is a primary item with an option for each row, which colors its variables. An `all_different` is a secondary item
+//! for each value. Given the values, exactly one row of each table fits, so solutions and assignments correspond.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use super::{Domain, Variable};
+use crate::{BuildError, Entry, Item, Model};
+
+#[derive(Clone, Debug)]
+pub(super) struct Table {
+    pub name: String,
+    /// A variable may be here more than once.
+    pub scope: Vec<usize>,
+    /// Positions in the variables' domains.
+    pub rows: BTreeSet<Vec<usize>>,
+}
+
+pub(super) fn compile<V: Eq + Hash>(
+    domains: &[Domain<V>],
+    costs: &[i64],
+    tables: &[Table],
+    all_different: &[Vec<usize>],
+) -> Result<Model<Option<Variable>>, BuildError> {
+    let mut builder = Model::builder();
+    let variables = builder.primaries(domains.len());
+    let mut entries: Vec<Vec<Entry>> = Vec::with_capacity(costs.len());
+    for (domain, &item) in domains.iter().zip(&variables) {
+        builder.name(item, &domain.name);
+        entries.resize(entries.len() + domain.values.len(), vec![item.into()]);
+    }
+    let mut colors: Vec<Option<Item>> = vec![None; domains.len()];
+    for variable in BTreeSet::from_iter(tables.iter().flat_map(|table| &table.scope).copied()) {
+        let (domain, item) = (&domains[variable], builder.secondary());
+        colors[variable] = Some(builder.name(item, format!("value of {}", domain.name)));
+        (0..domain.values.len()).for_each(|value| entries[domain.first_option + value].push(item.colored(value)));
+    }
+    for scope in all_different {
+        let mut items = HashMap::new();
+        for domain in scope.iter().map(|&variable| &domains[variable]) {
+            for (value, entries) in domain.values.iter().zip(&mut entries[domain.first_option..]) {
+                entries.push((*items.entry(value).or_insert_with(|| builder.secondary())).into());
+            }
+        }
+    }
+    for (variable, domain) in domains.iter().enumerate() {
+        for option in domain.first_option..domain.first_option + domain.values.len() {
+            builder.option_with_cost(Some(Variable(variable)), &entries[option], costs[option]);
+        }
+    }
+    for table in tables {
+        let item = builder.primary();
+        builder.name(item, &table.name);
+        for row in &table.rows {
+            let mut given = Vec::from_iter(table.scope.iter().zip(row));
+            given.sort_unstable();
+            given.dedup();
+            // A row that gives one variable two values can never apply.
+            if given.windows(2).all(|pair| pair[0].0 != pair[1].0) {
+                let colored =
+                    given.into_iter().filter_map(|(&variable, &value)| Some(colors[variable]?.colored(value)));
+                builder.option(None, colored.chain([item.into()]));
+            }
+        }
+    }
+    builder.build()
+}
