@@ -75,7 +75,7 @@ pub(super) fn count_common(set: &[u64], other: &[u64]) -> u32 {
 /// Stops the compiler from vectorizing and unrolling a loop over blocks once more. These loops run only a few times,
 /// so the set-up of a wider one costs more than it saves.
 #[inline(always)]
-fn keep_loop_simple() {
+pub(super) fn keep_loop_simple() {
     std::hint::black_box(());
 }
 
@@ -84,6 +84,46 @@ fn keep_loop_simple() {
 pub(super) fn first_common(set: &[u64], other: &[u64]) -> Option<usize> {
     let mut common = set.iter().zip(other).map(|(a, b)| a & b).enumerate();
     common.find(|&(_, word)| word != 0).map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
+}
+
+/// Calls `visit` with each member of a set of a frame's width, in increasing order. A wide set is mostly empty words,
+/// and a mask of the others saves a mispredicted branch at each.
+#[inline(always)]
+pub(super) fn for_each(set: &[u64], mut visit: impl FnMut(usize)) {
+    for (group, words) in set.chunks(WORD).enumerate() {
+        let mut occupied = 0;
+        for (index, &word) in words.iter().enumerate() {
+            occupied |= u64::from(word != 0) << index;
+        }
+        while occupied != 0 {
+            let index = occupied.trailing_zeros() as usize;
+            let (mut word, start) = (words[index], (group * WORD + index) * WORD);
+            loop {
+                visit(start + word.trailing_zeros() as usize);
+                word &= word - 1;
+                if word == 0 {
+                    break;
+                }
+            }
+            occupied &= occupied - 1;
+        }
+    }
+}
+
+/// Writes the members of a set, each plus `offset`, at the start of `out`. Returns their number.
+#[inline(always)]
+pub(super) fn list(set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+    let mut count = 0;
+    for_each(set, |member| {
+        out[count] = (offset + member) as u16;
+        count += 1;
+    });
+    count
+}
+
+#[inline(always)]
+pub(super) fn count(set: &[u64]) -> usize {
+    set.iter().map(|word| word.count_ones() as usize).sum()
 }
 
 /// The members of the set whose words are `words`, in increasing order.
@@ -96,12 +136,6 @@ pub(super) fn members<I: IntoIterator<Item = u64>>(words: I) -> Members<I::IntoI
 #[inline(always)]
 pub(super) fn ones(set: &[u64]) -> impl Iterator<Item = usize> {
     members(set.iter().copied())
-}
-
-/// The members of both sets, in increasing order.
-#[inline(always)]
-pub(super) fn common(set: &[u64], other: &[u64]) -> impl Iterator<Item = usize> {
-    members(set.iter().zip(other).map(|(a, b)| a & b))
 }
 
 pub(super) struct Members<I> {

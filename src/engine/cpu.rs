@@ -62,6 +62,18 @@ pub(super) trait Isa: Copy {
     /// Gathers the bits of `word` that `mask` selects into the low end.
     fn extract(self, word: u64, mask: u64) -> u64;
 
+    /// Whether `extract` is a single instruction. A loop that tests this first is compiled for each case.
+    #[inline(always)]
+    fn has_fast_extract(self) -> bool {
+        false
+    }
+
+    /// A bit for each of `values` that is below its limit. The limits are asked for sixteen at a time.
+    #[inline(always)]
+    fn below(self, values: &[i16; 64], limit: impl Fn(usize) -> [i16; 16]) -> u64 {
+        (0..64).fold(0, |bits, index| bits | u64::from(values[index] < limit(index / 16)[index % 16]) << index)
+    }
+
     /// The proof of AVX2, if this set has it.
     #[cfg(target_arch = "x86_64")]
     fn avx2(self) -> Option<Avx2>;
@@ -151,6 +163,31 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn has_fast_extract(self) -> bool {
+        self.fast_pext
+    }
+
+    #[inline(always)]
+    fn below(self, values: &[i16; 64], limit: impl Fn(usize) -> [i16; 16]) -> u64 {
+        use std::arch::x86_64::*;
+        let (mut bits, groups) = (0, values.as_chunks::<16>().0);
+        for half in 0..2 {
+            // SAFETY: `self` exists, so `detect` found AVX2. Each load reads 16 values from an array of 16.
+            let mask = unsafe {
+                let mut is_below = [_mm256_setzero_si256(); 2];
+                for (group, is_below) in (2 * half..).zip(&mut is_below) {
+                    let limits = _mm256_loadu_si256(limit(group).as_ptr().cast());
+                    *is_below = _mm256_cmpgt_epi16(limits, _mm256_loadu_si256(groups[group].as_ptr().cast()));
+                }
+                let bytes = _mm256_packs_epi16(is_below[0], is_below[1]);
+                _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(bytes))
+            };
+            bits |= u64::from(mask as u32) << (32 * half);
+        }
+        bits
+    }
+
+    #[inline(always)]
     fn avx2(self) -> Option<Avx2> {
         Some(self)
     }
@@ -159,6 +196,17 @@ impl Isa for Avx2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_instruction_set_finds_the_values_below_their_limits() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for cpu in Cpu::all().repeat(50) {
+            let [values, limits] =
+                [(); 2].map(|()| [(); 64].map(|()| [i16::MIN, -1, 0, 1, i16::MAX][random.usize(..5)]));
+            let expected: u64 = (0..64).map(|index| u64::from(values[index] < limits[index]) << index).sum();
+            assert_eq!(dispatch!(cpu, |isa| isa.below(&values, |group| limits.as_chunks().0[group])), expected);
+        }
+    }
 
     #[test]
     fn every_instruction_set_extracts_the_selected_bits() {

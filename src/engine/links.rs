@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Branch, Engine, Ledger, Move, Node, take_or_skip};
+use super::{Branch, Engine, Ledger, Move, Node, Starved, take_or_skip};
 use crate::model::{Bounds, Problem, UNCOLORED};
 
 /// Added to the spare of an item that needs nothing, to keep it from ever counting down to zero.
@@ -75,9 +75,6 @@ pub(super) struct Links {
     /// Per level: the length of the trail when it was pushed.
     levels: Vec<usize>,
 }
-
-/// An item has too few options left. It is the ledger's culprit.
-struct Starved;
 
 impl Links {
     pub fn new(problem: Arc<Problem>) -> Links {
@@ -195,7 +192,6 @@ impl Links {
             if *spare == 0 {
                 self.forced.push(item);
             } else if *spare < 0 {
-                ledger.culprit = item;
                 outcome = Err(Starved);
             }
         }

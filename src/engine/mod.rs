@@ -90,8 +90,6 @@ pub(crate) struct Ledger {
     pub taken: Vec<u32>,
     /// Effort so far, in units of about one processor cycle. It stands in for the clock in every tuning decision.
     pub work: u64,
-    /// The primary item that last ran out of options.
-    pub culprit: u32,
     pub counters: Counters,
 }
 
@@ -130,6 +128,9 @@ counters! {
     donations,
     restarts,
 }
+
+/// An item has too few options left.
+struct Starved;
 
 trait Engine {
     /// Opens a level that is a copy of the top one.

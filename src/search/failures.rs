@@ -16,6 +16,9 @@ const PRIOR: Record = Record { tries: 1.0, failures: 0.5 };
 /// Records are halved at this many tries, so that they follow the search as it moves on.
 const MEMORY: f32 = 4096.0;
 
+/// Weights past the last item, so that an engine can read them in whole vectors.
+const PADDING: usize = 32;
+
 #[derive(Debug, Default)]
 pub(super) struct Failures {
     records: Vec<Record>,
@@ -32,7 +35,7 @@ impl Failures {
             self.weights.clear();
         }
         self.records.resize(items, PRIOR);
-        self.weights.resize(items, PRIOR.tries / PRIOR.failures);
+        self.weights.resize(items + PADDING, PRIOR.tries / PRIOR.failures);
     }
 
     pub fn weights(&self) -> &[f32] {

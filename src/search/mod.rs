@@ -33,6 +33,7 @@ use crate::engine::{Choice, Counters};
 use crate::model::{OptionId, Problem, Solution};
 use pool::Pool;
 use shared::Shared;
+pub use tuner::X; // EXPERIMENT
 use walker::Outbox;
 use worker::{Round, Worker};
 

@@ -16,7 +16,7 @@ const REACHES: [u16; 5] = [0, 3, 10, 40, u16::MAX];
 const FULL_EFFORT: u8 = REACHES.len() as u8 - 1;
 
 /// Work before any speed-up that has a start-up cost is considered. Small queries end before this.
-const WARM_UP: u64 = 400_000;
+const WARM_UP: u64 = 1_500_000;
 
 /// A technique that costs less than this part of a subtree's work is used without question.
 const NEGLIGIBLE: f32 = 1.0 / 40.0;
@@ -28,6 +28,11 @@ const LONGEST_TRIAL: u32 = 4096;
 
 /// Running means follow about this many of the latest values.
 const MEMORY: f32 = 256.0;
+const LONG_MEMORY: f32 = 16_384.0;
+
+/// While the memo knows this share of the nodes, branching ignores failure rates. Sub-problems recur only if they are
+/// reached in a steady order, which no trial can see: its two sides fill the memo for each other.
+const SWEEPING: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Tactic {
@@ -73,6 +78,7 @@ pub(super) struct Plan {
     band: u8,
     /// The number of the trial that the node is in, or zero.
     trial: u16,
+    is_rival: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,7 +90,12 @@ struct Mean {
 impl Mean {
     #[inline]
     fn add(&mut self, value: f32) {
-        self.samples = (self.samples + 1.0).min(MEMORY);
+        self.add_among(value, MEMORY);
+    }
+
+    #[inline]
+    fn add_among(&mut self, value: f32, latest: f32) {
+        self.samples = (self.samples + 1.0).min(latest);
         self.value += (value - self.value) / self.samples;
     }
 }
@@ -155,6 +166,8 @@ pub(super) struct Tuner {
     /// The work at which the warm-up ends.
     warm: u64,
     bands: Vec<Band>,
+    /// How often the memo has known a node, in any band.
+    hits: Mean,
     random: fastrand::Rng,
 }
 
@@ -199,7 +212,7 @@ impl Tuner {
     /// A tuner that knows nothing. The warm-up is longer for a problem of more `entries`.
     pub fn new(allowed: Techniques, stress: Option<u64>, entries: usize) -> Tuner {
         let (warm, random) = (WARM_UP + 20 * entries as u64, fastrand::Rng::with_seed(stress.unwrap_or(0)));
-        Tuner { allowed, stress: stress.is_some(), warm, bands: Vec::new(), random }
+        Tuner { allowed, stress: stress.is_some(), warm, bands: Vec::new(), hits: Mean::default(), random }
     }
 
     /// The plan for a node with this many live options, after this much work in all.
@@ -209,13 +222,19 @@ impl Tuner {
             return self.random_plan();
         }
         if work < self.warm {
-            let tactic = Tactic { effort: 0, learn: true, repack: live_count > 1024, leaf: false };
+            let tactic = Tactic {
+                effort: 0,
+                learn: 8 * counters.dead_ends > counters.nodes,
+                repack: live_count > 1024,
+                leaf: false,
+            };
             return Plan {
                 tactic: tactic.within(self.allowed),
                 memo: false,
                 components: false,
                 band: u8::MAX,
                 trial: 0,
+                is_rival: false,
             };
         }
         let index = band_of(live_count);
@@ -223,12 +242,16 @@ impl Tuner {
             self.add_bands(index);
         }
         let memo = self.allowed.memo && self.memo_pays(index);
+        let is_sweeping = self.hits.value > SWEEPING;
         let band = &mut self.bands[index];
         band.visits = band.visits.wrapping_add(1);
-        let (mut tactic, mut trial) = (band.tactic, 0);
+        let (mut tactic, mut trial, mut is_rival) = (band.tactic, 0, false);
         if let Some(Trial { rival, .. }) = band.trial {
-            trial = band.trial_number;
-            tactic = if self.random.bool() { rival } else { tactic };
+            (trial, is_rival) = (band.trial_number, self.random.bool());
+            tactic = if is_rival { rival } else { tactic };
+        }
+        if is_sweeping {
+            tactic.learn = false;
         }
         if counters.dead_ends == 0 {
             tactic.effort = 0;
@@ -253,7 +276,7 @@ impl Tuner {
         } // EXPERIMENT
         let memo = X[4].map_or(memo, |v| v > 0 && live_count as i64 >= v); // EXPERIMENT
         let components = X[5].map_or(components, |v| v == 1); // EXPERIMENT
-        Plan { tactic, memo, components, band: index as u8, trial }
+        Plan { tactic, memo, components, band: index as u8, trial, is_rival }
     }
 
     /// Notes the work of the node's subtree, now that it is finished.
@@ -264,7 +287,7 @@ impl Tuner {
         band.subtrees += 1;
         match &mut band.trial {
             Some(trial) if plan.trial == band.trial_number => {
-                let (sample, work) = (&mut trial.samples[usize::from(plan.tactic == trial.rival)], work as f64);
+                let (sample, work) = (&mut trial.samples[usize::from(plan.is_rival)], work as f64);
                 *sample =
                     Sample { count: sample.count + 1.0, sum: sample.sum + work, squares: sample.squares + work * work };
                 trial.subtrees += 1;
@@ -284,6 +307,7 @@ impl Tuner {
 
     #[inline]
     pub fn record_memo(&mut self, plan: Plan, work: u64, hit: bool) {
+        self.hits.add_among(f32::from(hit), LONG_MEMORY);
         self.bands.get_mut(plan.band as usize).into_iter().for_each(|band| band.memo.record(work, hit));
     }
 
@@ -326,6 +350,7 @@ impl Tuner {
             components: components && self.allowed.components,
             band: u8::MAX,
             trial: 0,
+            is_rival: false,
         }
     }
 }

@@ -172,12 +172,7 @@ impl Walker {
         let node = self.engine.descend(&[next], &mut self.ledger);
         self.arrive(shared, node);
         if let Some(item) = branch.item.filter(|_| !next.choice.is_skip()) {
-            let failed = if super::tuner::X[6].is_some() {
-                node == Node::Dead
-            } else {
-                self.ledger.counters.dead_ends > dead_ends
-            }; // EXPERIMENT
-            self.failures.record(item, failed);
+            self.failures.record(item, self.ledger.counters.dead_ends > dead_ends);
         }
     }
 

@@ -19,6 +19,11 @@ pub(super) struct Layout {
     end: u32,
 }
 
+/// A tally takes an option's items four at a time. These are filled up with items that stand for nothing, and
+/// follow the needy ones.
+pub(super) type Quad = [u16; 4];
+pub(super) const FILLERS: usize = 4;
+
 /// A group of options that hold one item in one color, and so conflict with the same others.
 #[derive(Debug)]
 struct Class {
@@ -39,12 +44,17 @@ pub(super) struct Base {
     pub needy_count: usize,
     /// Whether every option has an exact item and no counted one.
     pub plain: bool,
+    /// Whether each needy item has the same number here as in the model.
+    pub in_model_order: bool,
     /// Whether any item is counted.
     pub counted: bool,
     /// Work to tally one dead option.
     pub tally_work: usize,
     layouts: Vec<Layout>,
     lists: Vec<u16>,
+    /// The needy items again: per option, a first quad and a range of `more_quads`.
+    quads: Vec<(Quad, Range<u32>)>,
+    more_quads: Vec<Quad>,
     /// Per item of the model: its slot, while it occurs here.
     slots: Vec<u32>,
     /// Per slot: the item of the model, and whether it allows only one option or one color.
@@ -74,7 +84,9 @@ impl Base {
         self.items = items;
         self.needy_count = self.bounds.partition_point(|bounds| bounds.lower > 0);
         self.counted = self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE);
+        self.in_model_order = self.items[..self.needy_count].iter().copied().eq(0..self.needy_count as u32);
         self.lay_out_lists(problem);
+        self.lay_out_quads();
     }
 
     fn gather_holders(&mut self, problem: &Problem, bounds: impl Fn(u32) -> Bounds) {
@@ -121,7 +133,22 @@ impl Base {
         }
         self.plain = !self.counted && self.layouts.iter().all(|layout| layout.start < layout.exact_end);
         let tallied: usize = self.layouts.iter().map(|layout| (layout.needy_end - layout.start) as usize).sum();
-        self.tally_work = 6 + 2 * tallied / self.options.len().max(1);
+        self.tally_work = 7 + tallied / self.options.len().max(1);
+    }
+
+    fn lay_out_quads(&mut self) {
+        let (mut quads, mut more) = (std::mem::take(&mut self.quads), std::mem::take(&mut self.more_quads));
+        quads.clear();
+        more.clear();
+        let filler = |lane: usize| (self.needy_count + lane) as u16;
+        let quad =
+            |items: &[u16]| -> Quad { std::array::from_fn(|lane| items.get(lane).copied().unwrap_or(filler(lane))) };
+        for items in (0..self.options.len()).map(|option| self.needy_items(option)) {
+            let start = more.len() as u32;
+            more.extend(items.chunks(4).skip(1).map(quad));
+            quads.push((quad(items), start..more.len() as u32));
+        }
+        (self.quads, self.more_quads) = (quads, more);
     }
 
     fn holders_of(&self, item: u32) -> &[(u16, u32)] {
@@ -143,6 +170,16 @@ impl Base {
     #[inline(always)]
     pub fn needy_items(&self, option: usize) -> &[u16] {
         self.list(self.layouts[option].start..self.layouts[option].needy_end)
+    }
+
+    /// Calls `visit` on each of an option's needy items, and on some fillers.
+    #[inline(always)]
+    pub fn for_needy_items(&self, option: usize, mut visit: impl FnMut(u16)) {
+        let (first, more) = &self.quads[option];
+        first.iter().for_each(|&item| visit(item));
+        for quad in more.clone() {
+            self.more_quads[quad as usize].iter().for_each(|&item| visit(item));
+        }
     }
 
     /// An option's counted items.

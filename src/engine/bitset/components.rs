@@ -3,7 +3,7 @@
 use super::super::bits;
 use super::super::cpu::Isa;
 use super::super::{Move, Node};
-use super::settle::Level;
+use super::settle::{Level, close};
 
 impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     /// Floods outward from the first live option. If that leaves some unreached, appends the smaller side.
@@ -52,7 +52,8 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         for word in 0..self.state.open.len() {
             for item in bits::members([self.state.open[word]]).map(|bit| word * bits::WORD + bit) {
                 if bits::first_common(self.view.frame.column(item, width), &self.state.live).is_none() {
-                    self.state.close(item);
+                    close(&mut self.state.open, &mut self.state.spares, item);
+                    self.state.open_count -= 1;
                 }
             }
         }

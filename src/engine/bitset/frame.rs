@@ -9,70 +9,8 @@ use std::ops::Range;
 use super::super::bits::{self, BLOCK, WORD};
 use super::super::cpu::Isa;
 use super::base::Base;
+use super::packer::Packer;
 use crate::model::Problem;
-
-/// Where the live bits of one word of a wider set go.
-#[derive(Clone, Copy, Debug)]
-struct Piece {
-    mask: u64,
-    source: u32,
-    /// The position of its first bit in the packed set.
-    offset: u32,
-}
-
-/// Squeezes the bits of live options out of sets, and closes the gaps.
-#[derive(Debug, Default)]
-pub(super) struct Packer {
-    pieces: Vec<Piece>,
-}
-
-impl Packer {
-    /// Prepares to keep the members of `live`. No piece crosses from one packed word to the next.
-    #[inline(always)]
-    pub fn select(&mut self, live: &[u64]) {
-        self.pieces.clear();
-        let mut offset = 0;
-        for (source, &word) in (0..).zip(live).filter(|(_, word)| **word != 0) {
-            let (room, size) = (WORD as u32 - offset % WORD as u32, word.count_ones());
-            let mut overflow = 0;
-            if size > room {
-                overflow = (0..room).fold(word, |rest, _| rest & (rest - 1));
-            }
-            self.pieces.push(Piece { mask: word ^ overflow, source, offset });
-            if overflow != 0 {
-                self.pieces.push(Piece { mask: overflow, source, offset: offset + room });
-            }
-            offset += size;
-        }
-    }
-
-    /// Work to pack one set.
-    #[inline(always)]
-    pub fn work(&self) -> u64 {
-        6 + 2 * self.pieces.len() as u64
-    }
-
-    /// Packs a set of which at most 64 members are selected.
-    #[inline(always)]
-    pub fn pack_word(&self, isa: impl Isa, set: &[u64]) -> u64 {
-        let mut packed = 0;
-        for piece in &self.pieces {
-            packed |= isa.extract(set[piece.source as usize], piece.mask) << piece.offset;
-        }
-        packed
-    }
-
-    #[inline(always)]
-    fn pack(&self, isa: impl Isa, set: &[u64], packed: &mut [u64]) {
-        // Only padding can lie past the last piece, and no live option is there.
-        let mut word = 0;
-        for piece in &self.pieces {
-            let shift = piece.offset % WORD as u32;
-            word = if shift == 0 { 0 } else { word } | isa.extract(set[piece.source as usize], piece.mask) << shift;
-            packed[piece.offset as usize / WORD] = word;
-        }
-    }
-}
 
 /// The bits of a frame's sets past its last option are arbitrary. Every use masks them with the live options.
 #[derive(Debug, Default)]
@@ -84,7 +22,7 @@ pub(super) struct Frame {
     columns: Vec<u64>,
     /// Per needy item, in a wide frame: the blocks of words outside which its column is empty.
     extents: Vec<Range<u16>>,
-    /// Per option: the options that can stand beside it. Then, if any item is counted, per item: those without it.
+    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted, per item: those without it.
     rows: Vec<u64>,
     filled: Vec<bool>,
     /// Per option here: its number in the parent frame.
@@ -130,8 +68,9 @@ impl Frame {
     #[inline(always)]
     fn reserve(&mut self, base: &Base) {
         self.width = bits::width_for(self.origins.len());
-        let row_count = self.origins.len() + if base.counted { base.items.len() } else { 0 };
-        for (words, sets) in [(&mut self.rows, row_count), (&mut self.columns, base.needy_count)] {
+        let row_count = self.width * WORD + if base.counted { base.items.len() } else { 0 };
+        for (words, sets) in [(&mut self.rows, row_count), (&mut self.columns, base.needy_count.next_multiple_of(WORD))]
+        {
             if words.len() < sets * self.width {
                 // A fresh zeroed allocation takes no memory until it is written, which most rows never are.
                 *words = Vec::new();
@@ -158,6 +97,28 @@ impl Frame {
     #[inline(always)]
     pub fn column(&self, item: usize, width: usize) -> &[u64] {
         &self.columns[item * width..][..width]
+    }
+
+    /// The options' rows, and which of them are filled.
+    #[inline(always)]
+    pub fn rows(&self, width: usize) -> (&[u64], &[bool]) {
+        (&self.rows[..width * WORD * width], &self.filled[..width * WORD])
+    }
+
+    /// The columns of the 64 items that one word of a set of items stands for.
+    #[inline(always)]
+    pub fn columns_of_group(&self, group: usize, width: usize) -> &[u64] {
+        &self.columns[group * WORD * width..][..WORD * width]
+    }
+
+    /// Writes an item's `live` options at the start of `out`, with `set` for scratch. Returns their number.
+    #[inline(always)]
+    pub fn list_column(&self, item: usize, live: &[u64], set: &mut [u64], out: &mut [u16]) -> usize {
+        let extent = if live.len() > 4 * BLOCK { self.extent(item, live.len()) } else { 0..live.len() };
+        let set = &mut set[..extent.len()];
+        bits::combine(set, &live[extent.clone()], |_, live| live);
+        bits::combine(set, &self.column(item, live.len())[extent.clone()], |live, column| live & column);
+        bits::list(set, extent.start * WORD, out)
     }
 
     /// The words in which an item's column can have members.
@@ -200,7 +161,7 @@ impl<'a> View<'a> {
     /// The options that do not hold a counted item.
     #[inline(always)]
     pub fn without(&mut self, isa: impl Isa, item: usize, width: usize) -> &[u64] {
-        self.row(isa, self.frame.origins.len() + item, width)
+        self.row(isa, width * WORD + item, width)
     }
 
     /// The number in the base of an option of the frame.
@@ -224,7 +185,7 @@ fn fill(
 ) -> u64 {
     frame.filled[row] = true;
     let words = &mut frame.rows[row * frame.width..][..frame.width];
-    let item = row.checked_sub(frame.origins.len());
+    let item = row.checked_sub(frame.width * WORD);
     if ancestors.is_empty() {
         match item {
             None => base.compatible_with(problem, row, words),
@@ -236,7 +197,7 @@ fn fill(
         return 0;
     }
     let mut parent = View::of(problem, base, ancestors);
-    let place = item.map_or_else(|| frame.places[row] as usize, |item| parent.frame.origins.len() + item);
+    let place = item.map_or_else(|| frame.places[row] as usize, |item| parent.frame.width * WORD + item);
     let source = parent.row(isa, place, parent.frame.width);
     isa.run(
         #[inline(always)]

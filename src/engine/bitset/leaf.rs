@@ -11,7 +11,8 @@ use super::super::Ledger;
 use super::super::bits;
 use super::super::cpu::{Cpu, Isa, dispatch};
 use super::State;
-use super::frame::{Packer, View};
+use super::frame::View;
+use super::packer::Packer;
 use super::scan::{Columns, MOST_COLUMNS};
 
 /// The most live options that a leaf can have.

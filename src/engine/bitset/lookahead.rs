@@ -13,10 +13,16 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     /// Examines the open items that have at most `reach` ways to go on, until none of them dooms anything.
     #[inline(always)]
     pub fn look_ahead(&mut self, reach: u16) -> Node {
+        let first = crate::search::X[7].map_or(reach, |v| v as u16).min(reach); // EXPERIMENT
+        let mut now = first;
         loop {
             self.mark_counted();
-            if !self.sweep(reach) {
-                return Node::Open;
+            if !self.sweep(now) {
+                if now == reach {
+                    return Node::Open;
+                }
+                now = if now > 100 { reach } else { (now * 2).min(reach) };
+                continue;
             }
             self.ledger.counters.prunings += 1;
             match self.settle() {
@@ -26,23 +32,24 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         }
     }
 
-    /// Examines each item within reach that has lost options since it was last examined. Says whether any died.
+    /// Examines each item within reach that has lost enough options since it was last examined. Says whether any died.
     #[inline(always)]
     fn sweep(&mut self, reach: u16) -> bool {
-        let (spares, examined) = self.state.spares.split_at_mut(self.view.base.needy_count);
-        let mut due = 0;
-        for item in bits::ones(&self.state.open) {
-            let is_due = ((spares[item] as u16) < reach) & (spares[item] != examined[item]);
-            self.scratch.forced[due] = item as u16;
-            due += usize::from(is_due);
+        let (half, mut pruned) = (self.state.spares.len() / 2, false);
+        let (shift, reach) = (crate::search::X[8].unwrap_or(15), reach.min(i16::MAX as u16) as i16); // EXPERIMENT
+        for group in 0..self.state.open.len() {
+            let (spares, thresholds) = self.state.spares.split_at(half);
+            let (spares, thresholds) = (&spares.as_chunks::<WORD>().0[group], &thresholds.as_chunks::<WORD>().0[group]);
+            let limits = |part: usize| thresholds.as_chunks::<16>().0[part].map(|threshold| threshold.min(reach));
+            for item in
+                bits::members([self.isa.below(spares, limits) & self.state.open[group]]).map(|bit| group * WORD + bit)
+            {
+                let spare = self.state.spares[item];
+                self.state.spares[half + item] = spare - (spare >> shift);
+                pruned |= self.kill_doomed_by(item);
+            }
         }
-        self.view.work += 30 + 3 * self.state.open_count as u64;
-        let mut pruned = false;
-        for position in 0..due {
-            let item = self.scratch.forced[position] as usize;
-            self.state.spares[self.view.base.needy_count + item] = self.state.spares[item];
-            pruned |= self.kill_doomed_by(item);
-        }
+        self.view.work += 30 + 20 * self.state.open.len() as u64;
         pruned
     }
 
@@ -54,18 +61,32 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         let live = &mut self.state.live[..width];
         bits::combine(doomed, live, |_, live| live);
         bits::combine(doomed, self.view.frame.column(item, width), |live, column| live & !column);
-        let mut work = 40 + width as u64;
-        for word in if WIDTH == 0 { self.view.frame.extent(item, width) } else { 0..width } {
-            for bit in bits::members([self.view.frame.column(item, width)[word] & live[word]]) {
-                work += 6 + width as u64 / 2;
-                let row = self.view.row(self.isa, word * WORD + bit, width);
-                if !bits::combine(doomed, row, |doomed, row| doomed & !row) {
-                    self.view.work += work;
-                    return false;
+        let extent = if WIDTH == 0 { self.view.frame.extent(item, width) } else { 0..width };
+        let (mut word, mut rest, mut struck) = (extent.start, u64::MAX, 0);
+        // The inner loops borrow the rows, which spares them every bounds check, and start over after one is filled.
+        let survives = 'filling: loop {
+            let ((rows, filled), column) = (self.view.frame.rows(width), self.view.frame.column(item, width));
+            while word < extent.end.min(width) {
+                rest &= column[word] & live[word];
+                while rest != 0 {
+                    let option = word * WORD + rest.trailing_zeros() as usize % WORD;
+                    if !filled[option] {
+                        self.view.row(self.isa, option, width);
+                        continue 'filling;
+                    }
+                    (rest, struck) = (rest & (rest - 1), struck + 1);
+                    if !bits::combine(doomed, &rows[option * width..][..width], |doomed, row| doomed & !row) {
+                        break 'filling false;
+                    }
                 }
+                (word, rest) = (word + 1, u64::MAX);
             }
+            break true;
+        };
+        self.view.work += 50 + 3 * width as u64 + struck * (5 + width as u64 / 2);
+        if !survives {
+            return false;
         }
-        self.view.work += work;
         bits::combine(live, doomed, |live, doomed| live & !doomed);
         true
     }

@@ -3,7 +3,7 @@
 //! Each level owns a copy of its [`State`], so undoing is free. The parts:
 //!
 //! - `base` renumbers the sub-problem and knows which options conflict;
-//! - `frame` holds columns and conflict rows, and re-packs them as the live options dwindle;
+//! - `frame` holds columns and conflict rows, and has `packer` re-pack them as the live options dwindle;
 //! - `settle` makes moves, recounts the items and applies what is forced;
 //! - `lookahead` removes options that would starve an item;
 //! - `components` finds independent parts;
@@ -14,6 +14,7 @@ mod components;
 mod frame;
 mod leaf;
 mod lookahead;
+mod packer;
 mod scan;
 mod settle;
 
@@ -23,7 +24,7 @@ use super::bits;
 use super::cpu::{Cpu, dispatch};
 use super::{Branch, Engine, Ledger, Move, Node, take_or_skip};
 use crate::model::{Bounds, Problem};
-use base::Base;
+use base::{Base, FILLERS};
 use frame::{Frame, View};
 pub(crate) use leaf::LEAF_OPTIONS;
 use leaf::Leaf;
@@ -31,10 +32,13 @@ use settle::Level;
 
 /// Local numbers and spares are held in 16 bits, one of them a sign.
 pub(super) const MOST_OPTIONS: usize = i16::MAX as usize;
-pub(super) const MOST_ITEMS: usize = u16::MAX as usize;
+pub(super) const MOST_ITEMS: usize = u16::MAX as usize - 2 * bits::WORD;
 
-/// The spare of an item that needs nothing more. Tallies cannot bring it below zero.
-const CONTENT: i16 = i16::MAX;
+/// The spare of an item that needs nothing more. Tallies take it lower, but never round to zero.
+const CONTENT: i16 = -1;
+
+/// The search for a branch looks at this many items at a time.
+const LANES: usize = 16;
 
 #[derive(Debug, Default)]
 struct State {
@@ -44,9 +48,10 @@ struct State {
     live_count: usize,
     /// The items that still need options.
     open: Vec<u64>,
+    /// Like `live_count`, it is right whenever the level is settled.
     open_count: usize,
-    /// Per needy item: its live options less the number that it needs. Then, per needy item, its spare when
-    /// look-ahead last examined it.
+    /// Per needy item: its live options less the number that it needs. Then, in a second half, the spare
+    /// below which look-ahead examines it again. Each half is padded to whole groups of 64 with content items.
     spares: Vec<i16>,
     /// Whether `spares` must be counted afresh: they may be wrong, or hide a forced item.
     stale: bool,
@@ -70,9 +75,13 @@ struct Uses {
 struct Scratch {
     /// The live options as of which `spares` are right.
     counted: Vec<u64>,
-    /// Items found forced, with room for one more than there are.
-    forced: Vec<u16>,
     set: Vec<u64>,
+    /// The counted items that an option has just filled.
+    full: Vec<usize>,
+    /// The members of a set.
+    options: Vec<u16>,
+    /// Per needy item, where the base's order is not the model's.
+    weights: Vec<f32>,
 }
 
 #[derive(Debug)]
@@ -99,6 +108,8 @@ macro_rules! at_top {
             3 => at_top!(@width 3, isa, $engine, $ledger, $level, $body),
             4 => at_top!(@width 4, isa, $engine, $ledger, $level, $body),
             8 => at_top!(@width 8, isa, $engine, $ledger, $level, $body),
+            12 => at_top!(@width 12, isa, $engine, $ledger, $level, $body),
+            16 => at_top!(@width 16, isa, $engine, $ledger, $level, $body),
             _ => at_top!(@width 0, isa, $engine, $ledger, $level, $body),
         })
     };
@@ -145,7 +156,10 @@ impl Bitset {
         self.uses.trail.clear();
         self.scratch.counted.resize(frame.width, 0);
         self.scratch.set.resize(frame.width, 0);
-        self.scratch.forced.resize(needy + 1, 0);
+        let padded = (needy + FILLERS).next_multiple_of(bits::WORD);
+        self.uses.need.resize(padded.max(base.bounds.len()), 0);
+        self.scratch.weights.resize(padded, 1.0);
+        self.scratch.options.resize(options.len(), 0);
 
         self.depth = 0;
         let state = &mut self.states[0];
@@ -157,7 +171,8 @@ impl Bitset {
             .spares
             .extend((0..needy).map(|item| (base.column(item).count() as i32 - self.uses.need[item]).max(-1) as i16));
         state.stale = state.spares.iter().any(|&spare| spare <= 0);
-        state.spares.resize(2 * needy, -1);
+        state.spares.resize(padded, CONTENT);
+        state.spares.resize(2 * padded, i16::MAX);
     }
 
     /// How many levels are pushed.
@@ -230,33 +245,46 @@ impl Bitset {
     }
 
     #[inline(always)]
-    fn scarcest(&self, weights: Option<&[f32]>) -> Option<usize> {
+    fn scarcest(&mut self, weights: Option<&[f32]>) -> Option<usize> {
         let state = &self.states[self.depth];
-        // Positive floats order as their bits do, so score and item make one key, and the loop needs no branch.
-        let mut best = u64::MAX;
-        for item in bits::ones(&state.open) {
-            let ways = state.spares[item] as u32 + 1;
-            let score =
-                weights.map_or(ways, |weights| (ways as f32 * weights[self.base.items[item] as usize]).to_bits());
-            best = best.min(u64::from(score) << 32 | item as u64);
+        let spares = state.spares[..self.base.needy_count.next_multiple_of(LANES)].as_chunks::<LANES>().0;
+        let weights = match weights {
+            Some(weights) if self.base.in_model_order && weights.len() >= spares.len() * LANES => Some(weights),
+            Some(weights) => {
+                bits::ones(&state.open)
+                    .for_each(|item| self.scratch.weights[item] = weights[self.base.items[item] as usize]);
+                Some(&self.scratch.weights[..])
+            }
+            None => None,
+        };
+        // Positive floats order as their bits do, and negative ones, of content items, come after them. So the high
+        // half of a score and an item's number make one key, and the loop needs no branch.
+        let mut best = [u32::MAX; LANES];
+        for (group, spares) in spares.iter().enumerate() {
+            let weights = weights.map_or([1.0; LANES], |weights| weights.as_chunks::<LANES>().0[group]);
+            for lane in 0..LANES {
+                let score = (f32::from(spares[lane]) + 0.999) * weights[lane];
+                best[lane] = best[lane].min(score.to_bits() & 0xffff_0000 | (group * LANES + lane) as u32);
+            }
+            bits::keep_loop_simple();
         }
-        (best != u64::MAX).then_some(best as u32 as usize)
+        (state.open_count > 0).then(|| best.into_iter().fold(u32::MAX, u32::min) as u16 as usize)
     }
 
     #[inline(always)]
-    fn choose(&self, weights: Option<&[f32]>, moves: &mut Vec<Move>) -> Branch {
-        let state = &self.states[self.depth];
-        let Some(item) = self.scarcest(weights) else {
+    fn choose(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>) -> Branch {
+        let (scarcest, state) = (self.scarcest(weights), &self.states[self.depth]);
+        let Some(item) = scarcest else {
             take_or_skip(self.taking(bits::ones(&state.live).next().expect("an open level has a live option")), moves);
             return Branch { item: None, ways: 2 };
         };
-        let mut options = bits::common(self.frames[state.frame].column(item, state.live.len()), &state.live);
+        let count =
+            self.frames[state.frame].list_column(item, &state.live, &mut self.scratch.set, &mut self.scratch.options);
+        let options = &self.scratch.options[..count];
         if self.uses.need[item] == 1 && self.uses.full_at[item] == 0 {
-            for option in options {
-                moves.push(self.taking(option));
-            }
+            moves.extend(options.iter().map(|&option| self.taking(option.into())));
         } else {
-            take_or_skip(self.taking(options.next().expect("an open item of a settled level has options")), moves);
+            take_or_skip(self.taking(options[0].into()), moves);
         }
         Branch { item: Some(self.base.items[item]), ways: state.spares[item] as u32 + 1 }
     }
@@ -281,8 +309,9 @@ impl Engine for Bitset {
     #[inline]
     fn pop(&mut self) {
         if self.base.counted {
+            let need = &mut self.uses.need[..];
             for option in self.uses.trail.drain(self.states[self.depth].trail_start..) {
-                self.base.counted_items(option as usize).iter().for_each(|&item| self.uses.need[item as usize] += 1);
+                self.base.counted_items(option as usize).iter().for_each(|&item| need[item as usize] += 1);
             }
         }
         self.depth -= 1;
@@ -296,7 +325,7 @@ impl Engine for Bitset {
     #[inline]
     fn branch(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
         let branch = dispatch!(self.cpu, |_isa| self.choose(weights, moves));
-        ledger.work += 60 + 3 * self.states[self.depth].open_count as u64;
+        ledger.work += 120 + self.states[self.depth].spares.len() as u64 / 6;
         branch
     }
 

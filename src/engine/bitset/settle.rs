@@ -7,7 +7,7 @@
 
 use super::super::bits::{self, BLOCK, WORD};
 use super::super::cpu::Isa;
-use super::super::{Ledger, Move, Node};
+use super::super::{Ledger, Move, Node, Starved};
 use super::frame::View;
 use super::{CONTENT, Scratch, State, Uses};
 
@@ -20,9 +20,6 @@ pub(super) struct Level<'a, I, const WIDTH: usize> {
     pub scratch: &'a mut Scratch,
     pub ledger: &'a mut Ledger,
 }
-
-/// This open item has too few options left.
-struct Starved(usize);
 
 impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
@@ -60,10 +57,7 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
     pub fn settle(&mut self) -> Node {
         match self.propagate() {
-            Err(Starved(item)) => {
-                self.ledger.culprit = self.view.base.items[item];
-                Node::Dead
-            }
+            Err(Starved) => Node::Dead,
             Ok(()) if self.state.live_count == 0 => Node::Solved,
             Ok(()) => Node::Open,
         }
@@ -73,81 +67,106 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     fn propagate(&mut self) -> Result<(), Starved> {
         loop {
             let width = self.width();
-            let live_count = bits::count_common(&self.state.live[..width], &self.state.live) as usize;
+            let live_count = bits::count(&self.state.live[..width]);
             let tally_work = (self.state.live_count - live_count) * self.view.base.tally_work + 4 * width;
-            self.state.live_count = live_count;
-            let forced_count = if tally_work < self.state.open_count * (width + 4) && !self.state.stale {
-                self.view.work += 30 + tally_work as u64;
-                self.tally()
+            (self.state.live_count, self.state.open_count) = (live_count, bits::count(&self.state.open));
+            self.view.work += 30 + 20 * self.state.open.len() as u64;
+            if tally_work < self.state.open_count * (width + 4) && !self.state.stale {
+                self.view.work += 20 + tally_work as u64;
+                self.tally();
             } else {
                 self.state.stale = false;
-                self.recount()?
-            };
-            if forced_count == 0 {
+                self.recount()?;
+            }
+            if !self.take_forced()? {
                 return Ok(());
             }
-            self.mark_counted();
-            for position in 0..forced_count {
-                self.take_all_of(self.scratch.forced[position] as usize)?;
-            }
         }
     }
 
-    /// Counts every open item's options. Lists the forced items, and returns their number.
+    /// Counts every open item's options.
     #[inline(always)]
-    fn recount(&mut self) -> Result<usize, Starved> {
+    fn recount(&mut self) -> Result<(), Starved> {
         let width = self.width();
-        let (frame, live, need) = (&*self.view.frame, &self.state.live[..width], &self.uses.need[..]);
-        let (spares, forced) = (&mut self.state.spares[..], &mut self.scratch.forced[..]);
-        let (mut forced_count, mut work) = (0, 30);
-        for item in bits::ones(&self.state.open) {
-            let extent = if WIDTH == 0 { frame.extent(item, width) } else { 0..width };
-            work += extent.len() as u64 + 4;
-            let size = bits::count_common(&frame.column(item, width)[extent.clone()], &live[extent]);
-            let spare = size as i32 - need[item];
-            if spare < 0 {
-                self.view.work += work;
-                return Err(Starved(item));
+        let (frame, live) = (&*self.view.frame, &self.state.live[..width]);
+        let numbers = self.state.spares.as_chunks_mut::<WORD>().0.iter_mut().zip(self.uses.need.as_chunks::<WORD>().0);
+        for (group, (&open, (spares, need))) in self.state.open.iter().zip(numbers).enumerate() {
+            let (columns, mut rest) = (frame.columns_of_group(group, width), open);
+            while rest != 0 {
+                let bit = rest.trailing_zeros() as usize % WORD;
+                let extent = if WIDTH == 0 { frame.extent(group * WORD + bit, width) } else { 0..width };
+                self.view.work += if WIDTH == 0 { extent.len() as u64 + 8 } else { 0 };
+                let spare = bits::count_common(&columns[bit * width..][..width][extent.clone()], &live[extent]) as i32
+                    - need[bit];
+                if spare < 0 {
+                    self.view.work += u64::from((open ^ rest).count_ones()) * (WIDTH as u64 + 4);
+                    return Err(Starved);
+                }
+                spares[bit] = spare as i16;
+                rest &= rest - 1;
             }
-            spares[item] = spare as i16;
-            forced[forced_count] = item as u16;
-            forced_count += usize::from(spare == 0);
-        }
-        self.view.work += work;
-        Ok(forced_count)
-    }
-
-    /// Takes each dead option off its items' spares. Lists the items that are forced or starved, and returns their
-    /// number. Open items start with a positive spare, so each of those passes through zero exactly once.
-    #[inline(always)]
-    fn tally(&mut self) -> usize {
-        let width = self.width();
-        let (spares, forced) = (&mut self.state.spares[..], &mut self.scratch.forced[..]);
-        let (base, origins) = (&*self.view.base, &self.view.frame.origins[..]);
-        let dead = self.scratch.counted[..width].iter().zip(&self.state.live[..width]).map(|(was, is)| was ^ is);
-        let mut forced_count = 0;
-        for option in bits::members(dead) {
-            for &item in base.needy_items(origins[option] as usize) {
-                let spare = &mut spares[item as usize];
-                *spare -= 1;
-                forced[forced_count] = item;
-                forced_count += usize::from(*spare == 0);
-            }
-        }
-        forced_count
-    }
-
-    /// Takes options of an item that has none to spare, until it needs no more.
-    #[inline(always)]
-    fn take_all_of(&mut self, item: usize) -> Result<(), Starved> {
-        let width = self.width();
-        while bits::contains(&self.state.open, item) {
-            let extent = if WIDTH == 0 { self.view.frame.extent(item, width) } else { 0..width };
-            let column = &self.view.frame.column(item, width)[extent.clone()];
-            let first = bits::first_common(column, &self.state.live[extent.clone()]).ok_or(Starved(item))?;
-            self.take(extent.start * WORD + first);
+            self.view.work += u64::from(open.count_ones()) * (WIDTH as u64 + 4);
         }
         Ok(())
+    }
+
+    /// Takes each dead option off its items' spares.
+    #[inline(always)]
+    fn tally(&mut self) {
+        let width = self.width();
+        let (spares, base, origins) = (&mut self.state.spares[..], &*self.view.base, &self.view.frame.origins[..]);
+        let dead = &mut self.scratch.counted[..width];
+        bits::combine(dead, &self.state.live, |was, is| was ^ is);
+        bits::for_each(
+            dead,
+            #[inline(always)]
+            |option| base.for_needy_items(origins[option] as usize, |item| spares[item as usize] -= 1),
+        );
+    }
+
+    /// Takes all the live options of the open items that have none to spare. Says whether there were any.
+    #[inline(always)]
+    fn take_forced(&mut self) -> Result<bool, Starved> {
+        let width = self.width();
+        let mut in_registers = [0; WIDTH];
+        let forced = if WIDTH == 0 { &mut self.scratch.set[..width] } else { &mut in_registers[..] };
+        bits::combine(forced, &self.state.live, |_, _| 0);
+        let mut any = false;
+        for (group, (&open, spares)) in self.state.open.iter().zip(self.state.spares.as_chunks::<WORD>().0).enumerate()
+        {
+            let mut tight = self.isa.below(spares, |_| [1; 16]) & open;
+            any |= tight != 0;
+            while tight != 0 {
+                let bit = tight.trailing_zeros() as usize % WORD;
+                let item = group * WORD + bit;
+                if spares[bit] < 0 {
+                    return Err(Starved);
+                }
+                let extent = if WIDTH == 0 { self.view.frame.extent(item, width) } else { 0..width };
+                self.view.work += 10 + extent.len() as u64 / 2;
+                bits::combine(
+                    &mut forced[extent.clone()],
+                    &self.view.frame.column(item, width)[extent],
+                    |all, column| all | column,
+                );
+                tight &= tight - 1;
+            }
+        }
+        if !any {
+            return Ok(false);
+        }
+        bits::combine(forced, &self.state.live, |forced, live| forced & live);
+        let count = bits::list(forced, 0, &mut self.scratch.options);
+        self.view.work += 50 + 2 * width as u64;
+        self.mark_counted();
+        for position in 0..count {
+            let option = self.scratch.options[position] as usize;
+            if !bits::contains(&self.state.live, option) {
+                return Err(Starved);
+            }
+            self.take(option);
+        }
+        Ok(true)
     }
 
     /// Adds a live option to the solution, and kills everything that cannot stand beside it.
@@ -157,9 +176,8 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         bits::combine(&mut self.state.live[..width], self.view.row(self.isa, option, width), |live, row| live & row);
         self.ledger.taken.push(self.view.base.options[origin]);
         let exact_items = self.view.base.exact_items(origin);
-        for &item in exact_items {
-            self.state.close(item as usize);
-        }
+        let (open, spares) = (&mut self.state.open[..], &mut self.state.spares[..]);
+        exact_items.iter().for_each(|&item| close(open, spares, item as usize));
         self.view.work += 40 + (width + 3 * exact_items.len()) as u64;
         if self.view.base.counted {
             self.use_counted_items(origin);
@@ -168,33 +186,37 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
 
     #[inline(always)]
     fn use_counted_items(&mut self, origin: usize) {
-        let (width, count) = (self.width(), self.view.base.counted_items(origin).len());
+        let (width, items) = (self.width(), self.view.base.counted_items(origin));
+        let (open, spares) = (&mut self.state.open[..], &mut self.state.spares[..]);
+        let (needs, full_at) = (&mut self.uses.need[..self.uses.full_at.len()], &self.uses.full_at[..]);
         self.uses.trail.push(origin as u16);
-        self.view.work += 10 * count as u64;
-        for position in 0..count {
-            let item = self.view.base.counted_items(origin)[position] as usize;
-            self.uses.need[item] -= 1;
-            let need = self.uses.need[item];
+        self.view.work += 7 * items.len() as u64;
+        self.scratch.full.clear();
+        for item in items.iter().map(|&item| item as usize) {
+            needs[item] -= 1;
+            let need = needs[item];
             if need > 0 {
                 // The option itself is about to be counted as dead, but it was not lost to this item.
-                self.state.spares[item] += 1;
+                spares[item] += 1;
             } else if need == 0 {
-                self.state.close(item);
+                close(open, spares, item);
             }
-            if need == self.uses.full_at[item] {
-                let without = self.view.without(self.isa, item, width);
-                bits::combine(&mut self.state.live[..width], without, |live, without| live & without);
+            if need == full_at[item] {
+                self.scratch.full.push(item);
             }
+        }
+        for &item in &self.scratch.full {
+            self.view.work += 15 + width as u64 / 2;
+            bits::combine(&mut self.state.live[..width], self.view.without(self.isa, item, width), |live, without| {
+                live & without
+            });
         }
     }
 }
 
-impl State {
-    /// Marks an open item as needing nothing more.
-    #[inline(always)]
-    pub(super) fn close(&mut self, item: usize) {
-        bits::remove(&mut self.open, item);
-        self.open_count -= 1;
-        self.spares[item] = CONTENT;
-    }
+/// Marks an open item as needing nothing more.
+#[inline(always)]
+pub(super) fn close(open: &mut [u64], spares: &mut [i16], item: usize) {
+    bits::remove(open, item);
+    spares[item] = CONTENT;
 }
