@@ -127,6 +127,8 @@ counters! {
     /// Times that work was given to another thread.
     donations,
     restarts,
+    /// Counts that were cut down by symmetry.
+    symmetries,
 }
 
 /// An item has too few options left.

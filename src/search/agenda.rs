@@ -10,13 +10,27 @@ use smallvec::SmallVec;
 
 use crate::engine::Choice;
 
+/// How much a cube matters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Weight {
+    /// Its estimated share of the whole search.
+    pub share: f64,
+    /// How many times its solutions count, since it stands for symmetric cubes too. Only counts have more than one.
+    pub times: u64,
+}
+
+impl Default for Weight {
+    fn default() -> Weight {
+        Weight { share: 1.0, times: 1 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cube {
     /// How many choices it has in common with the cube before it.
     pub kept: usize,
     pub added: SmallVec<[Choice; 4]>,
-    /// Its estimated share of the whole search.
-    pub share: f64,
+    pub weight: Weight,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,7 +44,7 @@ impl Agenda {
     /// The whole of the work under some choices.
     pub fn of(choices: &[Choice]) -> Agenda {
         let mut agenda = Agenda::default();
-        agenda.push(choices, 1.0);
+        agenda.push(choices, Weight::default());
         agenda
     }
 
@@ -39,28 +53,33 @@ impl Agenda {
     }
 
     pub fn share(&self) -> f64 {
-        self.cubes.iter().map(|cube| cube.share).sum()
+        self.cubes.iter().map(|cube| cube.weight.share).sum()
     }
 
-    pub fn push(&mut self, choices: &[Choice], share: f64) {
-        self.cubes.push_back(Cube { kept: 0, added: choices.into(), share });
+    pub fn push(&mut self, choices: &[Choice], weight: Weight) {
+        self.cubes.push_back(Cube { kept: 0, added: choices.into(), weight });
     }
 
     /// Adds cubes that each leave `path` at some depth by one other choice. They must come deepest first.
-    pub fn push_branches(&mut self, path: &[Choice], branches: impl Iterator<Item = (usize, Choice, f64)>) {
-        for (position, (depth, choice, share)) in branches.enumerate() {
+    pub fn push_branches(&mut self, path: &[Choice], branches: impl Iterator<Item = (usize, Choice, Weight)>) {
+        for (position, (depth, choice, weight)) in branches.enumerate() {
             let kept = if position == 0 { 0 } else { depth };
             let added = path[kept..depth].iter().copied().chain([choice]).collect();
-            self.cubes.push_back(Cube { kept, added, share });
+            self.cubes.push_back(Cube { kept, added, weight });
         }
     }
 
-    /// Removes the first cube, and returns its choices and its share.
-    pub fn pop(&mut self) -> Option<(&[Choice], f64)> {
+    /// Removes the first cube, and returns its choices and its weight.
+    pub fn pop(&mut self) -> Option<(&[Choice], Weight)> {
         let cube = self.cubes.pop_front()?;
         self.previous.truncate(cube.kept);
         self.previous.extend(cube.added);
-        Some((&self.previous, cube.share))
+        Some((&self.previous, cube.weight))
+    }
+
+    /// The choices and the weight of its cube, if it has just one.
+    pub fn only_cube(&self) -> Option<(Vec<Choice>, Weight)> {
+        self.cubes().next().filter(|_| self.cubes.len() == 1).map(|cube| (cube.added.to_vec(), cube.weight))
     }
 
     /// The cubes, the first of them written out in full.

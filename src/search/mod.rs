@@ -15,6 +15,7 @@ mod scout;
 mod settings;
 mod shared;
 mod stack;
+pub(crate) mod symmetry;
 mod tuner;
 mod walker;
 mod worker;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-pub(crate) use agenda::{Agenda, Cube};
+pub(crate) use agenda::{Agenda, Cube, Weight};
 pub(crate) use probe::{Probe, Prober};
 pub use settings::StopReason;
 pub(crate) use settings::{Goal, Limits, Settings, Techniques};
@@ -33,7 +34,6 @@ use crate::engine::{Choice, Counters};
 use crate::model::{OptionId, Problem, Solution};
 use pool::Pool;
 use shared::Shared;
-pub use tuner::X; // EXPERIMENT
 use walker::Outbox;
 use worker::{Round, Worker};
 
@@ -78,6 +78,8 @@ pub(crate) struct Search {
     outbox_size: usize,
     /// The first worker's work when the search began.
     work_at_start: u64,
+    /// The single cube that it started from, until symmetry has been looked for in that.
+    unreduced: Option<(Vec<Choice>, Weight)>,
 }
 
 impl Search {
@@ -92,13 +94,14 @@ impl Search {
         let shared = Shared::new(Arc::clone(problem), goal, settings, limits, assumptions);
         let workers = vec![Some(Worker::new(&shared, 0))];
         let (agenda, found, inherited) = Default::default();
-        Search { shared, workers, agenda, found, inherited, outbox_size: 1, work_at_start: 0 }
+        Search { shared, workers, agenda, found, inherited, outbox_size: 1, work_at_start: 0, unreduced: None }
     }
 
     /// Drops the work in hand and goes on from `position`, keeping the memo and all else that has been learned.
     pub fn go_to(&mut self, position: Position) {
         self.workers.iter_mut().flatten().for_each(|worker| worker.main.abandon());
         (self.agenda, self.found) = (position.agenda, position.found);
+        self.unreduced = self.agenda.only_cube().filter(|_| self.shared.settings.techniques.symmetry);
         self.work_at_start = self.first_worker().main.ledger.work;
         for solution in position.held {
             match self.shared.goal {
@@ -127,7 +130,14 @@ impl Search {
     pub fn run_round(&mut self, deadline: Option<Instant>) {
         self.workers.iter_mut().flatten().flat_map(Worker::walkers_mut).for_each(|walker| walker.outbox.clear());
         let (settings, work_done) = (self.shared.settings, self.first_worker().main.ledger.work - self.work_at_start);
-        let solo_work = if settings.stress.is_some() { 0 } else { SOLO_WORK };
+        let solo_work = match self.unreduced {
+            _ if settings.stress.is_some() => 0,
+            Some(_) => symmetry::patience(&self.shared.problem),
+            None => SOLO_WORK,
+        };
+        if let Some((cube, weight)) = self.unreduced.take_if(|_| work_done >= solo_work) {
+            return self.start_over_with_symmetry(&cube, weight);
+        }
         let mut round = Round { work: u64::MAX, deadline, outbox_size: self.outbox_size, delivery_work: 0 };
         if settings.threads > 1 && work_done >= solo_work {
             let longest = Instant::now() + LONGEST_ROUND;
@@ -138,13 +148,33 @@ impl Search {
             }
             return self.run_threads(round);
         }
-        if settings.threads > 1 {
+        if settings.threads > 1 || self.unreduced.is_some() {
             round.work = solo_work - work_done;
         }
         let worker = self.workers[0].as_mut().expect("the first worker is made with the search");
         worker.work(&self.shared, &Pool::new(&mut self.agenda, 1), round);
         if self.shared.goal == Goal::List && worker.main.outbox.size() >= self.outbox_size {
             self.outbox_size = (2 * self.outbox_size).min(LARGEST_SOLO_OUTBOX);
+        }
+    }
+
+    /// Drops what has been done of `cube`, if symmetry makes less work of the whole.
+    fn start_over_with_symmetry(&mut self, cube: &[Choice], weight: Weight) {
+        if tuner::X[6].is_some() {
+            return;
+        } // EXPERIMENT
+        if let Some(agenda) = symmetry::reduce(&self.shared.problem, &self.shared.assumptions, cube, weight) {
+            if tuner::X[9].is_some() {
+                eprintln!(
+                    "SYM {:?}",
+                    agenda.cubes().map(|c| (c.added.len(), c.weight.times)).take(20).collect::<Vec<_>>()
+                );
+            } // EXPERIMENT
+            self.agenda = agenda;
+            for worker in self.workers.iter_mut().flatten() {
+                worker.main.abandon();
+                worker.main.ledger.counters.symmetries += 1;
+            }
         }
     }
 

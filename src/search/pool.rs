@@ -33,9 +33,9 @@ impl<'a> Pool<'a> {
     pub fn take(&self, stack: &mut Stack) -> bool {
         let mut queue = self.lock();
         while !self.has_ended() {
-            if let Some((choices, share)) = queue.agenda.pop() {
+            if let Some((choices, weight)) = queue.agenda.pop() {
                 choices.clone_into(&mut stack.cube);
-                stack.share = share;
+                stack.weight = weight;
                 return true;
             }
             if queue.active == 1 {

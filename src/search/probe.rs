@@ -7,7 +7,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Weight};
 use super::settings::{Goal, Limits, Settings, StopReason};
 use super::shared::Shared;
 use super::walker::Walker;
@@ -125,7 +125,7 @@ impl Prober {
         self.walker.abandon();
         self.walker.branch_above = branch_above;
         cube.clone_into(&mut self.walker.stack.cube);
-        self.walker.stack.share = 1.0;
+        self.walker.stack.weight = Weight::default();
         self.walker.start(&self.shared);
     }
 }

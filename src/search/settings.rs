@@ -27,6 +27,7 @@ pub(crate) struct Techniques {
     pub memo: bool,
     pub components: bool,
     pub restarts: bool,
+    pub symmetry: bool,
 }
 
 impl Techniques {
@@ -34,7 +35,16 @@ impl Techniques {
     pub const NONE: Techniques = Techniques::all(false);
 
     const fn all(on: bool) -> Techniques {
-        Techniques { look_ahead: on, learn: on, repack: on, leaf: on, memo: on, components: on, restarts: on }
+        Techniques {
+            look_ahead: on,
+            learn: on,
+            repack: on,
+            leaf: on,
+            memo: on,
+            components: on,
+            restarts: on,
+            symmetry: on,
+        }
     }
 }
 

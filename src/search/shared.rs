@@ -46,6 +46,7 @@ impl Shared {
     ) -> Shared {
         let (techniques, mut incumbents) = (&mut settings.techniques, Incumbents::default());
         techniques.components &= goal == Goal::Count;
+        techniques.symmetry &= goal == Goal::Count;
         techniques.restarts &= goal == Goal::Few;
         // A leaf finds its solutions in an order of its own, whatever the seed.
         techniques.leaf &= settings.seed.is_none();

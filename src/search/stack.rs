@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Weight};
 use super::tuner::Plan;
 use crate::Count;
 use crate::engine::{Branch, Choice, Move};
@@ -72,9 +72,9 @@ impl Level {
 
 #[derive(Debug, Default)]
 pub(super) struct Stack {
-    /// The cube being searched, and its share of the whole.
+    /// The cube being searched, and its weight.
     pub cube: Vec<Choice>,
-    pub share: f64,
+    pub weight: Weight,
     pub levels: Vec<Level>,
     pub moves: Vec<Move>,
 }
@@ -94,7 +94,7 @@ impl Stack {
 
     /// The choices that lead through the first `count` levels, those levels' places, and the share of where they lead.
     fn path(&self, count: usize) -> (Vec<Choice>, Vec<Place<'_>>, f64) {
-        let (mut path, mut places, mut share) = (self.cube.clone(), Vec::new(), self.share);
+        let (mut path, mut places, mut share) = (self.cube.clone(), Vec::new(), self.weight.share);
         for level in &self.levels[..count] {
             places.push(Place { level, depth: path.len(), share });
             if matches!(level.kind, Kind::Sum(_)) && level.next > level.moves.start {
@@ -107,10 +107,16 @@ impl Stack {
     }
 
     /// The moves of a level from position `first` on, as branches for an agenda.
-    fn branches(&self, place: &Place<'_>, first: usize) -> impl Iterator<Item = (usize, Choice, f64)> {
+    fn branches(&self, place: &Place<'_>, first: usize) -> impl Iterator<Item = (usize, Choice, Weight)> {
         let moves =
             if matches!(place.level.kind, Kind::Sum(_)) { &self.moves[first..place.level.moves.end] } else { &[] };
-        moves.iter().map(|untried| (place.depth, untried.choice, place.share * place.level.share_of(untried.choice)))
+        moves.iter().map(|untried| {
+            (
+                place.depth,
+                untried.choice,
+                Weight { share: place.share * place.level.share_of(untried.choice), ..self.weight },
+            )
+        })
     }
 
     /// The solutions counted in this cube that `remaining` will not cover.
@@ -122,7 +128,12 @@ impl Stack {
                 Kind::Product { .. } => found *= &level.total,
             }
         }
-        found
+        self.weigh(found)
+    }
+
+    /// What some solutions of this cube count for.
+    pub fn weigh(&self, count: Count) -> Count {
+        count * Count::from(self.weight.times)
     }
 
     /// Adds all the work that is left in this cube to an agenda.
@@ -137,7 +148,7 @@ impl Stack {
                     let place = Place { level, depth: path.len(), share };
                     agenda.push_branches(&path, self.branches(&place, level.moves.start));
                 }
-                _ => agenda.push(&path, share),
+                _ => agenda.push(&path, Weight { share, ..self.weight }),
             }
         }
         agenda.push_branches(&path, places.iter().rev().flat_map(|place| self.branches(place, place.level.next)));

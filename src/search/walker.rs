@@ -215,7 +215,7 @@ impl Walker {
                 self.learn_from(shared, plan, keyed, work_before, &count);
             }
         }
-        self.finished += count;
+        self.finished += self.stack.weigh(count);
     }
 
     /// The count of a node that is dead or solved.

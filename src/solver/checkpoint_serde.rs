@@ -11,7 +11,7 @@ use super::fingerprint::Fingerprint;
 use crate::Count;
 use crate::engine::Choice;
 use crate::model::Solution;
-use crate::search::{Agenda, Cube, Goal, Position};
+use crate::search::{Agenda, Cube, Goal, Position, Weight};
 
 const FORMAT: &str = "quadrille-checkpoint";
 const VERSION: u32 = 1;
@@ -32,8 +32,9 @@ struct Stored {
     assumptions: Vec<i32>,
     found: Count,
     held: Vec<Solution>,
-    /// Each: the choices kept from the cube before, the choices added, and the share of the work.
-    cubes: Vec<(u64, SmallVec<[i32; 4]>, u64)>,
+    /// Each: the choices kept from the cube before, the choices added, the share of the work, and how many
+    /// times its solutions count.
+    cubes: Vec<(u64, SmallVec<[i32; 4]>, u64, Count)>,
     checksum: String,
 }
 
@@ -64,7 +65,12 @@ impl Stored {
             Goal::Cheapest(top) => ("minimize", top as u64),
         };
         let store = |cube: Cube| {
-            (cube.kept as u64, cube.added.into_iter().map(encode).collect(), (cube.share * SHARE_UNIT).round() as u64)
+            (
+                cube.kept as u64,
+                cube.added.into_iter().map(encode).collect(),
+                (cube.weight.share * SHARE_UNIT).round() as u64,
+                cube.weight.times.into(),
+            )
         };
         let mut stored = Stored {
             format: FORMAT.into(),
@@ -95,10 +101,11 @@ impl Stored {
         add_list(&mut print, self.assumptions.iter().map(|&number| number as u32));
         print.add(self.held.len() as u64);
         self.held.iter().for_each(|solution| add_list(&mut print, solution.iter().map(|option| option.0)));
-        for (kept, added, share) in &self.cubes {
+        for (kept, added, share, times) in &self.cubes {
             print.add(*kept);
             add_list(&mut print, added.iter().map(|&number| number as u32));
             print.add(*share);
+            add_list(&mut print, times.to_string().bytes().map(u32::from));
         }
         print.to_string()
     }
@@ -118,13 +125,13 @@ impl Stored {
             _ => return Err(DAMAGED),
         };
         let (mut agenda, mut length) = (Agenda::default(), 0);
-        for (kept, added, share) in self.cubes {
+        for (kept, added, share, times) in self.cubes {
             let kept = usize::try_from(kept).ok().filter(|&kept| kept <= length).ok_or(DAMAGED)?;
             length = kept + added.len();
             agenda.extend([Cube {
                 kept,
                 added: added.into_iter().map(decode).collect(),
-                share: share as f64 / SHARE_UNIT,
+                weight: Weight { share: share as f64 / SHARE_UNIT, times: times.to_u64().ok_or(DAMAGED)? },
             }]);
         }
         Ok(Checkpoint {

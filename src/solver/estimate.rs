@@ -9,7 +9,7 @@ use super::{Error, Solver, Statistics, Stopped};
 use crate::Count;
 use crate::engine::{Choice, Counters};
 use crate::model::Problem;
-use crate::search::{Goal, Limits, Position, Probe, Prober, Settings, StopReason};
+use crate::search::{Agenda, Cube, Goal, Limits, Position, Probe, Prober, Settings, StopReason};
 
 /// The part of the time that goes to a real count, which settles small problems and shows whether the memo helps.
 const COUNTING_SHARE: f64 = 0.3;
@@ -126,18 +126,24 @@ struct Probing {
     time: Duration,
 }
 
-/// Probes until `end`, and on until there are two probes, which an error bar needs.
+/// Probes cubes, each written out in full, until `end`, and on until there are two probes, which an error bar needs.
 fn probe_until(
     problem: &std::sync::Arc<Problem>,
     (settings, limits, assumptions): (Settings, Limits, Vec<Choice>),
+    cubes: &[Cube],
     seed: u64,
     end: Option<Instant>,
 ) -> Result<Probing, StopReason> {
     let mut prober = Prober::new(problem, settings, limits, assumptions, seed);
-    let (started, mut probes) = (Instant::now(), Vec::new());
+    let (started, mut probes, mut random) = (Instant::now(), Vec::new(), fastrand::Rng::with_seed(seed).fork());
     while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
         prober.limit_reached().map_or(Ok(()), Err)?;
-        probes.extend(prober.probe(&[], PROBE_EFFORT, end.filter(|_| probes.len() >= 2))?);
+        let Cube { added, weight, .. } = &cubes[random.usize(..cubes.len())];
+        let ln_cubes = (cubes.len() as f64).ln();
+        probes.extend(prober.probe(added, PROBE_EFFORT, end.filter(|_| probes.len() >= 2))?.map(|probe| Probe {
+            ln_solutions: probe.ln_solutions + ln_cubes + (weight.times as f64).ln(),
+            ln_work: probe.ln_work + ln_cubes,
+        }));
     }
     Ok(Probing { probes, counters: prober.counters(), work: prober.work(), time: started.elapsed() })
 }
@@ -178,6 +184,7 @@ impl Solver<'_> {
         // Threads beyond the cores would not shorten a count.
         let threads = self.settings.threads.min(std::thread::available_parallelism().map_or(1, usize::from));
         limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(counters.nodes) / threads as u64);
+        let cubes = &Vec::from_iter(self.reduced_by_symmetry(Agenda::of(&[]), &assumptions).cubes());
         let query =
             (Settings { threads: 1, memory: self.settings.memory / threads, ..self.settings }, limits, assumptions);
         let (problem, seed, end) = (self.problem, self.settings.seed.unwrap_or(0), started.checked_add(time));
@@ -185,10 +192,12 @@ impl Solver<'_> {
         let outcomes: Result<Vec<Probing>, StopReason> = std::thread::scope(|scope| {
             let spawn = |_| {
                 let (query, seed) = (query.clone(), seeds.u64(..));
-                std::thread::Builder::new().spawn_scoped(scope, move || probe_until(problem, query, seed, end)).ok()
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, move || probe_until(problem, query, cubes, seed, end))
+                    .ok()
             };
             let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = probe_until(problem, query.clone(), seed, end);
+            let own = probe_until(problem, query.clone(), cubes, seed, end);
             let joined =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             joined.chain([own]).collect()

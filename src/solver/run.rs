@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped};
 use crate::engine::Choice;
 use crate::model::OptionId;
-use crate::search::{Goal, Position, Search, StopReason};
+use crate::search::{Agenda, Goal, Position, Search, StopReason, symmetry};
 
 /// A callback, and when it is next due.
 pub(super) struct Observer<'a, T> {
@@ -135,6 +135,14 @@ impl Run {
 }
 
 impl Solver<'_> {
+    /// The agenda of a count, as a search would cut it down.
+    pub(super) fn reduced_by_symmetry(&self, agenda: Agenda, assumptions: &[Choice]) -> Agenda {
+        let only_cube = agenda.only_cube().filter(|_| self.settings.techniques.symmetry);
+        only_cube
+            .and_then(|(cube, weight)| symmetry::reduce(self.problem, assumptions, &cube, weight))
+            .unwrap_or(agenda)
+    }
+
     /// Where the solver's checkpoint says to go on from, or else the start.
     pub(super) fn starting_position(&self, goal: Goal, assumptions: &[Choice]) -> Result<Position, Error> {
         match &self.resume {

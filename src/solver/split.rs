@@ -12,7 +12,7 @@ use std::time::Instant;
 use super::{Checkpoint, Error, Solver, Statistics, Stopped};
 use crate::Count;
 use crate::engine::Choice;
-use crate::search::{Agenda, Goal, Position, Prober, Settings, StopReason};
+use crate::search::{Agenda, Goal, Position, Prober, Settings, StopReason, Weight};
 
 /// Each part gets at least this many cubes, if the tree has them, and on average at most the second number.
 const CUBES_PER_PART: (usize, usize) = (16, 256);
@@ -32,6 +32,9 @@ const PROBE_EFFORT: u64 = 10_000;
 
 /// Positive floats order as their bits do, so these make keys for a heap.
 type Size = u64;
+
+/// A cube, after its size and before the times that it counts.
+type SizedCube = (Size, Vec<Choice>, u64);
 
 struct Sizer {
     prober: Prober,
@@ -63,13 +66,13 @@ impl Sizer {
         estimates.iter().map(|ln| (ln - self.ln_unit).clamp(-300.0, 300.0).exp()).sum::<f64>() / estimates.len() as f64
     }
 
-    /// Sizes the cubes of an agenda and puts them on the heap. Returns their total size.
-    fn add(&mut self, mut agenda: Agenda, heap: &mut BinaryHeap<(Size, Vec<Choice>)>) -> Result<f64, StopReason> {
+    /// Sizes the cubes of an agenda that counts so many `times`, and puts them on the heap. Returns their total size.
+    fn add(&mut self, mut agenda: Agenda, times: u64, heap: &mut BinaryHeap<SizedCube>) -> Result<f64, StopReason> {
         let mut total = 0.0;
-        while let Some((cube, _)) = agenda.pop() {
+        while let Some((cube, weight)) = agenda.pop() {
             let estimates = self.probe(cube)?;
             let size = self.mean(&estimates);
-            heap.push((size.to_bits(), cube.to_vec()));
+            heap.push((size.to_bits(), cube.to_vec(), times * weight.times));
             total += size;
         }
         Ok(total)
@@ -77,27 +80,22 @@ impl Sizer {
 
     /// Divides an agenda finely enough for `parts` parts. Returns the cubes, largest first, and adds the solutions that
     /// needed no cube to `found`.
-    fn divide(
-        &mut self,
-        agenda: Agenda,
-        parts: usize,
-        found: &mut Count,
-    ) -> Result<Vec<(Size, Vec<Choice>)>, StopReason> {
+    fn divide(&mut self, agenda: Agenda, parts: usize, found: &mut Count) -> Result<Vec<SizedCube>, StopReason> {
         let (least, most) = (parts.saturating_mul(CUBES_PER_PART.0), parts.saturating_mul(CUBES_PER_PART.1));
         self.calibrate(least.saturating_mul(2))?;
         let mut heap = BinaryHeap::new();
-        let mut total = self.add(agenda, &mut heap)?;
+        let mut total = self.add(agenda, 1, &mut heap)?;
         // A tree of dead ends never fills the heap, and splitting is not meant to search it all.
         for _ in 0..most {
-            let Some(size) = heap.peek().map(|&(size, _)| f64::from_bits(size)) else { break };
+            let Some(size) = heap.peek().map(|&(size, ..)| f64::from_bits(size)) else { break };
             if heap.len() >= most || heap.len() >= least && size <= LARGEST_CUBE * total / parts as f64 {
                 break;
             }
-            let cube = heap.pop().map(|(_, cube)| cube).unwrap_or_default();
+            let (_, cube, times) = heap.pop().unwrap_or_default();
             total -= size;
             match self.prober.branch(&cube) {
-                Ok(alternatives) => total += self.add(alternatives, &mut heap)?,
-                Err(count) => *found += count,
+                Ok(alternatives) => total += self.add(alternatives, times, &mut heap)?,
+                Err(count) => *found += count * Count::from(times),
             }
         }
         Ok(heap.into_sorted_vec().into_iter().rev().collect())
@@ -105,18 +103,18 @@ impl Sizer {
 }
 
 /// Deals cubes out to parts, and makes each part's agenda.
-fn deal(cubes: Vec<(Size, Vec<Choice>)>, parts: usize) -> Vec<Agenda> {
+fn deal(cubes: Vec<SizedCube>, parts: usize) -> Vec<Agenda> {
     let mut hands = vec![Vec::new(); parts];
     let mut loads: BinaryHeap<Reverse<(Size, usize)>> = (0..parts).map(|part| Reverse((0, part))).collect();
-    for (size, cube) in cubes {
+    for (size, cube, times) in cubes {
         let mut lightest = loads.peek_mut().expect("there is a part");
         let Reverse((load, part)) = &mut *lightest;
         *load = (f64::from_bits(*load) + f64::from_bits(size)).to_bits();
-        hands[*part].push((cube, f64::from_bits(size)));
+        hands[*part].push((cube, Weight { share: f64::from_bits(size), times }));
     }
-    let agenda_of = |hand: Vec<(Vec<Choice>, f64)>| {
-        let (mut agenda, total) = (Agenda::default(), hand.iter().map(|(_, size)| size).sum::<f64>());
-        hand.iter().for_each(|(cube, size)| agenda.push(cube, size / total));
+    let agenda_of = |hand: Vec<(Vec<Choice>, Weight)>| {
+        let (mut agenda, total) = (Agenda::default(), hand.iter().map(|(_, weight)| weight.share).sum::<f64>());
+        hand.iter().for_each(|(cube, weight)| agenda.push(cube, Weight { share: weight.share / total, ..*weight }));
         agenda
     };
     hands.into_iter().map(agenda_of).collect()
@@ -147,6 +145,7 @@ impl Solver<'_> {
     pub fn split(&mut self, parts: NonZeroUsize) -> Result<Vec<Checkpoint>, Error> {
         let (started, assumptions) = (Instant::now(), self.assumptions()?);
         let Position { mut found, agenda, .. } = self.starting_position(Goal::Count, &assumptions)?;
+        let agenda = self.reduced_by_symmetry(agenda, &assumptions);
         // Cubes are to be counted apart, so sizes must not reflect what one cube's probes leave in the memo.
         let mut settings = Settings { threads: 1, ..self.settings };
         settings.techniques.memo = false;

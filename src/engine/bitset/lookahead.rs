@@ -9,19 +9,22 @@ use super::super::bits::{self, WORD};
 use super::super::cpu::Isa;
 use super::settle::Level;
 
+/// Items of few options are cheapest to examine and doom most, so the reach starts small and doubles for a while.
+const FIRST_REACH: u16 = 3;
+const LAST_DOUBLING: u16 = 100;
+
 impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     /// Examines the open items that have at most `reach` ways to go on, until none of them dooms anything.
     #[inline(always)]
     pub fn look_ahead(&mut self, reach: u16) -> Node {
-        let first = crate::search::X[7].map_or(reach, |v| v as u16).min(reach); // EXPERIMENT
-        let mut now = first;
+        let mut now = FIRST_REACH.min(reach);
         loop {
             self.mark_counted();
             if !self.sweep(now) {
                 if now == reach {
                     return Node::Open;
                 }
-                now = if now > 100 { reach } else { (now * 2).min(reach) };
+                now = if now > LAST_DOUBLING { reach } else { (now * 2).min(reach) };
                 continue;
             }
             self.ledger.counters.prunings += 1;
@@ -32,11 +35,11 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         }
     }
 
-    /// Examines each item within reach that has lost enough options since it was last examined. Says whether any died.
+    /// Examines each item within reach that has lost options since it was last examined. Says whether any died.
     #[inline(always)]
     fn sweep(&mut self, reach: u16) -> bool {
         let (half, mut pruned) = (self.state.spares.len() / 2, false);
-        let (shift, reach) = (crate::search::X[8].unwrap_or(15), reach.min(i16::MAX as u16) as i16); // EXPERIMENT
+        let reach = reach.min(i16::MAX as u16) as i16;
         for group in 0..self.state.open.len() {
             let (spares, thresholds) = self.state.spares.split_at(half);
             let (spares, thresholds) = (&spares.as_chunks::<WORD>().0[group], &thresholds.as_chunks::<WORD>().0[group]);
@@ -44,8 +47,7 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
             for item in
                 bits::members([self.isa.below(spares, limits) & self.state.open[group]]).map(|bit| group * WORD + bit)
             {
-                let spare = self.state.spares[item];
-                self.state.spares[half + item] = spare - (spare >> shift);
+                self.state.spares[half + item] = self.state.spares[item];
                 pruned |= self.kill_doomed_by(item);
             }
         }

@@ -21,6 +21,8 @@ pub struct Case {
     bounded: u8,
     /// Whether every multiplicity is an exact number.
     exact: bool,
+    /// Each option is repeated this many times, with its items and colors rotated.
+    turns: usize,
 }
 
 /// Few enough options to try every subset.
@@ -35,6 +37,7 @@ pub fn tiny() -> impl Strategy<Value = Case> {
             reach,
             bounded,
             exact: false,
+            turns: 1,
         },
     )
 }
@@ -51,6 +54,7 @@ pub fn chain() -> impl Strategy<Value = Case> {
             reach,
             bounded,
             exact: false,
+            turns: 1,
         },
     )
 }
@@ -67,12 +71,24 @@ pub fn wide() -> impl Strategy<Value = Case> {
             reach: primaries,
             bounded,
             exact: true,
+            turns: 1,
         },
     )
 }
 
+/// Unchanged by a rotation, but for the assumptions and now and then one item's bounds.
+pub fn symmetric() -> impl Strategy<Value = Case> {
+    (chain(), 2..4usize, 2..5usize).prop_map(|(case, turns, sector)| Case {
+        primaries: 1 + turns * sector,
+        secondaries: turns * (case.secondaries % 3),
+        options: case.options / turns + 2,
+        turns,
+        ..case
+    })
+}
+
 pub fn any_case() -> impl Strategy<Value = Case> {
-    prop_oneof![3 => tiny(), 4 => chain(), 1 => wide()]
+    prop_oneof![3 => tiny(), 4 => chain(), 2 => symmetric(), 1 => wide()]
 }
 
 impl Case {
@@ -81,7 +97,12 @@ impl Case {
         let (mut random, mut builder) = (fastrand::Rng::with_seed(self.seed), Model::builder());
         // Secondary items come first, so that the engines' numbering differs from the caller's.
         let secondaries = builder.secondaries(self.secondaries);
-        let primaries: Vec<_> = (0..self.primaries).map(|_| self.primary(&mut builder, &mut random)).collect();
+        let (sector, seed) = ((self.primaries / self.turns).max(1), random.u64(..));
+        let mut primary = |index: usize| {
+            let alike = if random.u8(..30) == 0 { index } else { index % sector };
+            self.primary(&mut builder, &mut fastrand::Rng::with_seed(seed ^ alike as u64))
+        };
+        let primaries: Vec<_> = (0..self.primaries).map(&mut primary).collect();
         for _ in 0..if primaries.is_empty() { 0 } else { self.options } {
             let start = random.usize(..primaries.len());
             let mut near: Vec<_> = primaries.iter().cycle().skip(start).take(self.reach.min(self.primaries)).collect();
@@ -98,7 +119,21 @@ impl Case {
                 }
             }
             random.shuffle(&mut entries);
-            builder.option_with_cost((), entries, random.i64(-20..=50));
+            // The last primary item is the hub, which stays in place.
+            let turn = |entry: &Entry| match entry.item().index().checked_sub(self.secondaries) {
+                Some(index) if index + 1 == self.primaries => *entry,
+                Some(index) => primaries[(index + sector) % (self.primaries - 1)].into(),
+                None => {
+                    let item = secondaries[(entry.item().index() + self.secondaries / self.turns) % self.secondaries];
+                    entry
+                        .color()
+                        .map_or(item.into(), |color| item.colored(if self.turns == 3 { color % 3 + 1 } else { color }))
+                }
+            };
+            for _ in 0..self.turns {
+                builder.option_with_cost((), &entries, random.i64(-20..=50));
+                entries = entries.iter().map(turn).collect();
+            }
         }
         builder.build().unwrap()
     }
@@ -116,11 +151,11 @@ impl Case {
 
 /// No technique, each alone, all, or any mixture.
 fn techniques() -> impl Strategy<Value = Techniques> {
-    prop_oneof![Just(0), (0..7).prop_map(|bit| 1u8 << bit), Just(u8::MAX), Just(u8::MAX), any::<u8>()].prop_map(
+    prop_oneof![Just(0), (0..8).prop_map(|bit| 1u8 << bit), Just(u8::MAX), Just(u8::MAX), any::<u8>()].prop_map(
         |bits| {
-            let [look_ahead, learn, repack, leaf, memo, components, restarts] =
+            let [look_ahead, learn, repack, leaf, memo, components, restarts, symmetry] =
                 std::array::from_fn(|bit| bits >> bit & 1 == 1);
-            Techniques { look_ahead, learn, repack, leaf, memo, components, restarts }
+            Techniques { look_ahead, learn, repack, leaf, memo, components, restarts, symmetry }
         },
     )
 }

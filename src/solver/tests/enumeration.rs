@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::cases::{Case, Question, chain, settings, tiny, wide};
+use super::cases::{Case, Question, chain, settings, symmetric, tiny, wide};
 use super::check;
 use crate::Solution;
 use crate::engine::Counters;
@@ -43,6 +43,12 @@ fn tiny_models_have_the_solutions_of_brute_force() {
 fn memo_hits_and_products_keep_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(1000, chain());
     assert!(reached.memo_hits > 500 && reached.products > 200 && reached.handoffs > 200, "{reached:?}");
+}
+
+#[test]
+fn symmetry_keeps_the_count_of_brute_force() {
+    let reached = agree_with_brute_force(1000, symmetric());
+    assert!(reached.symmetries > 100, "{reached:?}");
 }
 
 #[test]
