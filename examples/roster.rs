@@ -44,8 +44,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         );
     }
 
-    println!("\nWith nurse A away on Tuesday and Wednesday, and nurse B on Wednesday:");
-    let leave = model.options().filter(|&option| matches!(model.label(option), ("A", 1 | 2, _) | ("B", 2, _)));
+    println!("\nWith nurses A and B away on Tuesday and Wednesday:");
+    let leave = model.options().filter(|&option| matches!(model.label(option), ("A" | "B", 1 | 2, _)));
     match model.solver().forbid(leave).explain()? {
         None => println!("  it can still be staffed"),
         Some(items) => {

@@ -2,10 +2,9 @@
 
 use quadrille::Model;
 
-const WORDS: &str = "able acid ache aged ajar also area aria bare belt bite care cart case dare dart dent else ends \
-    earn east even ever evil hare idea iron lace lade lane last late lend lest mane mice nest note oral oven over \
-    pare pest race rare read real rear rent rest ride sale seal send sent slam step tale tall team tend test tile \
-    tree twin were wise swat tame";
+const WORDS: &str = "able ache also area aria bake bare belt bite care cart case cork dare dart else ends even ever \
+    evil hare hero idea iron item knee lace lack lake lane late limb mere nest oral oven over race rare rent rest \
+    same scab seen shoe slam swab swat tale tame tend tile were wine wire anon tent wind sent stew tone aped rare";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut builder = Model::builder();

@@ -9,6 +9,7 @@ mod bitset;
 mod cpu;
 mod hybrid;
 mod links;
+mod web;
 
 pub(crate) use bitset::LEAF_OPTIONS;
 pub(crate) use cpu::Cpu;
@@ -145,7 +146,8 @@ trait Engine {
     fn restrict(&mut self, moves: &[Move], ledger: &mut Ledger) -> Node;
 
     /// Appends the moves of the best branch of a settled level: the item with the fewest ways to go on, each number
-    /// multiplied by the item's weight if there are weights. Ties go to the earliest item.
+    /// multiplied by the item's weight if there are weights. Ties go to the earliest item. The level is then good only
+    /// for making those moves in levels above it.
     fn branch(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch;
 
     /// How many options are live at a settled level.

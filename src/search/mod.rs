@@ -160,16 +160,7 @@ impl Search {
 
     /// Drops what has been done of `cube`, if symmetry makes less work of the whole.
     fn start_over_with_symmetry(&mut self, cube: &[Choice], weight: Weight) {
-        if tuner::X[6].is_some() {
-            return;
-        } // EXPERIMENT
         if let Some(agenda) = symmetry::reduce(&self.shared.problem, &self.shared.assumptions, cube, weight) {
-            if tuner::X[9].is_some() {
-                eprintln!(
-                    "SYM {:?}",
-                    agenda.cubes().map(|c| (c.added.len(), c.weight.times)).take(20).collect::<Vec<_>>()
-                );
-            } // EXPERIMENT
             self.agenda = agenda;
             for worker in self.workers.iter_mut().flatten() {
                 worker.main.abandon();
@@ -249,10 +240,6 @@ impl Search {
     pub fn counters(&self) -> Counters {
         let mut counters = Counters::default();
         self.workers().flat_map(Worker::walkers).for_each(|walker| counters += walker.ledger.counters);
-        if tuner::X[9].is_some() {
-            eprintln!("work {:.3}G {counters:?}", self.first_worker().main.ledger.work as f64 / 1e9);
-            self.shared.problem.spare.lock().unwrap().clear();
-        } // EXPERIMENT
         counters
     }
 
@@ -272,9 +259,6 @@ impl Search {
 impl Drop for Search {
     fn drop(&mut self) {
         if let Some(worker) = self.workers[0].take() {
-            if tuner::X[9].is_some() {
-                return;
-            } // EXPERIMENT
             self.shared.retire(worker.main);
         }
     }

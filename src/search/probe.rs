@@ -89,7 +89,7 @@ impl Prober {
         let mut next_check = self.work() + SLICE;
         let mut depth = 0;
         // The levels pushed so far all have one move, so they are gone together as soon as a child is decided.
-        while self.walker.stack.levels.len() > depth && self.walker.live_count() > threshold {
+        while self.walker.stack.levels.len() > depth && self.walker.last_size > threshold {
             ln_work = ln_sum(ln_work, ln_scale + ((self.work() - work_before) as f64).ln());
             ln_scale -= self.walker.stack.keep_random_move(&mut self.random).ln();
             (depth, work_before) = (depth + 1, self.work());

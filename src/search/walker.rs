@@ -80,6 +80,8 @@ pub(super) struct Walker {
     pub random: Option<fastrand::Rng>,
     /// Nodes with more live options than this only branch: they use no memo, product or leaf.
     pub branch_above: usize,
+    /// The live options of the last open node.
+    pub last_size: usize,
     /// The solutions of the cubes that it has finished.
     pub finished: Count,
     pub outbox: Outbox,
@@ -100,6 +102,7 @@ impl Walker {
             scratch: Vec::new(),
             random: None,
             branch_above: 0,
+            last_size: 0,
             finished: Count::ZERO,
             outbox: Outbox::default(),
         };
@@ -127,11 +130,6 @@ impl Walker {
     /// Whether it has a cube in hand.
     pub fn is_busy(&self) -> bool {
         !self.stack.levels.is_empty()
-    }
-
-    /// The live options at the top level.
-    pub fn live_count(&self) -> usize {
-        self.engine.live_count()
     }
 
     /// Takes the first step in `stack.cube`.
@@ -237,6 +235,7 @@ impl Walker {
     /// Returns the count of an open node if there is a short way to it, and otherwise pushes a level.
     fn examine(&mut self, shared: &Shared) -> Option<Count> {
         let live_count = self.engine.live_count();
+        self.last_size = live_count;
         let mut plan = self.tuner.plan(live_count, self.ledger.work, &self.ledger.counters);
         if live_count > self.branch_above {
             (plan.memo, plan.components, plan.tactic.leaf) = (false, false, false);

@@ -203,5 +203,9 @@ fn fill(
         #[inline(always)]
         || frame.packer.pack(isa, source, words),
     );
-    parent.work + 30 + frame.packer.work()
+    // The rows of a wide parent are seldom in the cache.
+    parent.work
+        + 40
+        + frame.packer.work()
+        + if parent.frame.width > 8 * BLOCK { 2 * parent.frame.width as u64 } else { 0 }
 }

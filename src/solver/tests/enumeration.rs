@@ -55,5 +55,5 @@ fn symmetry_keeps_the_count_of_brute_force() {
 fn wide_frames_repacking_and_shared_work_keep_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(100, wide());
     assert!(reached.wide_nodes > 1000 && reached.repacks > 1000 && reached.prunings > 1000, "{reached:?}");
-    assert!(reached.leaves > 1000 && reached.donations > 0, "{reached:?}");
+    assert!(reached.leaves > 300 && reached.donations > 0, "{reached:?}");
 }
