@@ -1,4 +1,70 @@
 //! A fast exact-cover solver.
+//!
+//! An exact-cover problem has *items* and *options*, and each option covers some items. A solution is a set of options
+//! that covers each *primary* item exactly once, and each *secondary* item at most once. Many puzzles and schedules
+//! are just that.
+//!
+//! # A first model
+//!
+//! Site n beacons on an n×n lattice, no two on one row, column or diagonal. Every row and column needs a beacon, so
+//! they are primary. A diagonal may go without, so those are secondary. An option is a beacon on one pad.
+//!
+//! ```
+//! use quadrille::Model;
+//!
+//! let n = 8;
+//! let mut builder = Model::builder();
+//! let (rows, columns) = (builder.primaries(n), builder.primaries(n));
+//! let (rising, falling) = (builder.secondaries(2 * n - 1), builder.secondaries(2 * n - 1));
+//! for r in 0..n {
+//!     for c in 0..n {
+//!         // The first argument is a label of your own choosing, which solutions hand back.
+//!         builder.option((r, c), [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]]);
+//!     }
+//! }
+//! let model = builder.build()?;
+//!
+//! assert_eq!(model.count(), 92);
+//! for solution in model.solutions().take(3) {
+//!     println!("{:?}", model.labels(&solution).collect::<Vec<_>>());
+//! }
+//!
+//! // A solver adds threads, limits and assumptions, and asks the other questions.
+//! let corner = model.find(&(0, 0)).expect("every pad has an option");
+//! let solver = model.solver().threads(4).time_limit(std::time::Duration::from_secs(60));
+//! assert_eq!(solver.require([corner]).count()?, 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to go next
+//!
+//! | To | See |
+//! |---|---|
+//! | model a puzzle of your own | the [modeling guide](guide) |
+//! | use multiplicities, colors and costs | [`ModelBuilder`], [`Item::colored`] |
+//! | list, count, minimize, sample, estimate or explain | [`Solver`] |
+//! | stop, resume or split a long search | [`Checkpoint`], [`Solver::split`] |
+//! | state variables and constraints instead | [`variables`] |
+//! | solve Sudoku or tilings | [`puzzles`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | `Serialize` and `Deserialize` for counts, solutions and checkpoints |
+//! | `files` | the `format` and `store` modules, and the readers of Sudoku and tiling files; implies `serde` |
+//! | `cli` (default) | the `quadrille` program; implies `files` |
+
+#[doc = include_str!("../docs/modeling.md")]
+pub mod guide {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/clusters.md")]
+struct Clusters;
 
 mod count;
 mod engine;

@@ -82,7 +82,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Sheet, ReadError> {
     let model = network.model();
     // The options of the values come first. Each of the others is labeled with its constraint, its last item.
     let constraints =
-        model.options().skip(labels.len()).filter_map(|option| model.name(model.entries(option).last()?.item()));
+        model.options().skip(labels.len()).filter_map(|option| model.name(model.entries(option).next_back()?.item()));
     let mut labels = labels.into_iter().chain(constraints.map(str::to_owned));
     Ok(Sheet::of_model(model, |_| labels.next()))
 }

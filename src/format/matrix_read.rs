@@ -8,7 +8,7 @@ use super::sheet::{Caption, Sheet};
 use super::text::offset_in;
 use super::{ReadError, Reader};
 
-/// A line of the file that is not blank, cut into trimmed cells.
+/// A line of the file that is not blank, cut into one or more trimmed cells.
 #[derive(Clone, Debug)]
 pub(super) struct Line {
     pub number: usize,
@@ -24,6 +24,9 @@ fn last_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 fn delimiter(text: &str) -> u8 {
     if let Some(&[named]) = text.lines().next().and_then(|line| line.strip_prefix("sep=")).map(str::as_bytes) {
         return named;
+    }
+    if text.starts_with(&format!("{},", matrix_layout::LABEL_HEADING)) {
+        return b',';
     }
     let score = |&delimiter: &u8| {
         let cut = last_lines(text)
@@ -75,8 +78,8 @@ fn lines(text: &str) -> Result<Vec<Line>, ReadError> {
         if delimiter == b' ' {
             cells = cells.iter().flat_map(|cell| cell.split('\t')).filter(|cell| !cell.is_empty()).collect();
         }
-        let is_blank = cells.len() <= 1 && cells.iter().all(str::is_empty) && !start.starts_with('"');
-        if !is_blank && !(number == 1 && start.starts_with("sep=")) {
+        let is_blank = cells.is_empty() || cells.len() == 1 && cells[0].is_empty() && !start.starts_with('"');
+        if !(is_blank || number == 1 && start.starts_with("sep=")) {
             lines.push(Line { number, cells });
         }
     }

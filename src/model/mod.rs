@@ -93,6 +93,15 @@ impl<L> Model<L> {
         &self.labels[option.index()]
     }
 
+    /// The first option with this label. It looks at each in turn, so for many look-ups keep the ids that
+    /// [`ModelBuilder::option`] returns.
+    pub fn find(&self, label: &L) -> Option<OptionId>
+    where
+        L: PartialEq,
+    {
+        self.labels.iter().position(|own| own == label).map(OptionId::from_index)
+    }
+
     /// The labels of a solution's options.
     pub fn labels<'s>(&self, solution: &'s [OptionId]) -> Labels<'_, 's, L> {
         Labels { labels: &self.labels, options: solution.iter() }

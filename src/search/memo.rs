@@ -1,8 +1,11 @@
 //! The counts of finished sub-problems, under their exact keys, shared by all threads.
 //!
 //! The table is split into shards, each with a lock and an equal part of the budget. A shard is an arena of records
-//! with an open-addressed index. When one is full it keeps the half of its records that took most work, so a full
-//! memo forgets what is cheapest to count again.
+//! with an open-addressed index. When one is full it keeps the half of its records that are worth most.
+//!
+//! Worth is partly the work that a count took. But a search that misses half the time at every depth is exponential
+//! again, while one that always hits at every fourth or eighth depth is only some times slower. So depths that are
+//! multiples of large powers of two are worth more too, and a full memo thins out to whole layers.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -22,6 +25,15 @@ pub(super) struct Memo {
     words_per_shard: usize,
 }
 
+/// Each power of two that divides a depth, up to the second number, is worth this many doublings of work.
+const LAYER_WORTH: (u32, u32) = (3, 6);
+const WORTHS: usize = 128;
+
+/// What a count is worth keeping for, if it took `work`. The `depths` are the options taken at its parent and at it.
+pub(super) fn worth(work: u64, depths: (usize, usize)) -> usize {
+    (work.max(1).ilog2() + LAYER_WORTH.0 * (depths.0 ^ depths.1).max(1).ilog2().min(LAYER_WORTH.1)) as usize
+}
+
 /// Aligned so that two locks never share a cache line.
 #[derive(Debug, Default)]
 #[repr(align(64))]
@@ -37,7 +49,7 @@ struct Shard {
 struct Header {
     key_words: usize,
     count_words: usize,
-    /// The base-2 logarithm of the work that the count took.
+    /// Below `WORTHS`.
     worth: usize,
 }
 
@@ -88,8 +100,8 @@ impl Memo {
         })
     }
 
-    /// Records a count that took `work` to find.
-    pub fn insert(&self, key: &[u64], count: &Count, work: u64) {
+    /// Records a count of some [`worth`].
+    pub fn insert(&self, key: &[u64], count: &Count, worth: usize) {
         let (small, big);
         let digits = match count.to_u128() {
             Some(count) => {
@@ -101,7 +113,7 @@ impl Memo {
                 &big[..]
             }
         };
-        let header = Header { key_words: key.len(), count_words: digits.len(), worth: work.max(1).ilog2() as usize };
+        let header = Header { key_words: key.len(), count_words: digits.len(), worth };
         let (mut shard, tag) = self.shard_of(key);
         if shard.find(key, tag).is_none() && shard.make_room(header.record_words(), self.words_per_shard) {
             let position = shard.arena.len();
@@ -167,9 +179,9 @@ impl Shard {
         true
     }
 
-    /// Drops the records that took least work, the oldest of equals first, until half of the words are gone.
+    /// Drops the records that are worth least, the oldest of equals first, until half of the words are gone.
     fn thin(&mut self) {
-        let mut words_by_worth = [0; u64::BITS as usize];
+        let mut words_by_worth = [0; WORTHS];
         let mut position = 0;
         while let Some(header) = self.arena.get(position).copied().map(Header::unpack) {
             words_by_worth[header.worth] += header.record_words();
@@ -222,7 +234,7 @@ mod tests {
         let bytes = 1 << 14;
         let memo = Memo::new(bytes);
         for key in 0..20_000 {
-            memo.insert(&[key], &key.into(), if key % 1000 == 0 { 1 << 30 } else { 100 });
+            memo.insert(&[key], &key.into(), if key % 1000 == 0 { 30 } else { 6 });
         }
         for key in (0..20_000).step_by(1000).chain(19_950..20_000) {
             assert_eq!(memo.get(&[key]), Some(key.into()));

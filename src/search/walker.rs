@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::bound::{Pricer, total_cost};
 use super::failures::Failures;
 use super::key::Keys;
+use super::memo;
 use super::settings::{Goal, Settings};
 use super::shared::Shared;
 use super::stack::{Kind, Level, Stack};
@@ -362,7 +363,8 @@ impl Walker {
             && (shared.goal == Goal::Count || count.is_zero())
             && let Some((memo, _)) = shared.memo()
         {
-            memo.insert(self.keys.top(), count, work);
+            let depths = (self.stack.levels.last().map_or(0, |parent| parent.taken), self.ledger.taken.len());
+            memo.insert(self.keys.top(), count, memo::worth(work, depths));
             self.ledger.work += MEMO_WORK;
         }
     }

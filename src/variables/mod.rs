@@ -13,7 +13,8 @@
 //! let network = builder.build()?;
 //! assert_eq!(network.model().count(), 6);
 //!
-//! let with_13 = network.model().solver().require(network.option(c, &13)).first()?.expect("there is one");
+//! let thirteen = network.option(c, &13).expect("it is in the domain");
+//! let with_13 = network.model().solver().require([thirteen]).first()?.expect("there is one");
 //! let values = network.values(&with_13);
 //! assert_eq!((values[a], values[b]), (5, 12));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

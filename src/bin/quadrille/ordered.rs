@@ -73,7 +73,7 @@ mod tests {
             std::thread::sleep(std::time::Duration::from_millis(if number == 5 { 50 } else { 0 }));
             number
         };
-        let deliver = |number| if number < 5000 { Ok(seen.extend([number])) } else { Err(number) };
+        let deliver = |number| (number < 5000).then(|| seen.push(number)).ok_or(number);
         assert_eq!(super::map(0.., 3, 2, work, deliver), Err(5000));
         assert!(seen.into_iter().eq(0..5000));
     }

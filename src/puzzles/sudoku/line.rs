@@ -139,7 +139,9 @@ impl Classifier {
         let before_comment = plain[..comment].trim_end_matches(' ');
         if let Some(tokens) = self.cells(before_comment).filter(is_whole) {
             return Some(Line::Row(tokens));
-        } else if is_rule(before_comment) {
+        } else if is_rule(before_comment)
+            || plain.split(' ').next().is_some_and(|start| start.len() > 6 && is_rule(start))
+        {
             return Some(Line::Ignored);
         }
         let is_cell = |token: &&Token, side| {

@@ -6,7 +6,7 @@
 //! ```
 //! use quadrille::puzzles::sudoku::{Grid, Sudoku};
 //!
-//! let puzzle: Grid = "...4 .4.. 2..3 4.2.".parse()?;
+//! let puzzle: Grid = "1..4 .4.. 2..3 4.2.".parse()?;
 //! let solution = Sudoku::new(4)?.solve(&puzzle).expect("it has one");
 //! assert_eq!(solution.to_string(), "1234341221434321");
 //! # Ok::<(), quadrille::puzzles::PuzzleError>(())

@@ -1,0 +1,149 @@
+//! Searches that are too large for brute force, where the tuner is in charge.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use quadrille::puzzles::tiling::{Board, Piece, Tiling};
+use quadrille::{Count, Engine, Error, Mismatch, Model, OptionId, StopReason};
+
+use crate::beacons;
+
+fn reason<T: std::fmt::Debug>(outcome: Result<T, Error>) -> StopReason {
+    match outcome {
+        Err(Error::Stopped(stopped)) => stopped.reason(),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn published_counts_come_out_on_every_engine_and_thread_count() {
+    let pentominoes =
+        Tiling::builder("4x15".parse().unwrap()).pieces(Piece::set("pentominoes").unwrap()).build().unwrap();
+    let model = beacons(12);
+    for (engine, threads) in [(Engine::Auto, 1), (Engine::Bitset, 3), (Engine::Links, 2)] {
+        for (solver, expected) in [(model.solver(), 14_200u64), (pentominoes.model().solver(), 1472)] {
+            let (mut solver, mut visited) = (solver.engine(engine).threads(threads), 0);
+            solver.for_each(|_| visited += 1).unwrap();
+            assert_eq!((solver.count().unwrap(), visited), (Count::from(expected), expected));
+        }
+    }
+}
+
+#[test]
+fn counts_go_past_128_bits() {
+    let mut builder = Model::builder();
+    for item in builder.primaries(100) {
+        (0..10).for_each(|_| _ = builder.option((), [item]));
+    }
+    assert_eq!(builder.build().unwrap().count().to_string(), format!("1{}", "0".repeat(100)));
+    let dominoes =
+        Tiling::builder(Board::rectangle(16, 16).unwrap()).pieces(Piece::set("dominoes").unwrap()).build().unwrap();
+    assert_eq!(dominoes.model().solver().threads(2).count().unwrap().to_string(), "2444888770250892795802079170816");
+}
+
+#[test]
+fn a_very_deep_search_needs_no_stack() {
+    let mut builder = Model::builder();
+    for (index, item) in builder.primaries(200_000).into_iter().enumerate() {
+        (0..=index % 2).for_each(|_| _ = builder.option((), [item]));
+    }
+    let model = builder.build().unwrap();
+    let search = move || model.verify(&model.first().unwrap());
+    std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap().unwrap();
+}
+
+#[test]
+fn every_query_obeys_every_limit() {
+    let model = beacons(24);
+    let limited = [
+        (StopReason::TimeLimit, &(|| model.solver().time_limit(Duration::ZERO)) as &dyn Fn() -> _),
+        (StopReason::NodeLimit, &|| model.solver().node_limit(0)),
+        (StopReason::Canceled, &|| model.solver().cancel_on(Arc::new(AtomicBool::new(true)))),
+    ];
+    for (expected, solver) in limited {
+        let reasons = [
+            reason(solver().count()),
+            reason(solver().first()),
+            reason(solver().unique()),
+            reason(solver().for_each(|_| {})),
+            reason(solver().solutions().next().unwrap()),
+            reason(solver().samples().next().unwrap()),
+            reason(solver().minimize()),
+            reason(solver().explain()),
+            reason(solver().estimate(Duration::from_secs(1))),
+            reason(solver().split(2.try_into().unwrap())),
+        ];
+        assert_eq!(reasons, [expected; 10]);
+    }
+}
+
+#[test]
+fn progress_is_reported_and_another_thread_can_cancel() {
+    let (model, flag, (sender, receiver)) = (beacons(24), Arc::new(AtomicBool::new(false)), std::sync::mpsc::channel());
+    let solver = model.solver().threads(2).cancel_on(Arc::clone(&flag));
+    let mut solver = solver.on_progress(Duration::from_millis(1), move |progress| _ = sender.send(progress.clone()));
+    let canceler = std::thread::spawn(move || {
+        let seen = receiver.iter().find(|progress| !progress.found().is_zero()).unwrap();
+        flag.store(true, Ordering::Relaxed);
+        seen
+    });
+    assert_eq!(reason(solver.count()), StopReason::Canceled);
+    assert!((0.0..0.5).contains(&canceler.join().unwrap().fraction()));
+}
+
+#[test]
+fn the_iterator_is_lazy_and_seeds_vary_it() {
+    let model = beacons(40);
+    assert!(model.solutions().take(3).all(|solution| model.verify(&solution).is_ok()));
+    let first = |seed| model.solver().seed(seed).first().unwrap();
+    assert_eq!(first(1), first(1));
+    assert_ne!(first(1), first(2));
+}
+
+#[test]
+fn an_estimate_is_near_the_published_count() {
+    let estimate = beacons(20).solver().seed(1).estimate(Duration::from_millis(500)).unwrap();
+    let (solutions, truth) = (estimate.solutions(), 39_029_188_884.0);
+    assert!(estimate.exact().is_none() && estimate.probes() >= 2);
+    assert!((solutions.value() / truth).ln().abs() < 0.1 + 8.0 * solutions.relative_error(), "{solutions}");
+}
+
+#[test]
+fn samples_of_a_large_count_are_uniform() {
+    // Of the tilings of 2×60, the share that begins with an upright domino is the golden ratio less one.
+    let strip =
+        Tiling::builder(Board::rectangle(2, 60).unwrap()).pieces(Piece::set("dominoes").unwrap()).build().unwrap();
+    let samples = strip.model().solver().seed(5).samples().take(2000).map(Result::unwrap);
+    let upright = samples.filter(|sample| strip.model().labels(sample).any(|domino| domino.cells() == [0, 1])).count();
+    assert!((upright as f64 - 2000.0 * 0.618).abs() < 4.0 * 21.7, "{upright}");
+}
+
+#[test]
+fn a_total_cost_that_overflows_is_an_error_but_a_partial_one_is_not() {
+    let total = |costs: &[i64]| {
+        let mut builder = Model::builder();
+        for (item, &cost) in builder.primaries(costs.len()).into_iter().zip(costs) {
+            builder.option_with_cost((), [item], cost);
+            builder.option_with_cost((), [item], cost.saturating_add(1));
+        }
+        builder.build().unwrap().solver().minimize().map(|best| best.unwrap().cost())
+    };
+    assert_eq!(total(&[i64::MAX, 1]), Err(Error::CostOverflow));
+    assert_eq!(total(&[i64::MIN, -1]), Err(Error::CostOverflow));
+    assert_eq!(total(&[i64::MAX - 1, i64::MAX - 1, i64::MIN, -7]), Ok(i64::MAX - 10));
+}
+
+#[test]
+fn foreign_options_and_checkpoints_are_refused() {
+    let (model, unknown) = (beacons(8), OptionId::from_index(64));
+    assert_eq!(model.solver().require([unknown]).count(), Err(Error::UnknownOption(unknown)));
+    let part = || model.solver().split(2.try_into().unwrap()).unwrap().remove(0);
+    let wrong = |mismatch| Some(Error::WrongCheckpoint(mismatch));
+    assert_eq!(beacons(9).solver().resume(part()).count().err(), wrong(Mismatch::Model));
+    assert_eq!(model.solver().resume(part()).minimize().err(), wrong(Mismatch::Question));
+    assert_eq!(
+        model.solver().resume(part()).forbid(model.options().take(1)).count().err(),
+        wrong(Mismatch::Assumptions)
+    );
+}

@@ -1,0 +1,108 @@
+use proptest::prelude::*;
+use quadrille::puzzles::sudoku::{Alphabet, Grid, Sudoku, SudokuBuilder};
+
+use crate::seeded;
+
+fn all_differ(digits: impl IntoIterator<Item = u8>) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    digits.into_iter().all(|digit| seen.insert(digit))
+}
+
+/// The 576 Latin squares of side 4.
+fn latin_squares() -> Vec<Vec<u8>> {
+    (0..16).fold(vec![vec![]], |squares, cell| {
+        let fits = |square: &Vec<u8>| {
+            all_differ(square[cell / 4 * 4..].to_vec()) && all_differ(square.iter().copied().skip(cell % 4).step_by(4))
+        };
+        squares.iter().flat_map(|square| (1..=4).map(|digit| [&square[..], &[digit]].concat())).filter(fits).collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn variants_have_the_solutions_of_a_filter_over_latin_squares(seed: u64, diagonals: bool, swaps in 0..3, cage_size in 1..4usize) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut regions = Vec::from_iter((0..16).map(|cell| cell / 8 * 2 + cell % 4 / 2));
+        (0..swaps).for_each(|_| regions.swap(random.usize(..16), random.usize(..16)));
+        let (cage, sum) = (random.choose_multiple(0..16, cage_size), random.usize(cage_size..=4 * cage_size));
+        let builder = Sudoku::builder(4).jigsaw(&regions).cage(sum, cage.iter().map(|cell| (cell / 4, cell % 4)));
+        let sudoku = if diagonals { builder.diagonals() } else { builder }.build().unwrap();
+
+        let mut houses = Vec::from_iter((0..4).map(|region| Vec::from_iter((0..16).filter(|&cell| regions[cell] == region))));
+        houses.extend([cage.clone(), vec![0, 5, 10, 15], vec![3, 6, 9, 12]].into_iter().take(if diagonals { 3 } else { 1 }));
+        let mut expected = latin_squares();
+        expected.retain(|square| houses.iter().all(|house| all_differ(house.iter().map(|&cell| square[cell]))));
+        expected.retain(|square| cage.iter().map(|&cell| usize::from(square[cell])).sum::<usize>() == sum);
+        let mut found = Vec::from_iter(sudoku.solver(&Grid::empty(4).unwrap()).solutions().map(|all| sudoku.grid(&all.unwrap()).cells().to_vec()));
+        found.sort();
+        prop_assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn empty_grids_have_the_published_counts() {
+    for (rows, columns, expected) in [(2, 2, 288), (2, 3, 28_200_960), (3, 2, 28_200_960), (1, 5, 161_280)] {
+        let sudoku = Sudoku::builder(rows * columns).boxes(rows, columns).build().unwrap();
+        assert_eq!(sudoku.solver(&Grid::empty(rows * columns).unwrap()).count().unwrap(), expected);
+    }
+}
+
+#[test]
+fn every_size_is_filled_by_its_rules() {
+    for (rows, columns) in [(2, 2), (2, 4), (3, 3), (2, 5), (3, 4), (4, 4), (4, 5), (5, 5)] {
+        let side = rows * columns;
+        let grid = Sudoku::new(side).unwrap().solve(&Grid::empty(side).unwrap()).unwrap();
+        let cell = |row: usize, column: usize| grid.cells()[row * side + column];
+        for house in 0..side {
+            assert!(
+                all_differ((0..side).map(|at| cell(house, at)).chain([0]))
+                    && all_differ((0..side).map(|at| cell(at, house)))
+            );
+            assert!(all_differ(
+                (0..side).map(|at| cell(house / rows * rows + at / columns, house % rows * columns + at % columns))
+            ));
+        }
+    }
+}
+
+#[test]
+fn generated_puzzles_are_unique_minimal_and_repeatable() {
+    for (side, seed) in [(4, 1), (6, 2), (9, 3), (9, 4)] {
+        let sudoku = Sudoku::new(side).unwrap();
+        let puzzle = sudoku.generate(seed).unwrap();
+        assert_eq!(
+            (sudoku.solver(&puzzle).count().unwrap(), sudoku.generate(seed)),
+            (1u64.into(), Some(puzzle.clone()))
+        );
+        for clue in (0..side * side).filter(|&cell| puzzle.cells()[cell] > 0) {
+            let mut cells = puzzle.cells().to_vec();
+            cells[clue] = 0;
+            assert!(sudoku.solver(&Grid::from_cells(cells).unwrap()).count().unwrap() > 1);
+        }
+    }
+}
+
+#[test]
+fn impossible_rules_are_named() {
+    let refusal = |builder: SudokuBuilder| builder.build().unwrap_err().to_string();
+    assert!(refusal(Sudoku::builder(26)).contains("from 4 to 25"));
+    assert!(refusal(Sudoku::builder(7)).contains("prime"));
+    assert!(refusal(Sudoku::builder(6).boxes(usize::MAX, 2)).contains("does not have 6 cells"));
+    assert!(refusal(Sudoku::builder(4).jigsaw(0..)).contains("each of its 16 cells"));
+    assert!(refusal(Sudoku::builder(4).jigsaw("aaaaabbbccccdddd".chars())).contains("has 5 cells"));
+    assert!(refusal(Sudoku::builder(4).cage(3, [(0, 4)])).contains("off the grid"));
+    assert!(refusal(Sudoku::builder(4).cage(3, [(0, 1), (0, 1)])).contains("twice"));
+    assert!(
+        refusal((0..9).fold(Sudoku::builder(25), |rules, row| rules.cage(156, (0..12).map(|column| (row, column)))))
+            .contains("sets of digits")
+    );
+}
+
+#[test]
+fn walls_follow_the_regions() {
+    let jigsaw = Sudoku::builder(4).jigsaw("aaabcabbccdbcddd".chars()).build().unwrap();
+    let drawing = jigsaw.draw(&"1234............".parse().unwrap(), &Alphabet::default());
+    assert!(drawing.lines().take(3).eq(["┌───────────┬───┐", "│ 1   2   3 │ 4 │", "├───┐   ┌───┘   │"]), "{drawing}");
+}
