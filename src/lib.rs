@@ -62,7 +62,7 @@ pub mod guide {}
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "files"))]
 #[doc = include_str!("../docs/clusters.md")]
 struct Clusters;
 

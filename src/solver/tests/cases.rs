@@ -81,7 +81,7 @@ pub fn symmetric() -> impl Strategy<Value = Case> {
     (chain(), 2..4usize, 2..5usize).prop_map(|(case, turns, sector)| Case {
         primaries: 1 + turns * sector,
         secondaries: turns * (case.secondaries % 3),
-        options: case.options / turns + 2,
+        options: (case.options + 4).min(20) / turns,
         turns,
         ..case
     })
