@@ -38,6 +38,11 @@ pub fn forms() -> Vec<String> {
         grid("---+---+--- a comment\n", |row| join(row, 3, "|") + " and another"),
         grid("", |row| join(row, 1, ";").replace('.', "")),
         grid("", |row| join(row, 1, "\t").replace('.', "")),
+        grid("", |row| join(row, 1, ",").replace('.', "") + ","),
+        format!("A title,,,,,,,,\n,,,,,,,,\n{}", grid("", |row| join(row, 1, ",").replace('.', ""))),
+        grid("", |row| join(row, 1, ",").replace('.', "")) + ",,,,,,,,\n,,,,,,,,\n",
+        grid("", |row| join(&row.replace('.', "0"), 1, ".000000000000000000e+00 ") + ".000000000000000000e+00"),
+        format!("id,puzzle,rating\n1,{PUZZLE},2.5\n,,\n"),
         grid("", |row| format!("[{}],", join(row, 1, ", ").replace('.', "0"))),
         format!("{frame}{}{frame}", grid(frame, |row| format!("| {} |", spaced(row, " | ")))),
         grid("+-----+-----+-----+\n", |row| format!("|{}|", spaced(row, "|").replace('.', " "))),
@@ -85,6 +90,9 @@ fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
     assert_eq!(records(format!("{rows}{}{rows}", rows.replace("3.9", "3?9"))), [good(), Err(11), good()]);
     assert_eq!(records(format!("{}{rows}", &rows[1..])), [Err(1), good()]);
     assert_eq!(records(format!("{}\n{rows}", &rows[10..])), [Err(1), good()]);
+    let sheet = grid("", |row| join(row, 1, ",").replace('.', ""));
+    assert_eq!(records(format!("{sheet}{}", sheet.replacen('6', "NaN", 1))), [good(), Err(10)]);
+    assert_eq!(records(format!("{sheet},,,,,,,,\n").repeat(20)), vec![good(); 20]);
     assert_eq!(records(rows.repeat(30)), vec![good(); 30]);
 }
 

@@ -51,7 +51,7 @@ impl Classifier {
         let trimmed = text.trim();
         if trimmed.len() == 81 && trimmed.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit()) {
             return Line::Puzzle { tokens: packed(trimmed), label: String::new() };
-        } else if trimmed.is_empty() && text.matches('\t').count() < 3 {
+        } else if trimmed.trim_matches([',', ';']).is_empty() && text.matches([',', ';', '\t']).count() < 3 {
             return Line::Blank;
         } else if trimmed.starts_with(['#', '%']) || trimmed.starts_with("//") {
             return Line::Ignored;
@@ -179,9 +179,17 @@ impl Classifier {
             return plain.split([' ', '\t', '|']).filter(|field| !field.is_empty()).map(Token::parse).collect();
         };
         let fields = plain.split(delimiter).filter(|field| field.trim() != "|");
-        let mut tokens: Vec<_> = fields
-            .map(|field| Token::parse(field.trim_matches([' ', '\t', '"', '\'', '|', '[', ']'])))
-            .collect::<Option<_>>()?;
+        let cells =
+            Vec::from_iter(fields.map(|field| Token::parse(field.trim_matches([' ', '\t', '"', '\'', '|', '[', ']']))));
+        // One or two cells of nonsense leave it a row, to be refused as such. A title among empty cells is none.
+        let (bad, good) = (
+            cells.iter().filter(|cell| cell.is_none()).count(),
+            cells.iter().flatten().filter(|&&cell| cell != Token::Blank).count(),
+        );
+        if bad > 2 || bad > good {
+            return None;
+        }
+        let mut tokens = Vec::from_iter(cells.into_iter().map(|cell| cell.unwrap_or(Token::Symbol('?'))));
         let ends_in_delimiter = plain.ends_with(delimiter)
             && (!plain.contains([delimiter; 2].iter().collect::<String>().as_str()) && !plain.starts_with(delimiter));
         if ends_in_delimiter && ([4, 6, 9, 12, 16, 25].contains(&(tokens.len() - 1)) || is_puzzle(&tokens[1..])) {

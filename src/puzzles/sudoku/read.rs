@@ -65,6 +65,10 @@ impl Row {
         self.tokens.iter().all(|&token| token == Token::Symbol('-'))
     }
 
+    fn is_blank(&self) -> bool {
+        self.tokens.iter().all(|&token| token == Token::Blank)
+    }
+
     fn is_number(&self) -> bool {
         self.tokens.len() < 9 && self.tokens.iter().all(|token| matches!(token, Token::Symbol('0'..='9')))
     }
@@ -219,8 +223,34 @@ impl<R: Read> Reader<R> {
         }
     }
 
+    /// Drops a spreadsheet's empty last column, where each row ends in a delimiter.
+    fn trim_rows(&mut self) {
+        let width = self.rows.iter().map(|row| row.tokens.len()).max().unwrap_or(0);
+        let is_trimmable = |row: &Row| row.tokens.len() < width || row.tokens.last() == Some(&Token::Blank);
+        if width > 4
+            && is_side(width - 1)
+            && self.rows.len() != width
+            && self.rows.len() >= width - 1
+            && self.rows.iter().all(is_trimmable)
+        {
+            let is_whole = [4, 6, 9, 12, 16, 25].contains(&width);
+            self.rows.iter_mut().filter(|_| !is_whole).for_each(|row| row.tokens.truncate(width - 1));
+        }
+    }
+
+    /// Whether the next row is a spreadsheet's empty one around grids, and not a grid's own.
+    fn is_at_separator(&self, side: usize) -> bool {
+        let (rows, has_ended) = (&self.rows, self.rows.len() < LOOK_AHEAD);
+        let is_surplus = has_ended && !rows.len().is_multiple_of(side) && !rows[rows.len() - 1].is_blank();
+        let is_between = self.last == Last::Grid
+            && rows.get(side + 1).is_some_and(Row::is_blank)
+            && !(has_ended && rows.len().is_multiple_of(side));
+        rows[0].is_blank() && (is_surplus || is_between || rows.len() != side && rows.iter().all(Row::is_blank))
+    }
+
     /// Uses up at least one waiting row.
     fn take_rows(&mut self) {
+        self.trim_rows();
         let rows = || self.rows.iter().filter(|row| !row.is_dashes());
         let width_among = |count| {
             let votes =
@@ -250,7 +280,7 @@ impl<R: Read> Reader<R> {
         let is_legend = is_start
             && self.text.as_ref().is_some_and(|(_, text)| *text == side.to_string())
             && self.rows.len() == side + 1;
-        if is_rule(first) || is_count || is_legend {
+        if is_rule(first) || is_count || is_legend || self.is_at_separator(side) {
             self.rows.pop_front();
         } else if are_4x4 || side > 25 {
             let row = self.rows.pop_front().expect("there is a row");
@@ -269,7 +299,7 @@ impl<R: Read> Reader<R> {
     fn starts_a_grid(&self, grid: &[Row], side: usize) -> bool {
         let gap = if grid.is_empty() { 0 } else { self.rows[0].gap };
         let paragraph =
-            1 + self.rows.iter().skip(1).take_while(|row| row.gap == 0).filter(|row| !row.is_dashes()).count();
+            1 + self.rows.iter().skip(1).take_while(|row| row.gap == 0).filter(|row| !row.is_dashes() && !row.is_blank()).count();
         let band_gap = grid.get(3).filter(|_| side == 9).map_or(0, |row| row.gap);
         gap > 0
             && (paragraph.is_multiple_of(side)

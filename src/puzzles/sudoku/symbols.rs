@@ -16,12 +16,20 @@ pub(super) enum Token {
 
 impl Token {
     pub fn parse(text: &str) -> Option<Token> {
-        // Spreadsheets and pandas write whole numbers as `5.0` once a column has a gap.
-        let text = text.strip_suffix(".0").filter(|number| number.parse::<i8>().is_ok()).unwrap_or(text);
-        match (text.chars().count(), text.as_bytes()) {
-            (0, _) | (_, b"-1") => Some(Token::Blank),
-            (1, _) => text.chars().next().map(Token::Symbol),
-            (_, [b'0'..=b'9', b'0'..=b'9']) => text.parse().ok().map(Token::Number),
+        let mut symbols = text.chars();
+        if let (Some(symbol), None) = (symbols.next(), symbols.next()) {
+            return Some(Token::Symbol(symbol));
+        }
+        // Spreadsheets and NumPy write whole numbers as `5.0` or `5.000e+00`.
+        let is_float =
+            text.trim_start_matches('-').get(1..).is_some_and(|rest| rest.contains(".0") || rest.contains("+0"));
+        match text.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && (text.len() == 2 || is_float)) {
+            None if text.is_empty() => Some(Token::Blank),
+            Some(-1.0) => Some(Token::Blank),
+            Some(number @ 0.0..10.0) if is_float => Some(Token::Symbol((b'0' + number as u8).into())),
+            Some(number @ 0.0..100.0) if text.as_bytes()[0].is_ascii_digit() && !text.ends_with('.') => {
+                Some(Token::Number(number as u8))
+            }
             _ => None,
         }
     }
