@@ -36,8 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let best = model.solver().minimize()?.ok_or("the week cannot be staffed")?;
     println!("The cheapest of {} rosters costs {}:\n\n       {}", model.count(), best.cost(), DAYS.join("  "));
     for (shift, (name, _)) in SHIFTS.iter().enumerate() {
-        let on =
-            |day| model.labels(best.solution()).filter(move |duty| (duty.1, duty.2) == (day, shift)).map(|duty| duty.0);
+        let on = |day| model.labels(&best).filter(move |duty| (duty.1, duty.2) == (day, shift)).map(|duty| duty.0);
         println!(
             "{name:7}{}",
             (0..DAYS.len()).map(|day| format!("{:5}", on(day).collect::<String>())).collect::<String>().trim_end()
@@ -48,9 +47,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let leave = model.options().filter(|&option| matches!(model.label(option), ("A" | "B", 1 | 2, _)));
     match model.solver().forbid(leave).explain()? {
         None => println!("  it can still be staffed"),
-        Some(items) => {
+        Some(explanation) => {
             println!("  these cannot all be met:");
-            items.into_iter().filter_map(|item| model.name(item)).for_each(|name| println!("  - {name}"));
+            explanation.items().iter().filter_map(|&item| model.name(item)).for_each(|name| println!("  - {name}"));
         }
     }
     Ok(())

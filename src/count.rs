@@ -178,6 +178,20 @@ impl From<u128> for Count {
     }
 }
 
+macro_rules! try_into {
+    ($($integer:ty),*) => {$(
+        impl TryFrom<Count> for $integer {
+            type Error = std::num::TryFromIntError;
+
+            fn try_from(count: Count) -> Result<$integer, Self::Error> {
+                // Converting a negative number is the only way to come by the error.
+                count.to_u128().and_then(|count| count.try_into().ok()).map_or_else(|| (-1i8).try_into(), Ok)
+            }
+        }
+    )*};
+}
+try_into!(u64, u128, usize);
+
 impl PartialEq<u64> for Count {
     fn eq(&self, other: &u64) -> bool {
         self.to_u64() == Some(*other)

@@ -30,9 +30,9 @@
 //! }
 //!
 //! // A solver adds threads, limits and assumptions, and asks the other questions.
-//! let corner = model.find(&(0, 0)).expect("every pad has an option");
+//! let corner = model.options().filter(|&option| *model.label(option) == (0, 0));
 //! let solver = model.solver().threads(4).time_limit(std::time::Duration::from_secs(60));
-//! assert_eq!(solver.require([corner]).count()?, 4);
+//! assert_eq!(solver.require(corner).count()?, 4);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -80,10 +80,10 @@ pub mod variables;
 
 pub use count::{Count, ParseCountError};
 pub use model::{
-    BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, Options, Solution, Violation,
+    BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, OptionIds, Solution, VerifyError,
 };
 pub use search::StopReason;
 pub use solver::{
-    Approximation, Checkpoint, CostedSolution, Engine, Error, Estimate, Mismatch, Progress, Samples, Solutions, Solver,
-    Statistics, Stopped, TrySolutions, Uniqueness,
+    Approximation, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error, Estimate, Explanation, Progress,
+    Samples, Solutions, Solver, Statistics, Stopped, TrySolutions, Uniqueness,
 };

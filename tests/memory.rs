@@ -41,10 +41,10 @@ fn the_visitor_does_not_allocate_for_each_solution() {
 
 fn a_count_keeps_within_its_budget() {
     let builder = Tiling::builder(Board::rectangle(14, 14).unwrap());
-    let tiling = builder.pieces(Piece::set("dominoes").unwrap()).build().unwrap();
+    let tiling = builder.pieces(Piece::built_in("dominoes").unwrap()).build().unwrap();
     let peak_with = |budget| {
         let (region, mut peak) = (Region::new(ALLOCATOR), 0);
-        let solver = tiling.model().solver().memory(budget);
+        let solver = tiling.model().solver().memory_limit(budget);
         let count = solver.on_progress(std::time::Duration::ZERO, |_| peak = peak.max(held(&region))).count();
         assert_eq!(count.unwrap().to_string(), "112202208776036178000000");
         peak

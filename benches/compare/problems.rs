@@ -21,7 +21,7 @@ pub fn langford(n: usize) -> Problem {
 
 pub fn pentominoes(rows: usize, columns: usize) -> Problem {
     let builder = Tiling::builder(Board::rectangle(rows, columns).unwrap());
-    let tiling = builder.pieces(Piece::set("pentominoes").unwrap()).build().unwrap();
+    let tiling = builder.pieces(Piece::built_in("pentominoes").unwrap()).build().unwrap();
     let model = tiling.model();
     let options = model.options().map(|option| model.entries(option).map(|entry| entry.item().index()).collect());
     Problem { primaries: model.items().len(), secondaries: 0, options: options.collect() }

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::ReadError;
 
-/// The longest model file that is read or written: 512 MiB.
+/// The longest model file that is read or written: 512 MiB. A later release may raise it.
 pub const MAX_FILE_BYTES: usize = 512 << 20;
 
 pub(super) fn check_size(bytes: u64) -> Result<(), ReadError> {

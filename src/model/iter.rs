@@ -11,7 +11,7 @@ pub struct Items(pub(super) Range<u32>);
 
 /// The options of a model, from [`Model::options`](super::Model::options).
 #[derive(Clone, Debug)]
-pub struct Options(pub(super) Range<u32>);
+pub struct OptionIds(pub(super) Range<u32>);
 
 /// The entries of an option, from [`Model::entries`](super::Model::entries).
 #[derive(Clone, Debug)]
@@ -62,6 +62,6 @@ macro_rules! mapping_iterator {
 }
 
 mapping_iterator!([] Items, 0, Item, |this, index| Item(index));
-mapping_iterator!([] Options, 0, OptionId, |this, index| OptionId(index));
+mapping_iterator!([] OptionIds, 0, OptionId, |this, index| OptionId(index));
 mapping_iterator!([] Entries<'_>, positions, Entry, |this, position| this.declared.entry(position));
 mapping_iterator!(['m, L] Labels<'m, '_, L>, options, &'m L, |this, option| &this.labels[option.index()]);

@@ -16,9 +16,9 @@ use std::sync::Arc;
 pub use builder::{BuildError, ModelBuilder};
 pub(crate) use declared::Declared;
 pub use handles::{Entry, Item, OptionId, Solution};
-pub use iter::{Entries, Items, Labels, Options};
+pub use iter::{Entries, Items, Labels, OptionIds};
 pub(crate) use problem::{Bounds, Problem, UNCOLORED};
-pub use verify::Violation;
+pub use verify::VerifyError;
 pub(crate) use verify::verify;
 
 /// An exact-cover problem: items, and options that cover them.
@@ -64,8 +64,8 @@ impl<L> Model<L> {
     }
 
     /// All options, in order of creation.
-    pub fn options(&self) -> Options {
-        Options(0..self.labels.len() as u32)
+    pub fn options(&self) -> OptionIds {
+        OptionIds(0..self.labels.len() as u32)
     }
 
     /// The item's name, if it was given one.
@@ -93,15 +93,6 @@ impl<L> Model<L> {
         &self.labels[option.index()]
     }
 
-    /// The first option with this label. It looks at each in turn, so for many look-ups keep the ids that
-    /// [`ModelBuilder::option`] returns.
-    pub fn find(&self, label: &L) -> Option<OptionId>
-    where
-        L: PartialEq,
-    {
-        self.labels.iter().position(|own| own == label).map(OptionId::from_index)
-    }
-
     /// The labels of a solution's options.
     pub fn labels<'s>(&self, solution: &'s [OptionId]) -> Labels<'_, 's, L> {
         Labels { labels: &self.labels, options: solution.iter() }
@@ -112,7 +103,7 @@ impl<L> Model<L> {
     /// # Errors
     ///
     /// Says which rule the options break.
-    pub fn verify(&self, solution: &[OptionId]) -> Result<(), Violation> {
+    pub fn verify(&self, solution: &[OptionId]) -> Result<(), VerifyError> {
         verify(&self.declared, solution)
     }
 }

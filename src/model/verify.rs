@@ -6,22 +6,22 @@ use fixedbitset::FixedBitSet;
 
 use super::{Declared, Item, OptionId};
 
-pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), Violation> {
+pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), VerifyError> {
     let mut seen = FixedBitSet::with_capacity(declared.ends.len());
     let mut uses = vec![(0, None); declared.bounds.len()];
     for &option in solution {
         if option.index() >= seen.len() {
-            return Err(Violation { message: format!("the model has no option {option}"), item: None });
+            return Err(VerifyError { message: format!("the model has no option {option}"), item: None });
         }
         if seen.put(option.index()) {
-            return Err(Violation { message: format!("option {option} is used twice"), item: None });
+            return Err(VerifyError { message: format!("option {option} is used twice"), item: None });
         }
         for entry in declared.entries(option) {
             let (item, color) = (entry.item(), entry.color());
             let (times, earlier_color) = uses[item.index()];
             if declared.bounds[item.index()].is_none() && times > 0 && (color.is_none() || color != earlier_color) {
                 let message = format!("option {option} clashes with another on {}", declared.describe(item));
-                return Err(Violation { message, item: Some(item) });
+                return Err(VerifyError { message, item: Some(item) });
             }
             uses[item.index()] = (times + 1, color);
         }
@@ -34,29 +34,29 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
         };
         let item = Item(index as u32);
         let message = format!("{} occurs {times} times, {side} bound of {bound}", declared.describe(item));
-        return Err(Violation { message, item: Some(item) });
+        return Err(VerifyError { message, item: Some(item) });
     }
     Ok(())
 }
 
 /// Why some options are not a solution, from [`Model::verify`](super::Model::verify).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Violation {
+pub struct VerifyError {
     message: String,
     item: Option<Item>,
 }
 
-impl Violation {
+impl VerifyError {
     /// The item whose rule is broken, unless the fault is an unknown or repeated option.
     pub fn item(&self) -> Option<Item> {
         self.item
     }
 }
 
-impl fmt::Display for Violation {
+impl fmt::Display for VerifyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Violation {}
+impl std::error::Error for VerifyError {}

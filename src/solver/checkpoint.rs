@@ -69,17 +69,17 @@ impl Checkpoint {
         solver: &Solver<'_>,
         goal: Goal,
         assumptions: &[Choice],
-    ) -> Result<Position, Mismatch> {
+    ) -> Result<Position, CheckpointMismatch> {
         let is_known = |choice: &Choice| (choice.option() as usize) < solver.problem.option_count();
         if self.model != solver.fingerprint()
             || !self.position.agenda.cubes().all(|cube| cube.added.iter().all(is_known))
             || self.position.held.iter().any(|solution| model::verify(solver.declared, solution).is_err())
         {
-            Err(Mismatch::Model)
+            Err(CheckpointMismatch::Model)
         } else if self.goal != goal {
-            Err(Mismatch::Question)
+            Err(CheckpointMismatch::Question)
         } else if self.assumptions != assumptions {
-            Err(Mismatch::Assumptions)
+            Err(CheckpointMismatch::Assumptions)
         } else {
             Ok(self.position.clone())
         }
@@ -99,7 +99,7 @@ impl Solver<'_> {
 /// How a [`Checkpoint`] differs from the query that tried to resume it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Mismatch {
+pub enum CheckpointMismatch {
     /// It is of a model with other items, options or costs, or with them in another order.
     Model,
     /// It is of another kind of query, or of one for another number of cheapest solutions.
@@ -108,12 +108,12 @@ pub enum Mismatch {
     Assumptions,
 }
 
-impl fmt::Display for Mismatch {
+impl fmt::Display for CheckpointMismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Mismatch::Model => "the checkpoint is of another model",
-            Mismatch::Question => "the checkpoint is of another question about this model",
-            Mismatch::Assumptions => "the checkpoint was made with other required or forbidden options",
+            CheckpointMismatch::Model => "the checkpoint is of another model",
+            CheckpointMismatch::Question => "the checkpoint is of another question about this model",
+            CheckpointMismatch::Assumptions => "the checkpoint was made with other required or forbidden options",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Checkpoint, CostedSolution, Mismatch};
+use super::{Checkpoint, CheckpointMismatch, CostedSolution};
 use crate::Count;
 use crate::model::OptionId;
 use crate::search::StopReason;
@@ -30,7 +30,7 @@ pub enum Error {
     /// A required or forbidden option is not one of the model's.
     UnknownOption(OptionId),
     /// The checkpoint to resume from is not one of this query.
-    WrongCheckpoint(Mismatch),
+    WrongCheckpoint(CheckpointMismatch),
     /// The total cost of a solution to be reported does not fit in an `i64`.
     CostOverflow,
 }

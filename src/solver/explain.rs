@@ -11,11 +11,51 @@ use fixedbitset::FixedBitSet;
 use super::{Error, Solver, Statistics};
 use crate::model::{Declared, Item, OptionId, Problem};
 
+/// Why a query has no solution, from [`Solver::explain`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    items: Vec<Item>,
+    required: Vec<OptionId>,
+}
+
+impl Explanation {
+    /// Primary items that cannot all be satisfied, even with every other primary item ignored. Ignoring any one of
+    /// them as well would allow a solution. There are none if the assumptions clash by themselves.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// The required options that are part of the cause. With these items, none of them can be spared.
+    pub fn required(&self) -> &[OptionId] {
+        &self.required
+    }
+}
+
+/// Drops members for as long as the rest stay unsolvable.
+fn shrink<T: Clone>(
+    mut kept: Vec<T>,
+    mut is_solvable: impl FnMut(&[T]) -> Result<bool, Error>,
+) -> Result<Vec<T>, Error> {
+    let mut chunk = kept.len();
+    while chunk > 0 {
+        let mut start = 0;
+        while start < kept.len() {
+            let without = [&kept[..start], &kept[kept.len().min(start + chunk)..]].concat();
+            if is_solvable(&without)? {
+                start += chunk;
+            } else {
+                kept = without;
+            }
+        }
+        chunk = if chunk == 1 { 0 } else { chunk.div_ceil(2) };
+    }
+    Ok(kept)
+}
+
 impl Solver<'_> {
-    /// If there is no solution, some primary items that cannot all be satisfied, even with every other primary item
-    /// ignored. Ignoring any one of them as well would allow a solution. `None` means that there is a solution.
+    /// Says why there is no solution, or gives `None` if there is one.
     ///
-    /// Secondary items and assumptions always apply, so the list is empty if the assumptions clash by themselves.
+    /// The explanation is a set of primary items and required options. Secondary items and forbidden options always apply.
     /// The set is irreducible, but there may be a smaller one. Finding it takes many searches, and some can be harder
     /// than the model itself.
     ///
@@ -31,41 +71,30 @@ impl Solver<'_> {
     /// let model = builder.build()?;
     ///
     /// let culprits = model.solver().explain()?.expect("Ada cannot take both shifts");
-    /// assert_eq!(culprits, [morning, evening, ada]);
+    /// assert_eq!(culprits.items(), [morning, evening, ada]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
     ///
     /// As for [`count`](Self::count). The limits apply to all the searches together.
-    pub fn explain(&mut self) -> Result<Option<Vec<Item>>, Error> {
+    pub fn explain(&mut self) -> Result<Option<Explanation>, Error> {
         self.fresh_assumptions()?;
         let started = Instant::now();
         self.statistics = Statistics::default();
         let primaries = (0..).zip(&self.declared.bounds).filter(|(_, bounds)| bounds.is_some());
-        let mut kept: Vec<Item> = primaries.map(|(index, _)| Item(index)).collect();
-        if self.is_solvable_with(&kept, started)? {
+        let (items, required) = (Vec::from_iter(primaries.map(|(index, _)| Item(index))), self.required.clone());
+        if self.is_solvable_with(&items, &required, started)? {
             return Ok(None);
         }
-        let mut chunk = kept.len();
-        while chunk > 0 {
-            let mut start = 0;
-            while start < kept.len() {
-                let without = [&kept[..start], &kept[kept.len().min(start + chunk)..]].concat();
-                if self.is_solvable_with(&without, started)? {
-                    start += chunk;
-                } else {
-                    kept = without;
-                }
-            }
-            chunk = if chunk == 1 { 0 } else { chunk.div_ceil(2) };
-        }
-        Ok(Some(kept))
+        let items = shrink(items, |items| self.is_solvable_with(items, &required, started))?;
+        let required = shrink(required, |required| self.is_solvable_with(&items, required, started))?;
+        Ok(Some(Explanation { items, required }))
     }
 
-    /// Whether there is a solution when `kept` are the only primary items that matter.
-    fn is_solvable_with(&mut self, kept: &[Item], started: Instant) -> Result<bool, Error> {
-        let Some((declared, required)) = self.reduced_to(kept) else { return Ok(false) };
+    /// Whether there is a solution when `kept` are the only primary items that matter, and these the only required options.
+    fn is_solvable_with(&mut self, kept: &[Item], required: &[OptionId], started: Instant) -> Result<bool, Error> {
+        let Some((declared, required)) = self.reduced_to(kept, required) else { return Ok(false) };
         let problem = Arc::new(Problem::new(&declared));
         let mut solver = Solver::new(&declared, &problem).require(required);
         (solver.settings, solver.cancel) = (self.settings, self.cancel.clone());
@@ -80,7 +109,7 @@ impl Solver<'_> {
 
     /// The model without its other primary items and the options that then serve no purpose, and the new numbers of
     /// the required options. Gives nothing if one of those is also forbidden.
-    fn reduced_to(&self, kept: &[Item]) -> Option<(Declared, Vec<OptionId>)> {
+    fn reduced_to(&self, kept: &[Item], required: &[OptionId]) -> Option<(Declared, Vec<OptionId>)> {
         let mut reduced = Declared::default();
         reduced.bounds.extend(self.declared.bounds.iter().map(|bounds| bounds.map(|_| (0, 0))));
         let mut is_kept = FixedBitSet::with_capacity(reduced.bounds.len());
@@ -88,7 +117,7 @@ impl Solver<'_> {
             reduced.bounds[item.index()] = self.declared.bounds[item.index()];
             is_kept.insert(item.index());
         }
-        let [is_required, is_forbidden] = [&self.required, &self.forbidden]
+        let [is_required, is_forbidden] = [required, &self.forbidden]
             .map(|options| options.iter().map(|option| option.index()).collect::<FixedBitSet>());
         let mut required = Vec::new();
         for option in (0..self.problem.option_count()).filter(|&option| !is_forbidden.contains(option)) {

@@ -2,10 +2,10 @@
 
 use super::run::Run;
 use super::{Error, Solver};
-use crate::model::Solution;
+use crate::model::{OptionId, Solution};
 use crate::search::Goal;
 
-/// A solution with the sum of its options' costs.
+/// A solution with the sum of its options' costs. It dereferences to a slice of their ids, as a [`Solution`] does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CostedSolution {
     cost: i64,
@@ -24,6 +24,14 @@ impl CostedSolution {
 
     /// The options.
     pub fn solution(&self) -> &Solution {
+        &self.solution
+    }
+}
+
+impl std::ops::Deref for CostedSolution {
+    type Target = [OptionId];
+
+    fn deref(&self) -> &[OptionId] {
         &self.solution
     }
 }
@@ -47,7 +55,7 @@ impl Solver<'_> {
     ///
     /// let best = model.solver().minimize()?.expect("there are tickets");
     /// assert_eq!(best.cost(), 70);
-    /// assert!(model.labels(best.solution()).eq(&["return"]));
+    /// assert!(model.labels(&best).eq(&["return"]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -16,14 +16,16 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-pub use checkpoint::{Checkpoint, Mismatch};
+pub use checkpoint::{Checkpoint, CheckpointMismatch};
 pub use error::{Error, Stopped};
 pub use estimate::{Approximation, Estimate};
+pub use explain::Explanation;
 #[cfg(feature = "files")]
 pub(crate) use fingerprint::Fingerprint;
 pub use minimize::CostedSolution;
@@ -147,7 +149,7 @@ impl<'a> Solver<'a> {
     ///
     /// Memory is taken only as it is needed, and a search with too little is slower but still right. Each thread also
     /// takes a small multiple of the model's size.
-    pub fn memory(mut self, bytes: usize) -> Self {
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.settings.memory = bytes;
         self
     }
@@ -178,14 +180,14 @@ impl<'a> Solver<'a> {
     }
 
     /// Considers only solutions that have all these options. Assumptions that clash leave no solution.
-    pub fn require(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
-        self.required.extend(options);
+    pub fn require(mut self, options: impl IntoIterator<Item = impl Borrow<OptionId>>) -> Self {
+        self.required.extend(options.into_iter().map(|option| *option.borrow()));
         self
     }
 
     /// Considers only solutions that have none of these options.
-    pub fn forbid(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
-        self.forbidden.extend(options);
+    pub fn forbid(mut self, options: impl IntoIterator<Item = impl Borrow<OptionId>>) -> Self {
+        self.forbidden.extend(options.into_iter().map(|option| *option.borrow()));
         self
     }
 
@@ -247,7 +249,11 @@ impl<'a> Solver<'a> {
 
     /// The assumptions of a query that cannot be resumed.
     fn fresh_assumptions(&self) -> Result<Vec<Choice>, Error> {
-        if self.resume.is_some() { Err(Error::WrongCheckpoint(Mismatch::Question)) } else { self.assumptions() }
+        if self.resume.is_some() {
+            Err(Error::WrongCheckpoint(CheckpointMismatch::Question))
+        } else {
+            self.assumptions()
+        }
     }
 }
 

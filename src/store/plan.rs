@@ -13,7 +13,7 @@ use super::{StoreError, file};
 use crate::format::{ModelFile, Reader, Target};
 use crate::{Checkpoint, Count};
 
-/// The most parts that one split may make.
+/// The most parts that one split may make. A later release may raise it.
 pub const MAX_PARTS: usize = 100_000;
 
 /// Where one part of a [`Plan`] stands.

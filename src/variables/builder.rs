@@ -1,5 +1,6 @@
 //! Collects variables, and turns each constraint into a table or a set of variables that differ.
 
+use std::borrow::Borrow;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
@@ -7,7 +8,7 @@ use super::compile::{Table, compile};
 use super::{Domain, Network, NetworkError, Variable};
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or values of all the
-/// variables of an `all_different`.
+/// variables of an `all_different`. A later release may raise it.
 pub const MAX_EXPANSION: usize = 1 << 20;
 
 /// Builds a [`Network`]. Mistakes are reported by [`build`](Self::build), so the other calls need no checking. A
@@ -66,7 +67,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     }
 
     /// Makes these variables take different values. One that is named twice leaves no solution.
-    pub fn all_different(&mut self, variables: impl IntoIterator<Item = Variable>) {
+    pub fn all_different(&mut self, variables: impl IntoIterator<Item = impl Borrow<Variable>>) {
         let Some((scope, name)) = self.scope("all_different", variables) else { return };
         if BTreeSet::from_iter(&scope).len() < scope.len() {
             self.tables.push(Table { name, scope: Vec::new(), rows: BTreeSet::new() });
@@ -90,7 +91,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// ```
     pub fn allowed(
         &mut self,
-        variables: impl IntoIterator<Item = Variable>,
+        variables: impl IntoIterator<Item = impl Borrow<Variable>>,
         tuples: impl IntoIterator<Item = impl AsRef<[V]>>,
     ) {
         let Some((scope, name)) = self.scope("allowed", variables) else { return };
@@ -121,7 +122,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// Like [`predicate`](Self::predicate), for a number of variables that is known only at run time.
     pub fn predicate_over(
         &mut self,
-        variables: impl IntoIterator<Item = Variable>,
+        variables: impl IntoIterator<Item = impl Borrow<Variable>>,
         mut holds: impl FnMut(&[&V]) -> bool,
     ) {
         let Some((scope, name)) = self.scope("predicate", variables) else { return };
@@ -161,8 +162,14 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     }
 
     /// A constraint's variables and its name, unless there has been a mistake.
-    fn scope(&mut self, kind: &str, variables: impl IntoIterator<Item = Variable>) -> Option<(Vec<usize>, String)> {
-        let scope = self.limited(variables.into_iter().map(Variable::index), || format!("the variables of one {kind}"));
+    fn scope(
+        &mut self,
+        kind: &str,
+        variables: impl IntoIterator<Item = impl Borrow<Variable>>,
+    ) -> Option<(Vec<usize>, String)> {
+        let scope = self.limited(variables.into_iter().map(|variable| variable.borrow().0), || {
+            format!("the variables of one {kind}")
+        });
         let names: Option<Vec<&str>> = scope.iter().map(|&variable| Some(&*self.domains.get(variable)?.name)).collect();
         let name = names.map(|names| format!("{kind}({})", names.join(", ")));
         if name.is_none() {

@@ -13,10 +13,10 @@
 //! let network = builder.build()?;
 //! assert_eq!(network.model().count(), 6);
 //!
-//! let thirteen = network.option(c, &13).expect("it is in the domain");
-//! let with_13 = network.model().solver().require([thirteen]).first()?.expect("there is one");
+//! let with_13 = network.given([(c, 13)]).first()?.expect("there is one");
 //! let values = network.values(&with_13);
 //! assert_eq!((values[a], values[b]), (5, 12));
+//! assert_eq!(network.given([(c, 25)]).count()?, 0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -30,7 +30,7 @@ use std::ops::Index;
 
 pub use builder::{MAX_EXPANSION, NetworkBuilder};
 
-use crate::{Model, OptionId};
+use crate::{Model, OptionId, Solver};
 
 /// A variable. It means something only to the builder that made it, and to the network built from that builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,10 +75,23 @@ impl<V: Clone + Eq + Hash> Network<V> {
         &self.model
     }
 
-    /// The option that gives a variable a value, to require or forbid, unless the value is not in its domain.
-    pub fn option(&self, variable: Variable, value: &V) -> Option<OptionId> {
+    /// A solver for the assignments in which these variables have these values. A value outside its variable's domain
+    /// leaves none.
+    pub fn given(&self, clues: impl IntoIterator<Item = (Variable, V)>) -> Solver<'_> {
+        clues.into_iter().fold(self.model.solver(), |solver, (variable, value)| {
+            let domain = &self.domains[variable.0];
+            match domain.positions.get(&value) {
+                Some(position) => solver.require([OptionId::from_index(domain.first_option + position)]),
+                None => solver.forbid(self.options_where(variable, |_| true)),
+            }
+        })
+    }
+
+    /// The options that give a variable a value which passes `test`, to [`forbid`](Solver::forbid) those values.
+    pub fn options_where(&self, variable: Variable, mut test: impl FnMut(&V) -> bool) -> Vec<OptionId> {
         let domain = &self.domains[variable.0];
-        Some(OptionId::from_index(domain.first_option + domain.positions.get(value)?))
+        let passing = (domain.first_option..).zip(&domain.values).filter(|(_, value)| test(value));
+        passing.map(|(option, _)| OptionId::from_index(option)).collect()
     }
 
     /// The values that a solution of the model gives to the variables.

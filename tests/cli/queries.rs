@@ -27,7 +27,9 @@ fn each_question_has_its_json() {
         ask("minimize --top 9 --json"),
         [json!({"cost": 3, "options": [0, 1], "proven": true}), json!({"cost": 5, "options": [2], "proven": true})]
     );
-    assert_eq!(ask("explain --json --forbid 1,2"), [json!({"solvable": false, "items": ["b"]})]);
+    assert_eq!(ask("explain --json --forbid 1,2"), [json!({"solvable": false, "items": ["b"], "required": []})]);
+    assert_eq!(ask("explain --json --require a --require 1,2 --forbid 1")[0]["required"], json!([1]));
+    assert_eq!(ask("count --json"), [json!({"count": "2"})]);
     assert_eq!(ask("estimate --json")[0]["exact"], "2");
     let samples = ask("sample -n 40 --seed 1 --json --threads 1");
     assert!(samples.len() == 40 && samples.iter().any(|sample| *sample != samples[0]));

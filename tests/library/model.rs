@@ -29,6 +29,13 @@ fn no_items_have_the_empty_solution_and_an_item_in_no_option_has_none() {
 }
 
 #[test]
+fn a_count_converts_to_the_integers_that_hold_it() {
+    let large = Count::from(u128::MAX);
+    assert_eq!((u128::try_from(large.clone()), usize::try_from(Count::from(7u64))), (Ok(u128::MAX), Ok(7)));
+    assert!(u64::try_from(large.clone()).is_err() && u128::try_from(large.clone() + large).is_err());
+}
+
+#[test]
 fn what_may_cross_threads_stays_so() {
     fn shared<T: Send + Sync + std::fmt::Debug>() {}
     fn sent<T: Send + std::fmt::Debug>() {}
@@ -39,7 +46,7 @@ fn what_may_cross_threads_stays_so() {
     sent::<(Solver<'_>, Solutions<'_>, TrySolutions<'_>, Samples<'_>)>();
     error::<Error>();
     error::<BuildError>();
-    error::<Violation>();
+    error::<VerifyError>();
     error::<ParseCountError>();
     error::<format::ReadError>();
     error::<format::ExportError>();

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use quadrille::puzzles::tiling::{Board, Piece, Tiling};
-use quadrille::{Count, Engine, Error, Mismatch, Model, OptionId, StopReason};
+use quadrille::{CheckpointMismatch, Count, Engine, Error, Model, OptionId, StopReason};
 
 use crate::beacons;
 
@@ -19,7 +19,7 @@ fn reason<T: std::fmt::Debug>(outcome: Result<T, Error>) -> StopReason {
 #[test]
 fn published_counts_come_out_on_every_engine_and_thread_count() {
     let pentominoes =
-        Tiling::builder("4x15".parse().unwrap()).pieces(Piece::set("pentominoes").unwrap()).build().unwrap();
+        Tiling::builder("4x15".parse().unwrap()).pieces(Piece::built_in("pentominoes").unwrap()).build().unwrap();
     let model = beacons(12);
     for (engine, threads) in [(Engine::Auto, 1), (Engine::Bitset, 3), (Engine::Links, 2)] {
         for (solver, expected) in [(model.solver(), 14_200u64), (pentominoes.model().solver(), 1472)] {
@@ -37,8 +37,10 @@ fn counts_go_past_128_bits() {
         (0..10).for_each(|_| _ = builder.option((), [item]));
     }
     assert_eq!(builder.build().unwrap().count().to_string(), format!("1{}", "0".repeat(100)));
-    let dominoes =
-        Tiling::builder(Board::rectangle(16, 16).unwrap()).pieces(Piece::set("dominoes").unwrap()).build().unwrap();
+    let dominoes = Tiling::builder(Board::rectangle(16, 16).unwrap())
+        .pieces(Piece::built_in("dominoes").unwrap())
+        .build()
+        .unwrap();
     assert_eq!(dominoes.model().solver().threads(2).count().unwrap().to_string(), "2444888770250892795802079170816");
 }
 
@@ -113,7 +115,7 @@ fn an_estimate_is_near_the_published_count() {
 fn samples_of_a_large_count_are_uniform() {
     // Of the tilings of 2×60, the share that begins with an upright domino is the golden ratio less one.
     let strip =
-        Tiling::builder(Board::rectangle(2, 60).unwrap()).pieces(Piece::set("dominoes").unwrap()).build().unwrap();
+        Tiling::builder(Board::rectangle(2, 60).unwrap()).pieces(Piece::built_in("dominoes").unwrap()).build().unwrap();
     let samples = strip.model().solver().seed(5).samples().take(2000).map(Result::unwrap);
     let upright = samples.filter(|sample| strip.model().labels(sample).any(|domino| domino.cells() == [0, 1])).count();
     assert!((upright as f64 - 2000.0 * 0.618).abs() < 4.0 * 21.7, "{upright}");
@@ -140,10 +142,10 @@ fn foreign_options_and_checkpoints_are_refused() {
     assert_eq!(model.solver().require([unknown]).count(), Err(Error::UnknownOption(unknown)));
     let part = || model.solver().split(2.try_into().unwrap()).unwrap().remove(0);
     let wrong = |mismatch| Some(Error::WrongCheckpoint(mismatch));
-    assert_eq!(beacons(9).solver().resume(part()).count().err(), wrong(Mismatch::Model));
-    assert_eq!(model.solver().resume(part()).minimize().err(), wrong(Mismatch::Question));
+    assert_eq!(beacons(9).solver().resume(part()).count().err(), wrong(CheckpointMismatch::Model));
+    assert_eq!(model.solver().resume(part()).minimize().err(), wrong(CheckpointMismatch::Question));
     assert_eq!(
         model.solver().resume(part()).forbid(model.options().take(1)).count().err(),
-        wrong(Mismatch::Assumptions)
+        wrong(CheckpointMismatch::Assumptions)
     );
 }

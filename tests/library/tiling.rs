@@ -9,7 +9,7 @@ pub const FILE: &str =
     "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\npiece corner 1..2\n##\n#.\npieces dominoes any\nflip off\n";
 
 fn built_in(board: &str, set: &str) -> TilingBuilder {
-    Tiling::builder(board.parse().unwrap()).pieces(Piece::set(set).unwrap())
+    Tiling::builder(board.parse().unwrap()).pieces(Piece::built_in(set).unwrap())
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_file_gives_holes_spare_cells_and_supplies_however_it_was_saved() {
     // The ring has eight cells: only with the spare one do a corner and three dominoes fit it.
     let expected = Tiling::builder(Board::from_art("###?\n#.#\n###").unwrap())
         .pieces([Piece::from_art("corner", "##\n#").unwrap().copies(1..=2)])
-        .pieces(Piece::set("dominoes").unwrap());
+        .pieces(Piece::built_in("dominoes").unwrap());
     assert_eq!(expected.build().unwrap().count(), 4);
     for bytes in as_saved(FILE) {
         let tiling = TilingBuilder::read(&bytes[..]).unwrap().build().unwrap();

@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use quadrille::Engine;
-use quadrille::variables::{Network, NetworkBuilder};
+use quadrille::variables::{Network, NetworkBuilder, Variable};
 
 use crate::seeded;
 
@@ -44,6 +44,7 @@ proptest! {
 
 #[test]
 fn what_would_expand_too_far_is_refused_untried() {
+    const NONE: [Variable; 0] = [];
     let refusal = |add: fn(&mut NetworkBuilder<u64>)| {
         let mut builder = Network::builder();
         add(&mut builder);
@@ -55,6 +56,6 @@ fn what_would_expand_too_far_is_refused_untried() {
         builder.predicate(variables, |_| panic!("it is never called"));
     });
     assert_eq!(too_many, "the combinations of predicate(x, y, z) are more than the limit of 1048576");
-    assert!(refusal(|builder| builder.allowed([], std::iter::repeat([]))).contains("limit"));
-    assert!(refusal(|builder| builder.allowed([], [[1]])).contains("tuple 0 of allowed() has 1 values, not 0"));
+    assert!(refusal(|builder| builder.allowed(NONE, std::iter::repeat([]))).contains("limit"));
+    assert!(refusal(|builder| builder.allowed(NONE, [[1]])).contains("tuple 0 of allowed() has 1 values, not 0"));
 }

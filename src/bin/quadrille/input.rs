@@ -113,8 +113,13 @@ impl Query {
 fn positions(file: &ModelFile, text: &str) -> Result<Vec<usize>, String> {
     let Ok(positions) = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<usize>, _>>() else {
         let model = file.model();
-        let matching =
-            model.options().filter(|&option| file.text(option).split_whitespace().eq(text.split_whitespace()));
+        // A cost in DLX text may be left out.
+        let words = |text| str::split_whitespace(text).filter(|word| !word.starts_with('|'));
+        let reads = |option: &OptionId| {
+            file.text(*option).split_whitespace().eq(text.split_whitespace())
+                || words(file.text(*option)).eq(text.split_whitespace())
+        };
+        let matching = model.options().filter(reads);
         return match Vec::from_iter(matching.map(|option| *model.label(option)))[..] {
             [] => Err(format!("no option reads {text:?}")),
             [position] => Ok(vec![position]),

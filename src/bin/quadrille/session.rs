@@ -90,7 +90,7 @@ impl Session {
             EngineName::Links => Engine::Links,
             EngineName::Bitset => Engine::Bitset,
         };
-        let solver = solver.engine(engine).memory(self.flags.memory).cancel_on(self.interrupt_flag());
+        let solver = solver.engine(engine).memory_limit(self.flags.memory).cancel_on(self.interrupt_flag());
         match self.flags.time_limit {
             Some(limit) => solver.time_limit(limit.saturating_sub(self.started.elapsed())),
             None => solver,

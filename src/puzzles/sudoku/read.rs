@@ -298,8 +298,13 @@ impl<R: Read> Reader<R> {
     /// whole grid's rows, or after more blank lines than there are between bands.
     fn starts_a_grid(&self, grid: &[Row], side: usize) -> bool {
         let gap = if grid.is_empty() { 0 } else { self.rows[0].gap };
-        let paragraph =
-            1 + self.rows.iter().skip(1).take_while(|row| row.gap == 0).filter(|row| !row.is_dashes() && !row.is_blank()).count();
+        let paragraph = 1 + self
+            .rows
+            .iter()
+            .skip(1)
+            .take_while(|row| row.gap == 0)
+            .filter(|row| !row.is_dashes() && !row.is_blank())
+            .count();
         let band_gap = grid.get(3).filter(|_| side == 9).map_or(0, |row| row.gap);
         gap > 0
             && (paragraph.is_multiple_of(side)

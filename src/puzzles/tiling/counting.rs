@@ -30,7 +30,7 @@ impl Tiling {
     ///
     /// ```
     /// # use quadrille::puzzles::tiling::{Piece, Tiling};
-    /// let tiling = Tiling::builder("8x8".parse()?).pieces(Piece::set("dominoes")?).build()?;
+    /// let tiling = Tiling::builder("8x8".parse()?).pieces(Piece::built_in("dominoes")?).build()?;
     /// assert_eq!(tiling.count_with(|solver| solver.threads(2).count())?, 12_988_816);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -72,7 +72,7 @@ impl Tiling {
     ///
     /// ```
     /// # use quadrille::puzzles::tiling::{Piece, Tiling};
-    /// let tiling = Tiling::builder("4x4".parse()?).pieces(Piece::set("dominoes")?).build()?;
+    /// let tiling = Tiling::builder("4x4".parse()?).pieces(Piece::built_in("dominoes")?).build()?;
     /// let mut distinct = 0;
     /// tiling.distinct_solver().for_each(|solution| distinct += u32::from(tiling.is_representative(solution)))?;
     /// assert_eq!(distinct, 9);

@@ -55,9 +55,9 @@ impl Parser {
                 let piece = Subject::Piece { name: name.into(), copies: words.get(2).unwrap_or(&"1").to_string() };
                 self.drawing = Some((number, piece, Art::default()));
             }
-            ["pieces", set] => self.pieces.extend(Piece::set(set)?),
+            ["pieces", set] => self.pieces.extend(Piece::built_in(set)?),
             ["pieces", set, copies] => {
-                for piece in Piece::set(set)? {
+                for piece in Piece::built_in(set)? {
                     self.pieces.push(piece.parse_copies(copies)?);
                 }
             }

@@ -3,7 +3,7 @@
 //! ```
 //! use quadrille::puzzles::tiling::{Board, Piece, Tiling};
 //!
-//! let tiling = Tiling::builder(Board::rectangle(3, 20)?).pieces(Piece::set("pentominoes")?).build()?;
+//! let tiling = Tiling::builder(Board::rectangle(3, 20)?).pieces(Piece::built_in("pentominoes")?).build()?;
 //! assert_eq!(tiling.count(), 8);
 //! assert_eq!(tiling.count_distinct(), 2);
 //! println!("{}", tiling.draw(&tiling.model().first().expect("there are eight")));

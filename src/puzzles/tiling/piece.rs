@@ -65,7 +65,7 @@ impl Piece {
     /// # Errors
     ///
     /// If there is no such set.
-    pub fn set(name: &str) -> Result<Vec<Piece>, PuzzleError> {
+    pub fn built_in(name: &str) -> Result<Vec<Piece>, PuzzleError> {
         let set = match name.to_ascii_lowercase().as_str() {
             "dominoes" => return Ok(vec![Piece::from_art("D", "##")?.copies(..)]),
             "tetrominoes" => TETROMINOES,

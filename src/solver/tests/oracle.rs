@@ -45,7 +45,7 @@ fn extend(
 
 impl Question {
     /// Visits solutions until `visit` says false, with only the `heeded` primary items in force.
-    pub fn visit(&self, heeded: &[Item], mut visit: impl FnMut(&[OptionId]) -> bool) {
+    fn visit(&self, heeded: &[Item], mut visit: impl FnMut(&[OptionId]) -> bool) {
         let mut chosen = Vec::new();
         for option in self.model.options().filter(|option| self.required.contains(option)) {
             if self.forbidden.contains(&option) || !fits(&self.model, heeded, &chosen, option) {
@@ -55,6 +55,15 @@ impl Question {
         }
         let is_free = |option: &OptionId| !self.required.contains(option) && !self.forbidden.contains(option);
         extend(&self.model, heeded, &mut chosen, self.model.options().filter(is_free).collect(), &mut visit);
+    }
+
+    pub fn is_solvable(&self, heeded: &[Item]) -> bool {
+        let mut solvable = false;
+        self.visit(heeded, |_| {
+            solvable = true;
+            false
+        });
+        solvable
     }
 
     /// Every solution, in order.

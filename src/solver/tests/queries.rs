@@ -9,7 +9,7 @@ use super::cases::{Question, any_case, chain, settings, tiny};
 use super::check;
 use crate::engine::Counters;
 use crate::search::{Limits, Prober, Settings};
-use crate::{Item, Solution, Uniqueness};
+use crate::{Solution, Uniqueness};
 
 #[test]
 fn first_and_unique_agree_with_brute_force_through_restarts() {
@@ -102,19 +102,20 @@ fn probes_average_to_the_count_of_brute_force() {
 fn explanations_are_unsolvable_and_irreducible() {
     check(1000, (prop_oneof![tiny(), chain()], settings()), |(case, settings)| {
         let question = Question::new(&case);
-        let is_solvable = |heeded: &[Item]| {
-            let mut solvable = false;
-            question.visit(heeded, |_| {
-                solvable = true;
-                false
-            });
-            solvable
-        };
         match question.solver(settings).explain().unwrap() {
             None => assert_ne!(question.solutions(), []),
-            Some(items) => {
-                assert!(!is_solvable(&items));
-                assert!((0..items.len()).all(|spared| is_solvable(&[&items[..spared], &items[spared + 1..]].concat())));
+            Some(explanation) => {
+                let (items, required) = (explanation.items(), explanation.required());
+                let with = |required: Vec<_>| Question { required, ..Question::new(&case) };
+                assert!(!with(required.to_vec()).is_solvable(items));
+                for spared in 0..required.len() {
+                    assert!(with([&required[..spared], &required[spared + 1..]].concat()).is_solvable(items));
+                }
+                assert!(!question.is_solvable(items));
+                assert!(
+                    (0..items.len())
+                        .all(|spared| question.is_solvable(&[&items[..spared], &items[spared + 1..]].concat()))
+                );
             }
         }
         Counters::default()

@@ -24,7 +24,7 @@ pub struct Tile {
     #[arg(conflicts_with = "board")]
     file: Option<PathBuf>,
     /// Print the number of tilings
-    #[arg(long, conflicts_with_all = ["all", "limit", "svg", "seed", "json"])]
+    #[arg(long, conflicts_with_all = ["all", "limit", "svg", "seed"])]
     count: bool,
     /// Print every tiling
     #[arg(long, conflicts_with = "limit")]
@@ -79,7 +79,7 @@ impl Tile {
     fn tiling(&self) -> Result<Tiling, Failure> {
         let mut builder = self.board.clone().map_or_else(|| self.read(), |board| Ok(Tiling::builder(board)))?;
         for set in &self.pieces {
-            let pieces = Piece::set(set).map_err(|error| Failure::bad_input(format_args!("--pieces: {error}")))?;
+            let pieces = Piece::built_in(set).map_err(|error| Failure::bad_input(format_args!("--pieces: {error}")))?;
             let counted = pieces
                 .into_iter()
                 .map(|piece| self.copies.iter().try_fold(piece, |piece, text| piece.parse_copies(text)));
@@ -113,7 +113,7 @@ impl Tile {
         match count {
             // What one of its searches had found says little about the whole.
             Err(Error::Stopped(_)) => Err(Failure::new(Status::Stopped, "stopped before the count was complete")),
-            count => console::print_line(count?).map(|()| Status::Finished),
+            count => super::count::print(&count?, self.json),
         }
     }
 

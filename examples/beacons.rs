@@ -2,8 +2,10 @@
 //!
 //! The model is in `beacon_model`, to be read and copied. The rest is output. Try `cargo run --example beacons -- 8`.
 
+#[path = "beacons/output.rs"]
 mod output;
 #[cfg(test)]
+#[path = "beacons/tests.rs"]
 mod tests;
 
 use std::io::{self, BufWriter, Write};
@@ -11,7 +13,7 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
-use quadrille::{Count, Model, OptionId};
+use quadrille::{Model, OptionId};
 
 use output::Printer;
 
@@ -66,7 +68,7 @@ fn is_representative(columns: &[usize]) -> bool {
 /// Sites N beacons on an N×N lattice, no two on one row, column or 45-degree line
 #[derive(Debug, Parser)]
 struct Arguments {
-    /// The number of beacons: up to 20, or up to 2000 with --first
+    /// The number of beacons: up to 27 to count, 64 to list, and 2000 with --first
     #[arg(default_value_t = 6, allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=2000))]
     n: u16,
     /// Print the number of sitings alone
@@ -86,23 +88,19 @@ struct Arguments {
     threads: Option<u16>,
 }
 
-/// Counting 20 beacons takes some hours, and each one more takes about eight times as long.
-const MOST_TO_COUNT: u16 = 20;
+/// Nobody has counted more than 27. Listing streams, so the start of an endless list can still be of use.
+const MOST_TO_COUNT: u16 = 27;
+const MOST_TO_LIST: u16 = 64;
 
 fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn std::error::Error>> {
     let n = usize::from(arguments.n);
-    if arguments.n > MOST_TO_COUNT && !arguments.first {
+    if arguments.n > if arguments.count { MOST_TO_COUNT } else { MOST_TO_LIST } && !arguments.first {
         return Err(format!("{n} beacons have too many sitings to go through; ask for one with --first").into());
     }
     let model = beacon_model(n);
     let mut solver = model.solver().threads(arguments.threads.map_or(usize::from(!arguments.count), usize::from));
     if arguments.count && !arguments.distinct {
-        // Mirroring pairs each siting with one whose first beacon is on the other side, so half the search will do.
-        let first_row = |columns: std::ops::Range<usize>| columns.map(OptionId::from_index);
-        let threads = arguments.threads.map_or(0, usize::from);
-        let middle =
-            model.solver().threads(threads).forbid(first_row(0..n / 2)).forbid(first_row(n.div_ceil(2)..n)).count()?;
-        return Ok(writeln!(out, "{}", solver.forbid(first_row(n / 2..n)).count()? * Count::from(2u64) + middle)?);
+        return Ok(writeln!(out, "{}", solver.count()?)?);
     }
     let mut printer = Printer::new(out, n, arguments);
     if arguments.first {
