@@ -53,9 +53,21 @@ fn a_count_keeps_within_its_budget() {
     assert!(peak_with(3 << 20) < 4 << 20);
 }
 
+fn the_first_of_many_long_solutions_comes_alone() {
+    let mut builder = Model::builder();
+    for item in builder.primaries(10_000) {
+        (0..2).for_each(|_| _ = builder.option((), [item]));
+    }
+    let (model, region) = (builder.build().unwrap(), Region::new(ALLOCATOR));
+    let mut solutions = model.solver().memory_limit(16 << 20).solutions();
+    assert_eq!(solutions.next().unwrap().unwrap().len(), 10_000);
+    assert!(held(&region) < 32 << 20, "{}", held(&region));
+}
+
 #[test]
 fn memory_stays_flat_and_within_the_budget() {
     a_million_small_queries_run_in_flat_memory();
     the_visitor_does_not_allocate_for_each_solution();
     a_count_keeps_within_its_budget();
+    the_first_of_many_long_solutions_comes_alone();
 }

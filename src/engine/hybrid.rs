@@ -145,7 +145,7 @@ impl Hybrid {
 
     /// See [`Bitset::search_leaf`].
     #[inline]
-    pub fn search_leaf(&mut self, list: bool, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
+    pub fn search_leaf(&mut self, list: Option<u64>, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
         if self.bitset.depth() == 0 { None } else { self.bitset.search_leaf(list, most_nodes, ledger) }
     }
 

@@ -41,6 +41,9 @@ pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
     if item_line.is_none() {
         return Err(ReadError::at(text.lines().count().max(1), "the file ends before its line of items"));
     }
+    if sheet.rows.is_empty() {
+        sheet.warn(text.lines().count(), "read as DLX text, the file has items but no options".into());
+    }
     Ok(sheet)
 }
 

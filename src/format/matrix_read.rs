@@ -50,8 +50,12 @@ fn is_row(line: &str, delimiter: u8, skipped: usize) -> bool {
 /// Whether a file that is not valid DLX text was probably meant as a matrix.
 pub(super) fn is_likely(text: &str) -> bool {
     let delimiter = delimiter(text);
-    let rows =
-        last_lines(text).filter(|line| is_row(line.trim_matches(' '), delimiter, usize::from(delimiter != b' ')));
+    let is_numbers = |line: &str| {
+        delimiter != b' ' && line.split(delimiter as char).skip(1).all(|cell| cell.trim().parse::<f64>().is_ok())
+    };
+    let rows = last_lines(text)
+        .filter(|line| line.contains(delimiter as char))
+        .filter(|line| is_numbers(line) || is_row(line.trim_matches(' '), delimiter, usize::from(delimiter != b' ')));
     !text.contains('|') && rows.count() * 2 >= last_lines(text).count().max(1)
 }
 

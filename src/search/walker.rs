@@ -17,6 +17,9 @@ use crate::model::{OptionId, Problem};
 /// A leaf that needs more nodes than this is left to the walker, which has the memo and can be interrupted.
 const LEAF_NODES: u64 = 1 << 14;
 
+/// The most options that the solutions of one leaf may add to the outbox. Each repeats the whole path.
+const LEAF_OUTPUT: u64 = 1 << 20;
+
 /// Work to look in the memo, and to store in it. Both are mostly cache misses.
 const MEMO_WORK: u64 = 200;
 
@@ -299,7 +302,10 @@ impl Walker {
         if !plan.tactic.leaf || self.engine.live_count() > LEAF_OPTIONS {
             return None;
         }
-        let list = shared.goal != Goal::Count;
+        let list = (shared.goal != Goal::Count).then(|| LEAF_OUTPUT / (self.ledger.taken.len() + LEAF_OPTIONS) as u64);
+        if list.is_some_and(|most| most < LEAF_OPTIONS as u64) {
+            return None;
+        }
         let count = self.engine.search_leaf(list, shared.leaf_nodes(LEAF_NODES), &mut self.ledger)?;
         for solution in self.engine.leaf_solutions() {
             self.outbox.push(self.ledger.taken.iter().copied().chain(solution));

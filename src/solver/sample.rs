@@ -5,6 +5,7 @@
 //! answers most of it. The branches come from a plain engine that learns nothing, so the ranks, and with them the
 //! draws for a seed, are the same on any number of threads.
 
+use std::collections::HashMap;
 use std::iter::FusedIterator;
 
 use num_bigint::BigUint;
@@ -56,7 +57,12 @@ struct Ranking {
     counter: Run,
     brancher: Prober,
     total: Option<BigUint>,
+    /// The counts of short cubes, which most draws need. Symmetry finds them without leaving them in the memo.
+    known: HashMap<Vec<Choice>, BigUint>,
 }
+
+/// The most cubes that are remembered, and the most choices in one.
+const MOST_KNOWN: (usize, usize) = (1 << 15, 24);
 
 impl Ranking {
     fn new(solver: &mut Solver<'_>) -> Result<Ranking, Error> {
@@ -66,13 +72,25 @@ impl Ranking {
         solver.settings.memory -= memory;
         let plain = Settings { threads: 1, memory, techniques: Techniques::NONE, ..solver.settings };
         let brancher = Prober::new(solver.problem, plain, Limits::default(), assumptions.clone(), 0);
-        Ok(Ranking { counter: Run::part_of_query(solver, Goal::Count, assumptions), brancher, total: None })
+        Ok(Ranking {
+            counter: Run::part_of_query(solver, Goal::Count, assumptions),
+            brancher,
+            total: None,
+            known: HashMap::new(),
+        })
     }
 
     fn count(&mut self, solver: &mut Solver<'_>, cube: &[Choice]) -> Result<BigUint, Error> {
+        if let Some(count) = self.known.get(cube) {
+            return Ok(count.clone());
+        }
         self.counter.search.go_to(Position::start(cube));
         self.counter.complete(solver)?;
-        Ok(self.counter.search.found().to_big())
+        let count = self.counter.search.found().to_big();
+        if self.known.len() < MOST_KNOWN.0 && cube.len() <= MOST_KNOWN.1 {
+            self.known.insert(cube.to_vec(), count.clone());
+        }
+        Ok(count)
     }
 
     fn solution_of_rank(&mut self, solver: &mut Solver<'_>, mut rank: BigUint) -> Result<Solution, Error> {

@@ -109,6 +109,12 @@ fn every_form_is_told_by_its_content_however_it_was_saved() {
 }
 
 #[test]
+fn a_wrong_cell_is_blamed_even_where_the_format_must_be_told() {
+    assert_eq!(Reader::new().read("a,b\n1,0\n0,2\n".as_bytes()).unwrap_err().line(), Some(3));
+    assert!(read("[[1,0],[0,1]]").warnings()[0].to_string().contains("no options"));
+}
+
+#[test]
 fn named_columns_are_secondary() {
     let count = |name| {
         Reader::new()

@@ -35,6 +35,15 @@ pub fn forms() -> Vec<String> {
         grid("\n", |row| row.replace('.', "-")),
         grid("-----------\n", |row| join(&row.replace('.', "-"), 3, "|")),
         grid("---!---!---\n", |row| join(row, 3, "!")),
+        grid("---!---!---\n", |row| join(&row.replace('.', "-"), 3, "!")),
+        grid("", |row| format!("{row} a comment, here")),
+        grid("", |row| format!("{row}\t-- note")),
+        format!("2020-01-02\n{rows}"),
+        format!("[Hard]\n{}\n{PUZZLE}#x\n", "-".repeat(81)),
+        format!("0,1,2,3,4,5,6,7,8\n{}", grid("", |row| join(row, 1, ",").replace('.', "0"))),
+        (0..9).fold(",0,1,2,3,4,5,6,7,8\n".into(), |text, at| {
+            format!("{text}{at},{}\n", join(&PUZZLE[9 * at..][..9], 1, ",").replace('.', "0"))
+        }),
         grid("---+---+--- a comment\n", |row| join(row, 3, "|") + " and another"),
         grid("", |row| join(row, 1, ";").replace('.', "")),
         grid("", |row| join(row, 1, "\t").replace('.', "")),
@@ -81,6 +90,9 @@ fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
         &PUZZLE.replace('6', "?"),
         "not a puzzle",
         &format!("7,{},{SOLVED}", &PUZZLE[2..]),
+        &format!("{},{SOLVED}", &PUZZLE[..60]),
+        &format!(",{SOLVED}"),
+        &format!("3.0206E+78,{SOLVED}"),
         &PUZZLE.repeat(9),
         &long,
     ] {
@@ -93,6 +105,16 @@ fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
     let sheet = grid("", |row| join(row, 1, ",").replace('.', ""));
     assert_eq!(records(format!("{sheet}{}", sheet.replacen('6', "NaN", 1))), [good(), Err(10)]);
     assert_eq!(records(format!("{sheet},,,,,,,,\n").repeat(20)), vec![good(); 20]);
+    assert_eq!(records(format!("no\n1,3.0206E+78,2.1E+80\n{PUZZLE}\n")), [Err(1), Err(2), good()]);
+    assert_eq!(records(format!("{rows}\n{}\n{rows}", rows.replace('.', "o"))), [good(), Err(11), good()]);
+    assert_eq!(records(format!("{}{rows}\n{rows}", &rows[..10])), [Err(1), good()]);
+    let banded = grid("\n", str::to_owned) + "\n";
+    assert_eq!(records(format!("{}{banded}{banded}", &banded[10..])), [Err(1), good(), good()]);
+    assert_eq!(records(format!("{}{banded}", banded.replace("...3.91..", "3"))), [Err(2), good()]);
+    assert_eq!(
+        records("1..4.4..2..34.2.\n1..4.?..2..34.2.\n1..4.4..2..34.2.\n")[1..],
+        [Err(2), Ok("1..4.4..2..34.2.".into())]
+    );
     assert_eq!(records(rows.repeat(30)), vec![good(); 30]);
 }
 

@@ -90,13 +90,14 @@ impl Leaf {
         view.work += 150 + (state.live_count + state.open_count) as u64 * self.packer.work();
     }
 
-    /// Counts the solutions, and keeps them if `list` is set. Gives up after about `most_nodes`.
-    pub fn search(&mut self, cpu: Cpu, list: bool, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
+    /// Counts the solutions, and keeps them if it is to `list` some. Gives up after about that many, or `most_nodes`.
+    pub fn search(&mut self, cpu: Cpu, list: Option<u64>, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
+        let limits = (most_nodes, list.unwrap_or(0));
         macro_rules! by_size {
             ($($quads:literal)*) => {
-                match (self.root.items.div_ceil(4), list) {
-                    $((..=$quads, false) => dispatch!(cpu, |isa| self.run::<$quads, false>(isa, most_nodes, ledger)),
-                    (..=$quads, true) => dispatch!(cpu, |isa| self.run::<$quads, true>(isa, most_nodes, ledger)),)*
+                match (self.root.items.div_ceil(4), list.is_some()) {
+                    $((..=$quads, false) => dispatch!(cpu, |isa| self.run::<$quads, false>(isa, limits, ledger)),
+                    (..=$quads, true) => dispatch!(cpu, |isa| self.run::<$quads, true>(isa, limits, ledger)),)*
                     _ => None,
                 }
             };
@@ -116,7 +117,7 @@ impl Leaf {
     fn run<const QUADS: usize, const LIST: bool>(
         &mut self,
         isa: impl Isa,
-        most_nodes: u64,
+        (most_nodes, most_listed): (u64, u64),
         ledger: &mut Ledger,
     ) -> Option<u64> {
         let stack: &mut [Open; STACK] = self.stack.first_chunk_mut()?;
@@ -131,7 +132,7 @@ impl Leaf {
                 stack[height % STACK] = Open { untried: scarcest & child.live, ..*child };
                 height += usize::from(nonempty == child.items);
             }
-            if height == 0 || nodes > most_nodes || height + BATCH > STACK {
+            if height == 0 || nodes > most_nodes || LIST && count > most_listed || height + BATCH > STACK {
                 break;
             }
             let batch = height.saturating_sub(BATCH)..height;

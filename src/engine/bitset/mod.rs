@@ -202,8 +202,8 @@ impl Bitset {
     }
 
     /// Searches the whole top level if it is small and plain enough, and takes at most about `most_nodes`.
-    /// Returns its number of solutions. If `list` is set, `leaf_solutions` then has them.
-    pub fn search_leaf(&mut self, list: bool, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
+    /// Returns its number of solutions. If it is to `list` up to about so many, `leaf_solutions` then has them.
+    pub fn search_leaf(&mut self, list: Option<u64>, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
         let state = &self.states[self.depth];
         if !self.base.plain || !Leaf::fits(state) {
             return None;

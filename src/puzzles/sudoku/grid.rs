@@ -69,7 +69,7 @@ impl Grid {
 
 /// Says that a cell holds something that it cannot.
 pub(super) fn misfit(symbol: impl fmt::Debug, cell: usize, side: usize) -> String {
-    format!("{symbol:?} in row {}, column {} is no digit of a {side}×{side} Sudoku", cell / side + 1, cell % side + 1)
+    format!("{symbol:?} in row {}, column {} is no digit of a Sudoku of side {side}", cell / side + 1, cell % side + 1)
 }
 
 impl fmt::Display for Grid {

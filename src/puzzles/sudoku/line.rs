@@ -19,6 +19,8 @@ pub(super) enum Line {
         tokens: Vec<Token>,
         label: String,
     },
+    /// A full grid, after a field that is empty or looks like what is left of its puzzle.
+    OnlySolution,
     /// A row of a grid, which may be damaged. One of dashes alone may be a rule instead.
     Row(Vec<Token>),
     /// A row of nine lists of candidates.
@@ -61,8 +63,17 @@ impl Classifier {
             return Line::Section { is_puzzle: name.trim().eq_ignore_ascii_case("puzzle") };
         }
         let plain: String = text.chars().map(simplify).collect();
-        let line = self.puzzle(text, &plain).or_else(|| self.row(&plain));
-        line.unwrap_or_else(|| Line::Text(trimmed.to_owned()))
+        let line =
+            if is_rule(&plain) { self.row(&plain) } else { self.puzzle(text, &plain).or_else(|| self.row(&plain)) };
+        match line {
+            Some(Line::Row(_)) | None if is_date_or_version(trimmed) => Line::Text(trimmed.to_owned()),
+            None if trimmed.len() < 6 || has_word(trimmed) || !trimmed.contains(char::is_alphanumeric) => {
+                Line::Text(trimmed.to_owned())
+            }
+            // It is no title, so it is a record, however wrong.
+            None => Line::Row(packed(&plain.replace([' ', '\t', '|'], ""))),
+            Some(line) => line,
+        }
     }
 
     fn is_cell(&self, symbol: char) -> bool {
@@ -83,7 +94,7 @@ impl Classifier {
 
     /// A line that holds a whole puzzle: in its first long field of cells, or a cell to each field.
     fn puzzle(&self, text: &str, plain: &str) -> Option<Line> {
-        let is_separator = |symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';' | ':' | '"' | '|');
+        let is_separator = |symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';' | ':' | '"' | '|' | '#');
         let candidates = || text.split(is_separator).filter(|field| field.len() >= 16 && self.is_cells(field));
         let Some(longest) =
             candidates().map(str::len).max().filter(|&longest| longest > 25 || self.is_labeled_4x4(text))
@@ -102,6 +113,17 @@ impl Classifier {
             |field: &&str| 20 * field.len() >= 17 * longest || side_of(field.len()).is_some_and(|side| side > 8);
         let field = candidates().find(is_long).filter(|field| !is_rule(field))?;
         let (before, after) = text.split_once(field)?;
+        let is_remnant = |field: &str| {
+            field.len() > 12 && 3 * field.matches(['.', '0', '_']).count() > field.len() || field.contains("E+")
+        };
+        let follows_nothing = before
+            .trim_end_matches('"')
+            .strip_suffix([',', ';'])
+            .is_some_and(|rest| rest.rsplit([',', ';']).next().is_some_and(|last| last.trim_matches('"').is_empty()));
+        if !field.contains(['.', '0', '_', '-', '*']) && (follows_nothing || before.split(is_separator).any(is_remnant))
+        {
+            return Some(Line::OnlySolution);
+        }
         let label = [before, after].map(|part| part.trim_matches(is_separator)).join(" ").trim().to_owned();
         Some(Line::Puzzle { tokens: packed(field), label })
     }
@@ -130,18 +152,20 @@ impl Classifier {
         } else if let Some(tokens) = whole.clone().filter(is_whole) {
             return Some(Line::Row(tokens));
         }
-        let is_word = |word: &&str| {
+        let words = plain.split([' ', '\t']).take(80).filter(|word| !word.is_empty()).skip(1);
+        let starts_comment = |word: &&str| {
             word.starts_with(['#', '%', '/', '(', '<'])
-                || word.len() > 1 && word.starts_with(|letter: char| letter.is_alphabetic() && !self.is_cell(letter))
+                || *word == "--"
+                || word.starts_with(|letter: char| letter.is_alphabetic() && !self.is_cell(letter))
         };
-        let comment =
-            plain.split(' ').find(is_word).map_or(plain.len(), |word| word.as_ptr() as usize - plain.as_ptr() as usize);
-        let before_comment = plain[..comment].trim_end_matches(' ');
+        let mut before_comments = words
+            .filter(starts_comment)
+            .map(|word| plain.split_at(word.as_ptr() as usize - plain.as_ptr() as usize))
+            .filter(|(_, comment)| comment.starts_with(['#', '%', '/']) || has_word(comment));
+        let before_comment = before_comments.next().map_or(plain, |(before, _)| before.trim_end());
         if let Some(tokens) = self.cells(before_comment).filter(is_whole) {
             return Some(Line::Row(tokens));
-        } else if is_rule(before_comment)
-            || plain.split(' ').next().is_some_and(|start| start.len() > 6 && is_rule(start))
-        {
+        } else if is_rule(before_comment) {
             return Some(Line::Ignored);
         }
         let is_cell = |token: &&Token, side| {
@@ -216,20 +240,35 @@ fn packed(text: &str) -> Vec<Token> {
 
 fn is_rule(plain: &str) -> bool {
     plain.chars().all(|symbol| "-+=|*:.'_ \t".contains(symbol))
-        && (plain.contains(['+', '='])
-            || plain.contains("---") && side_of(plain.len()).is_none_or(|side| side < 9)
-            || plain.trim().starts_with("--") && plain.len() < 4)
+        && (plain.contains(['+', '=']) || plain.contains("---") || plain.trim().starts_with("--") && plain.len() < 4)
+}
+
+/// Whether there are letters in a row that differ, as there are in a title and not in a row with odd empty cells.
+fn has_word(text: &str) -> bool {
+    text.chars().zip(text.chars().skip(1)).any(|(one, next)| one != next && one.is_alphabetic() && next.is_alphabetic())
+}
+
+fn is_date_or_version(text: &str) -> bool {
+    let is_version = text
+        .strip_prefix(['v', 'V'])
+        .is_some_and(|rest| rest.len() < 12 && rest.starts_with(|digit: char| digit.is_ascii_digit()));
+    let parts = text.split(['-', '/', '.']).map(|part| part.parse::<u16>().ok().map(|_| part.len()));
+    is_version || matches!(parts.collect::<Option<Vec<_>>>().as_deref(), Some([4, 2, 2] | [2, 2, 4]))
 }
 
 fn is_candidates(plain: &str) -> bool {
-    let lists = Vec::from_iter(plain.split([' ', '|']).filter(|list| !list.is_empty()));
+    let lists = Vec::from_iter(
+        plain.split([' ', '|']).filter(|list| !list.is_empty()).map(|list| list.trim_start_matches('u')),
+    );
     let is_list = |list: &&str| {
         list.bytes().all(|digit| matches!(digit, b'1'..=b'9')) && list.as_bytes().is_sorted_by(|a, b| a < b)
     };
-    lists.len() == 9 && lists.iter().all(is_list) && lists.iter().filter(|list| list.len() > 1).count() > 1
+    lists.len() == 9
+        && lists.iter().all(is_list)
+        && lists.iter().filter(|list| list.len() > 1).count() + plain.matches('u').count() > 1
 }
 
-/// A framed row whose empty cells are spaces. Its compartments hold a cell each, or a square box's row each.
+/// A framed row whose empty cells are spaces. Its compartments hold a cell each, or a box's row each.
 fn by_position(plain: &str) -> Option<Vec<Token>> {
     let inside = plain.trim().strip_prefix('|')?.strip_suffix('|')?;
     let parts = Vec::from_iter(inside.split('|').filter(|part| !part.is_empty()));
@@ -241,8 +280,9 @@ fn by_position(plain: &str) -> Option<Vec<Token>> {
     } else if count > 5 || count == 4 && length < 4 {
         return parts.iter().map(|part| Token::parse(part.trim())).collect();
     }
-    let layouts = [(count, 0, 1), (2 * count - 1, 0, 2), (2 * count + 1, 1, 2), (3 * count, 1, 3)];
-    let (_, start, step) = layouts.into_iter().find(|layout| layout.0 == length)?;
-    let cells: String = parts.iter().flat_map(|part| part.chars().skip(start).step_by(step)).collect();
-    (cells.replace(' ', "") == inside.replace([' ', '|'], "")).then(|| packed(&cells))
+    let layouts = |cells: usize| [(cells, 0, 1), (2 * cells + 1, 1, 2), (2 * cells - 1, 0, 2), (3 * cells, 1, 3)];
+    (count..count + 3).flat_map(layouts).filter(|layout| layout.0 == length).find_map(|(_, start, step)| {
+        let cells: String = parts.iter().flat_map(|part| part.chars().skip(start).step_by(step)).collect();
+        (cells.replace(' ', "") == inside.replace([' ', '|'], "")).then(|| packed(&cells))
+    })
 }

@@ -20,6 +20,8 @@ mod grid;
 mod line;
 #[cfg(feature = "files")]
 mod read;
+#[cfg(feature = "files")]
+mod rows;
 mod rules;
 #[cfg(feature = "files")]
 mod symbols;

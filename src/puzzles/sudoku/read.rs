@@ -1,7 +1,7 @@
 //! From the lines of a file to puzzles.
 //!
-//! A whole puzzle on a line needs no context. Rows do: a run of them is read a little ahead, and the commonest width
-//! says how many make the next grid. So a damaged row spoils its own grid and no other.
+//! Nothing that could be a puzzle is skipped in silence. Words are a title beside a grid, but among one-line puzzles
+//! they are an error, unless they are a header or a numbered title.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -9,11 +9,12 @@ use std::io::Read;
 use super::super::lines::Lines;
 use super::grid::side_of;
 use super::line::{Classifier, Line, is_puzzle, is_side};
+use super::rows::{Row, Rows, Taken};
 use super::symbols::{Token, decode, guess_alphabet};
 use super::{Alphabet, Grid, PuzzleError};
 
-/// Rows that are read ahead: two of the largest grids, with a header and rules of dashes.
-const LOOK_AHEAD: usize = 64;
+/// Lines of words that wait to be judged. Any before those are errors.
+const MOST_TEXTS: usize = 1000;
 
 /// One puzzle of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,28 +53,6 @@ impl Record {
     }
 }
 
-#[derive(Debug)]
-struct Row {
-    line: usize,
-    /// The blank lines just before it.
-    gap: usize,
-    tokens: Vec<Token>,
-}
-
-impl Row {
-    fn is_dashes(&self) -> bool {
-        self.tokens.iter().all(|&token| token == Token::Symbol('-'))
-    }
-
-    fn is_blank(&self) -> bool {
-        self.tokens.iter().all(|&token| token == Token::Blank)
-    }
-
-    fn is_number(&self) -> bool {
-        self.tokens.len() < 9 && self.tokens.iter().all(|token| matches!(token, Token::Symbol('0'..='9')))
-    }
-}
-
 /// What came last, which says whether text or pencil marks are in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Last {
@@ -101,14 +80,14 @@ pub struct Reader<R> {
     lines: Lines<R>,
     classifier: Classifier,
     alphabet: Option<Alphabet>,
-    rows: VecDeque<Row>,
+    rows: Rows,
     ready: VecDeque<Result<Record, PuzzleError>>,
-    gap: usize,
-    /// Text that is a title if a grid follows, with its line.
-    text: Option<(usize, String)>,
+    follows_gap: bool,
+    /// Words since the last puzzle, with their lines. The last are a title if a grid follows.
+    texts: VecDeque<(usize, String)>,
     last: Last,
-    /// Whether the lines are in a section other than `[Puzzle]`.
-    skipping: bool,
+    /// Once there has been a section `[Puzzle]`: whether the lines are in another one.
+    skipping: Option<bool>,
 }
 
 impl<R: Read> Reader<R> {
@@ -118,12 +97,12 @@ impl<R: Read> Reader<R> {
             lines: Lines::new(input),
             classifier: Classifier::default(),
             alphabet: None,
-            rows: VecDeque::new(),
+            rows: Rows::default(),
             ready: VecDeque::new(),
-            gap: 0,
-            text: None,
+            follows_gap: false,
+            texts: VecDeque::new(),
             last: Last::Nothing,
-            skipping: false,
+            skipping: None,
         }
     }
 
@@ -135,59 +114,75 @@ impl<R: Read> Reader<R> {
 
     fn take_line(&mut self, number: usize, line: Line) {
         match line {
-            Line::Blank => self.gap += 1,
+            Line::Blank => self.follows_gap = true,
             Line::Ignored => {}
             Line::Section { is_puzzle } => {
-                self.end_rows();
-                self.skipping = !is_puzzle;
+                self.end_rows(false);
+                self.skipping = (is_puzzle || self.skipping.is_some()).then_some(!is_puzzle);
             }
-            _ if self.skipping => {}
+            _ if self.skipping == Some(true) => {}
             Line::Row(tokens) => {
-                self.rows.push_back(Row { line: number, gap: std::mem::take(&mut self.gap), tokens });
-                if self.rows.len() >= LOOK_AHEAD {
-                    self.take_rows();
+                self.rows.0.push_back(Row { line: number, follows_gap: std::mem::take(&mut self.follows_gap), tokens });
+                if self.rows.is_full() {
+                    self.take_rows(false);
                 }
             }
             Line::Candidates => {
-                self.end_rows();
+                self.end_rows(false);
                 // After a grid they are its working state.
-                if self.last != Last::Grid {
+                if std::mem::replace(&mut self.last, Last::Grid) != Last::Grid {
                     self.ready.push_back(Err(PuzzleError::at(number, PENCIL_MARKS)));
-                    self.last = Last::Grid;
                 }
+            }
+            Line::Text(text)
+                if self.rows.is_mid_grid()
+                    && (!text.contains(char::is_alphabetic) || text.matches(['.', '0', '-', '_', '|']).count() > 2) =>
+            {
+                self.take_line(number, Line::Row(text.chars().map(Token::Symbol).collect()));
             }
             Line::Text(text) => {
-                self.end_rows();
-                if self.last == Last::OneLine {
-                    self.refuse_text();
-                }
-                self.text = Some((number, text));
+                self.end_rows(false);
+                self.texts.push_back((number, text));
+                self.refuse_texts(MOST_TEXTS);
             }
             Line::Puzzle { tokens, label } => {
-                self.rows.drain(
-                    ..usize::from(self.last == Last::Nothing && self.rows.len() == 1 && self.rows[0].is_number()),
-                );
-                self.end_rows();
+                self.begin_one_line();
                 self.add_one_line(number, &tokens, label);
+            }
+            Line::OnlySolution => {
+                self.begin_one_line();
+                self.ready
+                    .push_back(Err(PuzzleError::at(number, "the puzzle before this solution is damaged or missing")));
             }
         }
     }
 
-    /// Reports waiting text, in a file of one-line puzzles, unless it is a header, a count or a numbered title.
-    fn refuse_text(&mut self) {
-        let Some((line, text)) = self.text.take() else { return };
-        let lower = text.to_lowercase();
-        let word = lower.trim_matches(|symbol: char| !symbol.is_alphabetic()).trim_end_matches('s');
-        let is_title = ["grid", "puzzle", "sudoku", "quiz", "quizze", "question"].contains(&word);
-        let is_header = text.contains([',', ';', '\t']) || text.parse::<u32>().is_ok();
-        if !(is_title || is_header && self.last == Last::Nothing) {
-            let shown: String = text.chars().take(40).collect();
-            self.ready.push_back(Err(PuzzleError::at(line, format!("{shown:?} is not a puzzle"))));
+    fn begin_one_line(&mut self) {
+        if self.last == Last::Nothing && self.rows.0.len() == 1 && self.rows.0[0].is_count() {
+            self.rows.0.clear();
+        }
+        self.end_rows(true);
+        self.refuse_texts(0);
+        self.last = Last::OneLine;
+    }
+
+    /// Reports all but the last `spared` waiting texts, unless they are a header, a count or a numbered title.
+    fn refuse_texts(&mut self, spared: usize) {
+        for (line, text) in self.texts.drain(..self.texts.len().saturating_sub(spared)) {
+            let lower = text.to_lowercase();
+            let word = lower.trim_matches(|symbol: char| !symbol.is_alphabetic()).trim_end_matches('s');
+            let is_title = ["grid", "puzzle", "sudoku", "quiz", "quizze", "question"].contains(&word);
+            let has_value = text.split([',', ';', '\t']).any(|field| field.trim().parse::<f64>().is_ok());
+            let is_header = text.contains([',', ';', '\t']) && !has_value || text.parse::<u32>().is_ok();
+            if !(is_title || is_header && self.last == Last::Nothing) {
+                let shown: String = text.chars().take(40).collect();
+                self.ready.push_back(Err(PuzzleError::at(line, format!("{shown:?} is not a puzzle"))));
+            }
         }
     }
 
     fn add_one_line(&mut self, line: usize, tokens: &[Token], label: String) {
-        self.refuse_text();
+        self.refuse_texts(0);
         self.last = Last::OneLine;
         let record = match side_of(tokens.len()).filter(|_| is_puzzle(tokens)) {
             Some(side) => self.record(tokens, side, |_| line, label),
@@ -217,105 +212,32 @@ impl<R: Read> Reader<R> {
         Ok(Record { line, puzzle, label, alphabet, is_assumed })
     }
 
-    fn end_rows(&mut self) {
-        while !self.rows.is_empty() {
-            self.take_rows();
+    fn end_rows(&mut self, before_one_line: bool) {
+        while !self.rows.0.is_empty() {
+            self.take_rows(before_one_line);
         }
     }
 
-    /// Drops a spreadsheet's empty last column, where each row ends in a delimiter.
-    fn trim_rows(&mut self) {
-        let width = self.rows.iter().map(|row| row.tokens.len()).max().unwrap_or(0);
-        let is_trimmable = |row: &Row| row.tokens.len() < width || row.tokens.last() == Some(&Token::Blank);
-        if width > 4
-            && is_side(width - 1)
-            && self.rows.len() != width
-            && self.rows.len() >= width - 1
-            && self.rows.iter().all(is_trimmable)
-        {
-            let is_whole = [4, 6, 9, 12, 16, 25].contains(&width);
-            self.rows.iter_mut().filter(|_| !is_whole).for_each(|row| row.tokens.truncate(width - 1));
-        }
-    }
-
-    /// Whether the next row is a spreadsheet's empty one around grids, and not a grid's own.
-    fn is_at_separator(&self, side: usize) -> bool {
-        let (rows, has_ended) = (&self.rows, self.rows.len() < LOOK_AHEAD);
-        let is_surplus = has_ended && !rows.len().is_multiple_of(side) && !rows[rows.len() - 1].is_blank();
-        let is_between = self.last == Last::Grid
-            && rows.get(side + 1).is_some_and(Row::is_blank)
-            && !(has_ended && rows.len().is_multiple_of(side));
-        rows[0].is_blank() && (is_surplus || is_between || rows.len() != side && rows.iter().all(Row::is_blank))
-    }
-
-    /// Uses up at least one waiting row.
-    fn take_rows(&mut self) {
-        self.trim_rows();
-        let rows = || self.rows.iter().filter(|row| !row.is_dashes());
-        let width_among = |count| {
-            let votes =
-                |width: usize| (rows().take(count).filter(|row| row.tokens.len() == width).count(), is_side(width));
-            Vec::from_iter(rows().take(count).map(|row| row.tokens.len()))
-                .into_iter()
-                .rev()
-                .max_by_key(|&width| votes(width))
-        };
-        let Some(side) = width_among(5) else { return self.rows.clear() };
-        let uses_dashes = rows().take(side).any(|row| row.tokens.contains(&Token::Symbol('-')));
-        let is_rule = |row: &Row| row.is_dashes() && !(uses_dashes && row.tokens.len() == side);
-        let is_4x4 = |row: &&Row| {
-            row.tokens
-                .iter()
-                .all(|token| token.is_plausible(4) || self.alphabet.is_some() && self.classifier.symbols.len() == 4)
-        };
-        let has_clues =
-            |row: &&Row| !row.tokens.iter().all(|&token| token.is_surely_empty() || token == Token::Symbol('0'));
-        let sample = || rows().take(16).filter(has_clues);
-        // Lines of sixteen are whole puzzles if nearly all can be. Sixteen empty ones are one grid.
-        let are_4x4 = side == 16
-            && (3 * sample().filter(is_4x4).count() > 2 * sample().count()
-                || rows().count() < 16 && sample().count() < 3);
-        let (first, is_start) = (&self.rows[0], self.last == Last::Nothing);
-        let is_count = is_start && first.is_number() && first.tokens.len() != side;
-        let is_legend = is_start
-            && self.text.as_ref().is_some_and(|(_, text)| *text == side.to_string())
-            && self.rows.len() == side + 1;
-        if is_rule(first) || is_count || is_legend || self.is_at_separator(side) {
-            self.rows.pop_front();
-        } else if are_4x4 || side > 25 {
-            let row = self.rows.pop_front().expect("there is a row");
-            self.add_one_line(row.line, &row.tokens, String::new());
-        } else {
-            let mut grid: Vec<Row> = Vec::new();
-            while grid.len() < side && !self.rows.is_empty() && !self.starts_a_grid(&grid, side) {
-                grid.extend(self.rows.pop_front().filter(|row| !is_rule(row)));
+    fn take_rows(&mut self, before_one_line: bool) {
+        let is_small =
+            |token: Token| token.is_plausible(4) || self.alphabet.is_some() && self.classifier.symbols.len() == 4;
+        let lines = match self.rows.take(self.last == Last::Nothing, is_small) {
+            Taken::Nothing => return,
+            Taken::Lines(rows) => rows,
+            // Among one-line puzzles, a few short lines are that many damaged ones.
+            Taken::Grid(rows, side) if 2 * rows.len() <= side && (before_one_line || self.last == Last::OneLine) => {
+                rows
             }
-            self.add_grid(&grid, side);
-        }
-    }
-
-    /// Whether the next row starts another grid, though `grid` is not complete: it comes after blank lines and heads a
-    /// whole grid's rows, or after more blank lines than there are between bands.
-    fn starts_a_grid(&self, grid: &[Row], side: usize) -> bool {
-        let gap = if grid.is_empty() { 0 } else { self.rows[0].gap };
-        let paragraph = 1 + self
-            .rows
-            .iter()
-            .skip(1)
-            .take_while(|row| row.gap == 0)
-            .filter(|row| !row.is_dashes() && !row.is_blank())
-            .count();
-        let band_gap = grid.get(3).filter(|_| side == 9).map_or(0, |row| row.gap);
-        gap > 0
-            && (paragraph.is_multiple_of(side)
-                || band_gap > 0 && gap > band_gap && grid.len() > 3 && self.rows.len() >= side)
+            Taken::Grid(rows, side) => return self.add_grid(&rows, side),
+        };
+        lines.iter().for_each(|row| self.add_one_line(row.line, &row.tokens, String::new()));
     }
 
     fn add_grid(&mut self, grid: &[Row], side: usize) {
-        if grid.len() == 1 && self.last == Last::OneLine {
-            return self.add_one_line(grid[0].line, &grid[0].tokens, String::new());
+        if self.last == Last::OneLine {
+            self.refuse_texts(1);
         }
-        let title = self.text.take().map(|(_, text)| text).filter(|text| text.parse::<u32>().is_err());
+        let title = self.texts.drain(..).next_back().map(|(_, text)| text).filter(|text| text.parse::<u32>().is_err());
         let record = match grid.iter().find(|row| row.tokens.len() != side) {
             Some(row) => Err(PuzzleError::at(
                 row.line,
@@ -324,10 +246,9 @@ impl<R: Read> Reader<R> {
             None if !is_side(side) => {
                 Err(PuzzleError::at(grid[0].line, format!("no Sudoku with boxes has rows of {side} cells")))
             }
-            None if grid.len() < side => Err(PuzzleError::at(
-                grid[0].line,
-                format!("the grid has rows of {side} cells, but ends after {} of them", grid.len()),
-            )),
+            None if grid.len() != side => {
+                Err(PuzzleError::at(grid[0].line, format!("the grid has {} rows of {side} cells", grid.len())))
+            }
             None => {
                 let tokens = Vec::from_iter(grid.iter().flat_map(|row| &row.tokens).copied());
                 self.record(&tokens, side, |row| grid[row].line, title.unwrap_or_default())
@@ -348,13 +269,13 @@ impl<R: Read> Iterator for Reader<R> {
             match self.lines.next() {
                 Some(Ok(text)) => self.take_line(self.lines.number, self.classifier.classify(&text)),
                 Some(Err(error)) => {
-                    self.end_rows();
+                    self.end_rows(false);
                     self.ready.push_back(Err(error));
                 }
                 None => {
-                    self.end_rows();
+                    self.end_rows(false);
                     if self.last != Last::Grid {
-                        self.refuse_text();
+                        self.refuse_texts(0);
                     }
                     break;
                 }

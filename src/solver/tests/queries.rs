@@ -69,7 +69,7 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
         }
         samples.statistics().counters
     });
-    assert!(reached.memo_hits > 1000, "{reached:?}");
+    assert!(reached.memo_hits > 50, "{reached:?}");
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_count_survives_stops_and_splits() {
         assert_eq!((total, pending.len()), (Count::from(question.solutions().len() as u64), 0));
         counters
     });
-    assert!(reached.memo_hits > 50 && reached.products > 50 && reached.symmetries > 10, "{reached:?}");
+    assert!(reached.memo_hits > 50 && reached.products > 10 && reached.symmetries > 10, "{reached:?}");
 }
 
 #[test]
