@@ -108,6 +108,7 @@ fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
     assert_eq!(records(format!("no\n1,3.0206E+78,2.1E+80\n{PUZZLE}\n")), [Err(1), Err(2), good()]);
     assert_eq!(records(format!("{rows}\n{}\n{rows}", rows.replace('.', "o"))), [good(), Err(11), good()]);
     assert_eq!(records(format!("{}{rows}\n{rows}", &rows[..10])), [Err(1), good()]);
+    assert_eq!(records(format!("{},easy\n{PUZZLE},easy\n", PUZZLE.replace('.', "?"))), [Err(1), good()]);
     let banded = grid("\n", str::to_owned) + "\n";
     assert_eq!(records(format!("{}{banded}{banded}", &banded[10..])), [Err(1), good(), good()]);
     assert_eq!(records(format!("{}{banded}", banded.replace("...3.91..", "3"))), [Err(2), good()]);

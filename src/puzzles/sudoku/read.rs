@@ -172,7 +172,9 @@ impl<R: Read> Reader<R> {
             let lower = text.to_lowercase();
             let word = lower.trim_matches(|symbol: char| !symbol.is_alphabetic()).trim_end_matches('s');
             let is_title = ["grid", "puzzle", "sudoku", "quiz", "quizze", "question"].contains(&word);
-            let has_value = text.split([',', ';', '\t']).any(|field| field.trim().parse::<f64>().is_ok());
+            let has_value = text
+                .split([',', ';', '\t'])
+                .any(|field| field.trim().parse::<f64>().is_ok() || field.matches(char::is_numeric).count() > 8);
             let is_header = text.contains([',', ';', '\t']) && !has_value || text.parse::<u32>().is_ok();
             if !(is_title || is_header && self.last == Last::Nothing) {
                 let shown: String = text.chars().take(40).collect();
