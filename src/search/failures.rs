@@ -19,7 +19,7 @@ const MEMORY: f32 = 4096.0;
 /// Weights past the last item, so that an engine can read them in whole vectors.
 const PADDING: usize = 32;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Failures {
     records: Vec<Record>,
     /// Per primary item: tries per failure.

@@ -170,14 +170,21 @@ impl Search {
     }
 
     fn run_threads(&mut self, round: Round) {
+        let first = &self.first_worker().main;
+        let lessons = &(self.workers.len() == 1).then(|| (first.tuner.fork(), first.failures.clone()));
         self.workers.resize_with(self.shared.settings.threads, || None);
         let (shared, pool) = (&self.shared, &Pool::new(&mut self.agenda, self.workers.len()));
         let mut unstarted = Vec::new();
         std::thread::scope(|scope| {
             // The calling thread takes its own part last.
             for (thread, slot) in self.workers.iter_mut().enumerate().rev() {
-                let mut work =
-                    move || slot.get_or_insert_with(|| Worker::new(shared, thread)).work(shared, pool, round);
+                // A new thread starts from what the first has learned.
+                let newcomer = move || {
+                    let mut worker = Worker::new(shared, thread);
+                    lessons.clone().into_iter().for_each(|lessons| (worker.main.tuner, worker.main.failures) = lessons);
+                    worker
+                };
+                let mut work = move || slot.get_or_insert_with(newcomer).work(shared, pool, round);
                 if thread == 0 {
                     work();
                 } else if std::thread::Builder::new().spawn_scoped(scope, work).is_err() {

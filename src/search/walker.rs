@@ -76,7 +76,7 @@ pub(super) struct Walker {
     /// The options skipped on the way to the top level.
     skipped: Vec<u32>,
     keys: Keys,
-    tuner: Tuner,
+    pub tuner: Tuner,
     pub failures: Failures,
     pricer: Pricer,
     scratch: Vec<Move>,

@@ -22,6 +22,9 @@ const MOST_ENTRIES: usize = 1 << 22;
 const BUDGET: i64 = 30_000_000;
 const BUDGET_PER_ENTRY: i64 = 2000;
 
+/// Cubes that may be examined in vain, at first and for each that was not.
+const TRIES: u32 = 2;
+
 /// Cubes are not divided further once there are this many.
 const MOST_CUBES: usize = 1024;
 
@@ -43,9 +46,11 @@ pub(crate) fn reduce(
     let (mut engine, mut ledger) = (Hybrid::new(problem, Capacity::NONE, Cpu::detect()), Ledger::default());
     let mut budget = BUDGET + BUDGET_PER_ENTRY * problem.items.len() as i64;
     let (mut pending, mut settled) = (VecDeque::from([(cube.to_vec(), weight)]), Vec::new());
+    let mut tries = TRIES;
     while let Some((cube, weight)) = pending.pop_front() {
         let mut classes = Vec::new();
         if budget > 0
+            && tries > 0
             && pending.len() + settled.len() < MOST_CUBES
             && engine.start(assumptions.iter().chain(&cube).copied(), &mut ledger) == Node::Open
         {
@@ -54,7 +59,9 @@ pub(crate) fn reduce(
             let live = Vec::from_iter(moves.iter().map(|live| live.choice.option()));
             let mut graph = Graph::new(problem, &live, &ledger.taken, budget - std::mem::take(&mut ledger.work) as i64);
             classes.extend(best_classes(&mut graph).into_iter().flatten().map(|(option, size)| (live[option], size)));
-            budget = graph.budget;
+            (budget, tries) = (graph.budget, if classes.is_empty() { tries - 1 } else { tries + TRIES });
+            // The smaller a class, the more symmetries its cube keeps.
+            classes.sort_by_key(|&(_, size)| size);
         }
         let share = weight.share / classes.len() as f64;
         let divide = |&(option, size): &(u32, u64)| {

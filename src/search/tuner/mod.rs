@@ -38,12 +38,14 @@ pub(super) struct Plan {
     is_rival: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Tuner {
     allowed: Techniques,
     stress: bool,
     /// The work at which the warm-up ends.
     warm: u64,
+    /// Until there has been a dead end, look-ahead has nothing to save.
+    has_failed: bool,
     bands: Vec<Band>,
     /// How often the memo has known a node, in any band.
     hits: Mean,
@@ -54,7 +56,20 @@ impl Tuner {
     /// A tuner that knows nothing. The warm-up is longer for a problem of more `entries`.
     pub fn new(allowed: Techniques, stress: Option<u64>, entries: usize) -> Tuner {
         let (warm, random) = (WARM_UP + 20 * entries as u64, fastrand::Rng::with_seed(stress.unwrap_or(0)));
-        Tuner { allowed, stress: stress.is_some(), warm, bands: Vec::new(), hits: Mean::default(), random }
+        Tuner {
+            allowed,
+            stress: stress.is_some(),
+            warm,
+            has_failed: false,
+            bands: Vec::new(),
+            hits: Mean::default(),
+            random,
+        }
+    }
+
+    /// A copy for another thread, which needs no warm-up of its own.
+    pub fn fork(&self) -> Tuner {
+        Tuner { warm: 0, ..self.clone() }
     }
 
     /// The plan for a node with this many live options, after this much work in all.
@@ -95,7 +110,8 @@ impl Tuner {
         if is_sweeping {
             tactic.learn = false;
         }
-        if counters.dead_ends == 0 {
+        self.has_failed |= counters.dead_ends > 0;
+        if !self.has_failed {
             tactic.effort = 0;
         }
         // A split saves about the whole subtree.
