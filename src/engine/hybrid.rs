@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bitset::{Bitset, MOST_ITEMS, MOST_OPTIONS};
 use super::links::Links;
-use super::{Branch, Choice, Cpu, Engine, Ledger, Move, Node};
+use super::{Branch, Choice, Cpu, Engine, Ledger, Move, Node, Order};
 use crate::model::{Bounds, Problem};
 
 /// Links looks for an independent part of at most this many options, which bounds the cost of finding none.
@@ -116,8 +116,8 @@ impl Hybrid {
     }
 
     #[inline]
-    pub fn branch(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
-        in_charge!(self, mut, branch(weights, moves, ledger))
+    pub fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
+        in_charge!(self, mut, branch(order, moves, ledger))
     }
 
     #[inline]

@@ -11,7 +11,7 @@
 use std::sync::Arc;
 
 use super::web::Web;
-use super::{Branch, Engine, Ledger, Move, Node, Starved, take_or_skip};
+use super::{Branch, Engine, Ledger, Move, Node, Order, Starved, take_or_skip};
 use crate::model::{Bounds, Problem, UNCOLORED};
 
 /// Added to the spare of an item that needs nothing, to keep it from ever counting down to zero.
@@ -299,13 +299,14 @@ impl Engine for Links {
         self.conclude(outcome, ledger)
     }
 
-    fn branch(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
+    fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
         let take = |option: u32| Move::take(option, option as usize);
-        let Some(item) = self.scarcest(weights, ledger) else {
+        let Some(item) = self.scarcest(order.weights(), ledger) else {
             let first = self.web.live.minimum().expect("an open level has a live option");
             take_or_skip(take(first as u32), moves);
             return Branch { item: None, ways: 2 };
         };
+        let item = order.pick(item, || self.needy_items().next(), |item| self.web.spares[item as usize]);
         if self.bounds(item) == Bounds::ONCE {
             moves.extend(self.web.options_of(item).map(|option| Move::take(option, OF_COVERED_ITEM as usize)));
             // Items that this starves may yet be served by the option taken, so they are judged in each child.

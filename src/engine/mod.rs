@@ -84,6 +84,34 @@ pub(crate) struct Branch {
     pub ways: u32,
 }
 
+/// Which item to branch on. Ties go to the earliest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Order<'a> {
+    /// The one with the fewest ways to go on.
+    Fewest,
+    /// The same, with each number multiplied by the item's weight.
+    Weighted(&'a [f32]),
+    /// The first, unless it has many times the fewest ways. That keeps to one front, along which sub-problems recur.
+    Sweep,
+}
+
+impl<'a> Order<'a> {
+    /// How many times the fewest ways the first item of a sweep may have.
+    const LENIENCE: i32 = 4;
+
+    #[inline(always)]
+    fn weights(self) -> Option<&'a [f32]> {
+        if let Order::Weighted(weights) = self { Some(weights) } else { None }
+    }
+
+    /// Decides between the item with the best score and the `first`, given the `spare` of each.
+    #[inline(always)]
+    fn pick<T: Copy>(self, best: T, first: impl FnOnce() -> Option<T>, spare: impl Fn(T) -> i32) -> T {
+        let is_near = |&first: &T| spare(first) / Order::LENIENCE <= spare(best);
+        matches!(self, Order::Sweep).then(first).flatten().filter(is_near).unwrap_or(best)
+    }
+}
+
 /// What the engines report as they go.
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
@@ -145,10 +173,9 @@ trait Engine {
     /// Makes the moves in the top level, then all that they force. Taking an option that is not live is a dead end.
     fn restrict(&mut self, moves: &[Move], ledger: &mut Ledger) -> Node;
 
-    /// Appends the moves of the best branch of a settled level: the item with the fewest ways to go on, each number
-    /// multiplied by the item's weight if there are weights. Ties go to the earliest item. The level is then good only
-    /// for making those moves in levels above it.
-    fn branch(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch;
+    /// Appends the moves of the best branch of a settled level. The level is then good only for making those moves in
+    /// levels above it.
+    fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch;
 
     /// How many options are live at a settled level.
     fn live_count(&self) -> usize;

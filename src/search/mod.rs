@@ -136,7 +136,7 @@ impl Search {
             None => SOLO_WORK,
         };
         if let Some((cube, weight)) = self.unreduced.take_if(|_| work_done >= solo_work) {
-            return self.start_over_with_symmetry(&cube, weight);
+            return self.start_over(&cube, weight);
         }
         let mut round = Round { work: u64::MAX, deadline, outbox_size: self.outbox_size, delivery_work: 0 };
         if settings.threads > 1 && work_done >= solo_work {
@@ -158,15 +158,21 @@ impl Search {
         }
     }
 
-    /// Drops what has been done of `cube`, if symmetry makes less work of the whole.
-    fn start_over_with_symmetry(&mut self, cube: &[Choice], weight: Weight) {
-        if let Some(agenda) = symmetry::reduce(&self.shared.problem, &self.shared.assumptions, cube, weight) {
-            self.agenda = agenda;
-            for worker in self.workers.iter_mut().flatten() {
-                worker.main.abandon();
-                worker.main.ledger.counters.symmetries += 1;
-            }
+    /// Drops what has been done of `cube`, if symmetry makes less work of the whole, or if it should have been swept.
+    fn start_over(&mut self, cube: &[Choice], weight: Weight) {
+        let reduced = symmetry::reduce(&self.shared.problem, &self.shared.assumptions, cube, weight);
+        if reduced.is_none() && !self.first_worker().main.tuner.is_sweeping() {
+            return;
         }
+        for worker in self.workers.iter_mut().flatten() {
+            worker.main.abandon();
+            worker.main.ledger.counters.symmetries += u64::from(reduced.is_some());
+        }
+        self.agenda = reduced.unwrap_or_else(|| {
+            let mut whole = Agenda::default();
+            whole.push(cube, weight);
+            whole
+        });
     }
 
     fn run_threads(&mut self, round: Round) {

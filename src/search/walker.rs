@@ -11,7 +11,7 @@ use super::shared::Shared;
 use super::stack::{Kind, Level, Stack};
 use super::tuner::{Plan, Tuner};
 use crate::Count;
-use crate::engine::{Capacity, Choice, Cpu, Hybrid, LEAF_OPTIONS, Ledger, Move, Node};
+use crate::engine::{Capacity, Choice, Cpu, Hybrid, LEAF_OPTIONS, Ledger, Move, Node, Order};
 use crate::model::{OptionId, Problem};
 
 /// A leaf that needs more nodes than this is left to the walker, which has the memo and can be interrupted.
@@ -342,7 +342,12 @@ impl Walker {
                 return Kind::Product { factors_begun: 0 };
             }
         }
-        let branch = self.engine.branch(plan.tactic.learn.then(|| self.failures.weights()), moves, ledger);
+        let order = match plan {
+            Plan { sweep: true, .. } => Order::Sweep,
+            _ if plan.tactic.learn => Order::Weighted(self.failures.weights()),
+            _ => Order::Fewest,
+        };
+        let branch = self.engine.branch(order, moves, ledger);
         if matches!(shared.goal, Goal::Cheapest(_)) {
             self.pricer.order(&mut moves[start..]);
         } else if let Some(random) = &mut self.random {

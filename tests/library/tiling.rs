@@ -30,6 +30,13 @@ fn built_in_sets_have_the_published_counts() {
 }
 
 #[test]
+fn a_long_strip_is_swept() {
+    let pieces = Piece::built_in("tetrominoes").unwrap().into_iter().map(|piece| piece.copies(..));
+    let tiling = Tiling::builder("4x60".parse().unwrap()).pieces(pieces).build().unwrap();
+    assert!(tiling.count_with(|solver| solver.node_limit(20_000_000).count()).unwrap() > u64::MAX);
+}
+
+#[test]
 fn rotation_and_flipping_can_be_turned_off() {
     assert_eq!(built_in("4x4", "dominoes").rotate(false).build().unwrap().count(), 1);
     let count = |flip| {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use super::bits;
 use super::cpu::{Cpu, dispatch};
-use super::{Branch, Engine, Ledger, Move, Node, take_or_skip};
+use super::{Branch, Engine, Ledger, Move, Node, Order, take_or_skip};
 use crate::model::{Bounds, Problem};
 use base::{Base, FILLERS};
 use frame::{Frame, View};
@@ -272,12 +272,13 @@ impl Bitset {
     }
 
     #[inline(always)]
-    fn choose(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>) -> Branch {
-        let (scarcest, state) = (self.scarcest(weights), &self.states[self.depth]);
+    fn choose(&mut self, order: Order<'_>, moves: &mut Vec<Move>) -> Branch {
+        let (scarcest, state) = (self.scarcest(order.weights()), &self.states[self.depth]);
         let Some(item) = scarcest else {
             take_or_skip(self.taking(bits::ones(&state.live).next().expect("an open level has a live option")), moves);
             return Branch { item: None, ways: 2 };
         };
+        let item = order.pick(item, || bits::ones(&state.open).next(), |item| state.spares[item].into());
         let count =
             self.frames[state.frame].list_column(item, &state.live, &mut self.scratch.set, &mut self.scratch.options);
         let options = &self.scratch.options[..count];
@@ -323,8 +324,8 @@ impl Engine for Bitset {
     }
 
     #[inline]
-    fn branch(&mut self, weights: Option<&[f32]>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
-        let branch = dispatch!(self.cpu, |_isa| self.choose(weights, moves));
+    fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
+        let branch = dispatch!(self.cpu, |_isa| self.choose(order, moves));
         ledger.work += 120 + self.states[self.depth].spares.len() as u64 / 6;
         branch
     }

@@ -22,7 +22,7 @@ const WARM_UP: u64 = 1_500_000;
 /// The hit rate of the memo as a whole follows this many of the latest nodes.
 const LONG_MEMORY: f32 = 16_384.0;
 
-/// While the memo knows this share of the nodes, branching ignores failure rates. Sub-problems recur only if they are
+/// While the memo knows this share of the nodes, branching sweeps through the items. Sub-problems recur only if they are
 /// reached in a steady order, which no trial can see: its two sides fill the memo for each other.
 const SWEEPING: f32 = 0.15;
 
@@ -32,6 +32,7 @@ pub(super) struct Plan {
     pub tactic: Tactic,
     pub memo: bool,
     pub components: bool,
+    pub sweep: bool,
     band: u8,
     /// The number of the trial that the node is in, or zero.
     trial: u16,
@@ -67,6 +68,10 @@ impl Tuner {
         }
     }
 
+    pub fn is_sweeping(&self) -> bool {
+        self.hits.value > SWEEPING
+    }
+
     /// A copy for another thread, which needs no warm-up of its own.
     pub fn fork(&self) -> Tuner {
         Tuner { warm: 0, ..self.clone() }
@@ -89,6 +94,7 @@ impl Tuner {
                 tactic: tactic.within(self.allowed),
                 memo: false,
                 components: false,
+                sweep: false,
                 band: u8::MAX,
                 trial: 0,
                 is_rival: false,
@@ -99,16 +105,13 @@ impl Tuner {
             self.add_bands(index);
         }
         let memo = self.allowed.memo && self.memo_pays(index);
-        let is_sweeping = self.hits.value > SWEEPING;
+        let sweep = self.is_sweeping();
         let band = &mut self.bands[index];
         band.visits = band.visits.wrapping_add(1);
         let (mut tactic, mut trial, mut is_rival) = (band.tactic, 0, false);
         if let Some(Trial { rival, .. }) = band.trial {
             (trial, is_rival) = (band.trial_number, self.random.bool());
             tactic = if is_rival { rival } else { tactic };
-        }
-        if is_sweeping {
-            tactic.learn = false;
         }
         self.has_failed |= counters.dead_ends > 0;
         if !self.has_failed {
@@ -120,7 +123,7 @@ impl Tuner {
             && (cost.value < band.subtree.value * (NEGLIGIBLE / 4.0 + success.value / 2.0)
                 || band.subtrees == 0
                 || band.visits.is_multiple_of(128));
-        Plan { tactic, memo, components, band: index as u8, trial, is_rival }
+        Plan { tactic, memo, components, sweep, band: index as u8, trial, is_rival }
     }
 
     /// Notes the work of the node's subtree, now that it is finished.
@@ -165,6 +168,7 @@ impl Tuner {
         Plan {
             tactic: Tactic { effort, learn, repack: !repack, leaf }.within(self.allowed),
             memo: (memo || self.random.bool()) && self.allowed.memo,
+            sweep: self.random.u8(..4) == 0,
             components: components && self.allowed.components,
             band: u8::MAX,
             trial: 0,
