@@ -25,10 +25,13 @@ const PROBING_SHARE: f64 = 0.01;
 const MOST_WORK: f64 = 1e11;
 
 /// Probes of each cube: at least, and at most.
-const PROBES: (f64, f64) = (2.0, 500.0);
+const PROBES: (f64, f64) = (1.0, 500.0);
+
+/// Rounds of probes at the root that are thrown away.
+const WARM_UP_ROUNDS: usize = 3;
 
 /// The work of the subtree that ends a probe.
-const PROBE_EFFORT: u64 = 10_000;
+const PROBE_EFFORT: u64 = 150_000;
 
 /// Positive floats order as their bits do, so these make keys for a heap.
 type Size = u64;
@@ -53,10 +56,13 @@ impl Sizer {
 
     /// Sets the unit and the number of probes for a count of about `cubes` cubes.
     fn calibrate(&mut self, cubes: usize) -> Result<(), StopReason> {
+        // The first probes come before the tuner has learned anything, and make the count look far longer than it is.
+        (0..WARM_UP_ROUNDS).try_for_each(|_| self.probe(&[]).map(drop))?;
+        let work_before = self.prober.work();
         let estimates = self.probe(&[])?;
         self.ln_unit = estimates.iter().copied().fold(0.0, f64::max);
         let budget = (PROBING_SHARE * self.mean(&estimates) * self.ln_unit.exp()).min(MOST_WORK);
-        let probe_work = self.prober.work() as f64 / self.probes as f64;
+        let probe_work = (self.prober.work() - work_before) as f64 / self.probes as f64;
         self.probes = (budget / probe_work / cubes as f64).clamp(PROBES.0, PROBES.1) as usize;
         Ok(())
     }

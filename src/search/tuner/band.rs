@@ -13,6 +13,9 @@ const CONVINCING: f64 = 2.5;
 const SHORTEST_TRIAL: u32 = 24;
 const LONGEST_TRIAL: u32 = 4096;
 
+/// The work of a band before it tries doing without leaves, which is seldom better and often ten times worse.
+const LEAF_PATIENCE: f32 = 5e7;
+
 /// Running means follow about this many of the latest values.
 const MEMORY: f32 = 256.0;
 
@@ -147,7 +150,8 @@ impl Band {
         let cheap = self.looking.value < NEGLIGIBLE * self.subtree.value;
         let pointless = rival == self.tactic
             || rival.effort < self.tactic.effort && cheap
-            || rival.leaf != self.tactic.leaf && index > band_of(LEAF_OPTIONS) + 1;
+            || rival.leaf != self.tactic.leaf
+                && (index > band_of(LEAF_OPTIONS) + 1 || self.subtree.value * (self.subtrees as f32) < LEAF_PATIENCE);
         if pointless {
             self.postpone(change, u64::from(LONGEST_TRIAL).min(self.subtrees));
         } else {
