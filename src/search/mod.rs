@@ -9,6 +9,7 @@ mod bound;
 mod failures;
 mod key;
 mod memo;
+mod outbox;
 mod pool;
 mod probe;
 mod scout;
@@ -32,9 +33,9 @@ pub(crate) use settings::{Goal, Limits, Settings, Techniques};
 use crate::Count;
 use crate::engine::{Choice, Counters};
 use crate::model::{OptionId, Problem, Solution};
+use outbox::Outbox;
 use pool::Pool;
 use shared::Shared;
-use walker::Outbox;
 use worker::{Round, Worker};
 
 /// Work on the calling thread alone before others are started, so that small queries never pay for them.

@@ -6,6 +6,7 @@ use super::bound::{Pricer, total_cost};
 use super::failures::Failures;
 use super::key::Keys;
 use super::memo;
+use super::outbox::Outbox;
 use super::settings::{Goal, Settings};
 use super::shared::Shared;
 use super::stack::{Kind, Level, Stack};
@@ -22,49 +23,6 @@ const LEAF_OUTPUT: u64 = 1 << 20;
 
 /// Work to look in the memo, and to store in it. Both are mostly cache misses.
 const MEMO_WORK: u64 = 200;
-
-/// Solutions that have been found and not yet delivered, end to end.
-#[derive(Debug, Default)]
-pub(super) struct Outbox {
-    options: Vec<OptionId>,
-    ends: Vec<usize>,
-    delivered: usize,
-}
-
-impl Outbox {
-    pub fn push(&mut self, options: impl Iterator<Item = u32>) {
-        self.options.extend(options.map(OptionId));
-        self.ends.push(self.options.len());
-    }
-
-    /// The memory that it holds, in options.
-    pub fn size(&self) -> usize {
-        self.options.len() + self.ends.len()
-    }
-
-    pub fn has_more(&self) -> bool {
-        self.delivered < self.ends.len()
-    }
-
-    pub fn deliver(&mut self) -> &[OptionId] {
-        self.delivered += 1;
-        self.solution(self.delivered - 1)
-    }
-
-    pub fn undelivered(&self) -> impl ExactSizeIterator<Item = &[OptionId]> {
-        (self.delivered..self.ends.len()).map(|index| self.solution(index))
-    }
-
-    pub fn clear(&mut self) {
-        self.options.clear();
-        self.ends.clear();
-        self.delivered = 0;
-    }
-
-    fn solution(&self, index: usize) -> &[OptionId] {
-        &self.options[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Walker {

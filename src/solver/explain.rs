@@ -55,7 +55,8 @@ fn shrink<T: Clone>(
 impl Solver<'_> {
     /// Says why there is no solution, or gives `None` if there is one.
     ///
-    /// The explanation is a set of primary items and required options. Secondary items and forbidden options always apply.
+    /// The explanation is a set of primary items and required options. Secondary items and forbidden options always
+    /// apply.
     /// The set is irreducible, but there may be a smaller one. Finding it takes many searches, and some can be harder
     /// than the model itself.
     ///
@@ -92,7 +93,8 @@ impl Solver<'_> {
         Ok(Some(Explanation { items, required }))
     }
 
-    /// Whether there is a solution when `kept` are the only primary items that matter, and these the only required options.
+    /// Whether there is a solution when `kept` are the only primary items that matter, and these the only
+    /// required options.
     fn is_solvable_with(&mut self, kept: &[Item], required: &[OptionId], started: Instant) -> Result<bool, Error> {
         let Some((declared, required)) = self.reduced_to(kept, required) else { return Ok(false) };
         let problem = Arc::new(Problem::new(&declared));

@@ -81,7 +81,8 @@ proptest! {
                 Err(error) => prop_assert!(!must_work, "{error}"),
             }
         }
-        let matrix = file.export(Target::Csv).map(|text| Reader::new().format(Format::Matrix).read(text.as_bytes()).unwrap());
+        let read_matrix = |text: String| Reader::new().format(Format::Matrix).read(text.as_bytes()).unwrap();
+        let matrix = file.export(Target::Csv).map(read_matrix);
         prop_assert_eq!(matrix.ok().as_ref().map(solutions), is_plain.then(|| expected.clone()));
         let models = file.export(Target::Cnf).ok().map(|cnf| satisfying(&cnf, file.position_count()));
         prop_assert_eq!(models, (!has_costs).then(|| expected.into_iter().map(|solution| solution.0).collect()));

@@ -22,7 +22,8 @@ pub(super) struct Frame {
     columns: Vec<u64>,
     /// Per needy item, in a wide frame: the blocks of words outside which its column is empty.
     extents: Vec<Range<u16>>,
-    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted, per item: those without it.
+    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted, per item: the
+    /// options without it.
     rows: Vec<u64>,
     filled: Vec<bool>,
     /// Per option here: its number in the parent frame.

@@ -20,7 +20,7 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         let mut now = FIRST_REACH.min(reach);
         loop {
             self.mark_counted();
-            if !self.sweep(now) {
+            if !self.examine_all(now) {
                 if now == reach {
                     return Node::Open;
                 }
@@ -37,7 +37,7 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
 
     /// Examines each item within reach that has lost options since it was last examined. Says whether any died.
     #[inline(always)]
-    fn sweep(&mut self, reach: u16) -> bool {
+    fn examine_all(&mut self, reach: u16) -> bool {
         let (half, mut pruned) = (self.state.spares.len() / 2, false);
         let reach = reach.min(i16::MAX as u16) as i16;
         for group in 0..self.state.open.len() {

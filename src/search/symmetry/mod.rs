@@ -22,6 +22,9 @@ const MOST_ENTRIES: usize = 1 << 22;
 const BUDGET: i64 = 30_000_000;
 const BUDGET_PER_ENTRY: i64 = 2000;
 
+/// No limit is looked at meanwhile, so it is never more than about half a second.
+const MOST_BUDGET: i64 = 1 << 30;
+
 /// Cubes that may be examined in vain, at first and for each that was not.
 const TRIES: u32 = 2;
 
@@ -44,7 +47,7 @@ pub(crate) fn reduce(
         return None;
     }
     let (mut engine, mut ledger) = (Hybrid::new(problem, Capacity::NONE, Cpu::detect()), Ledger::default());
-    let mut budget = BUDGET + BUDGET_PER_ENTRY * problem.items.len() as i64;
+    let mut budget = (BUDGET + BUDGET_PER_ENTRY * problem.items.len() as i64).min(MOST_BUDGET);
     let (mut pending, mut settled) = (VecDeque::from([(cube.to_vec(), weight)]), Vec::new());
     let mut tries = TRIES;
     while let Some((cube, weight)) = pending.pop_front() {

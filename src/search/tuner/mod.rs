@@ -168,7 +168,7 @@ impl Tuner {
         Plan {
             tactic: Tactic { effort, learn, repack: !repack, leaf }.within(self.allowed),
             memo: (memo || self.random.bool()) && self.allowed.memo,
-            sweep: self.random.u8(..4) == 0,
+            sweep: self.random.u8(..4) == 0 && self.allowed.memo,
             components: components && self.allowed.components,
             band: u8::MAX,
             trial: 0,

@@ -31,9 +31,8 @@ impl Explain {
             Vec::from_iter(culprits.iter().flat_map(Explanation::items).filter_map(|&item| file.model().name(item)));
         let required = culprits.as_ref().map_or(&[][..], Explanation::required);
         if self.json {
-            console::print_line(
-                json!({"solvable": culprits.is_none(), "items": names, "required": Vec::from_iter(file.model().labels(required))}),
-            )?;
+            let positions = Vec::from_iter(file.model().labels(required));
+            console::print_line(json!({"solvable": culprits.is_none(), "items": names, "required": positions}))?;
             return Ok(Status::Finished);
         }
         console::note(match culprits {
