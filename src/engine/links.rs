@@ -285,7 +285,7 @@ impl Engine for Links {
     }
 
     fn pop(&mut self) {
-        let Level { trail: start, squeezed, .. } = self.levels.pop().expect("every pop follows a push");
+        let Level { trail: start, squeezed } = self.levels.pop().expect("every pop follows a push");
         self.squeezed.truncate(squeezed);
         for position in (start..self.trail.len()).rev() {
             self.undo(self.trail[position]);

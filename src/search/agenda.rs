@@ -43,8 +43,12 @@ pub(crate) struct Agenda {
 impl Agenda {
     /// The whole of the work under some choices.
     pub fn of(choices: &[Choice]) -> Agenda {
+        Agenda::weighted(choices, Weight::default())
+    }
+
+    pub fn weighted(choices: &[Choice], weight: Weight) -> Agenda {
         let mut agenda = Agenda::default();
-        agenda.push(choices, Weight::default());
+        agenda.push(choices, weight);
         agenda
     }
 

@@ -169,11 +169,7 @@ impl Search {
             worker.main.abandon();
             worker.main.ledger.counters.symmetries += u64::from(reduced.is_some());
         }
-        self.agenda = reduced.unwrap_or_else(|| {
-            let mut whole = Agenda::default();
-            whole.push(cube, weight);
-            whole
-        });
+        self.agenda = reduced.unwrap_or_else(|| Agenda::weighted(cube, weight));
     }
 
     fn run_threads(&mut self, round: Round) {

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod exit;
 mod input;
+mod listing;
 mod ordered;
 mod saving;
 mod session;

@@ -102,7 +102,7 @@ impl Classifier {
             let spaced = self.separated(plain).filter(|tokens| tokens.len() > 26 && is_puzzle(tokens));
             let joined = || {
                 Some(packed(&plain.replace([' ', '|'], "")))
-                    .filter(|tokens| tokens.len() == 81 && !is_rule(plain) && !is_candidates(plain))
+                    .filter(|tokens| tokens.len() == 81 && !is_candidates(plain))
             };
             let with_gaps = || Some(packed(plain)).filter(|tokens| tokens.len() == 81 && !self.is_whole_row(plain));
             let tokens = spaced.or_else(|| joined().or_else(with_gaps).filter(|tokens| self.fits(tokens, 9)))?;

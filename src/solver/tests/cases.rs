@@ -1,5 +1,7 @@
 //! Random models and random ways to search them.
 
+use std::ops::Range;
+
 use proptest::prelude::*;
 
 use crate::engine::Cpu;
@@ -25,9 +27,9 @@ pub struct Case {
     turns: usize,
 }
 
-/// Few enough options to try every subset.
-pub fn tiny() -> impl Strategy<Value = Case> {
-    (any::<u64>(), 0..6usize, 0..4usize, 0..12usize, 1..6usize, prop_oneof![Just(0), Just(60)]).prop_map(
+/// Options of one to three neighboring items. Half the cases have multiplicities, on this percentage of their items.
+fn narrow([primaries, secondaries, options, reach]: [Range<usize>; 4], bounded: u8) -> impl Strategy<Value = Case> {
+    (any::<u64>(), primaries, secondaries, options, reach, prop_oneof![Just(0), Just(bounded)]).prop_map(
         |(seed, primaries, secondaries, options, reach, bounded)| Case {
             seed,
             primaries,
@@ -42,21 +44,14 @@ pub fn tiny() -> impl Strategy<Value = Case> {
     )
 }
 
+/// Few enough options to try every subset.
+pub fn tiny() -> impl Strategy<Value = Case> {
+    narrow([0..6, 0..4, 0..12, 1..6], 60)
+}
+
 /// Long and thin, so that sub-problems recur and fall apart.
 pub fn chain() -> impl Strategy<Value = Case> {
-    (any::<u64>(), 4..13usize, 0..6usize, 8..26usize, 2..5usize, prop_oneof![Just(0), Just(25)]).prop_map(
-        |(seed, primaries, secondaries, options, reach, bounded)| Case {
-            seed,
-            primaries,
-            secondaries,
-            options,
-            lengths: (1, 3),
-            reach,
-            bounded,
-            exact: false,
-            turns: 1,
-        },
-    )
+    narrow([4..13, 0..6, 8..26, 2..5], 25)
 }
 
 /// Hundreds of options, for wide frames and re-packing.

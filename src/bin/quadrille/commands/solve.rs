@@ -1,11 +1,11 @@
 use std::num::NonZeroU64;
-use std::ops::ControlFlow;
 
 use clap::{ArgGroup, Args};
 use quadrille::Solver;
 
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::{Printer, Query};
+use crate::listing::Listing;
 use crate::saving::Saving;
 use crate::session::Search;
 
@@ -43,20 +43,14 @@ impl Solve {
         let (solver, resume) =
             (self.seed.into_iter().fold(self.query.solver(&file)?, Solver::seed), self.saving.load()?);
         let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
-        let limit = if self.all { u64::MAX } else { self.limit.map_or(1, u64::from) };
-        if limit == 1 && self.saving.checkpoint.is_none() {
+        let mut listing = Listing::new(self.all, self.limit);
+        if listing.wants_one() && self.saving.checkpoint.is_none() {
             printer.print(&session.ask(solver, Solver::first)?.ok_or_else(Failure::no_solution)?)?;
             return Ok(Status::Finished);
         }
-        let (had_solutions, mut printed) = (resume.as_ref().is_some_and(|resume| !resume.found().is_zero()), 0);
-        let visit = |solution: &[_]| {
-            printed += 1;
-            match printer.print(solution) {
-                Ok(()) if printed < limit => ControlFlow::Continue(()),
-                result => ControlFlow::Break(result),
-            }
-        };
+        let had_solutions = resume.as_ref().is_some_and(|resume| !resume.found().is_zero());
+        let visit = |solution: &[_]| listing.add(printer.print(solution));
         self.saving.ask(&session, solver, resume, |solver| solver.try_for_each(visit))??.break_value().transpose()?;
-        if printed > 0 || had_solutions { Ok(Status::Finished) } else { Err(Failure::no_solution()) }
+        if !listing.is_empty() || had_solutions { Ok(Status::Finished) } else { Err(Failure::no_solution()) }
     }
 }

@@ -1,7 +1,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use clap::Args;
@@ -89,7 +89,6 @@ struct Job<'a> {
     rules: [OnceLock<Result<sudoku::Sudoku, PuzzleError>>; 26],
     statistics: Mutex<Statistics>,
     draws: bool,
-    has_warned: AtomicBool,
 }
 
 impl Sudoku {
@@ -106,8 +105,8 @@ impl Sudoku {
         } else {
             self.search.clone().begin_unguarded()
         };
-        let (rules, statistics, has_warned) = Default::default();
-        let job = Job { flags: &self, session, rules, statistics, draws: console::is_terminal(), has_warned };
+        let (rules, statistics) = Default::default();
+        let job = Job { flags: &self, session, rules, statistics, draws: console::is_terminal() };
         let outcome = match (self.generate, file) {
             (Some(count), _) => job.generate(count),
             (None, Some(file)) => job.solve_all(file, size, &title),
@@ -141,6 +140,7 @@ impl Job<'_> {
         let (source, bytes_read) = Counted::new(source);
         let records = self.flags.alphabet.into_iter().fold(Reader::new(source), Reader::alphabet);
         let (mut meter, mut done, mut bad, mut unsolved) = (self.session.meter(), 0u64, 0u64, 0u64);
+        let mut has_warned = false;
         let print = |answer| {
             done += 1;
             if done % 1024 == 0 {
@@ -149,7 +149,7 @@ impl Job<'_> {
             }
             match answer? {
                 Answer::Output { text, is_solved, warning } => {
-                    if let Some(warning) = warning.filter(|_| !self.has_warned.swap(true, Ordering::Relaxed)) {
+                    if let Some(warning) = warning.filter(|_| !std::mem::replace(&mut has_warned, true)) {
                         console::note(format_args!("warning: {title}: {warning}"));
                     }
                     unsolved += u64::from(!is_solved);

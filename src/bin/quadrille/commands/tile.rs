@@ -11,6 +11,7 @@ use quadrille::{Error, OptionId, Solver, Statistics};
 use serde_json::json;
 
 use crate::exit::{Failure, Outcome, Status};
+use crate::listing::Listing;
 use crate::session::{Search, Session};
 use crate::{console, input};
 
@@ -118,10 +119,10 @@ impl Tile {
     }
 
     fn print_tilings(&self, tiling: &Tiling, session: &Session) -> Outcome {
-        let (limit, mut printed) = (if self.all { u64::MAX } else { self.limit.map_or(1, u64::from) }, 0);
+        let mut listing = Listing::new(self.all, self.limit);
         let solver = if self.distinct { tiling.distinct_solver() } else { tiling.model().solver() };
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
-        if limit == 1 {
+        if listing.wants_one() {
             self.print(tiling, &session.ask(solver, Solver::first)?.ok_or_else(Failure::no_solution)?, true)?;
             return Ok(Status::Finished);
         }
@@ -129,14 +130,10 @@ impl Tile {
             if self.distinct && !tiling.is_representative(solution) {
                 return ControlFlow::Continue(());
             }
-            printed += 1;
-            match self.print(tiling, solution, printed == 1) {
-                Ok(()) if printed < limit => ControlFlow::Continue(()),
-                result => ControlFlow::Break(result),
-            }
+            listing.add(self.print(tiling, solution, listing.is_empty()))
         };
         session.ask(solver, |solver| solver.try_for_each(visit))?.break_value().transpose()?;
-        if printed > 0 { Ok(Status::Finished) } else { Err(Failure::no_solution()) }
+        if listing.is_empty() { Err(Failure::no_solution()) } else { Ok(Status::Finished) }
     }
 
     fn print(&self, tiling: &Tiling, solution: &[OptionId], is_first: bool) -> Result<(), Failure> {
