@@ -11,12 +11,10 @@ use super::agenda::{Agenda, Weight};
 use super::settings::{Goal, Limits, Settings, StopReason};
 use super::shared::Shared;
 use super::walker::Walker;
+use super::worker::SLICE;
 use crate::Count;
 use crate::engine::{Choice, Counters};
 use crate::model::Problem;
-
-/// Limits are looked at after this much work.
-const SLICE: u64 = 300_000;
 
 /// The natural logarithms of one probe's unbiased estimates, which may be far too large for a float.
 #[derive(Clone, Copy, Debug)]

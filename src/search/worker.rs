@@ -9,7 +9,7 @@ use super::shared::Shared;
 use super::walker::Walker;
 
 /// Work in a slice: about a tenth of a millisecond, which bounds how long a limit or a hungry thread waits.
-const SLICE: u64 = 300_000;
+pub(super) const SLICE: u64 = 300_000;
 
 /// When a round ends, short of the search's own end.
 #[derive(Clone, Copy, Debug)]

@@ -35,7 +35,7 @@ impl<'a> Layout<'a> {
 
     /// Per placement: one of `count` marks, its piece's own unless a neighbor has that already.
     pub fn marks(&self, count: usize) -> Vec<usize> {
-        let mut marks = Vec::new();
+        let (mut marks, gap) = (Vec::new(), self.step(count));
         for placement in self.tiling.model.labels(self.solution) {
             let around = placement.cells.iter().flat_map(|&cell| {
                 (0..6).map(move |way| {
@@ -45,7 +45,7 @@ impl<'a> Layout<'a> {
                 })
             });
             let taken = Vec::from_iter(around.filter_map(|point| marks.get(self.owner(point)?).copied()));
-            let mut choices = (0..count).map(|step| (placement.piece + step * self.step(count)) % count);
+            let mut choices = (0..count).map(|step| (placement.piece + step * gap) % count);
             marks.push(choices.find(|mark| !taken.contains(mark)).unwrap_or(placement.piece % count));
         }
         marks
