@@ -109,6 +109,7 @@ fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
     assert_eq!(records(format!("{rows}\n{}\n{rows}", rows.replace('.', "o"))), [good(), Err(11), good()]);
     assert_eq!(records(format!("{}{rows}\n{rows}", &rows[..10])), [Err(1), good()]);
     assert_eq!(records(format!("{},easy\n{PUZZLE},easy\n", PUZZLE.replace('.', "?"))), [Err(1), good()]);
+    assert_eq!(records(",0,1,2,3\n0,1,0,0,4\n\t\t\t\u{2003}\u{2003}\n2,2,0,0,3\n3,4,0,2,0\n"), [Err(1)]);
     let banded = grid("\n", str::to_owned) + "\n";
     assert_eq!(records(format!("{}{banded}{banded}", &banded[10..])), [Err(1), good(), good()]);
     assert_eq!(records(format!("{}{banded}", banded.replace("...3.91..", "3"))), [Err(2), good()]);

@@ -120,6 +120,7 @@ impl Rows {
             return;
         }
         let has_index = rows.len() == width
+            && rows.iter().all(|row| !row.tokens.is_empty())
             && rows[0].tokens[0] == Token::Blank
             && counts_up(rows[0].tokens[1..].iter().copied())
             && counts_up(rows.iter().skip(1).map(|row| row.tokens[0]));
