@@ -1,6 +1,7 @@
 //! Beacon siting: n beacons on an n×n lattice, no two on one row, column or 45-degree line.
 //!
-//! The model is in `beacon_model`, to be read and copied. The rest is output. Try `cargo run --example beacons -- 8`.
+//! The model is in `beacon_model`, to be read and copied. The rest is output. Try `cargo run
+//! --example beacons -- 8`.
 
 #[path = "beacons/output.rs"]
 mod output;
@@ -20,41 +21,60 @@ use output::Printer;
 /// A row and a column.
 type Pad = (usize, usize);
 
-/// Each row and column needs exactly one beacon, so they are primary items. A diagonal may have one or none, so the
-/// diagonals are secondary. An option is a beacon on one pad, and holds the four lines through it.
+/// Each row and column needs exactly one beacon, so they are primary items. A diagonal may have one
+/// or none, so the diagonals are secondary. An option is a beacon on one pad, and holds the four
+/// lines through it.
 fn beacon_model(n: usize) -> Model<Pad> {
     let mut builder = Model::builder();
     let (rows, columns) = (builder.primaries(n), builder.primaries(n));
     let (rising, falling) = (builder.secondaries(2 * n), builder.secondaries(2 * n));
     for r in 0..n {
         for c in 0..n {
-            builder.option((r, c), [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]]);
+            builder.option(
+                (r, c),
+                [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]],
+            );
         }
     }
-    builder.build().expect("each option holds four different items")
+    builder
+        .build()
+        .expect("each option holds four different items")
 }
 
-/// Every clean siting as n strings of length n, top row first: `B` for a beacon and `.` for an empty pad.
+/// Every clean siting as n strings of length n, top row first: `B` for a beacon and `.` for an
+/// empty pad.
 pub fn beacon_layouts(n: usize) -> Vec<Vec<String>> {
     let model = beacon_model(n);
-    model.solutions().map(|solution| draw(&columns(&model, &solution))).collect()
+    model
+        .solutions()
+        .map(|solution| draw(&columns(&model, &solution)))
+        .collect()
 }
 
 /// The column of each row's beacon.
 fn columns(model: &Model<Pad>, solution: &[OptionId]) -> Vec<usize> {
     let mut columns = vec![0; solution.len()];
-    model.labels(solution).for_each(|&(row, column)| columns[row] = column);
+    model
+        .labels(solution)
+        .for_each(|&(row, column)| columns[row] = column);
     columns
 }
 
 fn draw(columns: &[usize]) -> Vec<String> {
-    columns.iter().map(|&column| ".".repeat(column) + "B" + &".".repeat(columns.len() - 1 - column)).collect()
+    columns
+        .iter()
+        .map(|&column| ".".repeat(column) + "B" + &".".repeat(columns.len() - 1 - column))
+        .collect()
 }
 
-/// Whether a siting is the least of its eight rotations and reflections, and so stands for them all.
+/// Whether a siting is the least of its eight rotations and reflections, and so stands for them
+/// all.
 fn is_representative(columns: &[usize]) -> bool {
     let mut transposed = vec![0; columns.len()];
-    columns.iter().enumerate().for_each(|(row, &column)| transposed[column] = row);
+    columns
+        .iter()
+        .enumerate()
+        .for_each(|(row, &column)| transposed[column] = row);
     let mirror = |&column: &usize| columns.len() - 1 - column;
     [columns, &transposed].into_iter().all(|image| {
         let own = || columns.iter().copied();
@@ -88,23 +108,41 @@ struct Arguments {
     threads: Option<u16>,
 }
 
-/// Nobody has counted more than 27. Listing streams, so the start of an endless list can still be of use.
+/// Nobody has counted more than 27. Listing streams, so the start of an endless list can still be
+/// of use.
 const MOST_TO_COUNT: u16 = 27;
 const MOST_TO_LIST: u16 = 64;
 
 fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn std::error::Error>> {
     let n = usize::from(arguments.n);
-    if arguments.n > if arguments.count { MOST_TO_COUNT } else { MOST_TO_LIST } && !arguments.first {
-        return Err(format!("{n} beacons have too many sitings to go through; ask for one with --first").into());
+    if arguments.n
+        > if arguments.count {
+            MOST_TO_COUNT
+        } else {
+            MOST_TO_LIST
+        }
+        && !arguments.first
+    {
+        return Err(format!(
+            "{n} beacons have too many sitings to go through; ask for one with --first"
+        )
+        .into());
     }
     let model = beacon_model(n);
-    let mut solver = model.solver().threads(arguments.threads.map_or(usize::from(!arguments.count), usize::from));
+    let mut solver = model.solver().threads(
+        arguments
+            .threads
+            .map_or(usize::from(!arguments.count), usize::from),
+    );
     if arguments.count && !arguments.distinct {
         return Ok(writeln!(out, "{}", solver.count()?)?);
     }
     let mut printer = Printer::new(out, n, arguments);
     if arguments.first {
-        solver.first()?.map(|solution| printer.add(&columns(&model, &solution))).transpose()?;
+        solver
+            .first()?
+            .map(|solution| printer.add(&columns(&model, &solution)))
+            .transpose()?;
     } else {
         let outcome = solver.try_for_each(|solution| {
             let columns = columns(&model, solution);
@@ -123,7 +161,9 @@ fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     match run(&Arguments::parse(), &mut out).and_then(|()| Ok(out.flush()?)) {
         Err(error)
-            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
+            if error
+                .downcast_ref::<io::Error>()
+                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
         {
             eprintln!("error: {error}");
             ExitCode::from(2)

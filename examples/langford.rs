@@ -1,10 +1,12 @@
-//! The smallest model: Langford pairs. Arrange 1, 1, 2, 2, …, n, n so that k numbers lie between the two k's.
+//! The smallest model: Langford pairs. Arrange 1, 1, 2, 2, …, n, n so that k numbers lie between
+//! the two k's.
 
 use quadrille::Model;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for n in 1..=12 {
-        // Each number is placed once, and each slot is filled once. An option places both copies of a number.
+        // Each number is placed once, and each slot is filled once. An option places both copies of
+        // a number.
         let mut builder = Model::builder();
         let slots = builder.primaries(2 * n);
         for k in 1..=n {
@@ -19,7 +21,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for &(k, left, right) in model.labels(model.first().as_deref().unwrap_or_default()) {
             (row[left], row[right]) = (k.to_string(), k.to_string());
         }
-        println!("n = {n:2}: {:6} ways   {}", model.count(), row.join(" ").trim());
+        println!(
+            "n = {n:2}: {:6} ways   {}",
+            model.count(),
+            row.join(" ").trim()
+        );
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Multiplicities and costs: the cheapest shift roster, and an explanation when a week cannot be staffed.
+//! Multiplicities and costs: the cheapest shift roster, and an explanation when a week cannot be
+//! staffed.
 
 use quadrille::Model;
 
@@ -8,8 +9,13 @@ const DAYS: [&str; 5] = ["Mon", "Tue", "Wed", "Thu", "Fri"];
 const SHIFTS: [(&str, usize); 2] = [("day", 2), ("night", 1)];
 
 /// Each nurse, with the cost of a day and of a night.
-const NURSES: [(&str, [i64; 2]); 5] =
-    [("A", [10, 18]), ("B", [11, 14]), ("C", [12, 20]), ("D", [13, 15]), ("E", [16, 17])];
+const NURSES: [(&str, [i64; 2]); 5] = [
+    ("A", [10, 18]),
+    ("B", [11, 14]),
+    ("C", [12, 20]),
+    ("D", [13, 15]),
+    ("E", [16, 17]),
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut builder = Model::builder();
@@ -26,30 +32,54 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let busy = builder.secondaries(DAYS.len() + 1);
         for day in 0..DAYS.len() {
             for shift in 0..SHIFTS.len() {
-                let items = [posts[day][shift], week].into_iter().chain(busy[day..=day + shift].iter().copied());
+                let items = [posts[day][shift], week]
+                    .into_iter()
+                    .chain(busy[day..=day + shift].iter().copied());
                 builder.option_with_cost((nurse, day, shift), items, costs[shift]);
             }
         }
     }
     let model = builder.build()?;
 
-    let best = model.solver().minimize()?.ok_or("the week cannot be staffed")?;
-    println!("The cheapest of {} rosters costs {}:\n\n       {}", model.count(), best.cost(), DAYS.join("  "));
+    let best = model
+        .solver()
+        .minimize()?
+        .ok_or("the week cannot be staffed")?;
+    println!(
+        "The cheapest of {} rosters costs {}:\n\n       {}",
+        model.count(),
+        best.cost(),
+        DAYS.join("  ")
+    );
     for (shift, (name, _)) in SHIFTS.iter().enumerate() {
-        let on = |day| model.labels(&best).filter(move |duty| (duty.1, duty.2) == (day, shift)).map(|duty| duty.0);
+        let on = |day| {
+            model
+                .labels(&best)
+                .filter(move |duty| (duty.1, duty.2) == (day, shift))
+                .map(|duty| duty.0)
+        };
         println!(
             "{name:7}{}",
-            (0..DAYS.len()).map(|day| format!("{:5}", on(day).collect::<String>())).collect::<String>().trim_end()
+            (0..DAYS.len())
+                .map(|day| format!("{:5}", on(day).collect::<String>()))
+                .collect::<String>()
+                .trim_end()
         );
     }
 
     println!("\nWith nurses A and B away on Tuesday and Wednesday:");
-    let leave = model.options().filter(|&option| matches!(model.label(option), ("A" | "B", 1 | 2, _)));
+    let leave = model
+        .options()
+        .filter(|&option| matches!(model.label(option), ("A" | "B", 1 | 2, _)));
     match model.solver().forbid(leave).explain()? {
         None => println!("  it can still be staffed"),
         Some(explanation) => {
             println!("  these cannot all be met:");
-            explanation.items().iter().filter_map(|&item| model.name(item)).for_each(|name| println!("  - {name}"));
+            explanation
+                .items()
+                .iter()
+                .filter_map(|&item| model.name(item))
+                .for_each(|name| println!("  - {name}"));
         }
     }
     Ok(())

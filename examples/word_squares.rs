@@ -1,4 +1,5 @@
-//! Colors: word squares. Each row and each column is a word, and words that cross must agree on a letter.
+//! Colors: word squares. Each row and each column is a word, and words that cross must agree on a
+//! letter.
 
 use quadrille::Model;
 
@@ -8,7 +9,8 @@ const WORDS: &str = "able ache also area aria bake bare belt bite care cart case
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut builder = Model::builder();
-    // A cell is a secondary item. Options may share it as long as they give it the same color: its letter.
+    // A cell is a secondary item. Options may share it as long as they give it the same color: its
+    // letter.
     let cells: Vec<_> = (0..4).map(|_| builder.secondaries(4)).collect();
     let (rows, columns) = (builder.primaries(4), builder.primaries(4));
     for word in WORDS.split_whitespace() {
@@ -17,7 +19,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let letters = || word.bytes().map(usize::from).enumerate();
         for line in 0..4 {
             let across = letters().map(|(column, letter)| cells[line][column].colored(letter));
-            builder.option(Some((line, word)), across.chain([rows[line].into(), once.into()]));
+            builder.option(
+                Some((line, word)),
+                across.chain([rows[line].into(), once.into()]),
+            );
             let down = letters().map(|(row, letter)| cells[row][line].colored(letter));
             builder.option(None, down.chain([columns[line].into(), once.into()]));
         }
@@ -27,11 +32,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut lines = vec![String::new(); 4];
     for square in model.solutions().take(6) {
         for &(row, word) in model.labels(&square).flatten() {
-            lines[row] +=
-                &word.to_uppercase().chars().flat_map(|letter| [letter, ' ']).chain("   ".chars()).collect::<String>();
+            lines[row] += &word
+                .to_uppercase()
+                .chars()
+                .flat_map(|letter| [letter, ' '])
+                .chain("   ".chars())
+                .collect::<String>();
         }
     }
-    lines.iter().for_each(|line| println!("{}", line.trim_end()));
+    lines
+        .iter()
+        .for_each(|line| println!("{}", line.trim_end()));
     println!("\n{} squares of eight different words", model.count());
     Ok(())
 }

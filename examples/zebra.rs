@@ -1,4 +1,5 @@
-//! Variables and constraints: who owns the zebra? Each attribute is a variable, whose value is the number of a house.
+//! Variables and constraints: who owns the zebra? Each attribute is a variable, whose value is the
+//! number of a house.
 
 use std::collections::HashMap;
 
@@ -24,16 +25,31 @@ const SAME_HOUSE: [[&str; 2]; 8] = [
     ["Japanese", "singing"],
 ];
 
-const NEXT_DOOR: [[&str; 2]; 3] = [["rowing", "fox"], ["tennis", "horse"], ["Norwegian", "blue"]];
+const NEXT_DOOR: [[&str; 2]; 3] = [
+    ["rowing", "fox"],
+    ["tennis", "horse"],
+    ["Norwegian", "blue"],
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut builder = Network::builder();
-    let house: HashMap<_, _> =
-        GROUPS.as_flattened().iter().map(|&name| (name, builder.variable(name, 1..=5u8))).collect();
-    GROUPS.iter().for_each(|group| builder.all_different(group.map(|name| house[name])));
-    SAME_HOUSE.iter().for_each(|pair| builder.predicate(pair.map(|name| house[name]), |[a, b]| a == b));
-    NEXT_DOOR.iter().for_each(|pair| builder.predicate(pair.map(|name| house[name]), |[a, b]| a.abs_diff(*b) == 1));
-    builder.predicate([house["ivory"], house["green"]], |[ivory, green]| ivory + 1 == *green);
+    let house: HashMap<_, _> = GROUPS
+        .as_flattened()
+        .iter()
+        .map(|&name| (name, builder.variable(name, 1..=5u8)))
+        .collect();
+    GROUPS
+        .iter()
+        .for_each(|group| builder.all_different(group.map(|name| house[name])));
+    SAME_HOUSE
+        .iter()
+        .for_each(|pair| builder.predicate(pair.map(|name| house[name]), |[a, b]| a == b));
+    NEXT_DOOR.iter().for_each(|pair| {
+        builder.predicate(pair.map(|name| house[name]), |[a, b]| a.abs_diff(*b) == 1)
+    });
+    builder.predicate([house["ivory"], house["green"]], |[ivory, green]| {
+        ivory + 1 == *green
+    });
     builder.allowed([house["Norwegian"], house["milk"]], [[1, 3]]);
     let network = builder.build()?;
 
@@ -42,8 +58,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let values = network.values(&solution);
     for number in 1..=5 {
-        let inside = GROUPS.as_flattened().iter().filter(|&name| values[house[name]] == number);
-        println!("house {number}:  {}", inside.map(|name| format!("{name:11}")).collect::<String>().trim_end());
+        let inside = GROUPS
+            .as_flattened()
+            .iter()
+            .filter(|&name| values[house[name]] == number);
+        println!(
+            "house {number}:  {}",
+            inside
+                .map(|name| format!("{name:11}"))
+                .collect::<String>()
+                .trim_end()
+        );
     }
     Ok(())
 }

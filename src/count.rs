@@ -99,7 +99,10 @@ impl Count {
             Size::Small(count) => (*count as f64, 0),
             Size::Big(big) => {
                 let shift = big.bits() - 64;
-                ((big >> shift).iter_u64_digits().next().unwrap_or(0) as f64, shift)
+                (
+                    (big >> shift).iter_u64_digits().next().unwrap_or(0) as f64,
+                    shift,
+                )
             }
         }
     }
@@ -223,8 +226,14 @@ impl FromStr for Count {
     type Err = ParseCountError;
 
     fn from_str(text: &str) -> Result<Count, ParseCountError> {
-        let digits = text.bytes().all(|byte| byte.is_ascii_digit()).then_some(text);
-        digits.and_then(|digits| digits.parse().ok()).map(Count::from_big).ok_or(ParseCountError(()))
+        let digits = text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit())
+            .then_some(text);
+        digits
+            .and_then(|digits| digits.parse().ok())
+            .map(Count::from_big)
+            .ok_or(ParseCountError(()))
     }
 }
 
@@ -250,7 +259,9 @@ impl serde::Serialize for Count {
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Count {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Count, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -267,7 +278,10 @@ mod tests {
         assert!((square.ln() - 256.0 * 2f64.ln()).abs() < 1e-9);
         assert!((square * Count::ZERO).is_zero());
         let doubled = Count::from(u128::MAX) + Count::from(u128::MAX);
-        assert_eq!(doubled.checked_div_rem(2), Some((Count::from(u128::MAX), 0)));
+        assert_eq!(
+            doubled.checked_div_rem(2),
+            Some((Count::from(u128::MAX), 0))
+        );
         assert_eq!(doubled.checked_div_rem(0), None);
     }
 

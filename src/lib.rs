@@ -1,13 +1,14 @@
 //! A fast exact-cover solver.
 //!
-//! An exact-cover problem has *items* and *options*, and each option covers some items. A solution is a set of options
-//! that covers each *primary* item exactly once, and each *secondary* item at most once. Many puzzles and schedules
-//! are just that.
+//! An exact-cover problem has *items* and *options*, and each option covers some items. A solution
+//! is a set of options that covers each *primary* item exactly once, and each *secondary* item at
+//! most once. Many puzzles and schedules are just that.
 //!
 //! # A first model
 //!
-//! Site n beacons on an n×n lattice, no two on one row, column or diagonal. Every row and column needs a beacon, so
-//! they are primary. A diagonal may go without, so those are secondary. An option is a beacon on one pad.
+//! Site n beacons on an n×n lattice, no two on one row, column or diagonal. Every row and column
+//! needs a beacon, so they are primary. A diagonal may go without, so those are secondary. An
+//! option is a beacon on one pad.
 //!
 //! ```
 //! use quadrille::Model;
@@ -80,10 +81,12 @@ pub mod variables;
 
 pub use count::{Count, ParseCountError};
 pub use model::{
-    BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, OptionIds, Solution, VerifyError,
+    BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, OptionIds,
+    Solution, VerifyError,
 };
 pub use search::StopReason;
 pub use solver::{
-    Approximation, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error, Estimate, Explanation, Progress,
-    Samples, Solutions, Solver, Statistics, Stopped, TrySolutions, Uniqueness,
+    Approximation, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error, Estimate,
+    Explanation, Progress, Samples, Solutions, Solver, Statistics, Stopped, TrySolutions,
+    Uniqueness,
 };

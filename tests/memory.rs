@@ -24,7 +24,16 @@ fn permutations(n: usize) -> Model<()> {
 
 fn a_million_small_queries_run_in_flat_memory() {
     let model = permutations(3);
-    let ask = |query: usize| assert_eq!(model.solver().require([OptionId::from_index(query % 9)]).count().unwrap(), 2);
+    let ask = |query: usize| {
+        assert_eq!(
+            model
+                .solver()
+                .require([OptionId::from_index(query % 9)])
+                .count()
+                .unwrap(),
+            2
+        )
+    };
     (0..100).for_each(ask);
     let region = Region::new(ALLOCATOR);
     (0..1_000_000).for_each(ask);
@@ -36,20 +45,34 @@ fn the_visitor_does_not_allocate_for_each_solution() {
     let region = Region::new(ALLOCATOR);
     model.solver().for_each(|_| solutions += 1).unwrap();
     assert_eq!(solutions, 3_628_800);
-    assert!(region.change().allocations + region.change().reallocations < 1000, "{:?}", region.change());
+    assert!(
+        region.change().allocations + region.change().reallocations < 1000,
+        "{:?}",
+        region.change()
+    );
 }
 
 fn a_count_keeps_within_its_budget() {
     let builder = Tiling::builder(Board::rectangle(14, 14).unwrap());
-    let tiling = builder.pieces(Piece::built_in("dominoes").unwrap()).build().unwrap();
+    let tiling = builder
+        .pieces(Piece::built_in("dominoes").unwrap())
+        .build()
+        .unwrap();
     let peak_with = |budget| {
         let (region, mut peak) = (Region::new(ALLOCATOR), 0);
         let solver = tiling.model().solver().memory_limit(budget);
-        let count = solver.on_progress(std::time::Duration::ZERO, |_| peak = peak.max(held(&region))).count();
+        let count = solver
+            .on_progress(std::time::Duration::ZERO, |_| {
+                peak = peak.max(held(&region))
+            })
+            .count();
         assert_eq!(count.unwrap().to_string(), "112202208776036178000000");
         peak
     };
-    assert!(peak_with(1 << 30) > 6 << 20, "the memo would use more if it could");
+    assert!(
+        peak_with(1 << 30) > 6 << 20,
+        "the memo would use more if it could"
+    );
     assert!(peak_with(3 << 20) < 4 << 20);
 }
 

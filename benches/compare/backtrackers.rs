@@ -2,16 +2,25 @@
 
 use std::collections::HashSet;
 
-/// The textbook recursion, with a set each for the columns and the two families of diagonals in use.
+/// The textbook recursion, with a set each for the columns and the two families of diagonals in
+/// use.
 pub fn three_sets(n: usize) -> u64 {
     fn place(n: usize, row: usize, used: &mut [HashSet<usize>; 3]) -> u64 {
         let mut count = u64::from(row == n);
         for column in 0..if row < n { n } else { 0 } {
             let lines = [column, row + column, row + n - column];
-            if used.iter().zip(&lines).all(|(set, line)| !set.contains(line)) {
-                used.iter_mut().zip(lines).for_each(|(set, line)| _ = set.insert(line));
+            if used
+                .iter()
+                .zip(&lines)
+                .all(|(set, line)| !set.contains(line))
+            {
+                used.iter_mut()
+                    .zip(lines)
+                    .for_each(|(set, line)| _ = set.insert(line));
                 count += place(n, row + 1, used);
-                used.iter_mut().zip(&lines).for_each(|(set, line)| _ = set.remove(line));
+                used.iter_mut()
+                    .zip(&lines)
+                    .for_each(|(set, line)| _ = set.remove(line));
             }
         }
         count

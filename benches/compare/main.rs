@@ -1,5 +1,5 @@
-//! Both engines beside other exact-cover crates and hand-written programs, on one thread. Every time includes building
-//! the model, and every answer is checked.
+//! Both engines beside other exact-cover crates and hand-written programs, on one thread. Every
+//! time includes building the model, and every answer is checked.
 
 mod backtrackers;
 mod crates;

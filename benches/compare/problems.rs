@@ -10,21 +10,43 @@ pub struct Problem {
 }
 
 pub fn beacons(n: usize) -> Problem {
-    let pads = (0..n).flat_map(|r| (0..n).map(move |c| vec![r, n + c, 2 * n + r + c, 5 * n - 2 + r - c]));
-    Problem { primaries: 2 * n, secondaries: 4 * n - 2, options: pads.collect() }
+    let pads =
+        (0..n).flat_map(|r| (0..n).map(move |c| vec![r, n + c, 2 * n + r + c, 5 * n - 2 + r - c]));
+    Problem {
+        primaries: 2 * n,
+        secondaries: 4 * n - 2,
+        options: pads.collect(),
+    }
 }
 
 pub fn langford(n: usize) -> Problem {
-    let pairs = (1..=n).flat_map(|k| (0..2 * n - k - 1).map(move |slot| vec![k - 1, n + slot, n + slot + k + 1]));
-    Problem { primaries: 3 * n, secondaries: 0, options: pairs.collect() }
+    let pairs = (1..=n)
+        .flat_map(|k| (0..2 * n - k - 1).map(move |slot| vec![k - 1, n + slot, n + slot + k + 1]));
+    Problem {
+        primaries: 3 * n,
+        secondaries: 0,
+        options: pairs.collect(),
+    }
 }
 
 pub fn pentominoes(rows: usize, columns: usize) -> Problem {
     let builder = Tiling::builder(Board::rectangle(rows, columns).unwrap());
-    let tiling = builder.pieces(Piece::built_in("pentominoes").unwrap()).build().unwrap();
+    let tiling = builder
+        .pieces(Piece::built_in("pentominoes").unwrap())
+        .build()
+        .unwrap();
     let model = tiling.model();
-    let options = model.options().map(|option| model.entries(option).map(|entry| entry.item().index()).collect());
-    Problem { primaries: model.items().len(), secondaries: 0, options: options.collect() }
+    let options = model.options().map(|option| {
+        model
+            .entries(option)
+            .map(|entry| entry.item().index())
+            .collect()
+    });
+    Problem {
+        primaries: model.items().len(),
+        secondaries: 0,
+        options: options.collect(),
+    }
 }
 
 /// Options of about `length` random items.
@@ -36,5 +58,9 @@ pub fn random(items: usize, length: usize, options: usize) -> Problem {
         option.dedup();
         option
     };
-    Problem { primaries: items, secondaries: 0, options: (0..options).map(option).collect() }
+    Problem {
+        primaries: items,
+        secondaries: 0,
+        options: (0..options).map(option).collect(),
+    }
 }

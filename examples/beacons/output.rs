@@ -17,23 +17,44 @@ pub struct Printer<'a, W> {
 
 impl<'a, W: Write> Printer<'a, W> {
     pub fn new(out: W, n: usize, arguments: &'a Arguments) -> Self {
-        Printer { out, arguments, across: (PAGE_WIDTH / (n + 3)).max(1), waiting: Vec::new(), count: 0 }
+        Printer {
+            out,
+            arguments,
+            across: (PAGE_WIDTH / (n + 3)).max(1),
+            waiting: Vec::new(),
+            count: 0,
+        }
     }
 
     pub fn add(&mut self, columns: &[usize]) -> io::Result<()> {
         self.count += 1;
         if self.arguments.json {
-            write!(self.out, "{}\n  {}", if self.count == 1 { "[" } else { "," }, serde_json::json!(draw(columns)))?;
+            write!(
+                self.out,
+                "{}\n  {}",
+                if self.count == 1 { "[" } else { "," },
+                serde_json::json!(draw(columns))
+            )?;
         } else if !self.arguments.count {
             self.waiting.push(draw(columns));
         }
-        if self.waiting.len() == self.across { self.print_waiting() } else { Ok(()) }
+        if self.waiting.len() == self.across {
+            self.print_waiting()
+        } else {
+            Ok(())
+        }
     }
 
     fn print_waiting(&mut self) -> io::Result<()> {
-        let Some(first) = self.waiting.first() else { return Ok(()) };
+        let Some(first) = self.waiting.first() else {
+            return Ok(());
+        };
         for row in 0..first.len() {
-            writeln!(self.out, "{}", Vec::from_iter(self.waiting.iter().map(|siting| &*siting[row])).join("   "))?;
+            writeln!(
+                self.out,
+                "{}",
+                Vec::from_iter(self.waiting.iter().map(|siting| &*siting[row])).join("   ")
+            )?;
         }
         self.waiting.clear();
         writeln!(self.out)
@@ -41,14 +62,24 @@ impl<'a, W: Write> Printer<'a, W> {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.print_waiting()?;
-        let Arguments { n, count, first, json, distinct, .. } = *self.arguments;
+        let Arguments {
+            n,
+            count,
+            first,
+            json,
+            distinct,
+            ..
+        } = *self.arguments;
         match self.count {
             0 if json => writeln!(self.out, "[]"),
             _ if json => writeln!(self.out, "\n]"),
             number if count => writeln!(self.out, "{number}"),
             1 if first => Ok(()),
             number => {
-                let (kind, plural) = (if distinct { "distinct " } else { "" }, if number == 1 { "" } else { "s" });
+                let (kind, plural) = (
+                    if distinct { "distinct " } else { "" },
+                    if number == 1 { "" } else { "s" },
+                );
                 writeln!(self.out, "{number} {kind}siting{plural} for n = {n}")
             }
         }

@@ -1,5 +1,5 @@
-//! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the caller's
-//! processor features and unrolled for the caller's width.
+//! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the
+//! caller's processor features and unrolled for the caller's width.
 
 pub(super) const WORD: usize = u64::BITS as usize;
 
@@ -9,7 +9,11 @@ pub(super) const BLOCK: usize = 4;
 /// The width of a frame of `count` options.
 pub(super) fn width_for(count: usize) -> usize {
     let words = count.div_ceil(WORD).max(1);
-    if words <= BLOCK { words } else { words.next_multiple_of(BLOCK) }
+    if words <= BLOCK {
+        words
+    } else {
+        words.next_multiple_of(BLOCK)
+    }
 }
 
 #[inline(always)]
@@ -31,17 +35,21 @@ pub(super) fn remove(set: &mut [u64], member: usize) {
 #[inline(always)]
 pub(super) fn fill(set: &mut Vec<u64>, count: usize, width: usize) {
     set.clear();
-    set.extend((0..width).map(|word| match count.saturating_sub(word * WORD) {
-        WORD.. => u64::MAX,
-        bits => (1 << bits) - 1,
-    }));
+    set.extend(
+        (0..width).map(|word| match count.saturating_sub(word * WORD) {
+            WORD.. => u64::MAX,
+            bits => (1 << bits) - 1,
+        }),
+    );
 }
 
-/// Replaces each word of `set` by `operation` of it and the matching word of `other`. Says whether any bit is left.
+/// Replaces each word of `set` by `operation` of it and the matching word of `other`. Says whether
+/// any bit is left.
 #[inline(always)]
 pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
     let other = &other[..set.len()];
-    let ((blocks, rest), (other_blocks, other_rest)) = (set.as_chunks_mut::<BLOCK>(), other.as_chunks::<BLOCK>());
+    let ((blocks, rest), (other_blocks, other_rest)) =
+        (set.as_chunks_mut::<BLOCK>(), other.as_chunks::<BLOCK>());
     let mut any = [0; BLOCK];
     for (block, other) in blocks.iter_mut().zip(other_blocks) {
         let (own, other) = (*block, *other);
@@ -61,9 +69,15 @@ pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u6
 #[inline(always)]
 pub(super) fn count_common(set: &[u64], other: &[u64]) -> u32 {
     let other = &other[..set.len()];
-    let ((blocks, rest), (other_blocks, other_rest)) = (set.as_chunks::<BLOCK>(), other.as_chunks::<BLOCK>());
-    let count =
-        |words: &[u64], others: &[u64]| words.iter().zip(others).map(|(a, b)| (a & b).count_ones()).sum::<u32>();
+    let ((blocks, rest), (other_blocks, other_rest)) =
+        (set.as_chunks::<BLOCK>(), other.as_chunks::<BLOCK>());
+    let count = |words: &[u64], others: &[u64]| {
+        words
+            .iter()
+            .zip(others)
+            .map(|(a, b)| (a & b).count_ones())
+            .sum::<u32>()
+    };
     let mut total = count(rest, other_rest);
     for (block, other) in blocks.iter().zip(other_blocks) {
         total += count(block, other);
@@ -72,8 +86,8 @@ pub(super) fn count_common(set: &[u64], other: &[u64]) -> u32 {
     total
 }
 
-/// Stops the compiler from vectorizing and unrolling a loop over blocks once more. These loops run only a few times,
-/// so the set-up of a wider one costs more than it saves.
+/// Stops the compiler from vectorizing and unrolling a loop over blocks once more. These loops run
+/// only a few times, so the set-up of a wider one costs more than it saves.
 #[inline(always)]
 pub(super) fn keep_loop_simple() {
     std::hint::black_box(());
@@ -83,11 +97,13 @@ pub(super) fn keep_loop_simple() {
 #[inline(always)]
 pub(super) fn first_common(set: &[u64], other: &[u64]) -> Option<usize> {
     let mut common = set.iter().zip(other).map(|(a, b)| a & b).enumerate();
-    common.find(|&(_, word)| word != 0).map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
+    common
+        .find(|&(_, word)| word != 0)
+        .map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
 }
 
-/// Calls `visit` with each member of a set of a frame's width, in increasing order. A wide set is mostly empty words,
-/// and a mask of the others saves a mispredicted branch at each.
+/// Calls `visit` with each member of a set of a frame's width, in increasing order. A wide set is
+/// mostly empty words, and a mask of the others saves a mispredicted branch at each.
 #[inline(always)]
 pub(super) fn for_each(set: &[u64], mut visit: impl FnMut(usize)) {
     for (group, words) in set.chunks(WORD).enumerate() {
@@ -129,7 +145,11 @@ pub(super) fn count(set: &[u64]) -> usize {
 /// The members of the set whose words are `words`, in increasing order.
 #[inline(always)]
 pub(super) fn members<I: IntoIterator<Item = u64>>(words: I) -> Members<I::IntoIter> {
-    Members { words: words.into_iter(), word: 0, end: 0 }
+    Members {
+        words: words.into_iter(),
+        word: 0,
+        end: 0,
+    }
 }
 
 /// The members of a set, in increasing order.

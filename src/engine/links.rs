@@ -1,12 +1,14 @@
-//! Algorithm X on the dancing links of [`Web`], with secondary items, colors and multiplicities. It is all hiding:
+//! Algorithm X on the dancing links of [`Web`], with secondary items, colors and multiplicities. It
+//! is all hiding:
 //!
 //! - Taking an option hides it and uses up one unit of room in each of its primary items.
-//! - A primary item with no room left, or a secondary item used without a color, is covered: all its options hide.
+//! - A primary item with no room left, or a secondary item used without a color, is covered: all
+//!   its options hide.
 //! - A secondary item given a color hides the options that disagree.
 //! - An item with no options to spare takes them all.
 //!
-//! Every change goes on a trail, and popping a level undoes them in reverse. Memory is linear in the model, and a step
-//! costs only what it changes.
+//! Every change goes on a trail, and popping a level undoes them in reverse. Memory is linear in
+//! the model, and a step costs only what it changes.
 
 use std::sync::Arc;
 
@@ -17,10 +19,12 @@ use crate::model::{Bounds, Problem, UNCOLORED};
 /// Added to the spare of an item that needs nothing, to keep it from ever counting down to zero.
 const CONTENT: i32 = 1 << 30;
 
-/// A branch settles for a two-way item after looking at this many, so that huge models are not scanned at every node.
+/// A branch settles for a two-way item after looking at this many, so that huge models are not
+/// scanned at every node.
 const SCAN_WINDOW: usize = 2048;
 
-/// The place of a move whose option is hidden already, because its branch item was covered once for all its options.
+/// The place of a move whose option is hidden already, because its branch item was covered once for
+/// all its options.
 const OF_COVERED_ITEM: u32 = u32::MAX;
 
 /// Work to unlink one node and later link it again.
@@ -54,7 +58,8 @@ pub(super) struct Links {
     covered: Vec<bool>,
     trail: Vec<Change>,
     levels: Vec<Level>,
-    /// For each level that has covered its branch item, end to end: the items that this left with none to spare.
+    /// For each level that has covered its branch item, end to end: the items that this left with
+    /// none to spare.
     squeezed: Vec<u32>,
 }
 
@@ -69,15 +74,39 @@ impl Links {
     pub fn new(problem: Arc<Problem>) -> Links {
         let (items, primaries) = (problem.item_count(), problem.primary_count());
         let (mut spares, end) = (vec![CONTENT; items], primaries as u32);
-        let mut needy = vec![Neighbors { left: end, right: end }; primaries + 1];
-        for (item, bounds) in problem.bounds.iter().enumerate().filter(|(_, bounds)| bounds.lower > 0) {
+        let mut needy = vec![
+            Neighbors {
+                left: end,
+                right: end
+            };
+            primaries + 1
+        ];
+        for (item, bounds) in problem
+            .bounds
+            .iter()
+            .enumerate()
+            .filter(|(_, bounds)| bounds.lower > 0)
+        {
             let last = std::mem::replace(&mut needy[primaries].left, item as u32);
             needy[last as usize].right = item as u32;
             needy[item].left = last;
             spares[item] = -(bounds.lower as i32);
         }
-        let (web, used, covered) = (Web::new(&problem, spares), vec![0; primaries], vec![false; items]);
-        Links { problem, web, needy, used, covered, trail: Vec::new(), levels: Vec::new(), squeezed: Vec::new() }
+        let (web, used, covered) = (
+            Web::new(&problem, spares),
+            vec![0; primaries],
+            vec![false; items],
+        );
+        Links {
+            problem,
+            web,
+            needy,
+            used,
+            covered,
+            trail: Vec::new(),
+            levels: Vec::new(),
+            squeezed: Vec::new(),
+        }
     }
 
     /// What a primary item still needs and allows.
@@ -85,7 +114,8 @@ impl Links {
         self.problem.bounds[item as usize].after(self.used[item as usize])
     }
 
-    /// The live options connected to the first needy item through shared items, unless they are more than `most`.
+    /// The live options connected to the first needy item through shared items, unless they are
+    /// more than `most`.
     pub fn component(&self, most: usize, ledger: &mut Ledger) -> Option<Vec<u32>> {
         let mut seen_items = std::collections::HashSet::from([self.needy_items().next()?]);
         let mut pending = Vec::from_iter(seen_items.iter().copied());
@@ -118,7 +148,8 @@ impl Links {
 
     fn needy_items(&self) -> impl Iterator<Item = u32> {
         let end = self.used.len() as u32;
-        let after = move |item: u32| Some(self.needy[item as usize].right).filter(|&right| right != end);
+        let after =
+            move |item: u32| Some(self.needy[item as usize].right).filter(|&right| right != end);
         std::iter::successors(after(end), move |&item| after(item))
     }
 
@@ -172,7 +203,8 @@ impl Links {
         ledger.taken.push(option);
         let span = self.problem.span(option);
         let primaries = span.start..span.start + self.problem.primaries(option).len();
-        // The items are served first, so that none is thought starved for losing the options that it no longer needs.
+        // The items are served first, so that none is thought starved for losing the options that
+        // it no longer needs.
         for node in primaries.clone() {
             self.use_item(self.problem.items[node]);
         }
@@ -208,7 +240,8 @@ impl Links {
         }
     }
 
-    /// Does for the untouched problem what hiding does later: finds the items that are starved, forced or full.
+    /// Does for the untouched problem what hiding does later: finds the items that are starved,
+    /// forced or full.
     fn survey(&mut self, ledger: &mut Ledger) -> Result<(), Starved> {
         ledger.work += 2 * self.used.len() as u64;
         if self.web.spares.iter().any(|&spare| spare < 0) {
@@ -234,7 +267,9 @@ impl Links {
                 (true, false) => self.take(choice.option(), ledger)?,
                 (false, true) => {}
                 (false, false) if place == OF_COVERED_ITEM => {
-                    self.web.forced.extend(&self.squeezed[self.levels[self.levels.len() - 2].squeezed..]);
+                    self.web
+                        .forced
+                        .extend(&self.squeezed[self.levels[self.levels.len() - 2].squeezed..]);
                     self.take(choice.option(), ledger)?;
                 }
                 (false, false) => return Err(Starved),
@@ -242,8 +277,12 @@ impl Links {
         }
         while let Some(item) = self.web.forced.pop() {
             while self.web.spares[item as usize] <= 0 {
-                let first =
-                    self.web.options_of(item).next().filter(|_| self.web.spares[item as usize] == 0).ok_or(Starved)?;
+                let first = self
+                    .web
+                    .options_of(item)
+                    .next()
+                    .filter(|_| self.web.spares[item as usize] == 0)
+                    .ok_or(Starved)?;
                 self.take(first, ledger)?;
             }
         }
@@ -281,11 +320,17 @@ impl Links {
 
 impl Engine for Links {
     fn push(&mut self) {
-        self.levels.push(Level { trail: self.trail.len(), squeezed: self.squeezed.len() });
+        self.levels.push(Level {
+            trail: self.trail.len(),
+            squeezed: self.squeezed.len(),
+        });
     }
 
     fn pop(&mut self) {
-        let Level { trail: start, squeezed } = self.levels.pop().expect("every pop follows a push");
+        let Level {
+            trail: start,
+            squeezed,
+        } = self.levels.pop().expect("every pop follows a push");
         self.squeezed.truncate(squeezed);
         for position in (start..self.trail.len()).rev() {
             self.undo(self.trail[position]);
@@ -302,20 +347,47 @@ impl Engine for Links {
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
         let take = |option: u32| Move::take(option, option as usize);
         let Some(item) = self.scarcest(order.weights(), ledger) else {
-            let first = self.web.live.minimum().expect("an open level has a live option");
+            let first = self
+                .web
+                .live
+                .minimum()
+                .expect("an open level has a live option");
             take_or_skip(take(first as u32), moves);
-            return Branch { item: None, ways: 2 };
+            return Branch {
+                item: None,
+                ways: 2,
+            };
         };
-        let item = order.pick(item, || self.needy_items().next(), |item| self.web.spares[item as usize]);
+        let item = order.pick(
+            item,
+            || self.needy_items().next(),
+            |item| self.web.spares[item as usize],
+        );
         if self.bounds(item) == Bounds::ONCE {
-            moves.extend(self.web.options_of(item).map(|option| Move::take(option, OF_COVERED_ITEM as usize)));
-            // Items that this starves may yet be served by the option taken, so they are judged in each child.
+            moves.extend(
+                self.web
+                    .options_of(item)
+                    .map(|option| Move::take(option, OF_COVERED_ITEM as usize)),
+            );
+            // Items that this starves may yet be served by the option taken, so they are judged in
+            // each child.
             let _ = self.cover(item, UNCOLORED);
             self.squeezed.append(&mut self.web.forced);
         } else {
-            take_or_skip(take(self.web.options_of(item).next().expect("a needy item has options")), moves);
+            take_or_skip(
+                take(
+                    self.web
+                        .options_of(item)
+                        .next()
+                        .expect("a needy item has options"),
+                ),
+                moves,
+            );
         }
-        Branch { item: Some(item), ways: self.web.spares[item as usize] as u32 + 1 }
+        Branch {
+            item: Some(item),
+            ways: self.web.spares[item as usize] as u32 + 1,
+        }
     }
 
     fn live_count(&self) -> usize {
@@ -323,6 +395,11 @@ impl Engine for Links {
     }
 
     fn live_options(&self, moves: &mut Vec<Move>) {
-        moves.extend(self.web.live.ones().map(|option| Move::take(option as u32, option)));
+        moves.extend(
+            self.web
+                .live
+                .ones()
+                .map(|option| Move::take(option as u32, option)),
+        );
     }
 }

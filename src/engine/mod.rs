@@ -1,8 +1,9 @@
 //! The engines: they hold a sub-problem, make its forced moves, choose a branch, and undo.
 //!
-//! An engine is a stack of levels. The search pushes a level, restricts it by some choices, and pops it again; it
-//! alone decides where to go next. An engine's top level is *settled* when every item that still needs options has
-//! more live options than it needs, so that nothing is forced and nothing has failed.
+//! An engine is a stack of levels. The search pushes a level, restricts it by some choices, and
+//! pops it again; it alone decides where to go next. An engine's top level is *settled* when every
+//! item that still needs options has more live options than it needs, so that nothing is forced and
+//! nothing has failed.
 
 mod bits;
 mod bitset;
@@ -51,13 +52,19 @@ pub(crate) struct Move {
 impl Move {
     #[inline(always)]
     fn take(option: u32, place: usize) -> Move {
-        Move { choice: Choice::take(option), place: place as u32 }
+        Move {
+            choice: Choice::take(option),
+            place: place as u32,
+        }
     }
 
     /// The move that skips the same option.
     #[inline(always)]
     pub fn skipped(self) -> Move {
-        Move { choice: Choice::skip(self.choice.option()), ..self }
+        Move {
+            choice: Choice::skip(self.choice.option()),
+            ..self
+        }
     }
 }
 
@@ -74,8 +81,8 @@ pub(crate) enum Node {
 
 /// How a level branches. Its moves divide the level's solutions among them with no overlap.
 ///
-/// An item that takes exactly one more option gives a move for each of its options. Any other gives two, which take
-/// and skip its first option.
+/// An item that takes exactly one more option gives a move for each of its options. Any other gives
+/// two, which take and skip its first option.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch {
     /// The primary item branched on, unless no item needs anything more.
@@ -91,7 +98,8 @@ pub(crate) enum Order<'a> {
     Fewest,
     /// The same, with each number multiplied by the item's weight.
     Weighted(&'a [f32]),
-    /// The first, unless it has many times the fewest ways. That keeps to one front, along which sub-problems recur.
+    /// The first, unless it has many times the fewest ways. That keeps to one front, along which
+    /// sub-problems recur.
     Sweep,
 }
 
@@ -101,23 +109,38 @@ impl<'a> Order<'a> {
 
     #[inline(always)]
     fn weights(self) -> Option<&'a [f32]> {
-        if let Order::Weighted(weights) = self { Some(weights) } else { None }
+        if let Order::Weighted(weights) = self {
+            Some(weights)
+        } else {
+            None
+        }
     }
 
     /// Decides between the item with the best score and the `first`, given the `spare` of each.
     #[inline(always)]
-    fn pick<T: Copy>(self, best: T, first: impl FnOnce() -> Option<T>, spare: impl Fn(T) -> i32) -> T {
+    fn pick<T: Copy>(
+        self,
+        best: T,
+        first: impl FnOnce() -> Option<T>,
+        spare: impl Fn(T) -> i32,
+    ) -> T {
         let is_near = |&first: &T| spare(first) / Order::LENIENCE <= spare(best);
-        matches!(self, Order::Sweep).then(first).flatten().filter(is_near).unwrap_or(best)
+        matches!(self, Order::Sweep)
+            .then(first)
+            .flatten()
+            .filter(is_near)
+            .unwrap_or(best)
     }
 }
 
 /// What the engines report as they go.
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
-    /// The options taken on the way to the top level, forced ones too. The search cuts it back when it pops.
+    /// The options taken on the way to the top level, forced ones too. The search cuts it back when
+    /// it pops.
     pub taken: Vec<u32>,
-    /// Effort so far, in units of about one processor cycle. It stands in for the clock in every tuning decision.
+    /// Effort so far, in units of about one processor cycle. It stands in for the clock in every
+    /// tuning decision.
     pub work: u64,
     pub counters: Counters,
 }
@@ -170,11 +193,12 @@ trait Engine {
     /// Returns to the level below, exactly as it was.
     fn pop(&mut self);
 
-    /// Makes the moves in the top level, then all that they force. Taking an option that is not live is a dead end.
+    /// Makes the moves in the top level, then all that they force. Taking an option that is not
+    /// live is a dead end.
     fn restrict(&mut self, moves: &[Move], ledger: &mut Ledger) -> Node;
 
-    /// Appends the moves of the best branch of a settled level. The level is then good only for making those moves in
-    /// levels above it.
+    /// Appends the moves of the best branch of a settled level. The level is then good only for
+    /// making those moves in levels above it.
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch;
 
     /// How many options are live at a settled level.
@@ -184,7 +208,8 @@ trait Engine {
     fn live_options(&self, moves: &mut Vec<Move>);
 }
 
-/// Completes a branch on an item that is not simply covered once: take its first option, or skip it.
+/// Completes a branch on an item that is not simply covered once: take its first option, or skip
+/// it.
 #[inline(always)]
 fn take_or_skip(first: Move, moves: &mut Vec<Move>) {
     moves.extend([first, first.skipped()]);

@@ -1,7 +1,8 @@
 //! Writes DIMACS CNF. Variable `p + 1` says that the option at position `p` is taken.
 //!
-//! Every other variable is defined by an equivalence, so each solution has exactly one satisfying assignment and model
-//! counters get the right count. Bounds use a sequential counter (Sinz, CP 2005), except on the smallest items.
+//! Every other variable is defined by an equivalence, so each solution has exactly one satisfying
+//! assignment and model counters get the right count. Bounds use a sequential counter (Sinz, CP
+//! 2005), except on the smallest items.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -44,7 +45,9 @@ impl Formula {
     /// A variable that is true when any of `literals` is.
     fn any(&mut self, literals: &[i64]) -> i64 {
         let any = self.variable();
-        literals.iter().for_each(|&literal| self.clause(&[-literal, any]));
+        literals
+            .iter()
+            .for_each(|&literal| self.clause(&[-literal, any]));
         self.clause(&[&[-any], literals].concat());
         any
     }
@@ -56,7 +59,9 @@ impl Formula {
         }
         if upper == 1 && literals.len() <= MOST_PAIRWISE {
             for (position, first) in literals.iter().enumerate() {
-                literals[..position].iter().for_each(|second| self.clause(&[-first, -second]));
+                literals[..position]
+                    .iter()
+                    .for_each(|second| self.clause(&[-first, -second]));
             }
             return Ok(());
         }
@@ -67,8 +72,16 @@ impl Formula {
         } else {
             return Ok(());
         };
-        if self.text.len().saturating_add(literals.len().saturating_mul(height * COUNTER_CELL_BYTES)) > MAX_FILE_BYTES {
-            return Err(ExportError(format!("the CNF would be larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        if self
+            .text
+            .len()
+            .saturating_add(literals.len().saturating_mul(height * COUNTER_CELL_BYTES))
+            > MAX_FILE_BYTES
+        {
+            return Err(ExportError(format!(
+                "the CNF would be larger than the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
         }
         // `at_least[k]` says that k or more of the literals so far are true.
         let mut at_least = vec![FALSE; height + 1];
@@ -76,7 +89,8 @@ impl Formula {
         for (position, &literal) in literals.iter().enumerate() {
             self.clause(&[-literal, -at_least.get(upper).unwrap_or(&FALSE)]);
             for count in (1..=height.min(position + 1)).rev() {
-                let (now, before, one_fewer) = (self.variable(), at_least[count], at_least[count - 1]);
+                let (now, before, one_fewer) =
+                    (self.variable(), at_least[count], at_least[count - 1]);
                 self.clause(&[-before, now]);
                 self.clause(&[-one_fewer, -literal, now]);
                 self.clause(&[-now, before, literal]);
@@ -93,18 +107,26 @@ impl Formula {
 
 pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
     if let Some(position) = sheet.rows.iter().position(|row| row.cost != 0) {
-        return Err(ExportError(format!("CNF cannot express the cost of option {position}")));
+        return Err(ExportError(format!(
+            "CNF cannot express the cost of option {position}"
+        )));
     }
-    let mut formula = Formula { variables: sheet.rows.len() as i64, clauses: 0, text: String::new() };
+    let mut formula = Formula {
+        variables: sheet.rows.len() as i64,
+        clauses: 0,
+        text: String::new(),
+    };
     let mut holders = vec![BTreeMap::<Option<u32>, Vec<i64>>::new(); sheet.columns.len()];
     for (variable, row) in (1..).zip(&sheet.rows) {
         if !row.has_primary {
             formula.clause(&[-variable]);
         }
-        sheet
-            .cells(row)
-            .iter()
-            .for_each(|&(item, color)| holders[item as usize].entry(color).or_default().push(variable));
+        sheet.cells(row).iter().for_each(|&(item, color)| {
+            holders[item as usize]
+                .entry(color)
+                .or_default()
+                .push(variable)
+        });
     }
     for (column, mut by_color) in sheet.columns.iter().zip(holders) {
         // All the options of one color count as a single use.
@@ -113,7 +135,11 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
         let (lower, upper) = column.bounds.unwrap_or((0, 1));
         formula.bound(&uses, lower, upper)?;
     }
-    let Formula { variables, clauses, text } = formula;
+    let Formula {
+        variables,
+        clauses,
+        text,
+    } = formula;
     let options = sheet.rows.len();
     Ok(format!(
         "c Exact cover as CNF. The first {options} variables are the options, in order.\np cnf {variables} {clauses}\n{text}"

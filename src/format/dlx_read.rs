@@ -25,7 +25,11 @@ pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
             "" => {}
             comment if comment.starts_with('|') => {
                 if looks_like_option(&sheet, comment) {
-                    sheet.warn(number, "this is a comment; if it is an option, put its cost after its items".into());
+                    sheet.warn(
+                        number,
+                        "this is a comment; if it is an option, put its cost after its items"
+                            .into(),
+                    );
                 }
             }
             items if item_line.is_none() => {
@@ -39,10 +43,16 @@ pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
         }
     }
     if item_line.is_none() {
-        return Err(ReadError::at(text.lines().count().max(1), "the file ends before its line of items"));
+        return Err(ReadError::at(
+            text.lines().count().max(1),
+            "the file ends before its line of items",
+        ));
     }
     if sheet.rows.is_empty() {
-        sheet.warn(text.lines().count(), "read as DLX text, the file has items but no options".into());
+        sheet.warn(
+            text.lines().count(),
+            "read as DLX text, the file has items but no options".into(),
+        );
     }
     Ok(sheet)
 }
@@ -50,17 +60,27 @@ pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
 /// The likely cause of an error, going by the line that was taken for the items.
 fn hint(item_line: &str) -> &'static str {
     match tokens(item_line).next() {
-        Some("#" | "//" | "%") => " (comments start with \"|\", so the file's first remark was read as its items)",
-        Some("c" | "p") if tokens(item_line).any(|token| token.eq_ignore_ascii_case("cnf")) => " (CNF cannot be read)",
+        Some("#" | "//" | "%") => {
+            " (comments start with \"|\", so the file's first remark was read as its items)"
+        }
+        Some("c" | "p") if tokens(item_line).any(|token| token.eq_ignore_ascii_case("cnf")) => {
+            " (CNF cannot be read)"
+        }
         _ => "",
     }
 }
 
 /// Whether a comment is a cost followed by items.
 fn looks_like_option(sheet: &Sheet, comment: &str) -> bool {
-    let is_entry = |token: &str| sheet.find(token.split_once(':').map_or(token, |(name, _)| name)).is_ok();
+    let is_entry = |token: &str| {
+        sheet
+            .find(token.split_once(':').map_or(token, |(name, _)| name))
+            .is_ok()
+    };
     let mut tokens = tokens(comment).peekable();
-    tokens.next().is_some_and(|first| first[1..].parse::<i64>().is_ok())
+    tokens
+        .next()
+        .is_some_and(|first| first[1..].parse::<i64>().is_ok())
         && tokens.peek().is_some()
         && tokens.all(is_entry)
 }
@@ -79,12 +99,17 @@ fn read_items<'a>(sheet: &mut Sheet, line: &'a str) -> Result<(), (&'a str, Stri
                     }
                     (name, None)
                 }
-                Some(_) if secondary => return Err(format!("{}: secondary items have no bounds", quote(token))),
+                Some(_) if secondary => {
+                    return Err(format!("{}: secondary items have no bounds", quote(token)));
+                }
                 Some((bounds, name)) => (name, Some(read_bounds(bounds)?)),
                 None => (token, (!secondary).then_some((1, 1))),
             };
             if name.is_empty() || name.contains([':', '|']) {
-                return Err(format!("{}: an item needs a name, with no \":\" or \"|\" in it", quote(token)));
+                return Err(format!(
+                    "{}: an item needs a name, with no \":\" or \"|\" in it",
+                    quote(token)
+                ));
             }
             sheet.declare(name, bounds)
         };
@@ -101,7 +126,9 @@ fn read_bounds(text: &str) -> Result<(usize, usize), String> {
                 quote(text)
             ));
         }
-        digits.parse().map_err(|_| format!("the bound {} is too large", quote(digits)))
+        digits
+            .parse()
+            .map_err(|_| format!("the bound {} is too large", quote(digits)))
     };
     match text.split_once(':') {
         Some(("", upper)) => Ok((0, number(upper)?)),
@@ -117,7 +144,9 @@ fn read_option<'a>(sheet: &mut Sheet, line: &'a str) -> Result<i64, (&'a str, St
         let outcome = match (token.strip_prefix('|'), token.split_once(':')) {
             (Some(amount), _) => add_cost(cost, amount).map(|sum| cost = sum),
             (None, Some((_, ""))) => Err(format!("{} has no color after its \":\"", quote(token))),
-            (None, Some((name, color))) => sheet.find(name).and_then(|item| sheet.add(item, Some(color))),
+            (None, Some((name, color))) => sheet
+                .find(name)
+                .and_then(|item| sheet.add(item, Some(color))),
             (None, None) => sheet.find(token).and_then(|item| sheet.add(item, None)),
         };
         outcome.map_err(|message| (token, message))?;
@@ -131,6 +160,8 @@ fn add_cost(cost: i64, amount: &str) -> Result<i64, String> {
     match amount.parse::<i64>() {
         Ok(amount) => cost.checked_add(amount).ok_or_else(overflow),
         Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => Err(overflow()),
-        Err(_) => Err("in an option, \"|\" must be followed at once by a whole number, its cost".to_owned()),
+        Err(_) => Err(
+            "in an option, \"|\" must be followed at once by a whole number, its cost".to_owned(),
+        ),
     }
 }

@@ -1,4 +1,5 @@
-//! Writes DLX text, either in the superset that `dlx_read` takes or within the limits of Knuth's programs.
+//! Writes DLX text, either in the superset that `dlx_read` takes or within the limits of Knuth's
+//! programs.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -20,28 +21,61 @@ fn refuse<T>(what: impl std::fmt::Display) -> Result<T, ExportError> {
 
 pub(super) fn write(sheet: &Sheet, strict: bool) -> Result<String, ExportError> {
     if sheet.columns.iter().all(|column| column.bounds.is_none()) {
-        return Err(ExportError("DLX text cannot express a model with no primary item".into()));
+        return Err(ExportError(
+            "DLX text cannot express a model with no primary item".into(),
+        ));
     }
-    let is_token =
-        |text: &str| !text.is_empty() && !text.contains(|character| is_space(character) || character == '\0');
-    let is_short = |name: &str| name.len() <= STRICT_NAME_BYTES && name.bytes().all(|byte| byte.is_ascii_graphic());
-    let is_name = |name: &&str| is_token(name) && !name.contains([':', '|']) && (!strict || is_short(name));
-    let names = unique_names(sheet.columns.iter().map(|column| Some(column.name.as_str()).filter(is_name)), "i");
-    let colors =
-        unique_names(sheet.colors.iter().map(|color| Some(color.as_str()).filter(|color| is_token(color))), "c");
+    let is_token = |text: &str| {
+        !text.is_empty() && !text.contains(|character| is_space(character) || character == '\0')
+    };
+    let is_short = |name: &str| {
+        name.len() <= STRICT_NAME_BYTES && name.bytes().all(|byte| byte.is_ascii_graphic())
+    };
+    let is_name =
+        |name: &&str| is_token(name) && !name.contains([':', '|']) && (!strict || is_short(name));
+    let names = unique_names(
+        sheet
+            .columns
+            .iter()
+            .map(|column| Some(column.name.as_str()).filter(is_name)),
+        "i",
+    );
+    let colors = unique_names(
+        sheet
+            .colors
+            .iter()
+            .map(|color| Some(color.as_str()).filter(|color| is_token(color))),
+        "c",
+    );
 
     // A comment comes first so that no name can make the file look like another format.
-    let mut text = String::from("| An exact-cover problem: its items, then a line for each option.\n");
-    for (column, name) in sheet.columns.iter().zip(&names).filter(|(column, name)| column.name != **name) {
+    let mut text =
+        String::from("| An exact-cover problem: its items, then a line for each option.\n");
+    for (column, name) in sheet
+        .columns
+        .iter()
+        .zip(&names)
+        .filter(|(column, name)| column.name != **name)
+    {
         let _ = writeln!(text, "| item {name} is {:?}", column.name);
     }
-    for (original, color) in sheet.colors.iter().zip(&colors).filter(|(original, color)| !strict && original != color) {
+    for (original, color) in sheet
+        .colors
+        .iter()
+        .zip(&colors)
+        .filter(|(original, color)| !strict && original != color)
+    {
         let _ = writeln!(text, "| color {color} is {original:?}");
     }
     write_items(&mut text, sheet, &names);
 
     let mut palette = Palette::default();
-    for (position, row) in sheet.rows.iter().enumerate().filter(|(_, row)| row.has_primary || !strict) {
+    for (position, row) in sheet
+        .rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| row.has_primary || !strict)
+    {
         if row.is_labeled {
             let _ = writeln!(text, "| label {:?}", row.text);
         }
@@ -51,7 +85,10 @@ pub(super) fn write(sheet: &Sheet, strict: bool) -> Result<String, ExportError> 
             tokens.push(match color {
                 None => name.clone(),
                 Some(color) if !strict => format!("{name}:{}", colors[color as usize]),
-                Some(color) => format!("{name}:{}", palette.byte_for(sheet, (item, color), name, &mut text)?),
+                Some(color) => format!(
+                    "{name}:{}",
+                    palette.byte_for(sheet, (item, color), name, &mut text)?
+                ),
             });
         }
         if tokens.is_empty() {
@@ -71,7 +108,14 @@ pub(super) fn write(sheet: &Sheet, strict: bool) -> Result<String, ExportError> 
 /// An item's bounds, with an upper bound that cannot bind cut down to its number of options.
 fn written_bounds(column: &Column) -> Option<(usize, usize)> {
     column.bounds.map(|(lower, upper)| {
-        (lower, if upper > STRICT_BOUND { upper.min(column.degree.max(lower).max(1)) } else { upper })
+        (
+            lower,
+            if upper > STRICT_BOUND {
+                upper.min(column.degree.max(lower).max(1))
+            } else {
+                upper
+            },
+        )
     })
 }
 
@@ -100,7 +144,8 @@ struct Palette {
 }
 
 impl Palette {
-    /// The byte for an item's color: the color itself if it can be. Any other is explained in a comment in `text`.
+    /// The byte for an item's color: the color itself if it can be. Any other is explained in a
+    /// comment in `text`.
     fn byte_for(
         &mut self,
         sheet: &Sheet,
@@ -111,8 +156,16 @@ impl Palette {
         if let Some(&byte) = self.bytes.get(&(item, color)) {
             return Ok(byte);
         }
-        let (used, original) = (self.used.entry(item).or_default(), &sheet.colors[color as usize]);
-        let mut candidates = original.bytes().take(1).filter(u8::is_ascii_graphic).chain(b'0'..=b'~').chain(b'!'..b'0');
+        let (used, original) = (
+            self.used.entry(item).or_default(),
+            &sheet.colors[color as usize],
+        );
+        let mut candidates = original
+            .bytes()
+            .take(1)
+            .filter(u8::is_ascii_graphic)
+            .chain(b'0'..=b'~')
+            .chain(b'!'..b'0');
         let Some(byte) = candidates.find(|byte| *used >> byte & 1 == 0) else {
             return refuse(format_args!(
                 "item {}, which has more than 94 colors",
@@ -132,13 +185,24 @@ fn check_limits(sheet: &Sheet, text: &str) -> Result<(), ExportError> {
     for column in &sheet.columns {
         if let Some(bounds @ (_, upper)) = written_bounds(column) {
             if !(1..=STRICT_BOUND).contains(&upper) {
-                return refuse(format_args!("the upper bound of {upper} on item {}", quote(&column.name)));
+                return refuse(format_args!(
+                    "the upper bound of {upper} on item {}",
+                    quote(&column.name)
+                ));
             }
             has_bounds |= bounds != (1, 1);
         }
     }
-    let mut costs = sheet.rows.iter().filter(|row| row.has_primary).map(|row| row.cost);
-    let (most_items, longest_line) = if has_bounds { STRICT_ITEMS_AND_LINE_WITH_BOUNDS } else { STRICT_ITEMS_AND_LINE };
+    let mut costs = sheet
+        .rows
+        .iter()
+        .filter(|row| row.has_primary)
+        .map(|row| row.cost);
+    let (most_items, longest_line) = if has_bounds {
+        STRICT_ITEMS_AND_LINE_WITH_BOUNDS
+    } else {
+        STRICT_ITEMS_AND_LINE
+    };
     if costs.clone().any(|cost| cost < 0) {
         refuse("negative costs")
     } else if has_bounds && costs.any(|cost| cost != 0) {

@@ -2,7 +2,8 @@
 
 use std::{fmt, io};
 
-/// Users' text as a message shows it: quoted, with control characters escaped, and cut short if it is long.
+/// Users' text as a message shows it: quoted, with control characters escaped, and cut short if it
+/// is long.
 pub(super) fn quote(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
@@ -10,7 +11,8 @@ pub(super) fn quote(text: &str) -> String {
     }
 }
 
-/// Why a file could not be read. It prints as `line 3, column 7: …`, with as much of that place as applies.
+/// Why a file could not be read. It prints as `line 3, column 7: …`, with as much of that place as
+/// applies.
 #[derive(Debug)]
 pub struct ReadError {
     line: Option<usize>,
@@ -21,15 +23,26 @@ pub struct ReadError {
 
 impl ReadError {
     pub(super) fn new(message: impl Into<String>) -> ReadError {
-        ReadError { line: None, column: None, message: message.into(), source: None }
+        ReadError {
+            line: None,
+            column: None,
+            message: message.into(),
+            source: None,
+        }
     }
 
     pub(super) fn at(line: usize, message: impl Into<String>) -> ReadError {
-        ReadError { line: Some(line), ..ReadError::new(message) }
+        ReadError {
+            line: Some(line),
+            ..ReadError::new(message)
+        }
     }
 
     pub(super) fn in_column(self, column: usize) -> ReadError {
-        ReadError { column: Some(column), ..self }
+        ReadError {
+            column: Some(column),
+            ..self
+        }
     }
 
     /// The line at fault, from 1.
@@ -51,14 +64,19 @@ impl ReadError {
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> ReadError {
         let described = ReadError::new(error.to_string());
-        ReadError { source: Some(error), ..described }
+        ReadError {
+            source: Some(error),
+            ..described
+        }
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.line, self.column) {
-            (Some(line), Some(column)) => write!(f, "line {line}, column {column}: {}", self.message),
+            (Some(line), Some(column)) => {
+                write!(f, "line {line}, column {column}: {}", self.message)
+            }
             (Some(line), None) => write!(f, "line {line}: {}", self.message),
             (None, _) => f.write_str(&self.message),
         }
@@ -67,7 +85,8 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
-/// Something in a file that was read, but may not be what its author meant. It prints as `line 3: …`.
+/// Something in a file that was read, but may not be what its author meant. It prints as `line 3:
+/// …`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     pub(super) line: usize,

@@ -1,7 +1,8 @@
-//! Model files: Knuth's DLX text, JSON and 0/1 matrices in, and those or CNF out. Needs the `files` feature.
+//! Model files: Knuth's DLX text, JSON and 0/1 matrices in, and those or CNF out. Needs the `files`
+//! feature.
 //!
-//! Every reader takes UTF-8, or UTF-16 with a byte-order mark, with any line endings. `docs/formats.md` describes the
-//! formats.
+//! Every reader takes UTF-8, or UTF-16 with a byte-order mark, with any line endings.
+//! `docs/formats.md` describes the formats.
 //!
 //! ```
 //! use quadrille::format::{Reader, Target};
@@ -95,7 +96,8 @@ impl Reader {
         self
     }
 
-    /// Makes these columns of a matrix secondary items. With no header, columns are named by number from 0.
+    /// Makes these columns of a matrix secondary items. With no header, columns are named by number
+    /// from 0.
     pub fn secondary(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Reader {
         self.secondary.extend(columns.into_iter().map(Into::into));
         self
@@ -121,19 +123,27 @@ impl Reader {
     pub fn read_path(&self, path: impl AsRef<Path>) -> Result<ModelFile, ReadError> {
         let file = std::fs::File::open(&path)?;
         text::check_size(file.metadata()?.len())?;
-        Reader { format: self.format.or(Format::from_extension(path)), ..self.clone() }.read(file)
+        Reader {
+            format: self.format.or(Format::from_extension(path)),
+            ..self.clone()
+        }
+        .read(file)
     }
 
     /// Reads a model from any source of bytes.
     ///
     /// # Errors
     ///
-    /// Names the line and the cause of the first fault, or says that the input could not be read or is longer than
-    /// [`MAX_FILE_BYTES`].
+    /// Names the line and the cause of the first fault, or says that the input could not be read or
+    /// is longer than [`MAX_FILE_BYTES`].
     pub fn read(&self, input: impl Read) -> Result<ModelFile, ReadError> {
         let text = text::read(input)?;
-        let for_matrix = !self.secondary.is_empty() || self.header.is_some() || self.row_labels.is_some();
-        let sheet = match self.format.or(json::is_likely(&text).then_some(Format::Json)) {
+        let for_matrix =
+            !self.secondary.is_empty() || self.header.is_some() || self.row_labels.is_some();
+        let sheet = match self
+            .format
+            .or(json::is_likely(&text).then_some(Format::Json))
+        {
             Some(Format::Dlx | Format::Json) if for_matrix => {
                 return Err(ReadError::new(
                     "secondary columns, a header and row labels can be given only for a matrix",
@@ -154,8 +164,9 @@ impl Reader {
 
 /// A model as a file has it.
 ///
-/// Each option's label is its *position* in the file, from 0. That can differ from its [`OptionId`], because an option
-/// with no primary item is left out of the model, with a warning, but keeps its position.
+/// Each option's label is its *position* in the file, from 0. That can differ from its
+/// [`OptionId`], because an option with no primary item is left out of the model, with a warning,
+/// but keeps its position.
 #[derive(Clone, Debug)]
 pub struct ModelFile {
     sheet: Sheet,
@@ -166,14 +177,18 @@ pub struct ModelFile {
 
 impl ModelFile {
     fn new(sheet: Sheet) -> Result<ModelFile, ReadError> {
-        let (model, ids) = sheet.build().map_err(|error| ReadError::new(error.to_string()))?;
+        let (model, ids) = sheet
+            .build()
+            .map_err(|error| ReadError::new(error.to_string()))?;
         Ok(ModelFile { sheet, model, ids })
     }
 
-    /// A file for a model made in code, to export. `label` gives each option's label in the file, if it is to have
-    /// one. An item with no name, or with the name of an earlier one, is given a new one.
+    /// A file for a model made in code, to export. `label` gives each option's label in the file,
+    /// if it is to have one. An item with no name, or with the name of an earlier one, is given a
+    /// new one.
     pub fn from_model<L>(model: &Model<L>, label: impl FnMut(&L) -> Option<String>) -> ModelFile {
-        ModelFile::new(Sheet::of_model(model, label)).expect("the model has been built once already")
+        ModelFile::new(Sheet::of_model(model, label))
+            .expect("the model has been built once already")
     }
 
     /// The model. Its items have the file's names.
@@ -205,8 +220,8 @@ impl ModelFile {
         &self.sheet.rows[*self.model.label(option)].text
     }
 
-    /// The file in another form, with its options at the same positions. Only strict DLX leaves out those that have no
-    /// primary item.
+    /// The file in another form, with its options at the same positions. Only strict DLX leaves out
+    /// those that have no primary item.
     ///
     /// # Errors
     ///

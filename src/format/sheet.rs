@@ -1,5 +1,5 @@
-//! A model with the names that a file gives its parts. Every reader fills one in, and every writer works from one, so
-//! the rules of a model are checked in one place, while the line is still known.
+//! A model with the names that a file gives its parts. Every reader fills one in, and every writer
+//! works from one, so the rules of a model are checked in one place, while the line is still known.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -51,32 +51,54 @@ pub(super) struct Sheet {
 impl Sheet {
     pub fn declare(&mut self, name: &str, bounds: Option<(usize, usize)>) -> Result<(), String> {
         if let Some((lower, upper)) = bounds.filter(|(lower, upper)| lower > upper) {
-            return Err(format!("item {} has a lower bound of {lower}, above its upper bound of {upper}", quote(name)));
+            return Err(format!(
+                "item {} has a lower bound of {lower}, above its upper bound of {upper}",
+                quote(name)
+            ));
         }
-        if self.column_numbers.insert(name.to_owned(), self.columns.len() as u32).is_some() {
+        if self
+            .column_numbers
+            .insert(name.to_owned(), self.columns.len() as u32)
+            .is_some()
+        {
             return Err(format!("item {} is declared twice", quote(name)));
         }
-        self.columns.push(Column { name: name.to_owned(), bounds, degree: 0, last_row: None });
+        self.columns.push(Column {
+            name: name.to_owned(),
+            bounds,
+            degree: 0,
+            last_row: None,
+        });
         Ok(())
     }
 
     pub fn find(&self, name: &str) -> Result<u32, String> {
-        self.column_numbers.get(name).copied().ok_or_else(|| format!("unknown item {}", quote(name)))
+        self.column_numbers
+            .get(name)
+            .copied()
+            .ok_or_else(|| format!("unknown item {}", quote(name)))
     }
 
     /// Adds an entry to the option being read.
     pub fn add(&mut self, item: u32, color: Option<&str>) -> Result<(), String> {
         let column = &mut self.columns[item as usize];
         if column.last_row.replace(self.rows.len()) == Some(self.rows.len()) {
-            return Err(format!("item {} is in this option twice", quote(&column.name)));
+            return Err(format!(
+                "item {} is in this option twice",
+                quote(&column.name)
+            ));
         }
         if color.is_some() && column.bounds.is_some() {
-            return Err(format!("item {} is primary, and only secondary items take colors", quote(&column.name)));
+            return Err(format!(
+                "item {} is primary, and only secondary items take colors",
+                quote(&column.name)
+            ));
         }
         column.degree += 1;
         let color = color.map(|color| {
             self.color_numbers.get(color).copied().unwrap_or_else(|| {
-                self.color_numbers.insert(color.to_owned(), self.colors.len() as u32);
+                self.color_numbers
+                    .insert(color.to_owned(), self.colors.len() as u32);
                 self.colors.push(color.to_owned());
                 self.colors.len() as u32 - 1
             })
@@ -88,19 +110,38 @@ impl Sheet {
     /// Ends the option being read, which is on `line`.
     pub fn end_row(&mut self, line: usize, cost: i64, caption: Caption<'_>) {
         let cells = self.rows.last().map_or(0, |row| row.cells.end)..self.cells.len();
-        let has_primary = self.cells[cells.clone()].iter().any(|cell| self.columns[cell.0 as usize].bounds.is_some());
+        let has_primary = self.cells[cells.clone()]
+            .iter()
+            .any(|cell| self.columns[cell.0 as usize].bounds.is_some());
         if !has_primary {
-            self.warn(line, format!("option {} has no primary item, and is left out", self.rows.len()));
+            self.warn(
+                line,
+                format!(
+                    "option {} has no primary item, and is left out",
+                    self.rows.len()
+                ),
+            );
         }
         let spell = |&(item, color): &Cell| {
             let name = &self.columns[item as usize].name;
-            color.map_or_else(|| name.clone(), |color| format!("{name}:{}", self.colors[color as usize]))
+            color.map_or_else(
+                || name.clone(),
+                |color| format!("{name}:{}", self.colors[color as usize]),
+            )
         };
         let text = match caption {
             Caption::Label(text) | Caption::Line(text) => text.into(),
-            Caption::None => Vec::from_iter(self.cells[cells.clone()].iter().map(spell)).join(" ").into(),
+            Caption::None => Vec::from_iter(self.cells[cells.clone()].iter().map(spell))
+                .join(" ")
+                .into(),
         };
-        self.rows.push(Row { cells, cost, text, is_labeled: matches!(caption, Caption::Label(_)), has_primary });
+        self.rows.push(Row {
+            cells,
+            cost,
+            text,
+            is_labeled: matches!(caption, Caption::Label(_)),
+            has_primary,
+        });
     }
 
     pub fn warn(&mut self, line: usize, message: String) {
@@ -126,7 +167,9 @@ impl Sheet {
             color.map_or(Entry::from(item), |color| item.colored(color as usize))
         };
         let ids = Vec::from_iter(self.rows.iter().enumerate().map(|(position, row)| {
-            row.has_primary.then(|| builder.option_with_cost(position, self.cells(row).iter().map(entry), row.cost))
+            row.has_primary.then(|| {
+                builder.option_with_cost(position, self.cells(row).iter().map(entry), row.cost)
+            })
         }));
         Ok((builder.build()?, ids))
     }
@@ -134,25 +177,45 @@ impl Sheet {
     pub fn of_model<L>(model: &Model<L>, mut label: impl FnMut(&L) -> Option<String>) -> Sheet {
         const VALID: &str = "a built model obeys the rules";
         let mut sheet = Sheet::default();
-        for (item, name) in model.items().zip(unique_names(model.items().map(|item| model.name(item)), "i")) {
-            sheet.declare(&name, model.bounds(item).map(|bounds| bounds.into_inner())).expect(VALID);
+        for (item, name) in model.items().zip(unique_names(
+            model.items().map(|item| model.name(item)),
+            "i",
+        )) {
+            sheet
+                .declare(&name, model.bounds(item).map(|bounds| bounds.into_inner()))
+                .expect(VALID);
         }
         for option in model.options() {
             for entry in model.entries(option) {
                 let color = entry.color().map(|color| color.to_string());
-                sheet.add(entry.item().index() as u32, color.as_deref()).expect(VALID);
+                sheet
+                    .add(entry.item().index() as u32, color.as_deref())
+                    .expect(VALID);
             }
             let label = label(model.label(option));
-            sheet.end_row(0, model.cost(option), label.as_deref().map_or(Caption::None, Caption::Label));
+            sheet.end_row(
+                0,
+                model.cost(option),
+                label.as_deref().map_or(Caption::None, Caption::Label),
+            );
         }
         sheet
     }
 }
 
 /// Keeps the first use of each name, and fills the gaps with `prefix` and a number.
-pub(super) fn unique_names<'a>(names: impl Iterator<Item = Option<&'a str>>, prefix: &str) -> Vec<String> {
+pub(super) fn unique_names<'a>(
+    names: impl Iterator<Item = Option<&'a str>>,
+    prefix: &str,
+) -> Vec<String> {
     let mut taken = HashSet::new();
-    let kept: Vec<_> = names.map(|name| name.filter(|&name| taken.insert(name))).collect();
-    let mut fresh = (0u64..).map(|number| format!("{prefix}{number}")).filter(|name| !taken.contains(name.as_str()));
-    kept.into_iter().filter_map(|name| name.map(str::to_owned).or_else(|| fresh.next())).collect()
+    let kept: Vec<_> = names
+        .map(|name| name.filter(|&name| taken.insert(name)))
+        .collect();
+    let mut fresh = (0u64..)
+        .map(|number| format!("{prefix}{number}"))
+        .filter(|name| !taken.contains(name.as_str()));
+    kept.into_iter()
+        .filter_map(|name| name.map(str::to_owned).or_else(|| fresh.next()))
+        .collect()
 }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::{Declared, Entry, Item, Model, OptionId, Problem};
 
-/// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags and spacers.
+/// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags
+/// and spacers.
 const MOST_OF_EACH: usize = (1 << 30) - 1;
 
-/// Builds a [`Model`]. Mistakes are reported by [`build`](Self::build), so the other calls need no checking.
+/// Builds a [`Model`]. Mistakes are reported by [`build`](Self::build), so the other calls need no
+/// checking.
 ///
 /// `L` is the type of the labels that options carry: whatever tells you what an option stands for.
 ///
@@ -41,7 +43,11 @@ impl<L> Default for ModelBuilder<L> {
 impl<L> ModelBuilder<L> {
     /// A builder with no items and no options.
     pub fn new() -> Self {
-        ModelBuilder { declared: Declared::default(), labels: Vec::new(), mistake: None }
+        ModelBuilder {
+            declared: Declared::default(),
+            labels: Vec::new(),
+            mistake: None,
+        }
     }
 
     /// Adds a primary item: one that a solution covers exactly once.
@@ -54,8 +60,8 @@ impl<L> ModelBuilder<L> {
         (0..count).map(|_| self.primary()).collect()
     }
 
-    /// Adds a primary item with a multiplicity: the number of a solution's options that hold it lies in `times`,
-    /// for example `2..=2`, `0..=3` or `1..`.
+    /// Adds a primary item with a multiplicity: the number of a solution's options that hold it
+    /// lies in `times`, for example `2..=2`, `0..=3` or `1..`.
     pub fn bounded(&mut self, times: impl RangeBounds<usize>) -> Item {
         let lower = match times.start_bound() {
             Bound::Included(&lower) => Some(lower),
@@ -67,7 +73,8 @@ impl<L> ModelBuilder<L> {
             Bound::Excluded(&above) => above.checked_sub(1),
             Bound::Unbounded => Some(usize::MAX),
         };
-        // A range that is empty at either end of `usize` stands as another empty one, for `build` to refuse.
+        // A range that is empty at either end of `usize` stands as another empty one, for `build`
+        // to refuse.
         self.add_item(Some(lower.zip(upper).unwrap_or((1, 0))))
     }
 
@@ -84,7 +91,14 @@ impl<L> ModelBuilder<L> {
     /// Names an item, for error messages, explanations and exported files. Returns the item.
     pub fn name(&mut self, item: Item, name: impl Into<String>) -> Item {
         if item.index() >= self.declared.bounds.len() {
-            self.note(format!("a name was given to item {}, which this builder did not make", item.0), None, item);
+            self.note(
+                format!(
+                    "a name was given to item {}, which this builder did not make",
+                    item.0
+                ),
+                None,
+                item,
+            );
             return item;
         }
         let names = &mut self.declared.names;
@@ -97,7 +111,11 @@ impl<L> ModelBuilder<L> {
 
     /// Adds an option that covers `entries`: items, or [colored](Item::colored) secondary items.
     /// At least one must be primary.
-    pub fn option(&mut self, label: L, entries: impl IntoIterator<Item = impl Into<Entry>>) -> OptionId {
+    pub fn option(
+        &mut self,
+        label: L,
+        entries: impl IntoIterator<Item = impl Into<Entry>>,
+    ) -> OptionId {
         self.option_with_cost(label, entries, 0)
     }
 
@@ -110,7 +128,9 @@ impl<L> ModelBuilder<L> {
     ) -> OptionId {
         let id = OptionId::from_index(self.labels.len());
         self.labels.push(label);
-        entries.into_iter().for_each(|entry| self.declared.push_entry(entry.into()));
+        entries
+            .into_iter()
+            .for_each(|entry| self.declared.push_entry(entry.into()));
         self.declared.end_option(cost);
         id
     }
@@ -119,16 +139,20 @@ impl<L> ModelBuilder<L> {
     ///
     /// # Errors
     ///
-    /// Names the first of these: an empty range of multiplicities, an item twice in an option, a color on a primary
-    /// item, an option with no primary item, an item that this builder did not make, or more than 2³⁰ − 1 items,
-    /// options or entries.
+    /// Names the first of these: an empty range of multiplicities, an item twice in an option, a
+    /// color on a primary item, an option with no primary item, an item that this builder did not
+    /// make, or more than 2³⁰ − 1 items, options or entries.
     pub fn build(self) -> Result<Model<L>, BuildError> {
         match self.mistake {
             Some(mistake) => return Err(mistake),
             None => check(&self.declared)?,
         }
         let problem = Arc::new(Problem::new(&self.declared));
-        Ok(Model { declared: self.declared, labels: self.labels, problem })
+        Ok(Model {
+            declared: self.declared,
+            labels: self.labels,
+            problem,
+        })
     }
 
     fn add_item(&mut self, bounds: Option<(usize, usize)>) -> Item {
@@ -138,22 +162,49 @@ impl<L> ModelBuilder<L> {
     }
 
     fn note(&mut self, message: String, option: Option<OptionId>, item: Item) {
-        self.mistake.get_or_insert(BuildError { message, option, item: Some(item) });
+        self.mistake.get_or_insert(BuildError {
+            message,
+            option,
+            item: Some(item),
+        });
     }
 }
 
 fn check(declared: &Declared) -> Result<(), BuildError> {
-    let fail = |message, option, item| Err(BuildError { message, option, item });
-    for (what, count) in
-        [("items", declared.bounds.len()), ("options", declared.ends.len()), ("entries", declared.items.len())]
-    {
+    let fail = |message, option, item| {
+        Err(BuildError {
+            message,
+            option,
+            item,
+        })
+    };
+    for (what, count) in [
+        ("items", declared.bounds.len()),
+        ("options", declared.ends.len()),
+        ("entries", declared.items.len()),
+    ] {
         if count > MOST_OF_EACH {
-            return fail(format!("the model has {count} {what}; the limit is {MOST_OF_EACH}"), None, None);
+            return fail(
+                format!("the model has {count} {what}; the limit is {MOST_OF_EACH}"),
+                None,
+                None,
+            );
         }
     }
-    if let Some(index) = declared.bounds.iter().position(|bounds| bounds.is_some_and(|(lower, upper)| lower > upper)) {
+    if let Some(index) = declared
+        .bounds
+        .iter()
+        .position(|bounds| bounds.is_some_and(|(lower, upper)| lower > upper))
+    {
         let item = Item(index as u32);
-        return fail(format!("{} has a lower bound above its upper bound", declared.describe(item)), None, Some(item));
+        return fail(
+            format!(
+                "{} has a lower bound above its upper bound",
+                declared.describe(item)
+            ),
+            None,
+            Some(item),
+        );
     }
     let mut last_holder = vec![None; declared.bounds.len()];
     for option in (0..declared.ends.len()).map(OptionId::from_index) {
@@ -163,17 +214,27 @@ fn check(declared: &Declared) -> Result<(), BuildError> {
             let fault = match declared.bounds.get(item.index()) {
                 None => ", which this builder did not make",
                 Some(_) if last_holder[item.index()] == Some(option) => " twice",
-                Some(Some(_)) if entry.color().is_some() => " with a color, but only secondary items take colors",
+                Some(Some(_)) if entry.color().is_some() => {
+                    " with a color, but only secondary items take colors"
+                }
                 Some(bounds) => {
                     last_holder[item.index()] = Some(option);
                     has_primary |= bounds.is_some();
                     continue;
                 }
             };
-            return fail(format!("option {option} holds {}{fault}", declared.describe(item)), Some(option), Some(item));
+            return fail(
+                format!("option {option} holds {}{fault}", declared.describe(item)),
+                Some(option),
+                Some(item),
+            );
         }
         if !has_primary {
-            return fail(format!("option {option} holds no primary item"), Some(option), None);
+            return fail(
+                format!("option {option} holds no primary item"),
+                Some(option),
+                None,
+            );
         }
     }
     Ok(())

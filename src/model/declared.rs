@@ -43,7 +43,10 @@ impl Declared {
     }
 
     pub fn entries(&self, option: OptionId) -> Entries<'_> {
-        Entries { declared: self, positions: self.positions(option) }
+        Entries {
+            declared: self,
+            positions: self.positions(option),
+        }
     }
 
     pub fn name(&self, item: Item) -> Option<&str> {
@@ -59,7 +62,10 @@ impl Declared {
     }
 
     fn positions(&self, option: OptionId) -> Range<usize> {
-        let start = option.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        let start = option
+            .index()
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous]);
         start..self.ends[option.index()]
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Deref;
 
 /// An item of a model: a column of Algorithm X's matrix.
 ///
-/// A handle means something only to the builder that made it, and to the model built from that builder.
+/// A handle means something only to the builder that made it, and to the model built from that
+/// builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Item(pub(crate) u32);
 
@@ -15,7 +16,8 @@ impl Item {
         self.0 as usize
     }
 
-    /// This secondary item in the given color. Options may share the item if they all give it the same color.
+    /// This secondary item in the given color. Options may share the item if they all give it the
+    /// same color.
     ///
     /// ```
     /// # use quadrille::Model;
@@ -28,11 +30,15 @@ impl Item {
     /// # Ok::<(), quadrille::BuildError>(())
     /// ```
     pub fn colored(self, color: usize) -> Entry {
-        Entry { item: self, color: Some(color) }
+        Entry {
+            item: self,
+            color: Some(color),
+        }
     }
 }
 
-/// One item of an option, with its color if it has one. Made by [`Item::colored`], or from an [`Item`] by `into`.
+/// One item of an option, with its color if it has one. Made by [`Item::colored`], or from an
+/// [`Item`] by `into`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry {
     item: Item,
@@ -69,9 +75,14 @@ impl From<&Entry> for Entry {
     }
 }
 
-/// An option of a model: a row of Algorithm X's matrix. Options are numbered from 0 in order of creation.
+/// An option of a model: a row of Algorithm X's matrix. Options are numbered from 0 in order of
+/// creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
 pub struct OptionId(pub(crate) u32);
 
 impl OptionId {
@@ -93,9 +104,14 @@ impl fmt::Display for OptionId {
     }
 }
 
-/// A set of options that solves a model. It dereferences to a slice of their ids, in increasing order.
+/// A set of options that solves a model. It dereferences to a slice of their ids, in increasing
+/// order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Vec<OptionId>"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "Vec<OptionId>")
+)]
 pub struct Solution(Vec<OptionId>);
 
 impl From<Vec<OptionId>> for Solution {

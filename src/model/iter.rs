@@ -29,7 +29,10 @@ pub struct Labels<'m, 's, L> {
 
 impl<L> Clone for Labels<'_, '_, L> {
     fn clone(&self) -> Self {
-        Labels { labels: self.labels, options: self.options.clone() }
+        Labels {
+            labels: self.labels,
+            options: self.options.clone(),
+        }
     }
 }
 

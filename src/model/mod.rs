@@ -1,7 +1,7 @@
 //! Models: the builder, the frozen result, and a verifier that shares no code with the search.
 //!
-//! A model is held twice. `Declared` is what its author said, and `Problem` is the same thing renumbered for the
-//! engines. Options have the same numbers in both.
+//! A model is held twice. `Declared` is what its author said, and `Problem` is the same thing
+//! renumbered for the engines. Options have the same numbers in both.
 
 mod builder;
 mod declared;
@@ -23,12 +23,13 @@ pub(crate) use verify::verify;
 
 /// An exact-cover problem: items, and options that cover them.
 ///
-/// A solution is a set of options in which every primary item occurs within its bounds (exactly once unless stated),
-/// and every secondary item occurs at most once or always in the same color. A model with no items has one solution,
-/// the empty one. Equal options stay distinct.
+/// A solution is a set of options in which every primary item occurs within its bounds (exactly
+/// once unless stated), and every secondary item occurs at most once or always in the same color. A
+/// model with no items has one solution, the empty one. Equal options stay distinct.
 ///
-/// A model never changes, and answers any number of queries from any number of threads. Methods that take an
-/// [`Item`] or an [`OptionId`] panic, like indexing, if the model has no such item or option.
+/// A model never changes, and answers any number of queries from any number of threads. Methods
+/// that take an [`Item`] or an [`OptionId`] panic, like indexing, if the model has no such item or
+/// option.
 ///
 /// ```
 /// use quadrille::Model;
@@ -73,7 +74,8 @@ impl<L> Model<L> {
         self.declared.name(item)
     }
 
-    /// How often a primary item must occur, or `None` for a secondary item. No upper bound reads as `usize::MAX`.
+    /// How often a primary item must occur, or `None` for a secondary item. No upper bound reads as
+    /// `usize::MAX`.
     pub fn bounds(&self, item: Item) -> Option<RangeInclusive<usize>> {
         self.declared.bounds[item.index()].map(|(lower, upper)| lower..=upper)
     }
@@ -95,7 +97,10 @@ impl<L> Model<L> {
 
     /// The labels of a solution's options.
     pub fn labels<'s>(&self, solution: &'s [OptionId]) -> Labels<'_, 's, L> {
-        Labels { labels: &self.labels, options: solution.iter() }
+        Labels {
+            labels: &self.labels,
+            options: solution.iter(),
+        }
     }
 
     /// Checks a claimed solution against the definition, without the search.

@@ -23,13 +23,17 @@ impl Bounds {
     /// The bounds that remain after `times` options have covered the item.
     #[inline(always)]
     pub fn after(self, times: u32) -> Bounds {
-        Bounds { lower: self.lower.saturating_sub(times), upper: self.upper - times }
+        Bounds {
+            lower: self.lower.saturating_sub(times),
+            upper: self.upper - times,
+        }
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Problem {
-    /// Per primary item. A bound beyond the item's number of options is cut down to one that means the same.
+    /// Per primary item. A bound beyond the item's number of options is cut down to one that means
+    /// the same.
     pub bounds: Vec<Bounds>,
     /// Per item, primary or secondary: how many colors it takes.
     pub palette: Vec<u32>,
@@ -51,14 +55,18 @@ pub(crate) struct Problem {
     pub most_primaries: usize,
     /// The model's fingerprint, once a checkpoint has needed it.
     pub fingerprint: OnceLock<u128>,
-    /// Search state that finished queries left for later ones to reuse. It has no effect on any answer.
+    /// Search state that finished queries left for later ones to reuse. It has no effect on any
+    /// answer.
     pub spare: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
 impl Problem {
     pub fn new(declared: &Declared) -> Problem {
         let mut degrees = vec![0; declared.bounds.len()];
-        declared.items.iter().for_each(|item| degrees[item.index()] += 1);
+        declared
+            .items
+            .iter()
+            .for_each(|item| degrees[item.index()] += 1);
 
         let primary_count = declared.bounds.iter().flatten().count();
         let mut bounds = Vec::with_capacity(primary_count);
@@ -70,7 +78,10 @@ impl Problem {
                 Some((lower, upper)) => {
                     has_void_item |= if degree == 0 { lower > 0 } else { upper == 0 };
                     let lower = lower.min(degree + 1);
-                    bounds.push(Bounds { lower: lower as u32, upper: upper.min(degree.max(lower)) as u32 });
+                    bounds.push(Bounds {
+                        lower: lower as u32,
+                        upper: upper.min(degree.max(lower)) as u32,
+                    });
                     Some(bounds.len() - 1)
                 }
                 None => secondaries.next(),
@@ -93,8 +104,15 @@ impl Problem {
         };
         let mut dense_colors = HashMap::new();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {
-            let entries = declared.entries(option).map(|entry| (renumbered[entry.item().index()], entry.color()));
-            problem.items.extend(entries.clone().filter(|entry| entry.0 < primary_count).map(|entry| entry.0 as u32));
+            let entries = declared
+                .entries(option)
+                .map(|entry| (renumbered[entry.item().index()], entry.color()));
+            problem.items.extend(
+                entries
+                    .clone()
+                    .filter(|entry| entry.0 < primary_count)
+                    .map(|entry| entry.0 as u32),
+            );
             problem.colors.resize(problem.items.len(), UNCOLORED);
             problem.middles.push(problem.items.len() as u32);
             for (item, color) in entries.filter(|entry| entry.0 >= primary_count) {
@@ -107,7 +125,9 @@ impl Problem {
                 }));
             }
             problem.starts.push(problem.items.len() as u32);
-            problem.most_primaries = problem.most_primaries.max(problem.primaries(option.0).len());
+            problem.most_primaries = problem
+                .most_primaries
+                .max(problem.primaries(option.0).len());
         }
         problem
     }
@@ -142,7 +162,11 @@ impl Problem {
     /// An option's secondary items, with their colors.
     #[inline(always)]
     pub fn secondaries(&self, option: u32) -> impl Iterator<Item = (u32, u32)> {
-        let span = self.middles[option as usize] as usize..self.starts[option as usize + 1] as usize;
-        self.items[span.clone()].iter().copied().zip(self.colors[span].iter().copied())
+        let span =
+            self.middles[option as usize] as usize..self.starts[option as usize + 1] as usize;
+        self.items[span.clone()]
+            .iter()
+            .copied()
+            .zip(self.colors[span].iter().copied())
     }
 }

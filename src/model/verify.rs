@@ -1,4 +1,5 @@
-//! The definition of a solution, as code. It reads the declarations only, so it can judge the engines.
+//! The definition of a solution, as code. It reads the declarations only, so it can judge the
+//! engines.
 
 use std::fmt;
 
@@ -11,17 +12,32 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
     let mut uses = vec![(0, None); declared.bounds.len()];
     for &option in solution {
         if option.index() >= seen.len() {
-            return Err(VerifyError { message: format!("the model has no option {option}"), item: None });
+            return Err(VerifyError {
+                message: format!("the model has no option {option}"),
+                item: None,
+            });
         }
         if seen.put(option.index()) {
-            return Err(VerifyError { message: format!("option {option} is used twice"), item: None });
+            return Err(VerifyError {
+                message: format!("option {option} is used twice"),
+                item: None,
+            });
         }
         for entry in declared.entries(option) {
             let (item, color) = (entry.item(), entry.color());
             let (times, earlier_color) = uses[item.index()];
-            if declared.bounds[item.index()].is_none() && times > 0 && (color.is_none() || color != earlier_color) {
-                let message = format!("option {option} clashes with another on {}", declared.describe(item));
-                return Err(VerifyError { message, item: Some(item) });
+            if declared.bounds[item.index()].is_none()
+                && times > 0
+                && (color.is_none() || color != earlier_color)
+            {
+                let message = format!(
+                    "option {option} clashes with another on {}",
+                    declared.describe(item)
+                );
+                return Err(VerifyError {
+                    message,
+                    item: Some(item),
+                });
             }
             uses[item.index()] = (times + 1, color);
         }
@@ -33,8 +49,14 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
             _ => continue,
         };
         let item = Item(index as u32);
-        let message = format!("{} occurs {times} times, {side} bound of {bound}", declared.describe(item));
-        return Err(VerifyError { message, item: Some(item) });
+        let message = format!(
+            "{} occurs {times} times, {side} bound of {bound}",
+            declared.describe(item)
+        );
+        return Err(VerifyError {
+            message,
+            item: Some(item),
+        });
     }
     Ok(())
 }

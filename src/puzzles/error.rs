@@ -11,16 +11,25 @@ pub struct PuzzleError {
 
 impl PuzzleError {
     pub(super) fn new(message: impl Into<String>) -> PuzzleError {
-        PuzzleError { line: None, message: message.into() }
+        PuzzleError {
+            line: None,
+            message: message.into(),
+        }
     }
 
     pub(super) fn at(line: usize, message: impl Into<String>) -> PuzzleError {
-        PuzzleError { line: Some(line), message: message.into() }
+        PuzzleError {
+            line: Some(line),
+            message: message.into(),
+        }
     }
 
     /// The same error, on `line` unless it has one already.
     pub(super) fn on(self, line: usize) -> PuzzleError {
-        PuzzleError { line: self.line.or(Some(line)), ..self }
+        PuzzleError {
+            line: self.line.or(Some(line)),
+            ..self
+        }
     }
 
     /// The line at fault, from 1.
@@ -31,7 +40,8 @@ impl PuzzleError {
 
 impl fmt::Display for PuzzleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line.map_or(Ok(()), |line| write!(f, "line {line}: "))?;
+        self.line
+            .map_or(Ok(()), |line| write!(f, "line {line}: "))?;
         f.write_str(&self.message)
     }
 }

@@ -1,5 +1,5 @@
-//! The lines of a text file of any size, as people's tools save it: UTF-8, or UTF-16 with a byte-order mark, with any
-//! line endings.
+//! The lines of a text file of any size, as people's tools save it: UTF-8, or UTF-16 with a
+//! byte-order mark, with any line endings.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -24,8 +24,16 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
-        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Lines { input: BufReader::with_capacity(1 << 16, decoder), number: 0, after_return: false, ended: false }
+        let decoder = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(input);
+        Lines {
+            input: BufReader::with_capacity(1 << 16, decoder),
+            number: 0,
+            after_return: false,
+            ended: false,
+        }
     }
 
     /// The start of the next line, and its whole length.
@@ -42,7 +50,9 @@ impl<R: Read> Lines<R> {
                 self.input.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let end = buffer
+                .iter()
+                .position(|&byte| byte == b'\n' || byte == b'\r');
             let part = &buffer[..end.unwrap_or(buffer.len())];
             length += part.len();
             if line.len() <= LONGEST_LINE {

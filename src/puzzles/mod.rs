@@ -1,5 +1,5 @@
-//! Modeling kits for the puzzles that people bring most often. They use the public API only, so each is also a large
-//! example of it.
+//! Modeling kits for the puzzles that people bring most often. They use the public API only, so
+//! each is also a large example of it.
 
 mod error;
 #[cfg(feature = "files")]

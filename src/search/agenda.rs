@@ -1,8 +1,9 @@
 //! Work that is still to do, as cubes.
 //!
-//! A *cube* is a list of choices in the model's own numbering. It stands for the solutions that take every option it
-//! takes and none that it skips, so it means the same to any engine, thread or machine. The cubes of an agenda share
-//! no solution. Neighbors have long prefixes in common, so each stores only how it differs from the one before.
+//! A *cube* is a list of choices in the model's own numbering. It stands for the solutions that
+//! take every option it takes and none that it skips, so it means the same to any engine, thread or
+//! machine. The cubes of an agenda share no solution. Neighbors have long prefixes in common, so
+//! each stores only how it differs from the one before.
 
 use std::collections::VecDeque;
 
@@ -15,13 +16,17 @@ use crate::engine::Choice;
 pub(crate) struct Weight {
     /// Its estimated share of the whole search.
     pub share: f64,
-    /// How many times its solutions count, since it stands for symmetric cubes too. Only counts have more than one.
+    /// How many times its solutions count, since it stands for symmetric cubes too. Only counts
+    /// have more than one.
     pub times: u64,
 }
 
 impl Default for Weight {
     fn default() -> Weight {
-        Weight { share: 1.0, times: 1 }
+        Weight {
+            share: 1.0,
+            times: 1,
+        }
     }
 }
 
@@ -61,15 +66,28 @@ impl Agenda {
     }
 
     pub fn push(&mut self, choices: &[Choice], weight: Weight) {
-        self.cubes.push_back(Cube { kept: 0, added: choices.into(), weight });
+        self.cubes.push_back(Cube {
+            kept: 0,
+            added: choices.into(),
+            weight,
+        });
     }
 
-    /// Adds cubes that each leave `path` at some depth by one other choice. They must come deepest first.
-    pub fn push_branches(&mut self, path: &[Choice], branches: impl Iterator<Item = (usize, Choice, Weight)>) {
+    /// Adds cubes that each leave `path` at some depth by one other choice. They must come deepest
+    /// first.
+    pub fn push_branches(
+        &mut self,
+        path: &[Choice],
+        branches: impl Iterator<Item = (usize, Choice, Weight)>,
+    ) {
         for (position, (depth, choice, weight)) in branches.enumerate() {
             let kept = if position == 0 { 0 } else { depth };
             let added = path[kept..depth].iter().copied().chain([choice]).collect();
-            self.cubes.push_back(Cube { kept, added, weight });
+            self.cubes.push_back(Cube {
+                kept,
+                added,
+                weight,
+            });
         }
     }
 
@@ -83,17 +101,25 @@ impl Agenda {
 
     /// The choices and the weight of its cube, if it has just one.
     pub fn only_cube(&self) -> Option<(Vec<Choice>, Weight)> {
-        self.cubes().next().filter(|_| self.cubes.len() == 1).map(|cube| (cube.added.to_vec(), cube.weight))
+        self.cubes()
+            .next()
+            .filter(|_| self.cubes.len() == 1)
+            .map(|cube| (cube.added.to_vec(), cube.weight))
     }
 
     /// The cubes, the first of them written out in full.
     pub fn cubes(&self) -> impl Iterator<Item = Cube> {
-        self.cubes.iter().cloned().enumerate().map(|(position, mut cube)| {
-            if position == 0 {
-                cube.added.insert_from_slice(0, &self.previous[..std::mem::take(&mut cube.kept)]);
-            }
-            cube
-        })
+        self.cubes
+            .iter()
+            .cloned()
+            .enumerate()
+            .map(|(position, mut cube)| {
+                if position == 0 {
+                    cube.added
+                        .insert_from_slice(0, &self.previous[..std::mem::take(&mut cube.kept)]);
+                }
+                cube
+            })
     }
 }
 

@@ -1,14 +1,17 @@
-//! Exact keys for sub-problems. They are made from the choices on the path alone, so every engine has the same ones.
+//! Exact keys for sub-problems. They are made from the choices on the path alone, so every engine
+//! has the same ones.
 //!
 //! A key has three parts:
 //!
-//! 1. A bit field for each item: how often a primary item is used, or the color of a secondary one. A secondary item
-//!    has *guards*, primary items such that each of its options holds one. Once they are all full, its color can no
-//!    longer matter, and its field is set to all ones so that more sub-problems share a key.
+//! 1. A bit field for each item: how often a primary item is used, or the color of a secondary one.
+//!    A secondary item has *guards*, primary items such that each of its options holds one. Once
+//!    they are all full, its color can no longer matter, and its field is set to all ones so that
+//!    more sub-problems share a key.
 //! 2. A scope, which is zero except below certain products; see `Keys::focus`.
 //! 3. The options that the fields would still allow, but that have been skipped or already taken.
 //!
-//! Options removed by look-ahead need no mention, since they are in no solution of the sub-problem anyway.
+//! Options removed by look-ahead need no mention, since they are in no solution of the sub-problem
+//! anyway.
 
 use std::ops::Range;
 
@@ -61,12 +64,16 @@ impl Layout {
         }
         let mut holders = vec![Vec::new(); problem.item_count()];
         for option in 0..problem.option_count() as u32 {
-            problem.items[problem.span(option)].iter().for_each(|&item| holders[item as usize].push(option));
+            problem.items[problem.span(option)]
+                .iter()
+                .for_each(|&item| holders[item as usize].push(option));
         }
         let (mut fields, mut word, mut shift) = (Vec::new(), 0, 0);
         for (item, holders) in holders.iter().enumerate() {
             let (most, full) = match problem.bounds.get(item) {
-                Some(bounds) if bounds.lower < bounds.upper && bounds.upper as usize >= holders.len() => {
+                Some(bounds)
+                    if bounds.lower < bounds.upper && bounds.upper as usize >= holders.len() =>
+                {
                     (bounds.lower, bounds.lower + 1)
                 }
                 Some(bounds) => (bounds.upper, bounds.upper),
@@ -76,7 +83,13 @@ impl Layout {
             if shift + bits > u64::BITS {
                 (word, shift) = (word + 1, 0);
             }
-            fields.push(Field { word, shift, mask: u32::MAX >> (u32::BITS - bits), most, full });
+            fields.push(Field {
+                word,
+                shift,
+                mask: u32::MAX >> (u32::BITS - bits),
+                most,
+                full,
+            });
             shift += bits;
         }
         let has_scope = problem.item_count() > problem.primary_count() || !problem.all_once;
@@ -100,7 +113,10 @@ impl Layout {
         field.set(words, field.full);
         let guarded = &self.related[item as usize];
         for &secondary in guarded {
-            if self.related[secondary as usize].iter().all(|&guard| self.is_full(words, guard)) {
+            if self.related[secondary as usize]
+                .iter()
+                .all(|&guard| self.is_full(words, guard))
+            {
                 let field = self.fields[secondary as usize];
                 field.set(words, field.mask);
             }
@@ -113,7 +129,14 @@ impl Layout {
         let mut work = 10 + 8 * problem.span(option).len() as u64;
         for (item, color) in problem.secondaries(option) {
             let field = self.fields[item as usize];
-            field.set(words, if color == UNCOLORED { field.mask } else { color });
+            field.set(
+                words,
+                if color == UNCOLORED {
+                    field.mask
+                } else {
+                    color
+                },
+            );
         }
         for &item in problem.primaries(option) {
             let field = self.fields[item as usize];
@@ -126,16 +149,30 @@ impl Layout {
     }
 }
 
-/// Picks each secondary item's guards greedily: for each option not yet guarded, its most widely shared primary item.
+/// Picks each secondary item's guards greedily: for each option not yet guarded, its most widely
+/// shared primary item.
 fn guards(problem: &Problem, holders: &[Vec<u32>]) -> Vec<Vec<u32>> {
     let mut related = vec![Vec::new(); problem.item_count()];
     let mut shared = vec![0u32; problem.primary_count()];
-    let candidates = |option: u32| problem.primaries(option).iter().take(GUARD_CANDIDATES).map(|&item| item as usize);
+    let candidates = |option: u32| {
+        problem
+            .primaries(option)
+            .iter()
+            .take(GUARD_CANDIDATES)
+            .map(|&item| item as usize)
+    };
     for secondary in problem.primary_count()..problem.item_count() {
-        let all_candidates = || holders[secondary].iter().flat_map(|&option| candidates(option));
+        let all_candidates = || {
+            holders[secondary]
+                .iter()
+                .flat_map(|&option| candidates(option))
+        };
         all_candidates().for_each(|item| shared[item] += 1);
         for &option in &holders[secondary] {
-            let best = candidates(option).rev().max_by_key(|&item| shared[item]).expect("options have a primary item");
+            let best = candidates(option)
+                .rev()
+                .max_by_key(|&item| shared[item])
+                .expect("options have a primary item");
             if shared[best] != u32::MAX {
                 shared[best] = u32::MAX;
                 related[secondary].push(best as u32);
@@ -177,24 +214,48 @@ impl Keys {
     }
 
     /// Pushes the key of the node that has these options taken and skipped. Returns the work.
-    pub fn push(&mut self, problem: &Problem, layout: &Layout, taken: &[u32], skipped: &[u32]) -> u64 {
+    pub fn push(
+        &mut self,
+        problem: &Problem,
+        layout: &Layout,
+        taken: &[u32],
+        skipped: &[u32],
+    ) -> u64 {
         let last = self.copy_top(layout);
         let words = &mut self.words[last.words.end..];
         let mut work = 40 + 4 * layout.fixed_words as u64;
         for &option in &taken[last.taken..] {
             work += layout.take(problem, words, option);
         }
-        let newly_taken = if problem.all_once { &[] } else { &taken[last.taken..] };
-        self.gone.extend(newly_taken.iter().chain(&skipped[last.skipped..]).map(|&option| u64::from(option)));
-        work + self.finish(problem, layout, Mark { words: last.words, taken: taken.len(), skipped: skipped.len() })
+        let newly_taken = if problem.all_once {
+            &[]
+        } else {
+            &taken[last.taken..]
+        };
+        self.gone.extend(
+            newly_taken
+                .iter()
+                .chain(&skipped[last.skipped..])
+                .map(|&option| u64::from(option)),
+        );
+        work + self.finish(
+            problem,
+            layout,
+            Mark {
+                words: last.words,
+                taken: taken.len(),
+                skipped: skipped.len(),
+            },
+        )
     }
 
-    /// Pushes the key of one factor of the top key's node: the options `part`, or the rest. The other factor's items
-    /// are marked full.
+    /// Pushes the key of one factor of the top key's node: the options `part`, or the rest. The
+    /// other factor's items are marked full.
     ///
-    /// The fields cannot describe a factor in two cases, and its keys then get a scope that nothing else has. If
-    /// look-ahead has `pruned`, it may have removed an option of one factor for a clash, on a secondary item, with the
-    /// other. And both factors may hold an item that needs nothing and has room for all. Returns the work.
+    /// The fields cannot describe a factor in two cases, and its keys then get a scope that nothing
+    /// else has. If look-ahead has `pruned`, it may have removed an option of one factor for a
+    /// clash, on a secondary item, with the other. And both factors may hold an item that needs
+    /// nothing and has room for all. Returns the work.
     pub fn focus(
         &mut self,
         problem: &Problem,
@@ -207,7 +268,10 @@ impl Keys {
         let last = self.copy_top(layout);
         let words = &mut self.words[last.words.end..];
         let mut in_part = fixedbitset::FixedBitSet::with_capacity(problem.primary_count());
-        in_part.extend(part.flat_map(|option| problem.primaries(option)).map(|&item| item as usize));
+        in_part.extend(
+            part.flat_map(|option| problem.primaries(option))
+                .map(|&item| item as usize),
+        );
         let may_be_shared = in_part.ones().any(|item| {
             let bounds = problem.bounds[item];
             bounds.upper > 1 && layout.fields[item].get(words) >= bounds.lower
@@ -217,14 +281,18 @@ impl Keys {
         } else if keep_part {
             in_part.toggle_range(..);
         }
-        let work: u64 = in_part.ones().map(|item| 8 + layout.fill(words, item as u32)).sum();
+        let work: u64 = in_part
+            .ones()
+            .map(|item| 8 + layout.fill(words, item as u32))
+            .sum();
         if layout.has_scope && (pruned || may_be_shared) {
             words[layout.fixed_words - 1] = new_scope();
         }
         200 + work + self.finish(problem, layout, last)
     }
 
-    /// Starts a key as a copy of the top one's fixed part, with the rest in `gone`. Returns the top one's mark.
+    /// Starts a key as a copy of the top one's fixed part, with the rest in `gone`. Returns the top
+    /// one's mark.
     fn copy_top(&mut self, layout: &Layout) -> Mark {
         self.gone.clear();
         let Some(last) = self.marks.last().cloned() else {
@@ -235,23 +303,37 @@ impl Keys {
         let fixed_end = last.words.start + layout.fixed_words;
         self.words.truncate(last.words.end);
         self.words.extend_from_within(last.words.start..fixed_end);
-        let halves = self.words[fixed_end..last.words.end].iter().flat_map(|pair| [pair >> 32, pair & 0xffff_ffff]);
+        let halves = self.words[fixed_end..last.words.end]
+            .iter()
+            .flat_map(|pair| [pair >> 32, pair & 0xffff_ffff]);
         self.gone.extend(halves);
         last
     }
 
-    /// Ends the key that follows `last.words` with the gone options that still matter, two to a word.
+    /// Ends the key that follows `last.words` with the gone options that still matter, two to a
+    /// word.
     fn finish(&mut self, problem: &Problem, layout: &Layout, last: Mark) -> u64 {
         let (start, work) = (last.words.end, 25 * self.gone.len() as u64);
         if !self.gone.is_empty() {
             let words = &self.words[start..];
-            self.gone
-                .retain(|&option| !problem.primaries(option as u32).iter().any(|&item| layout.is_full(words, item)));
+            self.gone.retain(|&option| {
+                !problem
+                    .primaries(option as u32)
+                    .iter()
+                    .any(|&item| layout.is_full(words, item))
+            });
             self.gone.sort_unstable();
             self.gone.dedup();
-            self.words.extend(self.gone.chunks(2).map(|pair| pair[0] << 32 | pair[pair.len() - 1]));
+            self.words.extend(
+                self.gone
+                    .chunks(2)
+                    .map(|pair| pair[0] << 32 | pair[pair.len() - 1]),
+            );
         }
-        self.marks.push(Mark { words: start..self.words.len(), ..last });
+        self.marks.push(Mark {
+            words: start..self.words.len(),
+            ..last
+        });
         work
     }
 }

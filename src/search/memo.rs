@@ -1,11 +1,13 @@
 //! The counts of finished sub-problems, under their exact keys, shared by all threads.
 //!
-//! The table is split into shards, each with a lock and an equal part of the budget. A shard is an arena of records
-//! with an open-addressed index. When one is full it keeps the half of its records that are worth most.
+//! The table is split into shards, each with a lock and an equal part of the budget. A shard is an
+//! arena of records with an open-addressed index. When one is full it keeps the half of its records
+//! that are worth most.
 //!
-//! Worth is partly the work that a count took. But a search that misses half the time at every depth is exponential
-//! again, while one that always hits at every fourth or eighth depth is only some times slower. So depths that are
-//! multiples of large powers of two are worth more too, and a full memo thins out to whole layers.
+//! Worth is partly the work that a count took. But a search that misses half the time at every
+//! depth is exponential again, while one that always hits at every fourth or eighth depth is only
+//! some times slower. So depths that are multiples of large powers of two are worth more too, and a
+//! full memo thins out to whole layers.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -13,7 +15,8 @@ use num_bigint::BigUint;
 
 use crate::Count;
 
-/// Enough that threads seldom meet, and that growing or thinning one shard needs little extra memory.
+/// Enough that threads seldom meet, and that growing or thinning one shard needs little extra
+/// memory.
 const MOST_SHARDS: usize = 256;
 
 /// Smaller budgets get fewer shards, so that each can hold a useful number of records.
@@ -25,20 +28,24 @@ pub(super) struct Memo {
     words_per_shard: usize,
 }
 
-/// Each power of two that divides a depth, up to the second number, is worth this many doublings of work.
+/// Each power of two that divides a depth, up to the second number, is worth this many doublings of
+/// work.
 const LAYER_WORTH: (u32, u32) = (3, 6);
 const WORTHS: usize = 128;
 
-/// What a count is worth keeping for, if it took `work`. The `depths` are the options taken at its parent and at it.
+/// What a count is worth keeping for, if it took `work`. The `depths` are the options taken at its
+/// parent and at it.
 pub(super) fn worth(work: u64, depths: (usize, usize)) -> usize {
-    (work.max(1).ilog2() + LAYER_WORTH.0 * (depths.0 ^ depths.1).max(1).ilog2().min(LAYER_WORTH.1)) as usize
+    (work.max(1).ilog2() + LAYER_WORTH.0 * (depths.0 ^ depths.1).max(1).ilog2().min(LAYER_WORTH.1))
+        as usize
 }
 
 /// Aligned so that two locks never share a cache line.
 #[derive(Debug, Default)]
 #[repr(align(64))]
 struct Shard {
-    /// Zero, or the low half of a key's hash above one more than its record's position. At most 3/4 full.
+    /// Zero, or the low half of a key's hash above one more than its record's position. At most 3/4
+    /// full.
     index: Vec<u64>,
     /// Records, oldest first: a `Header`, the key, and the count's digits.
     arena: Vec<u64>,
@@ -62,7 +69,11 @@ impl Header {
 
     fn unpack(word: u64) -> Header {
         let key_words = (word >> 8) as usize & Header::MOST_WORDS;
-        Header { key_words, count_words: (word >> 36) as usize, worth: word as u8 as usize }
+        Header {
+            key_words,
+            count_words: (word >> 36) as usize,
+            worth: word as u8 as usize,
+        }
     }
 
     fn record_words(self) -> usize {
@@ -75,7 +86,10 @@ fn hash(key: &[u64]) -> u64 {
         let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
     };
-    fold(key.iter().fold(0x243f_6a88_85a3_08d3, |state, word| fold(state ^ word)))
+    fold(
+        key.iter()
+            .fold(0x243f_6a88_85a3_08d3, |state, word| fold(state ^ word)),
+    )
 }
 
 impl Memo {
@@ -83,21 +97,29 @@ impl Memo {
         let count = (bytes / LEAST_SHARD_BYTES).clamp(1, MOST_SHARDS);
         // An eighth is left for what the allocator loses as shards grow.
         let words_per_shard = (bytes / 8 * 7 / count / size_of::<u64>()).min(Header::MOST_WORDS);
-        Memo { shards: (0..count).map(|_| Mutex::default()).collect(), words_per_shard }
+        Memo {
+            shards: (0..count).map(|_| Mutex::default()).collect(),
+            words_per_shard,
+        }
     }
 
     pub fn get(&self, key: &[u64]) -> Option<Count> {
         let (shard, tag) = self.shard_of(key);
         let position = shard.find(key, tag)?;
         let header = Header::unpack(shard.arena[position]);
-        Some(match shard.arena[position + 1 + key.len()..position + header.record_words()] {
-            [] => Count::ZERO,
-            [low] => low.into(),
-            [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
-            ref digits => {
-                Count::from_big(BigUint::new(digits.iter().flat_map(|&d| [d as u32, (d >> 32) as u32]).collect()))
-            }
-        })
+        Some(
+            match shard.arena[position + 1 + key.len()..position + header.record_words()] {
+                [] => Count::ZERO,
+                [low] => low.into(),
+                [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
+                ref digits => Count::from_big(BigUint::new(
+                    digits
+                        .iter()
+                        .flat_map(|&d| [d as u32, (d >> 32) as u32])
+                        .collect(),
+                )),
+            },
+        )
     }
 
     /// Records a count of some [`worth`].
@@ -113,9 +135,15 @@ impl Memo {
                 &big[..]
             }
         };
-        let header = Header { key_words: key.len(), count_words: digits.len(), worth };
+        let header = Header {
+            key_words: key.len(),
+            count_words: digits.len(),
+            worth,
+        };
         let (mut shard, tag) = self.shard_of(key);
-        if shard.find(key, tag).is_none() && shard.make_room(header.record_words(), self.words_per_shard) {
+        if shard.find(key, tag).is_none()
+            && shard.make_room(header.record_words(), self.words_per_shard)
+        {
             let position = shard.arena.len();
             shard.arena.push(header.pack());
             shard.arena.extend_from_slice(key);
@@ -128,7 +156,10 @@ impl Memo {
     fn shard_of(&self, key: &[u64]) -> (MutexGuard<'_, Shard>, u32) {
         let hash = hash(key);
         let shard = &self.shards[(((hash >> 32) * self.shards.len() as u64) >> 32) as usize];
-        (shard.lock().unwrap_or_else(PoisonError::into_inner), hash as u32)
+        (
+            shard.lock().unwrap_or_else(PoisonError::into_inner),
+            hash as u32,
+        )
     }
 }
 
@@ -136,11 +167,16 @@ impl Shard {
     /// The position of the key's record.
     fn find(&self, key: &[u64], tag: u32) -> Option<usize> {
         let mask = self.index.len().checked_sub(1)?;
-        let slots = (tag as usize..).map(|slot| self.index[slot & mask]).take_while(|&slot| slot != 0);
-        slots.filter(|slot| (slot >> 32) as u32 == tag).map(|slot| slot as u32 as usize - 1).find(|&position| {
-            Header::unpack(self.arena[position]).key_words == key.len()
-                && self.arena[position + 1..][..key.len()] == *key
-        })
+        let slots = (tag as usize..)
+            .map(|slot| self.index[slot & mask])
+            .take_while(|&slot| slot != 0);
+        slots
+            .filter(|slot| (slot >> 32) as u32 == tag)
+            .map(|slot| slot as u32 as usize - 1)
+            .find(|&position| {
+                Header::unpack(self.arena[position]).key_words == key.len()
+                    && self.arena[position + 1..][..key.len()] == *key
+            })
     }
 
     fn enter(&mut self, entry: u64) {
@@ -159,8 +195,9 @@ impl Shard {
             slots => (2 * slots).max(16),
         };
         // The arena's capacity counts, not its length: thinning leaves the memory in use.
-        let fits =
-            |shard: &Shard| (shard.arena.len() + words).max(shard.arena.capacity()) + index_needed(shard) <= budget;
+        let fits = |shard: &Shard| {
+            (shard.arena.len() + words).max(shard.arena.capacity()) + index_needed(shard) <= budget
+        };
         if !fits(self) && 4 * words <= budget {
             self.thin();
         }
@@ -170,16 +207,20 @@ impl Shard {
         let slots = index_needed(self);
         if slots > self.index.len() {
             let old = std::mem::replace(&mut self.index, vec![0; slots]);
-            old.into_iter().filter(|&entry| entry != 0).for_each(|entry| self.enter(entry));
+            old.into_iter()
+                .filter(|&entry| entry != 0)
+                .for_each(|entry| self.enter(entry));
         }
         let length = self.arena.len();
         if length + words > self.arena.capacity() {
-            self.arena.reserve_exact((length / 4 + 8 * words).min(budget - slots - length));
+            self.arena
+                .reserve_exact((length / 4 + 8 * words).min(budget - slots - length));
         }
         true
     }
 
-    /// Drops the records that are worth least, the oldest of equals first, until half of the words are gone.
+    /// Drops the records that are worth least, the oldest of equals first, until half of the words
+    /// are gone.
     fn thin(&mut self) {
         let mut words_by_worth = [0; WORTHS];
         let mut position = 0;
@@ -219,7 +260,12 @@ mod tests {
     #[test]
     fn counts_of_every_size_come_back_under_their_own_keys_only() {
         let memo = Memo::new(1 << 20);
-        let counts = [Count::ZERO, 7u64.into(), u128::MAX.into(), Count::from(u128::MAX) * Count::from(u128::MAX)];
+        let counts = [
+            Count::ZERO,
+            7u64.into(),
+            u128::MAX.into(),
+            Count::from(u128::MAX) * Count::from(u128::MAX),
+        ];
         for (length, count) in counts.iter().enumerate() {
             memo.insert(&vec![0; length], count, 1);
         }

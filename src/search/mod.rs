@@ -1,8 +1,9 @@
 //! The one driver: every query on every engine runs through [`Search`].
 //!
-//! A search advances in *rounds*. In a round, each thread's worker takes cubes from a common agenda and walks them,
-//! giving work back when another runs out. Between rounds no thread is running, so the caller can take solutions,
-//! report progress or save a checkpoint with no locking, and an iterator that is not asked for more does nothing.
+//! A search advances in *rounds*. In a round, each thread's worker takes cubes from a common agenda
+//! and walks them, giving work back when another runs out. Between rounds no thread is running, so
+//! the caller can take solutions, report progress or save a checkpoint with no locking, and an
+//! iterator that is not asked for more does nothing.
 
 mod agenda;
 mod bound;
@@ -38,13 +39,15 @@ use pool::Pool;
 use shared::Shared;
 use worker::{Round, Worker};
 
-/// Work on the calling thread alone before others are started, so that small queries never pay for them.
+/// Work on the calling thread alone before others are started, so that small queries never pay for
+/// them.
 const SOLO_WORK: u64 = 3_000_000;
 
 /// The longest round of several threads. Starting them takes a thousandth of this.
 const LONGEST_ROUND: Duration = Duration::from_millis(100);
 
-/// The most options of undelivered solutions that a worker holds: a few megabytes with threads, a few pages without.
+/// The most options of undelivered solutions that a worker holds: a few megabytes with threads, a
+/// few pages without.
 const LARGEST_OUTBOX: usize = 1 << 20;
 const LARGEST_SOLO_OUTBOX: usize = 1 << 12;
 
@@ -61,7 +64,10 @@ pub(crate) struct Position {
 impl Position {
     /// The start of a search under some choices.
     pub fn start(choices: &[Choice]) -> Position {
-        Position { agenda: Agenda::of(choices), ..Position::default() }
+        Position {
+            agenda: Agenda::of(choices),
+            ..Position::default()
+        }
     }
 }
 
@@ -75,7 +81,8 @@ pub(crate) struct Search {
     found: Count,
     /// The solutions held by the position that it started from.
     inherited: Outbox,
-    /// The size of outbox that ends a round. It starts at one solution and doubles, so taking few does little.
+    /// The size of outbox that ends a round. It starts at one solution and doubles, so taking few
+    /// does little.
     outbox_size: usize,
     /// The first worker's work when the search began.
     work_at_start: u64,
@@ -95,18 +102,37 @@ impl Search {
         let shared = Shared::new(Arc::clone(problem), goal, settings, limits, assumptions);
         let workers = vec![Some(Worker::new(&shared, 0))];
         let (agenda, found, inherited) = Default::default();
-        Search { shared, workers, agenda, found, inherited, outbox_size: 1, work_at_start: 0, unreduced: None }
+        Search {
+            shared,
+            workers,
+            agenda,
+            found,
+            inherited,
+            outbox_size: 1,
+            work_at_start: 0,
+            unreduced: None,
+        }
     }
 
-    /// Drops the work in hand and goes on from `position`, keeping the memo and all else that has been learned.
+    /// Drops the work in hand and goes on from `position`, keeping the memo and all else that has
+    /// been learned.
     pub fn go_to(&mut self, position: Position) {
-        self.workers.iter_mut().flatten().for_each(|worker| worker.main.abandon());
+        self.workers
+            .iter_mut()
+            .flatten()
+            .for_each(|worker| worker.main.abandon());
         (self.agenda, self.found) = (position.agenda, position.found);
-        self.unreduced = self.agenda.only_cube().filter(|_| self.shared.settings.techniques.symmetry);
+        self.unreduced = self
+            .agenda
+            .only_cube()
+            .filter(|_| self.shared.settings.techniques.symmetry);
         self.work_at_start = self.first_worker().main.ledger.work;
         for solution in position.held {
             match self.shared.goal {
-                Goal::Cheapest(_) => self.shared.incumbents().offer(&self.shared.problem, solution),
+                Goal::Cheapest(_) => self
+                    .shared
+                    .incumbents()
+                    .offer(&self.shared.problem, solution),
                 _ => self.inherited.push(solution.iter().map(|option| option.0)),
             }
         }
@@ -124,13 +150,23 @@ impl Search {
 
     /// The limit that has been reached, if any.
     pub fn limit_reached(&self) -> Option<StopReason> {
-        self.shared.limits.reached(self.shared.nodes.load(Ordering::Relaxed))
+        self.shared
+            .limits
+            .reached(self.shared.nodes.load(Ordering::Relaxed))
     }
 
-    /// Searches for a while, and at the latest until `deadline`. Every solution so far must have been delivered.
+    /// Searches for a while, and at the latest until `deadline`. Every solution so far must have
+    /// been delivered.
     pub fn run_round(&mut self, deadline: Option<Instant>) {
-        self.workers.iter_mut().flatten().flat_map(Worker::walkers_mut).for_each(|walker| walker.outbox.clear());
-        let (settings, work_done) = (self.shared.settings, self.first_worker().main.ledger.work - self.work_at_start);
+        self.workers
+            .iter_mut()
+            .flatten()
+            .flat_map(Worker::walkers_mut)
+            .for_each(|walker| walker.outbox.clear());
+        let (settings, work_done) = (
+            self.shared.settings,
+            self.first_worker().main.ledger.work - self.work_at_start,
+        );
         let solo_work = match self.unreduced {
             _ if settings.stress.is_some() => 0,
             Some(_) => symmetry::patience(&self.shared.problem),
@@ -139,7 +175,12 @@ impl Search {
         if let Some((cube, weight)) = self.unreduced.take_if(|_| work_done >= solo_work) {
             return self.start_over(&cube, weight);
         }
-        let mut round = Round { work: u64::MAX, deadline, outbox_size: self.outbox_size, delivery_work: 0 };
+        let mut round = Round {
+            work: u64::MAX,
+            deadline,
+            outbox_size: self.outbox_size,
+            delivery_work: 0,
+        };
         if settings.threads > 1 && work_done >= solo_work {
             let longest = Instant::now() + LONGEST_ROUND;
             round.deadline = Some(deadline.map_or(longest, |deadline| deadline.min(longest)));
@@ -152,16 +193,20 @@ impl Search {
         if settings.threads > 1 || self.unreduced.is_some() {
             round.work = solo_work - work_done;
         }
-        let worker = self.workers[0].as_mut().expect("the first worker is made with the search");
+        let worker = self.workers[0]
+            .as_mut()
+            .expect("the first worker is made with the search");
         worker.work(&self.shared, &Pool::new(&mut self.agenda, 1), round);
         if self.shared.goal == Goal::List && worker.main.outbox.size() >= self.outbox_size {
             self.outbox_size = (2 * self.outbox_size).min(LARGEST_SOLO_OUTBOX);
         }
     }
 
-    /// Drops what has been done of `cube`, if symmetry makes less work of the whole, or if it should have been swept.
+    /// Drops what has been done of `cube`, if symmetry makes less work of the whole, or if it
+    /// should have been swept.
     fn start_over(&mut self, cube: &[Choice], weight: Weight) {
-        let reduced = symmetry::reduce(&self.shared.problem, &self.shared.assumptions, cube, weight);
+        let reduced =
+            symmetry::reduce(&self.shared.problem, &self.shared.assumptions, cube, weight);
         if reduced.is_none() && !self.first_worker().main.tuner.is_sweeping() {
             return;
         }
@@ -174,9 +219,14 @@ impl Search {
 
     fn run_threads(&mut self, round: Round) {
         let first = &self.first_worker().main;
-        let lessons = &(self.workers.len() == 1).then(|| (first.tuner.fork(), first.failures.clone()));
-        self.workers.resize_with(self.shared.settings.threads, || None);
-        let (shared, pool) = (&self.shared, &Pool::new(&mut self.agenda, self.workers.len()));
+        let lessons =
+            &(self.workers.len() == 1).then(|| (first.tuner.fork(), first.failures.clone()));
+        self.workers
+            .resize_with(self.shared.settings.threads, || None);
+        let (shared, pool) = (
+            &self.shared,
+            &Pool::new(&mut self.agenda, self.workers.len()),
+        );
         let mut unstarted = Vec::new();
         std::thread::scope(|scope| {
             // The calling thread takes its own part last.
@@ -184,19 +234,26 @@ impl Search {
                 // A new thread starts from what the first has learned.
                 let newcomer = move || {
                     let mut worker = Worker::new(shared, thread);
-                    lessons.clone().into_iter().for_each(|lessons| (worker.main.tuner, worker.main.failures) = lessons);
+                    lessons
+                        .clone()
+                        .into_iter()
+                        .for_each(|lessons| (worker.main.tuner, worker.main.failures) = lessons);
                     worker
                 };
                 let mut work = move || slot.get_or_insert_with(newcomer).work(shared, pool, round);
                 if thread == 0 {
                     work();
-                } else if std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
+                } else if std::thread::Builder::new()
+                    .spawn_scoped(scope, work)
+                    .is_err()
+                {
                     pool.withdraw();
                     unstarted.push(thread);
                 }
             }
         });
-        // The system may refuse a thread again, so its work goes back on the agenda for those that it allows.
+        // The system may refuse a thread again, so its work goes back on the agenda for those that
+        // it allows.
         for thread in unstarted {
             if let Some(Worker { main, .. }) = &mut self.workers[thread] {
                 main.finished += main.stack.found();
@@ -213,8 +270,15 @@ impl Search {
 
     /// The next solution that has been found, its options in no particular order.
     pub fn deliver(&mut self) -> Option<&[OptionId]> {
-        let outboxes = self.workers.iter_mut().flatten().flat_map(Worker::walkers_mut).map(|walker| &mut walker.outbox);
-        let outbox = std::iter::once(&mut self.inherited).chain(outboxes).find(|outbox| outbox.has_more())?;
+        let outboxes = self
+            .workers
+            .iter_mut()
+            .flatten()
+            .flat_map(Worker::walkers_mut)
+            .map(|walker| &mut walker.outbox);
+        let outbox = std::iter::once(&mut self.inherited)
+            .chain(outboxes)
+            .find(|outbox| outbox.has_more())?;
         self.found += Count::from(1u64);
         Some(outbox.deliver())
     }
@@ -224,8 +288,9 @@ impl Search {
         if matches!(self.shared.goal, Goal::List | Goal::Few) {
             return self.found.clone();
         }
-        self.workers()
-            .fold(self.found.clone(), |found, worker| found + &worker.main.finished + worker.main.stack.found())
+        self.workers().fold(self.found.clone(), |found, worker| {
+            found + &worker.main.finished + worker.main.stack.found()
+        })
     }
 
     /// The cheapest solutions so far with their costs, cheapest first.
@@ -236,20 +301,32 @@ impl Search {
     /// The work that is left.
     pub fn remaining(&self) -> Agenda {
         let mut agenda = Agenda::default();
-        self.workers().for_each(|worker| worker.main.stack.remaining(&mut agenda));
+        self.workers()
+            .for_each(|worker| worker.main.stack.remaining(&mut agenda));
         agenda.extend(self.agenda.cubes());
         agenda
     }
 
     pub fn position(&self) -> Position {
-        let undelivered = self.outboxes().flat_map(Outbox::undelivered).map(Solution::from);
-        let held = undelivered.chain(self.cheapest().into_iter().map(|(_, solution)| solution)).collect();
-        Position { found: self.found(), held, agenda: self.remaining() }
+        let undelivered = self
+            .outboxes()
+            .flat_map(Outbox::undelivered)
+            .map(Solution::from);
+        let held = undelivered
+            .chain(self.cheapest().into_iter().map(|(_, solution)| solution))
+            .collect();
+        Position {
+            found: self.found(),
+            held,
+            agenda: self.remaining(),
+        }
     }
 
     pub fn counters(&self) -> Counters {
         let mut counters = Counters::default();
-        self.workers().flat_map(Worker::walkers).for_each(|walker| counters += walker.ledger.counters);
+        self.workers()
+            .flat_map(Worker::walkers)
+            .for_each(|walker| counters += walker.ledger.counters);
         counters
     }
 
@@ -258,11 +335,17 @@ impl Search {
     }
 
     fn first_worker(&self) -> &Worker {
-        self.workers[0].as_ref().expect("the first worker is made with the search")
+        self.workers[0]
+            .as_ref()
+            .expect("the first worker is made with the search")
     }
 
     fn outboxes(&self) -> impl Iterator<Item = &Outbox> {
-        std::iter::once(&self.inherited).chain(self.workers().flat_map(Worker::walkers).map(|walker| &walker.outbox))
+        std::iter::once(&self.inherited).chain(
+            self.workers()
+                .flat_map(Worker::walkers)
+                .map(|walker| &walker.outbox),
+        )
     }
 }
 

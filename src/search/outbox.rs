@@ -41,6 +41,8 @@ impl Outbox {
     }
 
     fn solution(&self, index: usize) -> &[OptionId] {
-        &self.options[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
+        &self.options[index
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous])..self.ends[index]]
     }
 }

@@ -25,11 +25,21 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(agenda: &'a mut Agenda, threads: usize) -> Pool<'a> {
-        let queue = Mutex::new(Queue { agenda, active: threads, waiting: 0 });
-        Pool { queue, wake: Condvar::new(), hungry: AtomicBool::new(false), ended: AtomicBool::new(false) }
+        let queue = Mutex::new(Queue {
+            agenda,
+            active: threads,
+            waiting: 0,
+        });
+        Pool {
+            queue,
+            wake: Condvar::new(),
+            hungry: AtomicBool::new(false),
+            ended: AtomicBool::new(false),
+        }
     }
 
-    /// Puts the next cube in `stack`, waiting for one while any other thread has work. Says whether there was one.
+    /// Puts the next cube in `stack`, waiting for one while any other thread has work. Says whether
+    /// there was one.
     pub fn take(&self, stack: &mut Stack) -> bool {
         let mut queue = self.lock();
         while !self.has_ended() {
@@ -45,7 +55,10 @@ impl<'a> Pool<'a> {
             }
             (queue.active, queue.waiting) = (queue.active - 1, queue.waiting + 1);
             self.hungry.store(true, Ordering::Relaxed);
-            queue = self.wake.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            queue = self
+                .wake
+                .wait(queue)
+                .unwrap_or_else(PoisonError::into_inner);
             (queue.active, queue.waiting) = (queue.active + 1, queue.waiting - 1);
         }
         false

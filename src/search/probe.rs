@@ -1,8 +1,9 @@
 //! Looks into a search tree without searching it all: one branch at a time, or by random probes.
 //!
-//! A probe is Knuth's estimator. It follows one random move from each node, and divides what it finds by the chance
-//! of having come that way. Once few options are live it searches the whole subtree with every speed-up, which both
-//! lowers the variance and measures the work that a real count does there. How few is adapted from probe to probe.
+//! A probe is Knuth's estimator. It follows one random move from each node, and divides what it
+//! finds by the chance of having come that way. Once few options are live it searches the whole
+//! subtree with every speed-up, which both lowers the variance and measures the work that a real
+//! count does there. How few is adapted from probe to probe.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,7 +17,8 @@ use crate::Count;
 use crate::engine::{Choice, Counters};
 use crate::model::Problem;
 
-/// The natural logarithms of one probe's unbiased estimates, which may be far too large for a float.
+/// The natural logarithms of one probe's unbiased estimates, which may be far too large for a
+/// float.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Probe {
     pub ln_solutions: f64,
@@ -35,7 +37,11 @@ pub(crate) struct Prober {
 /// `ln(exp(a) + exp(b))`.
 fn ln_sum(a: f64, b: f64) -> f64 {
     let (small, large) = (a.min(b), a.max(b));
-    if small == f64::NEG_INFINITY { large } else { large + (small - large).exp().ln_1p() }
+    if small == f64::NEG_INFINITY {
+        large
+    } else {
+        large + (small - large).exp().ln_1p()
+    }
 }
 
 impl Prober {
@@ -46,9 +52,22 @@ impl Prober {
         assumptions: Vec<Choice>,
         seed: u64,
     ) -> Prober {
-        let shared =
-            Shared::new(Arc::clone(problem), Goal::Count, Settings { seed: None, ..settings }, limits, assumptions);
-        Prober { walker: shared.walker(), shared, random: fastrand::Rng::with_seed(seed), threshold: 32.0 }
+        let shared = Shared::new(
+            Arc::clone(problem),
+            Goal::Count,
+            Settings {
+                seed: None,
+                ..settings
+            },
+            limits,
+            assumptions,
+        );
+        Prober {
+            walker: shared.walker(),
+            shared,
+            random: fastrand::Rng::with_seed(seed),
+            threshold: 32.0,
+        }
     }
 
     pub fn counters(&self) -> Counters {
@@ -60,21 +79,27 @@ impl Prober {
         self.walker.ledger.work
     }
 
-    /// The cubes that the first branch under `cube` divides it into, or its count if it needs no branch.
+    /// The cubes that the first branch under `cube` divides it into, or its count if it needs no
+    /// branch.
     pub fn branch(&mut self, cube: &[Choice]) -> Result<Agenda, Count> {
         self.start(cube, 0);
         let mut agenda = Agenda::default();
         self.walker.stack.remaining(&mut agenda);
-        if agenda.is_empty() { Err(self.walker.finished.clone()) } else { Ok(agenda) }
+        if agenda.is_empty() {
+            Err(self.walker.finished.clone())
+        } else {
+            Ok(agenda)
+        }
     }
 
-    /// The options taken at the end of the last `branch`, which are its solution if its count was one.
+    /// The options taken at the end of the last `branch`, which are its solution if its count was
+    /// one.
     pub fn taken(&self) -> &[u32] {
         &self.walker.ledger.taken
     }
 
-    /// One probe under `cube`, whose final subtree should take about `effort` in work. Gives nothing if `give_up`
-    /// passes first.
+    /// One probe under `cube`, whose final subtree should take about `effort` in work. Gives
+    /// nothing if `give_up` passes first.
     pub fn probe(
         &mut self,
         cube: &[Choice],
@@ -86,9 +111,13 @@ impl Prober {
         self.start(cube, threshold);
         let mut next_check = self.work() + SLICE;
         let mut depth = 0;
-        // The levels pushed so far all have one move, so they are gone together as soon as a child is decided.
+        // The levels pushed so far all have one move, so they are gone together as soon as a child
+        // is decided.
         while self.walker.stack.levels.len() > depth && self.walker.last_size > threshold {
-            ln_work = ln_sum(ln_work, ln_scale + ((self.work() - work_before) as f64).ln());
+            ln_work = ln_sum(
+                ln_work,
+                ln_scale + ((self.work() - work_before) as f64).ln(),
+            );
             ln_scale -= self.walker.stack.keep_random_move(&mut self.random).ln();
             (depth, work_before) = (depth + 1, self.work());
             self.walker.step(&self.shared);
@@ -107,16 +136,24 @@ impl Prober {
         self.threshold = (self.threshold * if work > effort { 0.8 } else { 1.03 })
             .clamp(8.0, self.shared.problem.option_count() as f64 + 8.0);
         let ln_work = ln_sum(ln_work, ln_scale + (work as f64).ln());
-        Ok(Some(Probe { ln_solutions: ln_scale + self.walker.finished.ln(), ln_work }))
+        Ok(Some(Probe {
+            ln_solutions: ln_scale + self.walker.finished.ln(),
+            ln_work,
+        }))
     }
 
     pub fn limit_reached(&self) -> Option<StopReason> {
         self.shared.limits.reached(self.counters().nodes)
     }
 
-    fn must_give_up(&self, give_up: Option<Instant>, next_check: &mut u64) -> Result<bool, StopReason> {
+    fn must_give_up(
+        &self,
+        give_up: Option<Instant>,
+        next_check: &mut u64,
+    ) -> Result<bool, StopReason> {
         *next_check = self.work() + SLICE;
-        self.limit_reached().map_or(Ok(give_up.is_some_and(|time| Instant::now() >= time)), Err)
+        self.limit_reached()
+            .map_or(Ok(give_up.is_some_and(|time| Instant::now() >= time)), Err)
     }
 
     fn start(&mut self, cube: &[Choice], branch_above: usize) {

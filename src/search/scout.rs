@@ -1,9 +1,10 @@
 //! Seeded restarts, for when a solution or two are wanted.
 //!
-//! One bad choice near the root can cost a depth-first search for ever, even where solutions are common. So beside the
-//! complete search runs a scout, which starts from the root again and again in shuffled order, each time for a number
-//! of dead ends from Luby's sequence. It keeps its failure rates, so later runs branch better. The complete search is
-//! never interrupted, so proving that there is no solution takes only a little longer.
+//! One bad choice near the root can cost a depth-first search for ever, even where solutions are
+//! common. So beside the complete search runs a scout, which starts from the root again and again
+//! in shuffled order, each time for a number of dead ends from Luby's sequence. It keeps its
+//! failure rates, so later runs branch better. The complete search is never interrupted, so proving
+//! that there is no solution takes only a little longer.
 
 use super::shared::Shared;
 use super::walker::Walker;
@@ -14,7 +15,8 @@ const PATIENCE: u64 = 600;
 /// Dead ends to each unit of Luby's sequence.
 const RUN_UNIT: u64 = 100;
 
-/// The scout gets as much work as the complete search up to this much, and an eighth as much beyond.
+/// The scout gets as much work as the complete search up to this much, and an eighth as much
+/// beyond.
 const EQUAL_WORK: u64 = 1 << 32;
 
 #[derive(Debug)]
@@ -35,7 +37,11 @@ fn luby(mut index: u64) -> u64 {
 impl Scout {
     /// Whether the next slice belongs to the scout, rather than to `main`.
     pub fn is_due(scout: Option<&Scout>, main: &Walker, shared: &Shared) -> bool {
-        let patience = if shared.settings.stress.is_some() { 1 } else { PATIENCE };
+        let patience = if shared.settings.stress.is_some() {
+            1
+        } else {
+            PATIENCE
+        };
         let allowance = main.ledger.work.min(EQUAL_WORK) + main.ledger.work / 8;
         shared.settings.techniques.restarts
             && main.ledger.counters.dead_ends >= patience
@@ -44,18 +50,30 @@ impl Scout {
 
     pub fn new(shared: &Shared, thread: usize) -> Scout {
         let mut walker = shared.walker();
-        let seed = shared.settings.seed.unwrap_or(0).wrapping_add(thread as u64);
+        let seed = shared
+            .settings
+            .seed
+            .unwrap_or(0)
+            .wrapping_add(thread as u64);
         walker.random = Some(fastrand::Rng::with_seed(seed).fork());
         walker.stack.cube.clear();
-        Scout { walker, deadline: 0 }
+        Scout {
+            walker,
+            deadline: 0,
+        }
     }
 
-    /// Runs for a slice. Says whether a run has finished, and so has reported every solution that there is.
+    /// Runs for a slice. Says whether a run has finished, and so has reported every solution that
+    /// there is.
     pub fn run(&mut self, shared: &Shared, work: u64) -> bool {
         let counters = &mut self.walker.ledger.counters;
         if counters.dead_ends >= self.deadline {
             counters.restarts += 1;
-            let unit = if shared.settings.stress.is_some() { 1 } else { RUN_UNIT };
+            let unit = if shared.settings.stress.is_some() {
+                1
+            } else {
+                RUN_UNIT
+            };
             self.deadline = counters.dead_ends + unit * luby(counters.restarts);
             self.walker.start(shared);
         }
@@ -68,6 +86,9 @@ impl Scout {
 mod tests {
     #[test]
     fn run_lengths_follow_lubys_sequence() {
-        assert_eq!((1..=15).map(super::luby).collect::<Vec<_>>(), [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
+        assert_eq!(
+            (1..=15).map(super::luby).collect::<Vec<_>>(),
+            [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
+        );
     }
 }

@@ -17,7 +17,8 @@ pub(crate) enum Goal {
     Cheapest(usize),
 }
 
-/// The speed-ups that a search may use. Only tests, and searches that must be predictable, turn any off.
+/// The speed-ups that a search may use. Only tests, and searches that must be predictable, turn any
+/// off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Techniques {
     pub look_ahead: bool,
@@ -59,8 +60,8 @@ pub(crate) struct Settings {
     pub handoff: usize,
     pub cpu: Cpu,
     pub techniques: Techniques,
-    /// For tests: a seed from which techniques are applied at random, from the first node on and in slices of a node
-    /// or two, so that small problems reach the paths that only large ones would.
+    /// For tests: a seed from which techniques are applied at random, from the first node on and in
+    /// slices of a node or two, so that small problems reach the paths that only large ones would.
     pub stress: Option<u64>,
 }
 
@@ -100,12 +101,18 @@ pub(crate) struct Limits {
 impl Limits {
     /// The limit that has been reached after `nodes` nodes, if any.
     pub fn reached(&self, nodes: u64) -> Option<StopReason> {
-        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self
+            .cancel
+            .as_ref()
+            .is_some_and(|flag| flag.load(Ordering::Relaxed))
+        {
             Some(StopReason::Canceled)
         } else if self.nodes.is_some_and(|limit| nodes >= limit) {
             Some(StopReason::NodeLimit)
         } else {
-            self.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| StopReason::TimeLimit)
+            self.deadline
+                .filter(|&deadline| Instant::now() >= deadline)
+                .map(|_| StopReason::TimeLimit)
         }
     }
 }

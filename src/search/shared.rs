@@ -11,11 +11,13 @@ use super::walker::Walker;
 use crate::engine::{Capacity, Choice};
 use crate::model::Problem;
 
-/// The bitset engine may always have this much, since links alone takes as much on a problem of any interest.
+/// The bitset engine may always have this much, since links alone takes as much on a problem of any
+/// interest.
 const LEAST_ENGINE_BYTES: usize = 1 << 18;
 
-/// A walker is kept for later queries only if its problem has at most this many entries and its bitsets this many
-/// bytes. Larger ones would hold much memory to save a set-up that is small beside their searches.
+/// A walker is kept for later queries only if its problem has at most this many entries and its
+/// bitsets this many bytes. Larger ones would hold much memory to save a set-up that is small
+/// beside their searches.
 const SPARE_ENTRIES: usize = 1 << 18;
 const SPARE_BYTES: usize = 1 << 27;
 
@@ -58,7 +60,9 @@ impl Shared {
         let engine_bytes = (settings.memory / 2 / walkers).max(LEAST_ENGINE_BYTES);
         let capacity = Capacity::within(&problem, settings.handoff, engine_bytes);
         Shared {
-            memo_bytes: settings.memory.saturating_sub(capacity.bytes.saturating_mul(walkers)),
+            memo_bytes: settings
+                .memory
+                .saturating_sub(capacity.bytes.saturating_mul(walkers)),
             problem,
             goal,
             settings,
@@ -76,7 +80,11 @@ impl Shared {
     #[inline]
     pub fn memo(&self) -> Option<&(Memo, Layout)> {
         let set_up = || {
-            let layout = self.settings.techniques.memo.then(|| Layout::new(&self.problem))??;
+            let layout = self
+                .settings
+                .techniques
+                .memo
+                .then(|| Layout::new(&self.problem))??;
             Some((Memo::new(self.memo_bytes), layout))
         };
         self.memo.get_or_init(set_up).as_ref()
@@ -88,23 +96,38 @@ impl Shared {
     }
 
     pub fn incumbents(&self) -> MutexGuard<'_, Incumbents> {
-        self.incumbents.lock().unwrap_or_else(PoisonError::into_inner)
+        self.incumbents
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The nodes that the limit still allows, at least one.
     pub fn nodes_left(&self) -> u64 {
-        self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes.load(Ordering::Relaxed)).max(1))
+        self.limits.nodes.map_or(u64::MAX, |limit| {
+            limit
+                .saturating_sub(self.nodes.load(Ordering::Relaxed))
+                .max(1)
+        })
     }
 
     /// The nodes that a leaf may take, of the `usual` number.
     #[inline]
     pub fn leaf_nodes(&self, usual: u64) -> u64 {
-        if self.settings.stress.is_some() { 40 } else { usual.min(self.nodes_left()) }
+        if self.settings.stress.is_some() {
+            40
+        } else {
+            usual.min(self.nodes_left())
+        }
     }
 
     /// A walker with nothing learned: one that an earlier query left, or else a new one.
     pub fn walker(&self) -> Box<Walker> {
-        let spare = self.problem.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let spare = self
+            .problem
+            .spare
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
         match spare.and_then(|spare| spare.downcast::<Walker>().ok()) {
             Some(mut walker) if walker.made_for == (self.capacity, self.settings.cpu) => {
                 walker.reset(&self.problem, &self.settings);
@@ -116,9 +139,15 @@ impl Shared {
 
     /// Leaves a walker for later queries.
     pub fn retire(&self, walker: Box<Walker>) {
-        if self.problem.items.len() <= SPARE_ENTRIES && self.capacity.bytes <= SPARE_BYTES && !std::thread::panicking()
+        if self.problem.items.len() <= SPARE_ENTRIES
+            && self.capacity.bytes <= SPARE_BYTES
+            && !std::thread::panicking()
         {
-            self.problem.spare.lock().unwrap_or_else(PoisonError::into_inner).push(walker);
+            self.problem
+                .spare
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(walker);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! The explicit stack of a depth-first search, and what can be read off it: the count so far, and the work left.
+//! The explicit stack of a depth-first search, and what can be read off it: the count so far, and
+//! the work left.
 //!
-//! Between steps, the top level has a move left to try and no child in progress. Each other level is in the middle of
-//! the move before its `next`.
+//! Between steps, the top level has a move left to try and no child in progress. Each other level
+//! is in the middle of the move before its `next`.
 
 use std::ops::Range;
 
@@ -14,10 +15,11 @@ use crate::engine::{Branch, Choice, Move};
 pub(super) enum Kind {
     /// The children's counts add up. The level's moves are its alternatives.
     Sum(Branch),
-    /// Two independent factors' counts multiply. The level's moves name the options of the smaller, counted first.
+    /// Two independent factors' counts multiply. The level's moves name the options of the smaller,
+    /// counted first.
     ///
-    /// No cube can describe a half-counted first factor, so its work is never given away or saved. The second is
-    /// searched like any subtree, with its counts scaled.
+    /// No cube can describe a half-counted first factor, so its work is never given away or saved.
+    /// The second is searched like any subtree, with its counts scaled.
     Product { factors_begun: u8 },
 }
 
@@ -37,7 +39,8 @@ pub(super) struct Level {
     pub pruned: bool,
     pub plan: Plan,
     pub work_before: u64,
-    /// The lengths to which the lists of taken options, skipped options and keys return after each child.
+    /// The lengths to which the lists of taken options, skipped options and keys return after each
+    /// child.
     pub taken: usize,
     pub skipped: usize,
     pub keys: usize,
@@ -89,14 +92,29 @@ struct Place<'a> {
 impl Stack {
     /// How many levels there are before the first product that is still on its first factor.
     fn divisible_levels(&self) -> usize {
-        self.levels.iter().take_while(|level| !matches!(level.kind, Kind::Product { factors_begun: 0 | 1 })).count()
+        self.levels
+            .iter()
+            .take_while(|level| {
+                !matches!(
+                    level.kind,
+                    Kind::Product {
+                        factors_begun: 0 | 1
+                    }
+                )
+            })
+            .count()
     }
 
-    /// The choices that lead through the first `count` levels, those levels' places, and the share of where they lead.
+    /// The choices that lead through the first `count` levels, those levels' places, and the share
+    /// of where they lead.
     fn path(&self, count: usize) -> (Vec<Choice>, Vec<Place<'_>>, f64) {
         let (mut path, mut places, mut share) = (self.cube.clone(), Vec::new(), self.weight.share);
         for level in &self.levels[..count] {
-            places.push(Place { level, depth: path.len(), share });
+            places.push(Place {
+                level,
+                depth: path.len(),
+                share,
+            });
             if matches!(level.kind, Kind::Sum(_)) && level.next > level.moves.start {
                 let choice = self.moves[level.next - 1].choice;
                 path.push(choice);
@@ -107,14 +125,24 @@ impl Stack {
     }
 
     /// The moves of a level from position `first` on, as branches for an agenda.
-    fn branches(&self, place: &Place<'_>, first: usize) -> impl Iterator<Item = (usize, Choice, Weight)> {
-        let moves =
-            if matches!(place.level.kind, Kind::Sum(_)) { &self.moves[first..place.level.moves.end] } else { &[] };
+    fn branches(
+        &self,
+        place: &Place<'_>,
+        first: usize,
+    ) -> impl Iterator<Item = (usize, Choice, Weight)> {
+        let moves = if matches!(place.level.kind, Kind::Sum(_)) {
+            &self.moves[first..place.level.moves.end]
+        } else {
+            &[]
+        };
         moves.iter().map(|untried| {
             (
                 place.depth,
                 untried.choice,
-                Weight { share: place.share * place.level.share_of(untried.choice), ..self.weight },
+                Weight {
+                    share: place.share * place.level.share_of(untried.choice),
+                    ..self.weight
+                },
             )
         })
     }
@@ -141,35 +169,60 @@ impl Stack {
         let divisible = self.divisible_levels();
         let (path, places, share) = self.path(divisible);
         if divisible < self.levels.len() {
-            // Counting the first factor again may well be cut short again. If that is all there is to do, divide it by
-            // its first branch, so that stopping and resuming always ends.
-            match self.levels[divisible..].iter().find(|level| matches!(level.kind, Kind::Sum(_))) {
+            // Counting the first factor again may well be cut short again. If that is all there is
+            // to do, divide it by its first branch, so that stopping and resuming always ends.
+            match self.levels[divisible..]
+                .iter()
+                .find(|level| matches!(level.kind, Kind::Sum(_)))
+            {
                 Some(level) if path.len() == self.cube.len() => {
-                    let place = Place { level, depth: path.len(), share };
+                    let place = Place {
+                        level,
+                        depth: path.len(),
+                        share,
+                    };
                     agenda.push_branches(&path, self.branches(&place, level.moves.start));
                 }
-                _ => agenda.push(&path, Weight { share, ..self.weight }),
+                _ => agenda.push(
+                    &path,
+                    Weight {
+                        share,
+                        ..self.weight
+                    },
+                ),
             }
         }
-        agenda.push_branches(&path, places.iter().rev().flat_map(|place| self.branches(place, place.level.next)));
+        agenda.push_branches(
+            &path,
+            places
+                .iter()
+                .rev()
+                .flat_map(|place| self.branches(place, place.level.next)),
+        );
     }
 
     /// Gives the untried moves nearest the root to an agenda. Says whether there were any to spare.
     pub fn donate(&mut self, agenda: &mut Agenda) -> bool {
-        let first_spare = |index: usize| self.levels[index].next + usize::from(index + 1 == self.levels.len());
+        let first_spare =
+            |index: usize| self.levels[index].next + usize::from(index + 1 == self.levels.len());
         let has_spare = |&index: &usize| {
-            matches!(self.levels[index].kind, Kind::Sum(_)) && first_spare(index) < self.levels[index].moves.end
+            matches!(self.levels[index].kind, Kind::Sum(_))
+                && first_spare(index) < self.levels[index].moves.end
         };
-        let Some(index) = (0..self.divisible_levels()).find(has_spare) else { return false };
+        let Some(index) = (0..self.divisible_levels()).find(has_spare) else {
+            return false;
+        };
         let (first, (path, places, _)) = (first_spare(index), self.path(index + 1));
         agenda.push_branches(&path, self.branches(&places[index], first));
         self.levels[index].moves.end = first;
-        self.levels[..=index].iter_mut().for_each(|level| level.whole = false);
+        self.levels[..=index]
+            .iter_mut()
+            .for_each(|level| level.whole = false);
         true
     }
 
-    /// Drops all but one move of the top level, a sum that has just been pushed. The move is drawn with a chance equal
-    /// to its share, which is returned.
+    /// Drops all but one move of the top level, a sum that has just been pushed. The move is drawn
+    /// with a chance equal to its share, which is returned.
     pub fn keep_random_move(&mut self, random: &mut fastrand::Rng) -> f64 {
         let level = self.levels.last_mut().expect("a level was just pushed");
         let mut left = random.f64();

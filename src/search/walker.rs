@@ -15,10 +15,12 @@ use crate::Count;
 use crate::engine::{Capacity, Choice, Cpu, Hybrid, LEAF_OPTIONS, Ledger, Move, Node, Order};
 use crate::model::{OptionId, Problem};
 
-/// A leaf that needs more nodes than this is left to the walker, which has the memo and can be interrupted.
+/// A leaf that needs more nodes than this is left to the walker, which has the memo and can be
+/// interrupted.
 const LEAF_NODES: u64 = 1 << 14;
 
-/// The most options that the solutions of one leaf may add to the outbox. Each repeats the whole path.
+/// The most options that the solutions of one leaf may add to the outbox. Each repeats the whole
+/// path.
 const LEAF_OUTPUT: u64 = 1 << 20;
 
 /// Work to look in the memo, and to store in it. Both are mostly cache misses.
@@ -98,7 +100,12 @@ impl Walker {
     pub fn start(&mut self, shared: &Shared) {
         let choices = shared.assumptions.iter().chain(&self.stack.cube).copied();
         self.skipped.clear();
-        self.skipped.extend(choices.clone().filter(|choice| choice.is_skip()).map(Choice::option));
+        self.skipped.extend(
+            choices
+                .clone()
+                .filter(|choice| choice.is_skip())
+                .map(Choice::option),
+        );
         self.stack.levels.clear();
         self.stack.moves.clear();
         self.keys.truncate(0);
@@ -106,9 +113,13 @@ impl Walker {
         self.arrive(shared, node);
     }
 
-    /// Steps until the cube is finished, or `work` or `nodes` are spent, or the outbox has grown to `outbox_size`.
+    /// Steps until the cube is finished, or `work` or `nodes` are spent, or the outbox has grown to
+    /// `outbox_size`.
     pub fn run(&mut self, shared: &Shared, work: u64, nodes: u64, outbox_size: usize) {
-        let (work, nodes) = (self.ledger.work.saturating_add(work), self.ledger.counters.nodes.saturating_add(nodes));
+        let (work, nodes) = (
+            self.ledger.work.saturating_add(work),
+            self.ledger.counters.nodes.saturating_add(nodes),
+        );
         while self.is_busy()
             && self.ledger.work < work
             && self.ledger.counters.nodes < nodes
@@ -121,8 +132,14 @@ impl Walker {
     /// Visits the next child of the top level.
     #[inline]
     pub fn step(&mut self, shared: &Shared) {
-        let level = self.stack.levels.last_mut().expect("a busy walker has a level");
-        let Kind::Sum(branch) = level.kind else { return self.step_into_factor(shared) };
+        let level = self
+            .stack
+            .levels
+            .last_mut()
+            .expect("a busy walker has a level");
+        let Kind::Sum(branch) = level.kind else {
+            return self.step_into_factor(shared);
+        };
         let next = self.stack.moves[level.next];
         level.next += 1;
         if next.choice.is_skip() {
@@ -132,31 +149,50 @@ impl Walker {
         let node = self.engine.descend(&[next], &mut self.ledger);
         self.arrive(shared, node);
         if let Some(item) = branch.item.filter(|_| !next.choice.is_skip()) {
-            self.failures.record(item, self.ledger.counters.dead_ends > dead_ends);
+            self.failures
+                .record(item, self.ledger.counters.dead_ends > dead_ends);
         }
     }
 
     fn step_into_factor(&mut self, shared: &Shared) {
-        let level = self.stack.levels.last_mut().expect("a busy walker has a level");
+        let level = self
+            .stack
+            .levels
+            .last_mut()
+            .expect("a busy walker has a level");
         let is_first = matches!(level.kind, Kind::Product { factors_begun: 0 });
-        level.kind = Kind::Product { factors_begun: if is_first { 1 } else { 2 } };
+        level.kind = Kind::Product {
+            factors_begun: if is_first { 1 } else { 2 },
+        };
         let part = &self.stack.moves[level.moves.clone()];
         if let Some((_, layout)) = shared.memo() {
             let options = part.iter().map(|member| member.choice.option());
-            self.ledger.work += self.keys.push(&shared.problem, layout, &self.ledger.taken, &self.skipped);
             self.ledger.work +=
-                self.keys.focus(&shared.problem, layout, options, is_first, level.pruned, || shared.new_scope());
+                self.keys
+                    .push(&shared.problem, layout, &self.ledger.taken, &self.skipped);
+            self.ledger.work += self.keys.focus(
+                &shared.problem,
+                layout,
+                options,
+                is_first,
+                level.pruned,
+                || shared.new_scope(),
+            );
         }
         let node = self.engine.focus(part, is_first, &mut self.ledger);
         self.arrive(shared, node);
     }
 
-    /// Deals with the node that the engine has just entered: pushes a level for it, or finishes it and every level
-    /// that this completes.
+    /// Deals with the node that the engine has just entered: pushes a level for it, or finishes it
+    /// and every level that this completes.
     #[inline]
     fn arrive(&mut self, shared: &Shared, node: Node) {
         self.ledger.counters.nodes += 1;
-        let known = if node == Node::Open { self.examine(shared) } else { Some(self.conclude(shared, node)) };
+        let known = if node == Node::Open {
+            self.examine(shared)
+        } else {
+            Some(self.conclude(shared, node))
+        };
         let Some(mut count) = known else { return };
         while let Some(level) = self.stack.levels.last_mut() {
             self.engine.pop();
@@ -167,8 +203,15 @@ impl Walker {
             if !level.is_finished() {
                 return;
             }
-            let Level { total, moves, whole, plan, keyed, work_before, .. } =
-                self.stack.levels.pop().expect("it is the last");
+            let Level {
+                total,
+                moves,
+                whole,
+                plan,
+                keyed,
+                work_before,
+                ..
+            } = self.stack.levels.pop().expect("it is the last");
             self.stack.moves.truncate(moves.start);
             count = total;
             if whole {
@@ -189,16 +232,21 @@ impl Walker {
         match shared.goal {
             Goal::Count => {}
             Goal::List | Goal::Few => self.outbox.push(taken),
-            Goal::Cheapest(_) => shared.incumbents().offer(&shared.problem, Vec::from_iter(taken.map(OptionId)).into()),
+            Goal::Cheapest(_) => shared
+                .incumbents()
+                .offer(&shared.problem, Vec::from_iter(taken.map(OptionId)).into()),
         }
         Count::from(1u64)
     }
 
-    /// Returns the count of an open node if there is a short way to it, and otherwise pushes a level.
+    /// Returns the count of an open node if there is a short way to it, and otherwise pushes a
+    /// level.
     fn examine(&mut self, shared: &Shared) -> Option<Count> {
         let live_count = self.engine.live_count();
         self.last_size = live_count;
-        let mut plan = self.tuner.plan(live_count, self.ledger.work, &self.ledger.counters);
+        let mut plan = self
+            .tuner
+            .plan(live_count, self.ledger.work, &self.ledger.counters);
         if live_count > self.branch_above {
             (plan.memo, plan.components, plan.tactic.leaf) = (false, false, false);
         }
@@ -206,10 +254,14 @@ impl Walker {
         if plan.memo
             && let Some((memo, layout)) = shared.memo()
         {
-            let work = MEMO_WORK + self.keys.push(&shared.problem, layout, &self.ledger.taken, &self.skipped);
+            let work = MEMO_WORK
+                + self
+                    .keys
+                    .push(&shared.problem, layout, &self.ledger.taken, &self.skipped);
             let known = memo.get(self.keys.top());
             self.ledger.work += work;
-            self.tuner.record_memo(plan, work + MEMO_WORK, known.is_some());
+            self.tuner
+                .record_memo(plan, work + MEMO_WORK, known.is_some());
             if known.is_some() {
                 self.ledger.counters.memo_hits += 1;
                 return known;
@@ -242,7 +294,8 @@ impl Walker {
         None
     }
 
-    /// Removes what options it can from an open node. Returns its count if that, or a leaf, decides it.
+    /// Removes what options it can from an open node. Returns its count if that, or a leaf, decides
+    /// it.
     #[inline]
     fn shrink(&mut self, shared: &Shared, plan: Plan) -> Option<Count> {
         let mut node = Node::Open;
@@ -251,8 +304,11 @@ impl Walker {
         }
         if node == Node::Open && plan.tactic.reach() > 0 {
             let work_before = self.ledger.work;
-            node = self.engine.look_ahead(plan.tactic.reach(), &mut self.ledger);
-            self.tuner.record_look_ahead(plan, self.ledger.work - work_before);
+            node = self
+                .engine
+                .look_ahead(plan.tactic.reach(), &mut self.ledger);
+            self.tuner
+                .record_look_ahead(plan, self.ledger.work - work_before);
         }
         if node != Node::Open {
             return Some(self.conclude(shared, node));
@@ -260,13 +316,17 @@ impl Walker {
         if !plan.tactic.leaf || self.engine.live_count() > LEAF_OPTIONS {
             return None;
         }
-        let list = (shared.goal != Goal::Count).then(|| LEAF_OUTPUT / (self.ledger.taken.len() + LEAF_OPTIONS) as u64);
+        let list = (shared.goal != Goal::Count)
+            .then(|| LEAF_OUTPUT / (self.ledger.taken.len() + LEAF_OPTIONS) as u64);
         if list.is_some_and(|most| most < LEAF_OPTIONS as u64) {
             return None;
         }
-        let count = self.engine.search_leaf(list, shared.leaf_nodes(LEAF_NODES), &mut self.ledger)?;
+        let count =
+            self.engine
+                .search_leaf(list, shared.leaf_nodes(LEAF_NODES), &mut self.ledger)?;
         for solution in self.engine.leaf_solutions() {
-            self.outbox.push(self.ledger.taken.iter().copied().chain(solution));
+            self.outbox
+                .push(self.ledger.taken.iter().copied().chain(solution));
         }
         self.ledger.counters.dead_ends += u64::from(count == 0);
         Some(count.into())
@@ -275,12 +335,25 @@ impl Walker {
     /// Cuts off a node that cannot beat the solutions in hand, or skips the options that cannot.
     fn apply_bound(&mut self, shared: &Shared) -> Node {
         let (problem, taken) = (&*shared.problem, &self.ledger.taken);
-        let allowance = shared.incumbents().cutoff().map(|cutoff| cutoff - total_cost(problem, taken.iter().copied()));
+        let allowance = shared
+            .incumbents()
+            .cutoff()
+            .map(|cutoff| cutoff - total_cost(problem, taken.iter().copied()));
         self.scratch.clear();
         self.engine.live_options(&mut self.scratch);
-        let hopeful = self.pricer.bound(problem, self.stack.levels.len(), taken, &mut self.scratch, allowance);
+        let hopeful = self.pricer.bound(
+            problem,
+            self.stack.levels.len(),
+            taken,
+            &mut self.scratch,
+            allowance,
+        );
         self.ledger.work += std::mem::take(&mut self.pricer.work);
-        if hopeful { self.engine.restrict(&self.scratch, &mut self.ledger) } else { Node::Dead }
+        if hopeful {
+            self.engine.restrict(&self.scratch, &mut self.ledger)
+        } else {
+            Node::Dead
+        }
     }
 
     /// Splits an open node into factors or alternatives, and appends their moves to the stack's.
@@ -294,7 +367,8 @@ impl Walker {
         if plan.components {
             let work_before = ledger.work;
             self.engine.component(moves, ledger);
-            self.tuner.record_components(plan, ledger.work - work_before, moves.len() > start);
+            self.tuner
+                .record_components(plan, ledger.work - work_before, moves.len() > start);
             if moves.len() > start {
                 ledger.counters.products += 1;
                 return Kind::Product { factors_begun: 0 };
@@ -324,7 +398,14 @@ impl Walker {
 
     /// Tells the tuner and the memo of a node whose whole subtree is finished.
     #[inline]
-    fn learn_from(&mut self, shared: &Shared, plan: Plan, keyed: bool, work_before: u64, count: &Count) {
+    fn learn_from(
+        &mut self,
+        shared: &Shared,
+        plan: Plan,
+        keyed: bool,
+        work_before: u64,
+        count: &Count,
+    ) {
         let work = self.ledger.work - work_before;
         self.tuner.record_subtree(plan, work);
         // A search that lists solutions can skip only the sub-problems that have none.
@@ -332,7 +413,10 @@ impl Walker {
             && (shared.goal == Goal::Count || count.is_zero())
             && let Some((memo, _)) = shared.memo()
         {
-            let depths = (self.stack.levels.last().map_or(0, |parent| parent.taken), self.ledger.taken.len());
+            let depths = (
+                self.stack.levels.last().map_or(0, |parent| parent.taken),
+                self.ledger.taken.len(),
+            );
             memo.insert(self.keys.top(), count, memo::worth(work, depths));
             self.ledger.work += MEMO_WORK;
         }

@@ -1,4 +1,5 @@
-//! One thread's part in a round: slices of search, with the limits and the other threads attended to in between.
+//! One thread's part in a round: slices of search, with the limits and the other threads attended
+//! to in between.
 
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -8,7 +9,8 @@ use super::scout::Scout;
 use super::shared::Shared;
 use super::walker::Walker;
 
-/// Work in a slice: about a tenth of a millisecond, which bounds how long a limit or a hungry thread waits.
+/// Work in a slice: about a tenth of a millisecond, which bounds how long a limit or a hungry
+/// thread waits.
 pub(super) const SLICE: u64 = 300_000;
 
 /// When a round ends, short of the search's own end.
@@ -35,7 +37,12 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(shared: &Shared, thread: usize) -> Worker {
-        Worker { thread, main: shared.walker(), scout: None, scouted_all: false }
+        Worker {
+            thread,
+            main: shared.walker(),
+            scout: None,
+            scouted_all: false,
+        }
     }
 
     pub fn walkers(&self) -> impl Iterator<Item = &Walker> {
@@ -49,19 +56,37 @@ impl Worker {
     /// Works until this or another thread ends the round.
     pub fn work(&mut self, shared: &Shared, pool: &Pool<'_>, round: Round) {
         let _end = EndOnDrop(pool);
-        let slice = if shared.settings.stress.is_some() { 1 } else { SLICE };
+        let slice = if shared.settings.stress.is_some() {
+            1
+        } else {
+            SLICE
+        };
         let (work_before, mut nodes_before) = self.effort();
         while self.slice(shared, pool, slice, round.outbox_size) {
             let (work, nodes) = self.effort();
-            let all_nodes = shared.nodes.fetch_add(nodes - nodes_before, Ordering::Relaxed) + nodes - nodes_before;
+            let all_nodes = shared
+                .nodes
+                .fetch_add(nodes - nodes_before, Ordering::Relaxed)
+                + nodes
+                - nodes_before;
             nodes_before = nodes;
-            let outbox_size = self.walkers().map(|walker| walker.outbox.size()).sum::<usize>();
+            let outbox_size = self
+                .walkers()
+                .map(|walker| walker.outbox.size())
+                .sum::<usize>();
             if pool.has_ended()
                 || self.scouted_all
                 || outbox_size >= round.outbox_size
-                || work - work_before >= if outbox_size > 0 { round.delivery_work.min(round.work) } else { round.work }
+                || work - work_before
+                    >= if outbox_size > 0 {
+                        round.delivery_work.min(round.work)
+                    } else {
+                        round.work
+                    }
                 || shared.limits.reached(all_nodes).is_some()
-                || round.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                || round
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline)
             {
                 return;
             }
@@ -77,16 +102,24 @@ impl Worker {
             }
             self.main.start(shared);
         } else if Scout::is_due(self.scout.as_ref(), &self.main, shared) {
-            self.scouted_all = self.scout.get_or_insert_with(|| Scout::new(shared, self.thread)).run(shared, work);
+            self.scouted_all = self
+                .scout
+                .get_or_insert_with(|| Scout::new(shared, self.thread))
+                .run(shared, work);
             return true;
         }
-        self.main.run(shared, work, shared.nodes_left(), outbox_size);
+        self.main
+            .run(shared, work, shared.nodes_left(), outbox_size);
         true
     }
 
     /// Work and nodes so far.
     fn effort(&self) -> (u64, u64) {
-        self.walkers()
-            .fold((0, 0), |(work, nodes), walker| (work + walker.ledger.work, nodes + walker.ledger.counters.nodes))
+        self.walkers().fold((0, 0), |(work, nodes), walker| {
+            (
+                work + walker.ledger.work,
+                nodes + walker.ledger.counters.nodes,
+            )
+        })
     }
 }

@@ -11,9 +11,9 @@ use crate::search::{Goal, Position};
 
 /// Where a count, a listing or a minimization stands: what it has found, and the work that is left.
 ///
-/// It names options only, so any engine and any number of threads can [resume](Solver::resume) it. It does not hold
-/// the memo, which a resumed count has to fill again. With the `serde` feature it has a versioned, checksummed form
-/// that every later release reads.
+/// It names options only, so any engine and any number of threads can [resume](Solver::resume) it.
+/// It does not hold the memo, which a resumed count has to fill again. With the `serde` feature it
+/// has a versioned, checksummed form that every later release reads.
 ///
 /// ```
 /// use quadrille::Error;
@@ -72,8 +72,16 @@ impl Checkpoint {
     ) -> Result<Position, CheckpointMismatch> {
         let is_known = |choice: &Choice| (choice.option() as usize) < solver.problem.option_count();
         if self.model != solver.fingerprint()
-            || !self.position.agenda.cubes().all(|cube| cube.added.iter().all(is_known))
-            || self.position.held.iter().any(|solution| model::verify(solver.declared, solution).is_err())
+            || !self
+                .position
+                .agenda
+                .cubes()
+                .all(|cube| cube.added.iter().all(is_known))
+            || self
+                .position
+                .held
+                .iter()
+                .any(|solution| model::verify(solver.declared, solution).is_err())
         {
             Err(CheckpointMismatch::Model)
         } else if self.goal != goal {
@@ -87,12 +95,27 @@ impl Checkpoint {
 }
 
 impl Solver<'_> {
-    pub(super) fn checkpoint_at(&self, goal: Goal, assumptions: &[Choice], position: Position) -> Checkpoint {
-        Checkpoint { model: self.fingerprint(), goal, assumptions: assumptions.to_vec(), position }
+    pub(super) fn checkpoint_at(
+        &self,
+        goal: Goal,
+        assumptions: &[Choice],
+        position: Position,
+    ) -> Checkpoint {
+        Checkpoint {
+            model: self.fingerprint(),
+            goal,
+            assumptions: assumptions.to_vec(),
+            position,
+        }
     }
 
     fn fingerprint(&self) -> Fingerprint {
-        Fingerprint(*self.problem.fingerprint.get_or_init(|| Fingerprint::of_model(self.declared).0))
+        Fingerprint(
+            *self
+                .problem
+                .fingerprint
+                .get_or_init(|| Fingerprint::of_model(self.declared).0),
+        )
     }
 }
 
@@ -112,8 +135,12 @@ impl fmt::Display for CheckpointMismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             CheckpointMismatch::Model => "the checkpoint is of another model",
-            CheckpointMismatch::Question => "the checkpoint is of another question about this model",
-            CheckpointMismatch::Assumptions => "the checkpoint was made with other required or forbidden options",
+            CheckpointMismatch::Question => {
+                "the checkpoint is of another question about this model"
+            }
+            CheckpointMismatch::Assumptions => {
+                "the checkpoint was made with other required or forbidden options"
+            }
         })
     }
 }

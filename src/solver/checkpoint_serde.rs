@@ -1,7 +1,7 @@
 //! The stored form of a checkpoint, version 1. `docs/formats.md` describes it.
 //!
-//! It holds whole numbers and strings only, so that it survives any serde format exactly and its checksum can cover
-//! the values and not their spelling.
+//! It holds whole numbers and strings only, so that it survives any serde format exactly and its
+//! checksum can cover the values and not their spelling.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
@@ -32,29 +32,38 @@ struct Stored {
     assumptions: Vec<i32>,
     found: Count,
     held: Vec<Solution>,
-    /// Each: the choices kept from the cube before, the choices added, the share of the work, and how many
-    /// times its solutions count.
+    /// Each: the choices kept from the cube before, the choices added, the share of the work, and
+    /// how many times its solutions count.
     cubes: Vec<(u64, SmallVec<[i32; 4]>, u64, Count)>,
     checksum: String,
 }
 
-/// Checked as soon as it is read, so that a later version is named as such and not by its first unknown field.
+/// Checked as soon as it is read, so that a later version is named as such and not by its first
+/// unknown field.
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
         VERSION => Ok(VERSION),
-        other => {
-            Err(serde::de::Error::custom(format!("it is of version {other}; this release reads version {VERSION}")))
-        }
+        other => Err(serde::de::Error::custom(format!(
+            "it is of version {other}; this release reads version {VERSION}"
+        ))),
     }
 }
 
 /// Taking option `o` is `o`, and skipping it is `-1 - o`.
 fn encode(choice: Choice) -> i32 {
-    if choice.is_skip() { !(choice.option() as i32) } else { choice.option() as i32 }
+    if choice.is_skip() {
+        !(choice.option() as i32)
+    } else {
+        choice.option() as i32
+    }
 }
 
 fn decode(number: i32) -> Choice {
-    if number < 0 { Choice::skip(!number as u32) } else { Choice::take(number as u32) }
+    if number < 0 {
+        Choice::skip(!number as u32)
+    } else {
+        Choice::take(number as u32)
+    }
 }
 
 impl Stored {
@@ -98,9 +107,14 @@ impl Stored {
             add_list(&mut print, text.bytes().map(u32::from));
         }
         print.add(self.top);
-        add_list(&mut print, self.assumptions.iter().map(|&number| number as u32));
+        add_list(
+            &mut print,
+            self.assumptions.iter().map(|&number| number as u32),
+        );
         print.add(self.held.len() as u64);
-        self.held.iter().for_each(|solution| add_list(&mut print, solution.iter().map(|option| option.0)));
+        self.held
+            .iter()
+            .for_each(|solution| add_list(&mut print, solution.iter().map(|option| option.0)));
         for (kept, added, share, times) in &self.cubes {
             print.add(*kept);
             add_list(&mut print, added.iter().map(|&number| number as u32));
@@ -126,19 +140,29 @@ impl Stored {
         };
         let (mut agenda, mut length) = (Agenda::default(), 0);
         for (kept, added, share, times) in self.cubes {
-            let kept = usize::try_from(kept).ok().filter(|&kept| kept <= length).ok_or(DAMAGED)?;
+            let kept = usize::try_from(kept)
+                .ok()
+                .filter(|&kept| kept <= length)
+                .ok_or(DAMAGED)?;
             length = kept + added.len();
             agenda.extend([Cube {
                 kept,
                 added: added.into_iter().map(decode).collect(),
-                weight: Weight { share: share as f64 / SHARE_UNIT, times: times.to_u64().ok_or(DAMAGED)? },
+                weight: Weight {
+                    share: share as f64 / SHARE_UNIT,
+                    times: times.to_u64().ok_or(DAMAGED)?,
+                },
             }]);
         }
         Ok(Checkpoint {
             model: Fingerprint(u128::from_str_radix(&self.model, 16).map_err(|_| DAMAGED)?),
             goal,
             assumptions: self.assumptions.into_iter().map(decode).collect(),
-            position: Position { found: self.found, held: self.held, agenda },
+            position: Position {
+                found: self.found,
+                held: self.held,
+                agenda,
+            },
         })
     }
 }
@@ -151,6 +175,8 @@ impl Serialize for Checkpoint {
 
 impl<'de> Deserialize<'de> for Checkpoint {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Checkpoint, D::Error> {
-        Stored::deserialize(deserializer)?.into_checkpoint().map_err(serde::de::Error::custom)
+        Stored::deserialize(deserializer)?
+            .into_checkpoint()
+            .map_err(serde::de::Error::custom)
     }
 }

@@ -41,7 +41,9 @@ impl fmt::Display for Error {
             Error::Stopped(stopped) => stopped.fmt(f),
             Error::UnknownOption(option) => write!(f, "the model has no option {option}"),
             Error::WrongCheckpoint(mismatch) => mismatch.fmt(f),
-            Error::CostOverflow => f.write_str("the total cost of a solution overflows a signed 64-bit integer"),
+            Error::CostOverflow => {
+                f.write_str("the total cost of a solution overflows a signed 64-bit integer")
+            }
         }
     }
 }
@@ -65,7 +67,12 @@ pub struct Stopped {
 
 impl Stopped {
     pub(super) fn new(reason: StopReason) -> Stopped {
-        Stopped { reason, found: Count::ZERO, best: Vec::new(), checkpoint: None }
+        Stopped {
+            reason,
+            found: Count::ZERO,
+            best: Vec::new(),
+            checkpoint: None,
+        }
     }
 
     /// Which limit was reached.
@@ -73,7 +80,8 @@ impl Stopped {
         self.reason
     }
 
-    /// The model has at least this many solutions: those that were counted, listed or met while minimizing.
+    /// The model has at least this many solutions: those that were counted, listed or met while
+    /// minimizing.
     pub fn found(&self) -> &Count {
         &self.found
     }
@@ -97,6 +105,10 @@ impl fmt::Display for Stopped {
             StopReason::Canceled => "interrupted",
         };
         write!(f, "{cause} before the answer was complete")?;
-        if self.found.is_zero() { Ok(()) } else { write!(f, "; solutions so far: {}", self.found) }
+        if self.found.is_zero() {
+            Ok(())
+        } else {
+            write!(f, "; solutions so far: {}", self.found)
+        }
     }
 }

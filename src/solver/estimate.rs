@@ -11,16 +11,19 @@ use crate::engine::{Choice, Counters};
 use crate::model::Problem;
 use crate::search::{Agenda, Cube, Goal, Limits, Position, Probe, Prober, Settings, StopReason};
 
-/// The part of the time that goes to a real count, which settles small problems and shows whether the memo helps.
+/// The part of the time that goes to a real count, which settles small problems and shows whether
+/// the memo helps.
 const COUNTING_SHARE: f64 = 0.3;
 
-/// The work of the subtree that ends a probe. More lowers each probe's variance, but leaves time for fewer.
+/// The work of the subtree that ends a probe. More lowers each probe's variance, but leaves time
+/// for fewer.
 const PROBE_EFFORT: u64 = 400_000;
 
 /// With memo hits at one node in this many, the memo will save far more than probes can see.
 const TELLING_HITS: u64 = 200;
 
-/// A positive number or zero that is known only roughly, and may be far beyond the range of a float.
+/// A positive number or zero that is known only roughly, and may be far beyond the range of a
+/// float.
 ///
 /// It prints with its standard error, as in `1.48e7 ± 2%`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,26 +43,38 @@ impl Approximation {
         self.ln / LN_10
     }
 
-    /// The standard error as a part of the value. Near 1 it says that one probe outweighed all the others, and then
-    /// the truth may be many times larger.
+    /// The standard error as a part of the value. Near 1 it says that one probe outweighed all the
+    /// others, and then the truth may be many times larger.
     pub fn relative_error(self) -> f64 {
         self.relative_error
     }
 
     /// The mean of some numbers, given by their logarithms.
     fn mean(logarithms: impl ExactSizeIterator<Item = f64> + Clone) -> Approximation {
-        let (count, largest) = (logarithms.len() as f64, logarithms.clone().fold(f64::NEG_INFINITY, f64::max));
+        let (count, largest) = (
+            logarithms.len() as f64,
+            logarithms.clone().fold(f64::NEG_INFINITY, f64::max),
+        );
         if largest == f64::NEG_INFINITY {
-            return Approximation { ln: largest, relative_error: 1.0 };
+            return Approximation {
+                ln: largest,
+                relative_error: 1.0,
+            };
         }
         let scaled = logarithms.map(|ln| (ln - largest).exp());
         let mean = scaled.clone().sum::<f64>() / count;
         let variance = scaled.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        Approximation { ln: largest + mean.ln(), relative_error: ((variance / count).sqrt() / mean).min(1.0) }
+        Approximation {
+            ln: largest + mean.ln(),
+            relative_error: ((variance / count).sqrt() / mean).min(1.0),
+        }
     }
 
     fn at_least(self, ln: f64) -> Approximation {
-        Approximation { ln: self.ln.max(ln), ..self }
+        Approximation {
+            ln: self.ln.max(ln),
+            ..self
+        }
     }
 }
 
@@ -95,19 +110,20 @@ impl Estimate {
         self.exact.as_ref()
     }
 
-    /// The number of solutions. Where they are rare, every probe may miss them, so zero proves nothing.
+    /// The number of solutions. Where they are rare, every probe may miss them, so zero proves
+    /// nothing.
     pub fn solutions(&self) -> Approximation {
         self.solutions
     }
 
-    /// The seconds that counting takes with this solver's threads, on this machine. The error is that of the probes
-    /// alone: a real count also tunes itself as it runs.
+    /// The seconds that counting takes with this solver's threads, on this machine. The error is
+    /// that of the probes alone: a real count also tunes itself as it runs.
     pub fn seconds(&self) -> Approximation {
         self.seconds
     }
 
-    /// Whether the memo was seen to help. Probes cannot tell by how much, so `seconds` is then only an upper estimate,
-    /// and may be too high by many orders of magnitude.
+    /// Whether the memo was seen to help. Probes cannot tell by how much, so `seconds` is then only
+    /// an upper estimate, and may be too high by many orders of magnitude.
     pub fn memo_helps(&self) -> bool {
         self.memo_helps
     }
@@ -126,7 +142,8 @@ struct Probing {
     time: Duration,
 }
 
-/// Probes cubes, each written out in full, until `end`, and on until there are two probes, which an error bar needs.
+/// Probes cubes, each written out in full, until `end`, and on until there are two probes, which an
+/// error bar needs.
 fn probe_until(
     problem: &std::sync::Arc<Problem>,
     (settings, limits, assumptions): (Settings, Limits, Vec<Choice>),
@@ -135,21 +152,35 @@ fn probe_until(
     end: Option<Instant>,
 ) -> Result<Probing, StopReason> {
     let mut prober = Prober::new(problem, settings, limits, assumptions, seed);
-    let (started, mut probes, mut random) = (Instant::now(), Vec::new(), fastrand::Rng::with_seed(seed).fork());
+    let (started, mut probes, mut random) = (
+        Instant::now(),
+        Vec::new(),
+        fastrand::Rng::with_seed(seed).fork(),
+    );
     while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
         prober.limit_reached().map_or(Ok(()), Err)?;
         let Cube { added, weight, .. } = &cubes[random.usize(..cubes.len())];
         let ln_cubes = (cubes.len() as f64).ln();
-        probes.extend(prober.probe(added, PROBE_EFFORT, end.filter(|_| probes.len() >= 2))?.map(|probe| Probe {
-            ln_solutions: probe.ln_solutions + ln_cubes + (weight.times as f64).ln(),
-            ln_work: probe.ln_work + ln_cubes,
-        }));
+        probes.extend(
+            prober
+                .probe(added, PROBE_EFFORT, end.filter(|_| probes.len() >= 2))?
+                .map(|probe| Probe {
+                    ln_solutions: probe.ln_solutions + ln_cubes + (weight.times as f64).ln(),
+                    ln_work: probe.ln_work + ln_cubes,
+                }),
+        );
     }
-    Ok(Probing { probes, counters: prober.counters(), work: prober.work(), time: started.elapsed() })
+    Ok(Probing {
+        probes,
+        counters: prober.counters(),
+        work: prober.work(),
+        time: started.elapsed(),
+    })
 }
 
 impl Solver<'_> {
-    /// Estimates the number of solutions and the time to count them, in about `time`. A second is usually enough.
+    /// Estimates the number of solutions and the time to count them, in about `time`. A second is
+    /// usually enough.
     ///
     /// Unlike other queries it goes by the clock, so it is not repeatable.
     ///
@@ -166,28 +197,63 @@ impl Solver<'_> {
     ///
     /// As for [`count`](Self::count).
     pub fn estimate(&mut self, time: Duration) -> Result<Estimate, Error> {
-        let (started, mut limits, assumptions) = (Instant::now(), self.limits(), self.fresh_assumptions()?);
+        let (started, mut limits, assumptions) =
+            (Instant::now(), self.limits(), self.fresh_assumptions()?);
         let stop_counting = started.checked_add(time.mul_f64(COUNTING_SHARE));
         let mut run = Run::part_of_query(self, Goal::Count, assumptions.clone());
         run.search.go_to(Position::start(&[]));
-        while stop_counting.is_none_or(|end| Instant::now() < end) && run.advance(self, stop_counting)? {}
-        let (found, finished, mut counters) = (run.search.found(), run.search.is_finished(), run.search.counters());
+        while stop_counting.is_none_or(|end| Instant::now() < end)
+            && run.advance(self, stop_counting)?
+        {}
+        let (found, finished, mut counters) = (
+            run.search.found(),
+            run.search.is_finished(),
+            run.search.counters(),
+        );
         run.end(self);
         drop(run);
         let (ln_elapsed, ln_found) = (started.elapsed().as_secs_f64().ln(), found.ln());
         if finished {
-            let [solutions, seconds] = [ln_found, ln_elapsed].map(|ln| Approximation { ln, relative_error: 0.0 });
-            return Ok(Estimate { exact: Some(found), solutions, seconds, probes: 0, memo_helps: false });
+            let [solutions, seconds] = [ln_found, ln_elapsed].map(|ln| Approximation {
+                ln,
+                relative_error: 0.0,
+            });
+            return Ok(Estimate {
+                exact: Some(found),
+                solutions,
+                seconds,
+                probes: 0,
+                memo_helps: false,
+            });
         }
 
         let memo_helps = (counters.memo_hits + counters.products) * TELLING_HITS > counters.nodes;
         // Threads beyond the cores would not shorten a count.
-        let threads = self.settings.threads.min(std::thread::available_parallelism().map_or(1, usize::from));
-        limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(counters.nodes) / threads as u64);
-        let cubes = &Vec::from_iter(self.reduced_by_symmetry(Agenda::of(&[]), &assumptions).cubes());
-        let query =
-            (Settings { threads: 1, memory: self.settings.memory / threads, ..self.settings }, limits, assumptions);
-        let (problem, seed, end) = (self.problem, self.settings.seed.unwrap_or(0), started.checked_add(time));
+        let threads = self
+            .settings
+            .threads
+            .min(std::thread::available_parallelism().map_or(1, usize::from));
+        limits.nodes = limits
+            .nodes
+            .map(|nodes| nodes.saturating_sub(counters.nodes) / threads as u64);
+        let cubes = &Vec::from_iter(
+            self.reduced_by_symmetry(Agenda::of(&[]), &assumptions)
+                .cubes(),
+        );
+        let query = (
+            Settings {
+                threads: 1,
+                memory: self.settings.memory / threads,
+                ..self.settings
+            },
+            limits,
+            assumptions,
+        );
+        let (problem, seed, end) = (
+            self.problem,
+            self.settings.seed.unwrap_or(0),
+            started.checked_add(time),
+        );
         let mut seeds = fastrand::Rng::with_seed(seed);
         let outcomes: Result<Vec<Probing>, StopReason> = std::thread::scope(|scope| {
             let spawn = |_| {
@@ -198,8 +264,11 @@ impl Solver<'_> {
             };
             let others: Vec<_> = (1..threads).filter_map(spawn).collect();
             let own = probe_until(problem, query.clone(), cubes, seed, end);
-            let joined =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let joined = others.into_iter().map(|other| {
+                other
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
             joined.chain([own]).collect()
         });
         let outcomes = outcomes.map_err(Stopped::new)?;
@@ -214,8 +283,10 @@ impl Solver<'_> {
         let ln_pace = (busy.as_secs_f64() / work.max(1) as f64 / threads as f64).ln();
         Ok(Estimate {
             exact: None,
-            solutions: Approximation::mean(probes.iter().map(|probe| probe.ln_solutions)).at_least(ln_found),
-            seconds: Approximation::mean(probes.iter().map(|probe| probe.ln_work + ln_pace)).at_least(ln_elapsed),
+            solutions: Approximation::mean(probes.iter().map(|probe| probe.ln_solutions))
+                .at_least(ln_found),
+            seconds: Approximation::mean(probes.iter().map(|probe| probe.ln_work + ln_pace))
+                .at_least(ln_elapsed),
             probes: probes.len(),
             memo_helps,
         })

@@ -1,6 +1,7 @@
 //! Fingerprints that tell one model or stored file from another. They catch accidents, not forgery.
 //!
-//! Stored files hold them, so the definition can never change: 128-bit FNV-1a, over numbers written in LEB128.
+//! Stored files hold them, so the definition can never change: 128-bit FNV-1a, over numbers written
+//! in LEB128.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -27,7 +28,8 @@ impl Fingerprint {
         self.add_bytes(&[number as u8]);
     }
 
-    /// Of a model's items, bounds, options and costs, in order. Names, labels and the numbering of colors are left out.
+    /// Of a model's items, bounds, options and costs, in order. Names, labels and the numbering of
+    /// colors are left out.
     pub fn of_model(declared: &Declared) -> Fingerprint {
         let mut print = Fingerprint::EMPTY;
         print.add(declared.bounds.len() as u64);
@@ -47,7 +49,9 @@ impl Fingerprint {
             for entry in entries {
                 let next = colors.len() as u64 + 1;
                 print.add(entry.item().index() as u64);
-                print.add(entry.color().map_or(0, |color| *colors.entry((entry.item(), color)).or_insert(next)));
+                print.add(entry.color().map_or(0, |color| {
+                    *colors.entry((entry.item(), color)).or_insert(next)
+                }));
             }
         }
         print

@@ -5,7 +5,8 @@ use super::{Error, Solver};
 use crate::model::{OptionId, Solution};
 use crate::search::Goal;
 
-/// A solution with the sum of its options' costs. It dereferences to a slice of their ids, as a [`Solution`] does.
+/// A solution with the sum of its options' costs. It dereferences to a slice of their ids, as a
+/// [`Solution`] does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CostedSolution {
     cost: i64,
@@ -14,7 +15,10 @@ pub struct CostedSolution {
 
 impl CostedSolution {
     pub(super) fn new(cost: i128, solution: Solution) -> Result<CostedSolution, Error> {
-        Ok(CostedSolution { cost: cost.try_into().map_err(|_| Error::CostOverflow)?, solution })
+        Ok(CostedSolution {
+            cost: cost.try_into().map_err(|_| Error::CostOverflow)?,
+            solution,
+        })
     }
 
     /// The total cost.
@@ -66,13 +70,14 @@ impl Solver<'_> {
         Ok(self.cheapest(1)?.pop())
     }
 
-    /// The `count` cheapest solutions, cheapest first, or all of them if there are fewer. Which of several equally
-    /// cheap ones are given is not promised.
+    /// The `count` cheapest solutions, cheapest first, or all of them if there are fewer. Which of
+    /// several equally cheap ones are given is not promised.
     ///
     /// # Errors
     ///
-    /// As for [`count`](Self::count); a stopped search has its [best so far](super::Stopped::best). Costs are summed
-    /// exactly, and [`Error::CostOverflow`] says that a total to be reported does not fit in an `i64`.
+    /// As for [`count`](Self::count); a stopped search has its [best so far](super::Stopped::best).
+    /// Costs are summed exactly, and [`Error::CostOverflow`] says that a total to be reported does
+    /// not fit in an `i64`.
     pub fn cheapest(&mut self, count: usize) -> Result<Vec<CostedSolution>, Error> {
         let mut run = Run::start(self, Goal::Cheapest(count))?;
         run.complete(self)?;

@@ -42,8 +42,8 @@ use run::{Observer, Run};
 /// More threads than this are not started, however many are asked for.
 const MOST_THREADS: usize = 1024;
 
-/// With more primary items than this, copying their state at every node costs more than links does, so the automatic
-/// choice stays with links until this few options are live.
+/// With more primary items than this, copying their state at every node costs more than links does,
+/// so the automatic choice stays with links until this few options are live.
 const SPARSE: usize = 4096;
 
 /// Which engine a [`Solver`] uses. Every engine gives the same answers.
@@ -55,15 +55,16 @@ pub enum Engine {
     Auto,
     /// Dancing links alone. Its memory is linear in the model.
     Links,
-    /// Bitsets wherever they fit: on at most 32,767 live options, within half the memory budget. Links takes a larger
-    /// model that far.
+    /// Bitsets wherever they fit: on at most 32,767 live options, within half the memory budget.
+    /// Links takes a larger model that far.
     Bitset,
 }
 
-/// Asks questions of a [`Model`], with settings that hold for each of them. Made by [`Model::solver`].
+/// Asks questions of a [`Model`], with settings that hold for each of them. Made by
+/// [`Model::solver`].
 ///
-/// A solver is cheap to make, even for a query that takes microseconds. It starts with one thread and no limits.
-/// With one thread, the same model, settings and seed give the same output.
+/// A solver is cheap to make, even for a query that takes microseconds. It starts with one thread
+/// and no limits. With one thread, the same model, settings and seed give the same output.
 ///
 /// ```
 /// use std::time::Duration;
@@ -105,7 +106,9 @@ impl<L> Model<L> {
 
     /// The number of solutions, counted on this thread with no limit.
     pub fn count(&self) -> Count {
-        self.solver().count().expect("a query with no limit and no assumption cannot fail")
+        self.solver()
+            .count()
+            .expect("a query with no limit and no assumption cannot fail")
     }
 }
 
@@ -145,17 +148,19 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Sets the bytes that the memo and the bitsets of all threads may take together. The default is 1 GiB.
+    /// Sets the bytes that the memo and the bitsets of all threads may take together. The default
+    /// is 1 GiB.
     ///
-    /// Memory is taken only as it is needed, and a search with too little is slower but still right. Each thread also
-    /// takes a small multiple of the model's size.
+    /// Memory is taken only as it is needed, and a search with too little is slower but still
+    /// right. Each thread also takes a small multiple of the model's size.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.settings.memory = bytes;
         self
     }
 
-    /// Shuffles the order of the search, so that different seeds find different solutions first. They are not
-    /// uniformly distributed, as those of [`samples`](Self::samples) are. Also seeds samples and estimates.
+    /// Shuffles the order of the search, so that different seeds find different solutions first.
+    /// They are not uniformly distributed, as those of [`samples`](Self::samples) are. Also seeds
+    /// samples and estimates.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = Some(seed);
         self
@@ -173,40 +178,53 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Stops a query soon after `flag` becomes true, as another thread or a signal handler may make it.
+    /// Stops a query soon after `flag` becomes true, as another thread or a signal handler may make
+    /// it.
     pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
         self.cancel = Some(flag);
         self
     }
 
-    /// Considers only solutions that have all these options. Assumptions that clash leave no solution.
+    /// Considers only solutions that have all these options. Assumptions that clash leave no
+    /// solution.
     pub fn require(mut self, options: impl IntoIterator<Item = impl Borrow<OptionId>>) -> Self {
-        self.required.extend(options.into_iter().map(|option| *option.borrow()));
+        self.required
+            .extend(options.into_iter().map(|option| *option.borrow()));
         self
     }
 
     /// Considers only solutions that have none of these options.
     pub fn forbid(mut self, options: impl IntoIterator<Item = impl Borrow<OptionId>>) -> Self {
-        self.forbidden.extend(options.into_iter().map(|option| *option.borrow()));
+        self.forbidden
+            .extend(options.into_iter().map(|option| *option.borrow()));
         self
     }
 
-    /// Goes on from a checkpoint, which must be of the same model, assumptions and question. Every other setting may
-    /// differ. Counting, listing, minimizing and splitting can be resumed.
+    /// Goes on from a checkpoint, which must be of the same model, assumptions and question. Every
+    /// other setting may differ. Counting, listing, minimizing and splitting can be resumed.
     pub fn resume(mut self, checkpoint: Checkpoint) -> Self {
         self.resume = Some(Box::new(checkpoint));
         self
     }
 
     /// Calls `callback` on the querying thread about once every `interval` of a search.
-    pub fn on_progress(mut self, interval: Duration, callback: impl FnMut(&Progress) + Send + 'a) -> Self {
+    pub fn on_progress(
+        mut self,
+        interval: Duration,
+        callback: impl FnMut(&Progress) + Send + 'a,
+    ) -> Self {
         self.on_progress = Some(Observer::new(interval, callback));
         self
     }
 
-    /// Calls `callback` with a checkpoint when counting, listing or minimizing begins, about once every `interval`,
-    /// and when it finishes or stops. It runs on the querying thread while the search waits.
-    pub fn on_checkpoint(mut self, interval: Duration, callback: impl FnMut(&Checkpoint) + Send + 'a) -> Self {
+    /// Calls `callback` with a checkpoint when counting, listing or minimizing begins, about once
+    /// every `interval`, and when it finishes or stops. It runs on the querying thread while the
+    /// search waits.
+    pub fn on_checkpoint(
+        mut self,
+        interval: Duration,
+        callback: impl FnMut(&Checkpoint) + Send + 'a,
+    ) -> Self {
         self.on_checkpoint = Some(Observer::new(interval, callback));
         self
     }
@@ -220,8 +238,8 @@ impl<'a> Solver<'a> {
     ///
     /// # Errors
     ///
-    /// This and every other query gives [`Error::Stopped`] if a limit was reached first, and the other [`Error`]s if
-    /// the assumptions or the checkpoint do not belong to the model.
+    /// This and every other query gives [`Error::Stopped`] if a limit was reached first, and the
+    /// other [`Error`]s if the assumptions or the checkpoint do not belong to the model.
     pub fn count(&mut self) -> Result<Count, Error> {
         let mut run = Run::start(self, Goal::Count)?;
         run.complete(self)?;
@@ -230,18 +248,27 @@ impl<'a> Solver<'a> {
 
     /// The limits of a query that starts now.
     fn limits(&self) -> Limits {
-        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Limits { deadline, nodes: self.node_limit, cancel: self.cancel.clone() }
+        let deadline = self
+            .time_limit
+            .and_then(|limit| Instant::now().checked_add(limit));
+        Limits {
+            deadline,
+            nodes: self.node_limit,
+            cancel: self.cancel.clone(),
+        }
     }
 
     /// The assumptions, checked and in a canonical order.
     fn assumptions(&self) -> Result<Vec<Choice>, Error> {
         let mut assumed = self.required.iter().chain(&self.forbidden);
-        if let Some(&unknown) = assumed.find(|option| option.index() >= self.problem.option_count()) {
+        if let Some(&unknown) = assumed.find(|option| option.index() >= self.problem.option_count())
+        {
             return Err(Error::UnknownOption(unknown));
         }
         let required = self.required.iter().map(|option| Choice::take(option.0));
-        let mut choices: Vec<_> = required.chain(self.forbidden.iter().map(|option| Choice::skip(option.0))).collect();
+        let mut choices: Vec<_> = required
+            .chain(self.forbidden.iter().map(|option| Choice::skip(option.0)))
+            .collect();
         choices.sort_unstable();
         choices.dedup();
         Ok(choices)

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::Count;
 use crate::engine::Counters;
 
-/// What a query took. The numbers depend on the engine and the threads, and may change from release to release.
+/// What a query took. The numbers depend on the engine and the threads, and may change from release
+/// to release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Statistics {
     pub(super) counters: Counters,
@@ -44,14 +45,28 @@ impl std::ops::AddAssign for Statistics {
 
 impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Counters { nodes, links_nodes, memo_hits, products, restarts, .. } = self.counters;
+        let Counters {
+            nodes,
+            links_nodes,
+            memo_hits,
+            products,
+            restarts,
+            ..
+        } = self.counters;
         let engine = match links_nodes {
             0 => "bitset",
             _ if self.counters.handoffs == 0 => "links",
             _ => "links and bitset",
         };
-        write!(f, "{nodes} nodes in {:.3} s; engine: {engine}; ", self.elapsed.as_secs_f64())?;
-        write!(f, "memo hits: {memo_hits}; products: {products}; restarts: {restarts}")
+        write!(
+            f,
+            "{nodes} nodes in {:.3} s; engine: {engine}; ",
+            self.elapsed.as_secs_f64()
+        )?;
+        write!(
+            f,
+            "memo hits: {memo_hits}; products: {products}; restarts: {restarts}"
+        )
     }
 }
 
@@ -65,14 +80,25 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(found: Count, share_at_start: f64, share_left: f64, statistics: Statistics) -> Progress {
-        Progress { found, share_at_start, share_left, statistics }
+    pub(super) fn new(
+        found: Count,
+        share_at_start: f64,
+        share_left: f64,
+        statistics: Statistics,
+    ) -> Progress {
+        Progress {
+            found,
+            share_at_start,
+            share_left,
+            statistics,
+        }
     }
 
-    /// The estimated part of the search that is done, from 0 to 1, with what was done before resuming.
+    /// The estimated part of the search that is done, from 0 to 1, with what was done before
+    /// resuming.
     ///
-    /// The alternatives of each branch are taken to be equally large. The memo makes later ones cheaper, so where it
-    /// helps, the search ends sooner than this suggests.
+    /// The alternatives of each branch are taken to be equally large. The memo makes later ones
+    /// cheaper, so where it helps, the search ends sooner than this suggests.
     pub fn fraction(&self) -> f64 {
         (1.0 - self.share_left).clamp(0.0, 1.0)
     }
@@ -86,7 +112,9 @@ impl Progress {
     pub fn time_left(&self) -> Option<Duration> {
         let done = self.share_at_start - self.share_left;
         let seconds = self.statistics.elapsed.as_secs_f64() * self.share_left / done;
-        Duration::try_from_secs_f64(seconds).ok().filter(|_| done > 1e-12)
+        Duration::try_from_secs_f64(seconds)
+            .ok()
+            .filter(|_| done > 1e-12)
     }
 
     /// What this run has taken so far.

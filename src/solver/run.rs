@@ -16,7 +16,11 @@ pub(super) struct Observer<'a, T> {
 
 impl<'a, T> Observer<'a, T> {
     pub fn new(interval: Duration, callback: impl FnMut(&T) + Send + 'a) -> Self {
-        Observer { interval, due: None, callback: Box::new(callback) }
+        Observer {
+            interval,
+            due: None,
+            callback: Box::new(callback),
+        }
     }
 
     fn is_due(&self) -> bool {
@@ -59,12 +63,28 @@ impl Run {
     /// A run that gives no checkpoints, with nothing to do until its search is given a position.
     pub fn part_of_query(solver: &mut Solver<'_>, goal: Goal, assumptions: Vec<Choice>) -> Run {
         solver.on_progress.iter_mut().for_each(Observer::wind_up);
-        let search = Search::new(solver.problem, goal, solver.settings, solver.limits(), assumptions);
-        Run { search, goal, resumable: false, started: Instant::now(), share_at_start: 1.0 }
+        let search = Search::new(
+            solver.problem,
+            goal,
+            solver.settings,
+            solver.limits(),
+            assumptions,
+        );
+        Run {
+            search,
+            goal,
+            resumable: false,
+            started: Instant::now(),
+            share_at_start: 1.0,
+        }
     }
 
     /// Runs one round, which ends by `deadline`. Says whether there was any work left to do.
-    pub fn advance(&mut self, solver: &mut Solver<'_>, deadline: Option<Instant>) -> Result<bool, Error> {
+    pub fn advance(
+        &mut self,
+        solver: &mut Solver<'_>,
+        deadline: Option<Instant>,
+    ) -> Result<bool, Error> {
         if self.search.is_finished() {
             self.end(solver);
             return Ok(false);
@@ -73,16 +93,33 @@ impl Run {
             self.end(solver);
             return Err(self.stopped(solver, reason)?.into());
         }
-        if let Some(observer) = solver.on_progress.as_mut().filter(|observer| observer.is_due()) {
+        if let Some(observer) = solver
+            .on_progress
+            .as_mut()
+            .filter(|observer| observer.is_due())
+        {
             let (left, statistics) = (self.search.remaining().share(), self.statistics());
-            observer.call(&Progress::new(self.search.found(), self.share_at_start, left, statistics));
+            observer.call(&Progress::new(
+                self.search.found(),
+                self.share_at_start,
+                left,
+                statistics,
+            ));
         }
         if solver.on_checkpoint.as_ref().is_some_and(Observer::is_due) {
             self.save(solver);
         }
-        let progress = solver.on_progress.as_ref().and_then(|observer| observer.due);
-        let checkpoint = solver.on_checkpoint.as_ref().and_then(|observer| observer.due).filter(|_| self.resumable);
-        self.search.run_round([deadline, progress, checkpoint].into_iter().flatten().min());
+        let progress = solver
+            .on_progress
+            .as_ref()
+            .and_then(|observer| observer.due);
+        let checkpoint = solver
+            .on_checkpoint
+            .as_ref()
+            .and_then(|observer| observer.due)
+            .filter(|_| self.resumable);
+        self.search
+            .run_round([deadline, progress, checkpoint].into_iter().flatten().min());
         Ok(true)
     }
 
@@ -114,13 +151,20 @@ impl Run {
 
     /// The cheapest solutions so far.
     pub fn cheapest(&self) -> Result<Vec<CostedSolution>, Error> {
-        self.search.cheapest().into_iter().map(|(cost, solution)| CostedSolution::new(cost, solution)).collect()
+        self.search
+            .cheapest()
+            .into_iter()
+            .map(|(cost, solution)| CostedSolution::new(cost, solution))
+            .collect()
     }
 
     fn save(&self, solver: &mut Solver<'_>) {
         if self.resumable && solver.on_checkpoint.is_some() {
             let checkpoint = self.checkpoint(solver);
-            solver.on_checkpoint.iter_mut().for_each(|observer| observer.call(&checkpoint));
+            solver
+                .on_checkpoint
+                .iter_mut()
+                .for_each(|observer| observer.call(&checkpoint));
         }
     }
 
@@ -137,16 +181,24 @@ impl Run {
 impl Solver<'_> {
     /// The agenda of a count, as a search would cut it down.
     pub(super) fn reduced_by_symmetry(&self, agenda: Agenda, assumptions: &[Choice]) -> Agenda {
-        let only_cube = agenda.only_cube().filter(|_| self.settings.techniques.symmetry);
+        let only_cube = agenda
+            .only_cube()
+            .filter(|_| self.settings.techniques.symmetry);
         only_cube
             .and_then(|(cube, weight)| symmetry::reduce(self.problem, assumptions, &cube, weight))
             .unwrap_or(agenda)
     }
 
     /// Where the solver's checkpoint says to go on from, or else the start.
-    pub(super) fn starting_position(&self, goal: Goal, assumptions: &[Choice]) -> Result<Position, Error> {
+    pub(super) fn starting_position(
+        &self,
+        goal: Goal,
+        assumptions: &[Choice],
+    ) -> Result<Position, Error> {
         match &self.resume {
-            Some(checkpoint) => checkpoint.position_for(self, goal, assumptions).map_err(Error::WrongCheckpoint),
+            Some(checkpoint) => checkpoint
+                .position_for(self, goal, assumptions)
+                .map_err(Error::WrongCheckpoint),
             None => Ok(Position::start(&[])),
         }
     }

@@ -1,9 +1,10 @@
 //! Exactly uniform random solutions.
 //!
-//! A draw picks a number below the count, and finds the solution of that rank: at each branch it counts the
-//! alternatives in turn until it reaches the one that holds the rank. One search does all the counting, so its memo
-//! answers most of it. The branches come from a plain engine that learns nothing, so the ranks, and with them the
-//! draws for a seed, are the same on any number of threads.
+//! A draw picks a number below the count, and finds the solution of that rank: at each branch it
+//! counts the alternatives in turn until it reaches the one that holds the rank. One search does
+//! all the counting, so its memo answers most of it. The branches come from a plain engine that
+//! learns nothing, so the ranks, and with them the draws for a seed, are the same on any number of
+//! threads.
 
 use std::collections::HashMap;
 use std::iter::FusedIterator;
@@ -17,10 +18,11 @@ use crate::model::{OptionId, Solution};
 use crate::search::{Goal, Limits, Position, Prober, Settings, Techniques};
 
 impl<'a> Solver<'a> {
-    /// An endless stream of independent, exactly uniform draws from the solutions, or an empty one if there are none.
+    /// An endless stream of independent, exactly uniform draws from the solutions, or an empty one
+    /// if there are none.
     ///
-    /// The first draw takes as long as counting. The draws depend on the [`seed`](Self::seed), which is 0 unless set.
-    /// An error is the last thing that the iterator yields.
+    /// The first draw takes as long as counting. The draws depend on the [`seed`](Self::seed),
+    /// which is 0 unless set. An error is the last thing that the iterator yields.
     ///
     /// ```
     /// let mut builder = quadrille::Model::builder();
@@ -37,7 +39,12 @@ impl<'a> Solver<'a> {
     /// ```
     pub fn samples(mut self) -> Samples<'a> {
         let random = fastrand::Rng::with_seed(self.settings.seed.take().unwrap_or(0));
-        Samples { solver: self, random, ranking: None, ended: false }
+        Samples {
+            solver: self,
+            random,
+            ranking: None,
+            ended: false,
+        }
     }
 }
 
@@ -57,7 +64,8 @@ struct Ranking {
     counter: Run,
     brancher: Prober,
     total: Option<BigUint>,
-    /// The counts of short cubes, which most draws need. Symmetry finds them without leaving them in the memo.
+    /// The counts of short cubes, which most draws need. Symmetry finds them without leaving them
+    /// in the memo.
     known: HashMap<Vec<Choice>, BigUint>,
 }
 
@@ -70,8 +78,19 @@ impl Ranking {
         // The two engines share the budget. The plain one uses little of its part.
         let memory = solver.settings.memory / 8;
         solver.settings.memory -= memory;
-        let plain = Settings { threads: 1, memory, techniques: Techniques::NONE, ..solver.settings };
-        let brancher = Prober::new(solver.problem, plain, Limits::default(), assumptions.clone(), 0);
+        let plain = Settings {
+            threads: 1,
+            memory,
+            techniques: Techniques::NONE,
+            ..solver.settings
+        };
+        let brancher = Prober::new(
+            solver.problem,
+            plain,
+            Limits::default(),
+            assumptions.clone(),
+            0,
+        );
         Ok(Ranking {
             counter: Run::part_of_query(solver, Goal::Count, assumptions),
             brancher,
@@ -93,7 +112,11 @@ impl Ranking {
         Ok(count)
     }
 
-    fn solution_of_rank(&mut self, solver: &mut Solver<'_>, mut rank: BigUint) -> Result<Solution, Error> {
+    fn solution_of_rank(
+        &mut self,
+        solver: &mut Solver<'_>,
+        mut rank: BigUint,
+    ) -> Result<Solution, Error> {
         let mut cube = Vec::new();
         while let Ok(mut alternatives) = self.brancher.branch(&cube) {
             while let Some((alternative, _)) = alternatives.pop() {
@@ -112,11 +135,13 @@ impl Ranking {
     }
 }
 
-/// A uniform number below `bound`, which is positive: random bits, drawn again until they are small enough.
+/// A uniform number below `bound`, which is positive: random bits, drawn again until they are small
+/// enough.
 fn random_below(random: &mut fastrand::Rng, bound: &BigUint) -> BigUint {
     let digits = bound.bits().div_ceil(32);
     loop {
-        let number = BigUint::new((0..digits).map(|_| random.u32(..)).collect()) >> (32 * digits - bound.bits());
+        let number = BigUint::new((0..digits).map(|_| random.u32(..)).collect())
+            >> (32 * digits - bound.bits());
         if number < *bound {
             return number;
         }
@@ -126,7 +151,10 @@ fn random_below(random: &mut fastrand::Rng, bound: &BigUint) -> BigUint {
 impl Samples<'_> {
     /// What the draws have taken so far.
     pub fn statistics(&self) -> Statistics {
-        self.ranking.as_ref().map(|ranking| ranking.counter.statistics()).unwrap_or_default()
+        self.ranking
+            .as_ref()
+            .map(|ranking| ranking.counter.statistics())
+            .unwrap_or_default()
     }
 
     fn draw(&mut self) -> Result<Option<Solution>, Error> {
@@ -140,7 +168,9 @@ impl Samples<'_> {
         if ranking.total.is_none() {
             ranking.total = Some(ranking.count(&mut self.solver, &[])?);
         }
-        let Some(total) = ranking.total.as_ref().filter(|total| total.bits() > 0) else { return Ok(None) };
+        let Some(total) = ranking.total.as_ref().filter(|total| total.bits() > 0) else {
+            return Ok(None);
+        };
         let rank = random_below(&mut self.random, total);
         ranking.solution_of_rank(&mut self.solver, rank).map(Some)
     }
@@ -150,7 +180,11 @@ impl Iterator for Samples<'_> {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.ended { None } else { self.draw().transpose() };
+        let next = if self.ended {
+            None
+        } else {
+            self.draw().transpose()
+        };
         self.ended = !matches!(next, Some(Ok(_)));
         next
     }

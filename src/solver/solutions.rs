@@ -1,4 +1,5 @@
-//! Getting at solutions: the first, whether it is the only one, and all of them by iterator or by visitor.
+//! Getting at solutions: the first, whether it is the only one, and all of them by iterator or by
+//! visitor.
 
 use std::convert::Infallible;
 use std::iter::FusedIterator;
@@ -21,21 +22,25 @@ pub enum Uniqueness {
 }
 
 impl<L> Model<L> {
-    /// Every solution once, found on this thread as they are asked for. Their order is not promised.
+    /// Every solution once, found on this thread as they are asked for. Their order is not
+    /// promised.
     pub fn solutions(&self) -> Solutions<'_> {
         Solutions(self.solver().solutions())
     }
 
     /// Any one solution, found on this thread with no limit. See [`Solver::first`].
     pub fn first(&self) -> Option<Solution> {
-        self.solver().first().expect("a query with no limit and no assumption cannot fail")
+        self.solver()
+            .first()
+            .expect("a query with no limit and no assumption cannot fail")
     }
 }
 
 impl<'a> Solver<'a> {
     /// Any one solution, or `None` if there is none.
     ///
-    /// This restarts a search that has gone astray, so it can be far quicker than taking one from an iterator.
+    /// This restarts a search that has gone astray, so it can be far quicker than taking one from
+    /// an iterator.
     ///
     /// # Errors
     ///
@@ -67,7 +72,9 @@ impl<'a> Solver<'a> {
     /// As for [`count`](Self::count).
     pub fn unique(&mut self) -> Result<Uniqueness, Error> {
         let mut run = Run::start(self, Goal::Few)?;
-        let Some(first) = run.next_solution(self)?.map(Solution::from) else { return Ok(Uniqueness::None) };
+        let Some(first) = run.next_solution(self)?.map(Solution::from) else {
+            return Ok(Uniqueness::None);
+        };
         while let Some(second) = run.next_solution(self)?.map(Solution::from) {
             if second != first {
                 run.end(self);
@@ -77,14 +84,18 @@ impl<'a> Solver<'a> {
         Ok(Uniqueness::Unique(first))
     }
 
-    /// Every solution once, as they are asked for. No thread runs while the iterator is not being advanced, though a
-    /// time limit does. An error is the last thing that it yields.
+    /// Every solution once, as they are asked for. No thread runs while the iterator is not being
+    /// advanced, though a time limit does. An error is the last thing that it yields.
     pub fn solutions(self) -> TrySolutions<'a> {
-        TrySolutions { solver: self, run: None, ended: false }
+        TrySolutions {
+            solver: self,
+            run: None,
+            ended: false,
+        }
     }
 
-    /// Calls `visit` with every solution once, on this thread, with no allocation for each. The options of a solution
-    /// come in no particular order.
+    /// Calls `visit` with every solution once, on this thread, with no allocation for each. The
+    /// options of a solution come in no particular order.
     ///
     /// ```
     /// # let mut builder = quadrille::Model::builder();
@@ -108,7 +119,8 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    /// Like [`for_each`](Self::for_each), but ends early if `visit` breaks, and returns what it broke with.
+    /// Like [`for_each`](Self::for_each), but ends early if `visit` breaks, and returns what it
+    /// broke with.
     ///
     /// # Errors
     ///
@@ -137,7 +149,9 @@ impl Iterator for Solutions<'_> {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        self.0.next().map(|solution| solution.expect("a query with no limit and no assumption cannot fail"))
+        self.0
+            .next()
+            .map(|solution| solution.expect("a query with no limit and no assumption cannot fail"))
     }
 }
 
@@ -159,7 +173,8 @@ impl TrySolutions<'_> {
         self.run.as_ref().map(Run::statistics).unwrap_or_default()
     }
 
-    /// A checkpoint that resumes with the solutions not yet yielded. There is none before the search has begun.
+    /// A checkpoint that resumes with the solutions not yet yielded. There is none before the
+    /// search has begun.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         self.run.as_ref().map(|run| run.checkpoint(&self.solver))
     }
@@ -177,7 +192,11 @@ impl Iterator for TrySolutions<'_> {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.ended { None } else { self.try_next().transpose() };
+        let next = if self.ended {
+            None
+        } else {
+            self.try_next().transpose()
+        };
         self.ended = !matches!(next, Some(Ok(_)));
         next
     }

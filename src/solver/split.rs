@@ -1,8 +1,9 @@
 //! Dividing a count into parts of about equal work.
 //!
-//! The cube that looks largest is divided again and again, until there are many cubes for each part and none is a large
-//! share of one. Then they are dealt out, largest first, each to the part that has least so far. Sizes come from random
-//! probes, which are noisy, but the errors of a part's many cubes mostly cancel.
+//! The cube that looks largest is divided again and again, until there are many cubes for each part
+//! and none is a large share of one. Then they are dealt out, largest first, each to the part that
+//! has least so far. Sizes come from random probes, which are noisy, but the errors of a part's
+//! many cubes mostly cancel.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,13 +15,15 @@ use crate::Count;
 use crate::engine::Choice;
 use crate::search::{Agenda, Goal, Position, Prober, Settings, StopReason, Weight};
 
-/// Each part gets at least this many cubes, if the tree has them, and on average at most the second number.
+/// Each part gets at least this many cubes, if the tree has them, and on average at most the second
+/// number.
 const CUBES_PER_PART: (usize, usize) = (16, 256);
 
 /// No cube should be more than this share of a part.
 const LARGEST_CUBE: f64 = 0.125;
 
-/// Probing may take this share of the estimated count, but no more than `MOST_WORK`, about half a minute.
+/// Probing may take this share of the estimated count, but no more than `MOST_WORK`, about half a
+/// minute.
 const PROBING_SHARE: f64 = 0.01;
 const MOST_WORK: f64 = 1e11;
 
@@ -50,13 +53,15 @@ impl Sizer {
     /// The logarithms of some estimates of a cube's work.
     fn probe(&mut self, cube: &[Choice]) -> Result<Vec<f64>, StopReason> {
         self.prober.limit_reached().map_or(Ok(()), Err)?;
-        let probes = (0..self.probes).filter_map(|_| self.prober.probe(cube, PROBE_EFFORT, None).transpose());
+        let probes = (0..self.probes)
+            .filter_map(|_| self.prober.probe(cube, PROBE_EFFORT, None).transpose());
         probes.map(|probe| Ok(probe?.ln_work)).collect()
     }
 
     /// Sets the unit and the number of probes for a count of about `cubes` cubes.
     fn calibrate(&mut self, cubes: usize) -> Result<(), StopReason> {
-        // The first probes come before the tuner has learned anything, and make the count look far longer than it is.
+        // The first probes come before the tuner has learned anything, and make the count look far
+        // longer than it is.
         (0..WARM_UP_ROUNDS).try_for_each(|_| self.probe(&[]).map(drop))?;
         let work_before = self.prober.work();
         let estimates = self.probe(&[])?;
@@ -69,11 +74,21 @@ impl Sizer {
 
     fn mean(&self, estimates: &[f64]) -> f64 {
         // Clamped, so that sums of sizes stay finite and positive.
-        estimates.iter().map(|ln| (ln - self.ln_unit).clamp(-300.0, 300.0).exp()).sum::<f64>() / estimates.len() as f64
+        estimates
+            .iter()
+            .map(|ln| (ln - self.ln_unit).clamp(-300.0, 300.0).exp())
+            .sum::<f64>()
+            / estimates.len() as f64
     }
 
-    /// Sizes the cubes of an agenda that counts so many `times`, and puts them on the heap. Returns their total size.
-    fn add(&mut self, mut agenda: Agenda, times: u64, heap: &mut BinaryHeap<SizedCube>) -> Result<f64, StopReason> {
+    /// Sizes the cubes of an agenda that counts so many `times`, and puts them on the heap. Returns
+    /// their total size.
+    fn add(
+        &mut self,
+        mut agenda: Agenda,
+        times: u64,
+        heap: &mut BinaryHeap<SizedCube>,
+    ) -> Result<f64, StopReason> {
         let mut total = 0.0;
         while let Some((cube, weight)) = agenda.pop() {
             let estimates = self.probe(cube)?;
@@ -84,17 +99,29 @@ impl Sizer {
         Ok(total)
     }
 
-    /// Divides an agenda finely enough for `parts` parts. Returns the cubes, largest first, and adds the solutions that
-    /// needed no cube to `found`.
-    fn divide(&mut self, agenda: Agenda, parts: usize, found: &mut Count) -> Result<Vec<SizedCube>, StopReason> {
-        let (least, most) = (parts.saturating_mul(CUBES_PER_PART.0), parts.saturating_mul(CUBES_PER_PART.1));
+    /// Divides an agenda finely enough for `parts` parts. Returns the cubes, largest first, and
+    /// adds the solutions that needed no cube to `found`.
+    fn divide(
+        &mut self,
+        agenda: Agenda,
+        parts: usize,
+        found: &mut Count,
+    ) -> Result<Vec<SizedCube>, StopReason> {
+        let (least, most) = (
+            parts.saturating_mul(CUBES_PER_PART.0),
+            parts.saturating_mul(CUBES_PER_PART.1),
+        );
         self.calibrate(least.saturating_mul(2))?;
         let mut heap = BinaryHeap::new();
         let mut total = self.add(agenda, 1, &mut heap)?;
         // A tree of dead ends never fills the heap, and splitting is not meant to search it all.
         for _ in 0..most {
-            let Some(size) = heap.peek().map(|&(size, ..)| f64::from_bits(size)) else { break };
-            if heap.len() >= most || heap.len() >= least && size <= LARGEST_CUBE * total / parts as f64 {
+            let Some(size) = heap.peek().map(|&(size, ..)| f64::from_bits(size)) else {
+                break;
+            };
+            if heap.len() >= most
+                || heap.len() >= least && size <= LARGEST_CUBE * total / parts as f64
+            {
                 break;
             }
             let (_, cube, times) = heap.pop().unwrap_or_default();
@@ -111,27 +138,47 @@ impl Sizer {
 /// Deals cubes out to parts, and makes each part's agenda.
 fn deal(cubes: Vec<SizedCube>, parts: usize) -> Vec<Agenda> {
     let mut hands = vec![Vec::new(); parts];
-    let mut loads: BinaryHeap<Reverse<(Size, usize)>> = (0..parts).map(|part| Reverse((0, part))).collect();
+    let mut loads: BinaryHeap<Reverse<(Size, usize)>> =
+        (0..parts).map(|part| Reverse((0, part))).collect();
     for (size, cube, times) in cubes {
         let mut lightest = loads.peek_mut().expect("there is a part");
         let Reverse((load, part)) = &mut *lightest;
         *load = (f64::from_bits(*load) + f64::from_bits(size)).to_bits();
-        hands[*part].push((cube, Weight { share: f64::from_bits(size), times }));
+        hands[*part].push((
+            cube,
+            Weight {
+                share: f64::from_bits(size),
+                times,
+            },
+        ));
     }
     let agenda_of = |hand: Vec<(Vec<Choice>, Weight)>| {
-        let (mut agenda, total) = (Agenda::default(), hand.iter().map(|(_, weight)| weight.share).sum::<f64>());
-        hand.iter().for_each(|(cube, weight)| agenda.push(cube, Weight { share: weight.share / total, ..*weight }));
+        let (mut agenda, total) = (
+            Agenda::default(),
+            hand.iter().map(|(_, weight)| weight.share).sum::<f64>(),
+        );
+        hand.iter().for_each(|(cube, weight)| {
+            agenda.push(
+                cube,
+                Weight {
+                    share: weight.share / total,
+                    ..*weight
+                },
+            )
+        });
         agenda
     };
     hands.into_iter().map(agenda_of).collect()
 }
 
 impl Solver<'_> {
-    /// Divides a count into `parts` checkpoints of about equal work. Resuming each of them gives counts that add up to
-    /// the total, whatever the engine, threads or machine. A small count may leave some parts with nothing to do.
+    /// Divides a count into `parts` checkpoints of about equal work. Resuming each of them gives
+    /// counts that add up to the total, whatever the engine, threads or machine. A small count may
+    /// leave some parts with nothing to do.
     ///
-    /// If the solver [resumes](Self::resume) a count, it divides the work that is left, and the first part carries the
-    /// count so far. Parts share no memo, so a count that leans on the memo gains little from being split.
+    /// If the solver [resumes](Self::resume) a count, it divides the work that is left, and the
+    /// first part carries the count so far. Parts share no memo, so a count that leans on the memo
+    /// gains little from being split.
     ///
     /// ```
     /// # let mut builder = quadrille::Model::builder();
@@ -150,21 +197,40 @@ impl Solver<'_> {
     /// As for [`count`](Self::count).
     pub fn split(&mut self, parts: NonZeroUsize) -> Result<Vec<Checkpoint>, Error> {
         let (started, assumptions) = (Instant::now(), self.assumptions()?);
-        let Position { mut found, agenda, .. } = self.starting_position(Goal::Count, &assumptions)?;
+        let Position {
+            mut found, agenda, ..
+        } = self.starting_position(Goal::Count, &assumptions)?;
         let agenda = self.reduced_by_symmetry(agenda, &assumptions);
-        // Cubes are to be counted apart, so sizes must not reflect what one cube's probes leave in the memo.
-        let mut settings = Settings { threads: 1, ..self.settings };
+        // Cubes are to be counted apart, so sizes must not reflect what one cube's probes leave in
+        // the memo.
+        let mut settings = Settings {
+            threads: 1,
+            ..self.settings
+        };
         settings.techniques.memo = false;
-        let prober =
-            Prober::new(self.problem, settings, self.limits(), assumptions.clone(), settings.seed.unwrap_or(0));
-        let mut sizer = Sizer { prober, probes: 32, ln_unit: 0.0 };
+        let prober = Prober::new(
+            self.problem,
+            settings,
+            self.limits(),
+            assumptions.clone(),
+            settings.seed.unwrap_or(0),
+        );
+        let mut sizer = Sizer {
+            prober,
+            probes: 32,
+            ln_unit: 0.0,
+        };
         let cubes = sizer.divide(agenda, parts.get(), &mut found);
         self.statistics = Statistics::new(sizer.prober.counters(), started.elapsed());
-        let positions = deal(cubes.map_err(Stopped::new)?, parts.get()).into_iter().map(|agenda| Position {
-            found: std::mem::take(&mut found),
-            held: Vec::new(),
-            agenda,
-        });
-        Ok(positions.map(|position| self.checkpoint_at(Goal::Count, &assumptions, position)).collect())
+        let positions = deal(cubes.map_err(Stopped::new)?, parts.get())
+            .into_iter()
+            .map(|agenda| Position {
+                found: std::mem::take(&mut found),
+                held: Vec::new(),
+                agenda,
+            });
+        Ok(positions
+            .map(|position| self.checkpoint_at(Goal::Count, &assumptions, position))
+            .collect())
     }
 }

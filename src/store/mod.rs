@@ -1,7 +1,9 @@
-//! Searches on disk: checkpoint files, and plans that spread one count over many machines. Needs the `files` feature.
+//! Searches on disk: checkpoint files, and plans that spread one count over many machines. Needs
+//! the `files` feature.
 //!
-//! Every file is written whole under another name and then renamed, so a crash or a full disk leaves the old one. Every
-//! file has a version and a checksum, and one that fails them is refused and left as it is.
+//! Every file is written whole under another name and then renamed, so a crash or a full disk
+//! leaves the old one. Every file has a version and a checksum, and one that fails them is refused
+//! and left as it is.
 
 mod file;
 mod plan;
@@ -24,7 +26,8 @@ impl Checkpoint {
         file::replace(path.as_ref(), &file::to_json(self))
     }
 
-    /// Loads a saved checkpoint, or gives `None` if there is no file at `path`. Needs the `files` feature.
+    /// Loads a saved checkpoint, or gives `None` if there is no file at `path`. Needs the `files`
+    /// feature.
     ///
     /// # Errors
     ///
@@ -44,14 +47,21 @@ pub struct StoreError {
 
 impl StoreError {
     fn new(path: &Path, message: impl fmt::Display) -> StoreError {
-        StoreError { path: path.to_owned(), message: message.to_string(), io_error: None }
+        StoreError {
+            path: path.to_owned(),
+            message: message.to_string(),
+            io_error: None,
+        }
     }
 
     /// Makes errors of the system's about `path`, for `map_err`.
     fn io(path: &Path) -> impl Fn(io::Error) -> StoreError {
         move |error| {
             let described = StoreError::new(path, &error);
-            StoreError { io_error: Some(error), ..described }
+            StoreError {
+                io_error: Some(error),
+                ..described
+            }
         }
     }
 

@@ -1,7 +1,8 @@
 //! A count divided into parts, as a folder that any number of processes can work on at once.
 //!
-//! Nothing is locked. A part's saved progress is a whole checkpoint, which is right whichever process wrote it last.
-//! Results and batches are never overwritten: the first to arrive keeps the name.
+//! Nothing is locked. A part's saved progress is a whole checkpoint, which is right whichever
+//! process wrote it last. Results and batches are never overwritten: the first to arrive keeps the
+//! name.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -37,7 +38,8 @@ pub enum Merged {
     Missing(Vec<usize>),
 }
 
-/// A self-contained folder that holds a model, the parts of its count, and their progress and results.
+/// A self-contained folder that holds a model, the parts of its count, and their progress and
+/// results.
 ///
 /// ```
 /// use quadrille::format::Reader;
@@ -66,19 +68,36 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Writes a plan into a new or empty folder. The parts are what [`Solver::split`](crate::Solver::split) gave.
+    /// Writes a plan into a new or empty folder. The parts are what
+    /// [`Solver::split`](crate::Solver::split) gave.
     ///
     /// # Errors
     ///
-    /// If the folder has anything in it or cannot be written, or there are no parts or more than [`MAX_PARTS`].
-    pub fn create(folder: impl AsRef<Path>, model: &ModelFile, parts: Vec<Checkpoint>) -> Result<Plan, StoreError> {
-        let mut plan = Plan { folder: folder.as_ref().to_owned(), batches: Vec::new() };
+    /// If the folder has anything in it or cannot be written, or there are no parts or more than
+    /// [`MAX_PARTS`].
+    pub fn create(
+        folder: impl AsRef<Path>,
+        model: &ModelFile,
+        parts: Vec<Checkpoint>,
+    ) -> Result<Plan, StoreError> {
+        let mut plan = Plan {
+            folder: folder.as_ref().to_owned(),
+            batches: Vec::new(),
+        };
         let folder = plan.folder.as_path();
         fs::create_dir_all(folder).map_err(StoreError::io(folder))?;
-        let json = model.export(Target::Json).map_err(|error| StoreError::new(folder, error))?;
-        let is_empty = fs::read_dir(folder).map_err(StoreError::io(folder))?.next().is_none();
+        let json = model
+            .export(Target::Json)
+            .map_err(|error| StoreError::new(folder, error))?;
+        let is_empty = fs::read_dir(folder)
+            .map_err(StoreError::io(folder))?
+            .next()
+            .is_none();
         if !is_empty || !file::create(&folder.join("model.json"), &json)? {
-            return Err(StoreError::new(folder, "the folder for a new plan must be empty"));
+            return Err(StoreError::new(
+                folder,
+                "the folder for a new plan must be empty",
+            ));
         }
         plan.add_batch(parts, None)?;
         Ok(plan)
@@ -88,22 +107,35 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// This and every other method fails if a file that it needs is missing, damaged or from another plan.
+    /// This and every other method fails if a file that it needs is missing, damaged or from
+    /// another plan.
     pub fn open(folder: impl AsRef<Path>) -> Result<Plan, StoreError> {
-        let mut plan = Plan { folder: folder.as_ref().to_owned(), batches: Vec::new() };
+        let mut plan = Plan {
+            folder: folder.as_ref().to_owned(),
+            batches: Vec::new(),
+        };
         loop {
             let path = plan.batch_folder(plan.part_count()).join("batch.json");
-            let Some(batch) = record::open::<Batch>(&path)? else { break };
+            let Some(batch) = record::open::<Batch>(&path)? else {
+                break;
+            };
             let follows = match &batch.replaces {
                 Some((part, id)) => plan.batch_of(*part).is_ok_and(|parent| parent.id == *id),
                 None => plan.batches.is_empty(),
             };
-            if !follows || batch.parts.start != plan.part_count() || !(1..=MAX_PARTS).contains(&batch.parts.len()) {
+            if !follows
+                || batch.parts.start != plan.part_count()
+                || !(1..=MAX_PARTS).contains(&batch.parts.len())
+            {
                 return Err(StoreError::new(&path, "these parts are from another plan"));
             }
             plan.batches.push(batch);
         }
-        if plan.batches.is_empty() { Err(StoreError::new(&plan.folder, "there is no plan here")) } else { Ok(plan) }
+        if plan.batches.is_empty() {
+            Err(StoreError::new(&plan.folder, "there is no plan here"))
+        } else {
+            Ok(plan)
+        }
     }
 
     /// Reads the plan's copy of the model.
@@ -113,7 +145,9 @@ impl Plan {
     /// As for [`open`](Self::open).
     pub fn model(&self) -> Result<ModelFile, StoreError> {
         let path = self.folder.join("model.json");
-        Reader::new().read_path(&path).map_err(|error| StoreError::new(&path, error))
+        Reader::new()
+            .read_path(&path)
+            .map_err(|error| StoreError::new(&path, error))
     }
 
     /// How many parts there are, numbered from 0, counting those that have been replaced.
@@ -127,7 +161,9 @@ impl Plan {
     ///
     /// As for [`open`](Self::open), or if there is no such part.
     pub fn part(&self, part: usize) -> Result<Part, StoreError> {
-        let start = self.batch_folder(self.batch_of(part)?.parts.start).join(format!("{part}.json"));
+        let start = self
+            .batch_folder(self.batch_of(part)?.parts.start)
+            .join(format!("{part}.json"));
         if let Some(count) = self.result(&self.path_in("results", part), part)? {
             Ok(Part::Done(count))
         } else if let Some(parts) = self.replacements(part) {
@@ -141,25 +177,46 @@ impl Plan {
         }
     }
 
-    /// Saves a checkpoint that came from resuming this part: as its result if it is finished, else as its progress.
+    /// Saves a checkpoint that came from resuming this part: as its result if it is finished, else
+    /// as its progress.
     ///
     /// # Errors
     ///
-    /// If it cannot be written, or the part already has a different result. Then both are kept, and the plan will not
-    /// merge.
+    /// If it cannot be written, or the part already has a different result. Then both are kept, and
+    /// the plan will not merge.
     pub fn save(&self, part: usize, checkpoint: &Checkpoint) -> Result<(), StoreError> {
-        let sealed =
-            record::seal(&State { batch: self.batch_of(part)?.id.clone(), part, checkpoint: checkpoint.clone() });
-        let path = self.path_in(if checkpoint.is_finished() { "results" } else { "progress" }, part);
-        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(StoreError::io(&path))?;
+        let sealed = record::seal(&State {
+            batch: self.batch_of(part)?.id.clone(),
+            part,
+            checkpoint: checkpoint.clone(),
+        });
+        let path = self.path_in(
+            if checkpoint.is_finished() {
+                "results"
+            } else {
+                "progress"
+            },
+            part,
+        );
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .map_err(StoreError::io(&path))?;
         if !checkpoint.is_finished() {
             return file::replace(&path, &sealed);
         }
-        if !file::create(&path, &sealed)? && self.result(&path, part)?.as_ref() != Some(checkpoint.found()) {
-            file::create(&path.with_extension(format!("{}.json", record::fingerprint([sealed.as_str()]))), &sealed)?;
+        if !file::create(&path, &sealed)?
+            && self.result(&path, part)?.as_ref() != Some(checkpoint.found())
+        {
+            file::create(
+                &path.with_extension(format!("{}.json", record::fingerprint([sealed.as_str()]))),
+                &sealed,
+            )?;
             return Err(StoreError::new(
                 &path,
-                format_args!("this result conflicts with the new one, {}", checkpoint.found()),
+                format_args!(
+                    "this result conflicts with the new one, {}",
+                    checkpoint.found()
+                ),
             ));
         }
         // Progress that outlives its part is ignored, so failing to remove it does no harm.
@@ -172,22 +229,31 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// As for [`open`](Self::open), or if the part is not pending, or another process has just split a part too.
-    pub fn replace(&mut self, part: usize, parts: Vec<Checkpoint>) -> Result<Range<usize>, StoreError> {
+    /// As for [`open`](Self::open), or if the part is not pending, or another process has just
+    /// split a part too.
+    pub fn replace(
+        &mut self,
+        part: usize,
+        parts: Vec<Checkpoint>,
+    ) -> Result<Range<usize>, StoreError> {
         if !matches!(self.part(part)?, Part::Pending(_)) {
-            return Err(StoreError::new(&self.folder, format_args!("part {part} is done or has been split already")));
+            return Err(StoreError::new(
+                &self.folder,
+                format_args!("part {part} is done or has been split already"),
+            ));
         }
         self.add_batch(parts, Some((part, self.batch_of(part)?.id.clone())))
     }
 
-    /// Adds up the results. A part that was split again counts by its own result or by its replacements', and if it has
-    /// both they must agree.
+    /// Adds up the results. A part that was split again counts by its own result or by its
+    /// replacements', and if it has both they must agree.
     ///
     /// # Errors
     ///
     /// If any result is damaged, is from another plan, or conflicts with another.
     pub fn merge(&self) -> Result<Merged, StoreError> {
-        // The results are read first, so that every part that has one is in the plan as it is opened after.
+        // The results are read first, so that every part that has one is in the plan as it is
+        // opened after.
         let paths = self.result_paths()?;
         let plan = Plan::open(&self.folder)?;
         let conflict = |part: usize, one: &Count, other: &Count| {
@@ -198,14 +264,17 @@ impl Plan {
         };
         let mut merged = BTreeMap::new();
         for (part, path) in paths {
-            let Some(count) = plan.result(&path, part)? else { continue };
+            let Some(count) = plan.result(&path, part)? else {
+                continue;
+            };
             if let Some(Merged::Total(other)) = merged.insert(part, Merged::Total(count.clone()))
                 && other != count
             {
                 return Err(conflict(part, &count, &other));
             }
         }
-        // Replacements come after what they replace, so going backward settles each batch before it is needed.
+        // Replacements come after what they replace, so going backward settles each batch before it
+        // is needed.
         for batch in plan.batches.iter().rev() {
             let (mut total, mut missing) = (Count::ZERO, Vec::new());
             for part in batch.parts.clone() {
@@ -215,10 +284,18 @@ impl Plan {
                 }
             }
             missing.sort_unstable();
-            let sum = if missing.is_empty() { Merged::Total(total) } else { Merged::Missing(missing) };
-            let Some((part, _)) = batch.replaces else { return Ok(sum) };
+            let sum = if missing.is_empty() {
+                Merged::Total(total)
+            } else {
+                Merged::Missing(missing)
+            };
+            let Some((part, _)) = batch.replaces else {
+                return Ok(sum);
+            };
             match (merged.get(&part), &sum) {
-                (Some(Merged::Total(own)), Merged::Total(sum)) if own != sum => return Err(conflict(part, own, sum)),
+                (Some(Merged::Total(own)), Merged::Total(sum)) if own != sum => {
+                    return Err(conflict(part, own, sum));
+                }
                 (Some(Merged::Total(_)), _) => {}
                 _ => drop(merged.insert(part, sum)),
             }
@@ -236,10 +313,17 @@ impl Plan {
         let mut paths = Vec::new();
         for entry in entries {
             let entry = entry.map_err(StoreError::io(&folder))?;
-            match entry.file_name().to_string_lossy().split('.').next().unwrap_or_default() {
+            match entry
+                .file_name()
+                .to_string_lossy()
+                .split('.')
+                .next()
+                .unwrap_or_default()
+            {
                 "" => {}
                 stem => paths.push((
-                    stem.parse().map_err(|_| StoreError::new(&entry.path(), "not a result of this plan"))?,
+                    stem.parse()
+                        .map_err(|_| StoreError::new(&entry.path(), "not a result of this plan"))?,
                     entry.path(),
                 )),
             }
@@ -253,20 +337,36 @@ impl Plan {
         replaces: Option<(usize, String)>,
     ) -> Result<Range<usize>, StoreError> {
         if !(1..=MAX_PARTS).contains(&parts.len()) {
-            return Err(StoreError::new(&self.folder, format_args!("a split makes from 1 to {MAX_PARTS} parts")));
+            return Err(StoreError::new(
+                &self.folder,
+                format_args!("a split makes from 1 to {MAX_PARTS} parts"),
+            ));
         }
         let numbers = self.part_count()..self.part_count() + parts.len();
         let texts = [file::to_json(&(&numbers, &replaces)), file::to_json(&parts)];
-        let batch =
-            Batch { id: record::fingerprint(texts.iter().map(String::as_str)), parts: numbers.clone(), replaces };
+        let batch = Batch {
+            id: record::fingerprint(texts.iter().map(String::as_str)),
+            parts: numbers.clone(),
+            replaces,
+        };
         let folder = self.batch_folder(numbers.start);
-        let draft = file::temporary(true).tempdir_in(&self.folder).map_err(StoreError::io(&self.folder))?;
+        let draft = file::temporary(true)
+            .tempdir_in(&self.folder)
+            .map_err(StoreError::io(&self.folder))?;
         for (part, checkpoint) in numbers.clone().zip(parts) {
-            let state = State { batch: batch.id.clone(), part, checkpoint };
-            file::write_new(&draft.path().join(format!("{part}.json")), &record::seal(&state))?;
+            let state = State {
+                batch: batch.id.clone(),
+                part,
+                checkpoint,
+            };
+            file::write_new(
+                &draft.path().join(format!("{part}.json")),
+                &record::seal(&state),
+            )?;
         }
         file::replace(&draft.path().join("batch.json"), &record::seal(&batch))?;
-        // Renaming onto a folder that has files fails, so of two splits at once, one is refused whole.
+        // Renaming onto a folder that has files fails, so of two splits at once, one is refused
+        // whole.
         fs::rename(draft.path(), &folder).map_err(StoreError::io(&folder))?;
         file::sync_name(&folder);
         self.batches.push(batch);
@@ -282,28 +382,47 @@ impl Plan {
     }
 
     fn batch_of(&self, part: usize) -> Result<&Batch, StoreError> {
-        self.batches.iter().find(|batch| batch.parts.contains(&part)).ok_or_else(|| {
-            StoreError::new(
-                &self.folder,
-                format_args!("there is no part {part}: the plan has {}, from 0", self.part_count()),
-            )
-        })
+        self.batches
+            .iter()
+            .find(|batch| batch.parts.contains(&part))
+            .ok_or_else(|| {
+                StoreError::new(
+                    &self.folder,
+                    format_args!(
+                        "there is no part {part}: the plan has {}, from 0",
+                        self.part_count()
+                    ),
+                )
+            })
     }
 
     fn replacements(&self, part: usize) -> Option<Range<usize>> {
-        let replaces = |batch: &&Batch| batch.replaces.as_ref().is_some_and(|(replaced, _)| *replaced == part);
-        self.batches.iter().find(replaces).map(|batch| batch.parts.clone())
+        let replaces = |batch: &&Batch| {
+            batch
+                .replaces
+                .as_ref()
+                .is_some_and(|(replaced, _)| *replaced == part)
+        };
+        self.batches
+            .iter()
+            .find(replaces)
+            .map(|batch| batch.parts.clone())
     }
 
     /// The checkpoint in a file that should be about `part`, if there is such a file.
     fn checkpoint(&self, path: &Path, part: usize) -> Result<Option<Checkpoint>, StoreError> {
         match record::open::<State>(path)? {
-            Some(state) if !self.batch_of(state.part).is_ok_and(|batch| batch.id == state.batch) => {
+            Some(state)
+                if !self
+                    .batch_of(state.part)
+                    .is_ok_and(|batch| batch.id == state.batch) =>
+            {
                 Err(StoreError::new(path, "this file is from another plan"))
             }
-            Some(state) if state.part != part => {
-                Err(StoreError::new(path, format_args!("this file is of part {}", state.part)))
-            }
+            Some(state) if state.part != part => Err(StoreError::new(
+                path,
+                format_args!("this file is of part {}", state.part),
+            )),
             state => Ok(state.map(|state| state.checkpoint)),
         }
     }

@@ -45,12 +45,15 @@ struct Envelope {
 
 pub(super) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let mut print = Fingerprint::EMPTY;
-    texts.into_iter().for_each(|text| print.add_bytes(text.as_bytes()));
+    texts
+        .into_iter()
+        .for_each(|text| print.add_bytes(text.as_bytes()));
     print.to_string()
 }
 
 pub(super) fn seal(content: &impl Serialize) -> String {
-    let content = RawValue::from_string(file::to_json(content)).expect("it was just written as JSON");
+    let content =
+        RawValue::from_string(file::to_json(content)).expect("it was just written as JSON");
     file::to_json(&Envelope {
         format: FORMAT.into(),
         version: VERSION,
@@ -61,15 +64,26 @@ pub(super) fn seal(content: &impl Serialize) -> String {
 
 /// The content of a sealed file, or `None` if there is no file.
 pub(super) fn open<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, StoreError> {
-    let Some(Envelope { format, version, content, checksum }) = file::load(path)? else { return Ok(None) };
+    let Some(Envelope {
+        format,
+        version,
+        content,
+        checksum,
+    }) = file::load(path)?
+    else {
+        return Ok(None);
+    };
     let content = if format != FORMAT {
         Err("not a file of a plan".to_owned())
     } else if version != VERSION {
-        Err(format!("it is of version {version}; this release reads version {VERSION}"))
+        Err(format!(
+            "it is of version {version}; this release reads version {VERSION}"
+        ))
     } else if checksum != fingerprint([content.get()]) {
         Err("damaged: its contents do not match its checksum".to_owned())
     } else {
-        serde_json::from_str(content.get()).map_err(|error| format!("not the file that belongs here: {error}"))
+        serde_json::from_str(content.get())
+            .map_err(|error| format!("not the file that belongs here: {error}"))
     };
     content.map_err(|message| StoreError::new(path, message))
 }

@@ -7,12 +7,12 @@ use std::hash::Hash;
 use super::compile::{Table, compile};
 use super::{Domain, Network, NetworkError, Variable};
 
-/// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or values of all the
-/// variables of an `all_different`. A later release may raise it.
+/// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
+/// values of all the variables of an `all_different`. A later release may raise it.
 pub const MAX_EXPANSION: usize = 1 << 20;
 
-/// Builds a [`Network`]. Mistakes are reported by [`build`](Self::build), so the other calls need no checking. A
-/// constraint past [`MAX_EXPANSION`] is never expanded, nor is any after it.
+/// Builds a [`Network`]. Mistakes are reported by [`build`](Self::build), so the other calls need
+/// no checking. A constraint past [`MAX_EXPANSION`] is never expanded, nor is any after it.
 #[derive(Clone, Debug)]
 pub struct NetworkBuilder<V> {
     domains: Vec<Domain<V>>,
@@ -42,20 +42,31 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     }
 
     /// Adds a variable that takes one of these values. A value that is given twice counts once.
-    pub fn variable(&mut self, name: impl Into<String>, values: impl IntoIterator<Item = V>) -> Variable {
+    pub fn variable(
+        &mut self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = V>,
+    ) -> Variable {
         self.variable_with_costs(name, values.into_iter().map(|value| (value, 0)))
     }
 
-    /// Adds a variable with a cost for each value, for minimizing. A value that is given twice has its first cost.
+    /// Adds a variable with a cost for each value, for minimizing. A value that is given twice has
+    /// its first cost.
     pub fn variable_with_costs(
         &mut self,
         name: impl Into<String>,
         values: impl IntoIterator<Item = (V, i64)>,
     ) -> Variable {
-        let mut domain =
-            Domain { name: name.into(), values: Vec::new(), positions: HashMap::new(), first_option: self.costs.len() };
+        let mut domain = Domain {
+            name: name.into(),
+            values: Vec::new(),
+            positions: HashMap::new(),
+            first_option: self.costs.len(),
+        };
         let values = values.into_iter();
-        for (value, cost) in self.limited(values, || format!("the values of variable {:?}", domain.name)) {
+        for (value, cost) in self.limited(values, || {
+            format!("the values of variable {:?}", domain.name)
+        }) {
             if !domain.positions.contains_key(&value) {
                 domain.positions.insert(value.clone(), domain.values.len());
                 domain.values.push(value);
@@ -68,18 +79,28 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
 
     /// Makes these variables take different values. One that is named twice leaves no solution.
     pub fn all_different(&mut self, variables: impl IntoIterator<Item = impl Borrow<Variable>>) {
-        let Some((scope, name)) = self.scope("all_different", variables) else { return };
+        let Some((scope, name)) = self.scope("all_different", variables) else {
+            return;
+        };
         if BTreeSet::from_iter(&scope).len() < scope.len() {
-            self.tables.push(Table { name, scope: Vec::new(), rows: BTreeSet::new() });
-        } else if self.fits(scope.iter().map(|&variable| self.domains[variable].values.len()).sum(), || {
-            format!("the values of {name}")
-        }) {
+            self.tables.push(Table {
+                name,
+                scope: Vec::new(),
+                rows: BTreeSet::new(),
+            });
+        } else if self.fits(
+            scope
+                .iter()
+                .map(|&variable| self.domains[variable].values.len())
+                .sum(),
+            || format!("the values of {name}"),
+        ) {
             self.all_different.push(scope);
         }
     }
 
-    /// Allows these variables only the given tuples of values. A tuple with a value outside its variable's domain can
-    /// never apply, and one that is given twice counts once.
+    /// Allows these variables only the given tuples of values. A tuple with a value outside its
+    /// variable's domain can never apply, and one that is given twice counts once.
     ///
     /// ```
     /// # use quadrille::variables::Network;
@@ -94,10 +115,14 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         variables: impl IntoIterator<Item = impl Borrow<Variable>>,
         tuples: impl IntoIterator<Item = impl AsRef<[V]>>,
     ) {
-        let Some((scope, name)) = self.scope("allowed", variables) else { return };
+        let Some((scope, name)) = self.scope("allowed", variables) else {
+            return;
+        };
         let mut rows = BTreeSet::new();
-        for (number, tuple) in
-            self.limited(tuples.into_iter(), || format!("the tuples of {name}")).into_iter().enumerate()
+        for (number, tuple) in self
+            .limited(tuples.into_iter(), || format!("the tuples of {name}"))
+            .into_iter()
+            .enumerate()
         {
             let tuple = tuple.as_ref();
             if tuple.len() != scope.len() {
@@ -107,28 +132,40 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
                     scope.len()
                 ));
             }
-            let positions =
-                scope.iter().zip(tuple).map(|(&variable, value)| self.domains[variable].positions.get(value).copied());
+            let positions = scope
+                .iter()
+                .zip(tuple)
+                .map(|(&variable, value)| self.domains[variable].positions.get(value).copied());
             rows.extend(positions.collect::<Option<Vec<usize>>>());
         }
         self.tables.push(Table { name, scope, rows });
     }
 
-    /// Allows these variables only the values for which `holds` is true. It is tried on every combination, now.
-    pub fn predicate<const N: usize>(&mut self, variables: [Variable; N], mut holds: impl FnMut([&V; N]) -> bool) {
-        self.predicate_over(variables, |values| holds(std::array::from_fn(|index| values[index])));
+    /// Allows these variables only the values for which `holds` is true. It is tried on every
+    /// combination, now.
+    pub fn predicate<const N: usize>(
+        &mut self,
+        variables: [Variable; N],
+        mut holds: impl FnMut([&V; N]) -> bool,
+    ) {
+        self.predicate_over(variables, |values| {
+            holds(std::array::from_fn(|index| values[index]))
+        });
     }
 
-    /// Like [`predicate`](Self::predicate), for a number of variables that is known only at run time.
+    /// Like [`predicate`](Self::predicate), for a number of variables that is known only at run
+    /// time.
     pub fn predicate_over(
         &mut self,
         variables: impl IntoIterator<Item = impl Borrow<Variable>>,
         mut holds: impl FnMut(&[&V]) -> bool,
     ) {
-        let Some((scope, name)) = self.scope("predicate", variables) else { return };
-        let combinations = scope
-            .iter()
-            .fold(1, |product: usize, &variable| product.saturating_mul(self.domains[variable].values.len()));
+        let Some((scope, name)) = self.scope("predicate", variables) else {
+            return;
+        };
+        let combinations = scope.iter().fold(1, |product: usize, &variable| {
+            product.saturating_mul(self.domains[variable].values.len())
+        });
         if !self.fits(combinations, || format!("the combinations of {name}")) {
             return;
         }
@@ -153,12 +190,20 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     ///
     /// # Errors
     ///
-    /// Names the first variable or constraint past [`MAX_EXPANSION`], tuple of the wrong length, or variable that this
-    /// builder did not make.
+    /// Names the first variable or constraint past [`MAX_EXPANSION`], tuple of the wrong length, or
+    /// variable that this builder did not make.
     pub fn build(self) -> Result<Network<V>, NetworkError> {
         self.mistake.map_or(Ok(()), Err)?;
-        let model = compile(&self.domains, &self.costs, &self.tables, &self.all_different);
-        Ok(Network { model: model.map_err(|error| NetworkError(error.to_string()))?, domains: self.domains })
+        let model = compile(
+            &self.domains,
+            &self.costs,
+            &self.tables,
+            &self.all_different,
+        );
+        Ok(Network {
+            model: model.map_err(|error| NetworkError(error.to_string()))?,
+            domains: self.domains,
+        })
     }
 
     /// A constraint's variables and its name, unless there has been a mistake.
@@ -167,26 +212,41 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         kind: &str,
         variables: impl IntoIterator<Item = impl Borrow<Variable>>,
     ) -> Option<(Vec<usize>, String)> {
-        let scope = self.limited(variables.into_iter().map(|variable| variable.borrow().0), || {
-            format!("the variables of one {kind}")
-        });
-        let names: Option<Vec<&str>> = scope.iter().map(|&variable| Some(&*self.domains.get(variable)?.name)).collect();
+        let scope = self.limited(
+            variables.into_iter().map(|variable| variable.borrow().0),
+            || format!("the variables of one {kind}"),
+        );
+        let names: Option<Vec<&str>> = scope
+            .iter()
+            .map(|&variable| Some(&*self.domains.get(variable)?.name))
+            .collect();
         let name = names.map(|names| format!("{kind}({})", names.join(", ")));
         if name.is_none() {
-            self.refuse(format!("{kind} was given a variable that this builder did not make"));
+            self.refuse(format!(
+                "{kind} was given a variable that this builder did not make"
+            ));
         }
         Some(scope).zip(name).filter(|_| self.mistake.is_none())
     }
 
     /// All that an iterator gives, or nothing if that is too much.
     fn limited<T>(&mut self, items: impl Iterator<Item = T>, what: impl Fn() -> String) -> Vec<T> {
-        let wanted = if self.fits(items.size_hint().0, &what) { MAX_EXPANSION + 1 } else { 0 };
-        Some(Vec::from_iter(items.take(wanted))).filter(|all| self.fits(all.len(), what)).unwrap_or_default()
+        let wanted = if self.fits(items.size_hint().0, &what) {
+            MAX_EXPANSION + 1
+        } else {
+            0
+        };
+        Some(Vec::from_iter(items.take(wanted)))
+            .filter(|all| self.fits(all.len(), what))
+            .unwrap_or_default()
     }
 
     fn fits(&mut self, size: usize, what: impl Fn() -> String) -> bool {
         if size > MAX_EXPANSION {
-            self.refuse(format!("{} are more than the limit of {MAX_EXPANSION}", what()));
+            self.refuse(format!(
+                "{} are more than the limit of {MAX_EXPANSION}",
+                what()
+            ));
         }
         self.mistake.is_none()
     }

@@ -1,8 +1,9 @@
 //! From variables and tables to items and options.
 //!
-//! A variable is a primary item with an option for each value, and a secondary item whose color is the value. A table
-//! is a primary item with an option for each row, which colors its variables. An `all_different` is a secondary item
-//! for each value. Given the values, exactly one row of each table fits, so solutions and assignments correspond.
+//! A variable is a primary item with an option for each value, and a secondary item whose color is
+//! the value. A table is a primary item with an option for each row, which colors its variables. An
+//! `all_different` is a secondary item for each value. Given the values, exactly one row of each
+//! table fits, so solutions and assignments correspond.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
@@ -36,12 +37,17 @@ pub(super) fn compile<V: Eq + Hash>(
     for variable in BTreeSet::from_iter(tables.iter().flat_map(|table| &table.scope).copied()) {
         let (domain, item) = (&domains[variable], builder.secondary());
         colors[variable] = Some(builder.name(item, format!("value of {}", domain.name)));
-        (0..domain.values.len()).for_each(|value| entries[domain.first_option + value].push(item.colored(value)));
+        (0..domain.values.len())
+            .for_each(|value| entries[domain.first_option + value].push(item.colored(value)));
     }
     for scope in all_different {
         let mut items = HashMap::new();
         for domain in scope.iter().map(|&variable| &domains[variable]) {
-            for (value, entries) in domain.values.iter().zip(&mut entries[domain.first_option..]) {
+            for (value, entries) in domain
+                .values
+                .iter()
+                .zip(&mut entries[domain.first_option..])
+            {
                 entries.push((*items.entry(value).or_insert_with(|| builder.secondary())).into());
             }
         }
@@ -60,8 +66,9 @@ pub(super) fn compile<V: Eq + Hash>(
             given.dedup();
             // A row that gives one variable two values can never apply.
             if given.windows(2).all(|pair| pair[0].0 != pair[1].0) {
-                let colored =
-                    given.into_iter().filter_map(|(&variable, &value)| Some(colors[variable]?.colored(value)));
+                let colored = given
+                    .into_iter()
+                    .filter_map(|(&variable, &value)| Some(colors[variable]?.colored(value)));
                 builder.option(None, colored.chain([item.into()]));
             }
         }

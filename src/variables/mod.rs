@@ -1,7 +1,7 @@
 //! Variables and constraints, for problems that are not naturally covers.
 //!
-//! Say what the unknowns are and which values go together. That compiles to a [`Model`] with exactly one solution for
-//! each assignment, so every question can be asked of it.
+//! Say what the unknowns are and which values go together. That compiles to a [`Model`] with
+//! exactly one solution for each assignment, so every question can be asked of it.
 //!
 //! ```
 //! use quadrille::variables::Network;
@@ -32,7 +32,8 @@ pub use builder::{MAX_EXPANSION, NetworkBuilder};
 
 use crate::{Model, OptionId, Solver};
 
-/// A variable. It means something only to the builder that made it, and to the network built from that builder.
+/// A variable. It means something only to the builder that made it, and to the network built from
+/// that builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Variable(usize);
 
@@ -69,29 +70,43 @@ impl<V: Clone + Eq + Hash> Network<V> {
 
     /// The model. An option that gives a variable a value is labeled with the variable.
     ///
-    /// Each variable, and each constraint, is a primary item with a name, so [`explain`](crate::Solver::explain) says
-    /// which of them clash. An `all_different` makes secondary items only, and always applies.
+    /// Each variable, and each constraint, is a primary item with a name, so
+    /// [`explain`](crate::Solver::explain) says which of them clash. An `all_different` makes
+    /// secondary items only, and always applies.
     pub fn model(&self) -> &Model<Option<Variable>> {
         &self.model
     }
 
-    /// A solver for the assignments in which these variables have these values. A value outside its variable's domain
-    /// leaves none.
+    /// A solver for the assignments in which these variables have these values. A value outside its
+    /// variable's domain leaves none.
     pub fn given(&self, clues: impl IntoIterator<Item = (Variable, V)>) -> Solver<'_> {
-        clues.into_iter().fold(self.model.solver(), |solver, (variable, value)| {
-            let domain = &self.domains[variable.0];
-            match domain.positions.get(&value) {
-                Some(position) => solver.require([OptionId::from_index(domain.first_option + position)]),
-                None => solver.forbid(self.options_where(variable, |_| true)),
-            }
-        })
+        clues
+            .into_iter()
+            .fold(self.model.solver(), |solver, (variable, value)| {
+                let domain = &self.domains[variable.0];
+                match domain.positions.get(&value) {
+                    Some(position) => {
+                        solver.require([OptionId::from_index(domain.first_option + position)])
+                    }
+                    None => solver.forbid(self.options_where(variable, |_| true)),
+                }
+            })
     }
 
-    /// The options that give a variable a value which passes `test`, to [`forbid`](Solver::forbid) those values.
-    pub fn options_where(&self, variable: Variable, mut test: impl FnMut(&V) -> bool) -> Vec<OptionId> {
+    /// The options that give a variable a value which passes `test`, to [`forbid`](Solver::forbid)
+    /// those values.
+    pub fn options_where(
+        &self,
+        variable: Variable,
+        mut test: impl FnMut(&V) -> bool,
+    ) -> Vec<OptionId> {
         let domain = &self.domains[variable.0];
-        let passing = (domain.first_option..).zip(&domain.values).filter(|(_, value)| test(value));
-        passing.map(|(option, _)| OptionId::from_index(option)).collect()
+        let passing = (domain.first_option..)
+            .zip(&domain.values)
+            .filter(|(_, value)| test(value));
+        passing
+            .map(|(option, _)| OptionId::from_index(option))
+            .collect()
     }
 
     /// The values that a solution of the model gives to the variables.
@@ -107,7 +122,12 @@ impl<V: Clone + Eq + Hash> Network<V> {
                 values[variable] = Some(&domain.values[option.index() - domain.first_option]);
             }
         }
-        Assignment(values.into_iter().map(|value| value.expect("a solution gives each variable a value")).collect())
+        Assignment(
+            values
+                .into_iter()
+                .map(|value| value.expect("a solution gives each variable a value"))
+                .collect(),
+        )
     }
 }
 

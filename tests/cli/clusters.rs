@@ -7,10 +7,19 @@ fn parts_can_be_stopped_split_again_and_run_twice_at_once() {
     std::fs::remove_file(shell.path("b.dlx")).unwrap();
     shell.run("work plan --part 1").ok();
     shell.run("merge plan").fails(3, "--array=0,2-3");
-    shell.run("work plan --part 2 --engine links --threads 1 --time-limit 0.01").fails(3, "time limit");
+    shell
+        .run("work plan --part 2 --engine links --threads 1 --time-limit 0.01")
+        .fails(3, "time limit");
     assert_eq!(shell.run("split plan --part 2 --parts 2").ok(), "4-5\n");
     assert_eq!(shell.run("merge plan --missing").out, "0,3-5\n");
-    let start = |part| shell.command(&format!("work plan --part {part} --checkpoint-interval 0.001")).spawn().unwrap();
+    let start = |part| {
+        shell
+            .command(&format!(
+                "work plan --part {part} --checkpoint-interval 0.001"
+            ))
+            .spawn()
+            .unwrap()
+    };
     for child in [0, 0, 1, 2, 3, 3, 4, 5, 5].map(start) {
         assert!(child.wait_with_output().unwrap().status.success());
     }
@@ -22,13 +31,23 @@ fn parts_can_be_stopped_split_again_and_run_twice_at_once() {
 fn foreign_misplaced_and_damaged_results_are_refused() {
     let shell = Shell::with_beacons(8);
     shell.run("split b.dlx --parts 2 --out plan").ok();
-    shell.run("split b.dlx --parts 2 --out plan").fails(2, "must be empty");
-    shell.run("split b.dlx --parts 2 --out other --forbid 1").ok();
-    for arguments in ["work plan --part 0", "work plan --part 1", "work other --part 0"] {
+    shell
+        .run("split b.dlx --parts 2 --out plan")
+        .fails(2, "must be empty");
+    shell
+        .run("split b.dlx --parts 2 --out other --forbid 1")
+        .ok();
+    for arguments in [
+        "work plan --part 0",
+        "work plan --part 1",
+        "work other --part 0",
+    ] {
         shell.run(arguments).ok();
     }
     assert_eq!(shell.run("merge plan").ok(), "92\n");
-    let damaged = shell.read("plan/results/0.json").replace(r#""found":""#, r#""found":"1"#);
+    let damaged = shell
+        .read("plan/results/0.json")
+        .replace(r#""found":""#, r#""found":"1"#);
     for (result, cause) in [
         (shell.read("other/results/0.json"), "another plan"),
         (shell.read("plan/results/1.json"), "of part 1"),
@@ -43,9 +62,22 @@ fn foreign_misplaced_and_damaged_results_are_refused() {
 #[test]
 fn the_job_script_takes_any_path_as_text() {
     let (shell, folder) = (Shell::with_beacons(8), "it's a $(touch hit) `plan`\n@@");
-    assert!(shell.command("split b.dlx --parts 1 --out").arg(folder).output().unwrap().status.success());
+    assert!(
+        shell
+            .command("split b.dlx --parts 1 --out")
+            .arg(folder)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     let mut job = std::process::Command::new("sh");
-    job.arg(shell.path(folder).join("job.sbatch")).current_dir(shell.path("")).env("SLURM_ARRAY_TASK_ID", "0");
+    job.arg(shell.path(folder).join("job.sbatch"))
+        .current_dir(shell.path(""))
+        .env("SLURM_ARRAY_TASK_ID", "0");
     assert!(job.output().unwrap().status.success() && !shell.path("hit").exists());
-    assert_eq!(shell.command("merge").arg(folder).output().unwrap().stdout, b"92\n");
+    assert_eq!(
+        shell.command("merge").arg(folder).output().unwrap().stdout,
+        b"92\n"
+    );
 }

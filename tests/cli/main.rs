@@ -28,15 +28,32 @@ impl Shell {
 
     /// With n beacons in the file `b.dlx`, each pad at some cost.
     fn with_beacons(n: usize) -> Shell {
-        let names = |prefix, count| (0..count).map(|index| format!("{prefix}{index} ")).collect::<String>();
-        let pad = |(r, c): (usize, usize)| {
-            format!("r{r} c{c} a{} b{} |{}\n", r + c, r + n - c, (r * 7 + c * 13) * (r + c) % 23)
+        let names = |prefix, count| {
+            (0..count)
+                .map(|index| format!("{prefix}{index} "))
+                .collect::<String>()
         };
-        let pads: String = (0..n * n).map(|index| pad((index / n, index % n))).collect();
+        let pad = |(r, c): (usize, usize)| {
+            format!(
+                "r{r} c{c} a{} b{} |{}\n",
+                r + c,
+                r + n - c,
+                (r * 7 + c * 13) * (r + c) % 23
+            )
+        };
+        let pads: String = (0..n * n)
+            .map(|index| pad((index / n, index % n)))
+            .collect();
         let shell = Shell::new();
         shell.write(
             "b.dlx",
-            format!("{}{}| {}{}\n{pads}", names('r', n), names('c', n), names('a', 2 * n), names('b', 2 * n)),
+            format!(
+                "{}{}| {}{}\n{pads}",
+                names('r', n),
+                names('c', n),
+                names('a', 2 * n),
+                names('b', 2 * n)
+            ),
         );
         shell
     }
@@ -55,8 +72,13 @@ impl Shell {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_quadrille"));
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split_whitespace());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -74,8 +96,13 @@ impl Shell {
 
 impl From<std::process::Output> for Output {
     fn from(output: std::process::Output) -> Output {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Output { status: output.status.code().unwrap_or(-1), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output {
+            status: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 }
 
@@ -89,10 +116,16 @@ impl Output {
 
     #[track_caller]
     fn fails(&self, status: i32, message: &str) {
-        assert!(self.status == status && self.err.contains(message), "{self:?}");
+        assert!(
+            self.status == status && self.err.contains(message),
+            "{self:?}"
+        );
     }
 
     fn json(&self) -> Vec<serde_json::Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

@@ -2,16 +2,36 @@ use crate::Shell;
 
 #[test]
 fn sudoku_prints_a_line_for_each_puzzle_and_goes_on_past_a_bad_one() {
-    let (shell, file) = (Shell::new(), "1..4.4..2..34.2.\n.2.4.4.221434321\n11..............\n");
+    let (shell, file) = (
+        Shell::new(),
+        "1..4.4..2..34.2.\n.2.4.4.221434321\n11..............\n",
+    );
     let output = shell.feed("sudoku", file);
     let lines = Vec::from_iter(output.out.lines());
-    assert!(lines[0] == "1234341221434321" && lines[1].ends_with(" (multiple solutions)") && lines[2] == "no solution");
+    assert!(
+        lines[0] == "1234341221434321"
+            && lines[1].ends_with(" (multiple solutions)")
+            && lines[2] == "no solution"
+    );
     assert_eq!(output.status, 1);
-    assert!(shell.feed("sudoku --first", file).out.lines().take(2).all(|line| line.len() == 16));
+    assert!(
+        shell
+            .feed("sudoku --first", file)
+            .out
+            .lines()
+            .take(2)
+            .all(|line| line.len() == 16)
+    );
 
-    let output = shell.feed("sudoku --json", &format!("{}\n{} say \"hi\"\n", ".".repeat(80), ".".repeat(81)));
+    let output = shell.feed(
+        "sudoku --json",
+        &format!("{}\n{} say \"hi\"\n", ".".repeat(80), ".".repeat(81)),
+    );
     output.fails(2, "line 1: the puzzle has 80 cells");
-    assert!(output.json()[0]["label"] == "say \"hi" && output.json()[0]["line"] == 2, "{output:?}");
+    assert!(
+        output.json()[0]["label"] == "say \"hi" && output.json()[0]["line"] == 2,
+        "{output:?}"
+    );
     shell.feed("sudoku", "# nothing\n").fails(2, "no puzzle");
 }
 
@@ -19,29 +39,66 @@ fn sudoku_prints_a_line_for_each_puzzle_and_goes_on_past_a_bad_one() {
 fn generated_puzzles_are_solved_in_order_on_any_threads() {
     let shell = Shell::new();
     let puzzles = shell.run("sudoku --generate 100 --seed 3 --threads 3").ok();
-    assert_eq!(puzzles, shell.run("sudoku --generate 100 --seed 3 --threads 1").ok());
+    assert_eq!(
+        puzzles,
+        shell.run("sudoku --generate 100 --seed 3 --threads 1").ok()
+    );
     shell.write("many.txt", puzzles.repeat(10));
     let solutions = shell.run("sudoku many.txt --threads 4").ok();
     assert_eq!(solutions.len(), 10 * puzzles.len());
-    assert!(puzzles.repeat(10).chars().zip(solutions.chars()).all(|(clue, digit)| clue == '.' || clue == digit));
+    assert!(
+        puzzles
+            .repeat(10)
+            .chars()
+            .zip(solutions.chars())
+            .all(|(clue, digit)| clue == '.' || clue == digit)
+    );
 
     let tall = shell.run("sudoku --generate 1 --seed 1 --box 3x2").ok();
-    assert_eq!(shell.feed("sudoku --box 3x2 --json", &tall).json()[0]["status"], "unique");
-    shell.run("sudoku --generate 1 --size 99").fails(2, "from 4 to 25");
+    assert_eq!(
+        shell.feed("sudoku --box 3x2 --json", &tall).json()[0]["status"],
+        "unique"
+    );
+    shell
+        .run("sudoku --generate 1 --size 99")
+        .fails(2, "from 4 to 25");
 }
 
 #[test]
 fn tile_counts_lists_and_states_its_rules() {
     let shell = Shell::new();
     let counted = shell.run("tile --board 3x3x3 --pieces soma --count --distinct");
-    assert!(counted.out == "240\n" && counted.err.contains("rotation on, flipping off"), "{counted:?}");
-    assert_eq!(shell.run("tile --board 4x4 --pieces dominoes --all --distinct --json").json().len(), 9);
-    assert_eq!(shell.run("tile --board 4x4 --pieces tetrominoes --copies any --count").ok(), "117\n");
+    assert!(
+        counted.out == "240\n" && counted.err.contains("rotation on, flipping off"),
+        "{counted:?}"
+    );
     assert_eq!(
-        shell.feed("tile --rotate no --svg t.svg", "board 1x4\npieces dominoes\n").ok(),
+        shell
+            .run("tile --board 4x4 --pieces dominoes --all --distinct --json")
+            .json()
+            .len(),
+        9
+    );
+    assert_eq!(
+        shell
+            .run("tile --board 4x4 --pieces tetrominoes --copies any --count")
+            .ok(),
+        "117\n"
+    );
+    assert_eq!(
+        shell
+            .feed(
+                "tile --rotate no --svg t.svg",
+                "board 1x4\npieces dominoes\n"
+            )
+            .ok(),
         "rotation off, flipping on\n\nA A B B\n\n"
     );
     assert!(shell.read("t.svg").starts_with("<svg"));
-    shell.run("tile --board 3x3 --pieces dominoes").fails(1, "no solution");
-    shell.feed("tile", "board\n#!\n").fails(2, "standard input: line 2");
+    shell
+        .run("tile --board 3x3 --pieces dominoes")
+        .fails(1, "no solution");
+    shell
+        .feed("tile", "board\n#!\n")
+        .fails(2, "standard input: line 2");
 }

@@ -9,26 +9,48 @@ const MODEL: &str = "a b\na |4\nb |-1\na b |5\n";
 #[test]
 fn solutions_are_printed_as_the_file_wrote_them() {
     let shell = Shell::new();
-    assert_eq!(shell.feed("solve - --forbid 2", MODEL).ok(), "a |4\nb |-1\n\n");
+    assert_eq!(
+        shell.feed("solve - --forbid 2", MODEL).ok(),
+        "a |4\nb |-1\n\n"
+    );
     assert_eq!(shell.feed("solve --limit 5 --json", MODEL).json().len(), 2);
-    assert_eq!(shell.feed("solve", "a\x1b[2J\na\x1b[2J\n").ok(), "a\\u{1b}[2J\n\n");
+    assert_eq!(
+        shell.feed("solve", "a\x1b[2J\na\x1b[2J\n").ok(),
+        "a\\u{1b}[2J\n\n"
+    );
     assert_eq!(shell.feed("count --require 0,2", MODEL).ok(), "0\n");
-    shell.feed("solve --require 0 --forbid 0", MODEL).fails(1, "no solution");
-    shell.feed("count --require 3", MODEL).fails(2, "there is no option 3");
+    shell
+        .feed("solve --require 0 --forbid 0", MODEL)
+        .fails(1, "no solution");
+    shell
+        .feed("count --require 3", MODEL)
+        .fails(2, "there is no option 3");
     shell.run("count missing.dlx").fails(2, "missing.dlx");
 }
 
 #[test]
 fn each_question_has_its_json() {
     let ask = |arguments| Shell::new().feed(arguments, MODEL).json();
-    assert_eq!(ask("unique --json --require 2"), [json!({"status": "unique", "solutions": [[2]]})]);
+    assert_eq!(
+        ask("unique --json --require 2"),
+        [json!({"status": "unique", "solutions": [[2]]})]
+    );
     assert_eq!(ask("unique --json")[0]["status"], "multiple");
     assert_eq!(
         ask("minimize --top 9 --json"),
-        [json!({"cost": 3, "options": [0, 1], "proven": true}), json!({"cost": 5, "options": [2], "proven": true})]
+        [
+            json!({"cost": 3, "options": [0, 1], "proven": true}),
+            json!({"cost": 5, "options": [2], "proven": true})
+        ]
     );
-    assert_eq!(ask("explain --json --forbid 1,2"), [json!({"solvable": false, "items": ["b"], "required": []})]);
-    assert_eq!(ask("explain --json --require a --require 1,2 --forbid 1")[0]["required"], json!([1]));
+    assert_eq!(
+        ask("explain --json --forbid 1,2"),
+        [json!({"solvable": false, "items": ["b"], "required": []})]
+    );
+    assert_eq!(
+        ask("explain --json --require a --require 1,2 --forbid 1")[0]["required"],
+        json!([1])
+    );
     assert_eq!(ask("count --json"), [json!({"count": "2"})]);
     assert_eq!(ask("estimate --json")[0]["exact"], "2");
     let samples = ask("sample -n 40 --seed 1 --json --threads 1");
@@ -42,7 +64,10 @@ fn a_stopped_search_is_never_taken_for_an_answer() {
     for verb in ["count", "sample"] {
         let output = shell.run(&format!("{verb} b.dlx --time-limit 0.1 --stats"));
         output.fails(3, "stopped by the time limit");
-        assert!(output.out.is_empty() && output.err.contains("nodes in"), "{output:?}");
+        assert!(
+            output.out.is_empty() && output.err.contains("nodes in"),
+            "{output:?}"
+        );
     }
     let best = shell.run("minimize b.dlx --time-limit 1.5 --json --progress");
     best.fails(3, "% done");
@@ -53,9 +78,17 @@ fn a_stopped_search_is_never_taken_for_an_answer() {
 fn a_closed_pipe_ends_it_quietly() {
     let shell = Shell::with_beacons(20);
     let mut child = shell.command("solve --all b.dlx").spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    child
+        .stdout
+        .take()
+        .unwrap()
+        .read_exact(&mut [0; 10])
+        .unwrap();
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
 }
 
 #[test]
@@ -63,11 +96,20 @@ fn converting_keeps_the_count_or_is_refused() {
     let shell = Shell::new();
     for form in ["dlx", "json", "csv"] {
         assert_eq!(
-            shell.feed("count", &shell.feed(&format!("convert --to {form}"), "a b\na\nb\na b\n").ok()).ok(),
+            shell
+                .feed(
+                    "count",
+                    &shell
+                        .feed(&format!("convert --to {form}"), "a b\na\nb\na b\n")
+                        .ok()
+                )
+                .ok(),
             "2\n"
         );
     }
-    shell.feed("convert --to cnf", MODEL).fails(2, "cannot express the cost");
+    shell
+        .feed("convert --to cnf", MODEL)
+        .fails(2, "cannot express the cost");
     shell.write("mislabeled.json", MODEL);
     shell.run("count mislabeled.json").fails(2, "line 1");
     assert_eq!(shell.run("count mislabeled.json --format dlx").ok(), "2\n");
@@ -77,16 +119,29 @@ fn converting_keeps_the_count_or_is_refused() {
 fn every_subcommand_has_an_example_and_completions() {
     let shell = Shell::new();
     let (help, completions) = (shell.run("--help").ok(), shell.run("completions bash").ok());
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands =
-        Vec::from_iter(listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help"));
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands = Vec::from_iter(
+        listed
+            .filter_map(|line| line.split_whitespace().next())
+            .filter(|&name| name != "help"),
+    );
     assert_eq!(commands.len(), 14);
     for command in commands {
         let help = shell.run(&format!("{command} --help")).ok();
         assert!(
-            help.split_once("Example").unwrap().1.contains(&format!("quadrille {command}"))
+            help.split_once("Example")
+                .unwrap()
+                .1
+                .contains(&format!("quadrille {command}"))
                 && completions.contains(command)
         );
     }
-    assert_eq!(shell.run("--version").ok(), format!("quadrille {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(
+        shell.run("--version").ok(),
+        format!("quadrille {}\n", env!("CARGO_PKG_VERSION"))
+    );
 }

@@ -34,7 +34,9 @@ fn damage(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
     ];
     for _ in 0..random.usize(1..4) {
         let start = random.usize(..=bytes.len());
-        let end = bytes.len().min(start + [0, 1, 1, 20, 9999][random.usize(..5)]);
+        let end = bytes
+            .len()
+            .min(start + [0, 1, 1, 20, 9999][random.usize(..5)]);
         let new = match random.u8(..5) {
             0 => vec![],
             1 => vec![random.u8(..)],
@@ -59,7 +61,11 @@ fn model_files() -> Vec<String> {
         include_str!("../fixtures/model-v1.json"),
         include_str!("../fixtures/variables-v1.json"),
     ];
-    formats::SAMPLES.into_iter().chain(rich).map(str::to_owned).collect()
+    formats::SAMPLES
+        .into_iter()
+        .chain(rich)
+        .map(str::to_owned)
+        .collect()
 }
 
 fn check_first<L>(model: &Model<L>) {

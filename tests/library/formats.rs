@@ -9,14 +9,32 @@ use crate::{as_saved, read, seeded};
 fn solutions(file: &ModelFile) -> Vec<(Vec<usize>, i64)> {
     let model = file.model();
     let cost = |solution: &[_]| solution.iter().map(|&option| model.cost(option)).sum();
-    let mut all = Vec::from_iter(model.solutions().map(|all| (model.labels(&all).copied().collect(), cost(&all))));
+    let mut all = Vec::from_iter(
+        model
+            .solutions()
+            .map(|all| (model.labels(&all).copied().collect(), cost(&all))),
+    );
     all.sort();
     all
 }
 
-/// A small model with awkward names. Each of bounds, secondary items and costs is there half the time.
+/// A small model with awkward names. Each of bounds, secondary items and costs is there half the
+/// time.
 fn random_file(seed: u64) -> ModelFile {
-    const NAMES: [&str; 12] = ["a", "0", "1", "two words", "x:y", "|", "=1+1", "é\"", "{", "line\nbreak", "a,b;c", "#"];
+    const NAMES: [&str; 12] = [
+        "a",
+        "0",
+        "1",
+        "two words",
+        "x:y",
+        "|",
+        "=1+1",
+        "é\"",
+        "{",
+        "line\nbreak",
+        "a,b;c",
+        "#",
+    ];
     let (mut random, mut builder) = (fastrand::Rng::with_seed(seed), Model::builder());
     let [has_bounds, has_secondaries, has_costs] = [(); 3].map(|()| random.bool());
     let mut primaries = builder.primaries(random.usize(1..4));
@@ -25,13 +43,23 @@ fn random_file(seed: u64) -> ModelFile {
         primaries.push(builder.bounded(lower..=[lower, lower + 2, usize::MAX][random.usize(..3)]));
     }
     let secondaries = builder.secondaries(if has_secondaries { 2 } else { 0 });
-    primaries.iter().chain(&secondaries).for_each(|&item| _ = builder.name(item, NAMES[random.usize(..NAMES.len())]));
+    primaries
+        .iter()
+        .chain(&secondaries)
+        .for_each(|&item| _ = builder.name(item, NAMES[random.usize(..NAMES.len())]));
     for _ in 0..random.usize(0..13) {
         let first = random.usize(..primaries.len());
-        let mut entries =
-            Vec::from_iter(primaries[first..random.usize(first..primaries.len()) + 1].iter().map(Into::into));
+        let mut entries = Vec::from_iter(
+            primaries[first..random.usize(first..primaries.len()) + 1]
+                .iter()
+                .map(Into::into),
+        );
         for &item in &secondaries {
-            entries.extend([item.into(), item.colored(1), item.colored(20)].get(random.usize(..6)).copied());
+            entries.extend(
+                [item.into(), item.colored(1), item.colored(20)]
+                    .get(random.usize(..6))
+                    .copied(),
+            );
         }
         builder.option_with_cost(
             random.choice(NAMES),
@@ -42,24 +70,37 @@ fn random_file(seed: u64) -> ModelFile {
     ModelFile::from_model(&builder.build().unwrap(), |label| label.map(str::to_owned))
 }
 
-/// Every satisfying assignment that a SAT solver finds, as the positions of the options that it takes.
+/// Every satisfying assignment that a SAT solver finds, as the positions of the options that it
+/// takes.
 fn satisfying(cnf: &str, options: usize) -> Vec<Vec<usize>> {
     let (mut solver, mut all) = (BasicSolver::default(), Vec::new());
     let header = cnf.lines().find(|line| line.starts_with("p cnf")).unwrap();
     let count: usize = header.split(' ').nth(2).unwrap().parse().unwrap();
     let variables = Vec::from_iter((0..count).map(|_| solver.new_var_default()));
     for clause in cnf.lines().filter(|line| !line.starts_with(['c', 'p'])) {
-        let numbers =
-            clause.split_whitespace().map(|number| number.parse::<isize>().unwrap()).take_while(|&number| number != 0);
+        let numbers = clause
+            .split_whitespace()
+            .map(|number| number.parse::<isize>().unwrap())
+            .take_while(|&number| number != 0);
         solver.add_clause_reuse(
-            &mut numbers.map(|number| Lit::new(variables[number.unsigned_abs() - 1], number > 0)).collect(),
+            &mut numbers
+                .map(|number| Lit::new(variables[number.unsigned_abs() - 1], number > 0))
+                .collect(),
         );
     }
     while solver.solve_limited(&[]) == lbool::TRUE {
-        let values = Vec::from_iter(variables.iter().map(|&variable| solver.value_var(variable) == lbool::TRUE));
+        let values = Vec::from_iter(
+            variables
+                .iter()
+                .map(|&variable| solver.value_var(variable) == lbool::TRUE),
+        );
         all.push((0..options).filter(|&option| values[option]).collect());
         solver.add_clause_reuse(
-            &mut variables.iter().zip(values).map(|(&variable, value)| Lit::new(variable, !value)).collect(),
+            &mut variables
+                .iter()
+                .zip(values)
+                .map(|(&variable, value)| Lit::new(variable, !value))
+                .collect(),
         );
     }
     all.sort();
@@ -105,14 +146,29 @@ pub const SAMPLES: [&str; 9] = [
 #[test]
 fn every_form_is_told_by_its_content_however_it_was_saved() {
     for bytes in SAMPLES.into_iter().flat_map(as_saved) {
-        assert_eq!(solutions(&read(&bytes)), [(vec![0, 1], 0), (vec![2, 3], 0)], "{}", bytes.escape_ascii());
+        assert_eq!(
+            solutions(&read(&bytes)),
+            [(vec![0, 1], 0), (vec![2, 3], 0)],
+            "{}",
+            bytes.escape_ascii()
+        );
     }
 }
 
 #[test]
 fn a_wrong_cell_is_blamed_even_where_the_format_must_be_told() {
-    assert_eq!(Reader::new().read("a,b\n1,0\n0,2\n".as_bytes()).unwrap_err().line(), Some(3));
-    assert!(read("[[1,0],[0,1]]").warnings()[0].to_string().contains("no options"));
+    assert_eq!(
+        Reader::new()
+            .read("a,b\n1,0\n0,2\n".as_bytes())
+            .unwrap_err()
+            .line(),
+        Some(3)
+    );
+    assert!(
+        read("[[1,0],[0,1]]").warnings()[0]
+            .to_string()
+            .contains("no options")
+    );
 }
 
 #[test]
@@ -124,19 +180,30 @@ fn named_columns_are_secondary() {
             .map(|file| file.model().count())
     };
     assert_eq!(count("c").unwrap(), 3);
-    assert!(count("d").unwrap_err().to_string().contains("no column \"d\""));
+    assert!(
+        count("d")
+            .unwrap_err()
+            .to_string()
+            .contains("no column \"d\"")
+    );
 }
 
 #[test]
 fn json_faults_name_their_line_and_cause() {
     let deep = format!("{{\"version\": 1,\n\"options\": {}", "[".repeat(100_000));
     for (text, cause) in [
-        ("{\"version\": 1, \"primary\": [],\n\"option\": []}", "unknown field `option`"),
+        (
+            "{\"version\": 1, \"primary\": [],\n\"option\": []}",
+            "unknown field `option`",
+        ),
         (
             "{\"version\": 1, \"primary\": [\"a\"], \"options\":\n[{\"items\": [\"a\"], \"price\": 1}]}",
             "unknown field `price`",
         ),
-        ("{\"version\": 1, \"primary\": [\"a\"], \"options\":\n[[\"b\"]]}", "unknown item \"b\""),
+        (
+            "{\"version\": 1, \"primary\": [\"a\"], \"options\":\n[[\"b\"]]}",
+            "unknown item \"b\"",
+        ),
         ("\n{\"version\": 2, \"new\": 0}", "version 2"),
         (
             "{\"version\": 1, \"variables\": [], \"constraints\":\n[{\"all_different\": [\"x\"]}]}",
@@ -149,20 +216,33 @@ fn json_faults_name_their_line_and_cause() {
         (&deep, "nested deeper"),
     ] {
         let error = Reader::new().read(text.as_bytes()).unwrap_err();
-        assert!(error.line() == Some(2) && error.to_string().contains(cause), "{error}");
+        assert!(
+            error.line() == Some(2) && error.to_string().contains(cause),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(quadrille::format::MAX_FILE_BYTES as u64 + 1).unwrap();
-    assert!(Reader::new().read_path(file.path()).unwrap_err().to_string().contains("limit of 512 MiB"));
+    file.as_file()
+        .set_len(quadrille::format::MAX_FILE_BYTES as u64 + 1)
+        .unwrap();
+    assert!(
+        Reader::new()
+            .read_path(file.path())
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 512 MiB")
+    );
 }
 
 #[test]
 fn a_spreadsheet_is_given_no_formula() {
-    let csv = read(r#"{"version": 1, "primary": ["=A1"], "options": [{"items": ["=A1"], "label": "@x"}]}"#)
-        .export(Target::Csv);
+    let csv = read(
+        r#"{"version": 1, "primary": ["=A1"], "options": [{"items": ["=A1"], "label": "@x"}]}"#,
+    )
+    .export(Target::Csv);
     assert_eq!(csv.unwrap(), "option,'=A1'\n'@x',1\n");
 }

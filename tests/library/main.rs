@@ -16,14 +16,27 @@ use quadrille::format::{ModelFile, Reader};
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn beacons(n: usize) -> Model<(usize, usize)> {
     let mut builder = Model::builder();
     let (lines, diagonals) = (builder.primaries(2 * n), builder.secondaries(4 * n));
     for (r, c) in (0..n * n).map(|pad| (pad / n, pad % n)) {
-        builder.option((r, c), [lines[r], lines[n + c], diagonals[r + c], diagonals[3 * n + r - c]]);
+        builder.option(
+            (r, c),
+            [
+                lines[r],
+                lines[n + c],
+                diagonals[r + c],
+                diagonals[3 * n + r - c],
+            ],
+        );
     }
     builder.build().unwrap()
 }
@@ -35,9 +48,24 @@ fn read(text: impl AsRef<[u8]>) -> ModelFile {
 /// A text as different tools save it.
 fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let crlf = text.replace('\n', "\r\n");
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{crlf}").encode_utf16().flat_map(bytes).collect();
-    let plain = [text.into(), format!("\u{feff}{text}"), text.replace('\n', "\r"), text.trim_end_matches('\n').into()];
-    let spaced = [format!("\n\n{text}\n\n"), text.replace('\n', "\n\n"), text.replacen('\n', "\n \n", 2), crlf.clone()];
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{crlf}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
+    let plain = [
+        text.into(),
+        format!("\u{feff}{text}"),
+        text.replace('\n', "\r"),
+        text.trim_end_matches('\n').into(),
+    ];
+    let spaced = [
+        format!("\n\n{text}\n\n"),
+        text.replace('\n', "\n\n"),
+        text.replacen('\n', "\n \n", 2),
+        crlf.clone(),
+    ];
     plain
         .into_iter()
         .chain(spaced)

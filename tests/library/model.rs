@@ -13,9 +13,18 @@ fn refusal(add: impl FnOnce(&mut ModelBuilder<()>, Item, Item)) -> String {
 #[test]
 fn the_builder_names_each_kind_of_mistake() {
     let foreign = ModelBuilder::<()>::new().primaries(9)[8];
-    assert_eq!(refusal(|b, desk, _| _ = b.option((), [desk, desk])), r#"option 1 holds item "desk" twice"#);
-    assert!(refusal(|b, desk, _| _ = b.option((), [desk.colored(1)])).contains("only secondary items take colors"));
-    assert_eq!(refusal(|b, _, other| _ = b.option((), [other])), "option 1 holds no primary item");
+    assert_eq!(
+        refusal(|b, desk, _| _ = b.option((), [desk, desk])),
+        r#"option 1 holds item "desk" twice"#
+    );
+    assert!(
+        refusal(|b, desk, _| _ = b.option((), [desk.colored(1)]))
+            .contains("only secondary items take colors")
+    );
+    assert_eq!(
+        refusal(|b, _, other| _ = b.option((), [other])),
+        "option 1 holds no primary item"
+    );
     assert!(refusal(|b, _, _| _ = b.option((), [foreign])).contains("did not make"));
     assert!(refusal(|b, _, _| _ = b.bounded(0..0)).contains("lower bound above"));
 }
@@ -23,7 +32,10 @@ fn the_builder_names_each_kind_of_mistake() {
 #[test]
 fn no_items_have_the_empty_solution_and_an_item_in_no_option_has_none() {
     let mut builder = ModelBuilder::<()>::new();
-    assert_eq!(Vec::from_iter(builder.clone().build().unwrap().solutions()), [Solution::from(vec![])]);
+    assert_eq!(
+        Vec::from_iter(builder.clone().build().unwrap().solutions()),
+        [Solution::from(vec![])]
+    );
     builder.primary();
     assert_eq!(builder.build().unwrap().first(), None);
 }
@@ -31,8 +43,16 @@ fn no_items_have_the_empty_solution_and_an_item_in_no_option_has_none() {
 #[test]
 fn a_count_converts_to_the_integers_that_hold_it() {
     let large = Count::from(u128::MAX);
-    assert_eq!((u128::try_from(large.clone()), usize::try_from(Count::from(7u64))), (Ok(u128::MAX), Ok(7)));
-    assert!(u64::try_from(large.clone()).is_err() && u128::try_from(large.clone() + large).is_err());
+    assert_eq!(
+        (
+            u128::try_from(large.clone()),
+            usize::try_from(Count::from(7u64))
+        ),
+        (Ok(u128::MAX), Ok(7))
+    );
+    assert!(
+        u64::try_from(large.clone()).is_err() && u128::try_from(large.clone() + large).is_err()
+    );
 }
 
 #[test]
@@ -40,9 +60,31 @@ fn what_may_cross_threads_stays_so() {
     fn shared<T: Send + Sync + std::fmt::Debug>() {}
     fn sent<T: Send + std::fmt::Debug>() {}
     fn error<T: std::error::Error + Send + Sync + 'static>() {}
-    shared::<(Model<String>, ModelBuilder<String>, Solution, Count, Checkpoint, Estimate, Progress, Statistics)>();
-    shared::<(format::ModelFile, format::Reader, store::Plan, variables::Network<u8>, Uniqueness, CostedSolution)>();
-    shared::<(sudoku::Sudoku, sudoku::Grid, sudoku::Reader<&[u8]>, sudoku::Record, tiling::Tiling)>();
+    shared::<(
+        Model<String>,
+        ModelBuilder<String>,
+        Solution,
+        Count,
+        Checkpoint,
+        Estimate,
+        Progress,
+        Statistics,
+    )>();
+    shared::<(
+        format::ModelFile,
+        format::Reader,
+        store::Plan,
+        variables::Network<u8>,
+        Uniqueness,
+        CostedSolution,
+    )>();
+    shared::<(
+        sudoku::Sudoku,
+        sudoku::Grid,
+        sudoku::Reader<&[u8]>,
+        sudoku::Record,
+        tiling::Tiling,
+    )>();
     sent::<(Solver<'_>, Solutions<'_>, TrySolutions<'_>, Samples<'_>)>();
     error::<Error>();
     error::<BuildError>();

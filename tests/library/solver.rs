@@ -18,14 +18,22 @@ fn reason<T: std::fmt::Debug>(outcome: Result<T, Error>) -> StopReason {
 
 #[test]
 fn published_counts_come_out_on_every_engine_and_thread_count() {
-    let pentominoes =
-        Tiling::builder("4x15".parse().unwrap()).pieces(Piece::built_in("pentominoes").unwrap()).build().unwrap();
+    let pentominoes = Tiling::builder("4x15".parse().unwrap())
+        .pieces(Piece::built_in("pentominoes").unwrap())
+        .build()
+        .unwrap();
     let model = beacons(12);
     for (engine, threads) in [(Engine::Auto, 1), (Engine::Bitset, 3), (Engine::Links, 2)] {
-        for (solver, expected) in [(model.solver(), 14_200u64), (pentominoes.model().solver(), 1472)] {
+        for (solver, expected) in [
+            (model.solver(), 14_200u64),
+            (pentominoes.model().solver(), 1472),
+        ] {
             let (mut solver, mut visited) = (solver.engine(engine).threads(threads), 0);
             solver.for_each(|_| visited += 1).unwrap();
-            assert_eq!((solver.count().unwrap(), visited), (Count::from(expected), expected));
+            assert_eq!(
+                (solver.count().unwrap(), visited),
+                (Count::from(expected), expected)
+            );
         }
     }
 }
@@ -36,12 +44,24 @@ fn counts_go_past_128_bits() {
     for item in builder.primaries(100) {
         (0..10).for_each(|_| _ = builder.option((), [item]));
     }
-    assert_eq!(builder.build().unwrap().count().to_string(), format!("1{}", "0".repeat(100)));
+    assert_eq!(
+        builder.build().unwrap().count().to_string(),
+        format!("1{}", "0".repeat(100))
+    );
     let dominoes = Tiling::builder(Board::rectangle(16, 16).unwrap())
         .pieces(Piece::built_in("dominoes").unwrap())
         .build()
         .unwrap();
-    assert_eq!(dominoes.model().solver().threads(2).count().unwrap().to_string(), "2444888770250892795802079170816");
+    assert_eq!(
+        dominoes
+            .model()
+            .solver()
+            .threads(2)
+            .count()
+            .unwrap()
+            .to_string(),
+        "2444888770250892795802079170816"
+    );
 }
 
 #[test]
@@ -52,16 +72,27 @@ fn a_very_deep_search_needs_no_stack() {
     }
     let model = builder.build().unwrap();
     let search = move || model.verify(&model.first().unwrap());
-    std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap().unwrap();
+    std::thread::Builder::new()
+        .stack_size(256 << 10)
+        .spawn(search)
+        .unwrap()
+        .join()
+        .unwrap()
+        .unwrap();
 }
 
 #[test]
 fn every_query_obeys_every_limit() {
     let model = beacons(24);
     let limited = [
-        (StopReason::TimeLimit, &(|| model.solver().time_limit(Duration::ZERO)) as &dyn Fn() -> _),
+        (
+            StopReason::TimeLimit,
+            &(|| model.solver().time_limit(Duration::ZERO)) as &dyn Fn() -> _,
+        ),
         (StopReason::NodeLimit, &|| model.solver().node_limit(0)),
-        (StopReason::Canceled, &|| model.solver().cancel_on(Arc::new(AtomicBool::new(true)))),
+        (StopReason::Canceled, &|| {
+            model.solver().cancel_on(Arc::new(AtomicBool::new(true)))
+        }),
     ];
     for (expected, solver) in limited {
         let reasons = [
@@ -82,11 +113,20 @@ fn every_query_obeys_every_limit() {
 
 #[test]
 fn progress_is_reported_and_another_thread_can_cancel() {
-    let (model, flag, (sender, receiver)) = (beacons(24), Arc::new(AtomicBool::new(false)), std::sync::mpsc::channel());
+    let (model, flag, (sender, receiver)) = (
+        beacons(24),
+        Arc::new(AtomicBool::new(false)),
+        std::sync::mpsc::channel(),
+    );
     let solver = model.solver().threads(2).cancel_on(Arc::clone(&flag));
-    let mut solver = solver.on_progress(Duration::from_millis(1), move |progress| _ = sender.send(progress.clone()));
+    let mut solver = solver.on_progress(Duration::from_millis(1), move |progress| {
+        _ = sender.send(progress.clone())
+    });
     let canceler = std::thread::spawn(move || {
-        let seen = receiver.iter().find(|progress| !progress.found().is_zero()).unwrap();
+        let seen = receiver
+            .iter()
+            .find(|progress| !progress.found().is_zero())
+            .unwrap();
         flag.store(true, Ordering::Relaxed);
         seen
     });
@@ -97,7 +137,12 @@ fn progress_is_reported_and_another_thread_can_cancel() {
 #[test]
 fn the_iterator_is_lazy_and_seeds_vary_it() {
     let model = beacons(40);
-    assert!(model.solutions().take(3).all(|solution| model.verify(&solution).is_ok()));
+    assert!(
+        model
+            .solutions()
+            .take(3)
+            .all(|solution| model.verify(&solution).is_ok())
+    );
     let first = |seed| model.solver().seed(seed).first().unwrap();
     assert_eq!(first(1), first(1));
     assert_ne!(first(1), first(2));
@@ -105,20 +150,46 @@ fn the_iterator_is_lazy_and_seeds_vary_it() {
 
 #[test]
 fn an_estimate_is_near_the_published_count() {
-    let estimate = beacons(20).solver().seed(1).estimate(Duration::from_millis(500)).unwrap();
+    let estimate = beacons(20)
+        .solver()
+        .seed(1)
+        .estimate(Duration::from_millis(500))
+        .unwrap();
     let (solutions, truth) = (estimate.solutions(), 39_029_188_884.0);
     assert!(estimate.exact().is_none() && estimate.probes() >= 2);
-    assert!((solutions.value() / truth).ln().abs() < 0.1 + 8.0 * solutions.relative_error(), "{solutions}");
+    assert!(
+        (solutions.value() / truth).ln().abs() < 0.1 + 8.0 * solutions.relative_error(),
+        "{solutions}"
+    );
 }
 
 #[test]
 fn samples_of_a_large_count_are_uniform() {
-    // Of the tilings of 2×60, the share that begins with an upright domino is the golden ratio less one.
-    let strip =
-        Tiling::builder(Board::rectangle(2, 60).unwrap()).pieces(Piece::built_in("dominoes").unwrap()).build().unwrap();
-    let samples = strip.model().solver().seed(5).samples().take(2000).map(Result::unwrap);
-    let upright = samples.filter(|sample| strip.model().labels(sample).any(|domino| domino.cells() == [0, 1])).count();
-    assert!((upright as f64 - 2000.0 * 0.618).abs() < 4.0 * 21.7, "{upright}");
+    // Of the tilings of 2×60, the share that begins with an upright domino is the golden ratio less
+    // one.
+    let strip = Tiling::builder(Board::rectangle(2, 60).unwrap())
+        .pieces(Piece::built_in("dominoes").unwrap())
+        .build()
+        .unwrap();
+    let samples = strip
+        .model()
+        .solver()
+        .seed(5)
+        .samples()
+        .take(2000)
+        .map(Result::unwrap);
+    let upright = samples
+        .filter(|sample| {
+            strip
+                .model()
+                .labels(sample)
+                .any(|domino| domino.cells() == [0, 1])
+        })
+        .count();
+    assert!(
+        (upright as f64 - 2000.0 * 0.618).abs() < 4.0 * 21.7,
+        "{upright}"
+    );
 }
 
 #[test]
@@ -129,23 +200,51 @@ fn a_total_cost_that_overflows_is_an_error_but_a_partial_one_is_not() {
             builder.option_with_cost((), [item], cost);
             builder.option_with_cost((), [item], cost.saturating_add(1));
         }
-        builder.build().unwrap().solver().minimize().map(|best| best.unwrap().cost())
+        builder
+            .build()
+            .unwrap()
+            .solver()
+            .minimize()
+            .map(|best| best.unwrap().cost())
     };
     assert_eq!(total(&[i64::MAX, 1]), Err(Error::CostOverflow));
     assert_eq!(total(&[i64::MIN, -1]), Err(Error::CostOverflow));
-    assert_eq!(total(&[i64::MAX - 1, i64::MAX - 1, i64::MIN, -7]), Ok(i64::MAX - 10));
+    assert_eq!(
+        total(&[i64::MAX - 1, i64::MAX - 1, i64::MIN, -7]),
+        Ok(i64::MAX - 10)
+    );
 }
 
 #[test]
 fn foreign_options_and_checkpoints_are_refused() {
     let (model, unknown) = (beacons(8), OptionId::from_index(64));
-    assert_eq!(model.solver().require([unknown]).count(), Err(Error::UnknownOption(unknown)));
-    let part = || model.solver().split(2.try_into().unwrap()).unwrap().remove(0);
-    let wrong = |mismatch| Some(Error::WrongCheckpoint(mismatch));
-    assert_eq!(beacons(9).solver().resume(part()).count().err(), wrong(CheckpointMismatch::Model));
-    assert_eq!(model.solver().resume(part()).minimize().err(), wrong(CheckpointMismatch::Question));
     assert_eq!(
-        model.solver().resume(part()).forbid(model.options().take(1)).count().err(),
+        model.solver().require([unknown]).count(),
+        Err(Error::UnknownOption(unknown))
+    );
+    let part = || {
+        model
+            .solver()
+            .split(2.try_into().unwrap())
+            .unwrap()
+            .remove(0)
+    };
+    let wrong = |mismatch| Some(Error::WrongCheckpoint(mismatch));
+    assert_eq!(
+        beacons(9).solver().resume(part()).count().err(),
+        wrong(CheckpointMismatch::Model)
+    );
+    assert_eq!(
+        model.solver().resume(part()).minimize().err(),
+        wrong(CheckpointMismatch::Question)
+    );
+    assert_eq!(
+        model
+            .solver()
+            .resume(part())
+            .forbid(model.options().take(1))
+            .count()
+            .err(),
         wrong(CheckpointMismatch::Assumptions)
     );
 }

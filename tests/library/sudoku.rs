@@ -12,9 +12,14 @@ fn all_differ(digits: impl IntoIterator<Item = u8>) -> bool {
 fn latin_squares() -> Vec<Vec<u8>> {
     (0..16).fold(vec![vec![]], |squares, cell| {
         let fits = |square: &Vec<u8>| {
-            all_differ(square[cell / 4 * 4..].to_vec()) && all_differ(square.iter().copied().skip(cell % 4).step_by(4))
+            all_differ(square[cell / 4 * 4..].to_vec())
+                && all_differ(square.iter().copied().skip(cell % 4).step_by(4))
         };
-        squares.iter().flat_map(|square| (1..=4).map(|digit| [&square[..], &[digit]].concat())).filter(fits).collect()
+        squares
+            .iter()
+            .flat_map(|square| (1..=4).map(|digit| [&square[..], &[digit]].concat()))
+            .filter(fits)
+            .collect()
     })
 }
 
@@ -43,26 +48,53 @@ proptest! {
 
 #[test]
 fn empty_grids_have_the_published_counts() {
-    for (rows, columns, expected) in [(2, 2, 288), (2, 3, 28_200_960), (3, 2, 28_200_960), (1, 5, 161_280)] {
-        let sudoku = Sudoku::builder(rows * columns).boxes(rows, columns).build().unwrap();
-        assert_eq!(sudoku.solver(&Grid::empty(rows * columns).unwrap()).count().unwrap(), expected);
+    for (rows, columns, expected) in [
+        (2, 2, 288),
+        (2, 3, 28_200_960),
+        (3, 2, 28_200_960),
+        (1, 5, 161_280),
+    ] {
+        let sudoku = Sudoku::builder(rows * columns)
+            .boxes(rows, columns)
+            .build()
+            .unwrap();
+        assert_eq!(
+            sudoku
+                .solver(&Grid::empty(rows * columns).unwrap())
+                .count()
+                .unwrap(),
+            expected
+        );
     }
 }
 
 #[test]
 fn every_size_is_filled_by_its_rules() {
-    for (rows, columns) in [(2, 2), (2, 4), (3, 3), (2, 5), (3, 4), (4, 4), (4, 5), (5, 5)] {
+    for (rows, columns) in [
+        (2, 2),
+        (2, 4),
+        (3, 3),
+        (2, 5),
+        (3, 4),
+        (4, 4),
+        (4, 5),
+        (5, 5),
+    ] {
         let side = rows * columns;
-        let grid = Sudoku::new(side).unwrap().solve(&Grid::empty(side).unwrap()).unwrap();
+        let grid = Sudoku::new(side)
+            .unwrap()
+            .solve(&Grid::empty(side).unwrap())
+            .unwrap();
         let cell = |row: usize, column: usize| grid.cells()[row * side + column];
         for house in 0..side {
             assert!(
                 all_differ((0..side).map(|at| cell(house, at)).chain([0]))
                     && all_differ((0..side).map(|at| cell(at, house)))
             );
-            assert!(all_differ(
-                (0..side).map(|at| cell(house / rows * rows + at / columns, house % rows * columns + at % columns))
-            ));
+            assert!(all_differ((0..side).map(|at| cell(
+                house / rows * rows + at / columns,
+                house % rows * columns + at % columns
+            ))));
         }
     }
 }
@@ -73,13 +105,22 @@ fn generated_puzzles_are_unique_minimal_and_repeatable() {
         let sudoku = Sudoku::new(side).unwrap();
         let puzzle = sudoku.generate(seed).unwrap();
         assert_eq!(
-            (sudoku.solver(&puzzle).count().unwrap(), sudoku.generate(seed)),
+            (
+                sudoku.solver(&puzzle).count().unwrap(),
+                sudoku.generate(seed)
+            ),
             (1u64.into(), Some(puzzle.clone()))
         );
         for clue in (0..side * side).filter(|&cell| puzzle.cells()[cell] > 0) {
             let mut cells = puzzle.cells().to_vec();
             cells[clue] = 0;
-            assert!(sudoku.solver(&Grid::from_cells(cells).unwrap()).count().unwrap() > 1);
+            assert!(
+                sudoku
+                    .solver(&Grid::from_cells(cells).unwrap())
+                    .count()
+                    .unwrap()
+                    > 1
+            );
         }
     }
 }
@@ -95,14 +136,26 @@ fn impossible_rules_are_named() {
     assert!(refusal(Sudoku::builder(4).cage(3, [(0, 4)])).contains("off the grid"));
     assert!(refusal(Sudoku::builder(4).cage(3, [(0, 1), (0, 1)])).contains("twice"));
     assert!(
-        refusal((0..9).fold(Sudoku::builder(25), |rules, row| rules.cage(156, (0..12).map(|column| (row, column)))))
-            .contains("sets of digits")
+        refusal((0..9).fold(Sudoku::builder(25), |rules, row| {
+            rules.cage(156, (0..12).map(|column| (row, column)))
+        }))
+        .contains("sets of digits")
     );
 }
 
 #[test]
 fn walls_follow_the_regions() {
-    let jigsaw = Sudoku::builder(4).jigsaw("aaabcabbccdbcddd".chars()).build().unwrap();
+    let jigsaw = Sudoku::builder(4)
+        .jigsaw("aaabcabbccdbcddd".chars())
+        .build()
+        .unwrap();
     let drawing = jigsaw.draw(&"1234............".parse().unwrap(), &Alphabet::default());
-    assert!(drawing.lines().take(3).eq(["┌───────────┬───┐", "│ 1   2   3 │ 4 │", "├───┐   ┌───┘   │"]), "{drawing}");
+    assert!(
+        drawing.lines().take(3).eq([
+            "┌───────────┬───┐",
+            "│ 1   2   3 │ 4 │",
+            "├───┐   ┌───┘   │"
+        ]),
+        "{drawing}"
+    );
 }

@@ -5,8 +5,7 @@ use quadrille::puzzles::tiling::{Board, Piece, Tiling, TilingBuilder};
 
 use crate::{as_saved, seeded};
 
-pub const FILE: &str =
-    "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\npiece corner 1..2\n##\n#.\npieces dominoes any\nflip off\n";
+pub const FILE: &str = "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\npiece corner 1..2\n##\n#.\npieces dominoes any\nflip off\n";
 
 fn built_in(board: &str, set: &str) -> TilingBuilder {
     Tiling::builder(board.parse().unwrap()).pieces(Piece::built_in(set).unwrap())
@@ -25,20 +24,41 @@ fn built_in_sets_have_the_published_counts() {
         ("51x51", "dominoes", 0, 0),
     ] {
         let tiling = built_in(board, set).build().unwrap();
-        assert!(tiling.count() == all && tiling.count_distinct() == distinct, "{board} {set}");
+        assert!(
+            tiling.count() == all && tiling.count_distinct() == distinct,
+            "{board} {set}"
+        );
     }
 }
 
 #[test]
 fn a_long_strip_is_swept() {
-    let pieces = Piece::built_in("tetrominoes").unwrap().into_iter().map(|piece| piece.copies(..));
-    let tiling = Tiling::builder("4x60".parse().unwrap()).pieces(pieces).build().unwrap();
-    assert!(tiling.count_with(|solver| solver.node_limit(20_000_000).count()).unwrap() > u64::MAX);
+    let pieces = Piece::built_in("tetrominoes")
+        .unwrap()
+        .into_iter()
+        .map(|piece| piece.copies(..));
+    let tiling = Tiling::builder("4x60".parse().unwrap())
+        .pieces(pieces)
+        .build()
+        .unwrap();
+    assert!(
+        tiling
+            .count_with(|solver| solver.node_limit(20_000_000).count())
+            .unwrap()
+            > u64::MAX
+    );
 }
 
 #[test]
 fn rotation_and_flipping_can_be_turned_off() {
-    assert_eq!(built_in("4x4", "dominoes").rotate(false).build().unwrap().count(), 1);
+    assert_eq!(
+        built_in("4x4", "dominoes")
+            .rotate(false)
+            .build()
+            .unwrap()
+            .count(),
+        1
+    );
     let count = |flip| {
         Tiling::builder("2x4".parse().unwrap())
             .pieces([Piece::from_art("L", "###\n#").unwrap().copies(..)])
@@ -50,14 +70,20 @@ fn rotation_and_flipping_can_be_turned_off() {
     assert!(count(true) == 2 && count(false) == 1);
 }
 
-/// The number of classes of tilings of a box, each found as the least of its images. Pieces are free, and unlike.
+/// The number of classes of tilings of a box, each found as the least of its images. Pieces are
+/// free, and unlike.
 fn classes(tiling: &Tiling, has_depth: bool) -> usize {
     let size = tiling.board().size();
-    let orders = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 1, 0], [1, 2, 0], [2, 0, 1]].into_iter().take(if has_depth {
-        6
-    } else {
-        2
-    });
+    let orders = [
+        [0, 1, 2],
+        [1, 0, 2],
+        [0, 2, 1],
+        [2, 1, 0],
+        [1, 2, 0],
+        [2, 0, 1],
+    ]
+    .into_iter()
+    .take(if has_depth { 6 } else { 2 });
     let motions = Vec::from_iter(
         orders
             .filter(|order| order.map(|axis| size[axis]) == size)
@@ -66,12 +92,22 @@ fn classes(tiling: &Tiling, has_depth: bool) -> usize {
     let least_image = |solution: quadrille::Solution| {
         let image = |&(order, flips): &([usize; 3], u8)| {
             let moved = |cell: [usize; 3]| {
-                order.map(|axis| if flips >> axis & 1 == 1 { size[axis] - 1 - cell[axis] } else { cell[axis] })
+                order.map(|axis| {
+                    if flips >> axis & 1 == 1 {
+                        size[axis] - 1 - cell[axis]
+                    } else {
+                        cell[axis]
+                    }
+                })
             };
-            let cells =
-                |cells: &[usize]| BTreeSet::from_iter(cells.iter().map(|&cell| moved(tiling.board().cell(cell))));
+            let cells = |cells: &[usize]| {
+                BTreeSet::from_iter(cells.iter().map(|&cell| moved(tiling.board().cell(cell))))
+            };
             BTreeSet::from_iter(
-                tiling.model().labels(&solution).map(|placement| (placement.piece(), cells(placement.cells()))),
+                tiling
+                    .model()
+                    .labels(&solution)
+                    .map(|placement| (placement.piece(), cells(placement.cells()))),
             )
         };
         motions.iter().map(image).min()
@@ -125,17 +161,35 @@ fn faults_name_their_line_and_cause() {
         ("\nboard 99999x99999\n", "limit"),
     ] {
         let error = text.parse::<TilingBuilder>().unwrap_err();
-        assert!(error.line() == Some(2) && error.to_string().contains(cause), "{error}");
+        assert!(
+            error.line() == Some(2) && error.to_string().contains(cause),
+            "{error}"
+        );
     }
-    assert!(built_in("1000x1000", "pentominoes").build().unwrap_err().to_string().contains("limit"));
+    assert!(
+        built_in("1000x1000", "pentominoes")
+            .build()
+            .unwrap_err()
+            .to_string()
+            .contains("limit")
+    );
 }
 
 #[test]
 fn drawings_tell_neighbors_apart_and_keep_names_as_text() {
     let builder = Tiling::builder(Board::from_art("####?").unwrap());
-    let tiling = builder.pieces([Piece::from_art("<b>&\u{1}", "##").unwrap().copies(..)]).build().unwrap();
+    let tiling = builder
+        .pieces([Piece::from_art("<b>&\u{1}", "##").unwrap().copies(..)])
+        .build()
+        .unwrap();
     let solution = tiling.model().first().unwrap();
     assert_eq!(tiling.draw(&solution), "A A B B .\n");
     assert_eq!(tiling.draw_colored(&solution).matches("\x1b[0m").count(), 4);
-    assert_eq!(tiling.svg(&solution).matches("<title>&lt;b&gt;&amp;\u{fffd}</title>").count(), 2);
+    assert_eq!(
+        tiling
+            .svg(&solution)
+            .matches("<title>&lt;b&gt;&amp;\u{fffd}</title>")
+            .count(),
+        2
+    );
 }

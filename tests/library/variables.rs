@@ -8,7 +8,8 @@ use crate::seeded;
 proptest! {
     #![proptest_config(seeded(500))]
 
-    /// Domains, scopes and tuples may all repeat themselves, be empty, or stray outside the domains.
+    /// Domains, scopes and tuples may all repeat themselves, be empty, or stray outside the
+    /// domains.
     #[test]
     fn solutions_are_the_assignments_of_brute_force_once_each(
         domains in vec(vec(0..4u8, 0..7), 4),
@@ -50,12 +51,21 @@ fn what_would_expand_too_far_is_refused_untried() {
         add(&mut builder);
         builder.build().unwrap_err().to_string()
     };
-    assert!(refusal(|builder| _ = builder.variable("x", 0..u64::MAX)).contains("the values of variable \"x\""));
+    assert!(
+        refusal(|builder| _ = builder.variable("x", 0..u64::MAX))
+            .contains("the values of variable \"x\"")
+    );
     let too_many = refusal(|builder| {
         let variables = ["x", "y", "z"].map(|name| builder.variable(name, 0..1000));
         builder.predicate(variables, |_| panic!("it is never called"));
     });
-    assert_eq!(too_many, "the combinations of predicate(x, y, z) are more than the limit of 1048576");
+    assert_eq!(
+        too_many,
+        "the combinations of predicate(x, y, z) are more than the limit of 1048576"
+    );
     assert!(refusal(|builder| builder.allowed(NONE, std::iter::repeat([]))).contains("limit"));
-    assert!(refusal(|builder| builder.allowed(NONE, [[1]])).contains("tuple 0 of allowed() has 1 values, not 0"));
+    assert!(
+        refusal(|builder| builder.allowed(NONE, [[1]]))
+            .contains("tuple 0 of allowed() has 1 values, not 0")
+    );
 }

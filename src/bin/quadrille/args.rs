@@ -6,18 +6,33 @@ use std::time::Duration;
 /// A number of seconds, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     match text.parse::<f64>() {
-        Ok(seconds) if seconds >= 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        Ok(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
         _ => Err("expected a number of seconds, such as 90 or 0.5".into()),
     }
 }
 
 /// A number of bytes, with a unit. Every unit is a power of 1024.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    let (number, unit) = text.split_at(text.find(|character: char| character.is_alphabetic()).unwrap_or(text.len()));
+    let (number, unit) = text.split_at(
+        text.find(|character: char| character.is_alphabetic())
+            .unwrap_or(text.len()),
+    );
     let unit = unit.to_ascii_uppercase();
-    let prefix = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(&unit);
-    match (number.trim().parse::<f64>(), ["", "K", "M", "G", "T"].iter().position(|&known| known == prefix)) {
-        (Ok(number), Some(power)) if number >= 0.0 => Ok((number * 1024f64.powi(power as i32)) as usize),
+    let prefix = unit
+        .strip_suffix("IB")
+        .or(unit.strip_suffix('B'))
+        .unwrap_or(&unit);
+    match (
+        number.trim().parse::<f64>(),
+        ["", "K", "M", "G", "T"]
+            .iter()
+            .position(|&known| known == prefix),
+    ) {
+        (Ok(number), Some(power)) if number >= 0.0 => {
+            Ok((number * 1024f64.powi(power as i32)) as usize)
+        }
         _ => Err("expected a size, such as 512M or 4GiB".into()),
     }
 }
@@ -35,13 +50,21 @@ mod tests {
     fn sizes_take_the_usual_units() {
         let sizes = ["0", "1000", "2k", "64M", "64MB", "1.5GiB"].map(|text| bytes(text).unwrap());
         assert_eq!(sizes, [0, 1000, 2048, 64 << 20, 64 << 20, 3 << 29]);
-        assert!(["", "M", "-1G", "1X", "nan"].iter().all(|text| bytes(text).is_err()));
+        assert!(
+            ["", "M", "-1G", "1X", "nan"]
+                .iter()
+                .all(|text| bytes(text).is_err())
+        );
     }
 
     #[test]
     fn times_may_be_fractions_or_huge_but_not_negative() {
         assert_eq!(seconds("0.25"), Ok(Duration::from_millis(250)));
         assert_eq!(seconds("1e300"), Ok(Duration::MAX));
-        assert!(["-1", "nan", "1m"].iter().all(|text| seconds(text).is_err()));
+        assert!(
+            ["-1", "nan", "1m"]
+                .iter()
+                .all(|text| seconds(text).is_err())
+        );
     }
 }

@@ -14,23 +14,39 @@ const STEPS: u64 = 10_000;
 struct Console {
     output: BufWriter<Stdout>,
     is_terminal: bool,
-    /// Once some output is lost, all later output fails too, so that no checkpoint can claim it was written.
+    /// Once some output is lost, all later output fails too, so that no checkpoint can claim it was
+    /// written.
     broken: Option<io::ErrorKind>,
     bar: Option<ProgressBar>,
 }
 
 fn console() -> MutexGuard<'static, Console> {
     static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
-        let (output, is_terminal) = (BufWriter::with_capacity(1 << 16, io::stdout()), io::stdout().is_terminal());
-        Mutex::new(Console { output, is_terminal, broken: None, bar: None })
+        let (output, is_terminal) = (
+            BufWriter::with_capacity(1 << 16, io::stdout()),
+            io::stdout().is_terminal(),
+        );
+        Mutex::new(Console {
+            output,
+            is_terminal,
+            broken: None,
+            bar: None,
+        })
     });
     CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Console {
-    fn attempt(&mut self, action: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result<(), Failure> {
-        let result = self.broken.map_or_else(|| action(&mut self.output), |kind| Err(kind.into()));
-        result.inspect_err(|error| self.broken = Some(error.kind())).map_err(Failure::output)
+    fn attempt(
+        &mut self,
+        action: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let result = self
+            .broken
+            .map_or_else(|| action(&mut self.output), |kind| Err(kind.into()));
+        result
+            .inspect_err(|error| self.broken = Some(error.kind()))
+            .map_err(Failure::output)
     }
 
     /// The next report of progress draws it again.
@@ -59,7 +75,9 @@ pub fn print(text: &str) -> Result<(), Failure> {
         console.clear_bar();
     }
     console.attempt(|output| {
-        output.write_all(text.as_bytes()).and_then(|()| if at_once { output.flush() } else { Ok(()) })
+        output
+            .write_all(text.as_bytes())
+            .and_then(|()| if at_once { output.flush() } else { Ok(()) })
     })
 }
 
@@ -81,7 +99,8 @@ pub fn note(message: impl Display) {
 pub fn draw_bar(fraction: f64, message: String) {
     let mut console = console();
     let bar = console.bar.get_or_insert_with(|| {
-        let style = ProgressStyle::with_template("{bar:16} {wide_msg}").expect("the template is valid");
+        let style =
+            ProgressStyle::with_template("{bar:16} {wide_msg}").expect("the template is valid");
         ProgressBar::new(STEPS).with_style(style)
     });
     bar.set_message(message);
@@ -99,6 +118,12 @@ pub fn plain(text: &str) -> std::borrow::Cow<'_, str> {
         return text.into();
     }
     text.chars()
-        .map(|character| if is_unsafe(character) { character.escape_default().to_string() } else { character.into() })
+        .map(|character| {
+            if is_unsafe(character) {
+                character.escape_default().to_string()
+            } else {
+                character.into()
+            }
+        })
         .collect()
 }

@@ -25,7 +25,10 @@ pub type Outcome = Result<Status, Failure>;
 
 impl Failure {
     pub fn new(status: Status, message: impl Display) -> Failure {
-        Failure { status, message: message.to_string() }
+        Failure {
+            status,
+            message: message.to_string(),
+        }
     }
 
     pub fn bad_input(message: impl Display) -> Failure {
@@ -63,11 +66,13 @@ impl From<quadrille::store::StoreError> for Failure {
 pub fn conclude(outcome: Outcome) -> ExitCode {
     let flushed = console::flush();
     console::clear_bar();
-    let status = outcome.and_then(|status| flushed.map(|()| status)).unwrap_or_else(|Failure { status, message }| {
-        if !message.is_empty() {
-            console::note(message);
-        }
-        status
-    });
+    let status = outcome
+        .and_then(|status| flushed.map(|()| status))
+        .unwrap_or_else(|Failure { status, message }| {
+            if !message.is_empty() {
+                console::note(message);
+            }
+            status
+        });
     ExitCode::from(status as u8)
 }

@@ -21,13 +21,21 @@ pub fn named_file(argument: &Option<PathBuf>) -> Option<&Path> {
 
 /// What messages call an input.
 pub fn title(file: Option<&Path>) -> String {
-    file.map_or("standard input".into(), |path| console::plain(&path.to_string_lossy()).into_owned())
+    file.map_or("standard input".into(), |path| {
+        console::plain(&path.to_string_lossy()).into_owned()
+    })
 }
 
 pub fn show_warnings(title: &str, warnings: &[Warning]) {
-    warnings.iter().take(MOST_WARNINGS).for_each(|warning| console::note(format_args!("warning: {title}: {warning}")));
+    warnings
+        .iter()
+        .take(MOST_WARNINGS)
+        .for_each(|warning| console::note(format_args!("warning: {title}: {warning}")));
     if warnings.len() > MOST_WARNINGS {
-        console::note(format_args!("warning: {title}: and {} more", warnings.len() - MOST_WARNINGS));
+        console::note(format_args!(
+            "warning: {title}: and {} more",
+            warnings.len() - MOST_WARNINGS
+        ));
     }
 }
 
@@ -47,7 +55,12 @@ pub struct Input {
     #[arg(long, value_enum, help_heading = "Input")]
     format: Option<FormatName>,
     /// A matrix's secondary columns, by name, or by number from 0 if it has no header
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Input")]
+    #[arg(
+        long,
+        value_name = "COLUMNS",
+        value_delimiter = ',',
+        help_heading = "Input"
+    )]
     secondary: Vec<String>,
     /// Whether a matrix's first row is a header [default: told from the file]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Input")]
@@ -70,7 +83,10 @@ impl Input {
         reader = self.header.into_iter().fold(reader, Reader::header);
         reader = self.row_labels.into_iter().fold(reader, Reader::row_labels);
         let (path, title) = (named_file(&self.file), title(named_file(&self.file)));
-        let file = path.map_or_else(|| reader.read(std::io::stdin().lock()), |path| reader.read_path(path));
+        let file = path.map_or_else(
+            || reader.read(std::io::stdin().lock()),
+            |path| reader.read_path(path),
+        );
         let file = file.map_err(|error| Failure::bad_input(format_args!("{title}: {error}")))?;
         show_warnings(&title, file.warnings());
         Ok(file)
@@ -82,7 +98,8 @@ impl Input {
 pub struct Query {
     #[command(flatten)]
     pub input: Input,
-    /// Take these options: positions in the file from 0, such as 3,17, or one option's text or label
+    /// Take these options: positions in the file from 0, such as 3,17, or one option's text or
+    /// label
     #[arg(long, value_name = "OPTIONS", help_heading = "Assumptions")]
     require: Vec<String>,
     /// Take none of these options, named in the same way
@@ -94,16 +111,26 @@ impl Query {
     /// A solver for the file, under the assumptions.
     pub fn solver<'a>(&self, file: &'a ModelFile) -> Result<Solver<'a>, Failure> {
         let mut solver = file.model().solver();
-        let fault = |flag: &str, message: String| Failure::bad_input(format_args!("--{flag}: {message}"));
+        let fault =
+            |flag: &str, message: String| Failure::bad_input(format_args!("--{flag}: {message}"));
         for text in &self.require {
             for position in positions(file, text).map_err(|message| fault("require", message))? {
-                let left_out = || fault("require", format!("option {position} has no primary item, and was left out"));
+                let left_out = || {
+                    fault(
+                        "require",
+                        format!("option {position} has no primary item, and was left out"),
+                    )
+                };
                 solver = solver.require([file.option_at(position).ok_or_else(left_out)?]);
             }
         }
         for text in &self.forbid {
             let positions = positions(file, text).map_err(|message| fault("forbid", message))?;
-            solver = solver.forbid(positions.into_iter().filter_map(|position| file.option_at(position)));
+            solver = solver.forbid(
+                positions
+                    .into_iter()
+                    .filter_map(|position| file.option_at(position)),
+            );
         }
         Ok(solver)
     }
@@ -111,23 +138,37 @@ impl Query {
 
 /// The positions of the options that an argument names.
 fn positions(file: &ModelFile, text: &str) -> Result<Vec<usize>, String> {
-    let Ok(positions) = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<usize>, _>>() else {
+    let Ok(positions) = text
+        .split(',')
+        .map(|number| number.trim().parse())
+        .collect::<Result<Vec<usize>, _>>()
+    else {
         let model = file.model();
         // A cost in DLX text may be left out.
         let words = |text| str::split_whitespace(text).filter(|word| !word.starts_with('|'));
         let reads = |option: &OptionId| {
-            file.text(*option).split_whitespace().eq(text.split_whitespace())
+            file.text(*option)
+                .split_whitespace()
+                .eq(text.split_whitespace())
                 || words(file.text(*option)).eq(text.split_whitespace())
         };
         let matching = model.options().filter(reads);
         return match Vec::from_iter(matching.map(|option| *model.label(option)))[..] {
             [] => Err(format!("no option reads {text:?}")),
             [position] => Ok(vec![position]),
-            [first, second, ..] => Err(format!("options {first} and {second} both read {text:?}; give a position")),
+            [first, second, ..] => Err(format!(
+                "options {first} and {second} both read {text:?}; give a position"
+            )),
         };
     };
-    match positions.iter().find(|&&position| position >= file.position_count()) {
-        Some(position) => Err(format!("there is no option {position}: the file has {}, from 0", file.position_count())),
+    match positions
+        .iter()
+        .find(|&&position| position >= file.position_count())
+    {
+        Some(position) => Err(format!(
+            "there is no option {position}: the file has {}, from 0",
+            file.position_count()
+        )),
         None => Ok(positions),
     }
 }
@@ -150,12 +191,20 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(file: &'a ModelFile, json: bool) -> Printer<'a> {
-        Printer { file, json, sorted: Vec::new(), text: String::new() }
+        Printer {
+            file,
+            json,
+            sorted: Vec::new(),
+            text: String::new(),
+        }
     }
 
     pub fn print(&mut self, solution: &[OptionId]) -> Result<(), Failure> {
         if self.json {
-            return console::print_line(format_args!(r#"{{"options":{}}}"#, json_positions(self.file, solution)));
+            return console::print_line(format_args!(
+                r#"{{"options":{}}}"#,
+                json_positions(self.file, solution)
+            ));
         }
         solution.clone_into(&mut self.sorted);
         self.sorted.sort_unstable();

@@ -14,7 +14,14 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(all: bool, limit: Option<NonZeroU64>) -> Listing {
-        Listing { wanted: if all { u64::MAX } else { limit.map_or(1, u64::from) }, printed: 0 }
+        Listing {
+            wanted: if all {
+                u64::MAX
+            } else {
+                limit.map_or(1, u64::from)
+            },
+            printed: 0,
+        }
     }
 
     pub fn wants_one(&self) -> bool {
@@ -25,7 +32,8 @@ impl Listing {
         self.printed == 0
     }
 
-    /// Counts a solution whose printing went as `outcome` says. Breaks with that if it failed or was the last wanted.
+    /// Counts a solution whose printing went as `outcome` says. Breaks with that if it failed or
+    /// was the last wanted.
     pub fn add(&mut self, outcome: Result<(), Failure>) -> ControlFlow<Result<(), Failure>> {
         self.printed += 1;
         match outcome {

@@ -14,7 +14,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{convert, count, estimate, explain, merge, minimize, sample, solve, split, sudoku, tile, unique, work};
+use commands::{
+    convert, count, estimate, explain, merge, minimize, sample, solve, split, sudoku, tile, unique,
+    work,
+};
 use exit::{Outcome, Status};
 
 /// A fast exact-cover solver.

@@ -1,4 +1,5 @@
-//! Work on a stream from several threads, with the results in the stream's order and in bounded memory.
+//! Work on a stream from several threads, with the results in the stream's order and in bounded
+//! memory.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -28,10 +29,18 @@ pub fn map<T, U: Send, E: Send>(
     deliver: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let (input, turn) = (Mutex::new((items.fuse(), 0..)), Condvar::new());
-    let output = Mutex::new(Output { next: 0, early: BTreeMap::new(), waiting: 0, deliver, outcome: Ok(()) });
+    let output = Mutex::new(Output {
+        next: 0,
+        early: BTreeMap::new(),
+        waiting: 0,
+        deliver,
+        outcome: Ok(()),
+    });
     let next_batch = || {
         let (items, numbers) = &mut *lock(&input);
-        Some(Vec::from_iter(items.take(batch))).filter(|items| !items.is_empty()).zip(numbers.next())
+        Some(Vec::from_iter(items.take(batch)))
+            .filter(|items| !items.is_empty())
+            .zip(numbers.next())
     };
     let run = || {
         while let Some((items, number)) = next_batch() {
@@ -39,7 +48,11 @@ pub fn map<T, U: Send, E: Send>(
             let mut guard = lock(&output);
             let output = &mut *guard;
             output.early.insert(number, results);
-            while let Some(due) = output.early.remove(&output.next).filter(|_| output.outcome.is_ok()) {
+            while let Some(due) = output
+                .early
+                .remove(&output.next)
+                .filter(|_| output.outcome.is_ok())
+            {
                 output.outcome = due.into_iter().try_for_each(&mut output.deliver);
                 output.next += 1;
             }
@@ -47,9 +60,12 @@ pub fn map<T, U: Send, E: Send>(
                 turn.notify_all();
             }
             output.waiting += 1;
-            let is_far_ahead =
-                |output: &mut Output<U, _, E>| output.outcome.is_ok() && number >= output.next + LEAD * threads;
-            let mut output = turn.wait_while(guard, is_far_ahead).unwrap_or_else(PoisonError::into_inner);
+            let is_far_ahead = |output: &mut Output<U, _, E>| {
+                output.outcome.is_ok() && number >= output.next + LEAD * threads
+            };
+            let mut output = turn
+                .wait_while(guard, is_far_ahead)
+                .unwrap_or_else(PoisonError::into_inner);
             output.waiting -= 1;
             if output.outcome.is_err() {
                 return;
@@ -61,7 +77,10 @@ pub fn map<T, U: Send, E: Send>(
         (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, run)));
         run();
     });
-    output.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    output
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .outcome
 }
 
 #[cfg(test)]
@@ -70,7 +89,11 @@ mod tests {
     fn results_come_in_order_and_an_error_ends_an_endless_stream() {
         let mut seen = Vec::new();
         let work = |number: u64| {
-            std::thread::sleep(std::time::Duration::from_millis(if number == 5 { 50 } else { 0 }));
+            std::thread::sleep(std::time::Duration::from_millis(if number == 5 {
+                50
+            } else {
+                0
+            }));
             number
         };
         let deliver = |number| (number < 5000).then(|| seen.push(number)).ok_or(number);

@@ -14,7 +14,8 @@ use crate::{args, console};
 /// How often output is flushed and the bar is drawn.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Progress is first shown after this long. Lines for a log then come at doubling gaps, up to the second time.
+/// Progress is first shown after this long. Lines for a log then come at doubling gaps, up to the
+/// second time.
 const QUIET: Duration = Duration::from_secs(1);
 const LONGEST_GAP: Duration = Duration::from_secs(60);
 
@@ -61,7 +62,8 @@ impl Search {
     pub fn begin(self) -> Session {
         let session = self.begin_unguarded();
         for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            // If a handler cannot be set, the signal still ends the program, and the last checkpoint stands.
+            // If a handler cannot be set, the signal still ends the program, and the last
+            // checkpoint stands.
             let _ = signal_hook::flag::register(signal, Arc::clone(&session.interrupted));
         }
         session
@@ -69,7 +71,11 @@ impl Search {
 
     /// Starts the clock, and leaves signals alone.
     pub fn begin_unguarded(self) -> Session {
-        Session { flags: self, started: Instant::now(), interrupted: Arc::default() }
+        Session {
+            flags: self,
+            started: Instant::now(),
+            interrupted: Arc::default(),
+        }
     }
 }
 
@@ -80,7 +86,10 @@ impl Session {
     }
 
     pub fn threads(&self) -> usize {
-        self.flags.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.flags.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
     }
 
     /// Gives a solver the engine, the memory and what is left of the time.
@@ -90,7 +99,10 @@ impl Session {
             EngineName::Links => Engine::Links,
             EngineName::Bitset => Engine::Bitset,
         };
-        let solver = solver.engine(engine).memory_limit(self.flags.memory).cancel_on(self.interrupt_flag());
+        let solver = solver
+            .engine(engine)
+            .memory_limit(self.flags.memory)
+            .cancel_on(self.interrupt_flag());
         match self.flags.time_limit {
             Some(limit) => solver.time_limit(limit.saturating_sub(self.started.elapsed())),
             None => solver,
@@ -102,7 +114,9 @@ impl Session {
         let mut meter = self.meter();
         self.limit(solver)
             .threads(self.threads())
-            .on_progress(TICK, move |progress| meter.show(progress.fraction(), || describe(progress)))
+            .on_progress(TICK, move |progress| {
+                meter.show(progress.fraction(), || describe(progress))
+            })
     }
 
     pub fn meter(&self) -> Meter {
@@ -142,7 +156,8 @@ pub struct Meter {
 
 impl Meter {
     pub fn show(&mut self, fraction: f64, describe: impl FnOnce() -> String) {
-        // Solutions that come slowly should not wait in the buffer. A failure shows at the next write.
+        // Solutions that come slowly should not wait in the buffer. A failure shows at the next
+        // write.
         let _ = console::flush();
         let elapsed = self.started.elapsed();
         match &mut self.next_line {
@@ -150,7 +165,9 @@ impl Meter {
                 console::note(describe());
                 *due = elapsed + elapsed.min(LONGEST_GAP);
             }
-            None if self.has_terminal && elapsed >= QUIET => console::draw_bar(fraction, describe()),
+            None if self.has_terminal && elapsed >= QUIET => {
+                console::draw_bar(fraction, describe())
+            }
             _ => {}
         }
     }
@@ -159,6 +176,12 @@ impl Meter {
 fn describe(progress: &Progress) -> String {
     let statistics = progress.statistics();
     let rate = statistics.nodes() as f64 / statistics.elapsed().as_secs_f64() / 1e6;
-    let left = progress.time_left().map_or("unknown time".into(), |left| HumanDuration(left).to_string());
-    format!("{:.1}% done, {} solutions, {rate:.2}M nodes/s, {left} left", 100.0 * progress.fraction(), progress.found())
+    let left = progress.time_left().map_or("unknown time".into(), |left| {
+        HumanDuration(left).to_string()
+    });
+    format!(
+        "{:.1}% done, {} solutions, {rate:.2}M nodes/s, {left} left",
+        100.0 * progress.fraction(),
+        progress.found()
+    )
 }

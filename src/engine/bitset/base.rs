@@ -1,8 +1,9 @@
 //! The sub-problem that the bitset engine was given, in small local numbers.
 //!
-//! Items that allow at most one option, secondary items among them, act only through conflict rows. The others fall
-//! in three classes: *exact* items need one option and allow one; *counted* items allow several, and are *needy* if
-//! they also need some. Local item numbers put the exact and needy items first, in the model's order.
+//! Items that allow at most one option, secondary items among them, act only through conflict rows.
+//! The others fall in three classes: *exact* items need one option and allow one; *counted* items
+//! allow several, and are *needy* if they also need some. Local item numbers put the exact and
+//! needy items first, in the model's order.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,7 +11,8 @@ use std::ops::Range;
 use super::super::bits;
 use crate::model::{Bounds, Problem, UNCOLORED};
 
-/// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted, then other counted.
+/// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted,
+/// then other counted.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     start: u32,
@@ -19,8 +21,8 @@ pub(super) struct Layout {
     end: u32,
 }
 
-/// A tally takes an option's items four at a time. These are filled up with items that stand for nothing, and
-/// follow the needy ones.
+/// A tally takes an option's items four at a time. These are filled up with items that stand for
+/// nothing, and follow the needy ones.
 pub(super) type Quad = [u16; 4];
 pub(super) const FILLERS: usize = 4;
 
@@ -62,20 +64,26 @@ pub(super) struct Base {
     /// Per slot: the local options that hold the item, each with its color.
     holders: Vec<Vec<(u16, u32)>>,
     classes: HashMap<(u32, u32), Class>,
-    /// A class of at least this many options stores its row, which bounds them by a quarter of the conflict rows.
+    /// A class of at least this many options stores its row, which bounds them by a quarter of the
+    /// conflict rows.
     large_class: usize,
 }
 
 const NO_SLOT: u32 = u32::MAX;
 
 impl Base {
-    /// Takes in `options`, whose primary items have the remaining `bounds`, none with an upper bound of zero.
+    /// Takes in `options`, whose primary items have the remaining `bounds`, none with an upper
+    /// bound of zero.
     pub fn load(&mut self, problem: &Problem, options: &[u32], bounds: impl Fn(u32) -> Bounds) {
         self.options.clear();
         self.options.extend(options);
         self.gather_holders(problem, &bounds);
 
-        let primaries = self.slotted.iter().map(|&(item, _)| item).filter(|&item| item < problem.bounds.len() as u32);
+        let primaries = self
+            .slotted
+            .iter()
+            .map(|&(item, _)| item)
+            .filter(|&item| item < problem.bounds.len() as u32);
         let mut items: Vec<u32> = primaries.collect();
         let binds = |item| (2..self.holders_of(item).len() as u32).contains(&bounds(item).upper);
         items.retain(|&item| bounds(item).lower > 0 || binds(item));
@@ -84,7 +92,10 @@ impl Base {
         self.items = items;
         self.needy_count = self.bounds.partition_point(|bounds| bounds.lower > 0);
         self.counted = self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE);
-        self.in_model_order = self.items[..self.needy_count].iter().copied().eq(0..self.needy_count as u32);
+        self.in_model_order = self.items[..self.needy_count]
+            .iter()
+            .copied()
+            .eq(0..self.needy_count as u32);
         self.lay_out_lists(problem);
         self.lay_out_quads();
     }
@@ -102,8 +113,12 @@ impl Base {
                 let slot = &mut self.slots[item as usize];
                 if *slot == NO_SLOT {
                     *slot = self.slotted.len() as u32;
-                    self.slotted.push((item, item as usize >= problem.primary_count() || bounds(item).upper == 1));
-                    self.holders.resize_with(self.holders.len().max(self.slotted.len()), Vec::new);
+                    self.slotted.push((
+                        item,
+                        item as usize >= problem.primary_count() || bounds(item).upper == 1,
+                    ));
+                    self.holders
+                        .resize_with(self.holders.len().max(self.slotted.len()), Vec::new);
                 }
                 self.holders[*slot as usize].push((local as u16, problem.colors[entry]));
                 entries += 1;
@@ -123,26 +138,49 @@ impl Base {
         self.layouts.clear();
         for &option in &self.options {
             let start = self.lists.len() as u32;
-            let held =
-                problem.primaries(option).iter().filter_map(|&item| local_items[self.slots[item as usize] as usize]);
+            let held = problem
+                .primaries(option)
+                .iter()
+                .filter_map(|&item| local_items[self.slots[item as usize] as usize]);
             let [exact_end, needy_end, end] = [0, 1, 2].map(|class| {
-                self.lists.extend(held.clone().filter(|held| held.0 == class).map(|held| held.1));
+                self.lists.extend(
+                    held.clone()
+                        .filter(|held| held.0 == class)
+                        .map(|held| held.1),
+                );
                 self.lists.len() as u32
             });
-            self.layouts.push(Layout { start, exact_end, needy_end, end });
+            self.layouts.push(Layout {
+                start,
+                exact_end,
+                needy_end,
+                end,
+            });
         }
-        self.plain = !self.counted && self.layouts.iter().all(|layout| layout.start < layout.exact_end);
-        let tallied: usize = self.layouts.iter().map(|layout| (layout.needy_end - layout.start) as usize).sum();
+        self.plain = !self.counted
+            && self
+                .layouts
+                .iter()
+                .all(|layout| layout.start < layout.exact_end);
+        let tallied: usize = self
+            .layouts
+            .iter()
+            .map(|layout| (layout.needy_end - layout.start) as usize)
+            .sum();
         self.tally_work = 7 + tallied / self.options.len().max(1);
     }
 
     fn lay_out_quads(&mut self) {
-        let (mut quads, mut more) = (std::mem::take(&mut self.quads), std::mem::take(&mut self.more_quads));
+        let (mut quads, mut more) = (
+            std::mem::take(&mut self.quads),
+            std::mem::take(&mut self.more_quads),
+        );
         quads.clear();
         more.clear();
         let filler = |lane: usize| (self.needy_count + lane) as u16;
-        let quad =
-            |items: &[u16]| -> Quad { std::array::from_fn(|lane| items.get(lane).copied().unwrap_or(filler(lane))) };
+        let quad = |items: &[u16]| -> Quad {
+            std::array::from_fn(|lane| items.get(lane).copied().unwrap_or(filler(lane)))
+        };
         for items in (0..self.options.len()).map(|option| self.needy_items(option)) {
             let start = more.len() as u32;
             more.extend(items.chunks(4).skip(1).map(quad));
@@ -178,7 +216,9 @@ impl Base {
         let (first, more) = &self.quads[option];
         first.iter().for_each(|&item| visit(item));
         for quad in more.clone() {
-            self.more_quads[quad as usize].iter().for_each(|&item| visit(item));
+            self.more_quads[quad as usize]
+                .iter()
+                .for_each(|&item| visit(item));
         }
     }
 
@@ -190,18 +230,26 @@ impl Base {
 
     /// The options that hold a local item.
     pub fn column(&self, item: usize) -> impl Iterator<Item = usize> {
-        self.holders_of(self.items[item]).iter().map(|&(option, _)| option as usize)
+        self.holders_of(self.items[item])
+            .iter()
+            .map(|&(option, _)| option as usize)
     }
 
-    /// Sets `row` to the options that can stand beside `option`, going by the items that allow only one.
+    /// Sets `row` to the options that can stand beside `option`, going by the items that allow only
+    /// one.
     pub fn compatible_with(&mut self, problem: &Problem, option: usize, row: &mut [u64]) {
         row.fill(u64::MAX);
         bits::remove(row, option);
         for entry in problem.span(self.options[option]) {
-            let (slot, color) = (self.slots[problem.items[entry] as usize], problem.colors[entry]);
+            let (slot, color) = (
+                self.slots[problem.items[entry] as usize],
+                problem.colors[entry],
+            );
             let holders = &self.holders[slot as usize];
             let strike_rivals = |row: &mut [u64]| {
-                let rivals = holders.iter().filter(|holder| color == UNCOLORED || holder.1 != color);
+                let rivals = holders
+                    .iter()
+                    .filter(|holder| color == UNCOLORED || holder.1 != color);
                 rivals.for_each(|&(rival, _)| bits::remove(row, rival as usize));
             };
             if !self.slotted[slot as usize].1 {

@@ -1,8 +1,9 @@
 //! Frames: the columns and conflict rows of some options, numbered densely.
 //!
-//! The first frame holds all the options of the base. When few of a frame's options are still live, they are
-//! *re-packed* into a narrower frame, where every operation touches fewer words. Rows are filled on first use: from
-//! the base in the first frame, and by packing the parent's row in the others.
+//! The first frame holds all the options of the base. When few of a frame's options are still live,
+//! they are *re-packed* into a narrower frame, where every operation touches fewer words. Rows are
+//! filled on first use: from the base in the first frame, and by packing the parent's row in the
+//! others.
 
 use std::ops::Range;
 
@@ -12,18 +13,20 @@ use super::base::Base;
 use super::packer::Packer;
 use crate::model::Problem;
 
-/// The bits of a frame's sets past its last option are arbitrary. Every use masks them with the live options.
+/// The bits of a frame's sets past its last option are arbitrary. Every use masks them with the
+/// live options.
 #[derive(Debug, Default)]
 pub(super) struct Frame {
     pub width: usize,
     /// Per option here: its number in the base.
     pub origins: Vec<u16>,
-    /// Per needy item of the base: the options that hold it. Valid for the items open when the frame was made.
+    /// Per needy item of the base: the options that hold it. Valid for the items open when the
+    /// frame was made.
     columns: Vec<u64>,
     /// Per needy item, in a wide frame: the blocks of words outside which its column is empty.
     extents: Vec<Range<u16>>,
-    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted, per item: the
-    /// options without it.
+    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted,
+    /// per item: the options without it.
     rows: Vec<u64>,
     filled: Vec<bool>,
     /// Per option here: its number in the parent frame.
@@ -40,26 +43,40 @@ impl Frame {
         self.columns[..base.needy_count * self.width].fill(0);
         for item in 0..base.needy_count {
             let column = &mut self.columns[item * self.width..][..self.width];
-            base.column(item).for_each(|option| bits::insert(column, option));
+            base.column(item)
+                .for_each(|option| bits::insert(column, option));
             self.note_extent(item);
         }
     }
 
-    /// Makes this the frame of the `live` options of `parent`, with columns for the `open` items. Returns the work.
+    /// Makes this the frame of the `live` options of `parent`, with columns for the `open` items.
+    /// Returns the work.
     #[inline(always)]
-    pub fn narrow(&mut self, isa: impl Isa, base: &Base, parent: &Frame, live: &[u64], open: &[u64]) -> u64 {
+    pub fn narrow(
+        &mut self,
+        isa: impl Isa,
+        base: &Base,
+        parent: &Frame,
+        live: &[u64],
+        open: &[u64],
+    ) -> u64 {
         self.packer.select(live);
         self.places.clear();
         for place in bits::ones(live) {
             self.places.push(place as u16);
         }
         self.origins.clear();
-        self.origins.extend(self.places.iter().map(|&place| parent.origins[place as usize]));
+        self.origins.extend(
+            self.places
+                .iter()
+                .map(|&place| parent.origins[place as usize]),
+        );
         self.reserve(base);
         let mut work = 150 + 4 * self.places.len() as u64;
         for item in bits::ones(open) {
             let column = &mut self.columns[item * self.width..][..self.width];
-            self.packer.pack(isa, parent.column(item, parent.width), column);
+            self.packer
+                .pack(isa, parent.column(item, parent.width), column);
             self.note_extent(item);
             work += self.packer.work();
         }
@@ -70,10 +87,13 @@ impl Frame {
     fn reserve(&mut self, base: &Base) {
         self.width = bits::width_for(self.origins.len());
         let row_count = self.width * WORD + if base.counted { base.items.len() } else { 0 };
-        for (words, sets) in [(&mut self.rows, row_count), (&mut self.columns, base.needy_count.next_multiple_of(WORD))]
-        {
+        for (words, sets) in [
+            (&mut self.rows, row_count),
+            (&mut self.columns, base.needy_count.next_multiple_of(WORD)),
+        ] {
             if words.len() < sets * self.width {
-                // A fresh zeroed allocation takes no memory until it is written, which most rows never are.
+                // A fresh zeroed allocation takes no memory until it is written, which most rows
+                // never are.
                 *words = Vec::new();
                 *words = vec![0; sets * self.width];
             }
@@ -103,7 +123,10 @@ impl Frame {
     /// The options' rows, and which of them are filled.
     #[inline(always)]
     pub fn rows(&self, width: usize) -> (&[u64], &[bool]) {
-        (&self.rows[..width * WORD * width], &self.filled[..width * WORD])
+        (
+            &self.rows[..width * WORD * width],
+            &self.filled[..width * WORD],
+        )
     }
 
     /// The columns of the 64 items that one word of a set of items stands for.
@@ -112,13 +135,28 @@ impl Frame {
         &self.columns[group * WORD * width..][..WORD * width]
     }
 
-    /// Writes an item's `live` options at the start of `out`, with `set` for scratch. Returns their number.
+    /// Writes an item's `live` options at the start of `out`, with `set` for scratch. Returns their
+    /// number.
     #[inline(always)]
-    pub fn list_column(&self, item: usize, live: &[u64], set: &mut [u64], out: &mut [u16]) -> usize {
-        let extent = if live.len() > 4 * BLOCK { self.extent(item, live.len()) } else { 0..live.len() };
+    pub fn list_column(
+        &self,
+        item: usize,
+        live: &[u64],
+        set: &mut [u64],
+        out: &mut [u16],
+    ) -> usize {
+        let extent = if live.len() > 4 * BLOCK {
+            self.extent(item, live.len())
+        } else {
+            0..live.len()
+        };
         let set = &mut set[..extent.len()];
         bits::combine(set, &live[extent.clone()], |_, live| live);
-        bits::combine(set, &self.column(item, live.len())[extent.clone()], |live, column| live & column);
+        bits::combine(
+            set,
+            &self.column(item, live.len())[extent.clone()],
+            |live, column| live & column,
+        );
         bits::list(set, extent.start * WORD, out)
     }
 
@@ -147,14 +185,27 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn of(problem: &'a Problem, base: &'a mut Base, frames: &'a mut [Frame]) -> View<'a> {
         let (frame, ancestors) = frames.split_last_mut().expect("there is a first frame");
-        View { problem, base, ancestors, frame, work: 0 }
+        View {
+            problem,
+            base,
+            ancestors,
+            frame,
+            work: 0,
+        }
     }
 
     /// The options that can stand beside `option`.
     #[inline(always)]
     pub fn row(&mut self, isa: impl Isa, option: usize, width: usize) -> &[u64] {
         if !self.frame.filled[option] {
-            self.work += fill(isa, self.problem, self.base, self.ancestors, self.frame, option);
+            self.work += fill(
+                isa,
+                self.problem,
+                self.base,
+                self.ancestors,
+                self.frame,
+                option,
+            );
         }
         &self.frame.rows[option * width..][..width]
     }
@@ -172,9 +223,9 @@ impl<'a> View<'a> {
     }
 }
 
-/// Fills one row, and those of the ancestors that it is packed from. Frames shrink geometrically, so the recursion
-/// is shallow. Returns the work, leaving out the first frame's: its rows outlast a query, and a query's tuning must
-/// not depend on earlier ones.
+/// Fills one row, and those of the ancestors that it is packed from. Frames shrink geometrically,
+/// so the recursion is shallow. Returns the work, leaving out the first frame's: its rows outlast a
+/// query, and a query's tuning must not depend on earlier ones.
 #[inline(never)]
 fn fill(
     isa: impl Isa,
@@ -192,13 +243,17 @@ fn fill(
             None => base.compatible_with(problem, row, words),
             Some(item) => {
                 words.fill(u64::MAX);
-                base.column(item).for_each(|option| bits::remove(words, option));
+                base.column(item)
+                    .for_each(|option| bits::remove(words, option));
             }
         }
         return 0;
     }
     let mut parent = View::of(problem, base, ancestors);
-    let place = item.map_or_else(|| frame.places[row] as usize, |item| parent.frame.width * WORD + item);
+    let place = item.map_or_else(
+        || frame.places[row] as usize,
+        |item| parent.frame.width * WORD + item,
+    );
     let source = parent.row(isa, place, parent.frame.width);
     isa.run(
         #[inline(always)]
@@ -208,5 +263,9 @@ fn fill(
     parent.work
         + 40
         + frame.packer.work()
-        + if parent.frame.width > 8 * BLOCK { 2 * parent.frame.width as u64 } else { 0 }
+        + if parent.frame.width > 8 * BLOCK {
+            2 * parent.frame.width as u64
+        } else {
+            0
+        }
 }

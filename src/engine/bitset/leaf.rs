@@ -1,11 +1,12 @@
 //! The search of a sub-problem whose options fit in one word. Most nodes of most searches are here.
 //!
-//! At this size a depth-first search spends its time on mispredicted branches. So this one keeps a stack of open
-//! nodes and works on a batch of them at a time, in two loops that have no branch but their own: one tries the next
-//! option of each node, and one scans the columns of each child. The processor overlaps the nodes of a batch.
+//! At this size a depth-first search spends its time on mispredicted branches. So this one keeps a
+//! stack of open nodes and works on a batch of them at a time, in two loops that have no branch but
+//! their own: one tries the next option of each node, and one scans the columns of each child. The
+//! processor overlaps the nodes of a batch.
 //!
-//! A node does not record which items are open, only how many. A covered item has no live option, so the node is
-//! alive exactly when that many columns are not empty.
+//! A node does not record which items are open, only how many. A covered item has no live option,
+//! so the node is alive exactly when that many columns are not empty.
 
 use super::super::Ledger;
 use super::super::bits;
@@ -18,10 +19,12 @@ use super::scan::{Columns, MOST_COLUMNS};
 /// The most live options that a leaf can have.
 pub(crate) const LEAF_OPTIONS: usize = 64;
 
-/// Nodes worked on together: enough to hide the latency of a scan, and few enough to stay in the nearest cache.
+/// Nodes worked on together: enough to hide the latency of a scan, and few enough to stay in the
+/// nearest cache.
 const BATCH: usize = 64;
 
-/// Room for a batch at every depth, and a power of two, so that masking an index replaces checking it.
+/// Room for a batch at every depth, and a power of two, so that masking an index replaces checking
+/// it.
 const STACK: usize = 2 * BATCH * LEAF_OPTIONS;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +79,8 @@ impl Leaf {
         self.packer.select(&state.live);
         self.columns.clear();
         for item in bits::ones(&state.open) {
-            self.columns.push(self.packer.pack_word(isa, view.frame.column(item, width)));
+            self.columns
+                .push(self.packer.pack_word(isa, view.frame.column(item, width)));
         }
         self.columns.finish();
         for (index, option) in bits::ones(&state.live).enumerate() {
@@ -86,12 +90,24 @@ impl Leaf {
             self.origins[index] = origin as u16;
         }
         let live = u64::MAX >> (LEAF_OPTIONS - state.live_count);
-        self.root = Open { live, untried: 0, taken: 0, items: state.open_count as u32 };
+        self.root = Open {
+            live,
+            untried: 0,
+            taken: 0,
+            items: state.open_count as u32,
+        };
         view.work += 150 + (state.live_count + state.open_count) as u64 * self.packer.work();
     }
 
-    /// Counts the solutions, and keeps them if it is to `list` some. Gives up after about that many, or `most_nodes`.
-    pub fn search(&mut self, cpu: Cpu, list: Option<u64>, most_nodes: u64, ledger: &mut Ledger) -> Option<u64> {
+    /// Counts the solutions, and keeps them if it is to `list` some. Gives up after about that
+    /// many, or `most_nodes`.
+    pub fn search(
+        &mut self,
+        cpu: Cpu,
+        list: Option<u64>,
+        most_nodes: u64,
+        ledger: &mut Ledger,
+    ) -> Option<u64> {
         let limits = (most_nodes, list.unwrap_or(0));
         macro_rules! by_size {
             ($($quads:literal)*) => {
@@ -109,7 +125,9 @@ impl Leaf {
 
     /// The solutions that the last search kept, as options of the base.
     pub fn solutions(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
-        self.solutions.iter().map(|&taken| bits::members([taken]).map(|option| self.origins[option] as usize))
+        self.solutions
+            .iter()
+            .map(|&taken| bits::members([taken]).map(|option| self.origins[option] as usize))
     }
 
     /// `QUADS` groups of four columns hold all the items.
@@ -129,10 +147,17 @@ impl Leaf {
         loop {
             for child in &children[..child_count] {
                 let (nonempty, scarcest) = self.columns.scan::<QUADS>(isa, child.live);
-                stack[height % STACK] = Open { untried: scarcest & child.live, ..*child };
+                stack[height % STACK] = Open {
+                    untried: scarcest & child.live,
+                    ..*child
+                };
                 height += usize::from(nonempty == child.items);
             }
-            if height == 0 || nodes > most_nodes || LIST && count > most_listed || height + BATCH > STACK {
+            if height == 0
+                || nodes > most_nodes
+                || LIST && count > most_listed
+                || height + BATCH > STACK
+            {
                 break;
             }
             let batch = height.saturating_sub(BATCH)..height;
@@ -146,9 +171,17 @@ impl Leaf {
                 stack[height % STACK] = Open { untried, ..parent };
                 height += usize::from(untried != 0);
 
-                let (live, items) = (parent.live & self.rows[option], parent.items - self.weights[option]);
+                let (live, items) = (
+                    parent.live & self.rows[option],
+                    parent.items - self.weights[option],
+                );
                 let taken = if LIST { parent.taken | 1 << option } else { 0 };
-                children[child_count % BATCH] = Open { live, untried: 0, taken, items };
+                children[child_count % BATCH] = Open {
+                    live,
+                    untried: 0,
+                    taken,
+                    items,
+                };
                 child_count += usize::from(live != 0);
                 if LIST {
                     solved[solved_count % BATCH] = taken;

@@ -1,5 +1,8 @@
 //! Squeezes the bits of live options out of sets, and closes the gaps.
-#![allow(unsafe_code, reason = "a bounds check would be a quarter of the hottest loop of wide problems")]
+#![allow(
+    unsafe_code,
+    reason = "a bounds check would be a quarter of the hottest loop of wide problems"
+)]
 
 use super::super::bits::WORD;
 use super::super::cpu::{Isa, Portable};
@@ -35,12 +38,23 @@ impl Packer {
             let mut rest = word;
             while rest != 0 {
                 let room = WORD as u32 - shift;
-                let overflow =
-                    if rest.count_ones() > room { (0..room).fold(rest, |rest, _| rest & (rest - 1)) } else { 0 };
-                self.pieces.push(Piece { mask: rest ^ overflow, source, shift });
-                (shift, rest) = ((shift + (rest ^ overflow).count_ones()) % WORD as u32, overflow);
+                let overflow = if rest.count_ones() > room {
+                    (0..room).fold(rest, |rest, _| rest & (rest - 1))
+                } else {
+                    0
+                };
+                self.pieces.push(Piece {
+                    mask: rest ^ overflow,
+                    source,
+                    shift,
+                });
+                (shift, rest) = (
+                    (shift + (rest ^ overflow).count_ones()) % WORD as u32,
+                    overflow,
+                );
                 if shift == 0 {
-                    self.runs.push(self.pieces.len() - std::mem::replace(&mut start, self.pieces.len()));
+                    self.runs
+                        .push(self.pieces.len() - std::mem::replace(&mut start, self.pieces.len()));
                 }
             }
         }
@@ -83,9 +97,9 @@ impl Packer {
                 super::super::bits::keep_loop_simple();
             }
         } else {
-            self.pieces[pieces]
-                .iter()
-                .for_each(|piece| packed |= Portable.extract(source(piece), piece.mask) << piece.shift);
+            self.pieces[pieces].iter().for_each(|piece| {
+                packed |= Portable.extract(source(piece), piece.mask) << piece.shift
+            });
         }
         packed
     }
@@ -102,12 +116,16 @@ mod tests {
         let (mut random, mut packer) = (fastrand::Rng::with_seed(4), Packer::default());
         for cpu in Cpu::all().repeat(100) {
             let width = random.usize(1..10);
-            let mut word = |_| [0, u64::MAX, random.u64(..), random.u64(..) & random.u64(..)][random.usize(..4)];
+            let mut word = |_| {
+                [0, u64::MAX, random.u64(..), random.u64(..) & random.u64(..)][random.usize(..4)]
+            };
             let [live, set] = [(); 2].map(|()| Vec::from_iter((0..width).map(&mut word)));
             let mut packed = vec![0; width];
             packer.select(&live);
             dispatch!(cpu, |isa| packer.pack(isa, &set, &mut packed));
-            let expected = bits::ones(&live).enumerate().filter(|&(_, member)| bits::contains(&set, member));
+            let expected = bits::ones(&live)
+                .enumerate()
+                .filter(|&(_, member)| bits::contains(&set, member));
             assert!(bits::ones(&packed).eq(expected.map(|(place, _)| place)));
         }
     }

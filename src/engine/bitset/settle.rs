@@ -1,9 +1,10 @@
 //! Making moves, and everything that they force.
 //!
-//! After some options die, the items' spares are brought up to date in whichever way is cheaper just then. A
-//! *recount* masks every open column with the live set, which suits dense problems where a move kills most options.
-//! A *tally* visits only the dead options' items, which suits sparse ones with thousands of items. Either way, all
-//! the forced options found are taken together before the next update.
+//! After some options die, the items' spares are brought up to date in whichever way is cheaper
+//! just then. A *recount* masks every open column with the live set, which suits dense problems
+//! where a move kills most options. A *tally* visits only the dead options' items, which suits
+//! sparse ones with thousands of items. Either way, all the forced options found are taken together
+//! before the next update.
 
 use super::super::bits::{self, BLOCK, WORD};
 use super::super::cpu::Isa;
@@ -11,7 +12,8 @@ use super::super::{Ledger, Move, Node, Starved};
 use super::frame::View;
 use super::{CONTENT, Scratch, State, Uses};
 
-/// The top level of the engine. `WIDTH` is its frame's width, or 0 where that is known only at run time.
+/// The top level of the engine. `WIDTH` is its frame's width, or 0 where that is known only at run
+/// time.
 pub(super) struct Level<'a, I, const WIDTH: usize> {
     pub isa: I,
     pub view: View<'a>,
@@ -25,7 +27,11 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
     pub fn width(&self) -> usize {
         // The division changes nothing, but tells the compiler that there are only whole blocks.
-        if WIDTH == 0 { self.state.live.len() / BLOCK * BLOCK } else { WIDTH }
+        if WIDTH == 0 {
+            self.state.live.len() / BLOCK * BLOCK
+        } else {
+            WIDTH
+        }
     }
 
     #[inline(always)]
@@ -50,10 +56,15 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
     pub fn mark_counted(&mut self) {
         let width = self.width();
-        bits::combine(&mut self.scratch.counted[..width], &self.state.live, |_, live| live);
+        bits::combine(
+            &mut self.scratch.counted[..width],
+            &self.state.live,
+            |_, live| live,
+        );
     }
 
-    /// Updates the spares for the options that have died since `mark_counted`, and takes all that is forced.
+    /// Updates the spares for the options that have died since `mark_counted`, and takes all that
+    /// is forced.
     #[inline(always)]
     pub fn settle(&mut self) -> Node {
         match self.propagate() {
@@ -68,8 +79,10 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         loop {
             let width = self.width();
             let live_count = bits::count(&self.state.live[..width]);
-            let tally_work = (self.state.live_count - live_count) * self.view.base.tally_work + 4 * width;
-            (self.state.live_count, self.state.open_count) = (live_count, bits::count(&self.state.open));
+            let tally_work =
+                (self.state.live_count - live_count) * self.view.base.tally_work + 4 * width;
+            (self.state.live_count, self.state.open_count) =
+                (live_count, bits::count(&self.state.open));
             self.view.work += 30 + 20 * self.state.open.len() as u64;
             if tally_work < self.state.open_count * (width + 4) && !self.state.stale {
                 self.view.work += 20 + tally_work as u64;
@@ -89,14 +102,31 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     fn recount(&mut self) -> Result<(), Starved> {
         let width = self.width();
         let (frame, live) = (&*self.view.frame, &self.state.live[..width]);
-        let numbers = self.state.spares.as_chunks_mut::<WORD>().0.iter_mut().zip(self.uses.need.as_chunks::<WORD>().0);
+        let numbers = self
+            .state
+            .spares
+            .as_chunks_mut::<WORD>()
+            .0
+            .iter_mut()
+            .zip(self.uses.need.as_chunks::<WORD>().0);
         for (group, (&open, (spares, need))) in self.state.open.iter().zip(numbers).enumerate() {
             let (columns, mut rest) = (frame.columns_of_group(group, width), open);
             while rest != 0 {
                 let bit = rest.trailing_zeros() as usize % WORD;
-                let extent = if WIDTH == 0 { frame.extent(group * WORD + bit, width) } else { 0..width };
-                self.view.work += if WIDTH == 0 { extent.len() as u64 + 8 } else { 0 };
-                let spare = bits::count_common(&columns[bit * width..][..width][extent.clone()], &live[extent]) as i32
+                let extent = if WIDTH == 0 {
+                    frame.extent(group * WORD + bit, width)
+                } else {
+                    0..width
+                };
+                self.view.work += if WIDTH == 0 {
+                    extent.len() as u64 + 8
+                } else {
+                    0
+                };
+                let spare = bits::count_common(
+                    &columns[bit * width..][..width][extent.clone()],
+                    &live[extent],
+                ) as i32
                     - need[bit];
                 if spare < 0 {
                     self.view.work += u64::from((open ^ rest).count_ones()) * (WIDTH as u64 + 4);
@@ -114,25 +144,41 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
     fn tally(&mut self) {
         let width = self.width();
-        let (spares, base, origins) = (&mut self.state.spares[..], &*self.view.base, &self.view.frame.origins[..]);
+        let (spares, base, origins) = (
+            &mut self.state.spares[..],
+            &*self.view.base,
+            &self.view.frame.origins[..],
+        );
         let dead = &mut self.scratch.counted[..width];
         bits::combine(dead, &self.state.live, |was, is| was ^ is);
         bits::for_each(
             dead,
             #[inline(always)]
-            |option| base.for_needy_items(origins[option] as usize, |item| spares[item as usize] -= 1),
+            |option| {
+                base.for_needy_items(origins[option] as usize, |item| spares[item as usize] -= 1)
+            },
         );
     }
 
-    /// Takes all the live options of the open items that have none to spare. Says whether there were any.
+    /// Takes all the live options of the open items that have none to spare. Says whether there
+    /// were any.
     #[inline(always)]
     fn take_forced(&mut self) -> Result<bool, Starved> {
         let width = self.width();
         let mut in_registers = [0; WIDTH];
-        let forced = if WIDTH == 0 { &mut self.scratch.set[..width] } else { &mut in_registers[..] };
+        let forced = if WIDTH == 0 {
+            &mut self.scratch.set[..width]
+        } else {
+            &mut in_registers[..]
+        };
         bits::combine(forced, &self.state.live, |_, _| 0);
         let mut any = false;
-        for (group, (&open, spares)) in self.state.open.iter().zip(self.state.spares.as_chunks::<WORD>().0).enumerate()
+        for (group, (&open, spares)) in self
+            .state
+            .open
+            .iter()
+            .zip(self.state.spares.as_chunks::<WORD>().0)
+            .enumerate()
         {
             let mut tight = self.isa.below(spares, |_| [1; 16]) & open;
             any |= tight != 0;
@@ -142,7 +188,11 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
                 if spares[bit] < 0 {
                     return Err(Starved);
                 }
-                let extent = if WIDTH == 0 { self.view.frame.extent(item, width) } else { 0..width };
+                let extent = if WIDTH == 0 {
+                    self.view.frame.extent(item, width)
+                } else {
+                    0..width
+                };
                 self.view.work += 10 + extent.len() as u64 / 2;
                 bits::combine(
                     &mut forced[extent.clone()],
@@ -173,11 +223,17 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
     fn take(&mut self, option: usize) {
         let (width, origin) = (self.width(), self.view.origin(option));
-        bits::combine(&mut self.state.live[..width], self.view.row(self.isa, option, width), |live, row| live & row);
+        bits::combine(
+            &mut self.state.live[..width],
+            self.view.row(self.isa, option, width),
+            |live, row| live & row,
+        );
         self.ledger.taken.push(self.view.base.options[origin]);
         let exact_items = self.view.base.exact_items(origin);
         let (open, spares) = (&mut self.state.open[..], &mut self.state.spares[..]);
-        exact_items.iter().for_each(|&item| close(open, spares, item as usize));
+        exact_items
+            .iter()
+            .for_each(|&item| close(open, spares, item as usize));
         self.view.work += 40 + (width + 3 * exact_items.len()) as u64;
         if self.view.base.counted {
             self.use_counted_items(origin);
@@ -188,7 +244,10 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     fn use_counted_items(&mut self, origin: usize) {
         let (width, items) = (self.width(), self.view.base.counted_items(origin));
         let (open, spares) = (&mut self.state.open[..], &mut self.state.spares[..]);
-        let (needs, full_at) = (&mut self.uses.need[..self.uses.full_at.len()], &self.uses.full_at[..]);
+        let (needs, full_at) = (
+            &mut self.uses.need[..self.uses.full_at.len()],
+            &self.uses.full_at[..],
+        );
         self.uses.trail.push(origin as u16);
         self.view.work += 7 * items.len() as u64;
         self.scratch.full.clear();
@@ -196,7 +255,8 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
             needs[item] -= 1;
             let need = needs[item];
             if need > 0 {
-                // The option itself is about to be counted as dead, but it was not lost to this item.
+                // The option itself is about to be counted as dead, but it was not lost to this
+                // item.
                 spares[item] += 1;
             } else if need == 0 {
                 close(open, spares, item);
@@ -207,9 +267,11 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         }
         for &item in &self.scratch.full {
             self.view.work += 15 + width as u64 / 2;
-            bits::combine(&mut self.state.live[..width], self.view.without(self.isa, item, width), |live, without| {
-                live & without
-            });
+            bits::combine(
+                &mut self.state.live[..width],
+                self.view.without(self.isa, item, width),
+                |live, without| live & without,
+            );
         }
     }
 }

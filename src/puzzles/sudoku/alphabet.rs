@@ -13,8 +13,8 @@ pub(super) const EMPTY_MARKS: &[u8] = b".0_-*xX";
 
 /// The way that a grid's digits are written. The default is `1` to `9` and then `A` to `P`.
 ///
-/// It parses from its symbols in order, such as `0123456789ABCDEF`, or from `1..` or `0..` for decimal numbers that
-/// start there and are set apart by spaces. Letters are read in either case.
+/// It parses from its symbols in order, such as `0123456789ABCDEF`, or from `1..` or `0..` for
+/// decimal numbers that start there and are set apart by spaces. Letters are read in either case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Alphabet(pub(super) Spelling);
 
@@ -34,7 +34,8 @@ impl Default for Alphabet {
 }
 
 impl Alphabet {
-    /// A grid on one line, with `.` for an empty cell and `?` for a digit that the alphabet is too short for.
+    /// A grid on one line, with `.` for an empty cell and `?` for a digit that the alphabet is too
+    /// short for.
     pub fn spell(&self, grid: &Grid) -> String {
         let mut text = String::with_capacity(grid.cells.len() + 24);
         for &digit in &grid.cells {
@@ -51,30 +52,42 @@ impl Alphabet {
         match (&self.0, digit.checked_sub(1)) {
             (_, None) => text.push('.'),
             (Spelling::Symbols(symbols), Some(index)) => {
-                text.push(Some(symbols[usize::from(index)]).filter(|&symbol| symbol != 0).unwrap_or(b'?').into());
+                text.push(
+                    Some(symbols[usize::from(index)])
+                        .filter(|&symbol| symbol != 0)
+                        .unwrap_or(b'?')
+                        .into(),
+                );
             }
-            (Spelling::Numbers { first }, Some(index)) => text.push_str(&(first + index).to_string()),
+            (Spelling::Numbers { first }, Some(index)) => {
+                text.push_str(&(first + index).to_string())
+            }
         }
     }
 
     /// The digit that one character stands for in a grid of this side, or 0 for an empty cell.
     pub(super) fn digit(&self, symbol: u8, side: usize) -> Option<u8> {
         let index = match &self.0 {
-            Spelling::Symbols(symbols) => {
-                symbols[..side].iter().position(|own| *own != 0 && own.eq_ignore_ascii_case(&symbol))
-            }
-            Spelling::Numbers { first } => {
-                char::from(symbol).to_digit(10).and_then(|number| (number as usize).checked_sub(usize::from(*first)))
-            }
+            Spelling::Symbols(symbols) => symbols[..side]
+                .iter()
+                .position(|own| *own != 0 && own.eq_ignore_ascii_case(&symbol)),
+            Spelling::Numbers { first } => char::from(symbol)
+                .to_digit(10)
+                .and_then(|number| (number as usize).checked_sub(usize::from(*first))),
         };
-        index.filter(|&index| index < side).map(|index| index as u8 + 1).or(EMPTY_MARKS.contains(&symbol).then_some(0))
+        index
+            .filter(|&index| index < side)
+            .map(|index| index as u8 + 1)
+            .or(EMPTY_MARKS.contains(&symbol).then_some(0))
     }
 }
 
 impl fmt::Display for Alphabet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Spelling::Symbols(symbols) => f.write_str(String::from_utf8_lossy(&symbols).trim_end_matches('\0')),
+            Spelling::Symbols(symbols) => {
+                f.write_str(String::from_utf8_lossy(&symbols).trim_end_matches('\0'))
+            }
             Spelling::Numbers { first } => write!(f, "{first}.."),
         }
     }
@@ -85,16 +98,26 @@ impl FromStr for Alphabet {
 
     fn from_str(text: &str) -> Result<Alphabet, PuzzleError> {
         if let "0.." | "1.." = text {
-            return Ok(Alphabet(Spelling::Numbers { first: u8::from(text == "1..") }));
+            return Ok(Alphabet(Spelling::Numbers {
+                first: u8::from(text == "1.."),
+            }));
         }
         let given = text.as_bytes();
-        let is_new = |(index, symbol): (usize, &u8)| !given[..index].iter().any(|old| old.eq_ignore_ascii_case(symbol));
+        let is_new = |(index, symbol): (usize, &u8)| {
+            !given[..index]
+                .iter()
+                .any(|old| old.eq_ignore_ascii_case(symbol))
+        };
         if !(SIDES.contains(&given.len())
             && given.iter().all(u8::is_ascii_alphanumeric)
             && given.iter().enumerate().all(is_new))
         {
-            return Err(PuzzleError::new("an alphabet is 4 to 25 different ASCII letters or digits, or 0.. or 1.."));
+            return Err(PuzzleError::new(
+                "an alphabet is 4 to 25 different ASCII letters or digits, or 0.. or 1..",
+            ));
         }
-        Ok(Alphabet(Spelling::Symbols(std::array::from_fn(|index| given.get(index).copied().unwrap_or(0)))))
+        Ok(Alphabet(Spelling::Symbols(std::array::from_fn(|index| {
+            given.get(index).copied().unwrap_or(0)
+        }))))
     }
 }

@@ -3,25 +3,38 @@
 use super::{Alphabet, Grid, Sudoku};
 
 /// By the walls that meet: 1 up, 2 down, 4 left, 8 right.
-const CORNERS: [char; 16] = [' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼'];
+const CORNERS: [char; 16] = [
+    ' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼',
+];
 
 impl Sudoku {
-    /// A grid in box-drawing characters, with a line feed after each line. Cages and diagonals are not shown.
+    /// A grid in box-drawing characters, with a line feed after each line. Cages and diagonals are
+    /// not shown.
     ///
     /// # Panics
     ///
     /// If the grid is of another size.
     pub fn draw(&self, grid: &Grid, alphabet: &Alphabet) -> String {
-        assert_eq!(grid.side(), self.side, "the grid and the rules are of different sizes");
+        assert_eq!(
+            grid.side(),
+            self.side,
+            "the grid and the rules are of different sizes"
+        );
         let symbols = Vec::from_iter(grid.cells().iter().map(|&digit| {
             let mut symbol = String::new();
             alphabet.write(digit, &mut symbol);
             symbol
         }));
-        let (side, width) = (self.side, symbols.iter().map(String::len).max().unwrap_or(1));
+        let (side, width) = (
+            self.side,
+            symbols.iter().map(String::len).max().unwrap_or(1),
+        );
         // Counted from 1, so that the outside is a region too.
         let region = |row: usize, column: usize| {
-            [row, column].iter().all(|at| (1..=side).contains(at)).then(|| self.regions[(row - 1) * side + column - 1])
+            [row, column]
+                .iter()
+                .all(|at| (1..=side).contains(at))
+                .then(|| self.regions[(row - 1) * side + column - 1])
         };
         let right_of = |row, column| region(row, column) != region(row, column + 1);
         let below = |row, column| region(row, column) != region(row + 1, column);
@@ -32,7 +45,10 @@ impl Sudoku {
             for column in 0..=side {
                 let floor = if below(row, column) { "─" } else { " " };
                 if column > 0 {
-                    cells += &format!(" {:>width$}", symbols[row.saturating_sub(1) * side + column - 1]);
+                    cells += &format!(
+                        " {:>width$}",
+                        symbols[row.saturating_sub(1) * side + column - 1]
+                    );
                     rule += &floor.repeat(width + 1);
                 }
                 if has_wall(column) {
@@ -40,10 +56,19 @@ impl Sudoku {
                         cells.push(' ');
                         rule += floor;
                     }
-                    let walls =
-                        [right_of(row, column), right_of(row + 1, column), below(row, column), below(row, column + 1)];
+                    let walls = [
+                        right_of(row, column),
+                        right_of(row + 1, column),
+                        below(row, column),
+                        below(row, column + 1),
+                    ];
                     cells.push(if walls[0] { '│' } else { ' ' });
-                    rule.push(CORNERS[walls.iter().rev().fold(0, |index, &wall| 2 * index + usize::from(wall))]);
+                    rule.push(
+                        CORNERS[walls
+                            .iter()
+                            .rev()
+                            .fold(0, |index, &wall| 2 * index + usize::from(wall))],
+                    );
                 }
             }
             if row > 0 {

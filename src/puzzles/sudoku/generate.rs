@@ -4,11 +4,11 @@ use super::{Grid, Sudoku};
 use crate::{Error, Solution, Solver};
 
 impl Sudoku {
-    /// A puzzle that has one solution, and would have more if any clue were taken away. Gives `None` if the rules
-    /// allow no grid at all.
+    /// A puzzle that has one solution, and would have more if any clue were taken away. Gives
+    /// `None` if the rules allow no grid at all.
     ///
-    /// A seed gives the same puzzle each time in any one release. A 9×9 takes about a millisecond, but from 20×20 up
-    /// the last clues can take hours to try.
+    /// A seed gives the same puzzle each time in any one release. A 9×9 takes about a millisecond,
+    /// but from 20×20 up the last clues can take hours to try.
     ///
     /// ```
     /// # use quadrille::puzzles::sudoku::Sudoku;
@@ -18,11 +18,12 @@ impl Sudoku {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn generate(&self, seed: u64) -> Option<Grid> {
-        self.generate_with(seed, |mut solver| solver.first()).expect("a query with no limit cannot fail")
+        self.generate_with(seed, |mut solver| solver.first())
+            .expect("a query with no limit cannot fail")
     }
 
-    /// Like [`generate`](Self::generate), but each search is made by `first`, which can set limits before it calls
-    /// [`Solver::first`].
+    /// Like [`generate`](Self::generate), but each search is made by `first`, which can set limits
+    /// before it calls [`Solver::first`].
     ///
     /// # Errors
     ///
@@ -33,7 +34,9 @@ impl Sudoku {
         mut first: impl FnMut(Solver<'_>) -> Result<Option<Solution>, Error>,
     ) -> Result<Option<Grid>, Error> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let Some(full) = first(self.model.solver().seed(random.u64(..)))? else { return Ok(None) };
+        let Some(full) = first(self.model.solver().seed(random.u64(..)))? else {
+            return Ok(None);
+        };
         let mut puzzle = self.grid(&full);
         let mut cells = Vec::from_iter(0..puzzle.cells.len());
         random.shuffle(&mut cells);

@@ -1,7 +1,7 @@
 //! Sudoku from 4×4 to 25×25, with oblong boxes, diagonals, jigsaw regions and killer cages.
 //!
-//! A [`Sudoku`] is a set of rules, built into a model once. Each puzzle is then a query on that model, whose clues are
-//! required options.
+//! A [`Sudoku`] is a set of rules, built into a model once. Each puzzle is then a query on that
+//! model, whose clues are required options.
 //!
 //! ```
 //! use quadrille::puzzles::sudoku::{Grid, Sudoku};
@@ -35,7 +35,8 @@ pub use rules::SudokuBuilder;
 use super::PuzzleError;
 use crate::{Model, OptionId, Solver};
 
-/// The rules of one kind of Sudoku, ready to solve any number of puzzles from any number of threads.
+/// The rules of one kind of Sudoku, ready to solve any number of puzzles from any number of
+/// threads.
 #[derive(Clone, Debug)]
 pub struct Sudoku {
     side: usize,
@@ -46,7 +47,8 @@ pub struct Sudoku {
 }
 
 impl Sudoku {
-    /// Ordinary Sudoku with `side` cells to a row. Boxes are as square as can be, and no taller than they are wide.
+    /// Ordinary Sudoku with `side` cells to a row. Boxes are as square as can be, and no taller
+    /// than they are wide.
     ///
     /// # Errors
     ///
@@ -71,11 +73,15 @@ impl Sudoku {
     ///
     /// If the puzzle is of another size.
     pub fn solve(&self, puzzle: &Grid) -> Option<Grid> {
-        let first = self.solver(puzzle).first().expect("a query with no limit cannot fail");
+        let first = self
+            .solver(puzzle)
+            .first()
+            .expect("a query with no limit cannot fail");
         first.map(|solution| self.grid(&solution))
     }
 
-    /// A solver for a puzzle, to ask any question of. It has one solution for each way to fill the grid.
+    /// A solver for a puzzle, to ask any question of. It has one solution for each way to fill the
+    /// grid.
     ///
     /// ```
     /// # use quadrille::puzzles::sudoku::{Grid, Sudoku};
@@ -87,9 +93,17 @@ impl Sudoku {
     ///
     /// If the puzzle is of another size.
     pub fn solver(&self, puzzle: &Grid) -> Solver<'_> {
-        assert_eq!(puzzle.side(), self.side, "the puzzle and the rules are of different sizes");
+        assert_eq!(
+            puzzle.side(),
+            self.side,
+            "the puzzle and the rules are of different sizes"
+        );
         let mut clues = Vec::with_capacity(puzzle.cells().len());
-        let filled = puzzle.cells().iter().enumerate().filter(|&(_, &digit)| digit > 0);
+        let filled = puzzle
+            .cells()
+            .iter()
+            .enumerate()
+            .filter(|&(_, &digit)| digit > 0);
         clues.extend(filled.map(|(cell, &digit)| self.option(cell, digit)));
         self.model.solver().require(clues)
     }
@@ -102,7 +116,10 @@ impl Sudoku {
                 *cell = (index % side) as u8 + 1;
             }
         }
-        Grid { side: self.side, cells }
+        Grid {
+            side: self.side,
+            cells,
+        }
     }
 
     fn option(&self, cell: usize, digit: u8) -> OptionId {

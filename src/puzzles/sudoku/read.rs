@@ -1,7 +1,7 @@
 //! From the lines of a file to puzzles.
 //!
-//! Nothing that could be a puzzle is skipped in silence. Words are a title beside a grid, but among one-line puzzles
-//! they are an error, unless they are a header or a numbered title.
+//! Nothing that could be a puzzle is skipped in silence. Words are a title beside a grid, but among
+//! one-line puzzles they are an error, unless they are a header or a numbered title.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -47,7 +47,8 @@ impl Record {
         &self.alphabet
     }
 
-    /// Whether the puzzle shows too few digits to tell its alphabet, so that the usual one was assumed.
+    /// Whether the puzzle shows too few digits to tell its alphabet, so that the usual one was
+    /// assumed.
     pub fn is_alphabet_assumed(&self) -> bool {
         self.is_assumed
     }
@@ -61,8 +62,8 @@ enum Last {
     Grid,
 }
 
-/// Streams the puzzles of a file, in any of the forms in `docs/sudoku.md`, in constant memory. Needs the `files`
-/// feature.
+/// Streams the puzzles of a file, in any of the forms in `docs/sudoku.md`, in constant memory.
+/// Needs the `files` feature.
 ///
 /// A bad record is an error that names its line, and reading goes on after it.
 ///
@@ -122,7 +123,11 @@ impl<R: Read> Reader<R> {
             }
             _ if self.skipping == Some(true) => {}
             Line::Row(tokens) => {
-                self.rows.0.push_back(Row { line: number, follows_gap: std::mem::take(&mut self.follows_gap), tokens });
+                self.rows.0.push_back(Row {
+                    line: number,
+                    follows_gap: std::mem::take(&mut self.follows_gap),
+                    tokens,
+                });
                 if self.rows.is_full() {
                     self.take_rows(false);
                 }
@@ -131,12 +136,14 @@ impl<R: Read> Reader<R> {
                 self.end_rows(false);
                 // After a grid they are its working state.
                 if std::mem::replace(&mut self.last, Last::Grid) != Last::Grid {
-                    self.ready.push_back(Err(PuzzleError::at(number, PENCIL_MARKS)));
+                    self.ready
+                        .push_back(Err(PuzzleError::at(number, PENCIL_MARKS)));
                 }
             }
             Line::Text(text)
                 if self.rows.is_mid_grid()
-                    && (!text.contains(char::is_alphabetic) || text.matches(['.', '0', '-', '_', '|']).count() > 2) =>
+                    && (!text.contains(char::is_alphabetic)
+                        || text.matches(['.', '0', '-', '_', '|']).count() > 2) =>
             {
                 self.take_line(number, Line::Row(text.chars().map(Token::Symbol).collect()));
             }
@@ -151,8 +158,10 @@ impl<R: Read> Reader<R> {
             }
             Line::OnlySolution => {
                 self.begin_one_line();
-                self.ready
-                    .push_back(Err(PuzzleError::at(number, "the puzzle before this solution is damaged or missing")));
+                self.ready.push_back(Err(PuzzleError::at(
+                    number,
+                    "the puzzle before this solution is damaged or missing",
+                )));
             }
         }
     }
@@ -166,19 +175,27 @@ impl<R: Read> Reader<R> {
         self.last = Last::OneLine;
     }
 
-    /// Reports all but the last `spared` waiting texts, unless they are a header, a count or a numbered title.
+    /// Reports all but the last `spared` waiting texts, unless they are a header, a count or a
+    /// numbered title.
     fn refuse_texts(&mut self, spared: usize) {
         for (line, text) in self.texts.drain(..self.texts.len().saturating_sub(spared)) {
             let lower = text.to_lowercase();
-            let word = lower.trim_matches(|symbol: char| !symbol.is_alphabetic()).trim_end_matches('s');
-            let is_title = ["grid", "puzzle", "sudoku", "quiz", "quizze", "question"].contains(&word);
-            let has_value = text
-                .split([',', ';', '\t'])
-                .any(|field| field.trim().parse::<f64>().is_ok() || field.matches(char::is_numeric).count() > 8);
-            let is_header = text.contains([',', ';', '\t']) && !has_value || text.parse::<u32>().is_ok();
+            let word = lower
+                .trim_matches(|symbol: char| !symbol.is_alphabetic())
+                .trim_end_matches('s');
+            let is_title =
+                ["grid", "puzzle", "sudoku", "quiz", "quizze", "question"].contains(&word);
+            let has_value = text.split([',', ';', '\t']).any(|field| {
+                field.trim().parse::<f64>().is_ok() || field.matches(char::is_numeric).count() > 8
+            });
+            let is_header =
+                text.contains([',', ';', '\t']) && !has_value || text.parse::<u32>().is_ok();
             if !(is_title || is_header && self.last == Last::Nothing) {
                 let shown: String = text.chars().take(40).collect();
-                self.ready.push_back(Err(PuzzleError::at(line, format!("{shown:?} is not a puzzle"))));
+                self.ready.push_back(Err(PuzzleError::at(
+                    line,
+                    format!("{shown:?} is not a puzzle"),
+                )));
             }
         }
     }
@@ -191,7 +208,10 @@ impl<R: Read> Reader<R> {
             None if tokens.len() == 729 => Err(PuzzleError::at(line, PENCIL_MARKS)),
             None => Err(PuzzleError::at(
                 line,
-                format!("the puzzle has {} cells; a 9×9 has 81, a 16×16 has 256", tokens.len()),
+                format!(
+                    "the puzzle has {} cells; a 9×9 has 81, a 16×16 has 256",
+                    tokens.len()
+                ),
             )),
         };
         self.ready.push_back(record);
@@ -204,14 +224,25 @@ impl<R: Read> Reader<R> {
         line_of: impl Fn(usize) -> usize,
         label: String,
     ) -> Result<Record, PuzzleError> {
-        let (alphabet, is_assumed) = self.alphabet.map_or_else(|| guess_alphabet(tokens, side), |given| (given, false));
+        let (alphabet, is_assumed) = self
+            .alphabet
+            .map_or_else(|| guess_alphabet(tokens, side), |given| (given, false));
         let line = line_of(0);
         if self.alphabet.is_some() && (4..side).contains(&self.classifier.symbols.len()) {
-            return Err(PuzzleError::at(line, format!("the alphabet is too short for a {side}×{side} Sudoku")));
+            return Err(PuzzleError::at(
+                line,
+                format!("the alphabet is too short for a {side}×{side} Sudoku"),
+            ));
         }
-        let puzzle =
-            decode(tokens, side, &alphabet).map_err(|(cell, why)| PuzzleError::at(line_of(cell / side), why))?;
-        Ok(Record { line, puzzle, label, alphabet, is_assumed })
+        let puzzle = decode(tokens, side, &alphabet)
+            .map_err(|(cell, why)| PuzzleError::at(line_of(cell / side), why))?;
+        Ok(Record {
+            line,
+            puzzle,
+            label,
+            alphabet,
+            is_assumed,
+        })
     }
 
     fn end_rows(&mut self, before_one_line: bool) {
@@ -221,39 +252,59 @@ impl<R: Read> Reader<R> {
     }
 
     fn take_rows(&mut self, before_one_line: bool) {
-        let is_small =
-            |token: Token| token.is_plausible(4) || self.alphabet.is_some() && self.classifier.symbols.len() == 4;
+        let is_small = |token: Token| {
+            token.is_plausible(4) || self.alphabet.is_some() && self.classifier.symbols.len() == 4
+        };
         let lines = match self.rows.take(self.last == Last::Nothing, is_small) {
             Taken::Nothing => return,
             Taken::Lines(rows) => rows,
             // Among one-line puzzles, a few short lines are that many damaged ones.
-            Taken::Grid(rows, side) if 2 * rows.len() <= side && (before_one_line || self.last == Last::OneLine) => {
+            Taken::Grid(rows, side)
+                if 2 * rows.len() <= side && (before_one_line || self.last == Last::OneLine) =>
+            {
                 rows
             }
             Taken::Grid(rows, side) => return self.add_grid(&rows, side),
         };
-        lines.iter().for_each(|row| self.add_one_line(row.line, &row.tokens, String::new()));
+        lines
+            .iter()
+            .for_each(|row| self.add_one_line(row.line, &row.tokens, String::new()));
     }
 
     fn add_grid(&mut self, grid: &[Row], side: usize) {
         if self.last == Last::OneLine {
             self.refuse_texts(1);
         }
-        let title = self.texts.drain(..).next_back().map(|(_, text)| text).filter(|text| text.parse::<u32>().is_err());
+        let title = self
+            .texts
+            .drain(..)
+            .next_back()
+            .map(|(_, text)| text)
+            .filter(|text| text.parse::<u32>().is_err());
         let record = match grid.iter().find(|row| row.tokens.len() != side) {
             Some(row) => Err(PuzzleError::at(
                 row.line,
-                format!("the row has {} cells, and the others have {side}", row.tokens.len()),
+                format!(
+                    "the row has {} cells, and the others have {side}",
+                    row.tokens.len()
+                ),
             )),
-            None if !is_side(side) => {
-                Err(PuzzleError::at(grid[0].line, format!("no Sudoku with boxes has rows of {side} cells")))
-            }
-            None if grid.len() != side => {
-                Err(PuzzleError::at(grid[0].line, format!("the grid has {} rows of {side} cells", grid.len())))
-            }
+            None if !is_side(side) => Err(PuzzleError::at(
+                grid[0].line,
+                format!("no Sudoku with boxes has rows of {side} cells"),
+            )),
+            None if grid.len() != side => Err(PuzzleError::at(
+                grid[0].line,
+                format!("the grid has {} rows of {side} cells", grid.len()),
+            )),
             None => {
                 let tokens = Vec::from_iter(grid.iter().flat_map(|row| &row.tokens).copied());
-                self.record(&tokens, side, |row| grid[row].line, title.unwrap_or_default())
+                self.record(
+                    &tokens,
+                    side,
+                    |row| grid[row].line,
+                    title.unwrap_or_default(),
+                )
             }
         };
         self.ready.push_back(record);
@@ -269,7 +320,9 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() {
             match self.lines.next() {
-                Some(Ok(text)) => self.take_line(self.lines.number, self.classifier.classify(&text)),
+                Some(Ok(text)) => {
+                    self.take_line(self.lines.number, self.classifier.classify(&text))
+                }
                 Some(Err(error)) => {
                     self.end_rows(false);
                     self.ready.push_back(Err(error));

@@ -1,7 +1,8 @@
 //! From a run of rows to grids.
 //!
-//! The run is read a little ahead. Its commonest width says how many rows make the next grid, and its blank lines say
-//! where a grid ends if it has too few or too many. So a damaged row spoils its own grid and no other.
+//! The run is read a little ahead. Its commonest width says how many rows make the next grid, and
+//! its blank lines say where a grid ends if it has too few or too many. So a damaged row spoils its
+//! own grid and no other.
 
 use std::collections::VecDeque;
 
@@ -35,7 +36,9 @@ impl Row {
     /// Whether it may be the number of puzzles in the file.
     pub fn is_count(&self) -> bool {
         let is_digit = |token: &Token| matches!(token, Token::Symbol('0'..='9'));
-        self.tokens.len() < 8 && self.tokens.iter().all(is_digit) && self.tokens[0] != Token::Symbol('0')
+        self.tokens.len() < 8
+            && self.tokens.iter().all(is_digit)
+            && self.tokens[0] != Token::Symbol('0')
     }
 }
 
@@ -54,11 +57,12 @@ fn counts_up(tokens: impl Iterator<Item = Token>) -> bool {
 
 /// The commonest value, and of equals the first that is preferred.
 fn commonest(values: &[usize], is_preferred: impl Fn(usize) -> bool) -> Option<usize> {
-    values
-        .iter()
-        .copied()
-        .rev()
-        .max_by_key(|&value| (values.iter().filter(|&&other| other == value).count(), is_preferred(value)))
+    values.iter().copied().rev().max_by_key(|&value| {
+        (
+            values.iter().filter(|&&other| other == value).count(),
+            is_preferred(value),
+        )
+    })
 }
 
 pub(super) enum Taken {
@@ -79,7 +83,8 @@ impl Rows {
 
     /// Whether the rows so far stop in the middle of a grid.
     pub fn is_mid_grid(&self) -> bool {
-        self.side().is_some_and(|side| !self.written().count().is_multiple_of(side))
+        self.side()
+            .is_some_and(|side| !self.written().count().is_multiple_of(side))
     }
 
     /// Uses up at least one row. `is_small` says whether a cell can be in a 4×4.
@@ -109,10 +114,14 @@ impl Rows {
     }
 
     fn side(&self) -> Option<usize> {
-        commonest(&Vec::from_iter(self.written().take(5).map(|row| row.tokens.len())), is_side)
+        commonest(
+            &Vec::from_iter(self.written().take(5).map(|row| row.tokens.len())),
+            is_side,
+        )
     }
 
-    /// Drops the header and index that pandas writes, or the empty column that a delimiter ending each row makes.
+    /// Drops the header and index that pandas writes, or the empty column that a delimiter ending
+    /// each row makes.
     fn drop_margins(&mut self) {
         let rows = &mut self.0;
         let width = rows.iter().map(|row| row.tokens.len()).max().unwrap_or(0);
@@ -124,25 +133,39 @@ impl Rows {
             && rows[0].tokens[0] == Token::Blank
             && counts_up(rows[0].tokens[1..].iter().copied())
             && counts_up(rows.iter().skip(1).map(|row| row.tokens[0]));
-        let ends_empty = |row: &Row| row.tokens.len() < width || row.tokens.last() == Some(&Token::Blank);
+        let ends_empty =
+            |row: &Row| row.tokens.len() < width || row.tokens.last() == Some(&Token::Blank);
         if has_index {
             rows.pop_front();
-            rows.iter_mut().filter(|row| row.tokens.len() > 1).for_each(|row| _ = row.tokens.remove(0));
-        } else if ![6, 9, 16, 25, rows.len()].contains(&width) && rows.len() + 1 >= width && rows.iter().all(ends_empty)
+            rows.iter_mut()
+                .filter(|row| row.tokens.len() > 1)
+                .for_each(|row| _ = row.tokens.remove(0));
+        } else if ![6, 9, 16, 25, rows.len()].contains(&width)
+            && rows.len() + 1 >= width
+            && rows.iter().all(ends_empty)
         {
-            rows.iter_mut().for_each(|row| row.tokens.truncate(width - 1));
+            rows.iter_mut()
+                .for_each(|row| row.tokens.truncate(width - 1));
         }
     }
 
-    /// Drops the lines of dashes that are no rows of the next grid. They can be rows only if it uses dashes for empty
-    /// cells, and even then not if there is one after each band.
+    /// Drops the lines of dashes that are no rows of the next grid. They can be rows only if it
+    /// uses dashes for empty cells, and even then not if there is one after each band.
     fn drop_rules(&mut self, side: usize) {
-        let uses_dashes = self.written().take(side).any(|row| row.tokens.contains(&Token::Symbol('-')));
+        let uses_dashes = self
+            .written()
+            .take(side)
+            .any(|row| row.tokens.contains(&Token::Symbol('-')));
         let band = box_height(side).unwrap_or(side);
         let (mut position, mut kept, extent) = (0, 0, side + side / band - 1);
-        let is_ruled = self.0.len() >= extent && (band..extent).step_by(band + 1).all(|rule| self.0[rule].is_dashes());
+        let is_ruled = self.0.len() >= extent
+            && (band..extent)
+                .step_by(band + 1)
+                .all(|rule| self.0[rule].is_dashes());
         self.0.retain(|row| {
-            let may_be_row = uses_dashes && row.tokens.len() == side && !(is_ruled && position % (band + 1) == band);
+            let may_be_row = uses_dashes
+                && row.tokens.len() == side
+                && !(is_ruled && position % (band + 1) == band);
             let stays = kept >= side || !row.is_dashes() || may_be_row;
             (position, kept) = (position + 1, kept + usize::from(stays));
             stays
@@ -154,31 +177,50 @@ impl Rows {
         let (rows, has_ended) = (&self.0, !self.is_full());
         let is_uneven = !rows.len().is_multiple_of(side);
         let is_surplus = has_ended && is_uneven && !rows[rows.len() - 1].is_blank();
-        let is_between = !is_start && rows.get(side + 1).is_some_and(Row::is_blank) && (is_uneven || !has_ended);
-        rows[0].is_blank() && (is_surplus || is_between || rows.len() != side && rows.iter().all(Row::is_blank))
+        let is_between =
+            !is_start && rows.get(side + 1).is_some_and(Row::is_blank) && (is_uneven || !has_ended);
+        rows[0].is_blank()
+            && (is_surplus || is_between || rows.len() != side && rows.iter().all(Row::is_blank))
     }
 
-    /// Whether lines of sixteen are whole 4×4 puzzles: most can be, or they are too few for a grid and some can be.
-    /// Sixteen empty ones are one grid.
+    /// Whether lines of sixteen are whole 4×4 puzzles: most can be, or they are too few for a grid
+    /// and some can be. Sixteen empty ones are one grid.
     fn are_small(&self, is_small: impl Fn(Token) -> bool) -> bool {
-        let has_clues =
-            |row: &&Row| !row.tokens.iter().all(|&token| token.is_surely_empty() || token == Token::Symbol('0'));
+        let has_clues = |row: &&Row| {
+            !row.tokens
+                .iter()
+                .all(|&token| token.is_surely_empty() || token == Token::Symbol('0'))
+        };
         let sample = || self.0.iter().take(16).filter(has_clues);
-        let (small, all) =
-            (sample().filter(|row| row.tokens.iter().all(|&token| is_small(token))).count(), sample().count());
+        let (small, all) = (
+            sample()
+                .filter(|row| row.tokens.iter().all(|&token| is_small(token)))
+                .count(),
+            sample().count(),
+        );
         3 * small > 2 * all || self.0.len() < 12 && (small > 0 || all < 3)
     }
 
-    /// How many rows are meant as the next grid. If blank lines do not agree with `side` rows, and usually come after
-    /// each grid or each band, they decide.
+    /// How many rows are meant as the next grid. If blank lines do not agree with `side` rows, and
+    /// usually come after each grid or each band, they decide.
     fn height(&self, side: usize) -> usize {
-        let starts = (1..self.0.len()).filter(|&row| self.0[row].follows_gap).chain([self.0.len()]);
+        let starts = (1..self.0.len())
+            .filter(|&row| self.0[row].follows_gap)
+            .chain([self.0.len()]);
         let ends = Vec::from_iter(starts.take(12));
-        let lengths = Vec::from_iter([0].iter().chain(&ends).zip(&ends).map(|(start, end)| end - start));
+        let lengths = Vec::from_iter(
+            [0].iter()
+                .chain(&ends)
+                .zip(&ends)
+                .map(|(start, end)| end - start),
+        );
         let usual = commonest(&lengths, |length| side.is_multiple_of(length))
             .filter(|&usual| usual > 1 && side.is_multiple_of(usual));
         let is_regular = |&usual: &usize| {
-            ends.len() > side / usual && lengths[..side / usual].iter().all(|&length| length <= usual + 2)
+            ends.len() > side / usual
+                && lengths[..side / usual]
+                    .iter()
+                    .all(|&length| length <= usual + 2)
         };
         match usual.filter(is_regular) {
             Some(usual) if !ends.contains(&side) => ends[side / usual - 1],

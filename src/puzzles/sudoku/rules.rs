@@ -1,8 +1,9 @@
 //! From rules to a model.
 //!
-//! Each cell is a primary item, and so is each digit of each *house*: a row, column, region, diagonal or cage. An
-//! option puts a digit in a cell, and covers the cell and that digit of the cell's houses. A cage has fewer cells than
-//! digits, so it also has an option for each set of digits with the right sum, which covers the digits left out.
+//! Each cell is a primary item, and so is each digit of each *house*: a row, column, region,
+//! diagonal or cage. An option puts a digit in a cell, and covers the cell and that digit of the
+//! cell's houses. A cage has fewer cells than digits, so it also has an option for each set of
+//! digits with the right sum, which covers the digits left out.
 
 use super::grid::check_side;
 use super::{PuzzleError, Sudoku};
@@ -39,34 +40,57 @@ enum Regions {
 
 /// The rows in a box of an ordinary grid, unless the side is prime.
 pub(super) fn box_height(side: usize) -> Option<usize> {
-    (2..=side.isqrt()).rev().find(|&rows| side.is_multiple_of(rows))
+    (2..=side.isqrt())
+        .rev()
+        .find(|&rows| side.is_multiple_of(rows))
 }
 
 impl SudokuBuilder {
     pub(super) fn new(side: usize) -> SudokuBuilder {
-        SudokuBuilder { side, regions: None, diagonals: false, cages: Vec::new() }
+        SudokuBuilder {
+            side,
+            regions: None,
+            diagonals: false,
+            cages: Vec::new(),
+        }
     }
 
     /// Makes each box this many rows high and columns wide. Boxes of one row leave a Latin square.
     pub fn boxes(self, rows: usize, columns: usize) -> SudokuBuilder {
-        SudokuBuilder { regions: Some(Regions::Boxes { rows, columns }), ..self }
+        SudokuBuilder {
+            regions: Some(Regions::Boxes { rows, columns }),
+            ..self
+        }
     }
 
     /// Replaces the boxes by regions of any shape: a name for each cell, row after row.
     pub fn jigsaw<T: PartialEq>(self, names: impl IntoIterator<Item = T>) -> SudokuBuilder {
         // One more than any grid has is enough to be refused.
         let names = Vec::from_iter(names.into_iter().take(25 * 25 + 1));
-        let regions = names.iter().map(|name| names.iter().take_while(|&other| other != name).count()).collect();
-        SudokuBuilder { regions: Some(Regions::Jigsaw(regions)), ..self }
+        let regions = names
+            .iter()
+            .map(|name| names.iter().take_while(|&other| other != name).count())
+            .collect();
+        SudokuBuilder {
+            regions: Some(Regions::Jigsaw(regions)),
+            ..self
+        }
     }
 
     /// Makes each of the two long diagonals hold every digit.
     pub fn diagonals(self) -> SudokuBuilder {
-        SudokuBuilder { diagonals: true, ..self }
+        SudokuBuilder {
+            diagonals: true,
+            ..self
+        }
     }
 
     /// Adds a killer cage: cells whose digits all differ and add up to `sum`.
-    pub fn cage(mut self, sum: usize, cells: impl IntoIterator<Item = (usize, usize)>) -> SudokuBuilder {
+    pub fn cage(
+        mut self,
+        sum: usize,
+        cells: impl IntoIterator<Item = (usize, usize)>,
+    ) -> SudokuBuilder {
         self.cages.push((sum, cells.into_iter().collect()));
         self
     }
@@ -75,8 +99,9 @@ impl SudokuBuilder {
     ///
     /// # Errors
     ///
-    /// If the side is not from 4 to 25, a box or region does not have that many cells, a cage is empty or has a cell
-    /// twice or off the grid, or the cages allow more than 262,144 sets of digits in all.
+    /// If the side is not from 4 to 25, a box or region does not have that many cells, a cage is
+    /// empty or has a cell twice or off the grid, or the cages allow more than 262,144 sets of
+    /// digits in all.
     pub fn build(self) -> Result<Sudoku, PuzzleError> {
         let side = self.side;
         check_side(side)?;
@@ -103,8 +128,11 @@ impl SudokuBuilder {
             add_house(&|row, column| row + column == side - 1);
         }
         self.check_cages()?;
-        let caged =
-            Vec::from_iter(self.cages.iter().map(|(_, cage)| add_house(&|row, column| cage.contains(&(row, column)))));
+        let caged = Vec::from_iter(
+            self.cages
+                .iter()
+                .map(|(_, cage)| add_house(&|row, column| cage.contains(&(row, column)))),
+        );
         for (&cell, houses) in cells.iter().zip(&houses) {
             for digit in 0..side {
                 builder.option((), houses.iter().map(|house| house[digit]).chain([cell]));
@@ -113,32 +141,59 @@ impl SudokuBuilder {
         let mut room = MOST_CAGE_SETS;
         for ((sum, cage), digits) in self.cages.iter().zip(caged) {
             let mut left_out = vec![builder.primary()];
-            add_digit_sets(&mut builder, &digits, cage.len(), *sum, &mut left_out, &mut room)?;
+            add_digit_sets(
+                &mut builder,
+                &digits,
+                cage.len(),
+                *sum,
+                &mut left_out,
+                &mut room,
+            )?;
         }
-        let model = builder.build().map_err(|error| PuzzleError::new(error.to_string()))?;
-        Ok(Sudoku { side, regions, model })
+        let model = builder
+            .build()
+            .map_err(|error| PuzzleError::new(error.to_string()))?;
+        Ok(Sudoku {
+            side,
+            regions,
+            model,
+        })
     }
 
     /// Per cell: the first cell of its region.
     fn regions(&self) -> Result<Vec<usize>, PuzzleError> {
         let side = self.side;
-        let usual = box_height(side).map(|rows| Regions::Boxes { rows, columns: side / rows });
+        let usual = box_height(side).map(|rows| Regions::Boxes {
+            rows,
+            columns: side / rows,
+        });
         let fault = match self.regions.as_ref().or(usual.as_ref()) {
             None => format!("a {side}×{side} grid has no boxes, since {side} is prime"),
             Some(&Regions::Boxes { rows, columns }) if rows.checked_mul(columns) == Some(side) => {
-                let corner = |cell: usize| cell / side / rows * rows * side + cell % side / columns * columns;
+                let corner = |cell: usize| {
+                    cell / side / rows * rows * side + cell % side / columns * columns
+                };
                 return Ok((0..side * side).map(corner).collect());
             }
-            Some(Regions::Boxes { rows, columns }) => format!("a box of {rows}×{columns} does not have {side} cells"),
+            Some(Regions::Boxes { rows, columns }) => {
+                format!("a box of {rows}×{columns} does not have {side} cells")
+            }
             Some(Regions::Jigsaw(regions)) if regions.len() != side * side => {
-                format!("a {side}×{side} jigsaw needs a region for each of its {} cells", side * side)
+                format!(
+                    "a {side}×{side} jigsaw needs a region for each of its {} cells",
+                    side * side
+                )
             }
             Some(Regions::Jigsaw(regions)) => {
                 let size = |first: usize| regions.iter().filter(|&&region| region == first).count();
                 let Some(&first) = regions.iter().find(|&&first| size(first) != side) else {
                     return Ok(regions.clone());
                 };
-                format!("the region of cell {:?} has {} cells, not {side}", (first / side, first % side), size(first))
+                format!(
+                    "the region of cell {:?} has {} cells, not {side}",
+                    (first / side, first % side),
+                    size(first)
+                )
             }
         };
         Err(PuzzleError::new(fault))
@@ -162,7 +217,8 @@ impl SudokuBuilder {
     }
 }
 
-/// Adds an option for each way to pick `count` of `digits` with this `sum`. It covers the items of the others.
+/// Adds an option for each way to pick `count` of `digits` with this `sum`. It covers the items of
+/// the others.
 fn add_digit_sets(
     builder: &mut ModelBuilder<()>,
     digits: &[Item],
@@ -176,7 +232,11 @@ fn add_digit_sets(
         return Ok(());
     }
     let Some((&item, smaller)) = digits.split_last() else {
-        let refusal = || PuzzleError::new(format!("the cages allow more than {MOST_CAGE_SETS} sets of digits"));
+        let refusal = || {
+            PuzzleError::new(format!(
+                "the cages allow more than {MOST_CAGE_SETS} sets of digits"
+            ))
+        };
         *room = room.checked_sub(1).ok_or_else(refusal)?;
         builder.option((), &*left_out);
         return Ok(());

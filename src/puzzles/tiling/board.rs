@@ -6,7 +6,8 @@ use std::str::FromStr;
 use super::PuzzleError;
 use super::geometry::{self, Art, Point};
 
-/// The cells to be covered, some of which may be allowed to stay empty. The box around them has at most 2²⁰ cells.
+/// The cells to be covered, some of which may be allowed to stay empty. The box around them has at
+/// most 2²⁰ cells.
 ///
 /// It parses from a size, such as `6x10` or `3x4x5`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,11 +37,15 @@ impl Board {
     /// If it has no cells, or too many.
     pub fn cuboid(rows: usize, columns: usize, layers: usize) -> Result<Board, PuzzleError> {
         geometry::check_extent([rows, columns, layers])?;
-        Ok(Board::of(geometry::points([rows, columns, layers]).map(|point| (point, false)).collect()))
+        Ok(Board::of(
+            geometry::points([rows, columns, layers])
+                .map(|point| (point, false))
+                .collect(),
+        ))
     }
 
-    /// A board drawn with `#` for a cell, `?` for a cell that may stay empty, and `.` or a space for a hole. A line
-    /// that reads `layer` starts the next layer.
+    /// A board drawn with `#` for a cell, `?` for a cell that may stay empty, and `.` or a space
+    /// for a hole. A line that reads `layer` starts the next layer.
     ///
     /// # Errors
     ///
@@ -70,14 +75,23 @@ impl Board {
         cells.sort_unstable_by_key(|cell| axes.map(|axis| cell.0[axis]));
         let (points, optional): (Vec<Point>, _) = cells.into_iter().unzip();
         let mut indexes = vec![None; extent.iter().product()];
-        (0..).zip(&points).for_each(|(index, &point)| indexes[offset(point, extent)] = Some(index));
-        Board { points, optional, extent, indexes }
+        (0..)
+            .zip(&points)
+            .for_each(|(index, &point)| indexes[offset(point, extent)] = Some(index));
+        Board {
+            points,
+            optional,
+            extent,
+            indexes,
+        }
     }
 
     /// The cell at a point, if there is one.
     pub(super) fn index(&self, point: Point) -> Option<usize> {
         let is_inside = (0..3).all(|axis| point[axis] < self.extent[axis]);
-        is_inside.then(|| self.indexes[offset(point, self.extent)])?.map(|index| index as usize)
+        is_inside
+            .then(|| self.indexes[offset(point, self.extent)])?
+            .map(|index| index as usize)
     }
 }
 
@@ -89,7 +103,10 @@ impl FromStr for Board {
     type Err = PuzzleError;
 
     fn from_str(size: &str) -> Result<Board, PuzzleError> {
-        let lengths: Result<Vec<usize>, _> = size.split(['x', 'X', '×']).map(|length| length.trim().parse()).collect();
+        let lengths: Result<Vec<usize>, _> = size
+            .split(['x', 'X', '×'])
+            .map(|length| length.trim().parse())
+            .collect();
         match lengths.as_deref() {
             Ok(&[rows, columns]) => Board::rectangle(rows, columns),
             Ok(&[rows, columns, layers]) => Board::cuboid(rows, columns, layers),

@@ -1,8 +1,9 @@
 //! Counting and listing with the help of symmetry.
 //!
-//! The total needs a search of only one placement from each class of the anchor. The number of distinct tilings is
-//! then, by Burnside's lemma, the mean over all symmetries of the tilings that each leaves unchanged. Those are counted
-//! on small models whose options are whole orbits of placements.
+//! The total needs a search of only one placement from each class of the anchor. The number of
+//! distinct tilings is then, by Burnside's lemma, the mean over all symmetries of the tilings that
+//! each leaves unchanged. Those are counted on small models whose options are whole orbits of
+//! placements.
 
 use std::collections::BTreeSet;
 
@@ -16,17 +17,19 @@ const NO_LIMIT: &str = "a query with no limit cannot fail";
 impl Tiling {
     /// The number of tilings. It is that of the [model](Self::model), found with less search.
     pub fn count(&self) -> Count {
-        self.count_with(|mut solver| solver.count()).expect(NO_LIMIT)
+        self.count_with(|mut solver| solver.count())
+            .expect(NO_LIMIT)
     }
 
-    /// The number of tilings that differ by more than a rotation or a reflection of the board. Only those motions
-    /// count that take every tiling to a tiling.
+    /// The number of tilings that differ by more than a rotation or a reflection of the board. Only
+    /// those motions count that take every tiling to a tiling.
     pub fn count_distinct(&self) -> Count {
-        self.count_distinct_with(|mut solver| solver.count()).expect(NO_LIMIT)
+        self.count_distinct_with(|mut solver| solver.count())
+            .expect(NO_LIMIT)
     }
 
-    /// Like [`count`](Self::count), but each of its few searches is made by `count`, which can set threads and limits
-    /// before it calls [`Solver::count`].
+    /// Like [`count`](Self::count), but each of its few searches is made by `count`, which can set
+    /// threads and limits before it calls [`Solver::count`].
     ///
     /// ```
     /// # use quadrille::puzzles::tiling::{Piece, Tiling};
@@ -38,17 +41,33 @@ impl Tiling {
     /// # Errors
     ///
     /// The first that `count` gives. What a stopped search had found is of that search alone.
-    pub fn count_with(&self, mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>) -> Result<Count, Error> {
+    pub fn count_with(
+        &self,
+        mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
+    ) -> Result<Count, Error> {
         let anchor = &self.symmetries().anchor;
-        let sizes = BTreeSet::from_iter(anchor.iter().map(|placement| placement.1).filter(|&size| size > 0));
+        let sizes = BTreeSet::from_iter(
+            anchor
+                .iter()
+                .map(|placement| placement.1)
+                .filter(|&size| size > 0),
+        );
         let of_size = |size: u64| {
-            let others = anchor.iter().filter(|placement| placement.1 != size).map(|placement| placement.0);
+            let others = anchor
+                .iter()
+                .filter(|placement| placement.1 != size)
+                .map(|placement| placement.0);
             Ok(count(self.model.solver().forbid(others))? * Count::from(size))
         };
-        sizes.into_iter().chain(anchor.is_empty().then_some(1)).map(of_size).sum()
+        sizes
+            .into_iter()
+            .chain(anchor.is_empty().then_some(1))
+            .map(of_size)
+            .sum()
     }
 
-    /// Like [`count_distinct`](Self::count_distinct), in the manner of [`count_with`](Self::count_with).
+    /// Like [`count_distinct`](Self::count_distinct), in the manner of
+    /// [`count_with`](Self::count_with).
     ///
     /// # Errors
     ///
@@ -64,11 +83,14 @@ impl Tiling {
         for symmetry in &all[1..] {
             total += count(self.unchanged_by(symmetry).solver())?;
         }
-        Ok(total.checked_div_rem(all.len() as u64).expect("a group is not empty").0)
+        Ok(total
+            .checked_div_rem(all.len() as u64)
+            .expect("a group is not empty")
+            .0)
     }
 
-    /// A solver for listing distinct tilings. It skips most symmetric copies, and keeps every tiling that
-    /// [`is_representative`](Self::is_representative) accepts.
+    /// A solver for listing distinct tilings. It skips most symmetric copies, and keeps every
+    /// tiling that [`is_representative`](Self::is_representative) accepts.
     ///
     /// ```
     /// # use quadrille::puzzles::tiling::{Piece, Tiling};
@@ -80,15 +102,26 @@ impl Tiling {
     /// ```
     pub fn distinct_solver(&self) -> Solver<'_> {
         let anchor = self.symmetries().anchor.iter();
-        self.model.solver().forbid(anchor.filter(|placement| placement.1 == 0).map(|placement| placement.0))
+        self.model.solver().forbid(
+            anchor
+                .filter(|placement| placement.1 == 0)
+                .map(|placement| placement.0),
+        )
     }
 
     /// Whether a tiling is the one that stands for all its rotations and reflections.
     pub fn is_representative(&self, solution: &[OptionId]) -> bool {
         let Symmetries { all, anchor } = self.symmetries();
-        let images =
-            all.iter().map(|symmetry| Solution::from(Vec::from_iter(solution.iter().map(|&id| symmetry.image(id)))));
-        let is_searched = |image: &Solution| image.iter().all(|&id| anchor.binary_search(&(id, 0)).is_err());
+        let images = all.iter().map(|symmetry| {
+            Solution::from(Vec::from_iter(
+                solution.iter().map(|&id| symmetry.image(id)),
+            ))
+        });
+        let is_searched = |image: &Solution| {
+            image
+                .iter()
+                .all(|&id| anchor.binary_search(&(id, 0)).is_err())
+        };
         images.filter(is_searched).min() == Some(solution.into())
     }
 
@@ -98,16 +131,26 @@ impl Tiling {
 
     /// A model with one solution for each tiling that a symmetry leaves unchanged.
     ///
-    /// An option can hold an item only once, so an orbit with several copies of a piece uses up the others through
-    /// helper options. An idle option stands in for the helpers whenever the orbit is not taken.
+    /// An option can hold an item only once, so an orbit with several copies of a piece uses up the
+    /// others through helper options. An idle option stands in for the helpers whenever the orbit
+    /// is not taken.
     fn unchanged_by(&self, symmetry: &Symmetry) -> Model<()> {
         let mut builder = Model::builder();
-        let (cells, supplies) = (cell_items(&mut builder, &self.board), supply_items(&mut builder, &self.pieces));
-        let orbits = self.model.options().map(|placement| symmetry.orbit(placement));
+        let (cells, supplies) = (
+            cell_items(&mut builder, &self.board),
+            supply_items(&mut builder, &self.pieces),
+        );
+        let orbits = self
+            .model
+            .options()
+            .map(|placement| symmetry.orbit(placement));
         for orbit in orbits.filter(|orbit| orbit.iter().min() == orbit.first()) {
             let placements = || self.model.labels(&orbit);
-            let mut items =
-                Vec::from_iter(placements().flat_map(|placement| &placement.cells).map(|&cell| cells[cell]));
+            let mut items = Vec::from_iter(
+                placements()
+                    .flat_map(|placement| &placement.cells)
+                    .map(|&cell| cells[cell]),
+            );
             let used = BTreeSet::from_iter(placements().map(|placement| placement.piece));
             let copies = orbit.len() / used.len();
             if BTreeSet::from_iter(&items).len() < items.len()

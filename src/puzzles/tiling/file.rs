@@ -26,14 +26,18 @@ struct Parser {
 
 /// Sets what may be given only once.
 fn set_once<T>(slot: &mut Option<T>, keyword: &str, value: T) -> Result<(), PuzzleError> {
-    slot.replace(value).map_or(Ok(()), |_| Err(PuzzleError::new(format!("{keyword} is given twice"))))
+    slot.replace(value).map_or(Ok(()), |_| {
+        Err(PuzzleError::new(format!("{keyword} is given twice")))
+    })
 }
 
 fn switch(word: &str) -> Result<bool, PuzzleError> {
     match word {
         "on" | "yes" => Ok(true),
         "off" | "no" => Ok(false),
-        _ => Err(PuzzleError::new(format!("expected on or off, not {word:?}"))),
+        _ => Err(PuzzleError::new(format!(
+            "expected on or off, not {word:?}"
+        ))),
     }
 }
 
@@ -41,10 +45,15 @@ impl Parser {
     fn line(&mut self, number: usize, line: &str) -> Result<(), PuzzleError> {
         let line = line.split("//").next().unwrap_or_default();
         let words = Vec::from_iter(line.split_whitespace());
-        let Some(&keyword) = words.first() else { return Ok(()) };
+        let Some(&keyword) = words.first() else {
+            return Ok(());
+        };
         if words == ["layer"] || keyword.starts_with(['#', '.', '?', 'X', 'x']) {
-            let outside =
-                || PuzzleError::new("art belongs under a line `board` or `piece NAME`; comments start with //");
+            let outside = || {
+                PuzzleError::new(
+                    "art belongs under a line `board` or `piece NAME`; comments start with //",
+                )
+            };
             return self.drawing.as_mut().ok_or_else(outside)?.2.add(line);
         }
         self.end_drawing()?;
@@ -52,7 +61,10 @@ impl Parser {
             ["board"] => self.drawing = Some((number, Subject::Board, Art::default())),
             ["board", size] => set_once(&mut self.board, "board", size.parse()?)?,
             ["piece", name] | ["piece", name, _] => {
-                let piece = Subject::Piece { name: name.into(), copies: words.get(2).unwrap_or(&"1").to_string() };
+                let piece = Subject::Piece {
+                    name: name.into(),
+                    copies: words.get(2).unwrap_or(&"1").to_string(),
+                };
                 self.drawing = Some((number, piece, Art::default()));
             }
             ["pieces", set] => self.pieces.extend(Piece::built_in(set)?),
@@ -64,8 +76,7 @@ impl Parser {
             ["rotate", word] => set_once(&mut self.rotate, "rotate", switch(word)?)?,
             ["flip", word] => set_once(&mut self.flip, "flip", switch(word)?)?,
             _ => {
-                let forms =
-                    "`board [SIZE]`, `piece NAME [COPIES]`, `pieces SET [COPIES]`, `rotate on|off` or `flip on|off`";
+                let forms = "`board [SIZE]`, `piece NAME [COPIES]`, `pieces SET [COPIES]`, `rotate on|off` or `flip on|off`";
                 return Err(PuzzleError::new(format!("expected art, {forms}")));
             }
         }
@@ -73,18 +84,24 @@ impl Parser {
     }
 
     fn end_drawing(&mut self) -> Result<(), PuzzleError> {
-        let Some((line, subject, art)) = self.drawing.take() else { return Ok(()) };
+        let Some((line, subject, art)) = self.drawing.take() else {
+            return Ok(());
+        };
         let added = match subject {
-            Subject::Board => art.finish().and_then(|cells| set_once(&mut self.board, "board", Board::of(cells))),
-            Subject::Piece { name, copies } => {
-                Piece::of(name, art).and_then(|piece| piece.parse_copies(&copies)).map(|piece| self.pieces.push(piece))
-            }
+            Subject::Board => art
+                .finish()
+                .and_then(|cells| set_once(&mut self.board, "board", Board::of(cells))),
+            Subject::Piece { name, copies } => Piece::of(name, art)
+                .and_then(|piece| piece.parse_copies(&copies))
+                .map(|piece| self.pieces.push(piece)),
         };
         added.map_err(|error| error.on(line))
     }
 }
 
-fn parse(lines: impl Iterator<Item = Result<impl AsRef<str>, PuzzleError>>) -> Result<TilingBuilder, PuzzleError> {
+fn parse(
+    lines: impl Iterator<Item = Result<impl AsRef<str>, PuzzleError>>,
+) -> Result<TilingBuilder, PuzzleError> {
     let (mut parser, mut bytes) = (Parser::default(), 0);
     for (number, line) in (1..).zip(lines) {
         let line = line?;
@@ -92,14 +109,23 @@ fn parse(lines: impl Iterator<Item = Result<impl AsRef<str>, PuzzleError>>) -> R
         if bytes > MOST_BYTES {
             return Err(PuzzleError::at(
                 number,
-                format!("the file is larger than the limit of {} MiB", MOST_BYTES >> 20),
+                format!(
+                    "the file is larger than the limit of {} MiB",
+                    MOST_BYTES >> 20
+                ),
             ));
         }
-        parser.line(number, line.as_ref()).map_err(|error| error.on(number))?;
+        parser
+            .line(number, line.as_ref())
+            .map_err(|error| error.on(number))?;
     }
     parser.end_drawing()?;
-    let board = parser.board.ok_or_else(|| PuzzleError::new("there is no line `board`"))?;
-    let builder = TilingBuilder::new(board).pieces(parser.pieces).rotate(parser.rotate.unwrap_or(true));
+    let board = parser
+        .board
+        .ok_or_else(|| PuzzleError::new("there is no line `board`"))?;
+    let builder = TilingBuilder::new(board)
+        .pieces(parser.pieces)
+        .rotate(parser.rotate.unwrap_or(true));
     Ok(parser.flip.into_iter().fold(builder, TilingBuilder::flip))
 }
 
@@ -107,13 +133,19 @@ impl FromStr for TilingBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<TilingBuilder, PuzzleError> {
-        parse(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).map(Ok))
+        parse(
+            text.trim_start_matches('\u{feff}')
+                .lines()
+                .flat_map(|line| line.split('\r'))
+                .map(Ok),
+        )
     }
 }
 
 #[cfg(feature = "files")]
 impl TilingBuilder {
-    /// Reads a tiling file of at most 16 MiB: UTF-8, or UTF-16 with a byte-order mark. Needs the `files` feature.
+    /// Reads a tiling file of at most 16 MiB: UTF-8, or UTF-16 with a byte-order mark. Needs the
+    /// `files` feature.
     ///
     /// # Errors
     ///

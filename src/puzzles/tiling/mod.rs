@@ -33,8 +33,8 @@ use symmetry::Symmetries;
 
 /// A board and its pieces, built into a model with an option for each [`Placement`].
 ///
-/// Copies of one piece are interchangeable, so swapping them makes no new tiling. Pieces that were added separately
-/// are not, even if they have the same shape.
+/// Copies of one piece are interchangeable, so swapping them makes no new tiling. Pieces that were
+/// added separately are not, even if they have the same shape.
 #[derive(Clone, Debug)]
 pub struct Tiling {
     board: Board,

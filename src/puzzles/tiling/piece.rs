@@ -8,7 +8,13 @@ use super::geometry::{Art, Shape};
 /// Names and art, with `/` between rows.
 type Set = &'static [(&'static str, &'static str)];
 
-const TETROMINOES: Set = &[("I", "####"), ("L", "..#/###"), ("O", "##/##"), ("S", ".##/##."), ("T", "###/.#.")];
+const TETROMINOES: Set = &[
+    ("I", "####"),
+    ("L", "..#/###"),
+    ("O", "##/##"),
+    ("S", ".##/##."),
+    ("T", "###/.#."),
+];
 
 const PENTOMINOES: Set = &[
     ("F", ".##/##./.#."),
@@ -59,8 +65,8 @@ impl Piece {
         Piece::of(name.into(), Art::parse(art)?)
     }
 
-    /// A built-in set: `dominoes`, in any number, or one each of the 5 `tetrominoes`, the 12 `pentominoes` or the 7
-    /// pieces of `soma`.
+    /// A built-in set: `dominoes`, in any number, or one each of the 5 `tetrominoes`, the 12
+    /// `pentominoes` or the 7 pieces of `soma`.
     ///
     /// # Errors
     ///
@@ -71,12 +77,19 @@ impl Piece {
             "tetrominoes" => TETROMINOES,
             "pentominoes" => PENTOMINOES,
             "soma" => SOMA,
-            _ => return Err(PuzzleError::new(format!("{name:?} is not dominoes, tetrominoes, pentominoes or soma"))),
+            _ => {
+                return Err(PuzzleError::new(format!(
+                    "{name:?} is not dominoes, tetrominoes, pentominoes or soma"
+                )));
+            }
         };
-        set.iter().map(|&(name, art)| Piece::from_art(name, &art.replace('/', "\n"))).collect()
+        set.iter()
+            .map(|&(name, art)| Piece::from_art(name, &art.replace('/', "\n")))
+            .collect()
     }
 
-    /// Sets how many copies a tiling uses: `2..=2` for exactly two, `..=2` for up to two, `..` for any number.
+    /// Sets how many copies a tiling uses: `2..=2` for exactly two, `..=2` for up to two, `..` for
+    /// any number.
     #[must_use]
     pub fn copies(self, copies: impl RangeBounds<usize>) -> Piece {
         let least = match copies.start_bound() {
@@ -85,24 +98,58 @@ impl Piece {
             Bound::Unbounded => 0,
         };
         match copies.end_bound() {
-            Bound::Included(&most) => Piece { least, most, ..self },
-            Bound::Excluded(0) => Piece { least: 1, most: 0, ..self },
-            Bound::Excluded(&above) => Piece { least, most: above - 1, ..self },
-            Bound::Unbounded => Piece { least, most: usize::MAX, ..self },
+            Bound::Included(&most) => Piece {
+                least,
+                most,
+                ..self
+            },
+            Bound::Excluded(0) => Piece {
+                least: 1,
+                most: 0,
+                ..self
+            },
+            Bound::Excluded(&above) => Piece {
+                least,
+                most: above - 1,
+                ..self
+            },
+            Bound::Unbounded => Piece {
+                least,
+                most: usize::MAX,
+                ..self
+            },
         }
     }
 
-    /// Sets the copies from text: a number, a range such as `0..3` that includes both ends, `2..`, or `any`.
+    /// Sets the copies from text: a number, a range such as `0..3` that includes both ends, `2..`,
+    /// or `any`.
     ///
     /// # Errors
     ///
     /// If the text is none of those.
     pub fn parse_copies(self, text: &str) -> Result<Piece, PuzzleError> {
-        let (least, most) = if text == "any" { ("", "") } else { text.split_once("..").unwrap_or((text, text)) };
-        let number = |part: &str, otherwise| if part.is_empty() { Ok(otherwise) } else { part.parse::<usize>() };
-        match (number(least, 0), number(most.trim_start_matches('='), usize::MAX)) {
-            (Ok(least), Ok(most)) if least <= most && !text.is_empty() => Ok(self.copies(least..=most)),
-            _ => Err(PuzzleError::new(format!("{text:?} is not a number of copies, such as 2, 0..3 or any"))),
+        let (least, most) = if text == "any" {
+            ("", "")
+        } else {
+            text.split_once("..").unwrap_or((text, text))
+        };
+        let number = |part: &str, otherwise| {
+            if part.is_empty() {
+                Ok(otherwise)
+            } else {
+                part.parse::<usize>()
+            }
+        };
+        match (
+            number(least, 0),
+            number(most.trim_start_matches('='), usize::MAX),
+        ) {
+            (Ok(least), Ok(most)) if least <= most && !text.is_empty() => {
+                Ok(self.copies(least..=most))
+            }
+            _ => Err(PuzzleError::new(format!(
+                "{text:?} is not a number of copies, such as 2, 0..3 or any"
+            ))),
         }
     }
 
@@ -114,10 +161,17 @@ impl Piece {
     pub(super) fn of(name: String, art: Art) -> Result<Piece, PuzzleError> {
         let (mut shape, optional): (Shape, Vec<bool>) = art.finish()?.into_iter().unzip();
         if optional.contains(&true) {
-            return Err(PuzzleError::new("only a board has cells that may stay empty"));
+            return Err(PuzzleError::new(
+                "only a board has cells that may stay empty",
+            ));
         }
         shape.sort_unstable();
-        Ok(Piece { name, shape, least: 1, most: 1 })
+        Ok(Piece {
+            name,
+            shape,
+            least: 1,
+            most: 1,
+        })
     }
 
     /// Whether any number of copies will do, so that the piece needs no item.

@@ -12,14 +12,21 @@ const CELL: usize = 32;
 
 /// The red, green and blue of one of a terminal's colors from 16 to 231.
 fn hex(color: u8) -> String {
-    let [red, green, blue] = [36, 6, 1].map(|unit| [0, 95, 135, 175, 215, 255][usize::from(color - 16) / unit % 6]);
+    let [red, green, blue] =
+        [36, 6, 1].map(|unit| [0, 95, 135, 175, 215, 255][usize::from(color - 16) / unit % 6]);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// Text that XML takes as text. It has no way to write most control characters.
 fn escape(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    let text = text
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
+    text.replace(
+        |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    )
 }
 
 impl Tiling {
@@ -37,16 +44,37 @@ impl Tiling {
             width * CELL + CELL / 2,
             height * CELL + CELL / 2,
         );
-        let empty: String =
-            self.board.points.iter().copied().filter(|&point| layout.owner(point).is_none()).map(square).collect();
+        let empty: String = self
+            .board
+            .points
+            .iter()
+            .copied()
+            .filter(|&point| layout.owner(point).is_none())
+            .map(square)
+            .collect();
         if !empty.is_empty() {
-            let _ = writeln!(svg, r##"<path d="{empty}" fill="#eee" stroke="#bbb" stroke-width=".03"/>"##);
+            let _ = writeln!(
+                svg,
+                r##"<path d="{empty}" fill="#eee" stroke="#bbb" stroke-width=".03"/>"##
+            );
         }
         let mut walls = String::new();
-        for (owner, (placement, color)) in self.model.labels(solution).zip(layout.marks(COLORS.len())).enumerate() {
+        for (owner, (placement, color)) in self
+            .model
+            .labels(solution)
+            .zip(layout.marks(COLORS.len()))
+            .enumerate()
+        {
             let points = || placement.cells.iter().map(|&cell| self.board.points[cell]);
-            let (area, name) = (points().map(square).collect::<String>(), escape(self.pieces[placement.piece].name()));
-            let _ = writeln!(svg, r#"<path d="{area}" fill="{}"><title>{name}</title></path>"#, hex(COLORS[color]));
+            let (area, name) = (
+                points().map(square).collect::<String>(),
+                escape(self.pieces[placement.piece].name()),
+            );
+            let _ = writeln!(
+                svg,
+                r#"<path d="{area}" fill="{}"><title>{name}</title></path>"#,
+                hex(COLORS[color])
+            );
             for point @ [row, column, layer] in points() {
                 let (x, y) = corner(point);
                 let sides = [
@@ -56,7 +84,10 @@ impl Tiling {
                     ([row, column + 1, layer], x + 1, y, 'v'),
                 ];
                 // A wall between two pieces is drawn by the later one.
-                for (_, x, y, way) in sides.into_iter().filter(|side| layout.owner(side.0) < Some(owner)) {
+                for (_, x, y, way) in sides
+                    .into_iter()
+                    .filter(|side| layout.owner(side.0) < Some(owner))
+                {
                     let _ = write!(walls, "M{x} {y}{way}1");
                 }
             }

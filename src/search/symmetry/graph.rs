@@ -1,13 +1,15 @@
 //! A sub-problem as a graph, and the search for its automorphisms.
 //!
-//! There is a vertex for each live option, each item that one of them holds, and each color of an item. Vertices are
-//! told apart by *refinement*: each takes a hash of its neighbors' marks, over and over. To map one vertex to another,
-//! both are singled out, and others after them, until the marks pair all vertices off. Hashes only guide the search.
-//! A mapping is checked edge by edge before it is believed.
+//! There is a vertex for each live option, each item that one of them holds, and each color of an
+//! item. Vertices are told apart by *refinement*: each takes a hash of its neighbors' marks, over
+//! and over. To map one vertex to another, both are singled out, and others after them, until the
+//! marks pair all vertices off. Hashes only guide the search. A mapping is checked edge by edge
+//! before it is believed.
 
 use crate::model::{Bounds, Problem, UNCOLORED};
 
-/// What a vertex is, if it is not a primary item. Those are told by their bounds, which are never these.
+/// What a vertex is, if it is not a primary item. Those are told by their bounds, which are never
+/// these.
 const OPTION: Bounds = Bounds { lower: 1, upper: 0 };
 const SECONDARY: Bounds = Bounds { lower: 2, upper: 0 };
 const COLOR: Bounds = Bounds { lower: 3, upper: 0 };
@@ -45,23 +47,43 @@ impl Graph {
         for &item in taken.iter().flat_map(|&option| problem.primaries(option)) {
             bounds[item as usize] = bounds[item as usize].after(1);
         }
-        // An item's slot is followed by those of its colors. Slots become vertices in order, if they are used.
+        // An item's slot is followed by those of its colors. Slots become vertices in order, if
+        // they are used.
         let mut slots = vec![0];
-        problem.palette.iter().for_each(|&colors| slots.push(slots[slots.len() - 1] + 1 + colors as usize));
+        problem
+            .palette
+            .iter()
+            .for_each(|&colors| slots.push(slots[slots.len() - 1] + 1 + colors as usize));
         let mut holders = vec![Vec::new(); slots[problem.item_count()]];
         for (vertex, &option) in (0..).zip(live) {
             problem.span(option).for_each(|entry| {
-                holders[slots[problem.items[entry] as usize] + problem.colors[entry] as usize].push(vertex)
+                holders[slots[problem.items[entry] as usize] + problem.colors[entry] as usize]
+                    .push(vertex)
             });
         }
-        let neighbors = Vec::from_iter(live.iter().map(|&option| Vec::with_capacity(problem.span(option).len())));
-        let mut graph =
-            Graph { option_count: live.len(), kinds: vec![OPTION; live.len()], neighbors, edges: 0, budget };
+        let neighbors = Vec::from_iter(
+            live.iter()
+                .map(|&option| Vec::with_capacity(problem.span(option).len())),
+        );
+        let mut graph = Graph {
+            option_count: live.len(),
+            kinds: vec![OPTION; live.len()],
+            neighbors,
+            edges: 0,
+            budget,
+        };
         for (item, range) in slots.windows(2).enumerate() {
-            let (uncolored, colors) = holders[range[0]..range[1]].split_at_mut(UNCOLORED as usize + 1);
-            if uncolored.iter().chain(&*colors).any(|holders| !holders.is_empty()) {
-                let vertex =
-                    graph.add(bounds.get(item).copied().unwrap_or(SECONDARY), std::mem::take(&mut uncolored[0]));
+            let (uncolored, colors) =
+                holders[range[0]..range[1]].split_at_mut(UNCOLORED as usize + 1);
+            if uncolored
+                .iter()
+                .chain(&*colors)
+                .any(|holders| !holders.is_empty())
+            {
+                let vertex = graph.add(
+                    bounds.get(item).copied().unwrap_or(SECONDARY),
+                    std::mem::take(&mut uncolored[0]),
+                );
                 for holders in colors.iter_mut().filter(|holders| !holders.is_empty()) {
                     holders.push(vertex);
                     graph.add(COLOR, std::mem::take(holders));
@@ -74,7 +96,9 @@ impl Graph {
 
     fn add(&mut self, kind: Bounds, neighbors: Vec<u32>) -> u32 {
         let vertex = self.kinds.len() as u32;
-        neighbors.iter().for_each(|&neighbor| self.neighbors[neighbor as usize].push(vertex));
+        neighbors
+            .iter()
+            .for_each(|&neighbor| self.neighbors[neighbor as usize].push(vertex));
         self.edges += neighbors.len();
         self.kinds.push(kind);
         self.neighbors.push(neighbors);
@@ -82,21 +106,31 @@ impl Graph {
     }
 
     pub fn neighbors(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.neighbors[vertex].iter().map(|&neighbor| neighbor as usize)
+        self.neighbors[vertex]
+            .iter()
+            .map(|&neighbor| neighbor as usize)
     }
 
     pub fn first_marks(&mut self) -> Option<Marks> {
-        self.refine(self.kinds.iter().map(|kind| mix(u64::from(kind.lower) << 32 | u64::from(kind.upper))).collect())
+        self.refine(
+            self.kinds
+                .iter()
+                .map(|kind| mix(u64::from(kind.lower) << 32 | u64::from(kind.upper)))
+                .collect(),
+        )
     }
 
     /// The marks once some vertices have each been given one of their own.
     pub fn single_out(&mut self, marks: &Marks, vertices: &[usize]) -> Option<Marks> {
         let mut marks = marks.clone();
-        (1..).zip(vertices).for_each(|(rank, &vertex)| marks[vertex] = mix(marks[vertex].wrapping_add(rank)));
+        (1..)
+            .zip(vertices)
+            .for_each(|(rank, &vertex)| marks[vertex] = mix(marks[vertex].wrapping_add(rank)));
         self.refine(marks)
     }
 
-    /// Options only neighbor the other vertices, so the marks are stable once those of the others are.
+    /// Options only neighbor the other vertices, so the marks are stable once those of the others
+    /// are.
     fn refine(&mut self, mut marks: Marks) -> Option<Marks> {
         let (options, others) = (0..self.option_count, self.option_count..marks.len());
         let (mut classes, mut next) = (0, Vec::new());
@@ -104,7 +138,10 @@ impl Graph {
             self.budget -= (3 * self.edges + 10 * options.len() + 60 * others.len()) as i64;
             for range in [others.clone(), options.clone()] {
                 let sum = |vertex| {
-                    self.neighbors(vertex).fold(mix(marks[vertex]), |sum, other| sum.wrapping_add(marks[other]))
+                    self.neighbors(vertex)
+                        .fold(mix(marks[vertex]), |sum, other| {
+                            sum.wrapping_add(marks[other])
+                        })
                 };
                 next.clear();
                 next.extend(range.clone().map(sum).map(mix));
@@ -118,30 +155,42 @@ impl Graph {
         None
     }
 
-    /// An automorphism that takes each vertex with some mark in `from` to one with the same mark in `to`. It is looked
-    /// for greedily, so there may be one even if none is found.
+    /// An automorphism that takes each vertex with some mark in `from` to one with the same mark in
+    /// `to`. It is looked for greedily, so there may be one even if none is found.
     pub fn automorphism(&mut self, mut from: Marks, mut to: Marks) -> Option<Vec<usize>> {
         let others = self.option_count..from.len();
         loop {
             let pairs = self.pair_off(&from, &to, others.clone())?;
-            let Some(tied) = pairs.chunk_by(|a, b| from[a.0] == from[b.0]).find(|class| class.len() > 1) else {
+            let Some(tied) = pairs
+                .chunk_by(|a, b| from[a.0] == from[b.0])
+                .find(|class| class.len() > 1)
+            else {
                 return self.check(&from, &to);
             };
             // Where the tied vertices are interchangeable, any pairing of them will do.
             let (sources, targets): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-            let guess = (self.single_out(&from, &sources)?, self.single_out(&to, &targets)?);
+            let guess = (
+                self.single_out(&from, &sources)?,
+                self.single_out(&to, &targets)?,
+            );
             if let Some(mapping) = self.check(&guess.0, &guess.1) {
                 return Some(mapping);
             }
             from = self.single_out(&from, &[tied[0].0])?;
             to = tied.iter().find_map(|&(_, target)| {
-                self.single_out(&to, &[target]).filter(|marks| self.pair_off(&from, marks, others.clone()).is_some())
+                self.single_out(&to, &[target])
+                    .filter(|marks| self.pair_off(&from, marks, others.clone()).is_some())
             })?;
         }
     }
 
     /// Some vertices in the order of their marks on each side, if the marks are the same.
-    fn pair_off(&mut self, from: &Marks, to: &Marks, vertices: std::ops::Range<usize>) -> Option<Vec<(usize, usize)>> {
+    fn pair_off(
+        &mut self,
+        from: &Marks,
+        to: &Marks,
+        vertices: std::ops::Range<usize>,
+    ) -> Option<Vec<(usize, usize)>> {
         self.budget -= 100 * vertices.len() as i64;
         let [sources, targets] = [from, to].map(|marks| {
             let mut order = Vec::from_iter(vertices.clone().map(|vertex| (marks[vertex], vertex)));
@@ -158,13 +207,18 @@ impl Graph {
     /// The mapping that the marks give, if it keeps every kind and every edge.
     fn check(&mut self, from: &Marks, to: &Marks) -> Option<Vec<usize>> {
         let (mut mapping, mut seen_from) = (vec![0; from.len()], vec![usize::MAX; from.len()]);
-        self.pair_off(from, to, 0..from.len())?.into_iter().for_each(|(source, target)| mapping[source] = target);
+        self.pair_off(from, to, 0..from.len())?
+            .into_iter()
+            .for_each(|(source, target)| mapping[source] = target);
         self.budget -= 8 * self.edges as i64;
         let is_kept = |(vertex, &image): (usize, &usize)| {
-            self.neighbors(image).for_each(|neighbor| seen_from[neighbor] = vertex);
+            self.neighbors(image)
+                .for_each(|neighbor| seen_from[neighbor] = vertex);
             self.kinds[vertex] == self.kinds[image]
                 && self.neighbors(vertex).len() == self.neighbors(image).len()
-                && self.neighbors(vertex).all(|neighbor| seen_from[mapping[neighbor]] == vertex)
+                && self
+                    .neighbors(vertex)
+                    .all(|neighbor| seen_from[mapping[neighbor]] == vertex)
         };
         mapping.iter().enumerate().all(is_kept).then_some(mapping)
     }

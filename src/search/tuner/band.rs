@@ -8,12 +8,14 @@ use crate::engine::LEAF_OPTIONS;
 /// A technique that costs less than this part of a subtree's work is used without question.
 pub(super) const NEGLIGIBLE: f32 = 1.0 / 40.0;
 
-/// A trial ends early once the difference is this many standard errors, and otherwise after `LONGEST_TRIAL` subtrees.
+/// A trial ends early once the difference is this many standard errors, and otherwise after
+/// `LONGEST_TRIAL` subtrees.
 const CONVINCING: f64 = 2.5;
 const SHORTEST_TRIAL: u32 = 24;
 const LONGEST_TRIAL: u32 = 4096;
 
-/// The work of a band before it tries doing without leaves, which is seldom better and often ten times worse.
+/// The work of a band before it tries doing without leaves, which is seldom better and often ten
+/// times worse.
 const LEAF_PATIENCE: f32 = 5e7;
 
 /// Running means follow about this many of the latest values.
@@ -97,7 +99,8 @@ pub(super) struct Band {
     pub subtrees: u64,
     pub trial: Option<Trial>,
     pub trial_number: u16,
-    /// Per change: the number of subtrees at which it is next tried, and the trials that it has lost in a row.
+    /// Per change: the number of subtrees at which it is next tried, and the trials that it has
+    /// lost in a row.
     schedule: [(u64, u32); CHANGES.len()],
     next_trial: u64,
     pub memo: Gamble,
@@ -108,7 +111,13 @@ pub(super) struct Band {
 impl Band {
     pub fn new(allowed: Techniques) -> Band {
         Band {
-            tactic: Tactic { effort: FULL_EFFORT, learn: true, repack: true, leaf: true }.within(allowed),
+            tactic: Tactic {
+                effort: FULL_EFFORT,
+                learn: true,
+                repack: true,
+                leaf: true,
+            }
+            .within(allowed),
             subtree: Mean::default(),
             looking: Mean::default(),
             subtrees: 0,
@@ -130,14 +139,19 @@ impl Band {
         match &mut self.trial {
             Some(trial) if plan.trial == self.trial_number => {
                 let (sample, work) = (&mut trial.samples[usize::from(plan.is_rival)], work as f64);
-                *sample =
-                    Sample { count: sample.count + 1.0, sum: sample.sum + work, squares: sample.squares + work * work };
+                *sample = Sample {
+                    count: sample.count + 1.0,
+                    sum: sample.sum + work,
+                    squares: sample.squares + work * work,
+                };
                 trial.subtrees += 1;
                 if trial.subtrees.is_multiple_of(SHORTEST_TRIAL) {
                     self.judge();
                 }
             }
-            None if self.subtrees >= self.next_trial => self.start_trial(plan.band as usize, allowed),
+            None if self.subtrees >= self.next_trial => {
+                self.start_trial(plan.band as usize, allowed)
+            }
             _ => {}
         }
     }
@@ -145,28 +159,46 @@ impl Band {
     /// Starts the trial that has been due longest, unless there is nothing to gain from it.
     #[cold]
     fn start_trial(&mut self, index: usize, allowed: Techniques) {
-        let change = (0..CHANGES.len()).min_by_key(|&change| self.schedule[change].0).unwrap_or(0);
+        let change = (0..CHANGES.len())
+            .min_by_key(|&change| self.schedule[change].0)
+            .unwrap_or(0);
         let rival = CHANGES[change](self.tactic).within(allowed);
         let cheap = self.looking.value < NEGLIGIBLE * self.subtree.value;
         let pointless = rival == self.tactic
             || rival.effort < self.tactic.effort && cheap
             || rival.leaf != self.tactic.leaf
-                && (index > band_of(LEAF_OPTIONS) + 1 || self.subtree.value * (self.subtrees as f32) < LEAF_PATIENCE);
+                && (index > band_of(LEAF_OPTIONS) + 1
+                    || self.subtree.value * (self.subtrees as f32) < LEAF_PATIENCE);
         if pointless {
             self.postpone(change, u64::from(LONGEST_TRIAL).min(self.subtrees));
         } else {
             self.trial_number = self.trial_number.checked_add(1).unwrap_or(1);
-            self.trial = Some(Trial { change, rival, samples: Default::default(), subtrees: 0 });
+            self.trial = Some(Trial {
+                change,
+                rival,
+                samples: Default::default(),
+                subtrees: 0,
+            });
         }
     }
 
     /// Ends the trial if it has a winner or has gone on long enough.
     #[cold]
     fn judge(&mut self) {
-        let Some(Trial { change, rival, samples: [held, new], subtrees }) = self.trial else { return };
-        let lead = (held.mean() - new.mean()) / (held.variance_of_mean() + new.variance_of_mean()).sqrt();
+        let Some(Trial {
+            change,
+            rival,
+            samples: [held, new],
+            subtrees,
+        }) = self.trial
+        else {
+            return;
+        };
+        let lead =
+            (held.mean() - new.mean()) / (held.variance_of_mean() + new.variance_of_mean()).sqrt();
         // Early trials are kept short, so that a short search gets through all the changes.
-        let long_enough = u64::from(subtrees) >= (self.subtrees / 4).clamp(200, LONGEST_TRIAL.into());
+        let long_enough =
+            u64::from(subtrees) >= (self.subtrees / 4).clamp(200, LONGEST_TRIAL.into());
         if !(lead.abs() > CONVINCING || long_enough) {
             return;
         }
@@ -174,9 +206,9 @@ impl Band {
         if lead > 1.0 {
             self.tactic = rival;
             // What was best for the other settings may have changed with this one.
-            self.schedule
-                .iter_mut()
-                .for_each(|(due, losses)| (*due, *losses) = ((*due).min(self.subtrees + 4096), *losses / 2));
+            self.schedule.iter_mut().for_each(|(due, losses)| {
+                (*due, *losses) = ((*due).min(self.subtrees + 4096), *losses / 2)
+            });
             self.postpone(change, 0);
         } else {
             let losses = &mut self.schedule[change].1;

@@ -1,10 +1,11 @@
 //! Decides at each node which speed-ups to use, from what they have saved and cost so far.
 //!
-//! Each speed-up wins several times over on some problems and loses on others, and often wins near the root and loses
-//! near the leaves. So nodes are sorted into bands by their number of live options, and each band keeps its own
-//! [`Tactic`]. Now and then a band holds a trial: its nodes are dealt at random between that tactic and one that
-//! differs in a single setting, and the one whose subtrees take less work stays. The memo and the search for
-//! independent parts pay off elsewhere than in the subtree, so they are judged by their hit rates.
+//! Each speed-up wins several times over on some problems and loses on others, and often wins near
+//! the root and loses near the leaves. So nodes are sorted into bands by their number of live
+//! options, and each band keeps its own [`Tactic`]. Now and then a band holds a trial: its nodes
+//! are dealt at random between that tactic and one that differs in a single setting, and the one
+//! whose subtrees take less work stays. The memo and the search for independent parts pay off
+//! elsewhere than in the subtree, so they are judged by their hit rates.
 //!
 //! All of this goes by work counters, never the clock, so a search on one thread is repeatable.
 
@@ -22,8 +23,9 @@ const WARM_UP: u64 = 1_500_000;
 /// The hit rate of the memo as a whole follows this many of the latest nodes.
 const LONG_MEMORY: f32 = 16_384.0;
 
-/// While the memo knows this share of the nodes, branching sweeps through the items. Sub-problems recur only if they are
-/// reached in a steady order, which no trial can see: its two sides fill the memo for each other.
+/// While the memo knows this share of the nodes, branching sweeps through the items. Sub-problems
+/// recur only if they are reached in a steady order, which no trial can see: its two sides fill the
+/// memo for each other.
 const SWEEPING: f32 = 0.15;
 
 /// What to do at one node.
@@ -56,7 +58,10 @@ pub(super) struct Tuner {
 impl Tuner {
     /// A tuner that knows nothing. The warm-up is longer for a problem of more `entries`.
     pub fn new(allowed: Techniques, stress: Option<u64>, entries: usize) -> Tuner {
-        let (warm, random) = (WARM_UP + 20 * entries as u64, fastrand::Rng::with_seed(stress.unwrap_or(0)));
+        let (warm, random) = (
+            WARM_UP + 20 * entries as u64,
+            fastrand::Rng::with_seed(stress.unwrap_or(0)),
+        );
         Tuner {
             allowed,
             stress: stress.is_some(),
@@ -74,7 +79,10 @@ impl Tuner {
 
     /// A copy for another thread, which needs no warm-up of its own.
     pub fn fork(&self) -> Tuner {
-        Tuner { warm: 0, ..self.clone() }
+        Tuner {
+            warm: 0,
+            ..self.clone()
+        }
     }
 
     /// The plan for a node with this many live options, after this much work in all.
@@ -123,7 +131,15 @@ impl Tuner {
             && (cost.value < band.subtree.value * (NEGLIGIBLE / 4.0 + success.value / 2.0)
                 || band.subtrees == 0
                 || band.visits.is_multiple_of(128));
-        Plan { tactic, memo, components, sweep, band: index as u8, trial, is_rival }
+        Plan {
+            tactic,
+            memo,
+            components,
+            sweep,
+            band: index as u8,
+            trial,
+            is_rival,
+        }
     }
 
     /// Notes the work of the node's subtree, now that it is finished.
@@ -136,26 +152,41 @@ impl Tuner {
 
     #[inline]
     pub fn record_look_ahead(&mut self, plan: Plan, work: u64) {
-        self.bands.get_mut(plan.band as usize).into_iter().for_each(|band| band.looking.add(work as f32));
+        self.bands
+            .get_mut(plan.band as usize)
+            .into_iter()
+            .for_each(|band| band.looking.add(work as f32));
     }
 
     #[inline]
     pub fn record_memo(&mut self, plan: Plan, work: u64, hit: bool) {
         self.hits.add_among(f32::from(hit), LONG_MEMORY);
-        self.bands.get_mut(plan.band as usize).into_iter().for_each(|band| band.memo.record(work, hit));
+        self.bands
+            .get_mut(plan.band as usize)
+            .into_iter()
+            .for_each(|band| band.memo.record(work, hit));
     }
 
     pub fn record_components(&mut self, plan: Plan, work: u64, found: bool) {
-        self.bands.get_mut(plan.band as usize).into_iter().for_each(|band| band.components.record(work, found));
+        self.bands
+            .get_mut(plan.band as usize)
+            .into_iter()
+            .for_each(|band| band.components.record(work, found));
     }
 
-    /// A band that is not using the memo cannot know its own hit rate. Smaller sub-problems recur at least as often as
-    /// larger ones, so it goes by those of the bands above too.
+    /// A band that is not using the memo cannot know its own hit rate. Smaller sub-problems recur
+    /// at least as often as larger ones, so it goes by those of the bands above too.
     #[inline]
     fn memo_pays(&self, index: usize) -> bool {
         let band = &self.bands[index];
-        let hit_rate = self.bands[index..].iter().take(3).map(|band| band.memo.success.value).fold(0.0, f32::max);
-        band.subtrees == 0 || band.memo.cost.value < band.subtree.value * (NEGLIGIBLE + hit_rate / (1.01 - hit_rate))
+        let hit_rate = self.bands[index..]
+            .iter()
+            .take(3)
+            .map(|band| band.memo.success.value)
+            .fold(0.0, f32::max);
+        band.subtrees == 0
+            || band.memo.cost.value
+                < band.subtree.value * (NEGLIGIBLE + hit_rate / (1.01 - hit_rate))
     }
 
     fn add_bands(&mut self, last: usize) {
@@ -164,9 +195,16 @@ impl Tuner {
 
     fn random_plan(&mut self) -> Plan {
         let effort = self.random.u8(..=FULL_EFFORT);
-        let [learn, repack, leaf, memo, components] = [2, 2, 4, 1, 2].map(|odds| self.random.u8(..=odds) == 0);
+        let [learn, repack, leaf, memo, components] =
+            [2, 2, 4, 1, 2].map(|odds| self.random.u8(..=odds) == 0);
         Plan {
-            tactic: Tactic { effort, learn, repack: !repack, leaf }.within(self.allowed),
+            tactic: Tactic {
+                effort,
+                learn,
+                repack: !repack,
+                leaf,
+            }
+            .within(self.allowed),
             memo: (memo || self.random.bool()) && self.allowed.memo,
             sweep: self.random.u8(..4) == 0 && self.allowed.memo,
             components: components && self.allowed.components,

@@ -17,12 +17,30 @@ pub(in super::super) struct Tactic {
 
 /// The ways in which a rival can differ from a tactic.
 pub(super) const CHANGES: [fn(Tactic) -> Tactic; 6] = [
-    |tactic| Tactic { effort: tactic.effort.saturating_sub(1), ..tactic },
-    |tactic| Tactic { effort: if tactic.effort == 0 { FULL_EFFORT } else { 0 }, ..tactic },
-    |tactic| Tactic { leaf: !tactic.leaf, ..tactic },
-    |tactic| Tactic { repack: !tactic.repack, ..tactic },
-    |tactic| Tactic { learn: !tactic.learn, ..tactic },
-    |tactic| Tactic { effort: (tactic.effort + 1).min(FULL_EFFORT), ..tactic },
+    |tactic| Tactic {
+        effort: tactic.effort.saturating_sub(1),
+        ..tactic
+    },
+    |tactic| Tactic {
+        effort: if tactic.effort == 0 { FULL_EFFORT } else { 0 },
+        ..tactic
+    },
+    |tactic| Tactic {
+        leaf: !tactic.leaf,
+        ..tactic
+    },
+    |tactic| Tactic {
+        repack: !tactic.repack,
+        ..tactic
+    },
+    |tactic| Tactic {
+        learn: !tactic.learn,
+        ..tactic
+    },
+    |tactic| Tactic {
+        effort: (tactic.effort + 1).min(FULL_EFFORT),
+        ..tactic
+    },
 ];
 
 impl Tactic {

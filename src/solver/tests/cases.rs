@@ -17,7 +17,8 @@ pub struct Case {
     options: usize,
     /// The fewest and the most primary items in an option.
     lengths: (usize, usize),
-    /// An option's primary items lie within this many neighbors, so small values give memo hits and components.
+    /// An option's primary items lie within this many neighbors, so small values give memo hits and
+    /// components.
     reach: usize,
     /// The percentage of primary items that have multiplicities.
     bounded: u8,
@@ -27,21 +28,33 @@ pub struct Case {
     turns: usize,
 }
 
-/// Options of one to three neighboring items. Half the cases have multiplicities, on this percentage of their items.
-fn narrow([primaries, secondaries, options, reach]: [Range<usize>; 4], bounded: u8) -> impl Strategy<Value = Case> {
-    (any::<u64>(), primaries, secondaries, options, reach, prop_oneof![Just(0), Just(bounded)]).prop_map(
-        |(seed, primaries, secondaries, options, reach, bounded)| Case {
-            seed,
-            primaries,
-            secondaries,
-            options,
-            lengths: (1, 3),
-            reach,
-            bounded,
-            exact: false,
-            turns: 1,
-        },
+/// Options of one to three neighboring items. Half the cases have multiplicities, on this
+/// percentage of their items.
+fn narrow(
+    [primaries, secondaries, options, reach]: [Range<usize>; 4],
+    bounded: u8,
+) -> impl Strategy<Value = Case> {
+    (
+        any::<u64>(),
+        primaries,
+        secondaries,
+        options,
+        reach,
+        prop_oneof![Just(0), Just(bounded)],
     )
+        .prop_map(
+            |(seed, primaries, secondaries, options, reach, bounded)| Case {
+                seed,
+                primaries,
+                secondaries,
+                options,
+                lengths: (1, 3),
+                reach,
+                bounded,
+                exact: false,
+                turns: 1,
+            },
+        )
 }
 
 /// Few enough options to try every subset.
@@ -56,8 +69,14 @@ pub fn chain() -> impl Strategy<Value = Case> {
 
 /// Hundreds of options, for wide frames and re-packing.
 pub fn wide() -> impl Strategy<Value = Case> {
-    (any::<u64>(), 14..22usize, 0..8usize, 60..700usize, prop_oneof![Just(0), Just(10)]).prop_map(
-        |(seed, primaries, secondaries, options, bounded)| Case {
+    (
+        any::<u64>(),
+        14..22usize,
+        0..8usize,
+        60..700usize,
+        prop_oneof![Just(0), Just(10)],
+    )
+        .prop_map(|(seed, primaries, secondaries, options, bounded)| Case {
             seed,
             primaries,
             secondaries,
@@ -67,8 +86,7 @@ pub fn wide() -> impl Strategy<Value = Case> {
             bounded,
             exact: true,
             turns: 1,
-        },
-    )
+        })
 }
 
 /// Unchanged by a rotation, but for the assumptions and now and then one item's bounds.
@@ -94,13 +112,29 @@ impl Case {
         let secondaries = builder.secondaries(self.secondaries);
         let (sector, seed) = ((self.primaries / self.turns).max(1), random.u64(..));
         let mut primary = |index: usize| {
-            let alike = if random.u8(..30) == 0 { index } else { index % sector };
-            self.primary(&mut builder, &mut fastrand::Rng::with_seed(seed ^ alike as u64))
+            let alike = if random.u8(..30) == 0 {
+                index
+            } else {
+                index % sector
+            };
+            self.primary(
+                &mut builder,
+                &mut fastrand::Rng::with_seed(seed ^ alike as u64),
+            )
         };
         let primaries: Vec<_> = (0..self.primaries).map(&mut primary).collect();
-        for _ in 0..if primaries.is_empty() { 0 } else { self.options } {
+        for _ in 0..if primaries.is_empty() {
+            0
+        } else {
+            self.options
+        } {
             let start = random.usize(..primaries.len());
-            let mut near: Vec<_> = primaries.iter().cycle().skip(start).take(self.reach.min(self.primaries)).collect();
+            let mut near: Vec<_> = primaries
+                .iter()
+                .cycle()
+                .skip(start)
+                .take(self.reach.min(self.primaries))
+                .collect();
             random.shuffle(&mut near);
             near.truncate(random.usize(self.lengths.0..=self.lengths.1));
             let mut entries: Vec<Entry> = near.into_iter().map(Entry::from).collect();
@@ -119,10 +153,15 @@ impl Case {
                 Some(index) if index + 1 == self.primaries => *entry,
                 Some(index) => primaries[(index + sector) % (self.primaries - 1)].into(),
                 None => {
-                    let item = secondaries[(entry.item().index() + self.secondaries / self.turns) % self.secondaries];
-                    entry
-                        .color()
-                        .map_or(item.into(), |color| item.colored(if self.turns == 3 { color % 3 + 1 } else { color }))
+                    let item = secondaries
+                        [(entry.item().index() + self.secondaries / self.turns) % self.secondaries];
+                    entry.color().map_or(item.into(), |color| {
+                        item.colored(if self.turns == 3 {
+                            color % 3 + 1
+                        } else {
+                            color
+                        })
+                    })
                 }
             };
             for _ in 0..self.turns {
@@ -146,19 +185,48 @@ impl Case {
 
 /// No technique, each alone, all, or any mixture.
 fn techniques() -> impl Strategy<Value = Techniques> {
-    prop_oneof![Just(0), (0..8).prop_map(|bit| 1u8 << bit), Just(u8::MAX), Just(u8::MAX), any::<u8>()].prop_map(
-        |bits| {
-            let [look_ahead, learn, repack, leaf, memo, components, restarts, symmetry] =
-                std::array::from_fn(|bit| bits >> bit & 1 == 1);
-            Techniques { look_ahead, learn, repack, leaf, memo, components, restarts, symmetry }
-        },
-    )
+    prop_oneof![
+        Just(0),
+        (0..8).prop_map(|bit| 1u8 << bit),
+        Just(u8::MAX),
+        Just(u8::MAX),
+        any::<u8>()
+    ]
+    .prop_map(|bits| {
+        let [
+            look_ahead,
+            learn,
+            repack,
+            leaf,
+            memo,
+            components,
+            restarts,
+            symmetry,
+        ] = std::array::from_fn(|bit| bits >> bit & 1 == 1);
+        Techniques {
+            look_ahead,
+            learn,
+            repack,
+            leaf,
+            memo,
+            components,
+            restarts,
+            symmetry,
+        }
+    })
 }
 
-/// Links alone, bitsets alone, or a hand-off at some size, with any threads, processor, memory and techniques.
+/// Links alone, bitsets alone, or a hand-off at some size, with any threads, processor, memory and
+/// techniques.
 pub fn settings() -> impl Strategy<Value = Settings> {
     (
-        prop_oneof![Just(0), Just(usize::MAX), Just(usize::MAX), 1..20usize, 20..200usize],
+        prop_oneof![
+            Just(0),
+            Just(usize::MAX),
+            Just(usize::MAX),
+            1..20usize,
+            20..200usize
+        ],
         prop_oneof![3 => Just(1), 1 => 2..4usize],
         prop::sample::select(Cpu::all()),
         prop_oneof![Just(1 << 30), Just(1 << 30), 0..(1usize << 19)],
@@ -166,15 +234,17 @@ pub fn settings() -> impl Strategy<Value = Settings> {
         prop::option::weighted(0.2, any::<u64>()),
         prop::option::weighted(0.9, any::<u64>()),
     )
-        .prop_map(|(handoff, threads, cpu, memory, techniques, seed, stress)| Settings {
-            threads,
-            memory,
-            seed,
-            handoff,
-            cpu,
-            techniques,
-            stress,
-        })
+        .prop_map(
+            |(handoff, threads, cpu, memory, techniques, seed, stress)| Settings {
+                threads,
+                memory,
+                seed,
+                handoff,
+                cpu,
+                techniques,
+                stress,
+            },
+        )
 }
 
 /// A model, with options to require and to forbid.
@@ -192,13 +262,23 @@ impl Question {
         let assumes = random.bool() && model.options().len() > 0;
         let [required, forbidden] = [2, 4].map(|most| {
             let count = if assumes { random.usize(..=most) } else { 0 };
-            (0..count).map(|_| OptionId::from_index(random.usize(..model.options().len()))).collect()
+            (0..count)
+                .map(|_| OptionId::from_index(random.usize(..model.options().len())))
+                .collect()
         });
-        Question { model, required, forbidden }
+        Question {
+            model,
+            required,
+            forbidden,
+        }
     }
 
     pub fn solver(&self, settings: Settings) -> Solver<'_> {
-        let mut solver = self.model.solver().require(self.required.clone()).forbid(self.forbidden.clone());
+        let mut solver = self
+            .model
+            .solver()
+            .require(self.required.clone())
+            .forbid(self.forbidden.clone());
         solver.settings = settings;
         solver
     }

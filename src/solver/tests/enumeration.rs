@@ -7,42 +7,55 @@ use super::check;
 use crate::Solution;
 use crate::engine::Counters;
 
-/// Counts and lists under several settings in turn, so that later queries also inherit the walkers of earlier ones.
+/// Counts and lists under several settings in turn, so that later queries also inherit the walkers
+/// of earlier ones.
 fn agree_with_brute_force(cases: u32, shape: impl Strategy<Value = Case>) -> Counters {
-    check(cases, (shape, prop::collection::vec(settings(), 1..8)), |(case, all_settings)| {
-        let question = Question::new(&case);
-        let (expected, mut counters) = (question.solutions(), Counters::default());
-        for settings in all_settings {
-            let mut solver = question.solver(settings);
-            assert_eq!(solver.count().unwrap(), expected.len() as u64);
-            counters += solver.statistics().counters;
+    check(
+        cases,
+        (shape, prop::collection::vec(settings(), 1..8)),
+        |(case, all_settings)| {
+            let question = Question::new(&case);
+            let (expected, mut counters) = (question.solutions(), Counters::default());
+            for settings in all_settings {
+                let mut solver = question.solver(settings);
+                assert_eq!(solver.count().unwrap(), expected.len() as u64);
+                counters += solver.statistics().counters;
 
-            let mut visited = Vec::new();
-            solver.for_each(|solution| visited.push(Solution::from(solution))).unwrap();
-            counters += solver.statistics().counters;
-            let mut listed: Vec<_> = solver.solutions().map(Result::unwrap).collect();
-            if settings.threads == 1 {
-                assert_eq!(listed, visited, "one thread repeats itself");
+                let mut visited = Vec::new();
+                solver
+                    .for_each(|solution| visited.push(Solution::from(solution)))
+                    .unwrap();
+                counters += solver.statistics().counters;
+                let mut listed: Vec<_> = solver.solutions().map(Result::unwrap).collect();
+                if settings.threads == 1 {
+                    assert_eq!(listed, visited, "one thread repeats itself");
+                }
+                for solutions in [&mut visited, &mut listed] {
+                    solutions.sort();
+                    assert_eq!(*solutions, expected);
+                }
             }
-            for solutions in [&mut visited, &mut listed] {
-                solutions.sort();
-                assert_eq!(*solutions, expected);
-            }
-        }
-        counters
-    })
+            counters
+        },
+    )
 }
 
 #[test]
 fn tiny_models_have_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(1000, tiny());
-    assert!(reached.links_nodes > 1000 && reached.leaves > 20, "{reached:?}");
+    assert!(
+        reached.links_nodes > 1000 && reached.leaves > 20,
+        "{reached:?}"
+    );
 }
 
 #[test]
 fn memo_hits_and_products_keep_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(1000, chain());
-    assert!(reached.memo_hits > 500 && reached.products > 200 && reached.handoffs > 200, "{reached:?}");
+    assert!(
+        reached.memo_hits > 500 && reached.products > 200 && reached.handoffs > 200,
+        "{reached:?}"
+    );
 }
 
 #[test]
@@ -54,6 +67,9 @@ fn symmetry_keeps_the_count_of_brute_force() {
 #[test]
 fn wide_frames_repacking_and_shared_work_keep_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(100, wide());
-    assert!(reached.wide_nodes > 1000 && reached.repacks > 1000 && reached.prunings > 1000, "{reached:?}");
+    assert!(
+        reached.wide_nodes > 1000 && reached.repacks > 1000 && reached.prunings > 1000,
+        "{reached:?}"
+    );
     assert!(reached.leaves > 300 && reached.donations > 0, "{reached:?}");
 }

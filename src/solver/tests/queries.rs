@@ -16,11 +16,18 @@ fn first_and_unique_agree_with_brute_force_through_restarts() {
     let reached = check(1000, (any_case(), settings()), |(case, settings)| {
         let question = Question::new(&case);
         let (all, mut solver) = (question.solutions(), question.solver(settings));
-        assert!(solver.first().unwrap().map_or(all.is_empty(), |first| all.contains(&first)));
+        assert!(
+            solver
+                .first()
+                .unwrap()
+                .map_or(all.is_empty(), |first| all.contains(&first))
+        );
         match solver.unique().unwrap() {
             Uniqueness::None => assert_eq!(all, []),
             Uniqueness::Unique(only) => assert_eq!(all, [only]),
-            Uniqueness::Multiple(one, other) => assert!(one != other && all.contains(&one) && all.contains(&other)),
+            Uniqueness::Multiple(one, other) => {
+                assert!(one != other && all.contains(&one) && all.contains(&other))
+            }
         }
         solver.statistics().counters
     });
@@ -29,7 +36,10 @@ fn first_and_unique_agree_with_brute_force_through_restarts() {
 
 /// The costs of the `count` cheapest solutions.
 pub fn least_costs(question: &Question, all: &[Solution], count: usize) -> Vec<i64> {
-    let mut costs = Vec::from_iter(all.iter().map(|all| all.iter().map(|&option| question.model.cost(option)).sum()));
+    let mut costs = Vec::from_iter(
+        all.iter()
+            .map(|all| all.iter().map(|&option| question.model.cost(option)).sum()),
+    );
     costs.sort_unstable();
     costs.truncate(count);
     costs
@@ -37,38 +47,67 @@ pub fn least_costs(question: &Question, all: &[Solution], count: usize) -> Vec<i
 
 #[test]
 fn the_cheapest_are_those_of_brute_force() {
-    check(1500, (any_case(), settings(), 0..6usize), |(case, settings, count)| {
-        let question = Question::new(&case);
-        let (all, found) = (question.solutions(), question.solver(settings).cheapest(count).unwrap());
-        assert_eq!(Vec::from_iter(found.iter().map(|found| found.cost())), least_costs(&question, &all, count));
-        for (rank, costed) in found.iter().enumerate() {
-            assert!(all.contains(costed.solution()) && !found[..rank].contains(costed));
-            assert_eq!(least_costs(&question, std::slice::from_ref(costed.solution()), 1), [costed.cost()]);
-        }
-        Counters::default()
-    });
+    check(
+        1500,
+        (any_case(), settings(), 0..6usize),
+        |(case, settings, count)| {
+            let question = Question::new(&case);
+            let (all, found) = (
+                question.solutions(),
+                question.solver(settings).cheapest(count).unwrap(),
+            );
+            assert_eq!(
+                Vec::from_iter(found.iter().map(|found| found.cost())),
+                least_costs(&question, &all, count)
+            );
+            for (rank, costed) in found.iter().enumerate() {
+                assert!(all.contains(costed.solution()) && !found[..rank].contains(costed));
+                assert_eq!(
+                    least_costs(&question, std::slice::from_ref(costed.solution()), 1),
+                    [costed.cost()]
+                );
+            }
+            Counters::default()
+        },
+    );
 }
 
 #[test]
 fn samples_are_uniform_over_the_solutions_of_brute_force() {
-    let reached = check(150, (prop_oneof![tiny(), chain()], settings()), |(case, settings)| {
-        let question = Question::new(&case);
-        let all = question.solutions();
-        let settings = Settings { threads: if all.len() > 4 { 1 } else { settings.threads }, ..settings };
-        let (mut samples, mut tally) = (question.solver(settings).samples(), HashMap::new());
-        let draws = if all.len() > 40 { 20 } else { 30 * all.len().max(1) };
-        for sample in samples.by_ref().take(draws) {
-            *tally.entry(sample.unwrap()).or_insert(0.0) += 1.0;
-        }
-        assert!(tally.keys().all(|sample| all.contains(sample)));
-        if all.len() <= 40 {
-            // Pearson's statistic, against its mean plus six deviations.
-            let deviation = |solution| (tally.get(solution).unwrap_or(&0.0) - 30.0f64).powi(2) / 30.0;
-            let (statistic, freedom) = (all.iter().map(deviation).sum::<f64>(), all.len() as f64);
-            assert!(statistic <= freedom + 6.0 * (2.0 * freedom).sqrt(), "{statistic} for {freedom} solutions");
-        }
-        samples.statistics().counters
-    });
+    let reached = check(
+        150,
+        (prop_oneof![tiny(), chain()], settings()),
+        |(case, settings)| {
+            let question = Question::new(&case);
+            let all = question.solutions();
+            let settings = Settings {
+                threads: if all.len() > 4 { 1 } else { settings.threads },
+                ..settings
+            };
+            let (mut samples, mut tally) = (question.solver(settings).samples(), HashMap::new());
+            let draws = if all.len() > 40 {
+                20
+            } else {
+                30 * all.len().max(1)
+            };
+            for sample in samples.by_ref().take(draws) {
+                *tally.entry(sample.unwrap()).or_insert(0.0) += 1.0;
+            }
+            assert!(tally.keys().all(|sample| all.contains(sample)));
+            if all.len() <= 40 {
+                // Pearson's statistic, against its mean plus six deviations.
+                let deviation =
+                    |solution| (tally.get(solution).unwrap_or(&0.0) - 30.0f64).powi(2) / 30.0;
+                let (statistic, freedom) =
+                    (all.iter().map(deviation).sum::<f64>(), all.len() as f64);
+                assert!(
+                    statistic <= freedom + 6.0 * (2.0 * freedom).sqrt(),
+                    "{statistic} for {freedom} solutions"
+                );
+            }
+            samples.statistics().counters
+        },
+    );
     assert!(reached.memo_hits > 50, "{reached:?}");
 }
 
@@ -76,8 +115,14 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
 fn estimates_of_small_models_are_exact() {
     check(200, (any_case(), settings()), |(case, settings)| {
         let question = Question::new(&case);
-        let estimate = question.solver(settings).estimate(Duration::from_secs(3600)).unwrap();
-        assert_eq!(*estimate.exact().unwrap(), question.solutions().len() as u64);
+        let estimate = question
+            .solver(settings)
+            .estimate(Duration::from_secs(3600))
+            .unwrap();
+        assert_eq!(
+            *estimate.exact().unwrap(),
+            question.solutions().len() as u64
+        );
         Counters::default()
     });
 }
@@ -90,34 +135,58 @@ fn probes_average_to_the_count_of_brute_force() {
         let assumptions = solver.assumptions().unwrap();
         let mut prober = Prober::new(solver.problem, settings, Limits::default(), assumptions, 1);
         // With no effort allowed, every probe goes down nearly to a leaf.
-        let values = Vec::from_iter((0..3000).map(|_| prober.probe(&[], 0, None).unwrap().unwrap().ln_solutions.exp()));
+        let values = Vec::from_iter((0..3000).map(|_| {
+            prober
+                .probe(&[], 0, None)
+                .unwrap()
+                .unwrap()
+                .ln_solutions
+                .exp()
+        }));
         let mean = values.iter().sum::<f64>() / 3000.0;
-        let error = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>().sqrt() / 3000.0;
-        assert!((mean - count).abs() <= 6.0 * error + 1e-6, "{mean} ± {error} for {count}");
+        let error = values
+            .iter()
+            .map(|value| (value - mean).powi(2))
+            .sum::<f64>()
+            .sqrt()
+            / 3000.0;
+        assert!(
+            (mean - count).abs() <= 6.0 * error + 1e-6,
+            "{mean} ± {error} for {count}"
+        );
         prober.counters()
     });
 }
 
 #[test]
 fn explanations_are_unsolvable_and_irreducible() {
-    check(1000, (prop_oneof![tiny(), chain()], settings()), |(case, settings)| {
-        let question = Question::new(&case);
-        match question.solver(settings).explain().unwrap() {
-            None => assert_ne!(question.solutions(), []),
-            Some(explanation) => {
-                let (items, required) = (explanation.items(), explanation.required());
-                let with = |required: Vec<_>| Question { required, ..Question::new(&case) };
-                assert!(!with(required.to_vec()).is_solvable(items));
-                for spared in 0..required.len() {
-                    assert!(with([&required[..spared], &required[spared + 1..]].concat()).is_solvable(items));
+    check(
+        1000,
+        (prop_oneof![tiny(), chain()], settings()),
+        |(case, settings)| {
+            let question = Question::new(&case);
+            match question.solver(settings).explain().unwrap() {
+                None => assert_ne!(question.solutions(), []),
+                Some(explanation) => {
+                    let (items, required) = (explanation.items(), explanation.required());
+                    let with = |required: Vec<_>| Question {
+                        required,
+                        ..Question::new(&case)
+                    };
+                    assert!(!with(required.to_vec()).is_solvable(items));
+                    for spared in 0..required.len() {
+                        assert!(
+                            with([&required[..spared], &required[spared + 1..]].concat())
+                                .is_solvable(items)
+                        );
+                    }
+                    assert!(!question.is_solvable(items));
+                    assert!((0..items.len()).all(|spared| {
+                        question.is_solvable(&[&items[..spared], &items[spared + 1..]].concat())
+                    }));
                 }
-                assert!(!question.is_solvable(items));
-                assert!(
-                    (0..items.len())
-                        .all(|spared| question.is_solvable(&[&items[..spared], &items[spared + 1..]].concat()))
-                );
             }
-        }
-        Counters::default()
-    });
+            Counters::default()
+        },
+    );
 }

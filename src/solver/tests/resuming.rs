@@ -1,4 +1,5 @@
-//! Any sequence of running, stopping, saving, splitting and resuming gives what one unbroken run gives.
+//! Any sequence of running, stopping, saving, splitting and resuming gives what one unbroken run
+//! gives.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -12,26 +13,40 @@ use crate::engine::Counters;
 use crate::search::Settings;
 use crate::{Checkpoint, Count, Error, Solution, Solver};
 
-/// One stretch of a broken run: how it searches, after how many nodes it stops, and a number for its own use.
+/// One stretch of a broken run: how it searches, after how many nodes it stops, and a number for
+/// its own use.
 type Leg = (Settings, u64, usize);
 
 /// Some legs that stop early, and a last one that does not.
 fn legs() -> impl Strategy<Value = Vec<Leg>> {
-    (prop::collection::vec((settings(), 0..40u64, 0..6usize), 0..12), settings()).prop_map(|(mut legs, last)| {
-        legs.push((last, u64::MAX, 0));
-        legs
-    })
+    (
+        prop::collection::vec((settings(), 0..40u64, 0..6usize), 0..12),
+        settings(),
+    )
+        .prop_map(|(mut legs, last)| {
+            legs.push((last, u64::MAX, 0));
+            legs
+        })
 }
 
 /// A solver that goes on from what is left of `checkpoint` after it has been saved and loaded.
-fn resumed<'a>(question: &'a Question, (settings, nodes, _): Leg, checkpoint: Option<Checkpoint>) -> Solver<'a> {
+fn resumed<'a>(
+    question: &'a Question,
+    (settings, nodes, _): Leg,
+    checkpoint: Option<Checkpoint>,
+) -> Solver<'a> {
     #[cfg(feature = "serde")]
-    let checkpoint = checkpoint.map(|saved| serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap());
-    checkpoint.into_iter().fold(question.solver(settings).node_limit(nodes), Solver::resume)
+    let checkpoint = checkpoint
+        .map(|saved| serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap());
+    checkpoint
+        .into_iter()
+        .fold(question.solver(settings).node_limit(nodes), Solver::resume)
 }
 
 fn checkpoint_of(error: Error) -> Option<Checkpoint> {
-    let Error::Stopped(stopped) = error else { panic!("{error}") };
+    let Error::Stopped(stopped) = error else {
+        panic!("{error}")
+    };
     Some(stopped.checkpoint().unwrap().clone())
 }
 
@@ -44,7 +59,10 @@ fn a_count_survives_stops_and_splits() {
             for (position, checkpoint) in std::mem::take(&mut pending).into_iter().enumerate() {
                 let mut solver = resumed(&question, leg, checkpoint);
                 if position == 0 && leg.2 > 3 {
-                    let parts = solver.node_limit(u64::MAX).split((leg.2 - 2).try_into().unwrap()).unwrap();
+                    let parts = solver
+                        .node_limit(u64::MAX)
+                        .split((leg.2 - 2).try_into().unwrap())
+                        .unwrap();
                     pending.extend(parts.into_iter().map(Some));
                     continue;
                 }
@@ -55,25 +73,40 @@ fn a_count_survives_stops_and_splits() {
                 counters += solver.statistics().counters;
             }
         }
-        assert_eq!((total, pending.len()), (Count::from(question.solutions().len() as u64), 0));
+        assert_eq!(
+            (total, pending.len()),
+            (Count::from(question.solutions().len() as u64), 0)
+        );
         counters
     });
-    assert!(reached.memo_hits > 50 && reached.products > 10 && reached.symmetries > 10, "{reached:?}");
+    assert!(
+        reached.memo_hits > 50 && reached.products > 10 && reached.symmetries > 10,
+        "{reached:?}"
+    );
 }
 
 #[test]
 fn every_checkpoint_on_the_way_resumes_to_the_full_count() {
-    check(300, (any_case(), settings(), settings()), |(case, first, second)| {
-        let (question, mut checkpoints) = (Question::new(&case), Vec::new());
-        let count =
-            question.solver(first).on_checkpoint(Duration::ZERO, |saved| checkpoints.push(saved.clone())).count();
-        assert!(checkpoints.last().unwrap().is_finished());
-        let stride = checkpoints.len().div_ceil(12);
-        for checkpoint in checkpoints.into_iter().step_by(stride) {
-            assert_eq!(resumed(&question, (second, u64::MAX, 0), Some(checkpoint)).count(), count);
-        }
-        Counters::default()
-    });
+    check(
+        300,
+        (any_case(), settings(), settings()),
+        |(case, first, second)| {
+            let (question, mut checkpoints) = (Question::new(&case), Vec::new());
+            let count = question
+                .solver(first)
+                .on_checkpoint(Duration::ZERO, |saved| checkpoints.push(saved.clone()))
+                .count();
+            assert!(checkpoints.last().unwrap().is_finished());
+            let stride = checkpoints.len().div_ceil(12);
+            for checkpoint in checkpoints.into_iter().step_by(stride) {
+                assert_eq!(
+                    resumed(&question, (second, u64::MAX, 0), Some(checkpoint)).count(),
+                    count
+                );
+            }
+            Counters::default()
+        },
+    );
 }
 
 #[test]
@@ -81,13 +114,23 @@ fn a_listing_goes_on_with_nothing_repeated_or_missed() {
     check(1000, (any_case(), legs()), |(case, legs)| {
         let (question, mut listed, mut checkpoint) = (Question::new(&case), Vec::new(), None);
         for leg in legs {
-            // A leg also ends after its own number of solutions, with others found but not delivered.
-            let enough = if leg.2 == 0 { usize::MAX } else { listed.len() + leg.2 };
+            // A leg also ends after its own number of solutions, with others found but not
+            // delivered.
+            let enough = if leg.2 == 0 {
+                usize::MAX
+            } else {
+                listed.len() + leg.2
+            };
             let solver = resumed(&question, leg, checkpoint.take());
-            let outcome =
-                solver.on_checkpoint(Duration::MAX, |last| checkpoint = Some(last.clone())).try_for_each(|solution| {
+            let outcome = solver
+                .on_checkpoint(Duration::MAX, |last| checkpoint = Some(last.clone()))
+                .try_for_each(|solution| {
                     listed.push(Solution::from(solution));
-                    if listed.len() < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                    if listed.len() < enough {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
                 });
             assert!(outcome.is_ok() || outcome.err().and_then(checkpoint_of) == checkpoint);
             assert_eq!(*checkpoint.as_ref().unwrap().found(), listed.len() as u64);
@@ -100,14 +143,20 @@ fn a_listing_goes_on_with_nothing_repeated_or_missed() {
 
 #[test]
 fn minimizing_goes_on_to_the_cheapest() {
-    check(1000, (any_case(), legs(), 1..4usize), |(case, legs, count)| {
-        let (question, mut checkpoint) = (Question::new(&case), None);
-        let found = legs.into_iter().find_map(|leg| {
-            let cheapest = resumed(&question, leg, checkpoint.take()).cheapest(count);
-            cheapest.map_err(|error| checkpoint = checkpoint_of(error)).ok()
-        });
-        let costs = Vec::from_iter(found.unwrap().iter().map(|found| found.cost()));
-        assert_eq!(costs, least_costs(&question, &question.solutions(), count));
-        Counters::default()
-    });
+    check(
+        1000,
+        (any_case(), legs(), 1..4usize),
+        |(case, legs, count)| {
+            let (question, mut checkpoint) = (Question::new(&case), None);
+            let found = legs.into_iter().find_map(|leg| {
+                let cheapest = resumed(&question, leg, checkpoint.take()).cheapest(count);
+                cheapest
+                    .map_err(|error| checkpoint = checkpoint_of(error))
+                    .ok()
+            });
+            let costs = Vec::from_iter(found.unwrap().iter().map(|found| found.cost()));
+            assert_eq!(costs, least_costs(&question, &question.solutions(), count));
+            Counters::default()
+        },
+    );
 }

@@ -41,7 +41,13 @@ impl Convert {
             (TargetName::Csv, _) => Target::Csv,
             (TargetName::Cnf, _) => Target::Cnf,
         };
-        console::print(&self.input.read()?.export(target).map_err(Failure::bad_input)?)?;
+        console::print(
+            &self
+                .input
+                .read()?
+                .export(target)
+                .map_err(Failure::bad_input)?,
+        )?;
         Ok(Status::Finished)
     }
 }

@@ -27,11 +27,22 @@ impl Count {
     pub fn run(self) -> Outcome {
         let file = self.query.input.read()?;
         let (solver, resume) = (self.query.solver(&file)?, self.saving.load()?);
-        print(&self.saving.ask(&self.search.begin(), solver, resume, |solver| solver.count())??, self.json)
+        print(
+            &self
+                .saving
+                .ask(&self.search.begin(), solver, resume, |solver| {
+                    solver.count()
+                })??,
+            self.json,
+        )
     }
 }
 
 pub fn print(count: &quadrille::Count, json: bool) -> Outcome {
-    if json { console::print_line(serde_json::json!({ "count": count })) } else { console::print_line(count) }?;
+    if json {
+        console::print_line(serde_json::json!({ "count": count }))
+    } else {
+        console::print_line(count)
+    }?;
     Ok(Status::Finished)
 }

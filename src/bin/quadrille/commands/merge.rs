@@ -25,10 +25,12 @@ pub struct Merge {
 /// Increasing numbers in the form `0-3,7,9-10`.
 pub fn array_syntax(numbers: impl IntoIterator<Item = usize>) -> String {
     let numbers = Vec::from_iter(numbers);
-    let runs = numbers.chunk_by(|before, after| before + 1 == *after).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    });
+    let runs = numbers
+        .chunk_by(|before, after| before + 1 == *after)
+        .map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
     Vec::from_iter(runs).join(",")
 }
 
@@ -40,9 +42,10 @@ impl Merge {
             Merged::Missing(parts) if self.missing => {
                 console::print_line(array_syntax(parts)).map(|()| Status::Stopped)
             }
-            Merged::Missing(parts) => {
-                Err(Failure::new(Status::Stopped, format_args!("parts are missing: --array={}", array_syntax(parts))))
-            }
+            Merged::Missing(parts) => Err(Failure::new(
+                Status::Stopped,
+                format_args!("parts are missing: --array={}", array_syntax(parts)),
+            )),
         }
     }
 }

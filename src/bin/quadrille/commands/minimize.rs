@@ -19,7 +19,8 @@ pub struct Minimize {
     /// Print this many of the cheapest solutions, cheapest first
     #[arg(long, value_name = "K", default_value = "1")]
     top: NonZeroUsize,
-    /// Print an object on each line, with "cost", "options" (positions in the file from 0) and "proven"
+    /// Print an object on each line, with "cost", "options" (positions in the file from 0) and
+    /// "proven"
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -34,25 +35,42 @@ impl Minimize {
     pub fn run(self) -> Outcome {
         let file = self.query.input.read()?;
         let (solver, resume) = (self.query.solver(&file)?, self.saving.load()?);
-        match self.saving.ask(&self.search.begin(), solver, resume, |solver| solver.cheapest(self.top.get()))? {
+        match self
+            .saving
+            .ask(&self.search.begin(), solver, resume, |solver| {
+                solver.cheapest(self.top.get())
+            })? {
             Ok(best) if best.is_empty() => Err(Failure::no_solution()),
             Ok(best) => print(&file, &best, self.json, true).map(|()| Status::Finished),
             Err(Error::Stopped(stopped)) if !stopped.best().is_empty() => {
                 print(&file, stopped.best(), self.json, false)?;
-                Err(Failure::new(Status::Stopped, format_args!("{stopped}; the best of them is unproven")))
+                Err(Failure::new(
+                    Status::Stopped,
+                    format_args!("{stopped}; the best of them is unproven"),
+                ))
             }
             Err(error) => Err(error.into()),
         }
     }
 }
 
-fn print(file: &ModelFile, best: &[CostedSolution], json: bool, proven: bool) -> Result<(), Failure> {
+fn print(
+    file: &ModelFile,
+    best: &[CostedSolution],
+    json: bool,
+    proven: bool,
+) -> Result<(), Failure> {
     for (cost, solution) in best.iter().map(|costed| (costed.cost(), costed.solution())) {
         if json {
             let options = json_positions(file, solution);
-            console::print_line(format_args!(r#"{{"cost":{cost},"options":{options},"proven":{proven}}}"#))?;
+            console::print_line(format_args!(
+                r#"{{"cost":{cost},"options":{options},"proven":{proven}}}"#
+            ))?;
         } else {
-            console::print_line(format_args!("cost {cost}{}", if proven { "" } else { " (unproven)" }))?;
+            console::print_line(format_args!(
+                "cost {cost}{}",
+                if proven { "" } else { " (unproven)" }
+            ))?;
             Printer::new(file, false).print(solution)?;
         }
     }

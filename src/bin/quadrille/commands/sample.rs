@@ -32,10 +32,12 @@ impl Sample {
     pub fn run(self) -> Outcome {
         let file = self.query.input.read()?;
         let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
-        let mut samples =
-            session.configure(self.query.solver(&file)?).seed(self.seed.unwrap_or_else(args::random_seed)).samples();
-        let printed =
-            (0..self.draws.get()).try_for_each(|_| printer.print(&samples.next().ok_or_else(Failure::no_solution)??));
+        let mut samples = session
+            .configure(self.query.solver(&file)?)
+            .seed(self.seed.unwrap_or_else(args::random_seed))
+            .samples();
+        let printed = (0..self.draws.get())
+            .try_for_each(|_| printer.print(&samples.next().ok_or_else(Failure::no_solution)??));
         session.report(samples.statistics());
         printed.map(|()| Status::Finished)
     }

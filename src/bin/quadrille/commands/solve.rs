@@ -40,17 +40,36 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Outcome {
         let file = self.query.input.read()?;
-        let (solver, resume) =
-            (self.seed.into_iter().fold(self.query.solver(&file)?, Solver::seed), self.saving.load()?);
+        let (solver, resume) = (
+            self.seed
+                .into_iter()
+                .fold(self.query.solver(&file)?, Solver::seed),
+            self.saving.load()?,
+        );
         let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
         let mut listing = Listing::new(self.all, self.limit);
         if listing.wants_one() && self.saving.checkpoint.is_none() {
-            printer.print(&session.ask(solver, Solver::first)?.ok_or_else(Failure::no_solution)?)?;
+            printer.print(
+                &session
+                    .ask(solver, Solver::first)?
+                    .ok_or_else(Failure::no_solution)?,
+            )?;
             return Ok(Status::Finished);
         }
-        let had_solutions = resume.as_ref().is_some_and(|resume| !resume.found().is_zero());
+        let had_solutions = resume
+            .as_ref()
+            .is_some_and(|resume| !resume.found().is_zero());
         let visit = |solution: &[_]| listing.add(printer.print(solution));
-        self.saving.ask(&session, solver, resume, |solver| solver.try_for_each(visit))??.break_value().transpose()?;
-        if !listing.is_empty() || had_solutions { Ok(Status::Finished) } else { Err(Failure::no_solution()) }
+        self.saving
+            .ask(&session, solver, resume, |solver| {
+                solver.try_for_each(visit)
+            })??
+            .break_value()
+            .transpose()?;
+        if !listing.is_empty() || had_solutions {
+            Ok(Status::Finished)
+        } else {
+            Err(Failure::no_solution())
+        }
     }
 }

@@ -16,8 +16,9 @@ const SCRIPT: &str = include_str!("job.sbatch");
 
 /// Divide a count into parts for a cluster
 ///
-/// Writes a self-contained plan with a ready Slurm script, and prints the parts' numbers as `sbatch --array` takes them.
-/// Given a plan's folder and --part, it divides what is left of that part instead, and keeps what the part has done.
+/// Writes a self-contained plan with a ready Slurm script, and prints the parts' numbers as `sbatch
+/// --array` takes them. Given a plan's folder and --part, it divides what is left of that part
+/// instead, and keeps what the part has done.
 #[derive(Debug, Args)]
 #[command(
     after_help = "Examples:\n  quadrille split model.dlx --parts 64 --out plan\n  quadrille split plan --part 7 --parts 8"
@@ -44,21 +45,33 @@ impl Split {
         let numbers = match (&self.out, self.part, &self.query.input.file) {
             (Some(folder), ..) => {
                 let file = self.query.input.read()?;
-                let script = script(folder, self.parts)
-                    .map_err(|error| Failure::bad_input(format_args!("{}: {error}", folder.display())))?;
-                let parts = self.search.begin().ask(self.query.solver(&file)?, |solver| solver.split(count))?;
+                let script = script(folder, self.parts).map_err(|error| {
+                    Failure::bad_input(format_args!("{}: {error}", folder.display()))
+                })?;
+                let parts = self
+                    .search
+                    .begin()
+                    .ask(self.query.solver(&file)?, |solver| solver.split(count))?;
                 Plan::create(folder, &file, parts)?;
                 let path = folder.join("job.sbatch");
-                std::fs::write(&path, script)
-                    .map_err(|error| Failure::bad_input(format_args!("{}: {error}", path.display())))?;
+                std::fs::write(&path, script).map_err(|error| {
+                    Failure::bad_input(format_args!("{}: {error}", path.display()))
+                })?;
                 0..self.parts
             }
             (None, Some(part), Some(folder)) => {
                 let mut plan = Plan::open(folder)?;
                 let (Part::Pending(checkpoint), file) = (plan.part(part)?, plan.model()?) else {
-                    return Err(Failure::bad_input(format_args!("part {part} is done or has been split already")));
+                    return Err(Failure::bad_input(format_args!(
+                        "part {part} is done or has been split already"
+                    )));
                 };
-                plan.replace(part, self.search.begin().ask(resuming(&file, checkpoint), |solver| solver.split(count))?)?
+                plan.replace(
+                    part,
+                    self.search
+                        .begin()
+                        .ask(resuming(&file, checkpoint), |solver| solver.split(count))?,
+                )?
             }
             _ => unreachable!("the flags' rules leave no other case"),
         };
@@ -69,7 +82,11 @@ impl Split {
 
 /// A path as one word of a shell script, whatever is in it.
 fn shell_word(path: &Path) -> Vec<u8> {
-    let pieces = Vec::from_iter(path.as_os_str().as_encoded_bytes().split(|&byte| byte == b'\''));
+    let pieces = Vec::from_iter(
+        path.as_os_str()
+            .as_encoded_bytes()
+            .split(|&byte| byte == b'\''),
+    );
     [b"'", &pieces.join(&br"'\''"[..])[..], b"'"].concat()
 }
 
@@ -80,6 +97,11 @@ fn script(folder: &Path, parts: usize) -> std::io::Result<Vec<u8>> {
         shell_word(&std::env::current_exe()?),
     ];
     // Filled in one pass, so that nothing in a path is taken for a gap.
-    let pieces = SCRIPT.split("@@").zip(values.into_iter().chain([Vec::new()]));
-    Ok(pieces.flat_map(|(text, value)| [text.as_bytes().to_vec(), value]).flatten().collect())
+    let pieces = SCRIPT
+        .split("@@")
+        .zip(values.into_iter().chain([Vec::new()]));
+    Ok(pieces
+        .flat_map(|(text, value)| [text.as_bytes().to_vec(), value])
+        .flatten()
+        .collect())
 }

@@ -46,10 +46,20 @@ pub struct Tile {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Rows and columns, and layers if it is a box: 6x10 or 3x4x5
-    #[arg(long, value_name = "SIZE", requires = "pieces", help_heading = "Puzzle")]
+    #[arg(
+        long,
+        value_name = "SIZE",
+        requires = "pieces",
+        help_heading = "Puzzle"
+    )]
     board: Option<Board>,
     /// Built-in sets, beside a file's own pieces: dominoes, tetrominoes, pentominoes, soma
-    #[arg(long, value_name = "SETS", value_delimiter = ',', help_heading = "Puzzle")]
+    #[arg(
+        long,
+        value_name = "SETS",
+        value_delimiter = ',',
+        help_heading = "Puzzle"
+    )]
     pieces: Vec<String>,
     /// How many of each of those: 2, 0..3 or any [default: any for dominoes, and otherwise 1]
     #[arg(long, value_name = "N", requires = "pieces", help_heading = "Puzzle")]
@@ -67,33 +77,55 @@ pub struct Tile {
 impl Tile {
     pub fn run(self) -> Outcome {
         let tiling = self.tiling()?;
-        let [rotation, flipping] = [tiling.rotates(), tiling.flips()].map(|allowed| if allowed { "on" } else { "off" });
-        let (rules, session) = (format!("rotation {rotation}, flipping {flipping}"), self.search.clone().begin());
+        let [rotation, flipping] =
+            [tiling.rotates(), tiling.flips()].map(|allowed| if allowed { "on" } else { "off" });
+        let (rules, session) = (
+            format!("rotation {rotation}, flipping {flipping}"),
+            self.search.clone().begin(),
+        );
         if self.count || self.json {
             console::note(rules);
         } else {
             console::print_line(format_args!("{rules}\n"))?;
         }
-        if self.count { self.print_count(&tiling, &session) } else { self.print_tilings(&tiling, &session) }
+        if self.count {
+            self.print_count(&tiling, &session)
+        } else {
+            self.print_tilings(&tiling, &session)
+        }
     }
 
     fn tiling(&self) -> Result<Tiling, Failure> {
-        let mut builder = self.board.clone().map_or_else(|| self.read(), |board| Ok(Tiling::builder(board)))?;
+        let mut builder = self
+            .board
+            .clone()
+            .map_or_else(|| self.read(), |board| Ok(Tiling::builder(board)))?;
         for set in &self.pieces {
-            let pieces = Piece::built_in(set).map_err(|error| Failure::bad_input(format_args!("--pieces: {error}")))?;
-            let counted = pieces
-                .into_iter()
-                .map(|piece| self.copies.iter().try_fold(piece, |piece, text| piece.parse_copies(text)));
+            let pieces = Piece::built_in(set)
+                .map_err(|error| Failure::bad_input(format_args!("--pieces: {error}")))?;
+            let counted = pieces.into_iter().map(|piece| {
+                self.copies
+                    .iter()
+                    .try_fold(piece, |piece, text| piece.parse_copies(text))
+            });
             let counted: Result<Vec<_>, PuzzleError> = counted.collect();
-            builder = builder.pieces(counted.map_err(|error| Failure::bad_input(format_args!("--copies: {error}")))?);
+            builder = builder.pieces(
+                counted.map_err(|error| Failure::bad_input(format_args!("--copies: {error}")))?,
+            );
         }
         builder = self.rotate.into_iter().fold(builder, TilingBuilder::rotate);
-        self.flip.into_iter().fold(builder, TilingBuilder::flip).build().map_err(Failure::bad_input)
+        self.flip
+            .into_iter()
+            .fold(builder, TilingBuilder::flip)
+            .build()
+            .map_err(Failure::bad_input)
     }
 
     fn read(&self) -> Result<TilingBuilder, Failure> {
         let path = input::named_file(&self.file);
-        let fault = |error: &dyn std::fmt::Display| Failure::bad_input(format_args!("{}: {error}", input::title(path)));
+        let fault = |error: &dyn std::fmt::Display| {
+            Failure::bad_input(format_args!("{}: {error}", input::title(path)))
+        };
         match path {
             Some(path) => TilingBuilder::read(File::open(path).map_err(|error| fault(&error))?),
             None => TilingBuilder::read(std::io::stdin().lock()),
@@ -109,21 +141,38 @@ impl Tile {
             statistics += solver.statistics();
             count
         };
-        let count = if self.distinct { tiling.count_distinct_with(count) } else { tiling.count_with(count) };
+        let count = if self.distinct {
+            tiling.count_distinct_with(count)
+        } else {
+            tiling.count_with(count)
+        };
         session.report(statistics);
         match count {
             // What one of its searches had found says little about the whole.
-            Err(Error::Stopped(_)) => Err(Failure::new(Status::Stopped, "stopped before the count was complete")),
+            Err(Error::Stopped(_)) => Err(Failure::new(
+                Status::Stopped,
+                "stopped before the count was complete",
+            )),
             count => super::count::print(&count?, self.json),
         }
     }
 
     fn print_tilings(&self, tiling: &Tiling, session: &Session) -> Outcome {
         let mut listing = Listing::new(self.all, self.limit);
-        let solver = if self.distinct { tiling.distinct_solver() } else { tiling.model().solver() };
+        let solver = if self.distinct {
+            tiling.distinct_solver()
+        } else {
+            tiling.model().solver()
+        };
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
         if listing.wants_one() {
-            self.print(tiling, &session.ask(solver, Solver::first)?.ok_or_else(Failure::no_solution)?, true)?;
+            self.print(
+                tiling,
+                &session
+                    .ask(solver, Solver::first)?
+                    .ok_or_else(Failure::no_solution)?,
+                true,
+            )?;
             return Ok(Status::Finished);
         }
         let visit = |solution: &[OptionId]| {
@@ -132,22 +181,40 @@ impl Tile {
             }
             listing.add(self.print(tiling, solution, listing.is_empty()))
         };
-        session.ask(solver, |solver| solver.try_for_each(visit))?.break_value().transpose()?;
-        if listing.is_empty() { Err(Failure::no_solution()) } else { Ok(Status::Finished) }
+        session
+            .ask(solver, |solver| solver.try_for_each(visit))?
+            .break_value()
+            .transpose()?;
+        if listing.is_empty() {
+            Err(Failure::no_solution())
+        } else {
+            Ok(Status::Finished)
+        }
     }
 
     fn print(&self, tiling: &Tiling, solution: &[OptionId], is_first: bool) -> Result<(), Failure> {
         if let Some(path) = self.svg.as_ref().filter(|_| is_first) {
             let written = std::fs::write(path, tiling.svg(solution));
-            written.map_err(|error| Failure::bad_input(format_args!("{}: {error}", input::title(Some(path)))))?;
+            written.map_err(|error| {
+                Failure::bad_input(format_args!("{}: {error}", input::title(Some(path))))
+            })?;
         }
         if self.json {
             let pieces = Vec::from_iter(tiling.model().labels(solution).map(|placement| {
-                let cells = Vec::from_iter(placement.cells().iter().map(|&cell| tiling.board().cell(cell)));
+                let cells = Vec::from_iter(
+                    placement
+                        .cells()
+                        .iter()
+                        .map(|&cell| tiling.board().cell(cell)),
+                );
                 json!({"name": tiling.pieces()[placement.piece()].name(), "cells": cells})
             }));
             return console::print_line(json!({ "pieces": pieces }));
         }
-        console::print_line(if console::wants_color() { tiling.draw_colored(solution) } else { tiling.draw(solution) })
+        console::print_line(if console::wants_color() {
+            tiling.draw_colored(solution)
+        } else {
+            tiling.draw(solution)
+        })
     }
 }

@@ -24,18 +24,35 @@ pub struct Unique {
 impl Unique {
     pub fn run(self) -> Outcome {
         let file = self.query.input.read()?;
-        let (status, solutions) = match self.search.begin().ask(self.query.solver(&file)?, Solver::unique)? {
+        let (status, solutions) = match self
+            .search
+            .begin()
+            .ask(self.query.solver(&file)?, Solver::unique)?
+        {
             Uniqueness::None => ("none", vec![]),
             Uniqueness::Unique(solution) => ("unique", vec![solution]),
             Uniqueness::Multiple(first, second) => ("multiple", vec![first, second]),
         };
         if self.json {
-            let lists = Vec::from_iter(solutions.iter().map(|solution| json_positions(&file, solution))).join(",");
-            console::print_line(format_args!(r#"{{"status":"{status}","solutions":[{lists}]}}"#))?;
+            let lists = Vec::from_iter(
+                solutions
+                    .iter()
+                    .map(|solution| json_positions(&file, solution)),
+            )
+            .join(",");
+            console::print_line(format_args!(
+                r#"{{"status":"{status}","solutions":[{lists}]}}"#
+            ))?;
         } else {
             console::print_line(status)?;
-            solutions.iter().try_for_each(|solution| Printer::new(&file, false).print(solution))?;
+            solutions
+                .iter()
+                .try_for_each(|solution| Printer::new(&file, false).print(solution))?;
         }
-        Ok(if solutions.is_empty() { Status::NoSolution } else { Status::Finished })
+        Ok(if solutions.is_empty() {
+            Status::NoSolution
+        } else {
+            Status::Finished
+        })
     }
 }

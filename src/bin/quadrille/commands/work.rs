@@ -32,9 +32,14 @@ pub struct Work {
     search: Search,
 }
 
-/// A solver that goes on from a part's checkpoint, under the assumptions that the plan was made with.
+/// A solver that goes on from a part's checkpoint, under the assumptions that the plan was made
+/// with.
 pub fn resuming(file: &ModelFile, checkpoint: Checkpoint) -> Solver<'_> {
-    file.model().solver().require(checkpoint.required()).forbid(checkpoint.forbidden()).resume(checkpoint)
+    file.model()
+        .solver()
+        .require(checkpoint.required())
+        .forbid(checkpoint.forbidden())
+        .resume(checkpoint)
 }
 
 impl Work {
@@ -48,13 +53,26 @@ impl Work {
                     format_args!("part {part} is now parts {}", array_syntax(parts)),
                 ));
             }
-            _ => return Err(Failure::new(Status::Finished, format_args!("part {part} is done already"))),
+            _ => {
+                return Err(Failure::new(
+                    Status::Finished,
+                    format_args!("part {part} is done already"),
+                ));
+            }
         };
         let (file, has_begun) = (plan.model()?, AtomicBool::new(false));
-        // The first checkpoint is the one just read. Saving it could undo what another process has saved since.
-        let save =
-            |checkpoint: &_| if has_begun.swap(true, Ordering::Relaxed) { plan.save(part, checkpoint) } else { Ok(()) };
-        let (count, saved) = self.interval.ask(&session, resuming(&file, checkpoint), save, Solver::count);
+        // The first checkpoint is the one just read. Saving it could undo what another process has
+        // saved since.
+        let save = |checkpoint: &_| {
+            if has_begun.swap(true, Ordering::Relaxed) {
+                plan.save(part, checkpoint)
+            } else {
+                Ok(())
+            }
+        };
+        let (count, saved) =
+            self.interval
+                .ask(&session, resuming(&file, checkpoint), save, Solver::count);
         saved?;
         match count {
             Ok(count) => console::note(format_args!("part {part} is done, with {count} solutions")),
