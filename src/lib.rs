@@ -73,10 +73,16 @@ mod engine;
 pub mod format;
 mod model;
 pub mod puzzles;
+mod runtime;
 mod search;
 mod solver;
 #[cfg(feature = "files")]
 pub mod store;
+mod strategy;
+mod symmetry;
+#[cfg(test)]
+mod testing;
+mod tuning;
 pub mod variables;
 
 pub use count::{Count, ParseCountError};
@@ -84,7 +90,7 @@ pub use model::{
     BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, OptionIds,
     Solution, VerifyError,
 };
-pub use search::StopReason;
+pub use runtime::StopReason;
 pub use solver::{
     Approximation, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error, Estimate,
     Explanation, Progress, Samples, Solutions, Solver, Statistics, Stopped, TrySolutions,

@@ -15,7 +15,8 @@ fn held(region: &Region<'_, System>) -> isize {
 
 fn permutations(n: usize) -> Model<()> {
     let mut builder = Model::builder();
-    let (rows, columns) = (builder.primaries(n), builder.primaries(n));
+    let rows = builder.primaries(n);
+    let columns = builder.primaries(n);
     for pad in 0..n * n {
         builder.option((), [rows[pad / n], columns[pad % n]]);
     }
@@ -41,7 +42,8 @@ fn a_million_small_queries_run_in_flat_memory() {
 }
 
 fn the_visitor_does_not_allocate_for_each_solution() {
-    let (model, mut solutions) = (permutations(10), 0);
+    let model = permutations(10);
+    let mut solutions = 0;
     let region = Region::new(ALLOCATOR);
     model.solver().for_each(|_| solutions += 1).unwrap();
     assert_eq!(solutions, 3_628_800);
@@ -59,7 +61,8 @@ fn a_count_keeps_within_its_budget() {
         .build()
         .unwrap();
     let peak_with = |budget| {
-        let (region, mut peak) = (Region::new(ALLOCATOR), 0);
+        let region = Region::new(ALLOCATOR);
+        let mut peak = 0;
         let solver = tiling.model().solver().memory_limit(budget);
         let count = solver
             .on_progress(std::time::Duration::ZERO, |_| {
@@ -81,7 +84,8 @@ fn the_first_of_many_long_solutions_comes_alone() {
     for item in builder.primaries(10_000) {
         (0..2).for_each(|_| _ = builder.option((), [item]));
     }
-    let (model, region) = (builder.build().unwrap(), Region::new(ALLOCATOR));
+    let model = builder.build().unwrap();
+    let region = Region::new(ALLOCATOR);
     let mut solutions = model.solver().memory_limit(16 << 20).solutions();
     assert_eq!(solutions.next().unwrap().unwrap().len(), 10_000);
     assert!(held(&region) < 32 << 20, "{}", held(&region));

@@ -3,14 +3,11 @@
 
 use std::sync::Arc;
 
-use super::bitset::{Bitset, MOST_ITEMS, MOST_OPTIONS};
-use super::links::Links;
-use super::{Branch, Choice, Cpu, Engine, Ledger, Move, Node, Order};
-use crate::model::{Bounds, Problem};
-
-/// Links looks for an independent part of at most this many options, which bounds the cost of
-/// finding none.
-const LARGEST_PART: usize = 4096;
+use super::bitset::{MOST_ITEMS, MOST_OPTIONS};
+use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Links, Move, Order, Status};
+use crate::model::{Choice, Problem};
+use crate::runtime::Ledger;
+use crate::tuning::LARGEST_LINKS_COMPONENT;
 
 /// The largest sub-problem that the bitset engine is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,267 +19,216 @@ pub(crate) struct Capacity {
 }
 
 impl Capacity {
-    pub const NONE: Capacity = Capacity {
-        options: 0,
-        bytes: 0,
-    };
-
     /// The most that fits in `budget` bytes, up to `most_options`.
     pub fn within(problem: &Problem, most_options: usize, budget: usize) -> Capacity {
-        let bytes = |options: usize| {
+        let mut options = problem.option_count().min(MOST_OPTIONS).min(most_options);
+        while options > 0 {
             let items = problem
                 .primary_count()
                 .min(options.saturating_mul(problem.most_primaries));
-            let depth = if problem.all_once {
-                items.min(options)
-            } else {
-                options
-            };
-            (items <= MOST_ITEMS).then(|| Bitset::footprint(options, items, 2 * depth + 2))
-        };
-        let sizes = std::iter::successors(
-            Some(problem.option_count().min(MOST_OPTIONS).min(most_options)),
-            |&options| (options > 0).then_some(options * 3 / 4),
-        );
-        let mut fitting = sizes.filter_map(|options| {
-            Some(Capacity {
-                options,
-                bytes: bytes(options)?,
-            })
-        });
-        fitting
-            .find(|capacity| capacity.bytes <= budget)
-            .unwrap_or(Capacity::NONE)
+            if items <= MOST_ITEMS {
+                let depth = if problem.all_once {
+                    items.min(options)
+                } else {
+                    options
+                };
+                let bytes = Bitset::footprint(options, items, 2 * depth + 2);
+                if bytes <= budget as u64 {
+                    return Capacity {
+                        options,
+                        bytes: bytes as usize,
+                    };
+                }
+            }
+            options = options * 3 / 4;
+        }
+        Capacity {
+            options: 0,
+            bytes: 0,
+        }
     }
 }
 
+/// Links holds the lower levels and the bitset engine the upper ones. The level at which a
+/// sub-problem is handed over is both the top one of links and the first of the bitset engine.
 #[derive(Debug)]
 pub(crate) struct Hybrid {
     /// Absent if the bitset engine holds the whole problem.
     links: Option<Links>,
-    /// In charge while it has a level pushed, and always if there are no links.
     bitset: Bitset,
-    capacity: Capacity,
-    /// Whether the bitset engine's first level continues the top level of links, so that they are
-    /// popped together.
-    shares_level: bool,
-    depth: usize,
-    moves: Vec<Move>,
-}
-
-/// Calls a method of whichever engine is in charge.
-macro_rules! in_charge {
-    ($hybrid:ident, $($borrow:ident)?, $method:ident($($argument:expr),*)) => {
-        match &$($borrow)? $hybrid.links {
-            Some(links) if $hybrid.bitset.depth() == 0 => links.$method($($argument),*),
-            _ => $hybrid.bitset.$method($($argument),*),
-        }
-    };
+    /// The most live options to hand over.
+    capacity: usize,
 }
 
 impl Hybrid {
     pub fn new(problem: &Arc<Problem>, capacity: Capacity, cpu: Cpu) -> Hybrid {
-        let mut bitset = Bitset::new(Arc::clone(problem), cpu);
-        let mut links = None;
-        // Links deals with items that have no option or allow none, and so the bitset engine need
-        // not.
-        if (1..=capacity.options).contains(&problem.option_count()) && !problem.has_void_item {
-            let options: Vec<u32> = (0..problem.option_count() as u32).collect();
-            bitset.load(&options, |item| problem.bounds[item as usize]);
-        } else {
-            links = Some(Links::new(Arc::clone(problem)));
-        }
+        let fits = problem.option_count() <= capacity.options;
+        let whole = fits.then(|| Bitset::whole(problem, cpu)).flatten();
         Hybrid {
-            links,
-            bitset,
-            capacity,
-            shares_level: false,
-            depth: 0,
-            moves: Vec::new(),
+            links: whole.is_none().then(|| Links::new(Arc::clone(problem))),
+            bitset: whole.unwrap_or_else(|| Bitset::empty(problem, cpu)),
+            capacity: capacity.options,
         }
     }
 
-    /// Drops all levels, and opens one that is the whole problem under `choices`.
-    pub fn start(
-        &mut self,
-        choices: impl Iterator<Item = Choice> + Clone,
-        ledger: &mut Ledger,
-    ) -> Node {
-        (0..self.depth).for_each(|_| self.pop());
-        ledger.taken.clear();
-        let mut moves = std::mem::take(&mut self.moves);
-        moves.clear();
-        // Skips go first, so that taking a skipped option is a dead end whichever was named first.
-        let in_order = choices
-            .clone()
-            .filter(|choice| choice.is_skip())
-            .chain(choices.filter(|choice| !choice.is_skip()));
-        moves.extend(in_order.map(|choice| Move {
-            choice,
-            place: choice.option(),
-        }));
-        let node = self.descend(&moves, ledger);
-        self.moves = moves;
-        node
+    /// Links, if the top level is its alone.
+    #[inline(always)]
+    fn links_on_top(&self) -> Option<&Links> {
+        self.links.as_ref().filter(|_| self.bitset.depth() == 0)
     }
 
-    /// Pushes a level, and makes moves in it.
-    #[inline]
-    pub fn descend(&mut self, moves: &[Move], ledger: &mut Ledger) -> Node {
-        self.depth += 1;
-        in_charge!(self, mut, push());
-        self.restrict(moves, ledger)
+    #[inline(always)]
+    fn links_on_top_mut(&mut self) -> Option<&mut Links> {
+        self.links.as_mut().filter(|_| self.bitset.depth() == 0)
     }
 
-    #[inline]
-    pub fn pop(&mut self) {
-        self.depth -= 1;
-        let was_shared = self.shares_level && self.bitset.depth() == 1;
-        in_charge!(self, mut, pop());
-        if was_shared {
-            self.shares_level = false;
-            in_charge!(self, mut, pop());
+    /// The bitset engine, if the top level is its.
+    #[inline(always)]
+    fn bitset_on_top(&mut self) -> Option<&mut Bitset> {
+        (self.bitset.depth() > 0).then_some(&mut self.bitset)
+    }
+
+    /// Hands the top level of links over, if it is open and small enough.
+    fn hand_off_if_small(&mut self, status: Status, ledger: &mut Ledger) {
+        if status == Status::Open && self.live_count() <= self.capacity {
+            let mut live = Vec::new();
+            self.live_options(&mut live);
+            self.hand_off(&live, ledger);
         }
     }
 
-    #[inline]
-    pub fn restrict(&mut self, moves: &[Move], ledger: &mut Ledger) -> Node {
-        let node = in_charge!(self, mut, restrict(moves, ledger));
-        self.hand_off_if_small(node, ledger)
-    }
-
-    #[inline]
-    pub fn branch(
-        &mut self,
-        order: Order<'_>,
-        moves: &mut Vec<Move>,
-        ledger: &mut Ledger,
-    ) -> Branch {
-        in_charge!(self, mut, branch(order, moves, ledger))
-    }
-
-    #[inline]
-    pub fn live_count(&self) -> usize {
-        in_charge!(self,, live_count())
-    }
-
-    pub fn live_options(&self, moves: &mut Vec<Move>) {
-        in_charge!(self,, live_options(moves));
-    }
-
-    /// See [`Bitset::look_ahead`]. Links does not look ahead.
-    #[inline]
-    pub fn look_ahead(&mut self, reach: u16, ledger: &mut Ledger) -> Node {
-        if self.bitset.depth() == 0 {
-            Node::Open
-        } else {
-            self.bitset.look_ahead(reach, ledger)
-        }
-    }
-
-    /// See [`Bitset::repack`]. Moves listed before are void afterward.
-    #[inline]
-    pub fn repack(&mut self, ledger: &mut Ledger) {
-        if self.bitset.depth() > 0 {
-            self.bitset.repack(ledger);
-        }
-    }
-
-    /// See [`Bitset::search_leaf`].
-    #[inline]
-    pub fn search_leaf(
-        &mut self,
-        list: Option<u64>,
-        most_nodes: u64,
-        ledger: &mut Ledger,
-    ) -> Option<u64> {
-        if self.bitset.depth() == 0 {
-            None
-        } else {
-            self.bitset.search_leaf(list, most_nodes, ledger)
-        }
-    }
-
-    pub fn leaf_solutions(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
-        self.bitset.leaf_solutions()
-    }
-
-    /// If it finds live options that are independent of all the others, appends a move for each.
-    pub fn component(&mut self, moves: &mut Vec<Move>, ledger: &mut Ledger) {
-        match &self.links {
-            Some(links) if self.bitset.depth() == 0 => {
-                let part = links.component(
-                    self.capacity
-                        .options
-                        .min(LARGEST_PART)
-                        .min(links.live_count() / 2),
-                    ledger,
-                );
-                moves.extend(
-                    part.into_iter()
-                        .flatten()
-                        .map(|option| Move::take(option, option as usize)),
-                );
-            }
-            _ => self.bitset.component(moves, ledger),
-        }
-    }
-
-    /// Pushes a level that is only the `part` found by `component`, or only the rest.
-    pub fn focus(&mut self, part: &[Move], keep_part: bool, ledger: &mut Ledger) -> Node {
-        self.depth += 1;
-        in_charge!(self, mut, push());
-        let Some(links) = self.links.as_mut().filter(|_| self.bitset.depth() == 0) else {
-            return self.bitset.focus(part, keep_part, ledger);
-        };
-        let options: Vec<u32> = part.iter().map(|member| member.choice.option()).collect();
-        if keep_part {
-            self.shares_level = true;
-            return hand_off(
-                &mut self.bitset,
-                &options,
-                |item| links.bounds(item),
-                ledger,
-            );
-        }
-        let node = links.remove_component(&options, ledger);
-        self.hand_off_if_small(node, ledger)
-    }
-
-    #[inline]
-    fn hand_off_if_small(&mut self, node: Node, ledger: &mut Ledger) -> Node {
-        match &self.links {
-            Some(links)
-                if node == Node::Open
-                    && self.bitset.depth() == 0
-                    && links.live_count() <= self.capacity.options =>
-            {
-                let mut live = Vec::new();
-                links.live_options(&mut live);
-                let options: Vec<u32> = live.iter().map(|live| live.choice.option()).collect();
-                self.shares_level = true;
-                hand_off(
-                    &mut self.bitset,
-                    &options,
-                    |item| links.bounds(item),
-                    ledger,
-                )
-            }
-            _ => node,
-        }
+    /// Gives the bitset engine some options of a settled level of links, which leaves it settled
+    /// too.
+    fn hand_off(&mut self, options: &[Move], ledger: &mut Ledger) {
+        let links = self.links.as_ref().expect("only links hands over");
+        ledger.counters.handoffs += 1;
+        ledger.work += 2000 + 200 * options.len() as u64;
+        self.bitset
+            .load(options.iter().map(|live| live.option()), |item| {
+                links.bounds(item)
+            });
+        self.bitset.push();
     }
 }
 
-/// Gives the bitset engine some options of a settled level of links, which leaves it settled too.
-fn hand_off(
-    bitset: &mut Bitset,
-    options: &[u32],
-    bounds: impl Fn(u32) -> Bounds,
-    ledger: &mut Ledger,
-) -> Node {
-    ledger.counters.handoffs += 1;
-    ledger.work += 2000 + 200 * options.len() as u64;
-    bitset.load(options, bounds);
-    bitset.push();
-    Node::Open
+impl Engine for Hybrid {
+    fn depth(&self) -> usize {
+        match &self.links {
+            Some(links) => links.depth() + self.bitset.depth().saturating_sub(1),
+            None => self.bitset.depth(),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self) {
+        match self.links_on_top_mut() {
+            Some(links) => links.push(),
+            None => self.bitset.push(),
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) {
+        if let Some(bitset) = self.bitset_on_top() {
+            bitset.pop();
+        }
+        if let Some(links) = self.links_on_top_mut() {
+            links.pop();
+        }
+    }
+
+    #[inline]
+    fn apply(&mut self, moves: &[Move], taken: &mut Vec<u32>, ledger: &mut Ledger) -> Status {
+        let Some(links) = self.links_on_top_mut() else {
+            return self.bitset.apply(moves, taken, ledger);
+        };
+        let status = links.apply(moves, taken, ledger);
+        self.hand_off_if_small(status, ledger);
+        status
+    }
+
+    #[inline]
+    fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
+        match self.links_on_top_mut() {
+            Some(links) => links.branch(order, moves, ledger),
+            None => self.bitset.branch(order, moves, ledger),
+        }
+    }
+
+    #[inline]
+    fn live_count(&self) -> usize {
+        match self.links_on_top() {
+            Some(links) => links.live_count(),
+            None => self.bitset.live_count(),
+        }
+    }
+
+    fn live_options(&self, moves: &mut Vec<Move>) {
+        match self.links_on_top() {
+            Some(links) => links.live_options(moves),
+            None => self.bitset.live_options(moves),
+        }
+    }
+
+    #[cfg(test)]
+    fn audit(&self, taken: &[u32], status: Status) {
+        match self.links_on_top() {
+            Some(links) => links.audit(taken, status),
+            None => self.bitset.audit(taken, status),
+        }
+    }
+
+    #[inline]
+    fn look_ahead(
+        &mut self,
+        reach: u16,
+        taken: &mut Vec<u32>,
+        ledger: &mut Ledger,
+    ) -> Option<Status> {
+        self.bitset_on_top()?.look_ahead(reach, taken, ledger)
+    }
+
+    #[inline]
+    fn repack(&mut self, ledger: &mut Ledger) {
+        if let Some(bitset) = self.bitset_on_top() {
+            bitset.repack(ledger);
+        }
+    }
+
+    #[inline]
+    fn search_leaf(&mut self, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
+        self.bitset_on_top()?.search_leaf(limits, ledger)
+    }
+
+    #[inline]
+    fn leaf_solution(&self, index: usize) -> impl Iterator<Item = u32> {
+        self.bitset.leaf_solution(index)
+    }
+
+    /// Links looks only for a component that it can hand over whole.
+    fn find_component(&mut self, moves: &mut Vec<Move>, ledger: &mut Ledger) {
+        let Some(links) = self.links_on_top() else {
+            return self.bitset.find_component(moves, ledger);
+        };
+        let most = self
+            .capacity
+            .min(LARGEST_LINKS_COMPONENT)
+            .min(links.live_count() / 2);
+        let options = links.component(most, ledger).into_iter().flatten();
+        moves.extend(options.map(Choice::take).map(Move::at_root));
+    }
+
+    fn focus(&mut self, component: &[Move], factor: Factor, ledger: &mut Ledger) -> Status {
+        let Some(links) = self.links_on_top_mut() else {
+            return self.bitset.focus(component, factor, ledger);
+        };
+        if factor == Factor::Component {
+            self.hand_off(component, ledger);
+            return Status::Open;
+        }
+        let options = Vec::from_iter(component.iter().map(|member| member.option()));
+        let status = links.remove_component(&options, ledger);
+        self.hand_off_if_small(status, ledger);
+        status
+    }
 }

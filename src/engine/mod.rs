@@ -1,76 +1,35 @@
 //! The engines: they hold a sub-problem, make its forced moves, choose a branch, and undo.
 //!
-//! An engine is a stack of levels. The search pushes a level, restricts it by some choices, and
-//! pops it again; it alone decides where to go next. An engine's top level is *settled* when every
-//! item that still needs options has more live options than it needs, so that nothing is forced and
-//! nothing has failed.
+//! An engine is a stack of *levels*. The search pushes a level, applies some moves to it, and pops
+//! it again; it alone decides where to go next.
+//!
+//! An item is *needy* while it needs more options. Its *surplus* is its live options less the
+//! number that it needs. A level is *settled* when every needy item has a surplus, so that nothing
+//! is forced and nothing has failed.
+//!
+//! There are three [`Engine`]s: [`Links`], [`Bitset`], and the [`Hybrid`] of the two that queries
+//! use.
 
-mod bits;
+#[cfg(test)]
+mod audited;
 mod bitset;
-mod cpu;
+mod branch;
 mod hybrid;
 mod links;
-mod web;
 
-pub(crate) use bitset::LEAF_OPTIONS;
-pub(crate) use cpu::Cpu;
+#[cfg(test)]
+pub(crate) use audited::Audited;
+pub(crate) use bitset::{Bitset, Cpu, LEAF_OPTIONS};
+pub(crate) use branch::{Branch, Move, Order};
 pub(crate) use hybrid::{Capacity, Hybrid};
+pub(crate) use links::Links;
 
-/// A decision about one option, in the model's numbering: take it, or skip it for good.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Choice(u32);
-
-impl Choice {
-    #[inline(always)]
-    pub fn take(option: u32) -> Choice {
-        Choice(option << 1)
-    }
-
-    #[inline(always)]
-    pub fn skip(option: u32) -> Choice {
-        Choice(option << 1 | 1)
-    }
-
-    #[inline(always)]
-    pub fn option(self) -> u32 {
-        self.0 >> 1
-    }
-
-    #[inline(always)]
-    pub fn is_skip(self) -> bool {
-        self.0 & 1 == 1
-    }
-}
-
-/// A choice together with where its option is at one level of one engine.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
-    pub choice: Choice,
-    place: u32,
-}
-
-impl Move {
-    #[inline(always)]
-    fn take(option: u32, place: usize) -> Move {
-        Move {
-            choice: Choice::take(option),
-            place: place as u32,
-        }
-    }
-
-    /// The move that skips the same option.
-    #[inline(always)]
-    pub fn skipped(self) -> Move {
-        Move {
-            choice: Choice::skip(self.choice.option()),
-            ..self
-        }
-    }
-}
+use crate::model::Choice;
+use crate::runtime::Ledger;
 
 /// What a level turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Node {
+pub(crate) enum Status {
     /// It has no solution. The level is good only for popping.
     Dead,
     /// The options taken so far are its one solution.
@@ -79,115 +38,36 @@ pub(crate) enum Node {
     Open,
 }
 
-/// How a level branches. Its moves divide the level's solutions among them with no overlap.
-///
-/// An item that takes exactly one more option gives a move for each of its options. Any other gives
-/// two, which take and skip its first option.
+/// One side of a level that has fallen apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Factor {
+    /// The options that [`Engine::find_component`] gave.
+    Component,
+    /// All the others.
+    Rest,
+}
+
+/// How much a leaf may do before it gives up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Branch {
-    /// The primary item branched on, unless no item needs anything more.
-    pub item: Option<u32>,
-    /// In how many ways the item can get its next option; each is about as likely as another.
-    pub ways: u32,
+pub(crate) struct LeafLimits {
+    pub nodes: u64,
+    /// About the most solutions to list, or `None` to count them only.
+    pub listed: Option<u64>,
 }
 
-/// Which item to branch on. Ties go to the earliest.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Order<'a> {
-    /// The one with the fewest ways to go on.
-    Fewest,
-    /// The same, with each number multiplied by the item's weight.
-    Weighted(&'a [f32]),
-    /// The first, unless it has many times the fewest ways. That keeps to one front, along which
-    /// sub-problems recur.
-    Sweep,
-}
-
-impl<'a> Order<'a> {
-    /// How many times the fewest ways the first item of a sweep may have.
-    const LENIENCE: i32 = 4;
-
-    #[inline(always)]
-    fn weights(self) -> Option<&'a [f32]> {
-        if let Order::Weighted(weights) = self {
-            Some(weights)
-        } else {
-            None
-        }
-    }
-
-    /// Decides between the item with the best score and the `first`, given the `spare` of each.
-    #[inline(always)]
-    fn pick<T: Copy>(
-        self,
-        best: T,
-        first: impl FnOnce() -> Option<T>,
-        spare: impl Fn(T) -> i32,
-    ) -> T {
-        let is_near = |&first: &T| spare(first) / Order::LENIENCE <= spare(best);
-        matches!(self, Order::Sweep)
-            .then(first)
-            .flatten()
-            .filter(is_near)
-            .unwrap_or(best)
-    }
-}
-
-/// What the engines report as they go.
-#[derive(Debug, Default)]
-pub(crate) struct Ledger {
-    /// The options taken on the way to the top level, forced ones too. The search cuts it back when
-    /// it pops.
-    pub taken: Vec<u32>,
-    /// Effort so far, in units of about one processor cycle. It stands in for the clock in every
-    /// tuning decision.
-    pub work: u64,
-    pub counters: Counters,
-}
-
-/// Declares `Counters` with a sum over all its fields.
-macro_rules! counters {
-    ($($(#[$doc:meta])* $field:ident),* $(,)?) => {
-        /// How often each technique came into play.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        pub(crate) struct Counters {
-            $($(#[$doc])* pub $field: u64,)*
-        }
-
-        impl std::ops::AddAssign for Counters {
-            fn add_assign(&mut self, other: Counters) {
-                $(self.$field += other.$field;)*
-            }
-        }
-    };
-}
-
-counters! {
-    nodes,
-    /// Nodes of the links engine.
-    links_nodes,
-    /// Nodes in frames of more than four words.
-    wide_nodes,
-    dead_ends,
-    /// Look-aheads that removed an option.
-    prunings,
-    repacks,
-    leaves,
-    handoffs,
-    products,
-    memo_hits,
-    /// Times that work was given to another thread.
-    donations,
-    restarts,
-    /// Counts that were cut down by symmetry.
-    symmetries,
-}
-
-/// An item has too few options left.
+/// A needy item has too few options left.
+#[derive(Debug)]
 struct Starved;
 
-trait Engine {
-    /// Opens a level that is a copy of the top one.
+/// A stack of sub-problems. Methods that take options append them to `taken`, forced ones too, in
+/// the model's numbering; the caller cuts that list back when it pops.
+///
+/// The methods that have a default are speed-ups that an engine may lack.
+pub(crate) trait Engine: std::fmt::Debug + Send {
+    /// How many levels are pushed.
+    fn depth(&self) -> usize;
+
+    /// Opens a level that is a copy of the top one, or of the whole problem.
     fn push(&mut self);
 
     /// Returns to the level below, exactly as it was.
@@ -195,10 +75,10 @@ trait Engine {
 
     /// Makes the moves in the top level, then all that they force. Taking an option that is not
     /// live is a dead end.
-    fn restrict(&mut self, moves: &[Move], ledger: &mut Ledger) -> Node;
+    fn apply(&mut self, moves: &[Move], taken: &mut Vec<u32>, ledger: &mut Ledger) -> Status;
 
     /// Appends the moves of the best branch of a settled level. The level is then good only for
-    /// making those moves in levels above it.
+    /// making one of those moves in each level pushed on it.
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch;
 
     /// How many options are live at a settled level.
@@ -206,11 +86,71 @@ trait Engine {
 
     /// Appends a move that takes each live option, in the model's order.
     fn live_options(&self, moves: &mut Vec<Move>);
-}
 
-/// Completes a branch on an item that is not simply covered once: take its first option, or skip
-/// it.
-#[inline(always)]
-fn take_or_skip(first: Move, moves: &mut Vec<Move>) {
-    moves.extend([first, first.skipped()]);
+    /// Checks the whole structure against the model, given the options `taken` and the `status` of
+    /// the top level, and panics at the first fault.
+    #[cfg(test)]
+    fn audit(&self, taken: &[u32], status: Status);
+
+    /// Removes the options that would starve an item of at most `reach` options, and settles again.
+    /// Gives `None` if there were none.
+    fn look_ahead(
+        &mut self,
+        _reach: u16,
+        _taken: &mut Vec<u32>,
+        _ledger: &mut Ledger,
+    ) -> Option<Status> {
+        None
+    }
+
+    /// Renumbers the live options if that makes them cheaper to handle. Earlier moves are void.
+    fn repack(&mut self, _ledger: &mut Ledger) {}
+
+    /// Counts the solutions of the top level by itself, if that is small enough.
+    fn search_leaf(&mut self, _limits: LeafLimits, _ledger: &mut Ledger) -> Option<u64> {
+        None
+    }
+
+    /// The options that one of the solutions listed by the last leaf adds to those taken.
+    fn leaf_solution(&self, _index: usize) -> impl Iterator<Item = u32> {
+        std::iter::empty()
+    }
+
+    /// If it finds live options that are independent of all the others, appends a move for each.
+    fn find_component(&mut self, _moves: &mut Vec<Move>, _ledger: &mut Ledger) {}
+
+    /// Cuts a level that was just pushed down to one factor, and the items that this holds.
+    fn focus(&mut self, _component: &[Move], _factor: Factor, _ledger: &mut Ledger) -> Status {
+        unreachable!("this engine finds no components")
+    }
+
+    /// Drops all levels, and opens one that is the whole problem under `choices`. `moves` is
+    /// scratch.
+    fn start(
+        &mut self,
+        choices: impl Iterator<Item = Choice> + Clone,
+        moves: &mut Vec<Move>,
+        taken: &mut Vec<u32>,
+        ledger: &mut Ledger,
+    ) -> Status {
+        while self.depth() > 0 {
+            self.pop();
+        }
+        taken.clear();
+        moves.clear();
+        // Skips go first, so that taking a skipped option is a dead end whichever was named first.
+        moves.extend(
+            choices
+                .clone()
+                .filter(|choice| choice.is_skip())
+                .map(Move::at_root),
+        );
+        moves.extend(
+            choices
+                .filter(|choice| !choice.is_skip())
+                .map(Move::at_root),
+        );
+        self.push();
+        self.apply(moves, taken, ledger)
+    }
 }

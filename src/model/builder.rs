@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-use super::{Declared, Entry, Item, Model, OptionId, Problem};
+use super::{Declared, Entry, Frozen, Item, Model, OptionId};
 
 /// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags
 /// and spacers.
@@ -52,7 +52,7 @@ impl<L> ModelBuilder<L> {
 
     /// Adds a primary item: one that a solution covers exactly once.
     pub fn primary(&mut self) -> Item {
-        self.add_item(Some((1, 1)))
+        self.declared.add_item(Some((1, 1)))
     }
 
     /// Adds `count` primary items.
@@ -75,12 +75,13 @@ impl<L> ModelBuilder<L> {
         };
         // A range that is empty at either end of `usize` stands as another empty one, for `build`
         // to refuse.
-        self.add_item(Some(lower.zip(upper).unwrap_or((1, 0))))
+        self.declared
+            .add_item(Some(lower.zip(upper).unwrap_or((1, 0))))
     }
 
     /// Adds a secondary item: one that a solution covers at most once, or always in the same color.
     pub fn secondary(&mut self) -> Item {
-        self.add_item(None)
+        self.declared.add_item(None)
     }
 
     /// Adds `count` secondary items.
@@ -90,11 +91,11 @@ impl<L> ModelBuilder<L> {
 
     /// Names an item, for error messages, explanations and exported files. Returns the item.
     pub fn name(&mut self, item: Item, name: impl Into<String>) -> Item {
-        if item.index() >= self.declared.bounds.len() {
+        if !self.declared.has_made(item) {
             self.note(
                 format!(
                     "a name was given to item {}, which this builder did not make",
-                    item.0
+                    item.index
                 ),
                 None,
                 item,
@@ -128,9 +129,21 @@ impl<L> ModelBuilder<L> {
     ) -> OptionId {
         let id = OptionId::from_index(self.labels.len());
         self.labels.push(label);
-        entries
-            .into_iter()
-            .for_each(|entry| self.declared.push_entry(entry.into()));
+        for entry in entries.into_iter().map(Into::<Entry>::into) {
+            let item = entry.item();
+            if self.declared.has_made(item) {
+                self.declared.push_entry(entry);
+            } else {
+                self.note(
+                    format!(
+                        "option {id} holds item {}, which this builder did not make",
+                        item.index
+                    ),
+                    Some(id),
+                    item,
+                );
+            }
+        }
         self.declared.end_option(cost);
         id
     }
@@ -147,18 +160,10 @@ impl<L> ModelBuilder<L> {
             Some(mistake) => return Err(mistake),
             None => check(&self.declared)?,
         }
-        let problem = Arc::new(Problem::new(&self.declared));
         Ok(Model {
-            declared: self.declared,
+            frozen: Arc::new(Frozen::new(self.declared)),
             labels: self.labels,
-            problem,
         })
-    }
-
-    fn add_item(&mut self, bounds: Option<(usize, usize)>) -> Item {
-        let item = Item(u32::try_from(self.declared.bounds.len()).unwrap_or(u32::MAX));
-        self.declared.bounds.push(bounds);
-        item
     }
 
     fn note(&mut self, message: String, option: Option<OptionId>, item: Item) {
@@ -196,7 +201,7 @@ fn check(declared: &Declared) -> Result<(), BuildError> {
         .iter()
         .position(|bounds| bounds.is_some_and(|(lower, upper)| lower > upper))
     {
-        let item = Item(index as u32);
+        let item = declared.item(index as u32);
         return fail(
             format!(
                 "{} has a lower bound above its upper bound",
@@ -211,13 +216,12 @@ fn check(declared: &Declared) -> Result<(), BuildError> {
         let mut has_primary = false;
         for entry in declared.entries(option) {
             let item = entry.item();
-            let fault = match declared.bounds.get(item.index()) {
-                None => ", which this builder did not make",
-                Some(_) if last_holder[item.index()] == Some(option) => " twice",
-                Some(Some(_)) if entry.color().is_some() => {
+            let fault = match declared.bounds[item.index()] {
+                _ if last_holder[item.index()] == Some(option) => " twice",
+                Some(_) if entry.color().is_some() => {
                     " with a color, but only secondary items take colors"
                 }
-                Some(bounds) => {
+                bounds => {
                     last_holder[item.index()] = Some(option);
                     has_primary |= bounds.is_some();
                     continue;

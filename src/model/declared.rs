@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
+use super::identity::Makers;
 use super::{Entries, Entry, Item, OptionId};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Declared {
     /// Per item: the lower and upper bound of a primary item, or `None` for a secondary one.
     pub bounds: Vec<Option<(usize, usize)>>,
     /// Per item, as far as the last one that has a name.
     pub names: Vec<Option<Box<str>>>,
-    /// The entries of all options, end to end.
-    pub items: Vec<Item>,
+    makers: Makers,
+    /// The entries of all options, end to end, by the indexes of their items.
+    pub items: Vec<u32>,
     /// Per entry, as far as the last one that has a color.
     pub colors: Vec<Option<usize>>,
     /// Per option: where its entries end.
@@ -20,13 +22,48 @@ pub(crate) struct Declared {
     pub costs: Vec<i64>,
 }
 
+impl Clone for Declared {
+    fn clone(&self) -> Declared {
+        Declared {
+            bounds: self.bounds.clone(),
+            names: self.names.clone(),
+            makers: self.makers.fork(self.bounds.len()),
+            items: self.items.clone(),
+            colors: self.colors.clone(),
+            ends: self.ends.clone(),
+            costs: self.costs.clone(),
+        }
+    }
+}
+
 impl Declared {
+    /// The handle of the item at this index.
+    #[inline]
+    pub fn item(&self, index: u32) -> Item {
+        Item {
+            index,
+            maker: self.makers.of(index as usize),
+        }
+    }
+
+    /// Adds a primary item with these bounds, or a secondary one.
+    pub fn add_item(&mut self, bounds: Option<(usize, usize)>) -> Item {
+        // A model of so many items is refused, whatever their indexes.
+        let index = u32::try_from(self.bounds.len()).unwrap_or(u32::MAX);
+        self.bounds.push(bounds);
+        self.item(index)
+    }
+
+    pub fn has_made(&self, item: Item) -> bool {
+        item.index() < self.bounds.len() && self.makers.of(item.index()) == item.maker
+    }
+
     pub fn push_entry(&mut self, entry: Entry) {
         if entry.color().is_some() {
             self.colors.resize(self.items.len(), None);
             self.colors.push(entry.color());
         }
-        self.items.push(entry.item());
+        self.items.push(entry.item().index);
     }
 
     /// Makes an option of the entries pushed since the last one.
@@ -36,9 +73,10 @@ impl Declared {
     }
 
     pub fn entry(&self, position: usize) -> Entry {
+        let item = self.item(self.items[position]);
         match self.colors.get(position) {
-            Some(&Some(color)) => self.items[position].colored(color),
-            _ => self.items[position].into(),
+            Some(&Some(color)) => item.colored(color),
+            _ => item.into(),
         }
     }
 
@@ -57,7 +95,7 @@ impl Declared {
     pub fn describe(&self, item: Item) -> String {
         match self.name(item) {
             Some(name) => format!("item {name:?}"),
-            None => format!("item {}", item.0),
+            None => format!("item {}", item.index),
         }
     }
 

@@ -1,19 +1,58 @@
 //! The small values by which callers refer to the parts of a model.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+
+use super::identity::Maker;
 
 /// An item of a model: a column of Algorithm X's matrix.
 ///
-/// A handle means something only to the builder that made it, and to the model built from that
-/// builder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Item(pub(crate) u32);
+/// A handle means something only to the builder that made it, to later clones of that builder, and
+/// to the models built from them. Any other builder refuses it. Handles compare by their
+/// [`index`](Self::index).
+#[derive(Clone, Copy)]
+pub struct Item {
+    pub(super) index: u32,
+    pub(super) maker: Maker,
+}
+
+impl fmt::Debug for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Item").field(&self.index).finish()
+    }
+}
+
+impl PartialEq for Item {
+    fn eq(&self, other: &Item) -> bool {
+        self.index == other.index
+    }
+}
+
+impl Eq for Item {}
+
+impl PartialOrd for Item {
+    fn partial_cmp(&self, other: &Item) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Item {
+    fn cmp(&self, other: &Item) -> std::cmp::Ordering {
+        self.index.cmp(&other.index)
+    }
+}
+
+impl Hash for Item {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.index.hash(state);
+    }
+}
 
 impl Item {
     /// The item's position among all items, primary or secondary, in order of creation from 0.
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.index as usize
     }
 
     /// This secondary item in the given color. Options may share the item if they all give it the

@@ -2,12 +2,16 @@
 
 use std::iter::FusedIterator;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Declared, Entry, Item, OptionId};
+use super::{Declared, Entry, Frozen, Item, OptionId};
 
 /// The items of a model, from [`Model::items`](super::Model::items).
 #[derive(Clone, Debug)]
-pub struct Items(pub(super) Range<u32>);
+pub struct Items {
+    pub(super) frozen: Arc<Frozen>,
+    pub(super) indexes: Range<u32>,
+}
 
 /// The options of a model, from [`Model::options`](super::Model::options).
 #[derive(Clone, Debug)]
@@ -64,7 +68,7 @@ macro_rules! mapping_iterator {
     };
 }
 
-mapping_iterator!([] Items, 0, Item, |this, index| Item(index));
+mapping_iterator!([] Items, indexes, Item, |this, index| this.frozen.declared.item(index));
 mapping_iterator!([] OptionIds, 0, OptionId, |this, index| OptionId(index));
 mapping_iterator!([] Entries<'_>, positions, Entry, |this, position| this.declared.entry(position));
 mapping_iterator!(['m, L] Labels<'m, '_, L>, options, &'m L, |this, option| &this.labels[option.index()]);

@@ -4,8 +4,10 @@
 //! renumbered for the engines. Options have the same numbers in both.
 
 mod builder;
+mod choice;
 mod declared;
 mod handles;
+mod identity;
 mod iter;
 mod problem;
 mod verify;
@@ -14,12 +16,30 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use builder::{BuildError, ModelBuilder};
+pub(crate) use choice::Choice;
 pub(crate) use declared::Declared;
 pub use handles::{Entry, Item, OptionId, Solution};
 pub use iter::{Entries, Items, Labels, OptionIds};
 pub(crate) use problem::{Bounds, Problem, UNCOLORED};
 pub use verify::VerifyError;
 pub(crate) use verify::verify;
+
+/// All of a model but its labels. It never changes.
+#[derive(Debug)]
+pub(crate) struct Frozen {
+    pub declared: Declared,
+    pub problem: Arc<Problem>,
+}
+
+impl Frozen {
+    /// Freezes declarations that have been checked.
+    pub fn new(declared: Declared) -> Frozen {
+        Frozen {
+            problem: Arc::new(Problem::new(&declared)),
+            declared,
+        }
+    }
+}
 
 /// An exact-cover problem: items, and options that cover them.
 ///
@@ -48,9 +68,8 @@ pub(crate) use verify::verify;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Model<L> {
-    pub(crate) declared: Declared,
+    pub(crate) frozen: Arc<Frozen>,
     labels: Vec<L>,
-    pub(crate) problem: Arc<Problem>,
 }
 
 impl<L> Model<L> {
@@ -61,7 +80,10 @@ impl<L> Model<L> {
 
     /// All items, in order of creation.
     pub fn items(&self) -> Items {
-        Items(0..self.declared.bounds.len() as u32)
+        Items {
+            frozen: Arc::clone(&self.frozen),
+            indexes: 0..self.frozen.declared.bounds.len() as u32,
+        }
     }
 
     /// All options, in order of creation.
@@ -71,23 +93,23 @@ impl<L> Model<L> {
 
     /// The item's name, if it was given one.
     pub fn name(&self, item: Item) -> Option<&str> {
-        self.declared.name(item)
+        self.frozen.declared.name(item)
     }
 
     /// How often a primary item must occur, or `None` for a secondary item. No upper bound reads as
     /// `usize::MAX`.
     pub fn bounds(&self, item: Item) -> Option<RangeInclusive<usize>> {
-        self.declared.bounds[item.index()].map(|(lower, upper)| lower..=upper)
+        self.frozen.declared.bounds[item.index()].map(|(lower, upper)| lower..=upper)
     }
 
     /// The option's entries, in the order given.
     pub fn entries(&self, option: OptionId) -> Entries<'_> {
-        self.declared.entries(option)
+        self.frozen.declared.entries(option)
     }
 
     /// The option's cost.
     pub fn cost(&self, option: OptionId) -> i64 {
-        self.declared.costs[option.index()]
+        self.frozen.declared.costs[option.index()]
     }
 
     /// The option's label.
@@ -109,6 +131,6 @@ impl<L> Model<L> {
     ///
     /// Says which rule the options break.
     pub fn verify(&self, solution: &[OptionId]) -> Result<(), VerifyError> {
-        verify(&self.declared, solution)
+        verify(&self.frozen.declared, solution)
     }
 }

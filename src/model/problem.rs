@@ -1,9 +1,7 @@
 //! A checked model in the engines' numbering: primary items first, colors dense, bounds in 32 bits.
 
-use std::any::Any;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock};
 
 use super::{Declared, OptionId};
 
@@ -11,7 +9,7 @@ use super::{Declared, OptionId};
 pub(crate) const UNCOLORED: u32 = 0;
 
 /// How many more options an item needs, and how many more it can take.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub lower: u32,
     pub upper: u32,
@@ -19,6 +17,8 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const ONCE: Bounds = Bounds { lower: 1, upper: 1 };
+
+    pub const AT_MOST_ONCE: Bounds = Bounds { lower: 0, upper: 1 };
 
     /// The bounds that remain after `times` options have covered the item.
     #[inline(always)]
@@ -53,11 +53,6 @@ pub(crate) struct Problem {
     pub has_void_item: bool,
     /// The most primary items that one option holds.
     pub most_primaries: usize,
-    /// The model's fingerprint, once a checkpoint has needed it.
-    pub fingerprint: OnceLock<u128>,
-    /// Search state that finished queries left for later ones to reuse. It has no effect on any
-    /// answer.
-    pub spare: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
 impl Problem {
@@ -66,7 +61,7 @@ impl Problem {
         declared
             .items
             .iter()
-            .for_each(|item| degrees[item.index()] += 1);
+            .for_each(|&item| degrees[item as usize] += 1);
 
         let primary_count = declared.bounds.iter().flatten().count();
         let mut bounds = Vec::with_capacity(primary_count);
@@ -99,8 +94,6 @@ impl Problem {
             starts: vec![0],
             middles: Vec::with_capacity(declared.ends.len()),
             costs: declared.costs.clone(),
-            fingerprint: OnceLock::new(),
-            spare: Mutex::default(),
         };
         let mut dense_colors = HashMap::new();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {
@@ -151,6 +144,12 @@ impl Problem {
     #[inline(always)]
     pub fn span(&self, option: u32) -> Range<usize> {
         self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize
+    }
+
+    pub fn total_cost(&self, options: impl Iterator<Item = u32>) -> i128 {
+        options
+            .map(|option| i128::from(self.costs[option as usize]))
+            .sum()
     }
 
     /// An option's primary items.

@@ -24,7 +24,8 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
             });
         }
         for entry in declared.entries(option) {
-            let (item, color) = (entry.item(), entry.color());
+            let item = entry.item();
+            let color = entry.color();
             let (times, earlier_color) = uses[item.index()];
             if declared.bounds[item.index()].is_none()
                 && times > 0
@@ -48,7 +49,7 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
             Some((_, upper)) if times > upper => ("above its upper", upper),
             _ => continue,
         };
-        let item = Item(index as u32);
+        let item = declared.item(index as u32);
         let message = format!(
             "{} occurs {times} times, {side} bound of {bound}",
             declared.describe(item)

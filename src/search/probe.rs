@@ -6,16 +6,13 @@
 //! count does there. How few is adapted from probe to probe.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::agenda::{Agenda, Weight};
-use super::settings::{Goal, Limits, Settings, StopReason};
-use super::shared::Shared;
-use super::walker::Walker;
-use super::worker::SLICE;
-use crate::Count;
-use crate::engine::{Choice, Counters};
-use crate::model::Problem;
+use super::goal::Counting;
+use super::{Context, Question, Searcher, Settings, Slice};
+use crate::count::Count;
+use crate::engine::Hybrid;
+use crate::model::{Choice, Problem};
+use crate::runtime::{Counters, Cubes, Instant, Ledger, Limits, Portion, StopReason};
 
 /// The natural logarithms of one probe's unbiased estimates, which may be far too large for a
 /// float.
@@ -27,16 +24,19 @@ pub(crate) struct Probe {
 
 #[derive(Debug)]
 pub(crate) struct Prober {
-    shared: Shared,
-    walker: Box<Walker>,
+    context: Context,
+    searcher: Box<Searcher<Hybrid>>,
     random: fastrand::Rng,
     /// Subtrees with at most this many live options are searched in full.
     threshold: f64,
+    /// The searcher's ledger when the limits were last charged.
+    charged: Ledger,
 }
 
 /// `ln(exp(a) + exp(b))`.
 fn ln_sum(a: f64, b: f64) -> f64 {
-    let (small, large) = (a.min(b), a.max(b));
+    let small = a.min(b);
+    let large = a.max(b);
     if small == f64::NEG_INFINITY {
         large
     } else {
@@ -52,50 +52,45 @@ impl Prober {
         assumptions: Vec<Choice>,
         seed: u64,
     ) -> Prober {
-        let shared = Shared::new(
-            Arc::clone(problem),
-            Goal::Count,
-            Settings {
-                seed: None,
-                ..settings
-            },
-            limits,
-            assumptions,
-        );
+        let settings = Settings {
+            seed: None,
+            ..settings
+        };
+        let context = Context::new(problem, Question::Count, settings, limits, assumptions);
         Prober {
-            walker: shared.walker(),
-            shared,
+            searcher: Box::new(Searcher::new(context.new_engine(), &context)),
+            context,
             random: fastrand::Rng::with_seed(seed),
             threshold: 32.0,
+            charged: Ledger::default(),
         }
     }
 
     pub fn counters(&self) -> Counters {
-        self.walker.ledger.counters
+        self.searcher.ledger.report()
     }
 
     /// The work of everything so far.
     pub fn work(&self) -> u64 {
-        self.walker.ledger.work
+        self.searcher.ledger.work
     }
 
-    /// The cubes that the first branch under `cube` divides it into, or its count if it needs no
-    /// branch.
-    pub fn branch(&mut self, cube: &[Choice]) -> Result<Agenda, Count> {
+    /// The cubes that the first branch under `cube` divides it into, or its count if it needs none.
+    pub fn branch(&mut self, cube: &[Choice]) -> Result<Cubes, Count> {
         self.start(cube, 0);
-        let mut agenda = Agenda::default();
-        self.walker.stack.remaining(&mut agenda);
-        if agenda.is_empty() {
-            Err(self.walker.finished.clone())
+        let mut cubes = Cubes::default();
+        self.searcher.path.remaining(&mut cubes);
+        if cubes.is_empty() {
+            Err(self.searcher.path.found())
         } else {
-            Ok(agenda)
+            Ok(cubes)
         }
     }
 
     /// The options taken at the end of the last `branch`, which are its solution if its count was
     /// one.
     pub fn taken(&self) -> &[u32] {
-        &self.walker.ledger.taken
+        self.searcher.path.taken()
     }
 
     /// One probe under `cube`, whose final subtree should take about `effort` in work. Gives
@@ -107,60 +102,70 @@ impl Prober {
         give_up: Option<Instant>,
     ) -> Result<Option<Probe>, StopReason> {
         let threshold = self.threshold as usize;
-        let (mut ln_scale, mut ln_work, mut work_before) = (0.0, f64::NEG_INFINITY, self.work());
+        let slice = Slice {
+            work: self.context.settings.pace.slice,
+            nodes: u64::MAX,
+            outbox: usize::MAX,
+        };
+        let mut ln_scale = 0.0;
+        let mut ln_work = f64::NEG_INFINITY;
+        let mut work_before = self.work();
         self.start(cube, threshold);
-        let mut next_check = self.work() + SLICE;
-        let mut depth = 0;
-        // The levels pushed so far all have one move, so they are gone together as soon as a child
-        // is decided.
-        while self.walker.stack.levels.len() > depth && self.walker.last_size > threshold {
+        // The frames pushed so far all have one move, so they are gone together once a child is
+        // decided.
+        while self
+            .searcher
+            .path
+            .top()
+            .is_some_and(|frame| frame.visit.live_count > threshold)
+        {
             ln_work = ln_sum(
                 ln_work,
                 ln_scale + ((self.work() - work_before) as f64).ln(),
             );
-            ln_scale -= self.walker.stack.keep_random_move(&mut self.random).ln();
-            (depth, work_before) = (depth + 1, self.work());
-            self.walker.step(&self.shared);
-            if self.work() >= next_check && self.must_give_up(give_up, &mut next_check)? {
+            ln_scale -= self.searcher.path.keep_random_move(&mut self.random).ln();
+            work_before = self.work();
+            self.searcher.step(&mut Counting, &self.context);
+            if self.work() - self.charged.work >= slice.work && self.must_give_up(give_up)? {
                 return Ok(None);
             }
         }
-        while self.walker.is_busy() {
-            self.walker.run(&self.shared, SLICE, u64::MAX, usize::MAX);
-            if self.walker.is_busy() && self.must_give_up(give_up, &mut next_check)? {
+        while self.searcher.path.is_busy() {
+            self.searcher.run(&mut Counting, &self.context, slice);
+            if self.searcher.path.is_busy() && self.must_give_up(give_up)? {
                 self.threshold *= 0.5;
                 return Ok(None);
             }
         }
         let work = self.work() - work_before;
-        self.threshold = (self.threshold * if work > effort { 0.8 } else { 1.03 })
-            .clamp(8.0, self.shared.problem.option_count() as f64 + 8.0);
-        let ln_work = ln_sum(ln_work, ln_scale + (work as f64).ln());
+        self.threshold *= if work > effort { 0.8 } else { 1.03 };
+        self.threshold = self
+            .threshold
+            .clamp(8.0, self.context.problem.option_count() as f64 + 8.0);
         Ok(Some(Probe {
-            ln_solutions: ln_scale + self.walker.finished.ln(),
-            ln_work,
+            ln_solutions: ln_scale + self.searcher.path.found().ln(),
+            ln_work: ln_sum(ln_work, ln_scale + (work as f64).ln()),
         }))
     }
 
-    pub fn limit_reached(&self) -> Option<StopReason> {
-        self.shared.limits.reached(self.counters().nodes)
+    /// Fails if a limit has been reached.
+    pub fn check_limits(&mut self) -> Result<(), StopReason> {
+        let now = self.searcher.ledger;
+        self.context
+            .charge(now.work - self.charged.work, now.nodes - self.charged.nodes);
+        self.charged = now;
+        self.context.check_limits()
     }
 
-    fn must_give_up(
-        &self,
-        give_up: Option<Instant>,
-        next_check: &mut u64,
-    ) -> Result<bool, StopReason> {
-        *next_check = self.work() + SLICE;
-        self.limit_reached()
-            .map_or(Ok(give_up.is_some_and(|time| Instant::now() >= time)), Err)
+    fn must_give_up(&mut self, give_up: Option<Instant>) -> Result<bool, StopReason> {
+        self.check_limits()?;
+        Ok(give_up.is_some_and(|time| Instant::now() >= time))
     }
 
     fn start(&mut self, cube: &[Choice], branch_above: usize) {
-        self.walker.abandon();
-        self.walker.branch_above = branch_above;
-        cube.clone_into(&mut self.walker.stack.cube);
-        self.walker.stack.weight = Weight::default();
-        self.walker.start(&self.shared);
+        self.searcher.tuner.branch_above = branch_above;
+        self.searcher.path.abandon();
+        self.searcher.path.set_cube(cube, Portion::default());
+        self.searcher.start(&mut Counting, &self.context);
     }
 }

@@ -1,58 +1,94 @@
-//! What a search is for, how it may go about it, and when it must stop.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+//! What a search is for, and how it may go about it.
 
 use crate::engine::Cpu;
+use crate::tuning::Pace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
+pub(crate) enum Question {
     Count,
     /// Every solution, once.
-    List,
-    /// The first solution or two, soon. Restarts join in, so one may be reported again.
-    Few,
+    Visit,
+    /// The first solution or two, soon. One may be reported more than once.
+    Find,
     /// This many of the cheapest solutions.
-    Cheapest(usize),
+    Minimize(usize),
 }
 
-/// The speed-ups that a search may use. Only tests, and searches that must be predictable, turn any
-/// off.
+/// At which nodes a technique is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Policy {
+    Never,
+    /// Where the tuner finds that it pays.
+    Tuned,
+    /// At this percentage of the nodes, whatever it costs.
+    #[cfg_attr(
+        not(test),
+        allow(dead_code, reason = "no public setting fixes a technique")
+    )]
+    Percent(u8),
+}
+
+impl Policy {
+    pub fn is_on(self) -> bool {
+        self != Policy::Never
+    }
+}
+
+/// The speed-ups that a search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Techniques {
-    pub look_ahead: bool,
-    pub learn: bool,
-    pub repack: bool,
-    pub leaf: bool,
-    pub memo: bool,
-    pub components: bool,
-    pub restarts: bool,
+    pub look_ahead: Policy,
+    pub failure_rates: Policy,
+    pub repack: Policy,
+    pub leaf: Policy,
+    pub memo: Policy,
+    /// Branching on the earliest item, for the sake of the memo.
+    pub earliest: Policy,
+    pub products: Policy,
     pub symmetry: bool,
+    /// A bit for each entry of the table of strategies.
+    pub strategies: u32,
 }
 
 impl Techniques {
-    pub const ALL: Techniques = Techniques::all(true);
-    pub const NONE: Techniques = Techniques::all(false);
+    pub const ALL: Techniques = Techniques::uniform(Policy::Tuned, true);
+    pub const NONE: Techniques = Techniques::uniform(Policy::Never, false);
 
-    const fn all(on: bool) -> Techniques {
+    const fn uniform(policy: Policy, is_on: bool) -> Techniques {
         Techniques {
-            look_ahead: on,
-            learn: on,
-            repack: on,
-            leaf: on,
-            memo: on,
-            components: on,
-            restarts: on,
-            symmetry: on,
+            look_ahead: policy,
+            failure_rates: policy,
+            repack: policy,
+            leaf: policy,
+            memo: policy,
+            earliest: policy,
+            products: policy,
+            symmetry: is_on,
+            strategies: if is_on { u32::MAX } else { 0 },
         }
+    }
+
+    /// Those of them that are sound for a question.
+    pub fn sound_for(mut self, question: Question) -> Techniques {
+        if question != Question::Count {
+            // These give the number of some solutions, and not the solutions.
+            self.products = Policy::Never;
+            self.symmetry = false;
+        }
+        if let Question::Minimize(_) = question {
+            // A subtree that was cut off by cost has no count to remember, and a leaf knows no
+            // costs.
+            self.memo = Policy::Never;
+            self.leaf = Policy::Never;
+        }
+        self
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub threads: usize,
-    /// Bytes for the memo and the bitset engines together.
+    /// Bytes for the memo, the bitset engines and the strategies together.
     pub memory: usize,
     /// Shuffles every branch.
     pub seed: Option<u64>,
@@ -60,9 +96,7 @@ pub(crate) struct Settings {
     pub handoff: usize,
     pub cpu: Cpu,
     pub techniques: Techniques,
-    /// For tests: a seed from which techniques are applied at random, from the first node on and in
-    /// slices of a node or two, so that small problems reach the paths that only large ones would.
-    pub stress: Option<u64>,
+    pub pace: Pace,
 }
 
 impl Default for Settings {
@@ -74,45 +108,7 @@ impl Default for Settings {
             handoff: usize::MAX,
             cpu: Cpu::detect(),
             techniques: Techniques::ALL,
-            stress: None,
-        }
-    }
-}
-
-/// Why a search stopped before its answer was complete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum StopReason {
-    /// The time limit passed.
-    TimeLimit,
-    /// The node limit was reached.
-    NodeLimit,
-    /// The cancellation flag was set.
-    Canceled,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Limits {
-    pub deadline: Option<Instant>,
-    pub nodes: Option<u64>,
-    pub cancel: Option<Arc<AtomicBool>>,
-}
-
-impl Limits {
-    /// The limit that has been reached after `nodes` nodes, if any.
-    pub fn reached(&self, nodes: u64) -> Option<StopReason> {
-        if self
-            .cancel
-            .as_ref()
-            .is_some_and(|flag| flag.load(Ordering::Relaxed))
-        {
-            Some(StopReason::Canceled)
-        } else if self.nodes.is_some_and(|limit| nodes >= limit) {
-            Some(StopReason::NodeLimit)
-        } else {
-            self.deadline
-                .filter(|&deadline| Instant::now() >= deadline)
-                .map(|_| StopReason::TimeLimit)
+            pace: Pace::DEFAULT,
         }
     }
 }

@@ -4,10 +4,11 @@ use std::fmt;
 
 use super::Solver;
 use super::fingerprint::Fingerprint;
-use crate::Count;
-use crate::engine::Choice;
+use crate::count::Count;
+use crate::model::Choice;
 use crate::model::{self, OptionId};
-use crate::search::{Goal, Position};
+use crate::search::Question;
+use crate::strategy::Position;
 
 /// Where a count, a listing or a minimization stands: what it has found, and the work that is left.
 ///
@@ -29,7 +30,7 @@ use crate::search::{Goal, Position};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
     pub(super) model: Fingerprint,
-    pub(super) goal: Goal,
+    pub(super) question: Question,
     pub(super) assumptions: Vec<Choice>,
     pub(super) position: Position,
 }
@@ -42,7 +43,7 @@ impl Checkpoint {
 
     /// Whether no work is left, so that resuming gives the answer at once.
     pub fn is_finished(&self) -> bool {
-        self.position.agenda.is_empty()
+        self.position.cubes.is_empty()
     }
 
     /// The options that its query required.
@@ -67,24 +68,25 @@ impl Checkpoint {
     pub(super) fn position_for(
         &self,
         solver: &Solver<'_>,
-        goal: Goal,
+        question: Question,
         assumptions: &[Choice],
     ) -> Result<Position, CheckpointMismatch> {
-        let is_known = |choice: &Choice| (choice.option() as usize) < solver.problem.option_count();
+        let is_known =
+            |choice: &Choice| (choice.option() as usize) < solver.frozen.problem.option_count();
         if self.model != solver.fingerprint()
             || !self
                 .position
-                .agenda
-                .cubes()
+                .cubes
+                .iter()
                 .all(|cube| cube.added.iter().all(is_known))
             || self
                 .position
                 .held
                 .iter()
-                .any(|solution| model::verify(solver.declared, solution).is_err())
+                .any(|solution| model::verify(&solver.frozen.declared, solution).is_err())
         {
             Err(CheckpointMismatch::Model)
-        } else if self.goal != goal {
+        } else if self.question != question {
             Err(CheckpointMismatch::Question)
         } else if self.assumptions != assumptions {
             Err(CheckpointMismatch::Assumptions)
@@ -97,25 +99,22 @@ impl Checkpoint {
 impl Solver<'_> {
     pub(super) fn checkpoint_at(
         &self,
-        goal: Goal,
+        question: Question,
         assumptions: &[Choice],
         position: Position,
     ) -> Checkpoint {
         Checkpoint {
             model: self.fingerprint(),
-            goal,
+            question,
             assumptions: assumptions.to_vec(),
             position,
         }
     }
 
     fn fingerprint(&self) -> Fingerprint {
-        Fingerprint(
-            *self
-                .problem
-                .fingerprint
-                .get_or_init(|| Fingerprint::of_model(self.declared).0),
-        )
+        *self
+            .fingerprint
+            .get_or_init(|| Fingerprint::of_model(&self.frozen.declared))
     }
 }
 

@@ -8,10 +8,12 @@ use smallvec::SmallVec;
 
 use super::Checkpoint;
 use super::fingerprint::Fingerprint;
-use crate::Count;
-use crate::engine::Choice;
+use crate::count::Count;
+use crate::model::Choice;
 use crate::model::Solution;
-use crate::search::{Agenda, Cube, Goal, Position, Weight};
+use crate::runtime::{Cube, Cubes, Portion};
+use crate::search::Question;
+use crate::strategy::Position;
 
 const FORMAT: &str = "quadrille-checkpoint";
 const VERSION: u32 = 1;
@@ -68,17 +70,17 @@ fn decode(number: i32) -> Choice {
 
 impl Stored {
     fn new(checkpoint: &Checkpoint) -> Stored {
-        let (question, top) = match checkpoint.goal {
-            Goal::Count => ("count", 0),
-            Goal::List | Goal::Few => ("list", 0),
-            Goal::Cheapest(top) => ("minimize", top as u64),
+        let (question, top) = match checkpoint.question {
+            Question::Count => ("count", 0),
+            Question::Visit | Question::Find => ("list", 0),
+            Question::Minimize(top) => ("minimize", top as u64),
         };
         let store = |cube: Cube| {
             (
                 cube.kept as u64,
                 cube.added.into_iter().map(encode).collect(),
-                (cube.weight.share * SHARE_UNIT).round() as u64,
-                cube.weight.times.into(),
+                (cube.portion.share * SHARE_UNIT).round() as u64,
+                cube.portion.times.into(),
             )
         };
         let mut stored = Stored {
@@ -90,7 +92,7 @@ impl Stored {
             assumptions: checkpoint.assumptions.iter().copied().map(encode).collect(),
             found: checkpoint.position.found.clone(),
             held: checkpoint.position.held.clone(),
-            cubes: checkpoint.position.agenda.cubes().map(store).collect(),
+            cubes: checkpoint.position.cubes.iter().map(store).collect(),
             checksum: String::new(),
         };
         stored.checksum = stored.sum();
@@ -132,23 +134,24 @@ impl Stored {
         if self.checksum != self.sum() {
             return Err(DAMAGED);
         }
-        let goal = match self.question.as_str() {
-            "count" => Goal::Count,
-            "list" => Goal::List,
-            "minimize" => Goal::Cheapest(self.top.try_into().unwrap_or(usize::MAX)),
+        let question = match self.question.as_str() {
+            "count" => Question::Count,
+            "list" => Question::Visit,
+            "minimize" => Question::Minimize(self.top.try_into().unwrap_or(usize::MAX)),
             _ => return Err(DAMAGED),
         };
-        let (mut agenda, mut length) = (Agenda::default(), 0);
+        let mut cubes = Cubes::default();
+        let mut length = 0;
         for (kept, added, share, times) in self.cubes {
             let kept = usize::try_from(kept)
                 .ok()
                 .filter(|&kept| kept <= length)
                 .ok_or(DAMAGED)?;
             length = kept + added.len();
-            agenda.extend([Cube {
+            cubes.extend([Cube {
                 kept,
                 added: added.into_iter().map(decode).collect(),
-                weight: Weight {
+                portion: Portion {
                     share: share as f64 / SHARE_UNIT,
                     times: times.to_u64().ok_or(DAMAGED)?,
                 },
@@ -156,12 +159,12 @@ impl Stored {
         }
         Ok(Checkpoint {
             model: Fingerprint(u128::from_str_radix(&self.model, 16).map_err(|_| DAMAGED)?),
-            goal,
+            question,
             assumptions: self.assumptions.into_iter().map(decode).collect(),
             position: Position {
                 found: self.found,
                 held: self.held,
-                agenda,
+                cubes,
             },
         })
     }

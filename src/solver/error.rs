@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Checkpoint, CheckpointMismatch, CostedSolution};
-use crate::Count;
+use crate::count::Count;
 use crate::model::OptionId;
-use crate::search::StopReason;
+use crate::runtime::StopReason;
 
 /// Why a query gave no answer. Having no solution is an answer, and never an error.
 ///
@@ -33,6 +33,8 @@ pub enum Error {
     WrongCheckpoint(CheckpointMismatch),
     /// The total cost of a solution to be reported does not fit in an `i64`.
     CostOverflow,
+    /// A count was to be split into more than 2²² parts.
+    TooManyParts(usize),
 }
 
 impl fmt::Display for Error {
@@ -41,6 +43,11 @@ impl fmt::Display for Error {
             Error::Stopped(stopped) => stopped.fmt(f),
             Error::UnknownOption(option) => write!(f, "the model has no option {option}"),
             Error::WrongCheckpoint(mismatch) => mismatch.fmt(f),
+            Error::TooManyParts(parts) => write!(
+                f,
+                "{parts} parts are too many; the limit is {}",
+                super::split::MOST_PARTS
+            ),
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")
             }
@@ -87,6 +94,7 @@ impl Stopped {
     }
 
     /// The cheapest solutions that minimizing had found, cheapest first. Cheaper ones may exist.
+    /// Any whose cost does not fit in an `i64` is left out.
     pub fn best(&self) -> &[CostedSolution] {
         &self.best
     }

@@ -2,25 +2,16 @@
 
 use std::f64::consts::LN_10;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::run::Run;
 use super::{Error, Solver, Statistics, Stopped};
-use crate::Count;
-use crate::engine::{Choice, Counters};
-use crate::model::Problem;
-use crate::search::{Agenda, Cube, Goal, Limits, Position, Probe, Prober, Settings, StopReason};
-
-/// The part of the time that goes to a real count, which settles small problems and shows whether
-/// the memo helps.
-const COUNTING_SHARE: f64 = 0.3;
-
-/// The work of the subtree that ends a probe. More lowers each probe's variance, but leaves time
-/// for fewer.
-const PROBE_EFFORT: u64 = 400_000;
-
-/// With memo hits at one node in this many, the memo will save far more than probes can see.
-const TELLING_HITS: u64 = 200;
+use crate::count::Count;
+use crate::model::Choice;
+use crate::runtime::{Counters, Cube, Cubes, Instant, Limits, StopReason, threads};
+use crate::search::{Probe, Prober, Question, Settings};
+use crate::strategy::Position;
+use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, TELLING_HITS};
 
 /// A positive number or zero that is known only roughly, and may be far beyond the range of a
 /// float.
@@ -51,10 +42,8 @@ impl Approximation {
 
     /// The mean of some numbers, given by their logarithms.
     fn mean(logarithms: impl ExactSizeIterator<Item = f64> + Clone) -> Approximation {
-        let (count, largest) = (
-            logarithms.len() as f64,
-            logarithms.clone().fold(f64::NEG_INFINITY, f64::max),
-        );
+        let count = logarithms.len() as f64;
+        let largest = logarithms.clone().fold(f64::NEG_INFINITY, f64::max);
         if largest == f64::NEG_INFINITY {
             return Approximation {
                 ln: largest,
@@ -135,6 +124,7 @@ impl Estimate {
 }
 
 /// One thread's probes, and what they took.
+#[derive(Default)]
 struct Probing {
     probes: Vec<Probe>,
     counters: Counters,
@@ -142,40 +132,39 @@ struct Probing {
     time: Duration,
 }
 
-/// Probes cubes, each written out in full, until `end`, and on until there are two probes, which an
-/// error bar needs.
-fn probe_until(
-    problem: &std::sync::Arc<Problem>,
-    (settings, limits, assumptions): (Settings, Limits, Vec<Choice>),
-    cubes: &[Cube],
-    seed: u64,
-    end: Option<Instant>,
-) -> Result<Probing, StopReason> {
-    let mut prober = Prober::new(problem, settings, limits, assumptions, seed);
-    let (started, mut probes, mut random) = (
-        Instant::now(),
-        Vec::new(),
-        fastrand::Rng::with_seed(seed).fork(),
-    );
-    while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
-        prober.limit_reached().map_or(Ok(()), Err)?;
-        let Cube { added, weight, .. } = &cubes[random.usize(..cubes.len())];
+impl Probing {
+    /// Probes cubes, each written out in full, until `end`, and on until there are two probes,
+    /// which an error bar needs.
+    fn until(
+        mut prober: Prober,
+        cubes: &[Cube],
+        seed: u64,
+        end: Option<Instant>,
+    ) -> Result<Probing, StopReason> {
+        let started = Instant::now();
+        let mut probes = Vec::new();
+        let mut random = fastrand::Rng::with_seed(seed).fork();
         let ln_cubes = (cubes.len() as f64).ln();
-        probes.extend(
-            prober
-                .probe(added, PROBE_EFFORT, end.filter(|_| probes.len() >= 2))?
-                .map(|probe| Probe {
-                    ln_solutions: probe.ln_solutions + ln_cubes + (weight.times as f64).ln(),
-                    ln_work: probe.ln_work + ln_cubes,
-                }),
-        );
+        while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
+            prober.check_limits()?;
+            let Cube { added, portion, .. } = &cubes[random.usize(..cubes.len())];
+            let probe = prober.probe(
+                added,
+                ESTIMATE_PROBE_WORK,
+                end.filter(|_| probes.len() >= 2),
+            )?;
+            probes.extend(probe.map(|probe| Probe {
+                ln_solutions: probe.ln_solutions + ln_cubes + (portion.times as f64).ln(),
+                ln_work: probe.ln_work + ln_cubes,
+            }));
+        }
+        Ok(Probing {
+            probes,
+            counters: prober.counters(),
+            work: prober.work(),
+            time: started.elapsed(),
+        })
     }
-    Ok(Probing {
-        probes,
-        counters: prober.counters(),
-        work: prober.work(),
-        time: started.elapsed(),
-    })
 }
 
 impl Solver<'_> {
@@ -197,23 +186,20 @@ impl Solver<'_> {
     ///
     /// As for [`count`](Self::count).
     pub fn estimate(&mut self, time: Duration) -> Result<Estimate, Error> {
-        let (started, mut limits, assumptions) =
-            (Instant::now(), self.limits(), self.fresh_assumptions()?);
-        let stop_counting = started.checked_add(time.mul_f64(COUNTING_SHARE));
-        let mut run = Run::part_of_query(self, Goal::Count, assumptions.clone());
-        run.search.go_to(Position::start(&[]));
+        let started = Instant::now();
+        let limits = self.limits();
+        let assumptions = self.fresh_assumptions()?;
+        let stop_counting = started.checked_add(time.mul_f64(ESTIMATE_COUNTING_SHARE));
+        let mut run = Run::part_of_query(self, self.context(Question::Count, assumptions.clone()));
+        run.schedule.go_to(Position::start(&[]));
         while stop_counting.is_none_or(|end| Instant::now() < end)
             && run.advance(self, stop_counting)?
         {}
-        let (found, finished, mut counters) = (
-            run.search.found(),
-            run.search.is_finished(),
-            run.search.counters(),
-        );
         run.end(self);
-        drop(run);
-        let (ln_elapsed, ln_found) = (started.elapsed().as_secs_f64().ln(), found.ln());
-        if finished {
+        let found = run.schedule.found();
+        let ln_elapsed = started.elapsed().as_secs_f64().ln();
+        let ln_found = found.ln();
+        if run.schedule.is_finished() {
             let [solutions, seconds] = [ln_found, ln_elapsed].map(|ln| Approximation {
                 ln,
                 relative_error: 0.0,
@@ -226,59 +212,25 @@ impl Solver<'_> {
                 memo_helps: false,
             });
         }
+        let mut counters = run.schedule.counters();
+        drop(run);
 
         let memo_helps = (counters.memo_hits + counters.products) * TELLING_HITS > counters.nodes;
         // Threads beyond the cores would not shorten a count.
-        let threads = self
-            .settings
-            .threads
-            .min(std::thread::available_parallelism().map_or(1, usize::from));
-        limits.nodes = limits
-            .nodes
-            .map(|nodes| nodes.saturating_sub(counters.nodes) / threads as u64);
-        let cubes = &Vec::from_iter(
-            self.reduced_by_symmetry(Agenda::of(&[]), &assumptions)
-                .cubes(),
-        );
-        let query = (
-            Settings {
-                threads: 1,
-                memory: self.settings.memory / threads,
-                ..self.settings
-            },
-            limits,
-            assumptions,
-        );
-        let (problem, seed, end) = (
-            self.problem,
-            self.settings.seed.unwrap_or(0),
+        let threads = self.settings.threads.min(threads::cores());
+        let probing = self.probe(
+            threads,
+            limits.after(counters.nodes),
+            &assumptions,
             started.checked_add(time),
         );
-        let mut seeds = fastrand::Rng::with_seed(seed);
-        let outcomes: Result<Vec<Probing>, StopReason> = std::thread::scope(|scope| {
-            let spawn = |_| {
-                let (query, seed) = (query.clone(), seeds.u64(..));
-                std::thread::Builder::new()
-                    .spawn_scoped(scope, move || probe_until(problem, query, cubes, seed, end))
-                    .ok()
-            };
-            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = probe_until(problem, query.clone(), cubes, seed, end);
-            let joined = others.into_iter().map(|other| {
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            joined.chain([own]).collect()
-        });
-        let outcomes = outcomes.map_err(Stopped::new)?;
-
-        let (mut probes, mut work, mut busy) = (Vec::new(), 0, Duration::ZERO);
-        for outcome in outcomes {
-            probes.extend(outcome.probes);
-            (work, busy) = (work + outcome.work, busy + outcome.time);
-            counters += outcome.counters;
-        }
+        let Probing {
+            probes,
+            counters: probe_counters,
+            work,
+            time: busy,
+        } = probing.map_err(Stopped::new)?;
+        counters += probe_counters;
         self.statistics = Statistics::new(counters, started.elapsed());
         let ln_pace = (busy.as_secs_f64() / work.max(1) as f64 / threads as f64).ln();
         Ok(Estimate {
@@ -290,5 +242,48 @@ impl Solver<'_> {
             probes: probes.len(),
             memo_helps,
         })
+    }
+
+    /// The probes of some threads together, until `end`.
+    fn probe(
+        &self,
+        threads: usize,
+        mut limits: Limits,
+        assumptions: &[Choice],
+        end: Option<Instant>,
+    ) -> Result<Probing, StopReason> {
+        limits.nodes = limits.nodes.map(|nodes| nodes / threads as u64);
+        let cubes = Vec::from_iter(self.reduced_by_symmetry(Cubes::of(&[]), assumptions).iter());
+        let settings = Settings {
+            threads: 1,
+            memory: self.settings.memory / threads,
+            ..self.settings
+        };
+        let problem = &self.frozen.problem;
+        let mut outcomes = Vec::from_iter((0..threads).map(|_| Ok(Probing::default())));
+        let probe = |thread: usize, outcome: &mut _| {
+            let seed = settings
+                .seed
+                .unwrap_or(0)
+                .wrapping_add((thread as u64) << 32);
+            let prober = Prober::new(
+                problem,
+                settings,
+                limits.clone(),
+                assumptions.to_vec(),
+                seed,
+            );
+            *outcome = Probing::until(prober, &cubes, seed, end);
+        };
+        threads::run_each(&mut outcomes, probe, |_| {});
+        let mut all = Probing::default();
+        for outcome in outcomes {
+            let one = outcome?;
+            all.probes.extend(one.probes);
+            all.counters += one.counters;
+            all.work += one.work;
+            all.time += one.time;
+        }
+        Ok(all)
     }
 }

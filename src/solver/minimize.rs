@@ -3,7 +3,7 @@
 use super::run::Run;
 use super::{Error, Solver};
 use crate::model::{OptionId, Solution};
-use crate::search::Goal;
+use crate::search::Question;
 
 /// A solution with the sum of its options' costs. It dereferences to a slice of their ids, as a
 /// [`Solution`] does.
@@ -79,8 +79,8 @@ impl Solver<'_> {
     /// Costs are summed exactly, and [`Error::CostOverflow`] says that a total to be reported does
     /// not fit in an `i64`.
     pub fn cheapest(&mut self, count: usize) -> Result<Vec<CostedSolution>, Error> {
-        let mut run = Run::start(self, Goal::Cheapest(count))?;
+        let mut run = Run::start(self, Question::Minimize(count))?;
         run.complete(self)?;
-        run.cheapest()
+        run.cheapest().collect()
     }
 }

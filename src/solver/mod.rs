@@ -9,6 +9,7 @@ mod explain;
 mod fingerprint;
 mod minimize;
 mod report;
+mod reuse;
 mod run;
 mod sample;
 mod solutions;
@@ -17,10 +18,11 @@ mod split;
 mod tests;
 
 use std::borrow::Borrow;
+use std::cell::OnceCell;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use checkpoint::{Checkpoint, CheckpointMismatch};
 pub use error::{Error, Stopped};
@@ -33,24 +35,23 @@ pub use report::{Progress, Statistics};
 pub use sample::Samples;
 pub use solutions::{Solutions, TrySolutions, Uniqueness};
 
-use crate::Count;
-use crate::engine::Choice;
-use crate::model::{Declared, Model, OptionId, Problem};
-use crate::search::{Goal, Limits, Settings};
+use crate::count::Count;
+
+use crate::model::{Choice, Frozen, Model, OptionId};
+use crate::runtime::{Instant, Limits, threads};
+use crate::search::{Question, Settings};
+use crate::tuning::SPARSE;
 use run::{Observer, Run};
 
 /// More threads than this are not started, however many are asked for.
 const MOST_THREADS: usize = 1024;
 
-/// With more primary items than this, copying their state at every node costs more than links does,
-/// so the automatic choice stays with links until this few options are live.
-const SPARSE: usize = 4096;
-
 /// Which engine a [`Solver`] uses. Every engine gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever suits each sub-problem.
+    /// Like [`Bitset`](Self::Bitset), except that a model of more than 4096 primary items stays
+    /// with links until at most 4096 options are live.
     #[default]
     Auto,
     /// Dancing links alone. Its memory is linear in the model.
@@ -84,8 +85,9 @@ pub enum Engine {
 /// ```
 #[must_use = "a solver does nothing until it is asked a question"]
 pub struct Solver<'a> {
-    declared: &'a Declared,
-    problem: &'a Arc<Problem>,
+    frozen: &'a Frozen,
+    /// The model's fingerprint, once a checkpoint has needed it.
+    fingerprint: OnceCell<fingerprint::Fingerprint>,
     settings: Settings,
     time_limit: Option<Duration>,
     node_limit: Option<u64>,
@@ -101,7 +103,7 @@ pub struct Solver<'a> {
 impl<L> Model<L> {
     /// A solver for this model, through which every kind of question can be asked.
     pub fn solver(&self) -> Solver<'_> {
-        Solver::new(&self.declared, &self.problem)
+        Solver::new(&self.frozen)
     }
 
     /// The number of solutions, counted on this thread with no limit.
@@ -113,10 +115,10 @@ impl<L> Model<L> {
 }
 
 impl<'a> Solver<'a> {
-    fn new(declared: &'a Declared, problem: &'a Arc<Problem>) -> Solver<'a> {
+    fn new(frozen: &'a Frozen) -> Solver<'a> {
         let solver = Solver {
-            declared,
-            problem,
+            frozen,
+            fingerprint: OnceCell::new(),
             settings: Settings::default(),
             time_limit: None,
             node_limit: None,
@@ -133,15 +135,19 @@ impl<'a> Solver<'a> {
 
     /// Searches on this many threads, at most 1024. Zero means one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.settings.threads = if threads == 0 { cores() } else { threads }.min(MOST_THREADS);
+        self.settings.threads = if threads == 0 {
+            threads::cores()
+        } else {
+            threads
+        }
+        .min(MOST_THREADS);
         self
     }
 
     /// Forces an engine.
     pub fn engine(mut self, engine: Engine) -> Self {
         self.settings.handoff = match engine {
-            Engine::Auto if self.problem.primary_count() > SPARSE => SPARSE,
+            Engine::Auto if self.frozen.problem.primary_count() > SPARSE => SPARSE,
             Engine::Auto | Engine::Bitset => usize::MAX,
             Engine::Links => 0,
         };
@@ -158,9 +164,15 @@ impl<'a> Solver<'a> {
         self
     }
 
+    /// Whether to look for symmetry, as is the default. The answers are the same either way.
+    pub fn symmetry(mut self, is_used: bool) -> Self {
+        self.settings.techniques.symmetry = is_used;
+        self
+    }
+
     /// Shuffles the order of the search, so that different seeds find different solutions first.
-    /// They are not uniformly distributed, as those of [`samples`](Self::samples) are. Also seeds
-    /// samples and estimates.
+    /// They are not uniformly distributed, as those of [`samples`](Self::samples) are. Without a
+    /// seed nothing is shuffled. It also seeds samples and estimates, which otherwise use 0.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = Some(seed);
         self
@@ -241,9 +253,9 @@ impl<'a> Solver<'a> {
     /// This and every other query gives [`Error::Stopped`] if a limit was reached first, and the
     /// other [`Error`]s if the assumptions or the checkpoint do not belong to the model.
     pub fn count(&mut self) -> Result<Count, Error> {
-        let mut run = Run::start(self, Goal::Count)?;
+        let mut run = Run::start(self, Question::Count)?;
         run.complete(self)?;
-        Ok(run.search.found())
+        Ok(run.schedule.found())
     }
 
     /// The limits of a query that starts now.
@@ -261,7 +273,8 @@ impl<'a> Solver<'a> {
     /// The assumptions, checked and in a canonical order.
     fn assumptions(&self) -> Result<Vec<Choice>, Error> {
         let mut assumed = self.required.iter().chain(&self.forbidden);
-        if let Some(&unknown) = assumed.find(|option| option.index() >= self.problem.option_count())
+        if let Some(&unknown) =
+            assumed.find(|option| option.index() >= self.frozen.problem.option_count())
         {
             return Err(Error::UnknownOption(unknown));
         }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::Count;
-use crate::engine::Counters;
+use crate::count::Count;
+use crate::runtime::Counters;
 
 /// What a query took. The numbers depend on the engine and the threads, and may change from release
 /// to release.

@@ -1,11 +1,12 @@
 //! One search on behalf of a solver: round after round, with its limits, callbacks and statistics.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped};
-use crate::engine::Choice;
-use crate::model::OptionId;
-use crate::search::{Agenda, Goal, Position, Search, StopReason, symmetry};
+use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped, reuse};
+use crate::model::{Choice, OptionId};
+use crate::runtime::{Cubes, Instant, StopReason};
+use crate::search::{Context, Question, symmetry};
+use crate::strategy::{Position, Schedule};
 
 /// A callback, and when it is next due.
 pub(super) struct Observer<'a, T> {
@@ -39,8 +40,7 @@ impl<'a, T> Observer<'a, T> {
 
 #[derive(Debug)]
 pub(super) struct Run {
-    pub search: Search,
-    goal: Goal,
+    pub schedule: Schedule,
     /// Whether its position is that of the solver's own question.
     resumable: bool,
     started: Instant,
@@ -50,31 +50,26 @@ pub(super) struct Run {
 
 impl Run {
     /// Starts the solver's question, or goes on with it from the solver's checkpoint.
-    pub fn start(solver: &mut Solver<'_>, goal: Goal) -> Result<Run, Error> {
+    pub fn start(solver: &mut Solver<'_>, question: Question) -> Result<Run, Error> {
         let assumptions = solver.assumptions()?;
-        let position = solver.starting_position(goal, &assumptions)?;
-        let mut run = Run::part_of_query(solver, goal, assumptions);
-        (run.resumable, run.share_at_start) = (goal != Goal::Few, position.agenda.share());
-        run.search.go_to(position);
+        let position = solver.starting_position(question, &assumptions)?;
+        let mut run = Run::part_of_query(solver, solver.context(question, assumptions));
+        run.resumable = question != Question::Find;
+        run.share_at_start = position.cubes.share();
+        run.schedule.go_to(position);
         run.save(solver);
         Ok(run)
     }
 
-    /// A run that gives no checkpoints, with nothing to do until its search is given a position.
-    pub fn part_of_query(solver: &mut Solver<'_>, goal: Goal, assumptions: Vec<Choice>) -> Run {
+    /// A run that gives no checkpoints, with nothing to do until its schedule is given a position.
+    pub fn part_of_query(solver: &mut Solver<'_>, context: Context) -> Run {
         solver.on_progress.iter_mut().for_each(Observer::wind_up);
-        let search = Search::new(
-            solver.problem,
-            goal,
-            solver.settings,
-            solver.limits(),
-            assumptions,
-        );
+        let started = Instant::now();
+        let searcher = reuse::searcher(&context);
         Run {
-            search,
-            goal,
+            schedule: Schedule::new(context, searcher),
             resumable: false,
-            started: Instant::now(),
+            started,
             share_at_start: 1.0,
         }
     }
@@ -85,25 +80,25 @@ impl Run {
         solver: &mut Solver<'_>,
         deadline: Option<Instant>,
     ) -> Result<bool, Error> {
-        if self.search.is_finished() {
+        if self.schedule.is_finished() {
             self.end(solver);
             return Ok(false);
         }
-        if let Some(reason) = self.search.limit_reached() {
+        if let Err(reason) = self.schedule.context.check_limits() {
             self.end(solver);
-            return Err(self.stopped(solver, reason)?.into());
+            return Err(self.stopped(solver, reason).into());
         }
         if let Some(observer) = solver
             .on_progress
             .as_mut()
             .filter(|observer| observer.is_due())
         {
-            let (left, statistics) = (self.search.remaining().share(), self.statistics());
+            let left = self.schedule.remaining().share();
             observer.call(&Progress::new(
-                self.search.found(),
+                self.schedule.found(),
                 self.share_at_start,
                 left,
-                statistics,
+                self.statistics(),
             ));
         }
         if solver.on_checkpoint.as_ref().is_some_and(Observer::is_due) {
@@ -118,12 +113,14 @@ impl Run {
             .as_ref()
             .and_then(|observer| observer.due)
             .filter(|_| self.resumable);
-        self.search
-            .run_round([deadline, progress, checkpoint].into_iter().flatten().min());
+        self.schedule.run_round(
+            [deadline, progress, checkpoint].into_iter().flatten().min(),
+            u64::MAX,
+        );
         Ok(true)
     }
 
-    /// Does all the work of a goal that delivers no solutions on the way.
+    /// Does all the work of a question that delivers no solutions on the way.
     pub fn complete(&mut self, solver: &mut Solver<'_>) -> Result<(), Error> {
         while self.advance(solver, None)? {}
         Ok(())
@@ -131,8 +128,8 @@ impl Run {
 
     /// The next solution, its options in no particular order.
     pub fn next_solution(&mut self, solver: &mut Solver<'_>) -> Result<Option<&[OptionId]>, Error> {
-        while !self.search.has_solution() && self.advance(solver, None)? {}
-        Ok(self.search.deliver())
+        while !self.schedule.has_solution() && self.advance(solver, None)? {}
+        Ok(self.schedule.deliver())
     }
 
     /// Leaves the statistics with the solver, and gives the last checkpoint.
@@ -142,20 +139,24 @@ impl Run {
     }
 
     pub fn statistics(&self) -> Statistics {
-        Statistics::new(self.search.counters(), self.started.elapsed())
+        Statistics::new(self.schedule.counters(), self.started.elapsed())
     }
 
     pub fn checkpoint(&self, solver: &Solver<'_>) -> Checkpoint {
-        solver.checkpoint_at(self.goal, self.search.assumptions(), self.search.position())
+        let context = &self.schedule.context;
+        solver.checkpoint_at(
+            context.question,
+            &context.assumptions,
+            self.schedule.position(),
+        )
     }
 
-    /// The cheapest solutions so far.
-    pub fn cheapest(&self) -> Result<Vec<CostedSolution>, Error> {
-        self.search
-            .cheapest()
+    /// The cheapest solutions so far, or for each an error if its cost cannot be reported.
+    pub fn cheapest(&self) -> impl Iterator<Item = Result<CostedSolution, Error>> {
+        let sorted = self.schedule.context.incumbents().sorted();
+        sorted
             .into_iter()
             .map(|(cost, solution)| CostedSolution::new(cost, solution))
-            .collect()
     }
 
     fn save(&self, solver: &mut Solver<'_>) {
@@ -168,36 +169,58 @@ impl Run {
         }
     }
 
-    fn stopped(&self, solver: &Solver<'_>, reason: StopReason) -> Result<Stopped, Error> {
+    fn stopped(&self, solver: &Solver<'_>, reason: StopReason) -> Stopped {
         let mut stopped = Stopped::new(reason);
         if self.resumable {
-            (stopped.found, stopped.best) = (self.search.found(), self.cheapest()?);
+            stopped.found = self.schedule.found();
+            // A solution that is too dear to report may yet be beaten, so that is no error.
+            stopped.best = self.cheapest().flatten().collect();
             stopped.checkpoint = Some(self.checkpoint(solver));
         }
-        Ok(stopped)
+        stopped
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        if let Some(searcher) = self.schedule.retire() {
+            reuse::keep(&self.schedule.context, searcher);
+        }
     }
 }
 
 impl Solver<'_> {
-    /// The agenda of a count, as a search would cut it down.
-    pub(super) fn reduced_by_symmetry(&self, agenda: Agenda, assumptions: &[Choice]) -> Agenda {
-        let only_cube = agenda
+    /// The context of a search that starts now.
+    pub(super) fn context(&self, question: Question, assumptions: Vec<Choice>) -> Context {
+        Context::new(
+            &self.frozen.problem,
+            question,
+            self.settings,
+            self.limits(),
+            assumptions,
+        )
+    }
+
+    /// The cubes of a count, as a search would cut them down.
+    pub(super) fn reduced_by_symmetry(&self, cubes: Cubes, assumptions: &[Choice]) -> Cubes {
+        let only_cube = cubes
             .only_cube()
             .filter(|_| self.settings.techniques.symmetry);
-        only_cube
-            .and_then(|(cube, weight)| symmetry::reduce(self.problem, assumptions, &cube, weight))
-            .unwrap_or(agenda)
+        let reduce = |(cube, portion): (Vec<_>, _)| {
+            symmetry::reduce(&self.frozen.problem, assumptions, &cube, portion)
+        };
+        only_cube.and_then(reduce).unwrap_or(cubes)
     }
 
     /// Where the solver's checkpoint says to go on from, or else the start.
     pub(super) fn starting_position(
         &self,
-        goal: Goal,
+        question: Question,
         assumptions: &[Choice],
     ) -> Result<Position, Error> {
         match &self.resume {
             Some(checkpoint) => checkpoint
-                .position_for(self, goal, assumptions)
+                .position_for(self, question, assumptions)
                 .map_err(Error::WrongCheckpoint),
             None => Ok(Position::start(&[])),
         }

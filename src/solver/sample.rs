@@ -13,9 +13,11 @@ use num_bigint::BigUint;
 
 use super::run::Run;
 use super::{Error, Solver, Statistics};
-use crate::engine::Choice;
+use crate::model::Choice;
 use crate::model::{OptionId, Solution};
-use crate::search::{Goal, Limits, Position, Prober, Settings, Techniques};
+use crate::runtime::Limits;
+use crate::search::{Prober, Question, Settings, Techniques};
+use crate::strategy::Position;
 
 impl<'a> Solver<'a> {
     /// An endless stream of independent, exactly uniform draws from the solutions, or an empty one
@@ -85,14 +87,14 @@ impl Ranking {
             ..solver.settings
         };
         let brancher = Prober::new(
-            solver.problem,
+            &solver.frozen.problem,
             plain,
             Limits::default(),
             assumptions.clone(),
             0,
         );
         Ok(Ranking {
-            counter: Run::part_of_query(solver, Goal::Count, assumptions),
+            counter: Run::part_of_query(solver, solver.context(Question::Count, assumptions)),
             brancher,
             total: None,
             known: HashMap::new(),
@@ -103,9 +105,9 @@ impl Ranking {
         if let Some(count) = self.known.get(cube) {
             return Ok(count.clone());
         }
-        self.counter.search.go_to(Position::start(cube));
+        self.counter.schedule.go_to(Position::start(cube));
         self.counter.complete(solver)?;
-        let count = self.counter.search.found().to_big();
+        let count = self.counter.schedule.found().to_big();
         if self.known.len() < MOST_KNOWN.0 && cube.len() <= MOST_KNOWN.1 {
             self.known.insert(cube.to_vec(), count.clone());
         }
@@ -162,7 +164,7 @@ impl Samples<'_> {
             Some(ranking) => ranking,
             unmade => unmade.insert(Ranking::new(&mut self.solver)?),
         };
-        if let Some(reason) = ranking.counter.search.limit_reached() {
+        if let Err(reason) = ranking.counter.schedule.context.check_limits() {
             return Err(super::Stopped::new(reason).into());
         }
         if ranking.total.is_none() {

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::run::Run;
 use super::{Checkpoint, Error, Solver, Statistics};
 use crate::model::{Model, OptionId, Solution};
-use crate::search::Goal;
+use crate::search::Question;
 
 /// Whether a model has no solution, exactly one, or several, from [`Solver::unique`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl<'a> Solver<'a> {
     ///
     /// As for [`count`](Self::count).
     pub fn first(&mut self) -> Result<Option<Solution>, Error> {
-        let mut run = Run::start(self, Goal::Few)?;
+        let mut run = Run::start(self, Question::Find)?;
         let first = run.next_solution(self)?.map(Solution::from);
         run.end(self);
         Ok(first)
@@ -71,7 +71,7 @@ impl<'a> Solver<'a> {
     ///
     /// As for [`count`](Self::count).
     pub fn unique(&mut self) -> Result<Uniqueness, Error> {
-        let mut run = Run::start(self, Goal::Few)?;
+        let mut run = Run::start(self, Question::Find)?;
         let Some(first) = run.next_solution(self)?.map(Solution::from) else {
             return Ok(Uniqueness::None);
         };
@@ -129,7 +129,7 @@ impl<'a> Solver<'a> {
         &mut self,
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, Error> {
-        let mut run = Run::start(self, Goal::List)?;
+        let mut run = Run::start(self, Question::Visit)?;
         while let Some(solution) = run.next_solution(self)? {
             if let ControlFlow::Break(value) = visit(solution) {
                 run.end(self);
@@ -182,7 +182,7 @@ impl TrySolutions<'_> {
     fn try_next(&mut self) -> Result<Option<Solution>, Error> {
         let run = match &mut self.run {
             Some(run) => run,
-            unstarted => unstarted.insert(Run::start(&mut self.solver, Goal::List)?),
+            unstarted => unstarted.insert(Run::start(&mut self.solver, Question::Visit)?),
         };
         Ok(run.next_solution(&mut self.solver)?.map(Solution::from))
     }

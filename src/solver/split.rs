@@ -4,177 +4,206 @@
 //! and none is a large share of one. Then they are dealt out, largest first, each to the part that
 //! has least so far. Sizes come from random probes, which are noisy, but the errors of a part's
 //! many cubes mostly cancel.
+//!
+//! The count itself runs beside all this, with half as much work. If it ends first, there is
+//! nothing left to divide. So a split never costs much more than its count.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::num::NonZeroUsize;
-use std::time::Instant;
 
+use super::run::Run;
 use super::{Checkpoint, Error, Solver, Statistics, Stopped};
-use crate::Count;
-use crate::engine::Choice;
-use crate::search::{Agenda, Goal, Position, Prober, Settings, StopReason, Weight};
+use crate::count::Count;
+use crate::model::Choice;
+use crate::runtime::{Cubes, Instant, Portion, StopReason};
+use crate::search::{Context, Prober, Question, Settings};
+use crate::strategy::Position;
+use crate::tuning::{
+    LARGEST_CUBE, LEAST_CUBES_PER_PART, MOST_CUBES_PER_PART, MOST_PROBES, MOST_PROBING_WORK,
+    PROBING_SHARE, SPLIT_PATIENCE, SPLIT_PROBE_WORK, WARM_UP_ROUNDS,
+};
 
-/// Each part gets at least this many cubes, if the tree has them, and on average at most the second
-/// number.
-const CUBES_PER_PART: (usize, usize) = (16, 256);
+/// The checkpoints alone of this many parts take about a gigabyte.
+pub(super) const MOST_PARTS: usize = 1 << 22;
 
-/// No cube should be more than this share of a part.
-const LARGEST_CUBE: f64 = 0.125;
+/// Ordered by size. That is a positive float, and those order as their bits do.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct SizedCube {
+    size_bits: u64,
+    choices: Vec<Choice>,
+    times: u64,
+}
 
-/// Probing may take this share of the estimated count, but no more than `MOST_WORK`, about half a
-/// minute.
-const PROBING_SHARE: f64 = 0.01;
-const MOST_WORK: f64 = 1e11;
+impl SizedCube {
+    fn size(&self) -> f64 {
+        f64::from_bits(self.size_bits)
+    }
 
-/// Probes of each cube: at least, and at most.
-const PROBES: (f64, f64) = (1.0, 500.0);
+    /// About what it takes here, and again in its part.
+    fn bytes(&self) -> usize {
+        2 * (size_of::<SizedCube>() + size_of_val(&self.choices[..]) + 32)
+    }
+}
 
-/// Rounds of probes at the root that are thrown away.
-const WARM_UP_ROUNDS: usize = 3;
+/// Why the dividing ended early.
+enum Halt {
+    Stopped(StopReason),
+    /// The count itself has finished.
+    Counted,
+}
 
-/// The work of the subtree that ends a probe.
-const PROBE_EFFORT: u64 = 150_000;
+impl From<StopReason> for Halt {
+    fn from(reason: StopReason) -> Halt {
+        Halt::Stopped(reason)
+    }
+}
 
-/// Positive floats order as their bits do, so these make keys for a heap.
-type Size = u64;
-
-/// A cube, after its size and before the times that it counts.
-type SizedCube = (Size, Vec<Choice>, u64);
-
-struct Sizer {
+struct Divider {
     prober: Prober,
+    count: Run,
+    /// The probes of each cube.
     probes: usize,
     /// The logarithm of the size of the whole count, which sizes are relative to.
     ln_unit: f64,
+    heap: BinaryHeap<SizedCube>,
+    /// The size of the heap's cubes, and the bytes that are left for more.
+    total: f64,
+    room: usize,
 }
 
-impl Sizer {
+impl Divider {
+    /// Checks the limits, and lets the count catch up.
+    fn keep_pace(&mut self) -> Result<(), Halt> {
+        self.prober.check_limits()?;
+        let schedule = &mut self.count.schedule;
+        let due = self.prober.work().saturating_sub(SPLIT_PATIENCE) / 2;
+        while schedule.work() < due {
+            schedule.context.check_limits()?;
+            schedule.run_round(None, due - schedule.work());
+            if schedule.is_finished() {
+                return Err(Halt::Counted);
+            }
+        }
+        Ok(())
+    }
+
     /// The logarithms of some estimates of a cube's work.
-    fn probe(&mut self, cube: &[Choice]) -> Result<Vec<f64>, StopReason> {
-        self.prober.limit_reached().map_or(Ok(()), Err)?;
-        let probes = (0..self.probes)
-            .filter_map(|_| self.prober.probe(cube, PROBE_EFFORT, None).transpose());
-        probes.map(|probe| Ok(probe?.ln_work)).collect()
+    fn probe(&mut self, cube: &[Choice]) -> Result<Vec<f64>, Halt> {
+        let mut estimates = Vec::new();
+        for _ in 0..self.probes {
+            self.keep_pace()?;
+            estimates.extend(
+                self.prober
+                    .probe(cube, SPLIT_PROBE_WORK, None)?
+                    .map(|probe| probe.ln_work),
+            );
+        }
+        Ok(estimates)
     }
 
     /// Sets the unit and the number of probes for a count of about `cubes` cubes.
-    fn calibrate(&mut self, cubes: usize) -> Result<(), StopReason> {
-        // The first probes come before the tuner has learned anything, and make the count look far
-        // longer than it is.
-        (0..WARM_UP_ROUNDS).try_for_each(|_| self.probe(&[]).map(drop))?;
+    fn calibrate(&mut self, cubes: usize) -> Result<(), Halt> {
+        // The first probes come before the tuner has learned anything, and overrate the count.
+        for _ in 0..WARM_UP_ROUNDS {
+            self.probe(&[])?;
+        }
         let work_before = self.prober.work();
         let estimates = self.probe(&[])?;
         self.ln_unit = estimates.iter().copied().fold(0.0, f64::max);
-        let budget = (PROBING_SHARE * self.mean(&estimates) * self.ln_unit.exp()).min(MOST_WORK);
+        let budget =
+            (PROBING_SHARE * self.mean(&estimates) * self.ln_unit.exp()).min(MOST_PROBING_WORK);
         let probe_work = (self.prober.work() - work_before) as f64 / self.probes as f64;
-        self.probes = (budget / probe_work / cubes as f64).clamp(PROBES.0, PROBES.1) as usize;
+        self.probes = (budget / probe_work / cubes as f64).clamp(1.0, MOST_PROBES) as usize;
         Ok(())
     }
 
     fn mean(&self, estimates: &[f64]) -> f64 {
         // Clamped, so that sums of sizes stay finite and positive.
-        estimates
+        let sizes = estimates
             .iter()
-            .map(|ln| (ln - self.ln_unit).clamp(-300.0, 300.0).exp())
-            .sum::<f64>()
-            / estimates.len() as f64
+            .map(|ln| (ln - self.ln_unit).clamp(-300.0, 300.0).exp());
+        sizes.sum::<f64>() / estimates.len() as f64
     }
 
-    /// Sizes the cubes of an agenda that counts so many `times`, and puts them on the heap. Returns
-    /// their total size.
-    fn add(
-        &mut self,
-        mut agenda: Agenda,
-        times: u64,
-        heap: &mut BinaryHeap<SizedCube>,
-    ) -> Result<f64, StopReason> {
-        let mut total = 0.0;
-        while let Some((cube, weight)) = agenda.pop() {
-            let estimates = self.probe(cube)?;
-            let size = self.mean(&estimates);
-            heap.push((size.to_bits(), cube.to_vec(), times * weight.times));
-            total += size;
+    /// Sizes some cubes that count so many `times`, and puts them on the heap.
+    fn add(&mut self, mut cubes: Cubes, times: u64) -> Result<(), Halt> {
+        while let Some((choices, portion)) = cubes.pop() {
+            let estimates = self.probe(choices)?;
+            let cube = SizedCube {
+                size_bits: self.mean(&estimates).to_bits(),
+                choices: choices.to_vec(),
+                times: times * portion.times,
+            };
+            self.total += cube.size();
+            self.room = self.room.saturating_sub(cube.bytes());
+            self.heap.push(cube);
         }
-        Ok(total)
+        Ok(())
     }
 
-    /// Divides an agenda finely enough for `parts` parts. Returns the cubes, largest first, and
-    /// adds the solutions that needed no cube to `found`.
-    fn divide(
-        &mut self,
-        agenda: Agenda,
-        parts: usize,
-        found: &mut Count,
-    ) -> Result<Vec<SizedCube>, StopReason> {
-        let (least, most) = (
-            parts.saturating_mul(CUBES_PER_PART.0),
-            parts.saturating_mul(CUBES_PER_PART.1),
-        );
-        self.calibrate(least.saturating_mul(2))?;
-        let mut heap = BinaryHeap::new();
-        let mut total = self.add(agenda, 1, &mut heap)?;
+    /// Divides some cubes finely enough for `parts` parts, and adds the solutions that need no cube
+    /// to `found`.
+    fn divide(&mut self, cubes: Cubes, parts: usize, found: &mut Count) -> Result<(), Halt> {
+        let least = parts * LEAST_CUBES_PER_PART;
+        let most = parts * MOST_CUBES_PER_PART;
+        self.calibrate(2 * least)?;
+        self.add(cubes, 1)?;
         // A tree of dead ends never fills the heap, and splitting is not meant to search it all.
         for _ in 0..most {
-            let Some(size) = heap.peek().map(|&(size, ..)| f64::from_bits(size)) else {
-                break;
+            let is_fine = |largest: &SizedCube| {
+                let is_even = self.heap.len() >= least
+                    && largest.size() <= LARGEST_CUBE * self.total / parts as f64;
+                is_even || self.heap.len() >= most || self.room == 0 && self.heap.len() >= parts
             };
-            if heap.len() >= most
-                || heap.len() >= least && size <= LARGEST_CUBE * total / parts as f64
-            {
+            if self.heap.peek().is_none_or(is_fine) {
                 break;
             }
-            let (_, cube, times) = heap.pop().unwrap_or_default();
-            total -= size;
-            match self.prober.branch(&cube) {
-                Ok(alternatives) => total += self.add(alternatives, times, &mut heap)?,
-                Err(count) => *found += count * Count::from(times),
+            let largest = self.heap.pop().expect("it was just looked at");
+            self.total -= largest.size();
+            self.room = self.room.saturating_add(largest.bytes());
+            self.keep_pace()?;
+            match self.prober.branch(&largest.choices) {
+                Ok(alternatives) => self.add(alternatives, largest.times)?,
+                Err(count) => *found += count * Count::from(largest.times),
             }
         }
-        Ok(heap.into_sorted_vec().into_iter().rev().collect())
+        Ok(())
     }
 }
 
-/// Deals cubes out to parts, and makes each part's agenda.
-fn deal(cubes: Vec<SizedCube>, parts: usize) -> Vec<Agenda> {
-    let mut hands = vec![Vec::new(); parts];
-    let mut loads: BinaryHeap<Reverse<(Size, usize)>> =
-        (0..parts).map(|part| Reverse((0, part))).collect();
-    for (size, cube, times) in cubes {
+/// Deals cubes out to parts, largest first.
+fn deal(cubes: BinaryHeap<SizedCube>, parts: usize) -> Vec<Cubes> {
+    let mut hands = Vec::from_iter((0..parts).map(|_| Vec::new()));
+    let mut loads = BinaryHeap::from_iter((0..parts).map(|part| Reverse((0, part))));
+    for cube in cubes.into_sorted_vec().into_iter().rev() {
         let mut lightest = loads.peek_mut().expect("there is a part");
-        let Reverse((load, part)) = &mut *lightest;
-        *load = (f64::from_bits(*load) + f64::from_bits(size)).to_bits();
-        hands[*part].push((
-            cube,
-            Weight {
-                share: f64::from_bits(size),
-                times,
-            },
-        ));
+        let Reverse((load_bits, part)) = &mut *lightest;
+        *load_bits = (f64::from_bits(*load_bits) + cube.size()).to_bits();
+        hands[*part].push(cube);
     }
-    let agenda_of = |hand: Vec<(Vec<Choice>, Weight)>| {
-        let (mut agenda, total) = (
-            Agenda::default(),
-            hand.iter().map(|(_, weight)| weight.share).sum::<f64>(),
-        );
-        hand.iter().for_each(|(cube, weight)| {
-            agenda.push(
-                cube,
-                Weight {
-                    share: weight.share / total,
-                    ..*weight
+    let cubes_of = |hand: Vec<SizedCube>| {
+        let total: f64 = hand.iter().map(SizedCube::size).sum();
+        let mut cubes = Cubes::default();
+        for cube in hand {
+            cubes.push(
+                &cube.choices,
+                Portion {
+                    share: cube.size() / total,
+                    times: cube.times,
                 },
-            )
-        });
-        agenda
+            );
+        }
+        cubes
     };
-    hands.into_iter().map(agenda_of).collect()
+    hands.into_iter().map(cubes_of).collect()
 }
 
 impl Solver<'_> {
     /// Divides a count into `parts` checkpoints of about equal work. Resuming each of them gives
-    /// counts that add up to the total, whatever the engine, threads or machine. A small count may
-    /// leave some parts with nothing to do.
+    /// counts that add up to the total, whatever the engine, threads or machine. Where counting is
+    /// quicker than dividing, the first part carries the whole count, and no part has anything to
+    /// do.
     ///
     /// If the solver [resumes](Self::resume) a count, it divides the work that is left, and the
     /// first part carries the count so far. Parts share no memo, so a count that leans on the memo
@@ -194,43 +223,77 @@ impl Solver<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`count`](Self::count).
+    /// As for [`count`](Self::count), or [`Error::TooManyParts`].
     pub fn split(&mut self, parts: NonZeroUsize) -> Result<Vec<Checkpoint>, Error> {
-        let (started, assumptions) = (Instant::now(), self.assumptions()?);
-        let Position {
-            mut found, agenda, ..
-        } = self.starting_position(Goal::Count, &assumptions)?;
-        let agenda = self.reduced_by_symmetry(agenda, &assumptions);
-        // Cubes are to be counted apart, so sizes must not reflect what one cube's probes leave in
-        // the memo.
-        let mut settings = Settings {
+        let parts = parts.get();
+        if parts > MOST_PARTS {
+            return Err(Error::TooManyParts(parts));
+        }
+        let started = Instant::now();
+        let assumptions = self.assumptions()?;
+        let position = self.starting_position(Question::Count, &assumptions)?;
+        let mut found = position.found.clone();
+        let mut divider = self.divider(&assumptions);
+        let cubes = self.reduced_by_symmetry(position.cubes.clone(), &assumptions);
+        divider.count.schedule.go_to(position);
+        let outcome = divider.divide(cubes, parts, &mut found);
+
+        let mut counters = divider.prober.counters();
+        counters += divider.count.schedule.counters();
+        self.statistics = Statistics::new(counters, started.elapsed());
+        match outcome {
+            Ok(()) => {}
+            Err(Halt::Stopped(reason)) => return Err(Stopped::new(reason).into()),
+            Err(Halt::Counted) => {
+                found = divider.count.schedule.found();
+                divider.heap.clear();
+            }
+        }
+        let checkpoint = |cubes| {
+            let position = Position {
+                found: std::mem::take(&mut found),
+                cubes,
+                ..Position::default()
+            };
+            self.checkpoint_at(Question::Count, &assumptions, position)
+        };
+        Ok(deal(divider.heap, parts)
+            .into_iter()
+            .map(checkpoint)
+            .collect())
+    }
+
+    /// The count gets half of the memory, and the probes and the cubes a quarter each.
+    fn divider(&mut self, assumptions: &[Choice]) -> Divider {
+        let problem = &self.frozen.problem;
+        let quarter = self.settings.memory / 4;
+        let counting = Settings {
             threads: 1,
+            memory: 2 * quarter,
             ..self.settings
         };
-        settings.techniques.memo = false;
-        let prober = Prober::new(
-            self.problem,
-            settings,
+        let context = Context::new(
+            problem,
+            Question::Count,
+            counting,
             self.limits(),
-            assumptions.clone(),
-            settings.seed.unwrap_or(0),
+            assumptions.to_vec(),
         );
-        let mut sizer = Sizer {
-            prober,
+        let mut probing = Settings {
+            memory: quarter,
+            ..counting
+        };
+        // Cubes are to be counted apart, so sizes must not reflect what probes leave in the memo.
+        probing.techniques.memo = crate::search::Policy::Never;
+        let seed = self.settings.seed.unwrap_or(0);
+        Divider {
+            prober: Prober::new(problem, probing, self.limits(), assumptions.to_vec(), seed),
+            count: Run::part_of_query(self, context),
             probes: 32,
             ln_unit: 0.0,
-        };
-        let cubes = sizer.divide(agenda, parts.get(), &mut found);
-        self.statistics = Statistics::new(sizer.prober.counters(), started.elapsed());
-        let positions = deal(cubes.map_err(Stopped::new)?, parts.get())
-            .into_iter()
-            .map(|agenda| Position {
-                found: std::mem::take(&mut found),
-                held: Vec::new(),
-                agenda,
-            });
-        Ok(positions
-            .map(|position| self.checkpoint_at(Goal::Count, &assumptions, position))
-            .collect())
+            heap: BinaryHeap::new(),
+            total: 0.0,
+            room: quarter,
+        }
     }
 }

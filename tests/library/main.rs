@@ -26,7 +26,8 @@ fn seeded(cases: u32) -> Config {
 
 fn beacons(n: usize) -> Model<(usize, usize)> {
     let mut builder = Model::builder();
-    let (lines, diagonals) = (builder.primaries(2 * n), builder.secondaries(4 * n));
+    let lines = builder.primaries(2 * n);
+    let diagonals = builder.secondaries(4 * n);
     for (r, c) in (0..n * n).map(|pad| (pad / n, pad % n)) {
         builder.option(
             (r, c),

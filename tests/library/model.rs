@@ -3,7 +3,8 @@ use quadrille::*;
 
 fn refusal(add: impl FnOnce(&mut ModelBuilder<()>, Item, Item)) -> String {
     let mut builder = Model::builder();
-    let (primary, secondary) = (builder.primary(), builder.secondary());
+    let primary = builder.primary();
+    let secondary = builder.secondary();
     builder.name(primary, "desk");
     builder.option((), [primary]);
     add(&mut builder, primary, secondary);

@@ -28,7 +28,8 @@ fn published_counts_come_out_on_every_engine_and_thread_count() {
             (model.solver(), 14_200u64),
             (pentominoes.model().solver(), 1472),
         ] {
-            let (mut solver, mut visited) = (solver.engine(engine).threads(threads), 0);
+            let mut solver = solver.engine(engine).threads(threads);
+            let mut visited = 0;
             solver.for_each(|_| visited += 1).unwrap();
             assert_eq!(
                 (solver.count().unwrap(), visited),
@@ -113,11 +114,9 @@ fn every_query_obeys_every_limit() {
 
 #[test]
 fn progress_is_reported_and_another_thread_can_cancel() {
-    let (model, flag, (sender, receiver)) = (
-        beacons(24),
-        Arc::new(AtomicBool::new(false)),
-        std::sync::mpsc::channel(),
-    );
+    let model = beacons(24);
+    let flag = Arc::new(AtomicBool::new(false));
+    let (sender, receiver) = std::sync::mpsc::channel();
     let solver = model.solver().threads(2).cancel_on(Arc::clone(&flag));
     let mut solver = solver.on_progress(Duration::from_millis(1), move |progress| {
         _ = sender.send(progress.clone())
@@ -155,7 +154,8 @@ fn an_estimate_is_near_the_published_count() {
         .seed(1)
         .estimate(Duration::from_millis(500))
         .unwrap();
-    let (solutions, truth) = (estimate.solutions(), 39_029_188_884.0);
+    let solutions = estimate.solutions();
+    let truth = 39_029_188_884.0;
     assert!(estimate.exact().is_none() && estimate.probes() >= 2);
     assert!(
         (solutions.value() / truth).ln().abs() < 0.1 + 8.0 * solutions.relative_error(),
@@ -217,7 +217,8 @@ fn a_total_cost_that_overflows_is_an_error_but_a_partial_one_is_not() {
 
 #[test]
 fn foreign_options_and_checkpoints_are_refused() {
-    let (model, unknown) = (beacons(8), OptionId::from_index(64));
+    let model = beacons(8);
+    let unknown = OptionId::from_index(64);
     assert_eq!(
         model.solver().require([unknown]).count(),
         Err(Error::UnknownOption(unknown))

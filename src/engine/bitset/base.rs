@@ -8,13 +8,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::super::bits;
+use super::bits;
 use crate::model::{Bounds, Problem, UNCOLORED};
 
 /// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted,
 /// then other counted.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct ItemRanges {
     start: u32,
     exact_end: u32,
     needy_end: u32,
@@ -52,7 +52,7 @@ pub(super) struct Base {
     pub counted: bool,
     /// Work to tally one dead option.
     pub tally_work: usize,
-    layouts: Vec<Layout>,
+    ranges: Vec<ItemRanges>,
     lists: Vec<u16>,
     /// The needy items again: per option, a first quad and a range of `more_quads`.
     quads: Vec<(Quad, Range<u32>)>,
@@ -74,7 +74,12 @@ const NO_SLOT: u32 = u32::MAX;
 impl Base {
     /// Takes in `options`, whose primary items have the remaining `bounds`, none with an upper
     /// bound of zero.
-    pub fn load(&mut self, problem: &Problem, options: &[u32], bounds: impl Fn(u32) -> Bounds) {
+    pub fn load(
+        &mut self,
+        problem: &Problem,
+        options: impl Iterator<Item = u32>,
+        bounds: impl Fn(u32) -> Bounds,
+    ) {
         self.options.clear();
         self.options.extend(options);
         self.gather_holders(problem, &bounds);
@@ -135,7 +140,7 @@ impl Base {
             local_items[self.slots[item as usize] as usize] = Some((class, local as u16));
         }
         self.lists.clear();
-        self.layouts.clear();
+        self.ranges.clear();
         for &option in &self.options {
             let start = self.lists.len() as u32;
             let held = problem
@@ -150,7 +155,7 @@ impl Base {
                 );
                 self.lists.len() as u32
             });
-            self.layouts.push(Layout {
+            self.ranges.push(ItemRanges {
                 start,
                 exact_end,
                 needy_end,
@@ -159,22 +164,20 @@ impl Base {
         }
         self.plain = !self.counted
             && self
-                .layouts
+                .ranges
                 .iter()
-                .all(|layout| layout.start < layout.exact_end);
+                .all(|ranges| ranges.start < ranges.exact_end);
         let tallied: usize = self
-            .layouts
+            .ranges
             .iter()
-            .map(|layout| (layout.needy_end - layout.start) as usize)
+            .map(|ranges| (ranges.needy_end - ranges.start) as usize)
             .sum();
         self.tally_work = 7 + tallied / self.options.len().max(1);
     }
 
     fn lay_out_quads(&mut self) {
-        let (mut quads, mut more) = (
-            std::mem::take(&mut self.quads),
-            std::mem::take(&mut self.more_quads),
-        );
+        let mut quads = std::mem::take(&mut self.quads);
+        let mut more = std::mem::take(&mut self.more_quads);
         quads.clear();
         more.clear();
         let filler = |lane: usize| (self.needy_count + lane) as u16;
@@ -186,7 +189,8 @@ impl Base {
             more.extend(items.chunks(4).skip(1).map(quad));
             quads.push((quad(items), start..more.len() as u32));
         }
-        (self.quads, self.more_quads) = (quads, more);
+        self.quads = quads;
+        self.more_quads = more;
     }
 
     fn holders_of(&self, item: u32) -> &[(u16, u32)] {
@@ -201,13 +205,13 @@ impl Base {
     /// An option's exact items.
     #[inline(always)]
     pub fn exact_items(&self, option: usize) -> &[u16] {
-        self.list(self.layouts[option].start..self.layouts[option].exact_end)
+        self.list(self.ranges[option].start..self.ranges[option].exact_end)
     }
 
     /// An option's items that needed options at the start, exact or counted.
     #[inline(always)]
     pub fn needy_items(&self, option: usize) -> &[u16] {
-        self.list(self.layouts[option].start..self.layouts[option].needy_end)
+        self.list(self.ranges[option].start..self.ranges[option].needy_end)
     }
 
     /// Calls `visit` on each of an option's needy items, and on some fillers.
@@ -225,7 +229,7 @@ impl Base {
     /// An option's counted items.
     #[inline(always)]
     pub fn counted_items(&self, option: usize) -> &[u16] {
-        self.list(self.layouts[option].exact_end..self.layouts[option].end)
+        self.list(self.ranges[option].exact_end..self.ranges[option].end)
     }
 
     /// The options that hold a local item.
@@ -241,10 +245,8 @@ impl Base {
         row.fill(u64::MAX);
         bits::remove(row, option);
         for entry in problem.span(self.options[option]) {
-            let (slot, color) = (
-                self.slots[problem.items[entry] as usize],
-                problem.colors[entry],
-            );
+            let slot = self.slots[problem.items[entry] as usize];
+            let color = problem.colors[entry];
             let holders = &self.holders[slot as usize];
             let strike_rivals = |row: &mut [u64]| {
                 let rivals = holders

@@ -1,22 +1,22 @@
-//! Independent parts: sets of live options with no conflict and no counted item between them. Their
+//! Components: sets of live options with no conflict and no counted item between them. Their
 //! counts multiply.
 
-use super::super::bits;
-use super::super::cpu::Isa;
-use super::super::{Move, Node};
-use super::settle::{Level, close};
+use super::bits;
+use super::isa::Isa;
+use super::level::close;
+use super::settle::Kernel;
+use crate::engine::{Factor, Move};
 
-impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
+/// These run seldom, so one copy serves every width.
+impl<I: Isa> Kernel<'_, I, 0> {
     /// Floods outward from the first live option. If that leaves some unreached, appends the
     /// smaller side.
     #[inline(always)]
-    pub fn component(&mut self, moves: &mut Vec<Move>) {
-        let width = self.width();
-        let live = &self.state.live[..width];
-        let (unreached, unexpanded) = (
-            &mut self.scratch.set[..width],
-            &mut self.scratch.counted[..width],
-        );
+    pub fn find_component(&mut self, moves: &mut Vec<Move>) {
+        let width = self.level.live.len();
+        let live = &self.level.live[..width];
+        let unreached = &mut self.scratch.set[..width];
+        let unexpanded = &mut self.scratch.counted[..width];
         unreached.copy_from_slice(live);
         unexpanded.copy_from_slice(live);
         let mut next = bits::ones(live).next();
@@ -42,7 +42,7 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
             }
             next = bits::members(unexpanded.iter().zip(&*unreached).map(|(a, b)| a & !b)).next();
         }
-        if 2 * bits::count_common(unreached, live) as usize > self.state.live_count {
+        if 2 * bits::count_common(unreached, live) as usize > self.level.live_count {
             bits::combine(unreached, live, |unreached, live| live & !unreached);
         }
         for option in bits::ones(unreached) {
@@ -53,34 +53,37 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         }
     }
 
-    /// Keeps only the options of `part`, or only the others, and the items that those hold.
+    /// Keeps only one factor's options, and the items that those hold.
     #[inline(always)]
-    pub fn focus(&mut self, part: &[Move], keep_part: bool) -> Node {
-        let width = self.width();
+    pub fn focus(&mut self, component: &[Move], factor: Factor) {
+        let width = self.level.live.len();
         let members = &mut self.scratch.set[..width];
         members.fill(0);
-        part.iter()
+        component
+            .iter()
             .for_each(|member| bits::insert(members, member.place as usize));
-        let flip = if keep_part { 0 } else { u64::MAX };
-        bits::combine(&mut self.state.live[..width], members, |live, members| {
+        let flip = if factor == Factor::Component {
+            0
+        } else {
+            u64::MAX
+        };
+        bits::combine(&mut self.level.live[..width], members, |live, members| {
             live & (members ^ flip)
         });
-        self.state.live_count = if keep_part {
-            part.len()
-        } else {
-            self.state.live_count - part.len()
+        self.level.live_count = match factor {
+            Factor::Component => component.len(),
+            Factor::Rest => self.level.live_count - component.len(),
         };
-        self.view.work += 150 + (self.state.open_count * (width + 4)) as u64;
-        for word in 0..self.state.open.len() {
-            for item in bits::members([self.state.open[word]]).map(|bit| word * bits::WORD + bit) {
-                if bits::first_common(self.view.frame.column(item, width), &self.state.live)
+        self.view.work += 150 + (self.level.open_count * (width + 4)) as u64;
+        for word in 0..self.level.open.len() {
+            for item in bits::members([self.level.open[word]]).map(|bit| word * bits::WORD + bit) {
+                if bits::first_common(self.view.packing.column(item, width), &self.level.live)
                     .is_none()
                 {
-                    close(&mut self.state.open, &mut self.state.spares, item);
-                    self.state.open_count -= 1;
+                    close(&mut self.level.open, &mut self.level.surpluses, item);
+                    self.level.open_count -= 1;
                 }
             }
         }
-        Node::Open
     }
 }

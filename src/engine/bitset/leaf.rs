@@ -8,24 +8,21 @@
 //! A node does not record which items are open, only how many. A covered item has no live option,
 //! so the node is alive exactly when that many columns are not empty.
 
-use super::super::Ledger;
-use super::super::bits;
-use super::super::cpu::{Cpu, Isa, dispatch};
-use super::State;
-use super::frame::View;
+use super::bits;
+use super::isa::{Columns, Cpu, Isa, MOST_COLUMNS, dispatch};
+use super::level::Level;
 use super::packer::Packer;
-use super::scan::{Columns, MOST_COLUMNS};
+use super::packing::View;
+use crate::engine::LeafLimits;
+use crate::runtime::Ledger;
+use crate::tuning::LEAF_BATCH;
 
 /// The most live options that a leaf can have.
 pub(crate) const LEAF_OPTIONS: usize = 64;
 
-/// Nodes worked on together: enough to hide the latency of a scan, and few enough to stay in the
-/// nearest cache.
-const BATCH: usize = 64;
-
 /// Room for a batch at every depth, and a power of two, so that masking an index replaces checking
 /// it.
-const STACK: usize = 2 * BATCH * LEAF_OPTIONS;
+const STACK: usize = 2 * LEAF_BATCH * LEAF_OPTIONS;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Open {
@@ -44,7 +41,7 @@ pub(super) struct Leaf {
     /// Per option: the options that can stand beside it.
     rows: [u64; LEAF_OPTIONS],
     /// Per option: how many items it covers.
-    weights: [u32; LEAF_OPTIONS],
+    sizes: [u32; LEAF_OPTIONS],
     /// Per option: its number in the base.
     origins: [u16; LEAF_OPTIONS],
     root: Open,
@@ -58,7 +55,7 @@ impl Default for Leaf {
             packer: Packer::default(),
             columns: Columns::default(),
             rows: [0; LEAF_OPTIONS],
-            weights: [0; LEAF_OPTIONS],
+            sizes: [0; LEAF_OPTIONS],
             origins: [0; LEAF_OPTIONS],
             root: Open::default(),
             stack: Vec::new(),
@@ -68,50 +65,43 @@ impl Default for Leaf {
 }
 
 impl Leaf {
-    pub fn fits(state: &State) -> bool {
-        state.live_count <= LEAF_OPTIONS && state.open_count <= MOST_COLUMNS
+    pub fn fits(level: &Level) -> bool {
+        level.live_count <= LEAF_OPTIONS && level.open_count <= MOST_COLUMNS
     }
 
-    /// Packs a settled state that fits, of a plain base.
+    /// Packs a settled level that fits, of a plain base.
     #[inline(always)]
-    pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, state: &State) {
-        let width = state.live.len();
-        self.packer.select(&state.live);
+    pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level) {
+        let width = level.live.len();
+        self.packer.select(&level.live);
         self.columns.clear();
-        for item in bits::ones(&state.open) {
+        for item in bits::ones(&level.open) {
             self.columns
-                .push(self.packer.pack_word(isa, view.frame.column(item, width)));
+                .push(self.packer.pack_word(isa, view.packing.column(item, width)));
         }
         self.columns.finish();
-        for (index, option) in bits::ones(&state.live).enumerate() {
-            let (index, origin) = (index % LEAF_OPTIONS, view.origin(option));
+        for (index, option) in bits::ones(&level.live).enumerate() {
+            let index = index % LEAF_OPTIONS;
+            let origin = view.origin(option);
             self.rows[index] = self.packer.pack_word(isa, view.row(isa, option, width));
-            self.weights[index] = view.base.exact_items(origin).len() as u32;
+            self.sizes[index] = view.base.exact_items(origin).len() as u32;
             self.origins[index] = origin as u16;
         }
-        let live = u64::MAX >> (LEAF_OPTIONS - state.live_count);
+        let live = u64::MAX >> (LEAF_OPTIONS - level.live_count);
         self.root = Open {
             live,
             untried: 0,
             taken: 0,
-            items: state.open_count as u32,
+            items: level.open_count as u32,
         };
-        view.work += 150 + (state.live_count + state.open_count) as u64 * self.packer.work();
+        view.work += 150 + (level.live_count + level.open_count) as u64 * self.packer.work();
     }
 
-    /// Counts the solutions, and keeps them if it is to `list` some. Gives up after about that
-    /// many, or `most_nodes`.
-    pub fn search(
-        &mut self,
-        cpu: Cpu,
-        list: Option<u64>,
-        most_nodes: u64,
-        ledger: &mut Ledger,
-    ) -> Option<u64> {
-        let limits = (most_nodes, list.unwrap_or(0));
+    /// Counts the solutions, and keeps them if it is to list some. Gives up at the limits.
+    pub fn search(&mut self, cpu: Cpu, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
         macro_rules! by_size {
             ($($quads:literal)*) => {
-                match (self.root.items.div_ceil(4), list.is_some()) {
+                match (self.root.items.div_ceil(4), limits.listed.is_some()) {
                     $((..=$quads, false) => dispatch!(cpu, |isa| self.run::<$quads, false>(isa, limits, ledger)),
                     (..=$quads, true) => dispatch!(cpu, |isa| self.run::<$quads, true>(isa, limits, ledger)),)*
                     _ => None,
@@ -123,11 +113,10 @@ impl Leaf {
         by_size!(2 3 4 5 6 8 12 16)
     }
 
-    /// The solutions that the last search kept, as options of the base.
-    pub fn solutions(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
-        self.solutions
-            .iter()
-            .map(|&taken| bits::members([taken]).map(|option| self.origins[option] as usize))
+    /// A solution that the last search kept, as options of the base.
+    #[inline]
+    pub fn solution(&self, index: usize) -> impl Iterator<Item = usize> {
+        bits::members([self.solutions[index]]).map(|option| self.origins[option] as usize)
     }
 
     /// `QUADS` groups of four columns hold all the items.
@@ -135,18 +124,23 @@ impl Leaf {
     fn run<const QUADS: usize, const LIST: bool>(
         &mut self,
         isa: impl Isa,
-        (most_nodes, most_listed): (u64, u64),
+        limits: LeafLimits,
         ledger: &mut Ledger,
     ) -> Option<u64> {
         let stack: &mut [Open; STACK] = self.stack.first_chunk_mut()?;
-        let mut children = [Open::default(); BATCH];
-        let mut solved = [0; BATCH];
+        let most_nodes = limits.nodes;
+        let most_listed = limits.listed.unwrap_or(0);
+        let mut children = [Open::default(); LEAF_BATCH];
+        let mut solved = [0; LEAF_BATCH];
         children[0] = self.root;
-        let (mut height, mut child_count) = (0, 1);
-        let (mut nodes, mut rounds, mut count) = (0, 0, 0);
+        let mut height = 0;
+        let mut child_count = 1;
+        let mut nodes = 0;
+        let mut rounds = 0;
+        let mut count = 0;
         loop {
             for child in &children[..child_count] {
-                let (nonempty, scarcest) = self.columns.scan::<QUADS>(isa, child.live);
+                let (nonempty, scarcest) = isa.scan::<QUADS>(&self.columns, child.live);
                 stack[height % STACK] = Open {
                     untried: scarcest & child.live,
                     ..*child
@@ -156,13 +150,15 @@ impl Leaf {
             if height == 0
                 || nodes > most_nodes
                 || LIST && count > most_listed
-                || height + BATCH > STACK
+                || height + LEAF_BATCH > STACK
             {
                 break;
             }
-            let batch = height.saturating_sub(BATCH)..height;
-            (nodes, rounds) = (nodes + batch.len() as u64, rounds + 1);
-            (height, child_count) = (batch.start, 0);
+            let batch = height.saturating_sub(LEAF_BATCH)..height;
+            nodes = nodes + batch.len() as u64;
+            rounds = rounds + 1;
+            height = batch.start;
+            child_count = 0;
             let mut solved_count = 0;
             for position in batch {
                 let parent = stack[position % STACK];
@@ -171,12 +167,10 @@ impl Leaf {
                 stack[height % STACK] = Open { untried, ..parent };
                 height += usize::from(untried != 0);
 
-                let (live, items) = (
-                    parent.live & self.rows[option],
-                    parent.items - self.weights[option],
-                );
+                let live = parent.live & self.rows[option];
+                let items = parent.items - self.sizes[option];
                 let taken = if LIST { parent.taken | 1 << option } else { 0 };
-                children[child_count % BATCH] = Open {
+                children[child_count % LEAF_BATCH] = Open {
                     live,
                     untried: 0,
                     taken,
@@ -184,7 +178,7 @@ impl Leaf {
                 };
                 child_count += usize::from(live != 0);
                 if LIST {
-                    solved[solved_count % BATCH] = taken;
+                    solved[solved_count % LEAF_BATCH] = taken;
                 }
                 solved_count += usize::from(items == 0);
             }
@@ -193,7 +187,7 @@ impl Leaf {
                 self.solutions.extend(&solved[..solved_count]);
             }
         }
-        ledger.counters.nodes += nodes;
+        ledger.nodes += nodes;
         ledger.work += 100 + 50 * rounds + (14 + 2 * QUADS as u64) * nodes;
         (height == 0).then_some(count)
     }

@@ -6,29 +6,27 @@
 //! of its options in turn. Usually nothing is left after a few rows; whatever is left at the end
 //! dies.
 
-use super::super::Node;
-use super::super::bits::{self, WORD};
-use super::super::cpu::Isa;
-use super::settle::Level;
+use super::bits::{self, WORD};
+use super::isa::Isa;
+use super::settle::Kernel;
+use crate::engine::Status;
+use crate::tuning::{FIRST_REACH, LAST_DOUBLED_REACH};
 
-/// Items of few options are cheapest to examine and doom most, so the reach starts small and
-/// doubles for a while.
-const FIRST_REACH: u16 = 3;
-const LAST_DOUBLING: u16 = 100;
-
-impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
+impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     /// Examines the open items that have at most `reach` ways to go on, until none of them dooms
     /// anything.
+    /// Gives `None` if none did.
     #[inline(always)]
-    pub fn look_ahead(&mut self, reach: u16) -> Node {
+    pub fn look_ahead(&mut self, reach: u16) -> Option<Status> {
+        let mut outcome = None;
         let mut now = FIRST_REACH.min(reach);
         loop {
             self.mark_counted();
             if !self.examine_all(now) {
                 if now == reach {
-                    return Node::Open;
+                    return outcome;
                 }
-                now = if now > LAST_DOUBLING {
+                now = if now > LAST_DOUBLED_REACH {
                     reach
                 } else {
                     (now * 2).min(reach)
@@ -37,8 +35,8 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
             }
             self.ledger.counters.prunings += 1;
             match self.settle() {
-                Node::Open => {}
-                decided => return decided,
+                Status::Open => outcome = Some(Status::Open),
+                decided => return Some(decided),
             }
         }
     }
@@ -47,25 +45,24 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     /// whether any died.
     #[inline(always)]
     fn examine_all(&mut self, reach: u16) -> bool {
-        let (half, mut pruned) = (self.state.spares.len() / 2, false);
+        let half = self.level.surpluses.len() / 2;
+        let mut pruned = false;
         let reach = reach.min(i16::MAX as u16) as i16;
-        for group in 0..self.state.open.len() {
-            let (spares, thresholds) = self.state.spares.split_at(half);
-            let (spares, thresholds) = (
-                &spares.as_chunks::<WORD>().0[group],
-                &thresholds.as_chunks::<WORD>().0[group],
-            );
+        for group in 0..self.level.open.len() {
+            let (surpluses, thresholds) = self.level.surpluses.split_at(half);
+            let surpluses = &surpluses.as_chunks::<WORD>().0[group];
+            let thresholds = &thresholds.as_chunks::<WORD>().0[group];
             let limits = |part: usize| {
                 thresholds.as_chunks::<16>().0[part].map(|threshold| threshold.min(reach))
             };
-            for item in bits::members([self.isa.below(spares, limits) & self.state.open[group]])
+            for item in bits::members([self.isa.below(surpluses, limits) & self.level.open[group]])
                 .map(|bit| group * WORD + bit)
             {
-                self.state.spares[half + item] = self.state.spares[item];
+                self.level.surpluses[half + item] = self.level.surpluses[item];
                 pruned |= self.kill_doomed_by(item);
             }
         }
-        self.view.work += 30 + 20 * self.state.open.len() as u64;
+        self.view.work += 30 + 20 * self.level.open.len() as u64;
         pruned
     }
 
@@ -78,26 +75,26 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         } else {
             &mut in_registers[..]
         };
-        let live = &mut self.state.live[..width];
+        let live = &mut self.level.live[..width];
         bits::combine(doomed, live, |_, live| live);
         bits::combine(
             doomed,
-            self.view.frame.column(item, width),
+            self.view.packing.column(item, width),
             |live, column| live & !column,
         );
         let extent = if WIDTH == 0 {
-            self.view.frame.extent(item, width)
+            self.view.packing.extent(item, width)
         } else {
             0..width
         };
-        let (mut word, mut rest, mut struck) = (extent.start, u64::MAX, 0);
-        // The inner loops borrow the rows, which spares them every bounds check, and start over
+        let mut word = extent.start;
+        let mut rest = u64::MAX;
+        let mut struck = 0;
+        // The inner loops borrow the rows, which surpluses them every bounds check, and start over
         // after one is filled.
         let survives = 'filling: loop {
-            let ((rows, filled), column) = (
-                self.view.frame.rows(width),
-                self.view.frame.column(item, width),
-            );
+            let (rows, filled) = self.view.packing.rows(width);
+            let column = self.view.packing.column(item, width);
             while word < extent.end.min(width) {
                 rest &= column[word] & live[word];
                 while rest != 0 {
@@ -106,14 +103,16 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
                         self.view.row(self.isa, option, width);
                         continue 'filling;
                     }
-                    (rest, struck) = (rest & (rest - 1), struck + 1);
+                    rest = rest & (rest - 1);
+                    struck = struck + 1;
                     if !bits::combine(doomed, &rows[option * width..][..width], |doomed, row| {
                         doomed & !row
                     }) {
                         break 'filling false;
                     }
                 }
-                (word, rest) = (word + 1, u64::MAX);
+                word = word + 1;
+                rest = u64::MAX;
             }
             break true;
         };

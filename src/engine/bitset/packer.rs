@@ -4,8 +4,8 @@
     reason = "a bounds check would be a quarter of the hottest loop of wide problems"
 )]
 
-use super::super::bits::WORD;
-use super::super::cpu::{Isa, Portable};
+use super::bits::WORD;
+use super::isa::{Isa, Portable};
 
 /// Where some live bits of one word of a wider set go.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,8 @@ impl Packer {
         self.pieces.clear();
         self.runs.clear();
         self.width = live.len();
-        let (mut shift, mut start) = (0, 0);
+        let mut shift = 0;
+        let mut start = 0;
         for (source, &word) in (0..).zip(live) {
             let mut rest = word;
             while rest != 0 {
@@ -48,10 +49,8 @@ impl Packer {
                     source,
                     shift,
                 });
-                (shift, rest) = (
-                    (shift + (rest ^ overflow).count_ones()) % WORD as u32,
-                    overflow,
-                );
+                shift = (shift + (rest ^ overflow).count_ones()) % WORD as u32;
+                rest = overflow;
                 if shift == 0 {
                     self.runs
                         .push(self.pieces.len() - std::mem::replace(&mut start, self.pieces.len()));
@@ -94,7 +93,7 @@ impl Packer {
         if isa.has_fast_extract() {
             for piece in &self.pieces[pieces] {
                 packed |= isa.extract(source(piece), piece.mask) << piece.shift;
-                super::super::bits::keep_loop_simple();
+                super::bits::keep_loop_simple();
             }
         } else {
             self.pieces[pieces].iter().for_each(|piece| {
@@ -107,13 +106,14 @@ impl Packer {
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::bits;
-    use super::super::super::cpu::{Cpu, dispatch};
     use super::*;
+    use crate::engine::bitset::bits;
+    use crate::engine::bitset::isa::{Cpu, dispatch};
 
     #[test]
     fn packing_keeps_the_selected_members_in_order() {
-        let (mut random, mut packer) = (fastrand::Rng::with_seed(4), Packer::default());
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut packer = Packer::default();
         for cpu in Cpu::all().repeat(100) {
             let width = random.usize(1..10);
             let mut word = |_| {

@@ -1,76 +1,79 @@
 //! Making moves, and everything that they force.
 //!
-//! After some options die, the items' spares are brought up to date in whichever way is cheaper
+//! After some options die, the items' surpluses are brought up to date in whichever way is cheaper
 //! just then. A *recount* masks every open column with the live set, which suits dense problems
 //! where a move kills most options. A *tally* visits only the dead options' items, which suits
 //! sparse ones with thousands of items. Either way, all the forced options found are taken together
 //! before the next update.
 
-use super::super::bits::{self, BLOCK, WORD};
-use super::super::cpu::Isa;
-use super::super::{Ledger, Move, Node, Starved};
-use super::frame::View;
-use super::{CONTENT, Scratch, State, Uses};
+use super::bits::{self, BLOCK, WORD};
+use super::isa::Isa;
+use super::level::{Level, Scratch, Uses, close};
+use super::packing::View;
+use crate::engine::{Move, Starved, Status};
+use crate::runtime::Ledger;
 
-/// The top level of the engine. `WIDTH` is its frame's width, or 0 where that is known only at run
-/// time.
-pub(super) struct Level<'a, I, const WIDTH: usize> {
+/// The top level of the engine, with all that it takes to change it. `WIDTH` is its packing's
+/// width, or 0 where that is known only at run time.
+pub(super) struct Kernel<'a, I, const WIDTH: usize> {
     pub isa: I,
     pub view: View<'a>,
-    pub state: &'a mut State,
+    pub level: &'a mut Level,
     pub uses: &'a mut Uses,
     pub scratch: &'a mut Scratch,
+    pub taken: &'a mut Vec<u32>,
     pub ledger: &'a mut Ledger,
 }
 
-impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
+impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     pub fn width(&self) -> usize {
         // The division changes nothing, but tells the compiler that there are only whole blocks.
         if WIDTH == 0 {
-            self.state.live.len() / BLOCK * BLOCK
+            self.level.live.len() / BLOCK * BLOCK
         } else {
             WIDTH
         }
     }
 
     #[inline(always)]
-    pub fn restrict(&mut self, moves: &[Move]) -> Node {
-        self.view.work += 120 + self.state.spares.len() as u64 / 12;
+    pub fn apply(&mut self, moves: &[Move]) -> Status {
+        self.view.work += 120 + self.level.surpluses.len() as u64 / 12;
         self.ledger.counters.wide_nodes += u64::from(self.width() > BLOCK);
+        self.ledger.counters.widest_nodes += u64::from(WIDTH == 0);
         self.mark_counted();
         for &Move { choice, place } in moves {
             let option = place as usize;
             if choice.is_skip() {
-                bits::remove(&mut self.state.live, option);
-            } else if bits::contains(&self.state.live, option) {
+                bits::remove(&mut self.level.live, option);
+            } else if bits::contains(&self.level.live, option) {
                 self.take(option);
             } else {
-                return Node::Dead;
+                return Status::Dead;
             }
         }
         self.settle()
     }
 
-    /// Records that the spares are right for the options now live.
+    /// Records that the surpluses are right for the options now live.
     #[inline(always)]
     pub fn mark_counted(&mut self) {
         let width = self.width();
         bits::combine(
             &mut self.scratch.counted[..width],
-            &self.state.live,
+            &self.level.live,
             |_, live| live,
         );
     }
 
-    /// Updates the spares for the options that have died since `mark_counted`, and takes all that
-    /// is forced.
+    /// Updates the surpluses for the options that have died since `mark_counted`, and takes all
+    /// that is forced.
     #[inline(always)]
-    pub fn settle(&mut self) -> Node {
+    pub fn settle(&mut self) -> Status {
         match self.propagate() {
-            Err(Starved) => Node::Dead,
-            Ok(()) if self.state.live_count == 0 => Node::Solved,
-            Ok(()) => Node::Open,
+            Err(Starved) => Status::Dead,
+            Ok(()) if self.level.live_count == 0 => Status::Solved,
+            Ok(()) => Status::Open,
         }
     }
 
@@ -78,17 +81,17 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     fn propagate(&mut self) -> Result<(), Starved> {
         loop {
             let width = self.width();
-            let live_count = bits::count(&self.state.live[..width]);
+            let live_count = bits::count(&self.level.live[..width]);
             let tally_work =
-                (self.state.live_count - live_count) * self.view.base.tally_work + 4 * width;
-            (self.state.live_count, self.state.open_count) =
-                (live_count, bits::count(&self.state.open));
-            self.view.work += 30 + 20 * self.state.open.len() as u64;
-            if tally_work < self.state.open_count * (width + 4) && !self.state.stale {
+                (self.level.live_count - live_count) * self.view.base.tally_work + 4 * width;
+            self.level.live_count = live_count;
+            self.level.open_count = bits::count(&self.level.open);
+            self.view.work += 30 + 20 * self.level.open.len() as u64;
+            if tally_work < self.level.open_count * (width + 4) && !self.level.stale {
                 self.view.work += 20 + tally_work as u64;
                 self.tally();
             } else {
-                self.state.stale = false;
+                self.level.stale = false;
                 self.recount()?;
             }
             if !self.take_forced()? {
@@ -101,20 +104,22 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     #[inline(always)]
     fn recount(&mut self) -> Result<(), Starved> {
         let width = self.width();
-        let (frame, live) = (&*self.view.frame, &self.state.live[..width]);
+        let packing = &*self.view.packing;
+        let live = &self.level.live[..width];
         let numbers = self
-            .state
-            .spares
+            .level
+            .surpluses
             .as_chunks_mut::<WORD>()
             .0
             .iter_mut()
             .zip(self.uses.need.as_chunks::<WORD>().0);
-        for (group, (&open, (spares, need))) in self.state.open.iter().zip(numbers).enumerate() {
-            let (columns, mut rest) = (frame.columns_of_group(group, width), open);
+        for (group, (&open, (surpluses, need))) in self.level.open.iter().zip(numbers).enumerate() {
+            let columns = packing.columns_of_group(group, width);
+            let mut rest = open;
             while rest != 0 {
                 let bit = rest.trailing_zeros() as usize % WORD;
                 let extent = if WIDTH == 0 {
-                    frame.extent(group * WORD + bit, width)
+                    packing.extent(group * WORD + bit, width)
                 } else {
                     0..width
                 };
@@ -123,16 +128,16 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
                 } else {
                     0
                 };
-                let spare = bits::count_common(
+                let surplus = bits::count_common(
                     &columns[bit * width..][..width][extent.clone()],
                     &live[extent],
                 ) as i32
                     - need[bit];
-                if spare < 0 {
+                if surplus < 0 {
                     self.view.work += u64::from((open ^ rest).count_ones()) * (WIDTH as u64 + 4);
                     return Err(Starved);
                 }
-                spares[bit] = spare as i16;
+                surpluses[bit] = surplus as i16;
                 rest &= rest - 1;
             }
             self.view.work += u64::from(open.count_ones()) * (WIDTH as u64 + 4);
@@ -140,27 +145,27 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         Ok(())
     }
 
-    /// Takes each dead option off its items' spares.
+    /// Takes each dead option off its items' surpluses.
     #[inline(always)]
     fn tally(&mut self) {
         let width = self.width();
-        let (spares, base, origins) = (
-            &mut self.state.spares[..],
-            &*self.view.base,
-            &self.view.frame.origins[..],
-        );
+        let surpluses = &mut self.level.surpluses[..];
+        let base = &*self.view.base;
+        let origins = &self.view.packing.origins[..];
         let dead = &mut self.scratch.counted[..width];
-        bits::combine(dead, &self.state.live, |was, is| was ^ is);
+        bits::combine(dead, &self.level.live, |was, is| was ^ is);
         bits::for_each(
             dead,
             #[inline(always)]
             |option| {
-                base.for_needy_items(origins[option] as usize, |item| spares[item as usize] -= 1)
+                base.for_needy_items(origins[option] as usize, |item| {
+                    surpluses[item as usize] -= 1
+                })
             },
         );
     }
 
-    /// Takes all the live options of the open items that have none to spare. Says whether there
+    /// Takes all the live options of the open items that have no surplus. Says whether there
     /// were any.
     #[inline(always)]
     fn take_forced(&mut self) -> Result<bool, Starved> {
@@ -171,32 +176,32 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         } else {
             &mut in_registers[..]
         };
-        bits::combine(forced, &self.state.live, |_, _| 0);
+        bits::combine(forced, &self.level.live, |_, _| 0);
         let mut any = false;
-        for (group, (&open, spares)) in self
-            .state
+        for (group, (&open, surpluses)) in self
+            .level
             .open
             .iter()
-            .zip(self.state.spares.as_chunks::<WORD>().0)
+            .zip(self.level.surpluses.as_chunks::<WORD>().0)
             .enumerate()
         {
-            let mut tight = self.isa.below(spares, |_| [1; 16]) & open;
+            let mut tight = self.isa.below(surpluses, |_| [1; 16]) & open;
             any |= tight != 0;
             while tight != 0 {
                 let bit = tight.trailing_zeros() as usize % WORD;
                 let item = group * WORD + bit;
-                if spares[bit] < 0 {
+                if surpluses[bit] < 0 {
                     return Err(Starved);
                 }
                 let extent = if WIDTH == 0 {
-                    self.view.frame.extent(item, width)
+                    self.view.packing.extent(item, width)
                 } else {
                     0..width
                 };
                 self.view.work += 10 + extent.len() as u64 / 2;
                 bits::combine(
                     &mut forced[extent.clone()],
-                    &self.view.frame.column(item, width)[extent],
+                    &self.view.packing.column(item, width)[extent],
                     |all, column| all | column,
                 );
                 tight &= tight - 1;
@@ -205,13 +210,13 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         if !any {
             return Ok(false);
         }
-        bits::combine(forced, &self.state.live, |forced, live| forced & live);
+        bits::combine(forced, &self.level.live, |forced, live| forced & live);
         let count = bits::list(forced, 0, &mut self.scratch.options);
         self.view.work += 50 + 2 * width as u64;
         self.mark_counted();
         for position in 0..count {
             let option = self.scratch.options[position] as usize;
-            if !bits::contains(&self.state.live, option) {
+            if !bits::contains(&self.level.live, option) {
                 return Err(Starved);
             }
             self.take(option);
@@ -222,18 +227,20 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
     /// Adds a live option to the solution, and kills everything that cannot stand beside it.
     #[inline(always)]
     fn take(&mut self, option: usize) {
-        let (width, origin) = (self.width(), self.view.origin(option));
+        let width = self.width();
+        let origin = self.view.origin(option);
         bits::combine(
-            &mut self.state.live[..width],
+            &mut self.level.live[..width],
             self.view.row(self.isa, option, width),
             |live, row| live & row,
         );
-        self.ledger.taken.push(self.view.base.options[origin]);
+        self.taken.push(self.view.base.options[origin]);
         let exact_items = self.view.base.exact_items(origin);
-        let (open, spares) = (&mut self.state.open[..], &mut self.state.spares[..]);
+        let open = &mut self.level.open[..];
+        let surpluses = &mut self.level.surpluses[..];
         exact_items
             .iter()
-            .for_each(|&item| close(open, spares, item as usize));
+            .for_each(|&item| close(open, surpluses, item as usize));
         self.view.work += 40 + (width + 3 * exact_items.len()) as u64;
         if self.view.base.counted {
             self.use_counted_items(origin);
@@ -242,12 +249,12 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
 
     #[inline(always)]
     fn use_counted_items(&mut self, origin: usize) {
-        let (width, items) = (self.width(), self.view.base.counted_items(origin));
-        let (open, spares) = (&mut self.state.open[..], &mut self.state.spares[..]);
-        let (needs, full_at) = (
-            &mut self.uses.need[..self.uses.full_at.len()],
-            &self.uses.full_at[..],
-        );
+        let width = self.width();
+        let items = self.view.base.counted_items(origin);
+        let open = &mut self.level.open[..];
+        let surpluses = &mut self.level.surpluses[..];
+        let needs = &mut self.uses.need[..self.uses.full_at.len()];
+        let full_at = &self.uses.full_at[..];
         self.uses.trail.push(origin as u16);
         self.view.work += 7 * items.len() as u64;
         self.scratch.full.clear();
@@ -257,9 +264,9 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
             if need > 0 {
                 // The option itself is about to be counted as dead, but it was not lost to this
                 // item.
-                spares[item] += 1;
+                surpluses[item] += 1;
             } else if need == 0 {
-                close(open, spares, item);
+                close(open, surpluses, item);
             }
             if need == full_at[item] {
                 self.scratch.full.push(item);
@@ -268,17 +275,10 @@ impl<I: Isa, const WIDTH: usize> Level<'_, I, WIDTH> {
         for &item in &self.scratch.full {
             self.view.work += 15 + width as u64 / 2;
             bits::combine(
-                &mut self.state.live[..width],
+                &mut self.level.live[..width],
                 self.view.without(self.isa, item, width),
                 |live, without| live & without,
             );
         }
     }
-}
-
-/// Marks an open item as needing nothing more.
-#[inline(always)]
-pub(super) fn close(open: &mut [u64], spares: &mut [i16], item: usize) {
-    bits::remove(open, item);
-    spares[item] = CONTENT;
 }

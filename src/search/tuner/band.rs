@@ -1,25 +1,12 @@
 //! What is known of the nodes of one size, and the trials that are held among them.
 
-use super::super::settings::Techniques;
-use super::Plan;
+use crate::search::Techniques;
+
 use super::tactic::{CHANGES, FULL_EFFORT, Tactic};
 use crate::engine::LEAF_OPTIONS;
-
-/// A technique that costs less than this part of a subtree's work is used without question.
-pub(super) const NEGLIGIBLE: f32 = 1.0 / 40.0;
-
-/// A trial ends early once the difference is this many standard errors, and otherwise after
-/// `LONGEST_TRIAL` subtrees.
-const CONVINCING: f64 = 2.5;
-const SHORTEST_TRIAL: u32 = 24;
-const LONGEST_TRIAL: u32 = 4096;
-
-/// The work of a band before it tries doing without leaves, which is seldom better and often ten
-/// times worse.
-const LEAF_PATIENCE: f32 = 5e7;
-
-/// Running means follow about this many of the latest values.
-const MEMORY: f32 = 256.0;
+use crate::tuning::{
+    BAND_HORIZON, CONVINCING, LEAF_PATIENCE, LONGEST_TRIAL, NEGLIGIBLE, SHORTEST_TRIAL,
+};
 
 /// Two bands to each doubling, with a boundary at each power of two.
 #[inline]
@@ -38,7 +25,7 @@ pub(super) struct Mean {
 impl Mean {
     #[inline]
     pub fn add(&mut self, value: f32) {
-        self.add_among(value, MEMORY);
+        self.add_among(value, BAND_HORIZON);
     }
 
     #[inline]
@@ -57,6 +44,12 @@ struct Sample {
 }
 
 impl Sample {
+    fn add(&mut self, work: f64) {
+        self.count += 1.0;
+        self.sum += work;
+        self.squares += work * work;
+    }
+
     fn mean(self) -> f64 {
         self.sum / self.count
     }
@@ -67,22 +60,29 @@ impl Sample {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Trial {
+struct Trial {
     change: usize,
-    pub rival: Tactic,
+    rival: Tactic,
     /// The incumbent's, then the rival's.
     samples: [Sample; 2],
     subtrees: u32,
 }
 
+/// A node's part in a trial.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Side {
+    trial: u16,
+    is_rival: bool,
+}
+
 /// A technique that is tried at a node and sometimes succeeds.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Gamble {
+pub(super) struct Payoff {
     pub cost: Mean,
     pub success: Mean,
 }
 
-impl Gamble {
+impl Payoff {
     pub fn record(&mut self, work: u64, success: bool) {
         self.cost.add(work as f32);
         self.success.add(f32::from(success));
@@ -97,23 +97,23 @@ pub(super) struct Band {
     /// The work of looking ahead.
     pub looking: Mean,
     pub subtrees: u64,
-    pub trial: Option<Trial>,
-    pub trial_number: u16,
+    trial: Option<Trial>,
+    trial_number: u16,
     /// Per change: the number of subtrees at which it is next tried, and the trials that it has
     /// lost in a row.
-    schedule: [(u64, u32); CHANGES.len()],
+    calendar: [(u64, u32); CHANGES.len()],
     next_trial: u64,
-    pub memo: Gamble,
-    pub components: Gamble,
+    pub memo: Payoff,
+    pub product: Payoff,
     pub visits: u32,
 }
 
 impl Band {
-    pub fn new(allowed: Techniques) -> Band {
+    pub fn new(allowed: &Techniques) -> Band {
         Band {
             tactic: Tactic {
                 effort: FULL_EFFORT,
-                learn: true,
+                failure_rates: true,
                 repack: true,
                 leaf: true,
             }
@@ -123,44 +123,58 @@ impl Band {
             subtrees: 0,
             trial: None,
             trial_number: 0,
-            schedule: [(0, 0); CHANGES.len()],
+            calendar: [(0, 0); CHANGES.len()],
             next_trial: 8,
-            memo: Gamble::default(),
-            components: Gamble::default(),
+            memo: Payoff::default(),
+            product: Payoff::default(),
             visits: 0,
         }
     }
 
-    /// Notes the work of a finished subtree.
+    /// The tactic of the next node, and its side if a trial is on.
     #[inline]
-    pub fn record(&mut self, plan: Plan, work: u64, allowed: Techniques) {
+    pub fn deal(&mut self, random: &mut fastrand::Rng) -> (Tactic, Option<Side>) {
+        self.visits = self.visits.wrapping_add(1);
+        let Some(trial) = &self.trial else {
+            return (self.tactic, None);
+        };
+        let side = Side {
+            trial: self.trial_number,
+            is_rival: random.bool(),
+        };
+        (
+            if side.is_rival {
+                trial.rival
+            } else {
+                self.tactic
+            },
+            Some(side),
+        )
+    }
+
+    /// Notes the work of a finished subtree. `index` is the band's own.
+    #[inline]
+    pub fn record(&mut self, index: usize, side: Option<Side>, work: u64, allowed: &Techniques) {
         self.subtree.add(work as f32);
         self.subtrees += 1;
-        match &mut self.trial {
-            Some(trial) if plan.trial == self.trial_number => {
-                let (sample, work) = (&mut trial.samples[usize::from(plan.is_rival)], work as f64);
-                *sample = Sample {
-                    count: sample.count + 1.0,
-                    sum: sample.sum + work,
-                    squares: sample.squares + work * work,
-                };
+        match (&mut self.trial, side) {
+            (Some(trial), Some(side)) if side.trial == self.trial_number => {
+                trial.samples[usize::from(side.is_rival)].add(work as f64);
                 trial.subtrees += 1;
                 if trial.subtrees.is_multiple_of(SHORTEST_TRIAL) {
                     self.judge();
                 }
             }
-            None if self.subtrees >= self.next_trial => {
-                self.start_trial(plan.band as usize, allowed)
-            }
+            (None, _) if self.subtrees >= self.next_trial => self.start_trial(index, allowed),
             _ => {}
         }
     }
 
     /// Starts the trial that has been due longest, unless there is nothing to gain from it.
     #[cold]
-    fn start_trial(&mut self, index: usize, allowed: Techniques) {
+    fn start_trial(&mut self, index: usize, allowed: &Techniques) {
         let change = (0..CHANGES.len())
-            .min_by_key(|&change| self.schedule[change].0)
+            .min_by_key(|&change| self.calendar[change].0)
             .unwrap_or(0);
         let rival = CHANGES[change](self.tactic).within(allowed);
         let cheap = self.looking.value < NEGLIGIBLE * self.subtree.value;
@@ -172,7 +186,7 @@ impl Band {
         if pointless {
             self.postpone(change, u64::from(LONGEST_TRIAL).min(self.subtrees));
         } else {
-            self.trial_number = self.trial_number.checked_add(1).unwrap_or(1);
+            self.trial_number = self.trial_number.wrapping_add(1);
             self.trial = Some(Trial {
                 change,
                 rival,
@@ -206,12 +220,13 @@ impl Band {
         if lead > 1.0 {
             self.tactic = rival;
             // What was best for the other settings may have changed with this one.
-            self.schedule.iter_mut().for_each(|(due, losses)| {
-                (*due, *losses) = ((*due).min(self.subtrees + 4096), *losses / 2)
-            });
+            for (due, losses) in &mut self.calendar {
+                *due = (*due).min(self.subtrees + u64::from(LONGEST_TRIAL));
+                *losses /= 2;
+            }
             self.postpone(change, 0);
         } else {
-            let losses = &mut self.schedule[change].1;
+            let losses = &mut self.calendar[change].1;
             *losses = (*losses + 1).min(10);
             let wait = u64::from(subtrees.max(100)) << (*losses + 2);
             self.postpone(change, wait);
@@ -219,7 +234,7 @@ impl Band {
     }
 
     fn postpone(&mut self, change: usize, subtrees: u64) {
-        self.schedule[change].0 = self.subtrees + subtrees;
-        self.next_trial = self.schedule.iter().map(|&(due, _)| due).min().unwrap_or(0);
+        self.calendar[change].0 = self.subtrees + subtrees;
+        self.next_trial = self.calendar.iter().map(|&(due, _)| due).min().unwrap_or(0);
     }
 }

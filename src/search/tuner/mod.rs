@@ -4,51 +4,49 @@
 //! the root and loses near the leaves. So nodes are sorted into bands by their number of live
 //! options, and each band keeps its own [`Tactic`]. Now and then a band holds a trial: its nodes
 //! are dealt at random between that tactic and one that differs in a single setting, and the one
-//! whose subtrees take less work stays. The memo and the search for independent parts pay off
-//! elsewhere than in the subtree, so they are judged by their hit rates.
+//! whose subtrees take less work stays. The memo and products pay off elsewhere than in the
+//! subtree, so they are judged by their hit rates.
 //!
 //! All of this goes by work counters, never the clock, so a search on one thread is repeatable.
 
 mod band;
 mod tactic;
+#[cfg(test)]
+mod tests;
 
-use super::settings::Techniques;
-use crate::engine::Counters;
-use band::{Band, Gamble, Mean, NEGLIGIBLE, Trial, band_of};
+use super::{Context, Policy, Techniques};
+use crate::runtime::Ledger;
+use crate::tuning::{
+    COMPONENT_RETRY, EARLIEST_HIT_RATE, HIT_HORIZON, MEMO_WORK, NEGLIGIBLE, WARM_UP,
+    WARM_UP_PER_ENTRY,
+};
+use band::{Band, Mean, Payoff, Side, band_of};
 use tactic::{FULL_EFFORT, Tactic};
-
-/// Work before any speed-up that has a start-up cost is considered. Small queries end before this.
-const WARM_UP: u64 = 1_500_000;
-
-/// The hit rate of the memo as a whole follows this many of the latest nodes.
-const LONG_MEMORY: f32 = 16_384.0;
-
-/// While the memo knows this share of the nodes, branching sweeps through the items. Sub-problems
-/// recur only if they are reached in a steady order, which no trial can see: its two sides fill the
-/// memo for each other.
-const SWEEPING: f32 = 0.15;
 
 /// What to do at one node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
+pub(super) struct Decision {
     pub tactic: Tactic,
     pub memo: bool,
-    pub components: bool,
-    pub sweep: bool,
-    band: u8,
-    /// The number of the trial that the node is in, or zero.
-    trial: u16,
-    is_rival: bool,
+    pub product: bool,
+    /// Whether to branch on the earliest item.
+    pub earliest: bool,
+    /// The band that is to hear how it went, and the node's side in that band's trial.
+    band: Option<u8>,
+    side: Option<Side>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Tuner {
-    allowed: Techniques,
-    stress: bool,
+    techniques: Techniques,
+    /// Whether any technique has a fixed share of the nodes.
+    has_fixed: bool,
     /// The work at which the warm-up ends.
     warm: u64,
     /// Until there has been a dead end, look-ahead has nothing to save.
     has_failed: bool,
+    /// Nodes with more live options than this only branch: they use no memo, product or leaf.
+    pub branch_above: usize,
     bands: Vec<Band>,
     /// How often the memo has known a node, in any band.
     hits: Mean,
@@ -56,122 +54,178 @@ pub(super) struct Tuner {
 }
 
 impl Tuner {
-    /// A tuner that knows nothing. The warm-up is longer for a problem of more `entries`.
-    pub fn new(allowed: Techniques, stress: Option<u64>, entries: usize) -> Tuner {
-        let (warm, random) = (
-            WARM_UP + 20 * entries as u64,
-            fastrand::Rng::with_seed(stress.unwrap_or(0)),
-        );
+    pub fn new(context: &Context) -> Tuner {
+        let techniques = context.settings.techniques;
+        let warm_up = WARM_UP + WARM_UP_PER_ENTRY * context.problem.items.len() as u64;
+        let Techniques {
+            look_ahead,
+            failure_rates,
+            repack,
+            leaf,
+            memo,
+            earliest,
+            products,
+            ..
+        } = techniques;
+        let policies = [
+            look_ahead,
+            failure_rates,
+            repack,
+            leaf,
+            memo,
+            earliest,
+            products,
+        ];
         Tuner {
-            allowed,
-            stress: stress.is_some(),
-            warm,
+            techniques,
+            has_fixed: policies
+                .iter()
+                .any(|policy| matches!(policy, Policy::Percent(_))),
+            warm: context.settings.pace.wait(warm_up),
             has_failed: false,
+            branch_above: usize::MAX,
             bands: Vec::new(),
             hits: Mean::default(),
-            random,
+            random: fastrand::Rng::with_seed(0),
         }
     }
 
-    pub fn is_sweeping(&self) -> bool {
-        self.hits.value > SWEEPING
+    /// Whether the memo is hitting so often that branches should keep to a steady order. No trial
+    /// can see that this pays: its two sides fill the memo for each other.
+    pub fn prefers_earliest(&self) -> bool {
+        self.hits.value > EARLIEST_HIT_RATE && self.techniques.earliest.is_on()
     }
 
     /// A copy for another thread, which needs no warm-up of its own.
-    pub fn fork(&self) -> Tuner {
+    pub fn warmed_up(&self) -> Tuner {
         Tuner {
             warm: 0,
             ..self.clone()
         }
     }
 
-    /// The plan for a node with this many live options, after this much work in all.
+    /// The decision for a node with this many live options.
     #[inline]
-    pub fn plan(&mut self, live_count: usize, work: u64, counters: &Counters) -> Plan {
-        if self.stress {
-            return self.random_plan();
+    pub fn decide(&mut self, live_count: usize, ledger: &Ledger) -> Decision {
+        let mut decision = if ledger.work < self.warm {
+            self.while_warming_up(live_count, ledger)
+        } else {
+            self.by_band(live_count, ledger)
+        };
+        if self.has_fixed {
+            self.fix(&mut decision);
         }
-        if work < self.warm {
-            let tactic = Tactic {
-                effort: 0,
-                learn: 8 * counters.dead_ends > counters.nodes,
-                repack: live_count > 1024,
-                leaf: false,
-            };
-            return Plan {
-                tactic: tactic.within(self.allowed),
-                memo: false,
-                components: false,
-                sweep: false,
-                band: u8::MAX,
-                trial: 0,
-                is_rival: false,
-            };
+        if live_count > self.branch_above {
+            decision.memo = false;
+            decision.product = false;
+            decision.tactic.leaf = false;
         }
+        decision
+    }
+
+    /// Only what has no start-up cost, since small queries end here.
+    #[inline]
+    fn while_warming_up(&self, live_count: usize, ledger: &Ledger) -> Decision {
+        let tactic = Tactic {
+            effort: 0,
+            failure_rates: 8 * ledger.dead_ends > ledger.nodes,
+            repack: live_count > 1024,
+            leaf: false,
+        };
+        Decision {
+            tactic: tactic.within(&self.techniques),
+            memo: false,
+            product: false,
+            earliest: false,
+            band: None,
+            side: None,
+        }
+    }
+
+    #[inline]
+    fn by_band(&mut self, live_count: usize, ledger: &Ledger) -> Decision {
         let index = band_of(live_count);
         if index >= self.bands.len() {
-            self.add_bands(index);
+            self.bands.resize(index + 1, Band::new(&self.techniques));
         }
-        let memo = self.allowed.memo && self.memo_pays(index);
-        let sweep = self.is_sweeping();
+        let memo = self.techniques.memo.is_on() && self.memo_pays(index);
+        let earliest = self.prefers_earliest();
         let band = &mut self.bands[index];
-        band.visits = band.visits.wrapping_add(1);
-        let (mut tactic, mut trial, mut is_rival) = (band.tactic, 0, false);
-        if let Some(Trial { rival, .. }) = band.trial {
-            (trial, is_rival) = (band.trial_number, self.random.bool());
-            tactic = if is_rival { rival } else { tactic };
-        }
-        self.has_failed |= counters.dead_ends > 0;
+        let (mut tactic, side) = band.deal(&mut self.random);
+        self.has_failed |= ledger.dead_ends > 0;
         if !self.has_failed {
             tactic.effort = 0;
         }
-        // A split saves about the whole subtree.
-        let Gamble { cost, success } = band.components;
-        let components = self.allowed.components
-            && (cost.value < band.subtree.value * (NEGLIGIBLE / 4.0 + success.value / 2.0)
-                || band.subtrees == 0
-                || band.visits.is_multiple_of(128));
-        Plan {
+        let product = self.techniques.products.is_on() && product_pays(band);
+        Decision {
             tactic,
             memo,
-            components,
-            sweep,
-            band: index as u8,
-            trial,
-            is_rival,
+            product,
+            earliest,
+            band: Some(index as u8),
+            side,
+        }
+    }
+
+    /// Overrules a decision for the techniques that have a fixed share of the nodes.
+    #[cold]
+    fn fix(&mut self, decision: &mut Decision) {
+        let techniques = self.techniques;
+        let effort = self.random.u8(1..=FULL_EFFORT);
+        let mut draw = |policy| match policy {
+            Policy::Percent(percent) => Some(self.random.u8(..100) < percent),
+            _ => None,
+        };
+        if let Some(is_used) = draw(techniques.look_ahead) {
+            decision.tactic.effort = if is_used { effort } else { 0 };
+        }
+        for (policy, is_used) in [
+            (techniques.failure_rates, &mut decision.tactic.failure_rates),
+            (techniques.repack, &mut decision.tactic.repack),
+            (techniques.leaf, &mut decision.tactic.leaf),
+            (techniques.memo, &mut decision.memo),
+            (techniques.earliest, &mut decision.earliest),
+            (techniques.products, &mut decision.product),
+        ] {
+            *is_used = draw(policy).unwrap_or(*is_used);
         }
     }
 
     /// Notes the work of the node's subtree, now that it is finished.
     #[inline]
-    pub fn record_subtree(&mut self, plan: Plan, work: u64) {
-        if let Some(band) = self.bands.get_mut(plan.band as usize) {
-            band.record(plan, work, self.allowed);
+    pub fn record_subtree(&mut self, decision: Decision, work: u64) {
+        if let Some(index) = decision.band.map(usize::from) {
+            self.bands[index].record(index, decision.side, work, &self.techniques);
         }
     }
 
     #[inline]
-    pub fn record_look_ahead(&mut self, plan: Plan, work: u64) {
-        self.bands
-            .get_mut(plan.band as usize)
-            .into_iter()
-            .for_each(|band| band.looking.add(work as f32));
+    pub fn record_look_ahead(&mut self, decision: Decision, work: u64) {
+        if let Some(band) = self.band(decision) {
+            band.looking.add(work as f32);
+        }
+    }
+
+    /// A look-up that misses will be followed by a store.
+    #[inline]
+    pub fn record_memo(&mut self, decision: Decision, work: u64, is_hit: bool) {
+        self.hits.add_among(f32::from(is_hit), HIT_HORIZON);
+        if let Some(band) = self.band(decision) {
+            band.memo.record(work + MEMO_WORK, is_hit);
+        }
+    }
+
+    pub fn record_product(&mut self, decision: Decision, work: u64, is_found: bool) {
+        if let Some(band) = self.band(decision) {
+            band.product.record(work, is_found);
+        }
     }
 
     #[inline]
-    pub fn record_memo(&mut self, plan: Plan, work: u64, hit: bool) {
-        self.hits.add_among(f32::from(hit), LONG_MEMORY);
-        self.bands
-            .get_mut(plan.band as usize)
-            .into_iter()
-            .for_each(|band| band.memo.record(work, hit));
-    }
-
-    pub fn record_components(&mut self, plan: Plan, work: u64, found: bool) {
-        self.bands
-            .get_mut(plan.band as usize)
-            .into_iter()
-            .for_each(|band| band.components.record(work, found));
+    fn band(&mut self, decision: Decision) -> Option<&mut Band> {
+        decision
+            .band
+            .map(|index| &mut self.bands[usize::from(index)])
     }
 
     /// A band that is not using the memo cannot know its own hit rate. Smaller sub-problems recur
@@ -179,38 +233,24 @@ impl Tuner {
     #[inline]
     fn memo_pays(&self, index: usize) -> bool {
         let band = &self.bands[index];
-        let hit_rate = self.bands[index..]
+        let hit_rates = self.bands[index..]
             .iter()
             .take(3)
-            .map(|band| band.memo.success.value)
-            .fold(0.0, f32::max);
-        band.subtrees == 0
-            || band.memo.cost.value
-                < band.subtree.value * (NEGLIGIBLE + hit_rate / (1.01 - hit_rate))
+            .map(|band| band.memo.success.value);
+        let hit_rate = hit_rates.fold(0.0, f32::max);
+        let saving = band.subtree.value * (NEGLIGIBLE + hit_rate / (1.01 - hit_rate));
+        band.subtrees == 0 || band.memo.cost.value < saving
     }
+}
 
-    fn add_bands(&mut self, last: usize) {
-        self.bands.resize(last + 1, Band::new(self.allowed));
-    }
-
-    fn random_plan(&mut self) -> Plan {
-        let effort = self.random.u8(..=FULL_EFFORT);
-        let [learn, repack, leaf, memo, components] =
-            [2, 2, 4, 1, 2].map(|odds| self.random.u8(..=odds) == 0);
-        Plan {
-            tactic: Tactic {
-                effort,
-                learn,
-                repack: !repack,
-                leaf,
-            }
-            .within(self.allowed),
-            memo: (memo || self.random.bool()) && self.allowed.memo,
-            sweep: self.random.u8(..4) == 0 && self.allowed.memo,
-            components: components && self.allowed.components,
-            band: u8::MAX,
-            trial: 0,
-            is_rival: false,
-        }
-    }
+/// A product saves about the whole subtree. Before any subtree is finished, as on the first way
+/// down a huge model, the looking goes on only while it succeeds.
+#[inline]
+fn product_pays(band: &Band) -> bool {
+    let Payoff { cost, success } = band.product;
+    let is_promising = match band.subtrees {
+        0 => band.visits <= COMPONENT_RETRY || success.value > 0.25,
+        _ => cost.value < band.subtree.value * (NEGLIGIBLE / 4.0 + success.value / 2.0),
+    };
+    is_promising || band.visits.is_multiple_of(COMPONENT_RETRY)
 }

@@ -1,16 +1,15 @@
 //! The settings that trials decide between.
 
-use super::super::settings::Techniques;
+use crate::search::Techniques;
+use crate::tuning::REACHES;
 
-/// Look-ahead examines items of at most this many options, by effort.
-const REACHES: [u16; 5] = [0, 3, 10, 40, u16::MAX];
 pub(super) const FULL_EFFORT: u8 = REACHES.len() as u8 - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in super::super) struct Tactic {
+pub(in crate::search) struct Tactic {
     pub(super) effort: u8,
-    /// Whether to weight items by their failure rates.
-    pub learn: bool,
+    /// Whether to scale items by their failure rates.
+    pub failure_rates: bool,
     pub repack: bool,
     pub leaf: bool,
 }
@@ -34,7 +33,7 @@ pub(super) const CHANGES: [fn(Tactic) -> Tactic; 6] = [
         ..tactic
     },
     |tactic| Tactic {
-        learn: !tactic.learn,
+        failure_rates: !tactic.failure_rates,
         ..tactic
     },
     |tactic| Tactic {
@@ -49,12 +48,16 @@ impl Tactic {
         REACHES[self.effort as usize]
     }
 
-    pub(super) fn within(self, allowed: Techniques) -> Tactic {
+    pub(super) fn within(self, allowed: &Techniques) -> Tactic {
         Tactic {
-            effort: if allowed.look_ahead { self.effort } else { 0 },
-            learn: self.learn && allowed.learn,
-            repack: self.repack && allowed.repack,
-            leaf: self.leaf && allowed.leaf,
+            effort: if allowed.look_ahead.is_on() {
+                self.effort
+            } else {
+                0
+            },
+            failure_rates: self.failure_rates && allowed.failure_rates.is_on(),
+            repack: self.repack && allowed.repack.is_on(),
+            leaf: self.leaf && allowed.leaf.is_on(),
         }
     }
 }

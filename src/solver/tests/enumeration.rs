@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 
-use super::cases::{Case, Question, chain, settings, symmetric, tiny, wide};
-use super::check;
-use crate::Solution;
-use crate::engine::Counters;
+use crate::testing::{Case, Instance, chain, check, settings, symmetric, tiny, wide};
+
+use crate::model::Solution;
+use crate::runtime::Counters;
 
 /// Counts and lists under several settings in turn, so that later queries also inherit the walkers
 /// of earlier ones.
@@ -14,10 +14,11 @@ fn agree_with_brute_force(cases: u32, shape: impl Strategy<Value = Case>) -> Cou
         cases,
         (shape, prop::collection::vec(settings(), 1..8)),
         |(case, all_settings)| {
-            let question = Question::new(&case);
-            let (expected, mut counters) = (question.solutions(), Counters::default());
+            let instance = Instance::new(&case);
+            let expected = instance.solutions();
+            let mut counters = Counters::default();
             for settings in all_settings {
-                let mut solver = question.solver(settings);
+                let mut solver = instance.solver(settings);
                 assert_eq!(solver.count().unwrap(), expected.len() as u64);
                 counters += solver.statistics().counters;
 

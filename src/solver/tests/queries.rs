@@ -5,17 +5,19 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::cases::{Question, any_case, chain, settings, tiny};
-use super::check;
-use crate::engine::Counters;
-use crate::search::{Limits, Prober, Settings};
-use crate::{Solution, Uniqueness};
+use crate::testing::{Instance, any_case, chain, check, settings, tiny};
+
+use crate::model::Solution;
+use crate::runtime::{Counters, Limits};
+use crate::search::{Prober, Settings};
+use crate::solver::Uniqueness;
 
 #[test]
 fn first_and_unique_agree_with_brute_force_through_restarts() {
     let reached = check(1000, (any_case(), settings()), |(case, settings)| {
-        let question = Question::new(&case);
-        let (all, mut solver) = (question.solutions(), question.solver(settings));
+        let instance = Instance::new(&case);
+        let all = instance.solutions();
+        let mut solver = instance.solver(settings);
         assert!(
             solver
                 .first()
@@ -35,10 +37,10 @@ fn first_and_unique_agree_with_brute_force_through_restarts() {
 }
 
 /// The costs of the `count` cheapest solutions.
-pub fn least_costs(question: &Question, all: &[Solution], count: usize) -> Vec<i64> {
+pub fn least_costs(instance: &Instance, all: &[Solution], count: usize) -> Vec<i64> {
     let mut costs = Vec::from_iter(
         all.iter()
-            .map(|all| all.iter().map(|&option| question.model.cost(option)).sum()),
+            .map(|all| all.iter().map(|&option| instance.model.cost(option)).sum()),
     );
     costs.sort_unstable();
     costs.truncate(count);
@@ -47,28 +49,31 @@ pub fn least_costs(question: &Question, all: &[Solution], count: usize) -> Vec<i
 
 #[test]
 fn the_cheapest_are_those_of_brute_force() {
-    check(
+    let reached = check(
         1500,
         (any_case(), settings(), 0..6usize),
         |(case, settings, count)| {
-            let question = Question::new(&case);
-            let (all, found) = (
-                question.solutions(),
-                question.solver(settings).cheapest(count).unwrap(),
-            );
+            let instance = Instance::new(&case);
+            let all = instance.solutions();
+            let mut solver = instance.solver(settings);
+            let found = solver.cheapest(count).unwrap();
             assert_eq!(
                 Vec::from_iter(found.iter().map(|found| found.cost())),
-                least_costs(&question, &all, count)
+                least_costs(&instance, &all, count)
             );
             for (rank, costed) in found.iter().enumerate() {
                 assert!(all.contains(costed.solution()) && !found[..rank].contains(costed));
                 assert_eq!(
-                    least_costs(&question, std::slice::from_ref(costed.solution()), 1),
+                    least_costs(&instance, std::slice::from_ref(costed.solution()), 1),
                     [costed.cost()]
                 );
             }
-            Counters::default()
+            solver.statistics().counters
         },
+    );
+    assert!(
+        reached.cutoffs > 500 && reached.dear_options > 500,
+        "{reached:?}"
     );
 }
 
@@ -78,13 +83,14 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
         150,
         (prop_oneof![tiny(), chain()], settings()),
         |(case, settings)| {
-            let question = Question::new(&case);
-            let all = question.solutions();
+            let instance = Instance::new(&case);
+            let all = instance.solutions();
             let settings = Settings {
                 threads: if all.len() > 4 { 1 } else { settings.threads },
                 ..settings
             };
-            let (mut samples, mut tally) = (question.solver(settings).samples(), HashMap::new());
+            let mut samples = instance.solver(settings).samples();
+            let mut tally = HashMap::new();
             let draws = if all.len() > 40 {
                 20
             } else {
@@ -98,8 +104,8 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
                 // Pearson's statistic, against its mean plus six deviations.
                 let deviation =
                     |solution| (tally.get(solution).unwrap_or(&0.0) - 30.0f64).powi(2) / 30.0;
-                let (statistic, freedom) =
-                    (all.iter().map(deviation).sum::<f64>(), all.len() as f64);
+                let statistic = all.iter().map(deviation).sum::<f64>();
+                let freedom = all.len() as f64;
                 assert!(
                     statistic <= freedom + 6.0 * (2.0 * freedom).sqrt(),
                     "{statistic} for {freedom} solutions"
@@ -114,14 +120,14 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
 #[test]
 fn estimates_of_small_models_are_exact() {
     check(200, (any_case(), settings()), |(case, settings)| {
-        let question = Question::new(&case);
-        let estimate = question
+        let instance = Instance::new(&case);
+        let estimate = instance
             .solver(settings)
             .estimate(Duration::from_secs(3600))
             .unwrap();
         assert_eq!(
             *estimate.exact().unwrap(),
-            question.solutions().len() as u64
+            instance.solutions().len() as u64
         );
         Counters::default()
     });
@@ -130,10 +136,17 @@ fn estimates_of_small_models_are_exact() {
 #[test]
 fn probes_average_to_the_count_of_brute_force() {
     check(60, (chain(), settings()), |(case, settings)| {
-        let question = Question::new(&case);
-        let (solver, count) = (question.solver(settings), question.solutions().len() as f64);
+        let instance = Instance::new(&case);
+        let solver = instance.solver(settings);
+        let count = instance.solutions().len() as f64;
         let assumptions = solver.assumptions().unwrap();
-        let mut prober = Prober::new(solver.problem, settings, Limits::default(), assumptions, 1);
+        let mut prober = Prober::new(
+            &solver.frozen.problem,
+            settings,
+            Limits::default(),
+            assumptions,
+            1,
+        );
         // With no effort allowed, every probe goes down nearly to a leaf.
         let values = Vec::from_iter((0..3000).map(|_| {
             prober
@@ -164,14 +177,15 @@ fn explanations_are_unsolvable_and_irreducible() {
         1000,
         (prop_oneof![tiny(), chain()], settings()),
         |(case, settings)| {
-            let question = Question::new(&case);
-            match question.solver(settings).explain().unwrap() {
-                None => assert_ne!(question.solutions(), []),
+            let instance = Instance::new(&case);
+            match instance.solver(settings).explain().unwrap() {
+                None => assert_ne!(instance.solutions(), []),
                 Some(explanation) => {
-                    let (items, required) = (explanation.items(), explanation.required());
-                    let with = |required: Vec<_>| Question {
+                    let items = explanation.items();
+                    let required = explanation.required();
+                    let with = |required: Vec<_>| Instance {
                         required,
-                        ..Question::new(&case)
+                        ..Instance::new(&case)
                     };
                     assert!(!with(required.to_vec()).is_solvable(items));
                     for spared in 0..required.len() {
@@ -180,9 +194,9 @@ fn explanations_are_unsolvable_and_irreducible() {
                                 .is_solvable(items)
                         );
                     }
-                    assert!(!question.is_solvable(items));
+                    assert!(!instance.is_solvable(items));
                     assert!((0..items.len()).all(|spared| {
-                        question.is_solvable(&[&items[..spared], &items[spared + 1..]].concat())
+                        instance.is_solvable(&[&items[..spared], &items[spared + 1..]].concat())
                     }));
                 }
             }

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::cases::{Question, any_case, settings};
-use super::check;
+use crate::testing::{Instance, any_case, check, settings};
+
 use super::queries::least_costs;
-use crate::engine::Counters;
+use crate::count::Count;
+use crate::model::Solution;
+use crate::runtime::Counters;
 use crate::search::Settings;
-use crate::{Checkpoint, Count, Error, Solution, Solver};
+use crate::solver::{Checkpoint, Error, Solver};
 
 /// One stretch of a broken run: how it searches, after how many nodes it stops, and a number for
 /// its own use.
@@ -31,7 +33,7 @@ fn legs() -> impl Strategy<Value = Vec<Leg>> {
 
 /// A solver that goes on from what is left of `checkpoint` after it has been saved and loaded.
 fn resumed<'a>(
-    question: &'a Question,
+    instance: &'a Instance,
     (settings, nodes, _): Leg,
     checkpoint: Option<Checkpoint>,
 ) -> Solver<'a> {
@@ -40,7 +42,7 @@ fn resumed<'a>(
         .map(|saved| serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap());
     checkpoint
         .into_iter()
-        .fold(question.solver(settings).node_limit(nodes), Solver::resume)
+        .fold(instance.solver(settings).node_limit(nodes), Solver::resume)
 }
 
 fn checkpoint_of(error: Error) -> Option<Checkpoint> {
@@ -53,11 +55,13 @@ fn checkpoint_of(error: Error) -> Option<Checkpoint> {
 #[test]
 fn a_count_survives_stops_and_splits() {
     let reached = check(1000, (any_case(), legs()), |(case, legs)| {
-        let question = Question::new(&case);
-        let (mut pending, mut total, mut counters) = (vec![None], Count::ZERO, Counters::default());
+        let instance = Instance::new(&case);
+        let mut pending = vec![None];
+        let mut total = Count::ZERO;
+        let mut counters = Counters::default();
         for leg in legs {
             for (position, checkpoint) in std::mem::take(&mut pending).into_iter().enumerate() {
-                let mut solver = resumed(&question, leg, checkpoint);
+                let mut solver = resumed(&instance, leg, checkpoint);
                 if position == 0 && leg.2 > 3 {
                     let parts = solver
                         .node_limit(u64::MAX)
@@ -75,7 +79,7 @@ fn a_count_survives_stops_and_splits() {
         }
         assert_eq!(
             (total, pending.len()),
-            (Count::from(question.solutions().len() as u64), 0)
+            (Count::from(instance.solutions().len() as u64), 0)
         );
         counters
     });
@@ -91,8 +95,9 @@ fn every_checkpoint_on_the_way_resumes_to_the_full_count() {
         300,
         (any_case(), settings(), settings()),
         |(case, first, second)| {
-            let (question, mut checkpoints) = (Question::new(&case), Vec::new());
-            let count = question
+            let instance = Instance::new(&case);
+            let mut checkpoints = Vec::new();
+            let count = instance
                 .solver(first)
                 .on_checkpoint(Duration::ZERO, |saved| checkpoints.push(saved.clone()))
                 .count();
@@ -100,7 +105,7 @@ fn every_checkpoint_on_the_way_resumes_to_the_full_count() {
             let stride = checkpoints.len().div_ceil(12);
             for checkpoint in checkpoints.into_iter().step_by(stride) {
                 assert_eq!(
-                    resumed(&question, (second, u64::MAX, 0), Some(checkpoint)).count(),
+                    resumed(&instance, (second, u64::MAX, 0), Some(checkpoint)).count(),
                     count
                 );
             }
@@ -112,7 +117,9 @@ fn every_checkpoint_on_the_way_resumes_to_the_full_count() {
 #[test]
 fn a_listing_goes_on_with_nothing_repeated_or_missed() {
     check(1000, (any_case(), legs()), |(case, legs)| {
-        let (question, mut listed, mut checkpoint) = (Question::new(&case), Vec::new(), None);
+        let instance = Instance::new(&case);
+        let mut listed = Vec::new();
+        let mut checkpoint = None;
         for leg in legs {
             // A leg also ends after its own number of solutions, with others found but not
             // delivered.
@@ -121,7 +128,7 @@ fn a_listing_goes_on_with_nothing_repeated_or_missed() {
             } else {
                 listed.len() + leg.2
             };
-            let solver = resumed(&question, leg, checkpoint.take());
+            let solver = resumed(&instance, leg, checkpoint.take());
             let outcome = solver
                 .on_checkpoint(Duration::MAX, |last| checkpoint = Some(last.clone()))
                 .try_for_each(|solution| {
@@ -136,7 +143,7 @@ fn a_listing_goes_on_with_nothing_repeated_or_missed() {
             assert_eq!(*checkpoint.as_ref().unwrap().found(), listed.len() as u64);
         }
         listed.sort();
-        assert_eq!(listed, question.solutions());
+        assert_eq!(listed, instance.solutions());
         Counters::default()
     });
 }
@@ -147,15 +154,16 @@ fn minimizing_goes_on_to_the_cheapest() {
         1000,
         (any_case(), legs(), 1..4usize),
         |(case, legs, count)| {
-            let (question, mut checkpoint) = (Question::new(&case), None);
+            let instance = Instance::new(&case);
+            let mut checkpoint = None;
             let found = legs.into_iter().find_map(|leg| {
-                let cheapest = resumed(&question, leg, checkpoint.take()).cheapest(count);
+                let cheapest = resumed(&instance, leg, checkpoint.take()).cheapest(count);
                 cheapest
                     .map_err(|error| checkpoint = checkpoint_of(error))
                     .ok()
             });
             let costs = Vec::from_iter(found.unwrap().iter().map(|found| found.cost()));
-            assert_eq!(costs, least_costs(&question, &question.solutions(), count));
+            assert_eq!(costs, least_costs(&instance, &instance.solutions(), count));
             Counters::default()
         },
     );

@@ -1,0 +1,184 @@
+//! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the
+//! caller's processor features and unrolled for the caller's width.
+
+pub(super) const WORD: usize = u64::BITS as usize;
+
+/// Wide sets are padded to whole blocks of this many words, which is one AVX2 register.
+pub(super) const BLOCK: usize = 4;
+
+/// The width of a packing of `count` options.
+pub(super) fn width_for(count: usize) -> usize {
+    let words = count.div_ceil(WORD).max(1);
+    if words <= BLOCK {
+        words
+    } else {
+        words.next_multiple_of(BLOCK)
+    }
+}
+
+#[inline(always)]
+pub(super) fn contains(set: &[u64], member: usize) -> bool {
+    set[member / WORD] >> (member % WORD) & 1 == 1
+}
+
+#[inline(always)]
+pub(super) fn insert(set: &mut [u64], member: usize) {
+    set[member / WORD] |= 1 << (member % WORD);
+}
+
+#[inline(always)]
+pub(super) fn remove(set: &mut [u64], member: usize) {
+    set[member / WORD] &= !(1 << (member % WORD));
+}
+
+/// Makes `set` the numbers below `count`, in `width` words.
+#[inline(always)]
+pub(super) fn fill(set: &mut Vec<u64>, count: usize, width: usize) {
+    set.clear();
+    set.extend(
+        (0..width).map(|word| match count.saturating_sub(word * WORD) {
+            WORD.. => u64::MAX,
+            bits => (1 << bits) - 1,
+        }),
+    );
+}
+
+/// Replaces each word of `set` by `operation` of it and the matching word of `other`. Says whether
+/// any bit is left.
+#[inline(always)]
+pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
+    let other = &other[..set.len()];
+    let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
+    let (other_blocks, other_rest) = other.as_chunks::<BLOCK>();
+    let mut any = [0; BLOCK];
+    for (block, other) in blocks.iter_mut().zip(other_blocks) {
+        let own = *block;
+        let other = *other;
+        *block = std::array::from_fn(|lane| operation(own[lane], other[lane]));
+        any = std::array::from_fn(|lane| any[lane] | block[lane]);
+        keep_loop_simple();
+    }
+    let mut any = any[0] | any[1] | any[2] | any[3];
+    for (word, &other) in rest.iter_mut().zip(other_rest) {
+        *word = operation(*word, other);
+        any |= *word;
+    }
+    any != 0
+}
+
+/// The size of the intersection of two sets of one width.
+#[inline(always)]
+pub(super) fn count_common(set: &[u64], other: &[u64]) -> u32 {
+    let other = &other[..set.len()];
+    let (blocks, rest) = set.as_chunks::<BLOCK>();
+    let (other_blocks, other_rest) = other.as_chunks::<BLOCK>();
+    let count = |words: &[u64], others: &[u64]| {
+        words
+            .iter()
+            .zip(others)
+            .map(|(a, b)| (a & b).count_ones())
+            .sum::<u32>()
+    };
+    let mut total = count(rest, other_rest);
+    for (block, other) in blocks.iter().zip(other_blocks) {
+        total += count(block, other);
+        keep_loop_simple();
+    }
+    total
+}
+
+/// Stops the compiler from vectorizing and unrolling a loop over blocks once more. These loops run
+/// only a few times, so the set-up of a wider one costs more than it saves.
+#[inline(always)]
+pub(super) fn keep_loop_simple() {
+    std::hint::black_box(());
+}
+
+/// The least member of both sets.
+#[inline(always)]
+pub(super) fn first_common(set: &[u64], other: &[u64]) -> Option<usize> {
+    let mut common = set.iter().zip(other).map(|(a, b)| a & b).enumerate();
+    common
+        .find(|&(_, word)| word != 0)
+        .map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
+}
+
+/// Calls `visit` with each member of a set of a packing's width, in increasing order. A wide set is
+/// mostly empty words, and a mask of the others saves a mispredicted branch at each.
+#[inline(always)]
+pub(super) fn for_each(set: &[u64], mut visit: impl FnMut(usize)) {
+    for (group, words) in set.chunks(WORD).enumerate() {
+        let mut occupied = 0;
+        for (index, &word) in words.iter().enumerate() {
+            occupied |= u64::from(word != 0) << index;
+        }
+        while occupied != 0 {
+            let index = occupied.trailing_zeros() as usize;
+            let mut word = words[index];
+            let start = (group * WORD + index) * WORD;
+            loop {
+                visit(start + word.trailing_zeros() as usize);
+                word &= word - 1;
+                if word == 0 {
+                    break;
+                }
+            }
+            occupied &= occupied - 1;
+        }
+    }
+}
+
+/// Writes the members of a set, each plus `offset`, at the start of `out`. Returns their number.
+#[inline(always)]
+pub(super) fn list(set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+    let mut count = 0;
+    for_each(set, |member| {
+        out[count] = (offset + member) as u16;
+        count += 1;
+    });
+    count
+}
+
+#[inline(always)]
+pub(super) fn count(set: &[u64]) -> usize {
+    set.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+/// The members of the set whose words are `words`, in increasing order.
+#[inline(always)]
+pub(super) fn members<I: IntoIterator<Item = u64>>(words: I) -> Members<I::IntoIter> {
+    Members {
+        words: words.into_iter(),
+        word: 0,
+        end: 0,
+    }
+}
+
+/// The members of a set, in increasing order.
+#[inline(always)]
+pub(super) fn ones(set: &[u64]) -> impl Iterator<Item = usize> {
+    members(set.iter().copied())
+}
+
+pub(super) struct Members<I> {
+    words: I,
+    /// What is left of the current word.
+    word: u64,
+    /// The number just past the current word.
+    end: usize,
+}
+
+impl<I: Iterator<Item = u64>> Iterator for Members<I> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.word == 0 {
+            self.word = self.words.next()?;
+            self.end += WORD;
+        }
+        let member = self.end - WORD + self.word.trailing_zeros() as usize;
+        self.word &= self.word - 1;
+        Some(member)
+    }
+}

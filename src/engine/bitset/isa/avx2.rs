@@ -1,0 +1,159 @@
+//! The kernels' primitives for x86-64 processors with AVX2.
+#![allow(
+    unsafe_code,
+    reason = "intrinsics, and calling code that needs detected features"
+)]
+
+use std::arch::x86_64::*;
+
+use super::{Columns, Isa, MOST_COLUMNS, Portable};
+
+/// AVX2, BMI1, BMI2, LZCNT and POPCNT. Only `detect` makes one, after finding them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx2 {
+    fast_pext: bool,
+}
+
+impl Avx2 {
+    #[cfg(test)]
+    pub fn with_and_without_pext(self) -> [Avx2; 2] {
+        [true, false].map(|fast_pext| Avx2 { fast_pext })
+    }
+
+    pub fn detect() -> Option<Avx2> {
+        // Kept, because a virtual machine takes microseconds over each CPUID.
+        static DETECTED: std::sync::LazyLock<Option<Avx2>> = std::sync::LazyLock::new(|| {
+            let present = is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt");
+            present.then(|| Avx2 {
+                fast_pext: !pext_is_microcoded(),
+            })
+        });
+        *DETECTED
+    }
+}
+
+/// AMD's processors before Zen 3 (family 0x19), and Hygon's copies, take hundreds of cycles over
+/// `pext`.
+#[allow(
+    unused_unsafe,
+    reason = "`__cpuid` is unsafe in the oldest supported Rust and safe in later ones"
+)]
+fn pext_is_microcoded() -> bool {
+    // SAFETY: every x86-64 processor has CPUID, with leaves 0 and 1.
+    let (vendor, signature) = unsafe { (__cpuid(0).ebx, __cpuid(1).eax) };
+    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    [*b"Auth", *b"Hygo"].contains(&vendor.to_le_bytes()) && family < 0x19
+}
+
+impl Isa for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        // SAFETY: `self` exists, so `detect` found each of these features.
+        unsafe { with_features(kernel) }
+    }
+
+    #[inline(always)]
+    fn extract(self, word: u64, mask: u64) -> u64 {
+        if self.fast_pext {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pext_u64(word, mask) }
+        } else {
+            Portable.extract(word, mask)
+        }
+    }
+
+    #[inline(always)]
+    fn has_fast_extract(self) -> bool {
+        self.fast_pext
+    }
+
+    #[inline(always)]
+    fn below(self, values: &[i16; 64], limit: impl Fn(usize) -> [i16; 16]) -> u64 {
+        let mut bits = 0;
+        let groups = values.as_chunks::<16>().0;
+        for half in 0..2 {
+            // SAFETY: `self` exists, so `detect` found AVX2. Each load reads 16 values from an
+            // array of 16.
+            let mask = unsafe {
+                let mut is_below = [_mm256_setzero_si256(); 2];
+                for (group, is_below) in (2 * half..).zip(&mut is_below) {
+                    let limits = _mm256_loadu_si256(limit(group).as_ptr().cast());
+                    *is_below = _mm256_cmpgt_epi16(
+                        limits,
+                        _mm256_loadu_si256(groups[group].as_ptr().cast()),
+                    );
+                }
+                let bytes = _mm256_packs_epi16(is_below[0], is_below[1]);
+                _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(bytes))
+            };
+            bits |= u64::from(mask as u32) << (32 * half);
+        }
+        bits
+    }
+
+    /// It works in 16-bit lanes, on sixteen columns at a time. A key's low six bits are its column.
+    #[inline(always)]
+    fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64) {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words from a slice of
+        // four words.
+        unsafe {
+            let ones = _mm256_broadcastsi128_si256(_mm_setr_epi8(
+                0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,
+            ));
+            // The sum of absolute differences of 4 + a and 4 - b adds up both nibbles' counts in
+            // one instruction.
+            let tables = [
+                _mm256_add_epi8(_mm256_set1_epi8(4), ones),
+                _mm256_sub_epi8(_mm256_set1_epi8(4), ones),
+            ];
+            let low = _mm256_set1_epi64x(live as i64);
+            let live = [low, _mm256_srli_epi64::<4>(low)];
+            // The order in which packing leaves sixteen columns.
+            let lanes = _mm256_setr_epi16(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+            let zero = _mm256_setzero_si256();
+            let mut least = _mm256_set1_epi16(-1);
+            let mut nonempty_bits = 0;
+            for group in 0..QUADS.div_ceil(4) {
+                let mut sizes = [zero; 4];
+                for (quad, size) in (4 * group..QUADS).zip(&mut sizes) {
+                    let mut halves = [zero; 2];
+                    for half in 0..2 {
+                        let nibbles = _mm256_loadu_si256(
+                            columns.nibbles[half][4 * quad..][..4].as_ptr().cast(),
+                        );
+                        halves[half] = _mm256_shuffle_epi8(
+                            tables[half],
+                            _mm256_and_si256(nibbles, live[half]),
+                        );
+                    }
+                    *size = _mm256_sad_epu8(halves[0], halves[1]);
+                }
+                let pairs = [
+                    _mm256_packus_epi32(sizes[0], sizes[1]),
+                    _mm256_packus_epi32(sizes[2], sizes[3]),
+                ];
+                let sizes = _mm256_packus_epi32(pairs[0], pairs[1]);
+                nonempty_bits += _mm256_movemask_epi8(_mm256_cmpgt_epi16(sizes, zero)).count_ones();
+                let indexes = _mm256_add_epi16(lanes, _mm256_set1_epi16(16 * group as i16 - 64));
+                least = _mm256_min_epu16(
+                    least,
+                    _mm256_add_epi16(_mm256_slli_epi16::<6>(sizes), indexes),
+                );
+            }
+            let least = _mm_min_epu16(
+                _mm256_castsi256_si128(least),
+                _mm256_extracti128_si256::<1>(least),
+            );
+            let least = _mm_cvtsi128_si32(_mm_minpos_epu16(least)) as usize;
+            (nonempty_bits / 2, columns.words[least % MOST_COLUMNS])
+        }
+    }
+}

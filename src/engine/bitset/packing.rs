@@ -1,0 +1,271 @@
+//! Packings: the columns and conflict rows of some options, numbered densely.
+//!
+//! The first packing holds all the options of the base. When few of a packing's options are still
+//! live, they are *re-packed* into a narrower packing, where every operation touches fewer words.
+//! Rows are filled on first use: from the base in the first packing, and by packing the parent's
+//! row in the others.
+
+use std::ops::Range;
+
+use super::base::Base;
+use super::bits::{self, BLOCK, WORD};
+use super::isa::Isa;
+use super::packer::Packer;
+use crate::model::Problem;
+
+/// The bits of a packing's sets past its last option are arbitrary. Every use masks them with the
+/// live options.
+#[derive(Debug, Default)]
+pub(super) struct Packing {
+    pub width: usize,
+    /// Per option here: its number in the base.
+    pub origins: Vec<u16>,
+    /// Per needy item of the base: the options that hold it. Valid for the items open when the
+    /// packing was made.
+    columns: Vec<u64>,
+    /// Per needy item, in a wide packing: the blocks of words outside which its column is empty.
+    extents: Vec<Range<u16>>,
+    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted,
+    /// per item: the options without it.
+    rows: Vec<u64>,
+    filled: Vec<bool>,
+    /// Per option here: its number in the parent packing.
+    places: Vec<u16>,
+    packer: Packer,
+}
+
+impl Packing {
+    /// Makes this the first packing of `base`.
+    pub fn fill_from(&mut self, base: &Base) {
+        self.origins.clear();
+        self.origins.extend(0..base.options.len() as u16);
+        self.reserve(base);
+        self.columns[..base.needy_count * self.width].fill(0);
+        for item in 0..base.needy_count {
+            let column = &mut self.columns[item * self.width..][..self.width];
+            base.column(item)
+                .for_each(|option| bits::insert(column, option));
+            self.note_extent(item);
+        }
+    }
+
+    /// Makes this the packing of the `live` options of `parent`, with columns for the `open` items.
+    /// Returns the work.
+    #[inline(always)]
+    pub fn narrow(
+        &mut self,
+        isa: impl Isa,
+        base: &Base,
+        parent: &Packing,
+        live: &[u64],
+        open: &[u64],
+    ) -> u64 {
+        self.packer.select(live);
+        self.places.clear();
+        for place in bits::ones(live) {
+            self.places.push(place as u16);
+        }
+        self.origins.clear();
+        self.origins.extend(
+            self.places
+                .iter()
+                .map(|&place| parent.origins[place as usize]),
+        );
+        self.reserve(base);
+        let mut work = 150 + 4 * self.places.len() as u64;
+        for item in bits::ones(open) {
+            let column = &mut self.columns[item * self.width..][..self.width];
+            self.packer
+                .pack(isa, parent.column(item, parent.width), column);
+            self.note_extent(item);
+            work += self.packer.work();
+        }
+        work
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, base: &Base) {
+        self.width = bits::width_for(self.origins.len());
+        let row_count = self.width * WORD + if base.counted { base.items.len() } else { 0 };
+        for (words, sets) in [
+            (&mut self.rows, row_count),
+            (&mut self.columns, base.needy_count.next_multiple_of(WORD)),
+        ] {
+            if words.len() < sets * self.width {
+                // A fresh zeroed allocation takes no memory until it is written, which most rows
+                // never are.
+                *words = Vec::new();
+                *words = vec![0; sets * self.width];
+            }
+        }
+        self.extents.resize(base.needy_count, 0..0);
+        self.filled.clear();
+        self.filled.resize(row_count, false);
+    }
+
+    #[inline(always)]
+    fn note_extent(&mut self, item: usize) {
+        if self.width > BLOCK {
+            let used = self.origins.len().div_ceil(WORD);
+            let column = &self.column(item, self.width)[..used];
+            let first = column.iter().position(|&word| word != 0).unwrap_or(0);
+            let last = column.iter().rposition(|&word| word != 0).unwrap_or(0);
+            self.extents[item] = (first / BLOCK) as u16..(last / BLOCK + 1) as u16;
+        }
+    }
+
+    /// `width` is the packing's own, passed in so that it can be a constant.
+    #[inline(always)]
+    pub fn column(&self, item: usize, width: usize) -> &[u64] {
+        &self.columns[item * width..][..width]
+    }
+
+    /// The options' rows, and which of them are filled.
+    #[inline(always)]
+    pub fn rows(&self, width: usize) -> (&[u64], &[bool]) {
+        (
+            &self.rows[..width * WORD * width],
+            &self.filled[..width * WORD],
+        )
+    }
+
+    /// The columns of the 64 items that one word of a set of items stands for.
+    #[inline(always)]
+    pub fn columns_of_group(&self, group: usize, width: usize) -> &[u64] {
+        &self.columns[group * WORD * width..][..WORD * width]
+    }
+
+    /// Writes an item's `live` options at the start of `out`, with `set` for scratch. Returns their
+    /// number.
+    #[inline(always)]
+    pub fn list_column(
+        &self,
+        item: usize,
+        live: &[u64],
+        set: &mut [u64],
+        out: &mut [u16],
+    ) -> usize {
+        let extent = if live.len() > 4 * BLOCK {
+            self.extent(item, live.len())
+        } else {
+            0..live.len()
+        };
+        let set = &mut set[..extent.len()];
+        bits::combine(set, &live[extent.clone()], |_, live| live);
+        bits::combine(
+            set,
+            &self.column(item, live.len())[extent.clone()],
+            |live, column| live & column,
+        );
+        bits::list(set, extent.start * WORD, out)
+    }
+
+    /// The words in which an item's column can have members.
+    #[inline(always)]
+    pub fn extent(&self, item: usize, width: usize) -> Range<usize> {
+        if width <= BLOCK {
+            return 0..width;
+        }
+        self.extents[item].start as usize * BLOCK..self.extents[item].end as usize * BLOCK
+    }
+}
+
+/// A packing, with all that it takes to fill its rows.
+pub(super) struct View<'a> {
+    pub problem: &'a Problem,
+    pub base: &'a mut Base,
+    pub ancestors: &'a mut [Packing],
+    pub packing: &'a mut Packing,
+    /// Work done, for the ledger.
+    pub work: u64,
+}
+
+impl<'a> View<'a> {
+    /// A view of the last of `packings`.
+    #[inline(always)]
+    pub fn of(problem: &'a Problem, base: &'a mut Base, packings: &'a mut [Packing]) -> View<'a> {
+        let (packing, ancestors) = packings.split_last_mut().expect("there is a first packing");
+        View {
+            problem,
+            base,
+            ancestors,
+            packing,
+            work: 0,
+        }
+    }
+
+    /// The options that can stand beside `option`.
+    #[inline(always)]
+    pub fn row(&mut self, isa: impl Isa, option: usize, width: usize) -> &[u64] {
+        if !self.packing.filled[option] {
+            self.work += fill(
+                isa,
+                self.problem,
+                self.base,
+                self.ancestors,
+                self.packing,
+                option,
+            );
+        }
+        &self.packing.rows[option * width..][..width]
+    }
+
+    /// The options that do not hold a counted item.
+    #[inline(always)]
+    pub fn without(&mut self, isa: impl Isa, item: usize, width: usize) -> &[u64] {
+        self.row(isa, width * WORD + item, width)
+    }
+
+    /// The number in the base of an option of the packing.
+    #[inline(always)]
+    pub fn origin(&self, option: usize) -> usize {
+        self.packing.origins[option] as usize
+    }
+}
+
+/// Fills one row, and those of the ancestors that it is packed from. Packings shrink geometrically,
+/// so the recursion is shallow. Returns the work, leaving out the first packing's: its rows outlast
+/// a query, and a query's tuning must not depend on earlier ones.
+#[inline(never)]
+fn fill(
+    isa: impl Isa,
+    problem: &Problem,
+    base: &mut Base,
+    ancestors: &mut [Packing],
+    packing: &mut Packing,
+    row: usize,
+) -> u64 {
+    packing.filled[row] = true;
+    let words = &mut packing.rows[row * packing.width..][..packing.width];
+    let item = row.checked_sub(packing.width * WORD);
+    if ancestors.is_empty() {
+        match item {
+            None => base.compatible_with(problem, row, words),
+            Some(item) => {
+                words.fill(u64::MAX);
+                base.column(item)
+                    .for_each(|option| bits::remove(words, option));
+            }
+        }
+        return 0;
+    }
+    let mut parent = View::of(problem, base, ancestors);
+    let place = item.map_or_else(
+        || packing.places[row] as usize,
+        |item| parent.packing.width * WORD + item,
+    );
+    let source = parent.row(isa, place, parent.packing.width);
+    isa.run(
+        #[inline(always)]
+        || packing.packer.pack(isa, source, words),
+    );
+    // The rows of a wide parent are seldom in the cache.
+    parent.work
+        + 40
+        + packing.packer.work()
+        + if parent.packing.width > 8 * BLOCK {
+            2 * parent.packing.width as u64
+        } else {
+            0
+        }
+}

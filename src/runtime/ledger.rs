@@ -1,0 +1,81 @@
+//! The accounts of one search on one thread.
+
+/// What has been spent. Limits, tuning and the sharing of time go by the first three fields.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ledger {
+    /// In units of about one processor cycle.
+    pub work: u64,
+    pub nodes: u64,
+    pub dead_ends: u64,
+    /// For show. A search writes these and never reads them.
+    pub counters: Counters,
+}
+
+impl Ledger {
+    pub fn report(&self) -> Counters {
+        Counters {
+            nodes: self.nodes,
+            ..self.counters
+        }
+    }
+
+    /// What was spent since it was `before`. The counters go with that, and leave this one.
+    pub fn take_since(&mut self, before: &Ledger) -> Ledger {
+        Ledger {
+            work: self.work - before.work,
+            nodes: self.nodes - before.nodes,
+            dead_ends: self.dead_ends - before.dead_ends,
+            counters: std::mem::take(&mut self.counters),
+        }
+    }
+
+    pub fn absorb(&mut self, other: Ledger) {
+        self.work += other.work;
+        self.nodes += other.nodes;
+        self.dead_ends += other.dead_ends;
+        self.counters += other.counters;
+    }
+}
+
+/// Declares `Counters` with a sum over all its fields.
+macro_rules! counters {
+    ($($(#[$doc:meta])* $field:ident),* $(,)?) => {
+        /// How often each technique came into play.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub(crate) struct Counters {
+            $($(#[$doc])* pub $field: u64,)*
+        }
+
+        impl std::ops::AddAssign for Counters {
+            fn add_assign(&mut self, other: Counters) {
+                $(self.$field += other.$field;)*
+            }
+        }
+    };
+}
+
+counters! {
+    /// Filled in by `Ledger::report`.
+    nodes,
+    /// Nodes of the links engine.
+    links_nodes,
+    /// Nodes in packings of more than four words.
+    wide_nodes,
+    /// Nodes in packings too wide for a kernel of fixed width.
+    widest_nodes,
+    /// Look-aheads that removed an option.
+    prunings,
+    repacks,
+    leaves,
+    handoffs,
+    products,
+    memo_hits,
+    /// Nodes that the cost bound cut off, and options that it skipped.
+    cutoffs,
+    dear_options,
+    /// Times that work was given to another thread.
+    donations,
+    restarts,
+    /// Counts that were cut down by symmetry.
+    symmetries,
+}

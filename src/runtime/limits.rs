@@ -1,0 +1,55 @@
+//! When a query must stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::Instant;
+
+/// Why a search stopped before its answer was complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// The time limit passed.
+    TimeLimit,
+    /// The node limit was reached.
+    NodeLimit,
+    /// The cancellation flag was set.
+    Canceled,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Limits {
+    pub deadline: Option<Instant>,
+    pub nodes: Option<u64>,
+    pub cancel: Option<Arc<AtomicBool>>,
+}
+
+impl Limits {
+    /// Fails if a limit has been reached after `nodes` nodes.
+    pub fn check(&self, nodes: u64) -> Result<(), StopReason> {
+        if self
+            .cancel
+            .as_ref()
+            .is_some_and(|flag| flag.load(Ordering::Relaxed))
+        {
+            Err(StopReason::Canceled)
+        } else if self.nodes.is_some_and(|limit| nodes >= limit) {
+            Err(StopReason::NodeLimit)
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            Err(StopReason::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What is left of the limits for a later search of the same query.
+    pub fn after(&self, nodes: u64) -> Limits {
+        Limits {
+            nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)),
+            ..self.clone()
+        }
+    }
+}

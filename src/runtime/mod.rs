@@ -1,0 +1,18 @@
+//! What any search runs on, whatever its method: cubes, threads, the clock, limits and accounts.
+//! Nothing here knows an engine.
+
+pub(crate) mod clock;
+mod cubes;
+mod ledger;
+mod limits;
+mod memory;
+mod pool;
+pub(crate) mod threads;
+
+pub(crate) use clock::Instant;
+pub(crate) use cubes::{Cube, Cubes, Portion};
+pub(crate) use ledger::{Counters, Ledger};
+pub(crate) use limits::Limits;
+pub use limits::StopReason;
+pub(crate) use memory::Memory;
+pub(crate) use pool::{EndOnDrop, Pool};

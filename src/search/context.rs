@@ -1,0 +1,114 @@
+//! What all the threads and strategies of one search have in common.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::goal::Incumbents;
+use super::memo::Memo;
+use super::{Question, Settings};
+use crate::engine::{Capacity, Hybrid};
+use crate::model::{Choice, Problem};
+use crate::runtime::threads::lock;
+use crate::runtime::{Limits, Memory, StopReason, clock};
+use crate::tuning::LEAST_ENGINE_BYTES;
+
+#[derive(Debug)]
+pub(crate) struct Context {
+    pub problem: Arc<Problem>,
+    pub question: Question,
+    pub settings: Settings,
+    pub limits: Limits,
+    /// The choices that precede every cube.
+    pub assumptions: Vec<Choice>,
+    /// What each engine may hold in bitsets.
+    pub capacity: Capacity,
+    pub(super) memo: Memo,
+    memory: Memory,
+    /// The nodes of all threads, as of their last slices.
+    nodes: AtomicU64,
+    incumbents: Mutex<Incumbents>,
+}
+
+impl Context {
+    pub fn new(
+        problem: &Arc<Problem>,
+        question: Question,
+        mut settings: Settings,
+        limits: Limits,
+        assumptions: Vec<Choice>,
+    ) -> Context {
+        settings.techniques = settings.techniques.sound_for(question);
+        // Beside each thread's complete search, a strategy may run one more for a first solution.
+        let engines = settings.threads * if question == Question::Find { 2 } else { 1 };
+        let engine_bytes = (settings.memory / 2 / engines).max(LEAST_ENGINE_BYTES);
+        let capacity = Capacity::within(problem, settings.handoff, engine_bytes);
+        let free = settings
+            .memory
+            .saturating_sub(capacity.bytes.saturating_mul(engines));
+        let wanted = if let Question::Minimize(wanted) = question {
+            wanted
+        } else {
+            0
+        };
+        Context {
+            problem: Arc::clone(problem),
+            question,
+            settings,
+            limits,
+            assumptions,
+            capacity,
+            memo: Memo::default(),
+            memory: Memory::new(free),
+            nodes: AtomicU64::new(0),
+            incumbents: Mutex::new(Incumbents::new(wanted)),
+        }
+    }
+
+    pub fn new_engine(&self) -> Hybrid {
+        Hybrid::new(&self.problem, self.capacity, self.settings.cpu)
+    }
+
+    pub fn incumbents(&self) -> MutexGuard<'_, Incumbents> {
+        lock(&self.incumbents)
+    }
+
+    /// Counts a slice against the limits.
+    pub fn charge(&self, work: u64, nodes: u64) {
+        clock::charge(work);
+        self.nodes.fetch_add(nodes, Ordering::Relaxed);
+    }
+
+    /// Fails if a limit has been reached.
+    pub fn check_limits(&self) -> Result<(), StopReason> {
+        self.limits.check(self.nodes.load(Ordering::Relaxed))
+    }
+
+    /// The nodes that the limit still allows, at least one.
+    #[inline]
+    pub fn nodes_left(&self) -> u64 {
+        let left = |limit: u64| {
+            limit
+                .saturating_sub(self.nodes.load(Ordering::Relaxed))
+                .max(1)
+        };
+        self.limits.nodes.map_or(u64::MAX, left)
+    }
+
+    /// The bytes of the budget that nothing but the memo is using.
+    pub fn free_memory(&self) -> usize {
+        self.memory.free()
+    }
+
+    /// Changes a reservation that is `held` to one of `wanted` bytes, and makes the memo give way.
+    /// Says whether the budget allowed it.
+    pub fn reserve(&self, held: &mut usize, wanted: usize) -> bool {
+        match wanted.checked_sub(*held) {
+            Some(more) if !self.memory.reserve(more) => return false,
+            Some(_) => {}
+            None => self.memory.release(*held - wanted),
+        }
+        *held = wanted;
+        self.memo.fit(self.memory.free());
+        true
+    }
+}

@@ -1,0 +1,23 @@
+//! Counting: the path adds up the counts, and nothing else need be kept.
+
+use super::{Goal, LeafUse};
+use crate::count::Count;
+use crate::search::Context;
+
+#[derive(Debug)]
+pub(crate) struct Counting;
+
+impl Goal for Counting {
+    #[inline]
+    fn solved(&mut self, _context: &Context, _taken: &[u32]) {}
+
+    #[inline]
+    fn may_store(&self, _count: &Count) -> bool {
+        true
+    }
+
+    #[inline]
+    fn leaf_use(&self, _taken: &[u32]) -> LeafUse {
+        LeafUse::Count
+    }
+}

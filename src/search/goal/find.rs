@@ -1,0 +1,46 @@
+//! Finding: like visiting, but two solutions are as good as any more.
+
+use super::{Goal, LeafUse, Visiting};
+use crate::count::Count;
+use crate::engine::Engine;
+use crate::search::Context;
+
+#[derive(Debug, Default)]
+pub(crate) struct Finding(pub Visiting);
+
+impl Goal for Finding {
+    #[inline]
+    fn solved(&mut self, context: &Context, taken: &[u32]) {
+        self.0.solved(context, taken);
+    }
+
+    #[inline]
+    fn may_store(&self, count: &Count) -> bool {
+        count.is_zero()
+    }
+
+    #[inline]
+    fn leaf_use(&self, taken: &[u32]) -> LeafUse {
+        self.0.leaf_use(taken)
+    }
+
+    fn leaf_solved(
+        &mut self,
+        engine: &impl Engine,
+        count: usize,
+        taken: &[u32],
+        random: Option<&mut fastrand::Rng>,
+    ) {
+        let first = random.map_or(0, |random| random.usize(..count));
+        for index in (first..count).chain(0..first).take(2) {
+            self.0
+                .outbox
+                .push(taken.iter().copied().chain(engine.leaf_solution(index)));
+        }
+    }
+
+    #[inline]
+    fn waiting(&self) -> usize {
+        self.0.waiting()
+    }
+}

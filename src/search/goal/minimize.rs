@@ -1,0 +1,78 @@
+//! Minimizing: branch and bound, with the cheapest-looking move first.
+
+use super::bound::Pricer;
+use super::{Goal, LeafUse};
+use crate::count::Count;
+use crate::engine::{Branch, Engine, Move, Status};
+use crate::runtime::Ledger;
+use crate::search::Context;
+use crate::search::path::Path;
+
+#[derive(Debug, Default)]
+pub(crate) struct Minimizing {
+    pricer: Pricer,
+    live: Vec<Move>,
+}
+
+impl Goal for Minimizing {
+    fn solved(&mut self, context: &Context, taken: &[u32]) {
+        context
+            .incumbents()
+            .offer(&context.problem, taken.iter().copied());
+    }
+
+    fn may_store(&self, _count: &Count) -> bool {
+        false
+    }
+
+    fn leaf_use(&self, _taken: &[u32]) -> LeafUse {
+        LeafUse::None
+    }
+
+    /// Cuts off a node that cannot beat the solutions in hand, or skips the options that cannot.
+    fn narrow(
+        &mut self,
+        context: &Context,
+        engine: &mut impl Engine,
+        path: &mut Path,
+        ledger: &mut Ledger,
+    ) -> Status {
+        let cutoff = context.incumbents().cutoff();
+        self.pricer
+            .enter(&context.problem, path.depth(), &path.taken, ledger);
+        self.live.clear();
+        if self.pricer.may_beat(cutoff) && self.pricer.is_due(engine.live_count()) {
+            engine.live_options(&mut self.live);
+            self.pricer.price(context, &self.live, cutoff, ledger);
+        }
+        if !self.pricer.may_beat(cutoff) {
+            ledger.counters.cutoffs += 1;
+            return Status::Dead;
+        }
+        self.pricer.keep_too_dear(&mut self.live, cutoff);
+        if self.live.is_empty() {
+            return Status::Open;
+        }
+        ledger.counters.dear_options += self.live.len() as u64;
+        self.live.iter_mut().for_each(|dear| *dear = dear.skipped());
+        engine.apply(&self.live, &mut path.taken, ledger)
+    }
+
+    fn order(
+        &mut self,
+        context: &Context,
+        _branch: Branch,
+        moves: &mut [Move],
+        _random: Option<&mut fastrand::Rng>,
+    ) {
+        let reduced_cost = |next: &Move| self.pricer.reduced_cost(&context.problem, next.option());
+        match moves {
+            [take, skip] if skip.choice.is_skip() => {
+                if reduced_cost(take) > 0 {
+                    std::mem::swap(take, skip);
+                }
+            }
+            _ => moves.sort_by_cached_key(reduced_cost),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What differs from one question to another. The depth-first loop is compiled once for each goal.
+
+mod bound;
+mod count;
+mod find;
+mod incumbents;
+mod minimize;
+mod outbox;
+mod visit;
+
+pub(crate) use count::Counting;
+pub(crate) use find::Finding;
+pub(crate) use incumbents::Incumbents;
+pub(crate) use minimize::Minimizing;
+pub(crate) use outbox::Outbox;
+pub(crate) use visit::Visiting;
+
+use super::path::Path;
+use super::{Context, Question, Searcher, Slice};
+use crate::count::Count;
+use crate::engine::{Branch, Engine, Move, Status};
+use crate::runtime::Ledger;
+
+/// What a goal wants of a leaf.
+pub(crate) enum LeafUse {
+    None,
+    Count,
+    /// Its solutions, unless they are more than about this many.
+    List(u64),
+}
+
+/// The points at which a question has its say. `taken` is always the options on the path.
+pub(crate) trait Goal {
+    /// The options taken are a solution.
+    fn solved(&mut self, context: &Context, taken: &[u32]);
+
+    /// Whether a subtree with this count may be stored, and then passed over when it recurs.
+    fn may_store(&self, count: &Count) -> bool;
+
+    fn leaf_use(&self, taken: &[u32]) -> LeafUse;
+
+    /// The engine's leaf has this many solutions, and has listed them if that was asked.
+    fn leaf_solved(
+        &mut self,
+        _engine: &impl Engine,
+        _count: usize,
+        _taken: &[u32],
+        _random: Option<&mut fastrand::Rng>,
+    ) {
+    }
+
+    /// Removes the options of an open node that cannot serve the goal.
+    fn narrow(
+        &mut self,
+        _context: &Context,
+        _engine: &mut impl Engine,
+        _path: &mut Path,
+        _ledger: &mut Ledger,
+    ) -> Status {
+        Status::Open
+    }
+
+    /// Puts the moves of a branch in the order to try them.
+    fn order(
+        &mut self,
+        _context: &Context,
+        branch: Branch,
+        moves: &mut [Move],
+        random: Option<&mut fastrand::Rng>,
+    ) {
+        let Some(random) = random else { return };
+        match moves {
+            // Taking an option one time in `ways` is as if the item's options had been shuffled.
+            [take, skip] if skip.choice.is_skip() => {
+                if random.u32(..branch.ways) > 0 {
+                    std::mem::swap(take, skip);
+                }
+            }
+            _ => random.shuffle(moves),
+        }
+    }
+
+    /// The size of the solutions that wait for delivery.
+    fn waiting(&self) -> usize {
+        0
+    }
+}
+
+/// The goal of any question. It is told apart once for a slice, and not at each node.
+#[derive(Debug)]
+pub(crate) enum AnyGoal {
+    Count(Counting),
+    Visit(Visiting),
+    Find(Finding),
+    Minimize(Box<Minimizing>),
+}
+
+impl AnyGoal {
+    pub fn new(question: Question) -> AnyGoal {
+        match question {
+            Question::Count => AnyGoal::Count(Counting),
+            Question::Visit => AnyGoal::Visit(Visiting::default()),
+            Question::Find => AnyGoal::Find(Finding::default()),
+            Question::Minimize(_) => AnyGoal::Minimize(Box::default()),
+        }
+    }
+
+    /// Searches for a slice, after entering the path's cube if it has not been entered.
+    pub fn pursue(
+        &mut self,
+        searcher: &mut Searcher<impl Engine>,
+        context: &Context,
+        slice: Slice,
+    ) {
+        fn pursue(
+            goal: &mut impl Goal,
+            searcher: &mut Searcher<impl Engine>,
+            context: &Context,
+            slice: Slice,
+        ) {
+            if !searcher.path.is_busy() {
+                searcher.start(goal, context);
+            }
+            searcher.run(goal, context, slice);
+        }
+        match self {
+            AnyGoal::Count(goal) => pursue(goal, searcher, context, slice),
+            AnyGoal::Visit(goal) => pursue(goal, searcher, context, slice),
+            AnyGoal::Find(goal) => pursue(goal, searcher, context, slice),
+            AnyGoal::Minimize(goal) => pursue(&mut **goal, searcher, context, slice),
+        }
+    }
+
+    pub fn outbox(&self) -> Option<&Outbox> {
+        match self {
+            AnyGoal::Visit(goal) | AnyGoal::Find(Finding(goal)) => Some(&goal.outbox),
+            _ => None,
+        }
+    }
+
+    pub fn outbox_mut(&mut self) -> Option<&mut Outbox> {
+        match self {
+            AnyGoal::Visit(goal) | AnyGoal::Find(Finding(goal)) => Some(&mut goal.outbox),
+            _ => None,
+        }
+    }
+}

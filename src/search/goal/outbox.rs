@@ -1,0 +1,48 @@
+//! Solutions on their way from a searcher to the caller, with no allocation for each.
+
+use crate::model::OptionId;
+
+/// Solutions that have been found and not yet delivered, end to end.
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    options: Vec<OptionId>,
+    ends: Vec<usize>,
+    delivered: usize,
+}
+
+impl Outbox {
+    pub fn push(&mut self, options: impl Iterator<Item = u32>) {
+        self.options.extend(options.map(OptionId));
+        self.ends.push(self.options.len());
+    }
+
+    /// The memory that it holds, in options.
+    pub fn size(&self) -> usize {
+        self.options.len() + self.ends.len()
+    }
+
+    pub fn has_more(&self) -> bool {
+        self.delivered < self.ends.len()
+    }
+
+    pub fn deliver(&mut self) -> &[OptionId] {
+        self.delivered += 1;
+        self.solution(self.delivered - 1)
+    }
+
+    pub fn undelivered(&self) -> impl ExactSizeIterator<Item = &[OptionId]> {
+        (self.delivered..self.ends.len()).map(|index| self.solution(index))
+    }
+
+    pub fn clear(&mut self) {
+        self.options.clear();
+        self.ends.clear();
+        self.delivered = 0;
+    }
+
+    fn solution(&self, index: usize) -> &[OptionId] {
+        &self.options[index
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous])..self.ends[index]]
+    }
+}

@@ -1,0 +1,62 @@
+//! Visiting: every solution goes to the outbox, once.
+
+use super::{Goal, LeafUse, Outbox};
+use crate::count::Count;
+use crate::engine::{Engine, LEAF_OPTIONS};
+use crate::search::Context;
+use crate::tuning::LEAF_OUTPUT;
+
+#[derive(Debug, Default)]
+pub(crate) struct Visiting {
+    pub outbox: Outbox,
+    /// The order in which a leaf's solutions go out, where there is a seed.
+    shuffled: Vec<usize>,
+}
+
+impl Goal for Visiting {
+    #[inline]
+    fn solved(&mut self, _context: &Context, taken: &[u32]) {
+        self.outbox.push(taken.iter().copied());
+    }
+
+    /// Only a subtree that has no solution can be passed over.
+    #[inline]
+    fn may_store(&self, count: &Count) -> bool {
+        count.is_zero()
+    }
+
+    /// Each of a leaf's solutions repeats the whole path.
+    #[inline]
+    fn leaf_use(&self, taken: &[u32]) -> LeafUse {
+        match LEAF_OUTPUT / (taken.len() + LEAF_OPTIONS) as u64 {
+            most if most < LEAF_OPTIONS as u64 => LeafUse::None,
+            most => LeafUse::List(most),
+        }
+    }
+
+    #[inline]
+    fn leaf_solved(
+        &mut self,
+        engine: &impl Engine,
+        count: usize,
+        taken: &[u32],
+        random: Option<&mut fastrand::Rng>,
+    ) {
+        let post = |index: usize| {
+            self.outbox
+                .push(taken.iter().copied().chain(engine.leaf_solution(index)))
+        };
+        let Some(random) = random else {
+            return (0..count).for_each(post);
+        };
+        self.shuffled.clear();
+        self.shuffled.extend(0..count);
+        random.shuffle(&mut self.shuffled);
+        self.shuffled.iter().copied().for_each(post);
+    }
+
+    #[inline]
+    fn waiting(&self) -> usize {
+        self.outbox.size()
+    }
+}

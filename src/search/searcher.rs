@@ -1,0 +1,363 @@
+//! The depth-first loop: one cube at a time, on one thread, in slices of work.
+//!
+//! Every open node goes through these stages, and each technique attaches at the one named:
+//!
+//! | Stage | What happens |
+//! |---|---|
+//! | decide | the *tuner* says which techniques to use here |
+//! | recall | the *memo* may know the count |
+//! | narrow | the goal's *bound*, then *look-ahead*, remove options; a *leaf* may finish the node |
+//! | divide | *re-packing*; then a *product*, or a branch by *failure rates* in the goal's order |
+//! | finish | the tuner hears of the subtree's work, and the memo of its count, if it is whole |
+
+use super::Context;
+use super::failures::FailureRates;
+use super::goal::{Goal, LeafUse};
+use super::memo::{Keys, Recall};
+use super::path::{Kind, Path, Step, Visit};
+use super::tuner::{Decision, Tuner};
+use crate::count::Count;
+use crate::engine::{Engine, LEAF_OPTIONS, LeafLimits, Order, Status};
+use crate::model::Choice;
+use crate::runtime::Ledger;
+
+/// The most that one call of [`Searcher::run`] does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slice {
+    pub work: u64,
+    pub nodes: u64,
+    /// The size of outbox at which to pause.
+    pub outbox: usize,
+}
+
+/// What came of entering a node.
+enum Outcome {
+    /// It failed with no branch.
+    DeadEnd,
+    Counted(Count),
+    /// It has a frame now.
+    Divided,
+}
+
+/// What a searcher has learned of a problem, for another to start from.
+#[derive(Clone, Debug)]
+pub(crate) struct Experience {
+    tuner: Tuner,
+    failures: FailureRates,
+}
+
+#[derive(Debug)]
+pub(crate) struct Searcher<E> {
+    engine: E,
+    pub path: Path,
+    pub ledger: Ledger,
+    pub(super) tuner: Tuner,
+    failures: FailureRates,
+    keys: Keys,
+    /// Shuffles each branch.
+    pub random: Option<fastrand::Rng>,
+}
+
+impl<E: Engine> Searcher<E> {
+    pub fn new(engine: E, context: &Context) -> Searcher<E> {
+        let mut searcher = Searcher {
+            engine,
+            path: Path::default(),
+            ledger: Ledger::default(),
+            tuner: Tuner::new(context),
+            failures: FailureRates::default(),
+            keys: Keys::default(),
+            random: None,
+        };
+        searcher.reset(context);
+        searcher
+    }
+
+    /// Forgets all that it has learned and done, but keeps its buffers.
+    pub fn reset(&mut self, context: &Context) {
+        self.path.abandon();
+        self.ledger = Ledger::default();
+        self.tuner = Tuner::new(context);
+        self.failures.reset(context.problem.primary_count());
+        self.random = context.settings.seed.map(fastrand::Rng::with_seed);
+    }
+
+    pub fn experience(&self) -> Experience {
+        Experience {
+            tuner: self.tuner.warmed_up(),
+            failures: self.failures.clone(),
+        }
+    }
+
+    pub fn inherit(&mut self, experience: Experience) {
+        self.tuner = experience.tuner;
+        self.failures = experience.failures;
+    }
+
+    /// Enters the path's cube.
+    pub fn start(&mut self, goal: &mut impl Goal, context: &Context) {
+        let path = &mut self.path;
+        debug_assert!(!path.is_busy());
+        let choices = context.assumptions.iter().chain(&path.cube).copied();
+        path.skipped.clear();
+        path.skipped.extend(
+            choices
+                .clone()
+                .filter(|choice| choice.is_skip())
+                .map(Choice::option),
+        );
+        let status = self
+            .engine
+            .start(choices, &mut path.moves, &mut path.taken, &mut self.ledger);
+        path.moves.clear();
+        self.keys.clear();
+        self.arrive(goal, context, status);
+    }
+
+    /// Steps until the cube is finished or the slice is spent.
+    pub fn run(&mut self, goal: &mut impl Goal, context: &Context, slice: Slice) {
+        let work = self.ledger.work.saturating_add(slice.work);
+        let nodes = self.ledger.nodes.saturating_add(slice.nodes);
+        while self.path.is_busy()
+            && self.ledger.work < work
+            && self.ledger.nodes < nodes
+            && goal.waiting() < slice.outbox
+        {
+            self.step(goal, context);
+        }
+    }
+
+    /// Visits the next child of the top frame.
+    #[inline]
+    pub(super) fn step(&mut self, goal: &mut impl Goal, context: &Context) {
+        debug_assert_eq!(self.engine.depth(), self.path.depth());
+        self.engine.push();
+        let (status, item) = match self.path.advance() {
+            Step::Alternative(branch, next) => {
+                let status = self
+                    .engine
+                    .apply(&[next], &mut self.path.taken, &mut self.ledger);
+                (status, branch.item.filter(|_| !next.choice.is_skip()))
+            }
+            Step::Factor(factor) => {
+                self.keys
+                    .enter_factor(context, &self.path, factor, &mut self.ledger);
+                (
+                    self.engine
+                        .focus(self.path.component(), factor, &mut self.ledger),
+                    None,
+                )
+            }
+        };
+        let has_failed = self.arrive(goal, context, status);
+        if let Some(item) = item {
+            self.failures.record(item, has_failed);
+        }
+    }
+
+    /// Deals with the node that the engine has just entered: pushes a frame for it, or finishes it
+    /// and every frame that this completes. Says whether it was a dead end.
+    #[inline]
+    fn arrive(&mut self, goal: &mut impl Goal, context: &Context, status: Status) -> bool {
+        self.ledger.nodes += 1;
+        let outcome = match self.conclude(goal, context, status) {
+            Some(outcome) => outcome,
+            None => self.examine(goal, context),
+        };
+        let is_dead_end = matches!(outcome, Outcome::DeadEnd);
+        self.ledger.dead_ends += u64::from(is_dead_end);
+        match outcome {
+            Outcome::DeadEnd => self.backtrack(goal, context, Count::ZERO),
+            Outcome::Counted(count) => self.backtrack(goal, context, count),
+            Outcome::Divided => {}
+        }
+        is_dead_end
+    }
+
+    /// Passes a node's count up, as far as the first frame that has more to do.
+    #[inline]
+    fn backtrack(&mut self, goal: &mut impl Goal, context: &Context, mut count: Count) {
+        while self.path.is_busy() {
+            self.engine.pop();
+            self.keys.retreat(self.path.depth());
+            let Some(frame) = self.path.retreat(&count) else {
+                return;
+            };
+            count = frame.total;
+            if frame.is_whole {
+                self.finish(goal, context, frame.visit, &count);
+            }
+        }
+        self.path.finish_cube(count);
+    }
+
+    /// The outcome of a node that is not open.
+    #[inline]
+    fn conclude(
+        &mut self,
+        goal: &mut impl Goal,
+        context: &Context,
+        status: Status,
+    ) -> Option<Outcome> {
+        match status {
+            Status::Open => None,
+            Status::Dead => Some(Outcome::DeadEnd),
+            Status::Solved => {
+                goal.solved(context, &self.path.taken);
+                Some(Outcome::Counted(Count::from(1u64)))
+            }
+        }
+    }
+
+    /// Takes an open node through the stages.
+    fn examine(&mut self, goal: &mut impl Goal, context: &Context) -> Outcome {
+        let live_count = self.engine.live_count();
+        let decision = self.tuner.decide(live_count, &self.ledger);
+        let is_keyed = match self.recall(context, decision) {
+            Recall::Known(count) => return Outcome::Counted(count),
+            Recall::Unknown => true,
+            Recall::NoKey => false,
+        };
+        let visit = Visit {
+            decision,
+            is_keyed,
+            work_before: self.ledger.work,
+            live_count,
+        };
+
+        let (status, has_pruned) = self.narrow(goal, context, decision);
+        let decided = self
+            .conclude(goal, context, status)
+            .or_else(|| self.search_leaf(goal, context, decision));
+        if let Some(outcome) = decided {
+            let count = if let Outcome::Counted(count) = &outcome {
+                count
+            } else {
+                &Count::ZERO
+            };
+            self.finish(goal, context, visit, count);
+            return outcome;
+        }
+
+        let first_move = self.path.moves.len();
+        let kind = self.divide(goal, context, decision);
+        self.ledger.work += 100;
+        self.path.push(kind, first_move, visit, has_pruned);
+        Outcome::Divided
+    }
+
+    #[inline]
+    fn recall(&mut self, context: &Context, decision: Decision) -> Recall {
+        if !decision.memo {
+            return Recall::NoKey;
+        }
+        let work_before = self.ledger.work;
+        let recall = self.keys.recall(context, &self.path, &mut self.ledger);
+        if !matches!(recall, Recall::NoKey) {
+            let is_hit = matches!(recall, Recall::Known(_));
+            self.tuner
+                .record_memo(decision, self.ledger.work - work_before, is_hit);
+        }
+        recall
+    }
+
+    /// Removes what options it can. Returns the status then, and whether look-ahead removed any.
+    #[inline]
+    fn narrow(
+        &mut self,
+        goal: &mut impl Goal,
+        context: &Context,
+        decision: Decision,
+    ) -> (Status, bool) {
+        let status = goal.narrow(context, &mut self.engine, &mut self.path, &mut self.ledger);
+        let reach = decision.tactic.reach();
+        if status != Status::Open || reach == 0 {
+            return (status, false);
+        }
+        let work_before = self.ledger.work;
+        let pruned = self
+            .engine
+            .look_ahead(reach, &mut self.path.taken, &mut self.ledger);
+        self.tuner
+            .record_look_ahead(decision, self.ledger.work - work_before);
+        (pruned.unwrap_or(Status::Open), pruned.is_some())
+    }
+
+    #[inline]
+    fn search_leaf(
+        &mut self,
+        goal: &mut impl Goal,
+        context: &Context,
+        decision: Decision,
+    ) -> Option<Outcome> {
+        if !decision.tactic.leaf || self.engine.live_count() > LEAF_OPTIONS {
+            return None;
+        }
+        let listed = match goal.leaf_use(&self.path.taken) {
+            LeafUse::None => return None,
+            LeafUse::Count => None,
+            LeafUse::List(most) => Some(most),
+        };
+        let nodes = context.settings.pace.leaf_nodes.min(context.nodes_left());
+        let count = self
+            .engine
+            .search_leaf(LeafLimits { nodes, listed }, &mut self.ledger)?;
+        if count == 0 {
+            return Some(Outcome::DeadEnd);
+        }
+        goal.leaf_solved(
+            &self.engine,
+            count as usize,
+            &self.path.taken,
+            self.random.as_mut(),
+        );
+        Some(Outcome::Counted(count.into()))
+    }
+
+    /// Splits an open node into factors or alternatives, and appends their moves to the path's.
+    #[inline]
+    fn divide(&mut self, goal: &mut impl Goal, context: &Context, decision: Decision) -> Kind {
+        let moves = &mut self.path.moves;
+        let ledger = &mut self.ledger;
+        let first_move = moves.len();
+        if decision.tactic.repack {
+            self.engine.repack(ledger);
+        }
+        if decision.product {
+            let work_before = ledger.work;
+            self.engine.find_component(moves, ledger);
+            let is_found = moves.len() > first_move;
+            self.tuner
+                .record_product(decision, ledger.work - work_before, is_found);
+            if is_found {
+                ledger.counters.products += 1;
+                return Kind::Product(None);
+            }
+        }
+        let order = match decision {
+            Decision { earliest: true, .. } => Order::Earliest,
+            _ if decision.tactic.failure_rates => Order::Scaled(self.failures.penalties()),
+            _ => Order::Fewest,
+        };
+        let branch = self.engine.branch(order, moves, ledger);
+
+        goal.order(
+            context,
+            branch,
+            &mut moves[first_move..],
+            self.random.as_mut(),
+        );
+        Kind::Sum(branch)
+    }
+
+    /// Tells the tuner and the memo of a node whose whole subtree is finished.
+    #[inline]
+    fn finish(&mut self, goal: &mut impl Goal, context: &Context, visit: Visit, count: &Count) {
+        let work = self.ledger.work - visit.work_before;
+        self.tuner.record_subtree(visit.decision, work);
+        if visit.is_keyed && goal.may_store(count) {
+            self.keys
+                .store(context, &self.path, count, work, &mut self.ledger);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The loop on each engine by itself, with an audit after every change.
+
+use proptest::prelude::*;
+
+use super::goal::AnyGoal;
+use super::{Context, Question, Searcher, Settings, Slice};
+use crate::engine::{Audited, Bitset, Engine, Links};
+use crate::model::Solution;
+use crate::runtime::{Counters, Limits, Portion};
+use crate::testing::{Case, Instance, any_case, check, settings, wide};
+
+fn search(engine: impl Engine, context: &Context, expected: &[Solution]) -> Counters {
+    let mut searcher = Searcher::new(Audited::new(engine), context);
+    let mut goal = AnyGoal::new(context.question);
+    searcher.path.set_cube(&[], Portion::default());
+    goal.pursue(
+        &mut searcher,
+        context,
+        Slice {
+            work: u64::MAX,
+            nodes: u64::MAX,
+            outbox: usize::MAX,
+        },
+    );
+    if let Question::Minimize(_) = context.question {
+        let cost = |solution: &Solution| {
+            context
+                .problem
+                .total_cost(solution.iter().map(|option| option.0))
+        };
+        let found = context
+            .incumbents()
+            .sorted()
+            .first()
+            .map(|cheapest| cheapest.0);
+        assert_eq!(found, expected.iter().map(cost).min());
+    } else {
+        assert_eq!(searcher.path.found(), expected.len() as u64);
+    }
+    if let Some(outbox) = goal.outbox() {
+        let mut listed = Vec::from_iter(outbox.undelivered().map(Solution::from));
+        listed.sort();
+        assert_eq!(listed, expected);
+    }
+    searcher.ledger.report()
+}
+
+fn audit_each_engine(cases: u32, shape: impl Strategy<Value = Case>) -> Counters {
+    let questions = prop::sample::select(vec![
+        Question::Count,
+        Question::Visit,
+        Question::Minimize(1),
+    ]);
+    check(
+        cases,
+        (shape, settings(), questions),
+        |(case, settings, question)| {
+            let instance = Instance::new(&case);
+            let problem = &instance.model.frozen.problem;
+            let expected = instance.solutions();
+            let settings = Settings {
+                threads: 1,
+                ..settings
+            };
+            let context = || {
+                Context::new(
+                    problem,
+                    question,
+                    settings,
+                    Limits::default(),
+                    instance.assumptions(),
+                )
+            };
+            let mut counters = search(Links::new(problem.clone()), &context(), &expected);
+            counters += search(context().new_engine(), &context(), &expected);
+            if let Some(bitset) = Bitset::whole(problem, settings.cpu) {
+                counters += search(bitset, &context(), &expected);
+            }
+            counters
+        },
+    )
+}
+
+#[test]
+fn every_engine_passes_its_audit_after_every_change() {
+    let reached = audit_each_engine(800, any_case());
+    assert!(
+        reached.handoffs > 50 && reached.products > 20 && reached.prunings > 100,
+        "{reached:?}"
+    );
+}
+
+#[test]
+fn wide_packings_pass_their_audits() {
+    let reached = audit_each_engine(25, wide());
+    assert!(
+        reached.wide_nodes > 100 && reached.repacks > 100,
+        "{reached:?}"
+    );
+}

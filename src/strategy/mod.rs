@@ -1,0 +1,71 @@
+//! Whole methods that run beside the complete search, and the schedule that shares work among them.
+//!
+//! A strategy is one module with a [`Method`], which says when to start it, and a [`Strategy`],
+//! which advances by a slice of work at a time and reports what it finds. To add one, name its
+//! method in [`METHODS`]. The complete search is never interrupted for good, so a strategy may be
+//! incomplete, and may give up.
+
+mod restarts;
+mod schedule;
+mod slot;
+mod worker;
+
+use std::fmt::Debug;
+
+pub(crate) use schedule::{Position, Schedule};
+
+use crate::runtime::Ledger;
+use crate::search::goal::Outbox;
+use crate::search::{Context, Question};
+
+/// Every strategy. `Techniques::strategies` has a bit for each.
+const METHODS: &[Method] = &[restarts::METHOD];
+
+/// When and where a strategy starts.
+#[derive(Debug)]
+struct Method {
+    /// Whether it can take this question and this model. It is asked once, and must be cheap.
+    accepts: fn(&Context) -> bool,
+    /// Whether the complete search, with this ledger, has run for about as long as the set-up will.
+    is_due: fn(&Context, &Ledger) -> bool,
+    /// Sets it up, on the thread with this number.
+    start: fn(&Context, usize) -> Box<dyn Strategy>,
+}
+
+trait Strategy: Debug + Send {
+    /// Works for about one slice of the context's pace, and books that in the turn's ledger.
+    fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict;
+
+    /// The work that it should get for each unit of the complete search's, as things stand.
+    fn share(&self) -> f64;
+}
+
+/// What a slice of a strategy came to.
+#[derive(Debug, PartialEq)]
+enum Verdict {
+    Undecided,
+    /// It has reported every solution that matters to the question, under the assumptions.
+    Exhausted,
+}
+
+/// What a strategy works with, and reports to.
+struct Turn<'a> {
+    context: &'a Context,
+    ledger: &'a mut Ledger,
+    outbox: &'a mut Outbox,
+}
+
+impl Turn<'_> {
+    /// Reports a solution under the assumptions. It may be one that is known already.
+    fn report(&mut self, options: impl Iterator<Item = u32> + Clone) {
+        match self.context.question {
+            Question::Find => self.outbox.push(options),
+            Question::Minimize(_) => self
+                .context
+                .incumbents()
+                .offer(&self.context.problem, options),
+            // These must meet each solution once, so they take none from outside their own cubes.
+            _ => {}
+        }
+    }
+}

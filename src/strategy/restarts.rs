@@ -1,0 +1,104 @@
+//! Seeded restarts, for when a solution or two are wanted.
+//!
+//! One bad choice near the root can cost a depth-first search for ever, even where solutions are
+//! common. This one starts from the root again and again in shuffled order, each time for a number
+//! of dead ends from Luby's sequence. It keeps its failure rates, so later runs branch better.
+
+use super::{Method, Strategy, Turn, Verdict};
+use crate::engine::Hybrid;
+use crate::runtime::Portion;
+use crate::search::goal::Finding;
+use crate::search::{Context, Question, Searcher, Slice};
+use crate::tuning::{RESTART_EQUAL_WORK, RESTART_PATIENCE};
+
+pub(super) const METHOD: Method = Method {
+    accepts: |context| context.question == Question::Find,
+    is_due: |context, search| search.dead_ends >= context.settings.pace.wait(RESTART_PATIENCE),
+    start: |context, thread| Box::new(Restarts::new(context, thread)),
+};
+
+#[derive(Debug)]
+struct Restarts {
+    searcher: Searcher<Hybrid>,
+    goal: Finding,
+    runs: u64,
+    /// The count of dead ends at which the present run is given up.
+    run_end: u64,
+}
+
+/// The `index`th of 1, 1, 2, 1, 1, 2, 4, 1, …, counting from 1.
+fn luby(mut index: u64) -> u64 {
+    while !(index + 1).is_power_of_two() {
+        index -= (1 << index.ilog2()) - 1;
+    }
+    index.div_ceil(2)
+}
+
+impl Restarts {
+    fn new(context: &Context, thread: usize) -> Restarts {
+        let mut searcher = Searcher::new(context.new_engine(), context);
+        let seed = context
+            .settings
+            .seed
+            .unwrap_or(0)
+            .wrapping_add(thread as u64);
+        searcher.random = Some(fastrand::Rng::with_seed(seed).fork());
+        Restarts {
+            searcher,
+            goal: Finding::default(),
+            runs: 0,
+            run_end: 0,
+        }
+    }
+}
+
+impl Strategy for Restarts {
+    fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict {
+        let context = turn.context;
+        let before = self.searcher.ledger;
+        if before.dead_ends >= self.run_end {
+            self.runs += 1;
+            self.run_end = before.dead_ends + context.settings.pace.restart_unit * luby(self.runs);
+            turn.ledger.counters.restarts += 1;
+            self.searcher.path.set_cube(&[], Portion::default());
+            self.searcher.start(&mut self.goal, context);
+        }
+        let slice = Slice {
+            work: context.settings.pace.slice,
+            nodes: context.nodes_left(),
+            outbox: 1,
+        };
+        self.searcher.run(&mut self.goal, context, slice);
+        turn.ledger.absorb(self.searcher.ledger.take_since(&before));
+
+        let outbox = &mut self.goal.0.outbox;
+        for solution in outbox.undelivered() {
+            turn.report(solution.iter().map(|option| option.0));
+        }
+        outbox.clear();
+        if self.searcher.path.is_busy() {
+            Verdict::Undecided
+        } else {
+            Verdict::Exhausted
+        }
+    }
+
+    fn share(&self) -> f64 {
+        if self.searcher.ledger.work < RESTART_EQUAL_WORK {
+            1.125
+        } else {
+            0.125
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn run_lengths_follow_lubys_sequence() {
+        assert_eq!(
+            (1..=15).map(super::luby).collect::<Vec<_>>(),
+            [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
+        );
+    }
+}

@@ -1,0 +1,65 @@
+//! The classes into which some permutations sort what they move.
+
+/// A partition of the numbers below some count, as a forest in which a class's root is its least.
+#[derive(Debug)]
+pub(crate) struct Orbits {
+    parents: Vec<usize>,
+}
+
+impl Orbits {
+    /// Each number alone.
+    pub fn new(count: usize) -> Orbits {
+        Orbits {
+            parents: (0..count).collect(),
+        }
+    }
+
+    /// Joins each of `members` with its image under a permutation that keeps them among themselves.
+    pub fn join(
+        &mut self,
+        members: impl IntoIterator<Item = usize>,
+        image: impl Fn(usize) -> usize,
+    ) {
+        for member in members {
+            let one = self.first(member);
+            let other = self.first(image(member));
+            self.parents[one.max(other)] = one.min(other);
+        }
+    }
+
+    /// The least member of a number's class.
+    pub fn first(&mut self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            self.parents[member] = self.parents[self.parents[member]];
+            member = self.parents[member];
+        }
+        member
+    }
+
+    /// The least member and the size of each class of `members`, in order.
+    pub fn classes(&mut self, members: impl IntoIterator<Item = usize>) -> Vec<(usize, u64)> {
+        let mut firsts = Vec::from_iter(members.into_iter().map(|member| self.first(member)));
+        firsts.sort_unstable();
+        firsts
+            .chunk_by(usize::eq)
+            .map(|class| (class[0], class.len() as u64))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Orbits;
+
+    #[test]
+    fn two_permutations_join_what_neither_does_alone() {
+        let mut orbits = Orbits::new(6);
+        orbits.join(0..6, |member| [0, 4, 2, 3, 1, 5][member]);
+        assert_eq!(
+            orbits.classes(0..6),
+            [(0, 1), (1, 2), (2, 1), (3, 1), (5, 1)]
+        );
+        orbits.join(0..6, |member| [2, 1, 0, 3, 5, 4][member]);
+        assert_eq!(orbits.classes(0..6), [(0, 2), (1, 3), (3, 1)]);
+    }
+}

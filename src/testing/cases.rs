@@ -1,0 +1,212 @@
+//! Random models.
+
+use std::ops::Range;
+
+use proptest::prelude::*;
+
+use crate::model::{Entry, Item, Model, ModelBuilder, OptionId};
+
+/// The recipe of a random model. It shrinks toward fewer items and options.
+#[derive(Clone, Debug)]
+pub struct Case {
+    seed: u64,
+    primaries: usize,
+    secondaries: usize,
+    options: usize,
+    /// The fewest and the most primary items in an option.
+    lengths: (usize, usize),
+    /// An option's primary items lie within this many neighbors, so small values give memo hits and
+    /// components.
+    reach: usize,
+    /// The percentage of primary items that have multiplicities.
+    bounded: u8,
+    /// Whether every multiplicity is an exact number.
+    exact: bool,
+    /// Each option is repeated this many times, with its items and colors rotated.
+    turns: usize,
+}
+
+/// Options of one to three neighboring items. Half the cases have multiplicities, on this
+/// percentage of their items.
+fn narrow(
+    [primaries, secondaries, options, reach]: [Range<usize>; 4],
+    bounded: u8,
+) -> impl Strategy<Value = Case> {
+    (
+        any::<u64>(),
+        primaries,
+        secondaries,
+        options,
+        reach,
+        prop_oneof![Just(0), Just(bounded)],
+    )
+        .prop_map(
+            |(seed, primaries, secondaries, options, reach, bounded)| Case {
+                seed,
+                primaries,
+                secondaries,
+                options,
+                lengths: (1, 3),
+                reach,
+                bounded,
+                exact: false,
+                turns: 1,
+            },
+        )
+}
+
+/// Few enough options to try every subset.
+pub fn tiny() -> impl Strategy<Value = Case> {
+    narrow([0..6, 0..4, 0..12, 1..6], 60)
+}
+
+/// Long and thin, so that sub-problems recur and fall apart.
+pub fn chain() -> impl Strategy<Value = Case> {
+    narrow([4..13, 0..6, 8..26, 2..5], 25)
+}
+
+/// Hundreds of options, for wide frames and re-packing.
+pub fn wide() -> impl Strategy<Value = Case> {
+    (
+        any::<u64>(),
+        14..22usize,
+        0..8usize,
+        60..700usize,
+        prop_oneof![Just(0), Just(10)],
+    )
+        .prop_map(|(seed, primaries, secondaries, options, bounded)| Case {
+            seed,
+            primaries,
+            secondaries,
+            options,
+            lengths: (4, 6),
+            reach: primaries,
+            bounded,
+            exact: true,
+            turns: 1,
+        })
+}
+
+/// Unchanged by a rotation, but for the assumptions and now and then one item's bounds.
+pub fn symmetric() -> impl Strategy<Value = Case> {
+    (chain(), 2..4usize, 2..5usize).prop_map(|(case, turns, sector)| Case {
+        primaries: 1 + turns * sector,
+        secondaries: turns * (case.secondaries % 3),
+        options: (case.options + 4).min(20) / turns,
+        turns,
+        ..case
+    })
+}
+
+pub fn any_case() -> impl Strategy<Value = Case> {
+    prop_oneof![3 => tiny(), 4 => chain(), 2 => symmetric(), 1 => wide()]
+}
+
+impl Case {
+    /// The model, with costs from -20 to 50.
+    pub fn model(&self) -> Model<()> {
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        let mut builder = Model::builder();
+        // Secondary items come first, so that the engines' numbering differs from the caller's.
+        let secondaries = builder.secondaries(self.secondaries);
+        let sector = (self.primaries / self.turns).max(1);
+        let seed = random.u64(..);
+        let mut primary = |index: usize| {
+            let alike = if random.u8(..30) == 0 {
+                index
+            } else {
+                index % sector
+            };
+            self.primary(
+                &mut builder,
+                &mut fastrand::Rng::with_seed(seed ^ alike as u64),
+            )
+        };
+        let primaries: Vec<_> = (0..self.primaries).map(&mut primary).collect();
+        for _ in 0..if primaries.is_empty() {
+            0
+        } else {
+            self.options
+        } {
+            let start = random.usize(..primaries.len());
+            let mut near: Vec<_> = primaries
+                .iter()
+                .cycle()
+                .skip(start)
+                .take(self.reach.min(self.primaries))
+                .collect();
+            random.shuffle(&mut near);
+            near.truncate(random.usize(self.lengths.0..=self.lengths.1));
+            let mut entries: Vec<Entry> = near.into_iter().map(Entry::from).collect();
+            for (index, &item) in secondaries.iter().enumerate() {
+                let distance = (index * self.primaries / self.secondaries).abs_diff(start);
+                match random.usize(..10) {
+                    _ if distance >= self.reach => {}
+                    0 => entries.push(item.into()),
+                    color @ 1..=3 => entries.push(item.colored(color)),
+                    _ => {}
+                }
+            }
+            random.shuffle(&mut entries);
+            // The last primary item is the hub, which stays in place.
+            let turn = |entry: &Entry| match entry.item().index().checked_sub(self.secondaries) {
+                Some(index) if index + 1 == self.primaries => *entry,
+                Some(index) => primaries[(index + sector) % (self.primaries - 1)].into(),
+                None => {
+                    let item = secondaries
+                        [(entry.item().index() + self.secondaries / self.turns) % self.secondaries];
+                    entry.color().map_or(item.into(), |color| {
+                        item.colored(if self.turns == 3 {
+                            color % 3 + 1
+                        } else {
+                            color
+                        })
+                    })
+                }
+            };
+            for _ in 0..self.turns {
+                builder.option_with_cost((), &entries, random.i64(-20..=50));
+                entries = entries.iter().map(turn).collect();
+            }
+        }
+        builder.build().unwrap()
+    }
+
+    fn primary(&self, builder: &mut ModelBuilder<()>, random: &mut fastrand::Rng) -> Item {
+        let lower = random.usize(0..3);
+        match random.u8(..100) < self.bounded {
+            false => builder.primary(),
+            true if self.exact => builder.bounded(2..=2),
+            true if random.u8(..6) == 0 => builder.bounded(lower..),
+            true => builder.bounded(lower..=lower + random.usize(0..3)),
+        }
+    }
+}
+
+/// A model, with options to require and to forbid.
+#[derive(Debug)]
+pub struct Instance {
+    pub model: Model<()>,
+    pub required: Vec<OptionId>,
+    pub forbidden: Vec<OptionId>,
+}
+
+impl Instance {
+    /// Half of all instances assume nothing.
+    pub fn new(case: &Case) -> Instance {
+        let model = case.model();
+        let mut random = fastrand::Rng::with_seed(!case.seed);
+        let assumes = random.bool() && model.options().len() > 0;
+        let [required, forbidden] = [2, 4].map(|most| {
+            let count = if assumes { random.usize(..=most) } else { 0 };
+            (0..count)
+                .map(|_| OptionId::from_index(random.usize(..model.options().len())))
+                .collect()
+        });
+        Instance {
+            model,
+            required,
+            forbidden,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What the crate's own tests share: random models, random settings, and brute force.
+
+mod cases;
+mod oracle;
+mod planted;
+mod settings;
+mod usage;
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+pub(crate) use cases::{Case, Instance, any_case, chain, symmetric, tiny, wide};
+pub(crate) use planted::Planted;
+pub(crate) use settings::settings;
+pub(crate) use usage::Usage;
+
+use crate::model::{Entry, Model, Problem};
+use crate::runtime::Counters;
+
+/// Runs a property on the same inputs every time. Returns the sum of the counters that it gave.
+pub(crate) fn check<S: Strategy>(
+    cases: u32,
+    strategy: S,
+    property: impl Fn(S::Value) -> Counters,
+) -> Counters {
+    let cases = std::env::var("PROPTEST_CASES")
+        .ok()
+        .and_then(|cases| cases.parse().ok())
+        .unwrap_or(cases);
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 300,
+        ..Config::default()
+    };
+    let total = Cell::new(Counters::default());
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&strategy, |value| {
+        let mut sum = total.get();
+        sum += property(value);
+        total.set(sum);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    total.get()
+}
+
+/// A problem in Knuth's notation, with one-letter colors.
+pub(crate) fn problem_of(items: &str, options: &[&str]) -> Arc<Problem> {
+    let mut builder = Model::builder();
+    let (primaries, secondaries) = items.split_once('|').unwrap_or((items, ""));
+    let mut named = HashMap::new();
+    named.extend(
+        primaries
+            .split_whitespace()
+            .map(|name| (name, builder.primary())),
+    );
+    named.extend(
+        secondaries
+            .split_whitespace()
+            .map(|name| (name, builder.secondary())),
+    );
+    for option in options {
+        let entry = |word: &str| match word.split_once(':') {
+            Some((name, color)) => named[name].colored(color.as_bytes()[0].into()),
+            None => Entry::from(named[word]),
+        };
+        builder.option((), option.split_whitespace().map(entry));
+    }
+    Arc::clone(&builder.build().unwrap().frozen.problem)
+}

@@ -1,0 +1,139 @@
+//! Brute force, written from the definition of a solution and sharing nothing with the engines.
+
+use super::cases::{Instance, tiny};
+use super::check;
+use crate::model::{Item, Model, OptionId, Solution};
+
+/// Whether a set of options is within every upper bound and clash-free. Primary items outside
+/// `heeded` are ignored.
+fn fits(model: &Model<()>, heeded: &[Item], chosen: &[OptionId], option: OptionId) -> bool {
+    model.entries(option).all(|entry| {
+        let mut others = chosen
+            .iter()
+            .flat_map(|&other| model.entries(other))
+            .filter(|other| other.item() == entry.item());
+        match model.bounds(entry.item()) {
+            Some(bounds) => !heeded.contains(&entry.item()) || others.count() < *bounds.end(),
+            None => others.all(|other| other.color().is_some() && other.color() == entry.color()),
+        }
+    })
+}
+
+/// Tries each candidate for the first item that lacks options, or else any candidate, dropping each
+/// once tried.
+fn extend(
+    model: &Model<()>,
+    heeded: &[Item],
+    chosen: &mut Vec<OptionId>,
+    mut candidates: Vec<OptionId>,
+    visit: &mut impl FnMut(&[OptionId]) -> bool,
+) -> bool {
+    let holds =
+        |option: OptionId, item: Item| model.entries(option).any(|entry| entry.item() == item);
+    let lacks = |&&item: &&Item| {
+        chosen.iter().filter(|&&option| holds(option, item)).count()
+            < *model.bounds(item).unwrap().start()
+    };
+    let lacking = heeded.iter().find(lacks);
+    if lacking.is_none() && !visit(chosen) {
+        return false;
+    }
+    candidates.retain(|&option| fits(model, heeded, chosen, option));
+    while let Some(position) = candidates
+        .iter()
+        .position(|&option| lacking.is_none_or(|&item| holds(option, item)))
+    {
+        chosen.push(candidates.remove(position));
+        if !extend(model, heeded, chosen, candidates.clone(), visit) {
+            return false;
+        }
+        chosen.pop();
+    }
+    true
+}
+
+impl Instance {
+    /// Visits solutions until `visit` says false, with only the `heeded` primary items in force.
+    fn visit(&self, heeded: &[Item], mut visit: impl FnMut(&[OptionId]) -> bool) {
+        let mut chosen = Vec::new();
+        for option in self
+            .model
+            .options()
+            .filter(|option| self.required.contains(option))
+        {
+            if self.forbidden.contains(&option) || !fits(&self.model, heeded, &chosen, option) {
+                return;
+            }
+            chosen.push(option);
+        }
+        let is_free =
+            |option: &OptionId| !self.required.contains(option) && !self.forbidden.contains(option);
+        extend(
+            &self.model,
+            heeded,
+            &mut chosen,
+            self.model.options().filter(is_free).collect(),
+            &mut visit,
+        );
+    }
+
+    pub fn is_solvable(&self, heeded: &[Item]) -> bool {
+        let mut solvable = false;
+        self.visit(heeded, |_| {
+            solvable = true;
+            false
+        });
+        solvable
+    }
+
+    /// Every solution, in order.
+    pub fn solutions(&self) -> Vec<Solution> {
+        let primaries: Vec<_> = self
+            .model
+            .items()
+            .filter(|&item| self.model.bounds(item).is_some())
+            .collect();
+        let mut solutions = Vec::new();
+        self.visit(&primaries, |solution| {
+            solutions.push(solution.into());
+            true
+        });
+        solutions.sort();
+        solutions
+    }
+}
+
+#[test]
+fn the_oracle_finds_exactly_the_subsets_that_the_verifier_accepts() {
+    check(400, tiny(), |case| {
+        let instance = Instance::new(&case);
+        let model = &instance.model;
+        let subset = |bits: u32| {
+            Vec::from_iter(
+                model
+                    .options()
+                    .filter(|option| bits >> option.index() & 1 == 1),
+            )
+        };
+        let mut accepted: Vec<Solution> = (0..1 << model.options().len())
+            .map(subset)
+            .filter(|subset| model.verify(subset).is_ok())
+            .filter(|subset| {
+                instance
+                    .required
+                    .iter()
+                    .all(|option| subset.contains(option))
+            })
+            .filter(|subset| {
+                !instance
+                    .forbidden
+                    .iter()
+                    .any(|option| subset.contains(option))
+            })
+            .map(Solution::from)
+            .collect();
+        accepted.sort();
+        assert_eq!(instance.solutions(), accepted);
+        Default::default()
+    });
+}

@@ -1,0 +1,203 @@
+//! Every constant that trades one kind of work for another, and what it trades. None of them can
+//! change an answer.
+//!
+//! *Work* is effort in units of about one processor cycle, as the code that does it reckons it up.
+//! It stands in for the clock in every decision, so that a search on one thread is repeatable.
+
+use std::time::Duration;
+
+/// The values that a search takes from its settings, so that small problems can be made to reach
+/// the paths that only large ones would.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// Work between looks at the limits and the other threads: their delay, against the looking.
+    pub slice: u64,
+    /// Scales each wait before something dear is begun: small queries' time, against large ones'.
+    pub patience: f64,
+    /// Nodes before a leaf is left to the search: the leaf's speed, against the memo and the
+    /// limits.
+    pub leaf_nodes: u64,
+    /// Dead ends to each unit of Luby's sequence: how far a restart gets, against how many there
+    /// are.
+    pub restart_unit: u64,
+    /// Options of undelivered solutions that one of several threads holds: memory, against rounds.
+    pub largest_outbox: usize,
+}
+
+impl Pace {
+    pub const DEFAULT: Pace = Pace {
+        slice: 300_000,
+        patience: 1.0,
+        leaf_nodes: 1 << 14,
+        restart_unit: 100,
+        largest_outbox: 1 << 20,
+    };
+
+    /// A wait, at this patience.
+    pub fn wait(self, usual: u64) -> u64 {
+        (usual as f64 * self.patience) as u64
+    }
+}
+
+// ---- Threads and rounds ----
+
+/// Work on the calling thread before others start: small queries' time, against large ones'
+/// speed-up.
+pub(crate) const SOLO_WORK: u64 = 3_000_000;
+/// The longest round of several threads: how soon callbacks run, against starting the threads.
+pub(crate) const LONGEST_ROUND: Duration = Duration::from_millis(100);
+/// Options of undelivered solutions on one thread: solutions found in vain, against rounds.
+pub(crate) const LARGEST_SOLO_OUTBOX: usize = 1 << 12;
+/// Work to a second, where there is no clock: time limits that come early, against late.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) const WORK_PER_SECOND: u64 = 1_500_000_000;
+
+// ---- Engines ----
+
+/// With more primary items than this, links is kept until this few options are live: copying every
+/// item's state at each node, against following links.
+pub(crate) const SPARSE: usize = 4096;
+/// Bytes that a bitset engine may always have: keeping to a tiny budget, against links' slowness.
+pub(crate) const LEAST_ENGINE_BYTES: usize = 1 << 18;
+/// The most entries of a model whose engine is kept for later queries: memory, against set-up.
+pub(crate) const KEPT_ENTRIES: usize = 1 << 18;
+/// The most engines that are kept, and their most bytes in all: memory, against set-up.
+pub(crate) const KEPT_ENGINES: usize = 256;
+pub(crate) const KEPT_BYTES: usize = 1 << 28;
+/// Work to take one link out and put it back: links' share of time, against the other methods'.
+pub(crate) const LINK_WORK: u64 = 14;
+/// Items that links compares for a branch, and more for each link that the last move took out: a
+/// better branch, against scanning a huge model at every node.
+pub(crate) const SCAN_WINDOW: usize = 2048;
+pub(crate) const SCAN_PER_UNLINK: u64 = 64;
+/// The largest component that links looks for: products found, against the cost of finding none.
+pub(crate) const LARGEST_LINKS_COMPONENT: usize = 4096;
+/// How many times the fewest ways the earliest item may have: memo hits, against wide branches.
+pub(crate) const EARLIEST_LENIENCE: u32 = 4;
+/// Look-ahead begins with items of this few options, and doubles that while it is at most the
+/// second number: cheap items first, against more passes.
+pub(crate) const FIRST_REACH: u16 = 3;
+pub(crate) const LAST_DOUBLED_REACH: u16 = 100;
+/// Nodes that a leaf works on together: hiding a scan's latency, against the nearest cache.
+pub(crate) const LEAF_BATCH: usize = 64;
+/// The most options that one leaf's solutions add to the outbox: the leaf's speed, against memory.
+pub(crate) const LEAF_OUTPUT: u64 = 1 << 20;
+
+// ---- Failure rates ----
+
+/// An item's record is halved at this many tries: steadiness, against following the search.
+pub(crate) const FAILURE_HORIZON: f32 = 4096.0;
+
+// ---- The memo ----
+
+/// Work to look in the memo or store in it, which is mostly cache misses: use, against disuse.
+pub(crate) const MEMO_WORK: u64 = 200;
+/// The most shards: threads that seldom meet and thinning in small steps, against set-up.
+pub(crate) const MOST_SHARDS: usize = 256;
+/// The least bytes of a shard: a useful number of records in each, against the number of shards.
+pub(crate) const LEAST_SHARD_BYTES: usize = 1 << 18;
+/// Each power of two that divides a depth, up to the second number, is worth the first number of
+/// doublings of work: keeping whole layers, against keeping costly counts.
+pub(crate) const LAYER_WORTH: u32 = 3;
+pub(crate) const MOST_LAYER_POWERS: u32 = 6;
+/// The longest key, in words: hits on huge models, against keys that cost more than a node.
+pub(crate) const MOST_KEY_WORDS: usize = 1024;
+/// The words of all the keys on one path: hits deep down, against memory beyond the budget.
+pub(crate) const MOST_PATH_KEY_WORDS: usize = 1 << 20;
+/// Guards are chosen among this many primary items of an option: shared keys, against set-up.
+pub(crate) const GUARD_CANDIDATES: usize = 8;
+
+// ---- The tuner ----
+
+/// Work before speed-ups with a start-up cost are used, and more for each entry: small queries'
+/// time, against large ones'.
+pub(crate) const WARM_UP: u64 = 1_500_000;
+pub(crate) const WARM_UP_PER_ENTRY: u64 = 20;
+/// The reach of look-ahead at each effort: finer tuning, against more trials.
+pub(crate) const REACHES: [u16; 5] = [0, 3, 10, 40, u16::MAX];
+/// A technique that costs less than this part of a subtree is just used: overhead, against trials.
+pub(crate) const NEGLIGIBLE: f32 = 1.0 / 40.0;
+/// Standard errors that end a trial early: wrong verdicts, against time under the worse tactic.
+pub(crate) const CONVINCING: f64 = 2.5;
+/// The fewest and the most subtrees of a trial: the same trade.
+pub(crate) const SHORTEST_TRIAL: u32 = 24;
+pub(crate) const LONGEST_TRIAL: u32 = 4096;
+/// A band's work before it tries doing without leaves: a rare gain, against a tenfold loss.
+pub(crate) const LEAF_PATIENCE: f32 = 5e7;
+/// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
+/// following the search.
+pub(crate) const BAND_HORIZON: f32 = 256.0;
+pub(crate) const HIT_HORIZON: f32 = 16_384.0;
+/// The hit rate above which branches go to the earliest item: recurring sub-problems, against
+/// narrow branches.
+pub(crate) const EARLIEST_HIT_RATE: f32 = 0.15;
+/// Components are looked for at one node in this many even where that has not paid, and at so many
+/// before a band knows anything: products missed, against floods in vain.
+pub(crate) const COMPONENT_RETRY: u32 = 128;
+
+// ---- Symmetry ----
+
+/// Work of a count before symmetry is looked for, and more for each entry: short counts' time,
+/// against work that is thrown away.
+pub(crate) const SYMMETRY_PATIENCE: u64 = 2_000_000;
+pub(crate) const SYMMETRY_PATIENCE_PER_ENTRY: u64 = 100;
+/// The most entries of a model that is examined: symmetry, against a graph several times its size.
+pub(crate) const MOST_SYMMETRY_ENTRIES: usize = 1 << 22;
+/// Work to spend on it, more for each entry, and at most: symmetries found, against the search
+/// where there are none, and the half second in which no limit is looked at.
+pub(crate) const SYMMETRY_WORK: i64 = 30_000_000;
+pub(crate) const SYMMETRY_WORK_PER_ENTRY: i64 = 2000;
+pub(crate) const MOST_SYMMETRY_WORK: i64 = 1 << 30;
+/// Cubes examined in vain, at first and for each success: deeper symmetry, against wasted graphs.
+pub(crate) const SYMMETRY_TRIES: u32 = 2;
+/// Items tried as the one to divide by: fewer classes, against a refinement for each.
+pub(crate) const SYMMETRY_CANDIDATES: usize = 8;
+/// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
+pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
+
+// ---- The Lagrangian bound ----
+
+/// Passes over the items at the first node of a cube, and at later ones: a tight bound, against its
+/// cost.
+pub(crate) const FIRST_PASSES: usize = 100;
+pub(crate) const LATER_PASSES: usize = 12;
+/// Passes go on while the last closed this part of the gap: the same trade.
+pub(crate) const WORTHWHILE_PASS: f64 = 0.04;
+/// Where depth times live options is above the first number, a node is priced only once one option
+/// in the second has died: a tight bound, against quadratic time and memory on a long path.
+pub(crate) const DEEP_PRICING: usize = 1 << 20;
+pub(crate) const REPRICE_LOSS: usize = 16;
+
+// ---- Restarts ----
+
+/// Dead ends of the complete search before restarts begin: easy queries' time, against hard ones'.
+pub(crate) const RESTART_PATIENCE: u64 = 600;
+/// Restarts get as much work as the complete search up to this much, and little beyond: luck,
+/// against proving that there is no solution.
+pub(crate) const RESTART_EQUAL_WORK: u64 = 1 << 32;
+
+// ---- Estimates and splitting ----
+
+/// The part of an estimate's time that goes to a real count: exact answers, against more probes.
+pub(crate) const ESTIMATE_COUNTING_SHARE: f64 = 0.3;
+/// The work of the subtree that ends a probe, for an estimate and for a split: each probe's
+/// variance, against their number.
+pub(crate) const ESTIMATE_PROBE_WORK: u64 = 400_000;
+pub(crate) const SPLIT_PROBE_WORK: u64 = 150_000;
+/// Memo hits at one node in this many mean that probes overrate the time: warnings, against none.
+pub(crate) const TELLING_HITS: u64 = 200;
+/// The fewest cubes of a part, and the most on average: even parts, against starting each cube.
+pub(crate) const LEAST_CUBES_PER_PART: usize = 16;
+pub(crate) const MOST_CUBES_PER_PART: usize = 256;
+/// The largest share of a part that one cube should be: the same trade.
+pub(crate) const LARGEST_CUBE: f64 = 0.125;
+/// The share of the estimated count that probing takes, and its most work: even parts, against the
+/// time to split.
+pub(crate) const PROBING_SHARE: f64 = 0.01;
+pub(crate) const MOST_PROBING_WORK: f64 = 1e11;
+/// The most probes of one cube, and the rounds at the root that are thrown away: the same trade.
+pub(crate) const MOST_PROBES: f64 = 500.0;
+pub(crate) const WARM_UP_ROUNDS: usize = 3;
+/// Work that a split may always take before it tries the count itself: small counts that are
+/// really divided, against a split that costs more than its count.
+pub(crate) const SPLIT_PATIENCE: u64 = 100_000_000;
