@@ -77,6 +77,8 @@ mod search;
 mod solver;
 #[cfg(feature = "files")]
 pub mod store;
+#[cfg(feature = "files")]
+mod text;
 pub mod variables;
 
 pub use count::{Count, ParseCountError};

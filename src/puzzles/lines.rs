@@ -1,11 +1,12 @@
-//! The lines of a text file of any size, as people's tools save it: UTF-8, or UTF-16 with a
-//! byte-order mark, with any line endings.
+//! The lines of a text file of any size, with any line endings.
+//!
+//! Each line is decoded alone, so files that were joined end to end may keep their byte-order
+//! marks.
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
-use super::PuzzleError;
+use super::error::PuzzleError;
+use crate::text::{self, Stream};
 
 /// A longer line is an error.
 const LONGEST_LINE: usize = 1 << 16;
@@ -15,7 +16,7 @@ const HOPELESS_LINE: usize = 1 << 26;
 
 #[derive(Debug)]
 pub(super) struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<Stream<R>>,
     /// The number of the last line given.
     pub number: usize,
     after_return: bool,
@@ -24,12 +25,8 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
-        let decoder = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input);
         Lines {
-            input: BufReader::with_capacity(1 << 16, decoder),
+            input: BufReader::with_capacity(1 << 16, text::stream(input)),
             number: 0,
             after_return: false,
             ended: false,
@@ -38,7 +35,8 @@ impl<R: Read> Lines<R> {
 
     /// The start of the next line, and its whole length.
     fn read(&mut self) -> io::Result<Option<(Vec<u8>, usize)>> {
-        let (mut line, mut length) = (Vec::new(), 0);
+        let mut line = Vec::new();
+        let mut length = 0;
         while length < HOPELESS_LINE {
             let buffer = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -78,20 +76,20 @@ impl<R: Read> Iterator for Lines<R> {
         }
         let read = self.read().transpose()?;
         self.number += 1;
-        let fault = match read {
+        let (line, length) = match read {
+            Ok(read) => read,
             Err(error) => return Some(Err(PuzzleError::new(error.to_string()))),
-            Ok((line, _)) if line.contains(&0) => {
-                "a NUL byte: this is not text, or it is UTF-16 with no byte-order mark; save it as UTF-8".into()
-            }
-            Ok((_, length)) if length > LONGEST_LINE => {
+        };
+        let fault = match text::decode(&line) {
+            // The start of a long line may end in the middle of a character.
+            _ if length > LONGEST_LINE && !line.contains(&0) => {
                 self.ended = length >= HOPELESS_LINE;
                 format!("the line is longer than the limit of {LONGEST_LINE} bytes")
             }
-            Ok((line, _)) => {
+            Err(not_text) => not_text.to_string(),
+            Ok(text) => {
                 self.ended = false;
-                let text = String::from_utf8(line).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
-                // Files that were joined end to end keep their byte-order marks.
-                return Some(Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)));
+                return Some(Ok(text.into_owned()));
             }
         };
         Some(Err(PuzzleError::at(self.number, fault)))
