@@ -2,10 +2,11 @@
 
 use std::borrow::Borrow;
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 use std::hash::Hash;
 
 use super::compile::{Table, compile};
-use super::{Domain, Network, NetworkError, Variable};
+use super::network::{Domain, Network, Variable};
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
 /// values of all the variables of an `all_different`. A later release may raise it.
@@ -21,6 +22,13 @@ pub struct NetworkBuilder<V> {
     tables: Vec<Table>,
     all_different: Vec<Vec<usize>>,
     mistake: Option<NetworkError>,
+}
+
+impl<V: Clone + Eq + Hash> Network<V> {
+    /// Starts a network.
+    pub fn builder() -> NetworkBuilder<V> {
+        NetworkBuilder::new()
+    }
 }
 
 impl<V: Clone + Eq + Hash> Default for NetworkBuilder<V> {
@@ -63,10 +71,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             positions: HashMap::new(),
             first_option: self.costs.len(),
         };
-        let values = values.into_iter();
-        for (value, cost) in self.limited(values, || {
-            format!("the values of variable {:?}", domain.name)
-        }) {
+        let what = || format!("the values of variable {:?}", domain.name);
+        for (value, cost) in self.limited(values.into_iter(), what) {
             if !domain.positions.contains_key(&value) {
                 domain.positions.insert(value.clone(), domain.values.len());
                 domain.values.push(value);
@@ -88,13 +94,10 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
                 scope: Vec::new(),
                 rows: BTreeSet::new(),
             });
-        } else if self.fits(
-            scope
-                .iter()
-                .map(|&variable| self.domains[variable].values.len())
-                .sum(),
-            || format!("the values of {name}"),
-        ) {
+            return;
+        }
+        let values = self.domain_sizes(&scope).sum();
+        if self.fits(values, || format!("the values of {name}")) {
             self.all_different.push(scope);
         }
     }
@@ -105,7 +108,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// ```
     /// # use quadrille::variables::Network;
     /// let mut builder = Network::builder();
-    /// let (dish, wine) = (builder.variable("dish", ["fish", "beef"]), builder.variable("wine", ["red", "white"]));
+    /// let dish = builder.variable("dish", ["fish", "beef"]);
+    /// let wine = builder.variable("wine", ["red", "white"]);
     /// builder.allowed([dish, wine], [["fish", "white"], ["beef", "red"]]);
     /// assert_eq!(builder.build()?.model().count(), 2);
     /// # Ok::<(), quadrille::variables::NetworkError>(())
@@ -119,11 +123,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             return;
         };
         let mut rows = BTreeSet::new();
-        for (number, tuple) in self
-            .limited(tuples.into_iter(), || format!("the tuples of {name}"))
-            .into_iter()
-            .enumerate()
-        {
+        let tuples = self.limited(tuples.into_iter(), || format!("the tuples of {name}"));
+        for (number, tuple) in tuples.iter().enumerate() {
             let tuple = tuple.as_ref();
             if tuple.len() != scope.len() {
                 return self.refuse(format!(
@@ -163,14 +164,14 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         let Some((scope, name)) = self.scope("predicate", variables) else {
             return;
         };
-        let combinations = scope.iter().fold(1, |product: usize, &variable| {
-            product.saturating_mul(self.domains[variable].values.len())
-        });
+        let combinations = self.domain_sizes(&scope).fold(1, usize::saturating_mul);
         if !self.fits(combinations, || format!("the combinations of {name}")) {
             return;
         }
         let domains = Vec::from_iter(scope.iter().map(|&variable| &self.domains[variable].values));
-        let (mut rows, mut row, mut values) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let mut rows = BTreeSet::new();
+        let mut row = Vec::new();
+        let mut values = Vec::new();
         for mut rest in 0..combinations {
             row.clear();
             values.clear();
@@ -193,7 +194,9 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// Names the first variable or constraint past [`MAX_EXPANSION`], tuple of the wrong length, or
     /// variable that this builder did not make.
     pub fn build(self) -> Result<Network<V>, NetworkError> {
-        self.mistake.map_or(Ok(()), Err)?;
+        if let Some(mistake) = self.mistake {
+            return Err(mistake);
+        }
         let model = compile(
             &self.domains,
             &self.costs,
@@ -204,6 +207,12 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             model: model.map_err(|error| NetworkError(error.to_string()))?,
             domains: self.domains,
         })
+    }
+
+    fn domain_sizes(&self, scope: &[usize]) -> impl Iterator<Item = usize> {
+        scope
+            .iter()
+            .map(|&variable| self.domains[variable].values.len())
     }
 
     /// A constraint's variables and its name, unless there has been a mistake.
@@ -231,14 +240,15 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
 
     /// All that an iterator gives, or nothing if that is too much.
     fn limited<T>(&mut self, items: impl Iterator<Item = T>, what: impl Fn() -> String) -> Vec<T> {
-        let wanted = if self.fits(items.size_hint().0, &what) {
-            MAX_EXPANSION + 1
+        if !self.fits(items.size_hint().0, &what) {
+            return Vec::new();
+        }
+        let all = Vec::from_iter(items.take(MAX_EXPANSION + 1));
+        if self.fits(all.len(), what) {
+            all
         } else {
-            0
-        };
-        Some(Vec::from_iter(items.take(wanted)))
-            .filter(|all| self.fits(all.len(), what))
-            .unwrap_or_default()
+            Vec::new()
+        }
     }
 
     fn fits(&mut self, size: usize, what: impl Fn() -> String) -> bool {
@@ -255,3 +265,15 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         self.mistake.get_or_insert(NetworkError(message));
     }
 }
+
+/// Why [`NetworkBuilder::build`] refused a network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NetworkError(String);
+
+impl fmt::Display for NetworkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NetworkError {}

@@ -8,8 +8,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use super::{Domain, Variable};
-use crate::{BuildError, Entry, Item, Model};
+use super::network::{Domain, Variable};
+use crate::model::{BuildError, Entry, Item, Model};
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
@@ -35,20 +35,20 @@ pub(super) fn compile<V: Eq + Hash>(
     }
     let mut colors: Vec<Option<Item>> = vec![None; domains.len()];
     for variable in BTreeSet::from_iter(tables.iter().flat_map(|table| &table.scope).copied()) {
-        let (domain, item) = (&domains[variable], builder.secondary());
+        let domain = &domains[variable];
+        let item = builder.secondary();
         colors[variable] = Some(builder.name(item, format!("value of {}", domain.name)));
-        (0..domain.values.len())
-            .for_each(|value| entries[domain.first_option + value].push(item.colored(value)));
+        for value in 0..domain.values.len() {
+            entries[domain.first_option + value].push(item.colored(value));
+        }
     }
     for scope in all_different {
         let mut items = HashMap::new();
         for domain in scope.iter().map(|&variable| &domains[variable]) {
-            for (value, entries) in domain
-                .values
-                .iter()
-                .zip(&mut entries[domain.first_option..])
-            {
-                entries.push((*items.entry(value).or_insert_with(|| builder.secondary())).into());
+            let options = &mut entries[domain.first_option..];
+            for (value, option) in domain.values.iter().zip(options) {
+                let item = *items.entry(value).or_insert_with(|| builder.secondary());
+                option.push(item.into());
             }
         }
     }

@@ -1,9 +1,82 @@
+use std::collections::BTreeSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use quadrille::Engine;
 use quadrille::variables::{Network, NetworkBuilder, Variable};
 
 use crate::seeded;
+
+/// Four variables, each of whose values is also its cost. A scope holds their positions.
+struct Problem {
+    domains: Vec<Vec<u8>>,
+    different: Vec<Vec<usize>>,
+    tables: Vec<(Vec<usize>, Vec<Vec<u8>>)>,
+    /// The most that a + 2b + c may be.
+    sums: Vec<([usize; 3], u8)>,
+}
+
+impl Problem {
+    fn network(&self) -> (Network<u8>, [Variable; 4]) {
+        let mut builder = Network::builder();
+        let variables = [0, 1, 2, 3].map(|at| {
+            let costed = self.domains[at]
+                .iter()
+                .map(|&value| (value, i64::from(value)));
+            builder.variable_with_costs("v", costed)
+        });
+        for scope in &self.different {
+            builder.all_different(scope.iter().map(|&at| variables[at]));
+        }
+        for (scope, tuples) in &self.tables {
+            builder.allowed(scope.iter().map(|&at| variables[at]), tuples);
+        }
+        for &(scope, most) in &self.sums {
+            builder.predicate(scope.map(|at| variables[at]), |[a, b, c]| {
+                a + 2 * b + c <= most
+            });
+        }
+        (builder.build().unwrap(), variables)
+    }
+
+    fn allows(&self, values: &[u8; 4]) -> bool {
+        let pick = |scope: &[usize]| Vec::from_iter(scope.iter().map(|&at| values[at]));
+        let differ = |scope: &Vec<usize>| BTreeSet::from_iter(pick(scope)).len() == scope.len();
+        let is_low =
+            |&([a, b, c], most): &([usize; 3], u8)| values[a] + 2 * values[b] + values[c] <= most;
+        values
+            .iter()
+            .zip(&self.domains)
+            .all(|(value, domain)| domain.contains(value))
+            && self.different.iter().all(differ)
+            && self
+                .tables
+                .iter()
+                .all(|(scope, tuples)| tuples.contains(&pick(scope)))
+            && self.sums.iter().all(is_low)
+    }
+
+    fn check_against_brute_force(&self) {
+        let all = (0..=255u8).map(|code| [6, 4, 2, 0].map(|shift| code >> shift & 3));
+        let expected = Vec::from_iter(all.filter(|values| self.allows(values)));
+        let costs = expected
+            .iter()
+            .map(|values| i64::from(values.iter().sum::<u8>()));
+        let least = costs.min();
+        let (network, variables) = self.network();
+        for engine in [Engine::Links, Engine::Bitset] {
+            let solver = || network.model().solver().engine(engine);
+            let mut found = Vec::new();
+            for solution in solver().solutions() {
+                let values = network.values(&solution.unwrap());
+                found.push(variables.map(|variable| values[variable]));
+            }
+            found.sort_unstable();
+            assert_eq!(found, expected);
+            assert_eq!(solver().minimize().unwrap().map(|best| best.cost()), least);
+        }
+    }
+}
 
 proptest! {
     #![proptest_config(seeded(500))]
@@ -17,29 +90,7 @@ proptest! {
         tables in vec((vec(0..4usize, 2), vec(vec(0..5u8, 2), 0..25)), 0..3),
         sums in vec(([0..4usize, 0..4, 0..4], 2..9u8), 0..2),
     ) {
-        let mut builder = Network::builder();
-        let costed = |domain: &Vec<u8>| Vec::from_iter(domain.iter().map(|&value| (value, i64::from(value))));
-        let variables = Vec::from_iter(domains.iter().map(|domain| builder.variable_with_costs("v", costed(domain))));
-        different.iter().for_each(|scope| builder.all_different(scope.iter().map(|&at| variables[at])));
-        tables.iter().for_each(|(scope, tuples)| builder.allowed(scope.iter().map(|&at| variables[at]), tuples));
-        sums.iter().for_each(|(scope, most)| builder.predicate(scope.map(|at| variables[at]), |[a, b, c]| a + 2 * b + c <= *most));
-        let network = builder.build().unwrap();
-
-        let mut expected = Vec::from_iter((0..=255u8).map(|code| [6, 4, 2, 0].map(|shift| code >> shift & 3)));
-        expected.retain(|values| {
-            values.iter().zip(&domains).all(|(value, domain)| domain.contains(value))
-                && different.iter().all(|scope| (0..scope.len()).all(|a| (0..a).all(|b| values[scope[a]] != values[scope[b]])))
-                && tables.iter().all(|(scope, tuples)| tuples.contains(&vec![values[scope[0]], values[scope[1]]]))
-                && sums.iter().all(|&([a, b, c], most)| values[a] + 2 * values[b] + values[c] <= most)
-        });
-        for engine in [Engine::Links, Engine::Bitset] {
-            let solver = || network.model().solver().engine(engine);
-            let mut found = Vec::from_iter(solver().solutions().map(|all| [0, 1, 2, 3].map(|at| network.values(all.as_ref().unwrap())[variables[at]])));
-            found.sort_unstable();
-            prop_assert_eq!(&found, &expected);
-            let least = expected.iter().map(|values| i64::from(values.iter().sum::<u8>())).min();
-            prop_assert_eq!(solver().minimize().unwrap().map(|best| best.cost()), least);
-        }
+        Problem { domains, different, tables, sums }.check_against_brute_force();
     }
 }
 
