@@ -7,8 +7,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use super::error::ExportError;
 use super::sheet::Sheet;
-use super::{ExportError, MAX_FILE_BYTES};
+use super::source::MAX_FILE_BYTES;
 
 /// Up to this many literals, forbidding each pair takes no more clauses than a counter.
 const MOST_PAIRWISE: usize = 8;
@@ -33,21 +34,29 @@ impl Formula {
     }
 
     fn clause(&mut self, literals: &[i64]) {
-        if !literals.contains(&TRUE) {
-            for literal in literals.iter().filter(|&&literal| literal != FALSE) {
-                let _ = write!(self.text, "{literal} ");
-            }
-            self.text.push_str("0\n");
-            self.clauses += 1;
+        if literals.contains(&TRUE) {
+            return;
         }
+        if literals.iter().all(|&literal| literal == FALSE) {
+            // Some solvers reject an empty clause, so contradict a new variable instead.
+            let variable = self.variable();
+            self.clause(&[variable]);
+            self.clause(&[-variable]);
+            return;
+        }
+        for literal in literals.iter().filter(|&&literal| literal != FALSE) {
+            let _ = write!(self.text, "{literal} ");
+        }
+        self.text.push_str("0\n");
+        self.clauses += 1;
     }
 
     /// A variable that is true when any of `literals` is.
     fn any(&mut self, literals: &[i64]) -> i64 {
         let any = self.variable();
-        literals
-            .iter()
-            .for_each(|&literal| self.clause(&[-literal, any]));
+        for &literal in literals {
+            self.clause(&[-literal, any]);
+        }
         self.clause(&[&[-any], literals].concat());
         any
     }
@@ -59,9 +68,9 @@ impl Formula {
         }
         if upper == 1 && literals.len() <= MOST_PAIRWISE {
             for (position, first) in literals.iter().enumerate() {
-                literals[..position]
-                    .iter()
-                    .for_each(|second| self.clause(&[-first, -second]));
+                for second in &literals[..position] {
+                    self.clause(&[-first, -second]);
+                }
             }
             return Ok(());
         }
@@ -72,12 +81,8 @@ impl Formula {
         } else {
             return Ok(());
         };
-        if self
-            .text
-            .len()
-            .saturating_add(literals.len().saturating_mul(height * COUNTER_CELL_BYTES))
-            > MAX_FILE_BYTES
-        {
+        let counter_bytes = literals.len().saturating_mul(height * COUNTER_CELL_BYTES);
+        if self.text.len().saturating_add(counter_bytes) > MAX_FILE_BYTES {
             return Err(ExportError(format!(
                 "the CNF would be larger than the limit of {} MiB",
                 MAX_FILE_BYTES >> 20
@@ -89,8 +94,9 @@ impl Formula {
         for (position, &literal) in literals.iter().enumerate() {
             self.clause(&[-literal, -at_least.get(upper).unwrap_or(&FALSE)]);
             for count in (1..=height.min(position + 1)).rev() {
-                let (now, before, one_fewer) =
-                    (self.variable(), at_least[count], at_least[count - 1]);
+                let now = self.variable();
+                let before = at_least[count];
+                let one_fewer = at_least[count - 1];
                 self.clause(&[-before, now]);
                 self.clause(&[-one_fewer, -literal, now]);
                 self.clause(&[-now, before, literal]);
@@ -121,12 +127,10 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
         if !row.has_primary {
             formula.clause(&[-variable]);
         }
-        sheet.cells(row).iter().for_each(|&(item, color)| {
-            holders[item as usize]
-                .entry(color)
-                .or_default()
-                .push(variable)
-        });
+        for &(item, color) in sheet.cells(row) {
+            let options = holders[item as usize].entry(color).or_default();
+            options.push(variable);
+        }
     }
     for (column, mut by_color) in sheet.columns.iter().zip(holders) {
         // All the options of one color count as a single use.
@@ -142,6 +146,7 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
     } = formula;
     let options = sheet.rows.len();
     Ok(format!(
-        "c Exact cover as CNF. The first {options} variables are the options, in order.\np cnf {variables} {clauses}\n{text}"
+        "c Exact cover as CNF. The first {options} variables are the options, in order.\n\
+         p cnf {variables} {clauses}\n{text}"
     ))
 }

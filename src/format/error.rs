@@ -94,7 +94,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// The line concerned, from 1.
+    /// The line concerned, from 1. It is 0 in a binary file, which has no lines.
     pub fn line(&self) -> usize {
         self.line
     }
@@ -102,11 +102,14 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
+        match self.line {
+            0 => f.write_str(&self.message),
+            line => write!(f, "line {line}: {}", self.message),
+        }
     }
 }
 
-/// What a [`Target`](super::Target) cannot express.
+/// What a [`Target`](crate::format::Target) cannot express.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExportError(pub(super) String);
 

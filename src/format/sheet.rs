@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::error::{Warning, quote};
-use crate::{BuildError, Entry, Model, OptionId};
+use super::lookalikes::Lookalikes;
+use crate::model::{BuildError, Entry, Model, OptionId};
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
@@ -24,6 +25,8 @@ pub(super) struct Row {
     /// What to show for it, which is its label if it `is_labeled`.
     pub text: Box<str>,
     pub is_labeled: bool,
+    /// Whether its label is a JSON number.
+    pub is_numbered: bool,
     pub has_primary: bool,
 }
 
@@ -33,6 +36,8 @@ pub(super) type Cell = (u32, Option<u32>);
 /// What a reader knows of an option beside its entries.
 pub(super) enum Caption<'a> {
     Label(&'a str),
+    /// A label that is a JSON number, as it was written.
+    Number(&'a str),
     Line(&'a str),
     None,
 }
@@ -46,6 +51,7 @@ pub(super) struct Sheet {
     cells: Vec<Cell>,
     column_numbers: HashMap<String, u32>,
     color_numbers: HashMap<String, u32>,
+    lookalikes: Lookalikes,
 }
 
 impl Sheet {
@@ -56,9 +62,10 @@ impl Sheet {
                 quote(name)
             ));
         }
+        let number = self.columns.len() as u32;
         if self
             .column_numbers
-            .insert(name.to_owned(), self.columns.len() as u32)
+            .insert(name.to_owned(), number)
             .is_some()
         {
             return Err(format!("item {} is declared twice", quote(name)));
@@ -95,57 +102,78 @@ impl Sheet {
             ));
         }
         column.degree += 1;
-        let color = color.map(|color| {
-            self.color_numbers.get(color).copied().unwrap_or_else(|| {
-                self.color_numbers
-                    .insert(color.to_owned(), self.colors.len() as u32);
-                self.colors.push(color.to_owned());
-                self.colors.len() as u32 - 1
-            })
-        });
+        let color = color.map(|color| self.color_number(color));
         self.cells.push((item, color));
         Ok(())
     }
 
+    /// Adds an entry to the option being read, by its item's name.
+    pub fn add_named(&mut self, name: &str, color: Option<&str>) -> Result<(), String> {
+        self.add(self.find(name)?, color)
+    }
+
+    fn color_number(&mut self, color: &str) -> u32 {
+        if let Some(&number) = self.color_numbers.get(color) {
+            return number;
+        }
+        let number = self.colors.len() as u32;
+        self.color_numbers.insert(color.to_owned(), number);
+        self.colors.push(color.to_owned());
+        number
+    }
+
     /// Ends the option being read, which is on `line`.
     pub fn end_row(&mut self, line: usize, cost: i64, caption: Caption<'_>) {
-        let cells = self.rows.last().map_or(0, |row| row.cells.end)..self.cells.len();
-        let has_primary = self.cells[cells.clone()]
-            .iter()
-            .any(|cell| self.columns[cell.0 as usize].bounds.is_some());
+        let start = self.rows.last().map_or(0, |row| row.cells.end);
+        let cells = start..self.cells.len();
+        let is_primary = |&(item, _): &Cell| self.columns[item as usize].bounds.is_some();
+        let has_primary = self.cells[start..].iter().any(is_primary);
         if !has_primary {
+            let position = self.rows.len();
             self.warn(
                 line,
-                format!(
-                    "option {} has no primary item, and is left out",
-                    self.rows.len()
-                ),
+                format!("option {position} has no primary item, and is left out"),
             );
         }
-        let spell = |&(item, color): &Cell| {
-            let name = &self.columns[item as usize].name;
-            color.map_or_else(
-                || name.clone(),
-                |color| format!("{name}:{}", self.colors[color as usize]),
-            )
-        };
+        for message in self.lookalikes.check(&self.colors) {
+            self.warn(line, message);
+        }
         let text = match caption {
-            Caption::Label(text) | Caption::Line(text) => text.into(),
-            Caption::None => Vec::from_iter(self.cells[cells.clone()].iter().map(spell))
-                .join(" ")
-                .into(),
+            Caption::Label(text) | Caption::Number(text) | Caption::Line(text) => text.into(),
+            Caption::None => self.spell(&self.cells[start..]).into(),
         };
         self.rows.push(Row {
             cells,
             cost,
             text,
-            is_labeled: matches!(caption, Caption::Label(_)),
+            is_labeled: matches!(caption, Caption::Label(_) | Caption::Number(_)),
+            is_numbered: matches!(caption, Caption::Number(_)),
             has_primary,
         });
     }
 
-    pub fn warn(&mut self, line: usize, message: String) {
+    /// Entries as DLX text has them.
+    fn spell(&self, cells: &[Cell]) -> String {
+        let entry = |&(item, color): &Cell| {
+            let name = &self.columns[item as usize].name;
+            match color {
+                Some(color) => format!("{name}:{}", self.colors[color as usize]),
+                None => name.clone(),
+            }
+        };
+        Vec::from_iter(cells.iter().map(entry)).join(" ")
+    }
+
+    pub fn warn(&mut self, line: usize, message: impl Into<String>) {
+        let message = message.into();
         self.warnings.push(Warning { line, message });
+    }
+
+    /// Warns of how the whole file was read, ahead of any warning about its parts.
+    pub fn warn_first(&mut self, message: &str) {
+        let line = 1;
+        let message = message.to_owned();
+        self.warnings.insert(0, Warning { line, message });
     }
 
     pub fn cells(&self, row: &Row) -> &[Cell] {
@@ -177,27 +205,20 @@ impl Sheet {
     pub fn of_model<L>(model: &Model<L>, mut label: impl FnMut(&L) -> Option<String>) -> Sheet {
         const VALID: &str = "a built model obeys the rules";
         let mut sheet = Sheet::default();
-        for (item, name) in model.items().zip(unique_names(
-            model.items().map(|item| model.name(item)),
-            "i",
-        )) {
-            sheet
-                .declare(&name, model.bounds(item).map(|bounds| bounds.into_inner()))
-                .expect(VALID);
+        let names = unique_names(model.items().map(|item| model.name(item)), "i");
+        for (item, name) in model.items().zip(names) {
+            let bounds = model.bounds(item).map(|bounds| bounds.into_inner());
+            sheet.declare(&name, bounds).expect(VALID);
         }
         for option in model.options() {
             for entry in model.entries(option) {
                 let color = entry.color().map(|color| color.to_string());
-                sheet
-                    .add(entry.item().index() as u32, color.as_deref())
-                    .expect(VALID);
+                let item = entry.item().index() as u32;
+                sheet.add(item, color.as_deref()).expect(VALID);
             }
             let label = label(model.label(option));
-            sheet.end_row(
-                0,
-                model.cost(option),
-                label.as_deref().map_or(Caption::None, Caption::Label),
-            );
+            let caption = label.as_deref().map_or(Caption::None, Caption::Label);
+            sheet.end_row(0, model.cost(option), caption);
         }
         sheet
     }

@@ -74,30 +74,51 @@ fn check_first<L>(model: &Model<L>) {
     }
 }
 
+fn check_model_readers(bytes: &[u8]) {
+    let formats = [Format::Dlx, Format::Json, Format::Matrix, Format::Sets];
+    let forced = formats.map(|format| Reader::new().format(format));
+    for reader in forced.into_iter().chain([Reader::new()]) {
+        let Ok(file) = reader.read(bytes) else {
+            continue;
+        };
+        check_first(file.model());
+        let copy = read(file.export(Target::Json).unwrap());
+        assert_eq!(copy.model().count(), file.model().count());
+    }
+}
+
+fn check_sudoku_reader(bytes: &[u8]) {
+    for record in sudoku::Reader::new(bytes) {
+        match record {
+            Err(error) => assert!(error.line().is_some()),
+            Ok(record) => {
+                let puzzle = record.puzzle();
+                if let Some(solution) = Sudoku::new(puzzle.side()).unwrap().solve(puzzle) {
+                    let mut pairs = solution.cells().iter().zip(puzzle.cells());
+                    assert!(pairs.all(|(digit, clue)| [0, *digit].contains(clue)));
+                }
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
     fn model_readers_survive(bytes in damaged(model_files())) {
-        let forced = [Format::Dlx, Format::Json, Format::Matrix].map(|format| Reader::new().format(format));
-        for file in forced.iter().chain([&Reader::new()]).filter_map(|reader| reader.read(&bytes[..]).ok()) {
-            check_first(file.model());
-            prop_assert_eq!(read(file.export(Target::Json).unwrap()).model().count(), file.model().count());
-        }
+        check_model_readers(&bytes);
+    }
+
+    #[test]
+    fn the_npy_reader_survives(seed: u64) {
+        let whole = formats::npy(1, "<i2", "True", "(2, 2)", &[1, 0, 0, 0, 0, 0, 1, 0]);
+        check_model_readers(&damage(whole, &mut fastrand::Rng::with_seed(seed)));
     }
 
     #[test]
     fn the_sudoku_reader_survives(bytes in damaged(sudoku_files::forms())) {
-        for record in sudoku::Reader::new(&bytes[..]) {
-            match record {
-                Err(error) => prop_assert!(error.line().is_some()),
-                Ok(record) => {
-                    let solution = Sudoku::new(record.puzzle().side()).unwrap().solve(record.puzzle());
-                    let mut pairs = solution.iter().flat_map(|solution| solution.cells().iter().zip(record.puzzle().cells()));
-                    prop_assert!(pairs.all(|(digit, clue)| [0, *digit].contains(clue)));
-                }
-            }
-        }
+        check_sudoku_reader(&bytes);
     }
 
     #[test]
@@ -110,7 +131,8 @@ proptest! {
     #[test]
     fn a_damaged_checkpoint_is_refused_or_unchanged(seed: u64) {
         let text = include_str!("../fixtures/count-v1.json");
-        if let Ok(loaded) = serde_json::from_slice::<Checkpoint>(&damage(text.into(), &mut fastrand::Rng::with_seed(seed))) {
+        let bytes = damage(text.into(), &mut fastrand::Rng::with_seed(seed));
+        if let Ok(loaded) = serde_json::from_slice::<Checkpoint>(&bytes) {
             prop_assert_eq!(loaded, serde_json::from_str(text).unwrap());
         }
     }

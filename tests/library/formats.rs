@@ -1,146 +1,53 @@
-use batsat::{BasicSolver, Lit, SolverInterface, lbool};
-use proptest::prelude::*;
-use quadrille::Model;
-use quadrille::format::{Format, ModelFile, Reader, Target};
+//! Reading model files.
 
-use crate::{as_saved, read, seeded};
+use quadrille::format::{ModelFile, Reader, Target};
+use quadrille::puzzles::tiling::TilingBuilder;
+
+use crate::{as_saved, read};
 
 /// Each solution as positions in the file, with its cost.
-fn solutions(file: &ModelFile) -> Vec<(Vec<usize>, i64)> {
+pub fn solutions(file: &ModelFile) -> Vec<(Vec<usize>, i64)> {
     let model = file.model();
     let cost = |solution: &[_]| solution.iter().map(|&option| model.cost(option)).sum();
-    let mut all = Vec::from_iter(
-        model
-            .solutions()
-            .map(|all| (model.labels(&all).copied().collect(), cost(&all))),
-    );
+    let describe = |solution: &[_]| (model.labels(solution).copied().collect(), cost(solution));
+    let mut all = Vec::from_iter(model.solutions().map(|solution| describe(&solution)));
     all.sort();
     all
 }
 
-/// A small model with awkward names. Each of bounds, secondary items and costs is there half the
-/// time.
-fn random_file(seed: u64) -> ModelFile {
-    const NAMES: [&str; 12] = [
-        "a",
-        "0",
-        "1",
-        "two words",
-        "x:y",
-        "|",
-        "=1+1",
-        "é\"",
-        "{",
-        "line\nbreak",
-        "a,b;c",
-        "#",
-    ];
-    let (mut random, mut builder) = (fastrand::Rng::with_seed(seed), Model::builder());
-    let [has_bounds, has_secondaries, has_costs] = [(); 3].map(|()| random.bool());
-    let mut primaries = builder.primaries(random.usize(1..4));
-    if has_bounds {
-        let lower = random.usize(0..3);
-        primaries.push(builder.bounded(lower..=[lower, lower + 2, usize::MAX][random.usize(..3)]));
-    }
-    let secondaries = builder.secondaries(if has_secondaries { 2 } else { 0 });
-    primaries
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    Reader::new().read(bytes.as_ref()).unwrap_err().to_string()
+}
+
+fn warnings(text: &str) -> Vec<String> {
+    read(text)
+        .warnings()
         .iter()
-        .chain(&secondaries)
-        .for_each(|&item| _ = builder.name(item, NAMES[random.usize(..NAMES.len())]));
-    for _ in 0..random.usize(0..13) {
-        let first = random.usize(..primaries.len());
-        let mut entries = Vec::from_iter(
-            primaries[first..random.usize(first..primaries.len()) + 1]
-                .iter()
-                .map(Into::into),
-        );
-        for &item in &secondaries {
-            entries.extend(
-                [item.into(), item.colored(1), item.colored(20)]
-                    .get(random.usize(..6))
-                    .copied(),
-            );
-        }
-        builder.option_with_cost(
-            random.choice(NAMES),
-            entries as Vec<quadrille::Entry>,
-            random.i64(-3..9) * i64::from(has_costs),
-        );
-    }
-    ModelFile::from_model(&builder.build().unwrap(), |label| label.map(str::to_owned))
-}
-
-/// Every satisfying assignment that a SAT solver finds, as the positions of the options that it
-/// takes.
-fn satisfying(cnf: &str, options: usize) -> Vec<Vec<usize>> {
-    let (mut solver, mut all) = (BasicSolver::default(), Vec::new());
-    let header = cnf.lines().find(|line| line.starts_with("p cnf")).unwrap();
-    let count: usize = header.split(' ').nth(2).unwrap().parse().unwrap();
-    let variables = Vec::from_iter((0..count).map(|_| solver.new_var_default()));
-    for clause in cnf.lines().filter(|line| !line.starts_with(['c', 'p'])) {
-        let numbers = clause
-            .split_whitespace()
-            .map(|number| number.parse::<isize>().unwrap())
-            .take_while(|&number| number != 0);
-        solver.add_clause_reuse(
-            &mut numbers
-                .map(|number| Lit::new(variables[number.unsigned_abs() - 1], number > 0))
-                .collect(),
-        );
-    }
-    while solver.solve_limited(&[]) == lbool::TRUE {
-        let values = Vec::from_iter(
-            variables
-                .iter()
-                .map(|&variable| solver.value_var(variable) == lbool::TRUE),
-        );
-        all.push((0..options).filter(|&option| values[option]).collect());
-        solver.add_clause_reuse(
-            &mut variables
-                .iter()
-                .zip(values)
-                .map(|(&variable, value)| Lit::new(variable, !value))
-                .collect(),
-        );
-    }
-    all.sort();
-    all
-}
-
-proptest! {
-    #![proptest_config(seeded(500))]
-
-    #[test]
-    fn an_export_keeps_the_solutions_or_is_refused_for_a_reason(seed: u64) {
-        let file = random_file(seed);
-        let (model, expected) = (file.model(), solutions(&file));
-        let has_costs = model.options().any(|option| model.cost(option) != 0);
-        let is_plain = !has_costs && model.items().all(|item| model.bounds(item) == Some(1..=1));
-        for (target, must_work) in [(Target::Json, true), (Target::Dlx, true), (Target::StrictDlx, is_plain)] {
-            match file.export(target) {
-                Ok(text) => prop_assert_eq!(&solutions(&read(text)), &expected),
-                Err(error) => prop_assert!(!must_work, "{error}"),
-            }
-        }
-        let read_matrix = |text: String| Reader::new().format(Format::Matrix).read(text.as_bytes()).unwrap();
-        let matrix = file.export(Target::Csv).map(read_matrix);
-        prop_assert_eq!(matrix.ok().as_ref().map(solutions), is_plain.then(|| expected.clone()));
-        let models = file.export(Target::Cnf).ok().map(|cnf| satisfying(&cnf, file.position_count()));
-        prop_assert_eq!(models, (!has_costs).then(|| expected.into_iter().map(|solution| solution.0).collect()));
-    }
+        .map(ToString::to_string)
+        .collect()
 }
 
 /// One model, whose solutions are options 0 and 1, or 2 and 3.
-pub const SAMPLES: [&str; 9] = [
+pub const SAMPLES: [&str; 17] = [
     "| a remark\na b c\na b\nc\na\nb c\n",
-    "{\"version\": 1,\n\"primary\": [\"a\", 2, \"c\"],\n\"options\": [[\"a\", 2], [\"c\"], [\"a\"], {\"items\": [2, \"c\"]}]}\n",
+    "{\"version\": 1,\n\"primary\": [\"a\", 2, \"c\"],\n\
+     \"options\": [[\"a\", 2], [\"c\"], [\"a\"], {\"items\": [2, \"c\"]}]}\n",
     "1,1,0\n0,0,1\n1,0,0\n0,1,1\n",
     "1 1 0\n0 0 1\n1 0 0\n0 1 1\n",
     ",0,1,2\n0,1,1,0\n1,0,0,1\n2,1,0,0\n3,0,1,1\n",
     "a,b,c\nTrue,True,False\nFalse,False,True\nTrue,False,False\nFalse,True,True\n",
-    "piece\ta\tb\tc\np\t1.0\t1.0\t0.0\nq\t0.0\t0.0\t1.0\nr\t1.0\t0.0\t0.0\ns\t0.0\t1.0\t1.0\n",
+    "piece\ta\tb\tc\np\t1.0\t1.0\t0.0\nq\t0.0\t0.0\t1.0\n\
+     r\t1.0\t0.0\t0.0\ns\t0.0\t1.0\t1.0\n",
     "\"\",\"a\",\"b\",\"c\"\n\"1\",1,1,0\n\"2\",0,0,1\n\"3\",1,0,0\n\"4\",0,1,1\n",
     "# a,b,c\n1,1,0\n0,0,1\n1,0,0\n0,1,1\n",
+    "// a remark\na b c\na b\nc\n// another\na\nb c\n",
+    "< a b:1;1 c >\n[ x ]\na b x:red;\nc;\na $0;\nb c;\n",
+    "110\n001\n100\n011\n",
+    "4 3\n1 1 0\n0 0 1\n1 0 0\n0 1 1\n",
+    "\"a\" \"b\" \"c\"\n\"1\" 1 1 0\n\"2\" 0 0 1\n\"3\" 1 0 0\n\"4\" 0 1 1\n",
+    "%%MatrixMarket matrix coordinate pattern general\n%\n4 3 6\n1 1\n3 1\n1 2\n4 2\n2 3\n4 3\n",
+    "[[1, 1, 0],\n[0, 0, 1],\n[1, 0, 0],\n[0, 1, 1]]\n",
+    "[[\"a\", \"b\"], [\"c\"], [\"a\"], [\"b\", \"c\"]]\n",
 ];
 
 #[test]
@@ -197,7 +104,8 @@ fn json_faults_name_their_line_and_cause() {
             "unknown field `option`",
         ),
         (
-            "{\"version\": 1, \"primary\": [\"a\"], \"options\":\n[{\"items\": [\"a\"], \"price\": 1}]}",
+            "{\"version\": 1, \"primary\": [\"a\"], \"options\":\n\
+             [{\"items\": [\"a\"], \"price\": 1}]}",
             "unknown field `price`",
         ),
         (
@@ -239,10 +147,186 @@ fn a_file_past_the_limit_is_refused_unread() {
 }
 
 #[test]
-fn a_spreadsheet_is_given_no_formula() {
-    let csv = read(
-        r#"{"version": 1, "primary": ["=A1"], "options": [{"items": ["=A1"], "label": "@x"}]}"#,
-    )
-    .export(Target::Csv);
-    assert_eq!(csv.unwrap(), "option,'=A1'\n'@x',1\n");
+fn a_nan_is_called_one() {
+    let costed = |cost| {
+        let option = format!(r#"{{"items": ["a"], "cost": {cost}}}"#);
+        format!(r#"{{"version": 1, "primary": ["a"], "options": [{option}]}}"#)
+    };
+    for text in [
+        &costed("NaN"),
+        &costed("null"),
+        "[[1, NaN], [0, 1]]",
+        "[[1, null], [0, 1]]",
+        "1,0\nnan,1\n",
+        "a,b\nNA,1\nNA,0\n1,1\n",
+        "1.0 nan\n",
+        "nan\n1.0\n1.0\n",
+        "%%MatrixMarket matrix array real general\n1 1\nnan\n",
+    ] {
+        assert!(refusal(text).contains("NaN"), "{text}: {}", refusal(text));
+    }
+    assert!(warnings("a,b\n1,0\n,1\n")[0].starts_with("line 3: an empty cell"));
+}
+
+#[test]
+fn a_plain_file_gets_no_warning() {
+    for text in [
+        "a | x\na x:a\na x:A\n",
+        "a,b\n1,0\n0,1\n",
+        "a,b\n1,\n,1\n",
+        "110\n001\n",
+    ] {
+        assert_eq!(warnings(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn what_may_be_a_slip_gets_a_warning() {
+    for (text, warning) in [
+        (
+            "piece,a\np,1\n",
+            "line 1: the first column is taken for the labels",
+        ),
+        ("// a b\na b\n", "line 1: \"//\" is read as an item"),
+        (
+            "a | x\na x:red\na x:Red\n",
+            "line 3: \"Red\" and \"red\" are different colors",
+        ),
+        ("2 3\n1 1 0\n0 0 1\n", "line 1: this is taken for the size"),
+    ] {
+        assert!(
+            warnings(text)[0].starts_with(warning),
+            "{:?}",
+            warnings(text)
+        );
+    }
+}
+
+#[test]
+fn an_allowed_row_outside_its_domain_is_named_and_never_applies() {
+    let text = r#"{"version": 1, "variables": [{"name": "x", "values": [1, 2]}],
+        "constraints": [{"variables": ["x"], "allowed": [[1],
+        [3]]}]}"#;
+    assert_eq!(read(text).model().count(), 1);
+    let warning = r#"line 3: allowed tuple 1 never applies: "3" is not a value of variable "x""#;
+    assert_eq!(warnings(text), [warning]);
+}
+
+#[test]
+fn numeric_labels_come_back_as_they_were_written() {
+    for label in [
+        "7",
+        "1.50",
+        "1e3",
+        "-0",
+        "123456789012345678901234567890",
+        "[1.50,\"a\"]",
+    ] {
+        let option = format!(r#"{{"items": ["a"], "cost": 3.0, "label": {label}}}"#);
+        let file = read(format!(
+            r#"{{"version": 1, "primary": ["a"], "options": [{option}]}}"#
+        ));
+        let exported = file.export(Target::Json).unwrap();
+        assert!(label.starts_with('[') || exported.contains(&format!("\"label\": {label}}}")));
+        for file in [file, read(exported)] {
+            assert_eq!(file.text(file.option_at(0).unwrap()), label);
+            assert_eq!(solutions(&file), [(vec![0], 3)]);
+        }
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_windows_1252_to_every_reader() {
+    let file = read(b"\xe9 \x80\n\xe9 \x80\n");
+    assert_eq!(file.text(file.option_at(0).unwrap()), "é €");
+    let error = TilingBuilder::read(&b"board 1x1\nrotate \xe9\x80\n"[..]).unwrap_err();
+    assert!(error.to_string().contains("é€"), "{error}");
+    assert_eq!(
+        refusal(b"\xef\xbb\xbfa\n\xe9\n"),
+        "line 2: this is not valid UTF-8"
+    );
+}
+
+/// A `.npy` file, with a header as NumPy spells it.
+pub fn npy(version: u8, descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header =
+        format!("{{'descr': '{descr}', 'fortran_order': {fortran_order}, 'shape': {shape}, }}  \n");
+    let length = (header.len() as u32).to_le_bytes();
+    let length = &length[..if version == 1 { 2 } else { 4 }];
+    [
+        b"\x93NUMPY",
+        &[version, 0][..],
+        length,
+        header.as_bytes(),
+        data,
+    ]
+    .concat()
+}
+
+#[test]
+fn npy_files_are_read_in_every_type_and_order() {
+    // The type, and its 0 and 1 with the least significant byte first.
+    let long_double = |low: u128| (0xabcd << 112 | low).to_le_bytes();
+    let types: [(&str, &[u8], &[u8]); 9] = [
+        ("b1", &[0], &[1]),
+        ("u1", &[0], &[1]),
+        ("i2", &[0; 2], &1i16.to_le_bytes()),
+        ("i8", &[0; 8], &1i64.to_le_bytes()),
+        ("f2", &[0; 2], &[0, 0x3c]),
+        ("f4", &(-0f32).to_le_bytes(), &1f32.to_le_bytes()),
+        ("f8", &[0; 8], &1f64.to_le_bytes()),
+        ("f16", &[0; 16], &(0x3fffu128 << 112).to_le_bytes()),
+        ("f16", &long_double(0), &long_double(0x3fff << 64 | 1 << 63)),
+    ];
+    for (code, zero, one) in types {
+        for (version, order, fortran_order, cells) in [
+            (1, '<', "False", "110001100011"),
+            (2, '>', "False", "110001100011"),
+            (3, '<', "True", "101010010101"),
+        ] {
+            let mut data = Vec::new();
+            for cell in cells.chars() {
+                let mut bytes = if cell == '1' { one } else { zero }.to_vec();
+                if order == '>' {
+                    bytes.reverse();
+                }
+                data.extend(bytes);
+            }
+            let file = read(npy(
+                version,
+                &format!("{order}{code}"),
+                fortran_order,
+                "(4, 3)",
+                &data,
+            ));
+            assert_eq!(
+                solutions(&file),
+                [(vec![0, 1], 0), (vec![2, 3], 0)],
+                "{order}{code}"
+            );
+        }
+    }
+}
+
+#[test]
+fn npy_faults_name_their_cause() {
+    let complex = [1f32, 1f32].map(f32::to_le_bytes).concat();
+    for (descr, shape, data, cause) in [
+        (
+            "<f8",
+            "(1, 1)",
+            &f64::NAN.to_le_bytes()[..],
+            "[0, 0] is NaN",
+        ),
+        ("|i1", "(1, 2)", &[1, 2], "[0, 1] is not 0 or 1"),
+        ("<c8", "(1, 1)", &complex, "[0, 0] is not 0 or 1"),
+        ("|b1", "(2, 2)", &[1; 3], "takes 4 bytes"),
+        ("|b1", "(1, 1)", &[1; 2], "takes 1 bytes"),
+        ("|b1", "(1, 1, 1)", &[1], "3 dimensions"),
+        ("|b1", "(4000000000, 0)", &[], "past the limit"),
+        ("|O", "(1, 1)", &[], "not numbers"),
+    ] {
+        let refusal = refusal(npy(1, descr, "False", shape, data));
+        assert!(refusal.contains(cause), "{refusal}");
+    }
 }

@@ -1,6 +1,7 @@
 //! The library through its public API.
 
 mod damage;
+mod exports;
 mod formats;
 mod model;
 mod solver;

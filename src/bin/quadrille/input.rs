@@ -27,10 +27,9 @@ pub fn title(file: Option<&Path>) -> String {
 }
 
 pub fn show_warnings(title: &str, warnings: &[Warning]) {
-    warnings
-        .iter()
-        .take(MOST_WARNINGS)
-        .for_each(|warning| console::note(format_args!("warning: {title}: {warning}")));
+    for warning in warnings.iter().take(MOST_WARNINGS) {
+        console::note(format_args!("warning: {title}: {warning}"));
+    }
     if warnings.len() > MOST_WARNINGS {
         console::note(format_args!(
             "warning: {title}: and {} more",
@@ -43,13 +42,15 @@ pub fn show_warnings(title: &str, warnings: &[Warning]) {
 enum FormatName {
     Dlx,
     Json,
-    #[value(alias = "tsv")]
-    Csv,
+    #[value(aliases = ["csv", "tsv", "npy", "mtx"])]
+    Matrix,
+    Sets,
 }
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// The model: DLX text, JSON or a 0/1 matrix [default: standard input, also named by -]
+    /// The model: DLX text, JSON, or a 0/1 matrix as text, .npy or Matrix Market [default: standard
+    /// input, also named by -]
     pub file: Option<PathBuf>,
     /// Read this format, whatever the file's extension and content
     #[arg(long, value_enum, help_heading = "Input")]
@@ -63,10 +64,12 @@ pub struct Input {
     )]
     secondary: Vec<String>,
     /// Whether a matrix's first row is a header [default: told from the file]
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Input")]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
+    #[arg(hide_possible_values = true, help_heading = "Input")]
     header: Option<bool>,
     /// Whether a matrix's first column holds row labels [default: told from the file]
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Input")]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
+    #[arg(hide_possible_values = true, help_heading = "Input")]
     row_labels: Option<bool>,
 }
 
@@ -77,16 +80,22 @@ impl Input {
             reader = reader.format(match format {
                 FormatName::Dlx => Format::Dlx,
                 FormatName::Json => Format::Json,
-                FormatName::Csv => Format::Matrix,
+                FormatName::Matrix => Format::Matrix,
+                FormatName::Sets => Format::Sets,
             });
         }
-        reader = self.header.into_iter().fold(reader, Reader::header);
-        reader = self.row_labels.into_iter().fold(reader, Reader::row_labels);
-        let (path, title) = (named_file(&self.file), title(named_file(&self.file)));
-        let file = path.map_or_else(
-            || reader.read(std::io::stdin().lock()),
-            |path| reader.read_path(path),
-        );
+        if let Some(present) = self.header {
+            reader = reader.header(present);
+        }
+        if let Some(present) = self.row_labels {
+            reader = reader.row_labels(present);
+        }
+        let path = named_file(&self.file);
+        let title = title(path);
+        let file = match path {
+            Some(path) => reader.read_path(path),
+            None => reader.read(std::io::stdin().lock()),
+        };
         let file = file.map_err(|error| Failure::bad_input(format_args!("{title}: {error}")))?;
         show_warnings(&title, file.warnings());
         Ok(file)

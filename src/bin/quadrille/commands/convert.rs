@@ -17,9 +17,9 @@ enum TargetName {
 ///
 /// What the format cannot express is refused, never dropped.
 #[derive(Debug, Args)]
-#[command(
-    after_help = "Examples:\n  quadrille convert model.dlx --to json\n  quadrille convert model.dlx --to dlx --strict"
-)]
+#[command(after_help = "Examples:
+  quadrille convert model.dlx --to json
+  quadrille convert model.dlx --to dlx --strict")]
 pub struct Convert {
     /// The format to write
     #[arg(long, value_enum)]
@@ -41,13 +41,9 @@ impl Convert {
             (TargetName::Csv, _) => Target::Csv,
             (TargetName::Cnf, _) => Target::Cnf,
         };
-        console::print(
-            &self
-                .input
-                .read()?
-                .export(target)
-                .map_err(Failure::bad_input)?,
-        )?;
+        let file = self.input.read()?;
+        let text = file.export(target).map_err(Failure::bad_input)?;
+        console::print(&text)?;
         Ok(Status::Finished)
     }
 }

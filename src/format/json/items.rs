@@ -1,0 +1,159 @@
+//! The JSON form of items and options.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::parse::parse;
+use super::scalars::{Name, Whole, is_number};
+use crate::format::error::ReadError;
+use crate::format::sheet::{Caption, Sheet};
+use crate::format::source::Source;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document<'a> {
+    #[serde(rename = "version")]
+    _version: Whole<u64>,
+    #[serde(borrow)]
+    primary: Vec<&'a RawValue>,
+    #[serde(borrow, default)]
+    secondary: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    options: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BoundedItem {
+    name: Name,
+    lower: Option<Whole<usize>>,
+    upper: Option<Whole<usize>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a list of items, or an object with \"items\""
+)]
+struct FullOption<'a> {
+    #[serde(borrow)]
+    items: Vec<&'a RawValue>,
+    #[serde(default)]
+    cost: Whole<i64>,
+    #[serde(borrow)]
+    label: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ColoredEntry {
+    item: Name,
+    color: Option<Name>,
+}
+
+/// A label that is not a string, as it is shown: compact, with sorted keys, and with its numbers as
+/// they were written.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Label<'a> {
+    Text(String),
+    List(Vec<Label<'a>>),
+    Object(BTreeMap<String, Label<'a>>),
+    Verbatim(&'a RawValue),
+}
+
+pub(super) fn read(source: &Source<'_>) -> Result<Sheet, ReadError> {
+    let document: Document<'_> = parse(source, source.text)?;
+    let mut sheet = Sheet::default();
+    for raw in document.primary {
+        let (name, bounds) = read_primary(source, raw.get())?;
+        let declared = sheet.declare(&name, Some(bounds));
+        declared.map_err(|message| source.fault(raw.get(), message))?;
+    }
+    for raw in document.secondary {
+        let Name(name) = parse(source, raw.get())?;
+        let declared = sheet.declare(&name, None);
+        declared.map_err(|message| source.fault(raw.get(), message))?;
+    }
+    for raw in document.options {
+        read_option(source, raw.get(), &mut sheet)?;
+    }
+    Ok(sheet)
+}
+
+fn read_primary<'a>(
+    source: &Source<'a>,
+    json: &'a str,
+) -> Result<(String, (usize, usize)), ReadError> {
+    if !json.starts_with('{') {
+        let Name(name) = parse(source, json)?;
+        return Ok((name, (1, 1)));
+    }
+    let item: BoundedItem = parse(source, json)?;
+    let lower = item.lower.map(|lower| lower.0);
+    let upper = item.upper.map(|upper| upper.0);
+    let bounds = match (lower, upper) {
+        (None, None) => (1, 1),
+        _ => (lower.unwrap_or(0), upper.unwrap_or(usize::MAX)),
+    };
+    Ok((item.name.0, bounds))
+}
+
+fn read_option<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Result<(), ReadError> {
+    let option = if json.starts_with('[') {
+        let items = parse(source, json)?;
+        FullOption {
+            items,
+            ..FullOption::default()
+        }
+    } else {
+        parse(source, json)?
+    };
+    for raw in option.items {
+        let entry = if raw.get().starts_with('{') {
+            parse(source, raw.get())?
+        } else {
+            let item = parse(source, raw.get())?;
+            ColoredEntry { item, color: None }
+        };
+        let color = entry.color.as_ref().map(|color| color.0.as_str());
+        let added = sheet.add_named(&entry.item.0, color);
+        added.map_err(|message| source.fault(raw.get(), message))?;
+    }
+    let shown;
+    let caption = match option.label {
+        None => Caption::None,
+        Some(raw) if is_number(raw.get()) => Caption::Number(raw.get()),
+        Some(raw) => {
+            shown = match read_label(source, raw)? {
+                Label::Text(text) => text,
+                other => serde_json::to_string(&other).expect("a label is JSON"),
+            };
+            Caption::Label(&shown)
+        }
+    };
+    sheet.end_row(source.line_of(json), option.cost.0, caption);
+    Ok(())
+}
+
+fn read_label<'a>(source: &Source<'a>, raw: &'a RawValue) -> Result<Label<'a>, ReadError> {
+    let json = raw.get();
+    Ok(match json.as_bytes()[0] {
+        b'"' => Label::Text(parse(source, json)?),
+        b'[' => {
+            let parts: Vec<&RawValue> = parse(source, json)?;
+            let labels = parts.into_iter().map(|part| read_label(source, part));
+            Label::List(labels.collect::<Result<_, _>>()?)
+        }
+        b'{' => {
+            let mut fields = BTreeMap::new();
+            for (key, part) in parse::<BTreeMap<String, &RawValue>>(source, json)? {
+                fields.insert(key, read_label(source, part)?);
+            }
+            Label::Object(fields)
+        }
+        _ => Label::Verbatim(raw),
+    })
+}

@@ -1,0 +1,183 @@
+//! The JSON form of variables and constraints, which is compiled to items and options as it is
+//! read.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::parse::parse;
+use super::scalars::{Name, Whole};
+use crate::format::error::{ReadError, Warning, quote};
+use crate::format::sheet::Sheet;
+use crate::format::source::Source;
+use crate::variables::{NetworkBuilder, Variable};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document<'a> {
+    #[serde(rename = "version")]
+    _version: Whole<u64>,
+    #[serde(borrow)]
+    variables: Vec<&'a RawValue>,
+    #[serde(borrow, default)]
+    constraints: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with \"name\" and \"values\""
+)]
+struct Declaration {
+    name: Name,
+    values: Vec<Name>,
+    costs: Option<Vec<Whole<i64>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with \"all_different\", or with \"variables\" and \"allowed\""
+)]
+struct Constraint<'a> {
+    all_different: Option<Vec<Name>>,
+    variables: Option<Vec<Name>>,
+    #[serde(borrow)]
+    allowed: Option<Vec<&'a RawValue>>,
+}
+
+/// The network so far.
+struct Draft<'a> {
+    source: &'a Source<'a>,
+    builder: NetworkBuilder<String>,
+    /// By name, each variable and its values.
+    variables: HashMap<String, (Variable, HashSet<String>)>,
+    /// Per option that gives a variable a value.
+    labels: Vec<String>,
+    warnings: Vec<Warning>,
+}
+
+pub(super) fn read(source: &Source<'_>) -> Result<Sheet, ReadError> {
+    let document: Document<'_> = parse(source, source.text)?;
+    let mut draft = Draft {
+        source,
+        builder: NetworkBuilder::new(),
+        variables: HashMap::new(),
+        labels: Vec::new(),
+        warnings: Vec::new(),
+    };
+    for raw in document.variables {
+        draft.variable(raw.get())?;
+    }
+    for raw in document.constraints {
+        draft.constraint(raw.get())?;
+    }
+    let network = draft.builder.build();
+    let network = network.map_err(|error| ReadError::new(error.to_string()))?;
+    let model = network.model();
+    // The options of the values come first. Each of the others is labeled with its constraint, its
+    // last item.
+    let table_rows = model.options().skip(draft.labels.len());
+    let tables = table_rows.filter_map(|row| model.name(model.entries(row).next_back()?.item()));
+    let mut labels = draft.labels.into_iter().chain(tables.map(str::to_owned));
+    let mut sheet = Sheet::of_model(model, |_| labels.next());
+    sheet.warnings = draft.warnings;
+    Ok(sheet)
+}
+
+impl<'a> Draft<'a> {
+    fn variable(&mut self, json: &'a str) -> Result<(), ReadError> {
+        let declaration: Declaration = parse(self.source, json)?;
+        let name = declaration.name.0;
+        let values = Vec::from_iter(declaration.values.into_iter().map(|value| value.0));
+        let costs = declaration
+            .costs
+            .unwrap_or_else(|| vec![Whole(0); values.len()]);
+        let domain = HashSet::from_iter(values.iter().cloned());
+        let fault = |what| {
+            Err(self
+                .source
+                .fault(json, format!("variable {} {what}", quote(&name))))
+        };
+        if costs.len() != values.len() {
+            return fault("does not have one cost for each value");
+        }
+        if domain.len() < values.len() {
+            return fault("has a value twice");
+        }
+        if self.variables.contains_key(&name) {
+            return fault("is declared twice");
+        }
+        self.labels
+            .extend(values.iter().map(|value| format!("{name} = {value}")));
+        let costed = values.into_iter().zip(costs.iter().map(|cost| cost.0));
+        let variable = self.builder.variable_with_costs(&name, costed);
+        self.variables.insert(name, (variable, domain));
+        Ok(())
+    }
+
+    fn constraint(&mut self, json: &'a str) -> Result<(), ReadError> {
+        let constraint: Constraint<'_> = parse(self.source, json)?;
+        match (
+            constraint.all_different,
+            constraint.variables,
+            constraint.allowed,
+        ) {
+            (Some(names), None, None) => {
+                let scope = self.scope(json, &names)?;
+                self.builder.all_different(scope);
+            }
+            (None, Some(names), Some(raw_tuples)) => {
+                let scope = self.scope(json, &names)?;
+                let mut tuples = Vec::new();
+                for (number, raw) in raw_tuples.iter().enumerate() {
+                    tuples.push(self.tuple(raw.get(), number, &names)?);
+                }
+                self.builder.allowed(scope, tuples);
+            }
+            _ => {
+                let forms =
+                    "a constraint has \"all_different\", or else \"variables\" and \"allowed\"";
+                return Err(self.source.fault(json, forms));
+            }
+        }
+        Ok(())
+    }
+
+    fn scope(&self, constraint: &str, names: &[Name]) -> Result<Vec<Variable>, ReadError> {
+        let find = |Name(name): &Name| match self.variables.get(name) {
+            Some(&(variable, _)) => Ok(variable),
+            None => Err(self
+                .source
+                .fault(constraint, format!("unknown variable {}", quote(name)))),
+        };
+        names.iter().map(find).collect()
+    }
+
+    /// An allowed tuple of the variables with these `names`, which have all been declared.
+    fn tuple(
+        &mut self,
+        json: &'a str,
+        number: usize,
+        names: &[Name],
+    ) -> Result<Vec<String>, ReadError> {
+        let values: Vec<Name> = parse(self.source, json)?;
+        if values.len() != names.len() {
+            let message = format!("tuple {number} does not have one value for each variable");
+            return Err(self.source.fault(json, message));
+        }
+        let is_stray =
+            |(name, value): &(&Name, &Name)| !self.variables[&name.0].1.contains(&value.0);
+        if let Some((name, value)) = names.iter().zip(&values).find(is_stray) {
+            let line = self.source.line_of(json);
+            let message = format!(
+                "allowed tuple {number} never applies: {} is not a value of variable {}",
+                quote(&value.0),
+                quote(&name.0)
+            );
+            self.warnings.push(Warning { line, message });
+        }
+        Ok(values.into_iter().map(|value| value.0).collect())
+    }
+}

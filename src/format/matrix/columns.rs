@@ -1,0 +1,84 @@
+//! What all readers of matrices share: how columns become items, and how large a stated size may
+//! be.
+
+use std::collections::HashSet;
+
+use crate::format::error::quote;
+use crate::format::hints::Hints;
+use crate::format::sheet::Sheet;
+
+/// How many more rows or columns a file may state than it has bytes. Each of those is all zeros,
+/// and costs memory though it takes no room in the file.
+const MOST_UNWRITTEN: usize = 100_000;
+
+pub(in crate::format) const TAKEN_FOR_LABELS: &str =
+    "the first column is taken for the labels of the rows; if it is an item, give --row-labels no";
+
+/// Why columns could not be declared.
+pub(in crate::format) struct ColumnFault {
+    /// The position of the name at fault, if one is.
+    pub position: Option<usize>,
+    pub message: String,
+}
+
+/// The names of columns that have no header.
+pub(in crate::format) fn numbered(count: usize) -> Vec<String> {
+    (0..count).map(|column| column.to_string()).collect()
+}
+
+/// Declares an item for each name: primary, unless the hints make it secondary.
+pub(in crate::format) fn declare(
+    sheet: &mut Sheet,
+    names: &[String],
+    hints: &Hints,
+) -> Result<(), ColumnFault> {
+    let secondary = HashSet::<&String>::from_iter(&hints.secondary);
+    for (position, name) in names.iter().enumerate() {
+        let bounds = (!secondary.contains(name)).then_some((1, 1));
+        let position = Some(position);
+        sheet
+            .declare(name, bounds)
+            .map_err(|message| ColumnFault { position, message })?;
+    }
+    let Some(unknown) = hints
+        .secondary
+        .iter()
+        .find(|name| sheet.find(name).is_err())
+    else {
+        return Ok(());
+    };
+    let mut message = format!("there is no column {} to make secondary", quote(unknown));
+    if let Some(first) = names.first() {
+        message += &format!("; the first is {}", quote(first));
+    }
+    Err(ColumnFault {
+        position: None,
+        message,
+    })
+}
+
+/// The message for a row of the wrong length.
+pub(in crate::format) fn uneven(cells: usize, width: usize) -> String {
+    format!("this row has {cells} cells, but the first has {width}")
+}
+
+/// A sheet with the columns of a file that states its size, and has no header or labels.
+pub(super) fn of_stated_size(
+    rows: usize,
+    columns: usize,
+    file_bytes: usize,
+    hints: &Hints,
+) -> Result<Sheet, String> {
+    if hints.header == Some(true) || hints.row_labels == Some(true) {
+        return Err("a matrix in this format has no header and no row labels".to_owned());
+    }
+    if rows.max(columns) > file_bytes + MOST_UNWRITTEN {
+        return Err(format!(
+            "a size of {rows} by {columns} is past the limit: \
+             {MOST_UNWRITTEN} more rows or columns than the file has bytes"
+        ));
+    }
+    let mut sheet = Sheet::default();
+    declare(&mut sheet, &numbered(columns), hints).map_err(|fault| fault.message)?;
+    Ok(sheet)
+}

@@ -1,0 +1,92 @@
+//! Reads a matrix that is text with a line for each row.
+
+use super::arrangement::{self, Arrangement};
+use super::cells::{bit, is_written_zero, not_a_bit};
+use super::lines::{self, Line};
+use super::{columns, preamble};
+use crate::format::error::ReadError;
+use crate::format::hints::Hints;
+use crate::format::sheet::{Caption, Sheet};
+
+pub(in crate::format) fn read(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
+    let mut sheet = Sheet::default();
+    let mut lines = lines::cut(text)?;
+    let mut hints = hints.clone();
+    preamble::drop_size_line(&mut lines, &hints, &mut sheet)?;
+    let may_be_packed = hints.header != Some(true) && hints.row_labels != Some(true);
+    if may_be_packed && lines::are_packed(&lines) {
+        lines::unpack(&mut lines);
+        hints.header = Some(false);
+        hints.row_labels = Some(false);
+    } else {
+        preamble::drop_remarks_and_titles(&mut lines, &mut sheet);
+    }
+    let arrangement = arrangement::of(&lines, &hints, &mut sheet)?;
+    let skipped = usize::from(arrangement.has_labels);
+    columns::declare(&mut sheet, &arrangement.names, &hints).map_err(|fault| {
+        let error = ReadError::at(arrangement.first_line, fault.message);
+        match fault.position {
+            Some(position) => error.in_column(skipped + position + 1),
+            None => error,
+        }
+    })?;
+    let rows = &lines[usize::from(arrangement.has_header)..];
+    for row in rows {
+        read_row(row, &arrangement, &hints, &mut sheet)?;
+    }
+    warn_of_gaps(rows, &arrangement, &mut sheet);
+    Ok(sheet)
+}
+
+/// The cells of a row that stand under items.
+fn item_cells<'a>(row: &'a Line, arrangement: &Arrangement) -> impl Iterator<Item = &'a str> {
+    let cells = row.cells.iter().skip(usize::from(arrangement.has_labels));
+    cells.take(arrangement.names.len())
+}
+
+fn read_row(
+    row: &Line,
+    arrangement: &Arrangement,
+    hints: &Hints,
+    sheet: &mut Sheet,
+) -> Result<(), ReadError> {
+    if row.cells.len() != arrangement.width {
+        let message = columns::uneven(row.cells.len(), arrangement.width);
+        return Err(ReadError::at(row.number, message));
+    }
+    for (item, cell) in item_cells(row, arrangement).enumerate() {
+        let column = usize::from(arrangement.has_labels) + item + 1;
+        let added = match bit(cell) {
+            Some(true) => sheet.add(item as u32, None),
+            Some(false) => Ok(()),
+            None if row.number == arrangement.first_line && hints.header.is_none() => {
+                Err(not_a_bit(cell) + "; if this row is a header, give --header yes")
+            }
+            None if column == 1 && hints.row_labels.is_none() => {
+                Err(not_a_bit(cell) + "; if this column holds row labels, give --row-labels yes")
+            }
+            None => Err(not_a_bit(cell)),
+        };
+        added.map_err(|message| ReadError::at(row.number, message).in_column(column))?;
+    }
+    let caption = match &row.cells[0] {
+        label if arrangement.has_labels && !label.is_empty() => Caption::Label(label),
+        _ => Caption::None,
+    };
+    sheet.end_row(row.number, 0, caption);
+    Ok(())
+}
+
+/// Where zeros are written out, an empty cell may be a missing value.
+fn warn_of_gaps(rows: &[Line], arrangement: &Arrangement, sheet: &mut Sheet) {
+    let has_zero = |row: &Line| item_cells(row, arrangement).any(is_written_zero);
+    let has_gap =
+        |row: &&Line| row.filled_cells() > 0 && item_cells(row, arrangement).any(str::is_empty);
+    if let Some(row) = rows.iter().find(has_gap)
+        && rows.iter().any(has_zero)
+    {
+        let message = "an empty cell is read as 0, though other zeros are written out; \
+                       pandas writes NaN that way";
+        sheet.warn(row.number, message);
+    }
+}

@@ -1,0 +1,81 @@
+//! The public reader of model files.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::choose;
+use super::error::ReadError;
+use super::file::ModelFile;
+use super::hints::{Format, Hints};
+use super::source::{MAX_FILE_BYTES, check_size};
+
+/// Reads model files. By default it tells the format, and a matrix's layout, from the file.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Reader {
+    hints: Hints,
+}
+
+impl Reader {
+    /// A reader that assumes nothing.
+    pub fn new() -> Reader {
+        Reader::default()
+    }
+
+    /// Reads this format, whatever the file looks like.
+    pub fn format(mut self, format: Format) -> Reader {
+        self.hints.format = Some(format);
+        self
+    }
+
+    /// Makes these columns of a matrix secondary items. With no header, columns are named by number
+    /// from 0.
+    pub fn secondary(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Reader {
+        self.hints
+            .secondary
+            .extend(columns.into_iter().map(Into::into));
+        self
+    }
+
+    /// Says whether a matrix's first row names its columns.
+    pub fn header(mut self, present: bool) -> Reader {
+        self.hints.header = Some(present);
+        self
+    }
+
+    /// Says whether a matrix's first column labels its rows.
+    pub fn row_labels(mut self, present: bool) -> Reader {
+        self.hints.row_labels = Some(present);
+        self
+    }
+
+    /// Reads a file, in the format that its extension names unless one was set.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_path(&self, path: impl AsRef<Path>) -> Result<ModelFile, ReadError> {
+        let file = std::fs::File::open(&path)?;
+        check_size(file.metadata()?.len())?;
+        let mut reader = self.clone();
+        reader.hints.format = self.hints.format.or(Format::from_extension(path));
+        reader.read(file)
+    }
+
+    /// Reads a model from any source of bytes.
+    ///
+    /// # Errors
+    ///
+    /// Names the line and the cause of the first fault, or says that the input could not be read or
+    /// is longer than [`MAX_FILE_BYTES`].
+    pub fn read(&self, input: impl Read) -> Result<ModelFile, ReadError> {
+        let mut bytes = Vec::new();
+        input
+            .take(MAX_FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
+        check_size(bytes.len() as u64)?;
+        let sheet = choose::read(&bytes, &self.hints)?;
+        drop(bytes);
+        ModelFile::new(sheet)
+    }
+}
