@@ -83,6 +83,8 @@ mod symmetry;
 #[cfg(test)]
 mod testing;
 mod tuning;
+#[cfg(feature = "files")]
+mod text;
 pub mod variables;
 
 pub use count::{Count, ParseCountError};
