@@ -82,9 +82,9 @@ mod strategy;
 mod symmetry;
 #[cfg(test)]
 mod testing;
-mod tuning;
 #[cfg(feature = "files")]
 mod text;
+mod tuning;
 pub mod variables;
 
 pub use count::{Count, ParseCountError};

@@ -8,6 +8,8 @@
 mod restarts;
 mod schedule;
 mod slot;
+#[cfg(test)]
+mod testing;
 mod worker;
 
 use std::fmt::Debug;
@@ -24,12 +26,22 @@ const METHODS: &[Method] = &[restarts::METHOD];
 /// When and where a strategy starts.
 #[derive(Debug)]
 struct Method {
+    placement: Placement,
     /// Whether it can take this question and this model. It is asked once, and must be cheap.
     accepts: fn(&Context) -> bool,
     /// Whether the complete search, with this ledger, has run for about as long as the set-up will.
     is_due: fn(&Context, &Ledger) -> bool,
     /// Sets it up, on the thread with this number.
     start: fn(&Context, usize) -> Box<dyn Strategy>,
+}
+
+/// Where a strategy runs when there are several threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Placement {
+    /// A copy on each.
+    EachThread,
+    /// On one. Such strategies are dealt out among the threads, so that they run at once.
+    OneThread,
 }
 
 trait Strategy: Debug + Send {
@@ -44,7 +56,10 @@ trait Strategy: Debug + Send {
 #[derive(Debug, PartialEq)]
 enum Verdict {
     Undecided,
-    /// It has reported every solution that matters to the question, under the assumptions.
+    /// It can do no more, and is dropped.
+    GaveUp,
+    /// It has reported every solution that matters to the question, under the assumptions. A count or a
+    /// listing takes no reports, so there it says that there is no solution.
     Exhausted,
 }
 
@@ -53,9 +68,16 @@ struct Turn<'a> {
     context: &'a Context,
     ledger: &'a mut Ledger,
     outbox: &'a mut Outbox,
+    /// The bytes of the budget that the strategy holds.
+    reserved: &'a mut usize,
 }
 
 impl Turn<'_> {
+    /// Asks to hold this many bytes in all from now on. Says whether the budget allows it.
+    fn reserve(&mut self, bytes: usize) -> bool {
+        self.context.reserve(self.reserved, bytes)
+    }
+
     /// Reports a solution under the assumptions. It may be one that is known already.
     fn report(&mut self, options: impl Iterator<Item = u32> + Clone) {
         match self.context.question {

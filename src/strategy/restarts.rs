@@ -4,7 +4,7 @@
 //! common. This one starts from the root again and again in shuffled order, each time for a number
 //! of dead ends from Luby's sequence. It keeps its failure rates, so later runs branch better.
 
-use super::{Method, Strategy, Turn, Verdict};
+use super::{Method, Placement, Strategy, Turn, Verdict};
 use crate::engine::Hybrid;
 use crate::runtime::Portion;
 use crate::search::goal::Finding;
@@ -12,6 +12,7 @@ use crate::search::{Context, Question, Searcher, Slice};
 use crate::tuning::{RESTART_EQUAL_WORK, RESTART_PATIENCE};
 
 pub(super) const METHOD: Method = Method {
+    placement: Placement::EachThread,
     accepts: |context| context.question == Question::Find,
     is_due: |context, search| search.dead_ends >= context.settings.pace.wait(RESTART_PATIENCE),
     start: |context, thread| Box::new(Restarts::new(context, thread)),
@@ -94,6 +95,31 @@ impl Strategy for Restarts {
 
 #[cfg(test)]
 mod tests {
+    use crate::search::Question;
+    use crate::strategy::Verdict;
+    use crate::strategy::testing::alone;
+    use crate::testing::{Instance, check, settings, tiny};
+
+    #[test]
+    fn restarts_alone_find_solutions_of_brute_force_and_come_to_an_end() {
+        let reached = check(500, (tiny(), settings()), |(case, settings)| {
+            let instance = Instance::new(&case);
+            let all = instance.solutions();
+            let run = alone(
+                &super::METHOD,
+                &instance,
+                Question::Find,
+                settings,
+                usize::MAX,
+            );
+            assert_eq!(run.verdict, Verdict::Exhausted);
+            assert!(run.solutions.iter().all(|solution| all.contains(solution)));
+            assert!(run.solutions.len() >= all.len().min(2));
+            run.counters
+        });
+        assert!(reached.restarts >= 500, "{reached:?}");
+    }
+
     #[test]
     fn run_lengths_follow_lubys_sequence() {
         assert_eq!(

@@ -5,7 +5,6 @@
 //! the caller can take solutions, report progress or save a checkpoint with no locking, and an
 //! iterator that is not asked for more does nothing.
 
-use super::Verdict;
 use super::worker::{Round, Worker};
 use crate::count::Count;
 use crate::engine::Hybrid;
@@ -148,10 +147,7 @@ impl Schedule {
         } else {
             self.run_together(round, work_done);
         }
-        if self
-            .workers()
-            .any(|worker| worker.verdict == Verdict::Exhausted)
-        {
+        if self.workers().any(|worker| worker.is_exhausted) {
             self.found = self.found();
             self.start_over(Cubes::default());
         }

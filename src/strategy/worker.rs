@@ -30,8 +30,8 @@ pub(super) struct Worker {
     slots: Vec<Slot>,
     /// The solutions that its strategies have found.
     reported: Outbox,
-    /// What its strategies have come to.
-    pub verdict: Verdict,
+    /// Whether one of its strategies has left nothing to search for.
+    pub is_exhausted: bool,
 }
 
 impl Worker {
@@ -40,9 +40,9 @@ impl Worker {
             thread,
             searcher,
             goal: AnyGoal::new(context.question),
-            slots: Slot::all(context),
+            slots: Slot::all(context, thread),
             reported: Outbox::default(),
-            verdict: Verdict::Undecided,
+            is_exhausted: false,
         }
     }
 
@@ -83,7 +83,7 @@ impl Worker {
             let work = self.work_done() - work_before;
             let waiting = self.waiting();
             if pool.has_ended()
-                || self.verdict != Verdict::Undecided
+                || self.is_exhausted
                 || work >= round.work
                 || self.searcher.ledger.work >= search_end
                 || waiting >= round.outbox
@@ -107,12 +107,9 @@ impl Worker {
             if !pool.take(|cube, portion| searcher.path.set_cube(cube, portion)) {
                 return false;
             }
-        } else if let Some(slot) = self
-            .slots
-            .iter_mut()
-            .find(|slot| slot.is_due(context, &searcher.ledger))
-        {
-            self.verdict = slot.run(context, self.thread, &mut self.reported);
+        } else if let Some(slot) = Slot::most_due(&mut self.slots, context, &searcher.ledger) {
+            self.is_exhausted =
+                slot.run(context, self.thread, &mut self.reported) == Verdict::Exhausted;
             return true;
         }
         let work_before = searcher.ledger.work;
