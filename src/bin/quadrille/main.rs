@@ -7,6 +7,7 @@ mod exit;
 mod input;
 mod listing;
 mod ordered;
+mod printer;
 mod saving;
 mod session;
 

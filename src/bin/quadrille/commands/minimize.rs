@@ -6,7 +6,8 @@ use quadrille::{CostedSolution, Error};
 
 use crate::console;
 use crate::exit::{Failure, Outcome, Status};
-use crate::input::{Printer, Query, json_positions};
+use crate::input::Query;
+use crate::printer::{Printer, json_positions};
 use crate::saving::Saving;
 use crate::session::Search;
 

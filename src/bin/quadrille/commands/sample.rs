@@ -4,7 +4,8 @@ use clap::Args;
 
 use crate::args;
 use crate::exit::{Failure, Outcome, Status};
-use crate::input::{Printer, Query};
+use crate::input::Query;
+use crate::printer::Printer;
 use crate::session::Search;
 
 /// Print independent, exactly uniform random solutions

@@ -4,8 +4,9 @@ use clap::{ArgGroup, Args};
 use quadrille::Solver;
 
 use crate::exit::{Failure, Outcome, Status};
-use crate::input::{Printer, Query};
+use crate::input::Query;
 use crate::listing::Listing;
+use crate::printer::Printer;
 use crate::saving::Saving;
 use crate::session::Search;
 

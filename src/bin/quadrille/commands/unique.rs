@@ -3,7 +3,8 @@ use quadrille::{Solver, Uniqueness};
 
 use crate::console;
 use crate::exit::{Outcome, Status};
-use crate::input::{Printer, Query, json_positions};
+use crate::input::Query;
+use crate::printer::{Printer, json_positions};
 use crate::session::Search;
 
 /// Say whether there is no solution, exactly one, or several
