@@ -96,7 +96,37 @@ impl Checkpoint {
     }
 }
 
+/// What a plan needs to know of a checkpoint, to tell whether it belongs there.
+#[cfg(feature = "files")]
+impl Checkpoint {
+    pub(crate) fn model_fingerprint(&self) -> Fingerprint {
+        self.model
+    }
+
+    /// The same position, in a model that has the same options and its items in another order.
+    pub(crate) fn for_model(self, model: Fingerprint) -> Checkpoint {
+        Checkpoint { model, ..self }
+    }
+
+    pub(crate) fn is_of_count(&self) -> bool {
+        self.question == Question::Count
+    }
+
+    /// Each cube of the work left: how many choices it keeps of the one before, and those it adds.
+    pub(crate) fn cubes(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = Choice>)> {
+        let cubes = self.position.cubes.iter();
+        cubes.map(|cube| (cube.kept, cube.added.into_iter()))
+    }
+}
+
 impl Solver<'_> {
+    /// Says whether a count may search just one of each class of symmetric branches, as it does by
+    /// default. The answers are the same.
+    pub fn symmetry(mut self, allowed: bool) -> Self {
+        self.settings.techniques.symmetry = allowed;
+        self
+    }
+
     pub(super) fn checkpoint_at(
         &self,
         question: Question,

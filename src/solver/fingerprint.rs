@@ -6,18 +6,18 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use yafnv::Fnv;
+
 use crate::model::{Declared, OptionId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fingerprint(pub u128);
 
 impl Fingerprint {
-    pub const EMPTY: Fingerprint = Fingerprint(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
+    pub const EMPTY: Fingerprint = Fingerprint(u128::OFFSET_BASIS);
 
     pub fn add_bytes(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u128::from(byte)).wrapping_mul((1 << 88) + 0x13b);
-        }
+        self.0 = self.0.fnv1a(bytes.iter().copied());
     }
 
     pub fn add(&mut self, mut number: u64) {
@@ -35,11 +35,10 @@ impl Fingerprint {
         print.add(declared.bounds.len() as u64);
         for bounds in &declared.bounds {
             print.add(u64::from(bounds.is_some()));
-            // Capped, so that "no upper bound" is the same on every machine.
-            bounds
-                .iter()
-                .flat_map(|&(lower, upper)| [lower, upper])
-                .for_each(|bound| print.add((bound as u64).min(u32::MAX.into())));
+            for bound in bounds.iter().flat_map(|&(lower, upper)| [lower, upper]) {
+                // Capped, so that "no upper bound" is the same on every machine.
+                print.add((bound as u64).min(u32::MAX.into()));
+            }
         }
         let mut colors = HashMap::new();
         for (index, &cost) in declared.costs.iter().enumerate() {
@@ -48,10 +47,9 @@ impl Fingerprint {
             print.add(entries.len() as u64);
             for entry in entries {
                 let next = colors.len() as u64 + 1;
+                let number_of = |color| *colors.entry((entry.item(), color)).or_insert(next);
                 print.add(entry.item().index() as u64);
-                print.add(entry.color().map_or(0, |color| {
-                    *colors.entry((entry.item(), color)).or_insert(next)
-                }));
+                print.add(entry.color().map_or(0, number_of));
             }
         }
         print

@@ -5,25 +5,40 @@
 //! leaves the old one. Every file has a version and a checksum, and one that fails them is refused
 //! and left as it is.
 
+mod batch;
+mod belonging;
+mod draft;
+mod error;
 mod file;
+mod item_order;
+mod merge;
 mod plan;
 mod record;
+mod temporary;
 
-use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::path::Path;
 
-pub use plan::{MAX_PARTS, Merged, Part, Plan};
+pub use batch::MAX_PARTS;
+pub use draft::Draft;
+pub use error::StoreError;
+pub use merge::Merged;
+pub use plan::{Part, Plan};
 
-use crate::Checkpoint;
+use crate::solver::Checkpoint;
 
 impl Checkpoint {
-    /// Saves it in place of whatever is at `path`, atomically. Needs the `files` feature.
+    /// Saves it in place of the file at `path`, atomically. Needs the `files` feature.
+    ///
+    /// It follows a symbolic link and keeps the file's mode. It also clears the temporary files
+    /// that killed processes have left in that folder.
     ///
     /// # Errors
     ///
     /// If the file cannot be written. What was there before is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), StoreError> {
-        file::replace(path.as_ref(), &file::to_json(self))
+        let path = path.as_ref();
+        file::clear_beside(path);
+        file::replace(path, &file::to_json(self))
     }
 
     /// Loads a saved checkpoint, or gives `None` if there is no file at `path`. Needs the `files`
@@ -36,50 +51,3 @@ impl Checkpoint {
         file::load(path.as_ref())
     }
 }
-
-/// What is wrong with a stored file, or went wrong in storing it. It prints as `path: cause`.
-#[derive(Debug)]
-pub struct StoreError {
-    path: PathBuf,
-    message: String,
-    io_error: Option<io::Error>,
-}
-
-impl StoreError {
-    fn new(path: &Path, message: impl fmt::Display) -> StoreError {
-        StoreError {
-            path: path.to_owned(),
-            message: message.to_string(),
-            io_error: None,
-        }
-    }
-
-    /// Makes errors of the system's about `path`, for `map_err`.
-    fn io(path: &Path) -> impl Fn(io::Error) -> StoreError {
-        move |error| {
-            let described = StoreError::new(path, &error);
-            StoreError {
-                io_error: Some(error),
-                ..described
-            }
-        }
-    }
-
-    /// The file or folder at fault.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The failure of the file system, if that is what this is.
-    pub fn io_error(&self) -> Option<&io::Error> {
-        self.io_error.as_ref()
-    }
-}
-
-impl fmt::Display for StoreError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path.display(), self.message)
-    }
-}
-
-impl std::error::Error for StoreError {}

@@ -1,21 +1,27 @@
 //! A count divided into parts, as a folder that any number of processes can work on at once.
 //!
-//! Nothing is locked. A part's saved progress is a whole checkpoint, which is right whichever
-//! process wrote it last. Results and batches are never overwritten: the first to arrive keeps the
-//! name.
+//! No process waits for another. A part's saved progress is a whole checkpoint, which is right
+//! whichever process wrote it last. Results and batches are never overwritten: the first to arrive
+//! keeps the name.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::record::{self, Batch, State};
-use super::{StoreError, file};
-use crate::format::{ModelFile, Reader, Target};
-use crate::{Checkpoint, Count};
+use super::batch::{self, Batch, MAX_PARTS, State};
+use super::error::StoreError;
+use super::item_order::{self, ItemOrder, Recovery};
+use super::temporary::{self, Owner};
+use super::{belonging, file, record};
+use crate::count::Count;
+use crate::format::{ModelFile, Reader};
+use crate::solver::{Checkpoint, Fingerprint};
 
-/// The most parts that one split may make. A later release may raise it.
-pub const MAX_PARTS: usize = 100_000;
+pub(super) const MODEL: &str = "model.json";
+pub(super) const ORDER: &str = "order.json";
+pub(super) const RESULTS: &str = "results";
+const PROGRESS: &str = "progress";
 
 /// Where one part of a [`Plan`] stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,19 +35,11 @@ pub enum Part {
     Replaced(Range<usize>),
 }
 
-/// What the results of a [`Plan`] come to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Merged {
-    /// Every part is accounted for, once.
-    Total(Count),
-    /// These parts, in increasing order, have no result yet.
-    Missing(Vec<usize>),
-}
-
 /// A self-contained folder that holds a model, the parts of its count, and their progress and
 /// results.
 ///
 /// ```
+/// use std::time::Duration;
 /// use quadrille::format::Reader;
 /// use quadrille::store::{Merged, Part, Plan};
 /// # let scratch = tempfile::tempdir()?;
@@ -53,9 +51,12 @@ pub enum Merged {
 /// for part in 0..plan.part_count() {
 ///     // Each of these could be another process, on another machine.
 ///     let plan = Plan::open(&folder)?;
-///     let (Part::Pending(checkpoint), file) = (plan.part(part)?, plan.model()?) else { continue };
+///     let file = plan.model()?;
+///     let Part::Pending(checkpoint) = plan.part(part)? else { continue };
+///     plan.check_writable(part)?;
 ///     let save = |checkpoint: &_| plan.save(part, checkpoint).expect("the disk works");
-///     file.model().solver().resume(checkpoint).on_checkpoint(std::time::Duration::from_secs(60), save).count()?;
+///     let solver = file.model().solver().resume(checkpoint);
+///     solver.on_checkpoint(Duration::from_secs(60), save).count()?;
 /// }
 /// assert_eq!(plan.merge()?, Merged::Total(6u64.into()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -64,43 +65,29 @@ pub enum Merged {
 pub struct Plan {
     folder: PathBuf,
     /// Their parts are numbered on from one batch to the next.
-    batches: Vec<Batch>,
+    pub(super) batches: Vec<Batch>,
+    identity: OnceLock<Identity>,
+}
+
+/// How the plan's copy of the model is made to fit its checkpoints.
+#[derive(Clone, Debug)]
+enum Identity {
+    /// The model's items are put in this order.
+    Ordered(ItemOrder),
+    /// The order is lost, so checkpoints are given the copy's fingerprint in place of the original.
+    Adopted {
+        original: Fingerprint,
+        copy: Fingerprint,
+    },
 }
 
 impl Plan {
-    /// Writes a plan into a new or empty folder. The parts are what
-    /// [`Solver::split`](crate::Solver::split) gave.
-    ///
-    /// # Errors
-    ///
-    /// If the folder has anything in it or cannot be written, or there are no parts or more than
-    /// [`MAX_PARTS`].
-    pub fn create(
-        folder: impl AsRef<Path>,
-        model: &ModelFile,
-        parts: Vec<Checkpoint>,
-    ) -> Result<Plan, StoreError> {
-        let mut plan = Plan {
-            folder: folder.as_ref().to_owned(),
+    pub(super) fn empty(folder: &Path) -> Plan {
+        Plan {
+            folder: folder.to_owned(),
             batches: Vec::new(),
-        };
-        let folder = plan.folder.as_path();
-        fs::create_dir_all(folder).map_err(StoreError::io(folder))?;
-        let json = model
-            .export(Target::Json)
-            .map_err(|error| StoreError::new(folder, error))?;
-        let is_empty = fs::read_dir(folder)
-            .map_err(StoreError::io(folder))?
-            .next()
-            .is_none();
-        if !is_empty || !file::create(&folder.join("model.json"), &json)? {
-            return Err(StoreError::new(
-                folder,
-                "the folder for a new plan must be empty",
-            ));
+            identity: OnceLock::new(),
         }
-        plan.add_batch(parts, None)?;
-        Ok(plan)
     }
 
     /// Opens the plan in a folder, with the parts that it has now.
@@ -110,44 +97,84 @@ impl Plan {
     /// This and every other method fails if a file that it needs is missing, damaged or from
     /// another plan.
     pub fn open(folder: impl AsRef<Path>) -> Result<Plan, StoreError> {
-        let mut plan = Plan {
-            folder: folder.as_ref().to_owned(),
-            batches: Vec::new(),
-        };
+        let mut plan = Plan::empty(folder.as_ref());
         loop {
-            let path = plan.batch_folder(plan.part_count()).join("batch.json");
-            let Some(batch) = record::open::<Batch>(&path)? else {
-                break;
-            };
-            let follows = match &batch.replaces {
-                Some((part, id)) => plan.batch_of(*part).is_ok_and(|parent| parent.id == *id),
-                None => plan.batches.is_empty(),
-            };
-            if !follows
-                || batch.parts.start != plan.part_count()
-                || !(1..=MAX_PARTS).contains(&batch.parts.len())
-            {
-                return Err(StoreError::new(&path, "these parts are from another plan"));
+            let name = batch::folder_name(plan.part_count());
+            let path = plan.folder.join(name).join(batch::HEADER);
+            match record::open(&path)? {
+                Some(batch) if plan.goes_on_with(&batch) => plan.batches.push(batch),
+                Some(_) => return Err(StoreError::new(&path, "these parts are from another plan")),
+                None if plan.batches.is_empty() => {
+                    return Err(StoreError::new(&plan.folder, "there is no plan here"));
+                }
+                None => return Ok(plan),
             }
-            plan.batches.push(batch);
-        }
-        if plan.batches.is_empty() {
-            Err(StoreError::new(&plan.folder, "there is no plan here"))
-        } else {
-            Ok(plan)
         }
     }
 
-    /// Reads the plan's copy of the model.
+    fn goes_on_with(&self, batch: &Batch) -> bool {
+        let has_parent = match &batch.replaces {
+            Some((part, id)) => self.batch_of(*part).is_ok_and(|parent| parent.id == *id),
+            None => self.batches.is_empty(),
+        };
+        has_parent
+            && batch.parts.start == self.part_count()
+            && (1..=MAX_PARTS).contains(&batch.parts.len())
+    }
+
+    /// Reads the plan's copy of the model, on which its parts can be resumed.
     ///
     /// # Errors
     ///
     /// As for [`open`](Self::open).
     pub fn model(&self) -> Result<ModelFile, StoreError> {
-        let path = self.folder.join("model.json");
-        Reader::new()
-            .read_path(&path)
-            .map_err(|error| StoreError::new(&path, error))
+        let file = self.read_model()?;
+        Ok(match self.identity(Some(&file))? {
+            Identity::Ordered(order) => order.restore(file),
+            Identity::Adopted { .. } => file,
+        })
+    }
+
+    fn read_model(&self) -> Result<ModelFile, StoreError> {
+        let path = self.folder.join(MODEL);
+        let file = Reader::new().read_path(&path);
+        file.map_err(|error| StoreError::new(&path, error))
+    }
+
+    /// It reads the model only if it needs it and is not given it.
+    fn identity(&self, file: Option<&ModelFile>) -> Result<&Identity, StoreError> {
+        if let Some(identity) = self.identity.get() {
+            return Ok(identity);
+        }
+        let identity = match (record::open(&self.folder.join(ORDER))?, file) {
+            (Some(order), _) => Identity::Ordered(order),
+            (None, Some(file)) => self.recover_identity(file)?,
+            (None, None) => self.recover_identity(&self.read_model()?)?,
+        };
+        Ok(self.identity.get_or_init(|| identity))
+    }
+
+    fn recover_identity(&self, file: &ModelFile) -> Result<Identity, StoreError> {
+        let original = self.stored_start(0)?.model_fingerprint();
+        Ok(match ItemOrder::recover(file.model(), original) {
+            Recovery::Found(order) => Identity::Ordered(order),
+            Recovery::Lost => Identity::Adopted {
+                original,
+                copy: item_order::fingerprint(file.model()),
+            },
+            // Resuming a part on it will say so.
+            Recovery::AnotherModel => Identity::Ordered(ItemOrder::default()),
+        })
+    }
+
+    /// A stored checkpoint, as one of the model that [`model`](Self::model) gives.
+    fn resumable(&self, stored: Checkpoint) -> Result<Checkpoint, StoreError> {
+        Ok(match *self.identity(None)? {
+            Identity::Adopted { original, copy } if stored.model_fingerprint() == original => {
+                stored.for_model(copy)
+            }
+            _ => stored,
+        })
     }
 
     /// How many parts there are, numbered from 0, counting those that have been replaced.
@@ -161,20 +188,37 @@ impl Plan {
     ///
     /// As for [`open`](Self::open), or if there is no such part.
     pub fn part(&self, part: usize) -> Result<Part, StoreError> {
-        let start = self
-            .batch_folder(self.batch_of(part)?.parts.start)
-            .join(format!("{part}.json"));
-        if let Some(count) = self.result(&self.path_in("results", part), part)? {
+        self.batch_of(part)?;
+        if let Some(count) = self.result(&self.path_in(RESULTS, part), part)? {
             Ok(Part::Done(count))
         } else if let Some(parts) = self.replacements(part) {
             Ok(Part::Replaced(parts))
-        } else if let Some(checkpoint) = self.checkpoint(&self.path_in("progress", part), part)? {
-            Ok(Part::Pending(checkpoint))
+        } else if let Some(saved) = self.checkpoint(&self.path_in(PROGRESS, part), part)? {
+            self.resumable(saved).map(Part::Pending)
         } else {
-            self.checkpoint(&start, part)?
-                .map(Part::Pending)
-                .ok_or_else(|| StoreError::new(&start, "the file is missing"))
+            self.start(part).map(Part::Pending)
         }
+    }
+
+    /// Removes the temporary files that killed processes have left in the plan. It is safe while
+    /// others are saving.
+    pub fn clear_temporary_files(&self) {
+        temporary::clear(&self.folder, Owner::Plan);
+        for name in [PROGRESS, RESULTS] {
+            temporary::clear(&self.folder.join(name), Owner::Plan);
+        }
+    }
+
+    /// Finds out, before any work is at stake, whether a part's progress and result can be saved.
+    ///
+    /// # Errors
+    ///
+    /// If they cannot.
+    pub fn check_writable(&self, part: usize) -> Result<(), StoreError> {
+        for name in [PROGRESS, RESULTS] {
+            file::check_writable(&self.path_to_write(name, part)?)?;
+        }
+        Ok(())
     }
 
     /// Saves a checkpoint that came from resuming this part: as its result if it is finished, else
@@ -182,252 +226,91 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// If it cannot be written, or the part already has a different result. Then both are kept, and
-    /// the plan will not merge.
+    /// If it cannot be written, or is of another model, question, assumptions or part. A finished
+    /// checkpoint no longer shows which part it was of, so that is the caller's to get right.
+    ///
+    /// Also if the part already has a different result. Then both are kept, and the plan will not
+    /// merge.
     pub fn save(&self, part: usize, checkpoint: &Checkpoint) -> Result<(), StoreError> {
-        let sealed = record::seal(&State {
-            batch: self.batch_of(part)?.id.clone(),
-            part,
-            checkpoint: checkpoint.clone(),
-        });
-        let path = self.path_in(
-            if checkpoint.is_finished() {
-                "results"
-            } else {
-                "progress"
-            },
-            part,
-        );
-        path.parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .map_err(StoreError::io(&path))?;
+        belonging::check_descent(&self.start(part)?, std::slice::from_ref(checkpoint))
+            .map_err(|cause| StoreError::new(&self.folder, format!("part {part}: {cause}")))?;
+        let sealed = self.batch_of(part)?.seal_state(part, checkpoint);
         if !checkpoint.is_finished() {
-            return file::replace(&path, &sealed);
+            return file::replace(&self.path_to_write(PROGRESS, part)?, &sealed);
         }
-        if !file::create(&path, &sealed)?
-            && self.result(&path, part)?.as_ref() != Some(checkpoint.found())
-        {
-            file::create(
-                &path.with_extension(format!("{}.json", record::fingerprint([sealed.as_str()]))),
-                &sealed,
-            )?;
-            return Err(StoreError::new(
-                &path,
-                format_args!(
-                    "this result conflicts with the new one, {}",
-                    checkpoint.found()
-                ),
-            ));
+        let path = self.path_to_write(RESULTS, part)?;
+        let count = checkpoint.found();
+        if !file::create(&path, &sealed)? && self.result(&path, part)?.as_ref() != Some(count) {
+            let extension = format!("{}.json", record::checksum(&sealed));
+            file::create(&path.with_extension(extension), &sealed)?;
+            let message = format!("this result conflicts with the new one, {count}");
+            return Err(StoreError::new(&path, message));
         }
         // Progress that outlives its part is ignored, so failing to remove it does no harm.
-        let _ = fs::remove_file(self.path_in("progress", part));
+        let _ = fs::remove_file(self.path_in(PROGRESS, part));
         Ok(())
     }
 
-    /// Puts new parts in the place of a pending one, and returns their numbers. They are what
-    /// [`Solver::split`](crate::Solver::split) gave on resuming it.
-    ///
-    /// # Errors
-    ///
-    /// As for [`open`](Self::open), or if the part is not pending, or another process has just
-    /// split a part too.
-    pub fn replace(
-        &mut self,
-        part: usize,
-        parts: Vec<Checkpoint>,
-    ) -> Result<Range<usize>, StoreError> {
-        if !matches!(self.part(part)?, Part::Pending(_)) {
-            return Err(StoreError::new(
-                &self.folder,
-                format_args!("part {part} is done or has been split already"),
-            ));
-        }
-        self.add_batch(parts, Some((part, self.batch_of(part)?.id.clone())))
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
     }
 
-    /// Adds up the results. A part that was split again counts by its own result or by its
-    /// replacements', and if it has both they must agree.
-    ///
-    /// # Errors
-    ///
-    /// If any result is damaged, is from another plan, or conflicts with another.
-    pub fn merge(&self) -> Result<Merged, StoreError> {
-        // The results are read first, so that every part that has one is in the plan as it is
-        // opened after.
-        let paths = self.result_paths()?;
-        let plan = Plan::open(&self.folder)?;
-        let conflict = |part: usize, one: &Count, other: &Count| {
-            StoreError::new(
-                &plan.path_in("results", part),
-                format_args!("conflicting results for part {part}: {one} and {other}"),
-            )
-        };
-        let mut merged = BTreeMap::new();
-        for (part, path) in paths {
-            let Some(count) = plan.result(&path, part)? else {
-                continue;
-            };
-            if let Some(Merged::Total(other)) = merged.insert(part, Merged::Total(count.clone()))
-                && other != count
-            {
-                return Err(conflict(part, &count, &other));
-            }
-        }
-        // Replacements come after what they replace, so going backward settles each batch before it
-        // is needed.
-        for batch in plan.batches.iter().rev() {
-            let (mut total, mut missing) = (Count::ZERO, Vec::new());
-            for part in batch.parts.clone() {
-                match merged.remove(&part).unwrap_or(Merged::Missing(vec![part])) {
-                    Merged::Total(count) => total += count,
-                    Merged::Missing(parts) => missing.extend(parts),
-                }
-            }
-            missing.sort_unstable();
-            let sum = if missing.is_empty() {
-                Merged::Total(total)
-            } else {
-                Merged::Missing(missing)
-            };
-            let Some((part, _)) = batch.replaces else {
-                return Ok(sum);
-            };
-            match (merged.get(&part), &sum) {
-                (Some(Merged::Total(own)), Merged::Total(sum)) if own != sum => {
-                    return Err(conflict(part, own, sum));
-                }
-                (Some(Merged::Total(_)), _) => {}
-                _ => drop(merged.insert(part, sum)),
-            }
-        }
-        unreachable!("the first batch replaces nothing")
+    pub(super) fn path_in(&self, name: &str, part: usize) -> PathBuf {
+        self.folder.join(name).join(format!("{part}.json"))
     }
 
-    /// Every result file, with the part that its name begins with.
-    fn result_paths(&self) -> Result<Vec<(usize, PathBuf)>, StoreError> {
-        let folder = self.folder.join("results");
-        let entries = match fs::read_dir(&folder) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(StoreError::io(&folder))?,
-        };
-        let mut paths = Vec::new();
-        for entry in entries {
-            let entry = entry.map_err(StoreError::io(&folder))?;
-            match entry
-                .file_name()
-                .to_string_lossy()
-                .split('.')
-                .next()
-                .unwrap_or_default()
-            {
-                "" => {}
-                stem => paths.push((
-                    stem.parse()
-                        .map_err(|_| StoreError::new(&entry.path(), "not a result of this plan"))?,
-                    entry.path(),
-                )),
-            }
-        }
-        Ok(paths)
+    /// The same path, once its folder is there.
+    fn path_to_write(&self, name: &str, part: usize) -> Result<PathBuf, StoreError> {
+        let folder = self.folder.join(name);
+        fs::create_dir_all(&folder).map_err(StoreError::io(&folder))?;
+        Ok(self.path_in(name, part))
     }
 
-    fn add_batch(
-        &mut self,
-        parts: Vec<Checkpoint>,
-        replaces: Option<(usize, String)>,
-    ) -> Result<Range<usize>, StoreError> {
-        if !(1..=MAX_PARTS).contains(&parts.len()) {
-            return Err(StoreError::new(
-                &self.folder,
-                format_args!("a split makes from 1 to {MAX_PARTS} parts"),
-            ));
-        }
-        let numbers = self.part_count()..self.part_count() + parts.len();
-        let texts = [file::to_json(&(&numbers, &replaces)), file::to_json(&parts)];
-        let batch = Batch {
-            id: record::fingerprint(texts.iter().map(String::as_str)),
-            parts: numbers.clone(),
-            replaces,
-        };
-        let folder = self.batch_folder(numbers.start);
-        let draft = file::temporary(true)
-            .tempdir_in(&self.folder)
-            .map_err(StoreError::io(&self.folder))?;
-        for (part, checkpoint) in numbers.clone().zip(parts) {
-            let state = State {
-                batch: batch.id.clone(),
-                part,
-                checkpoint,
-            };
-            file::write_new(
-                &draft.path().join(format!("{part}.json")),
-                &record::seal(&state),
-            )?;
-        }
-        file::replace(&draft.path().join("batch.json"), &record::seal(&batch))?;
-        // Renaming onto a folder that has files fails, so of two splits at once, one is refused
-        // whole.
-        fs::rename(draft.path(), &folder).map_err(StoreError::io(&folder))?;
-        file::sync_name(&folder);
-        self.batches.push(batch);
-        Ok(numbers)
-    }
-
-    fn batch_folder(&self, first_part: usize) -> PathBuf {
-        self.folder.join(format!("parts-{first_part}"))
-    }
-
-    fn path_in(&self, folder: &str, part: usize) -> PathBuf {
-        self.folder.join(folder).join(format!("{part}.json"))
-    }
-
-    fn batch_of(&self, part: usize) -> Result<&Batch, StoreError> {
-        self.batches
-            .iter()
-            .find(|batch| batch.parts.contains(&part))
-            .ok_or_else(|| {
-                StoreError::new(
-                    &self.folder,
-                    format_args!(
-                        "there is no part {part}: the plan has {}, from 0",
-                        self.part_count()
-                    ),
-                )
-            })
+    pub(super) fn batch_of(&self, part: usize) -> Result<&Batch, StoreError> {
+        let earlier = |batch: &Batch| batch.parts.end <= part;
+        let batch = self.batches.get(self.batches.partition_point(earlier));
+        batch.ok_or_else(|| {
+            let count = self.part_count();
+            let message = format!("there is no part {part}: the plan has {count}, from 0");
+            StoreError::new(&self.folder, message)
+        })
     }
 
     fn replacements(&self, part: usize) -> Option<Range<usize>> {
-        let replaces = |batch: &&Batch| {
-            batch
-                .replaces
-                .as_ref()
-                .is_some_and(|(replaced, _)| *replaced == part)
-        };
-        self.batches
-            .iter()
-            .find(replaces)
-            .map(|batch| batch.parts.clone())
+        let replaces = |batch: &&Batch| matches!(batch.replaces, Some((old, _)) if old == part);
+        let batch = self.batches.iter().find(replaces)?;
+        Some(batch.parts.clone())
+    }
+
+    pub(super) fn start(&self, part: usize) -> Result<Checkpoint, StoreError> {
+        self.resumable(self.stored_start(part)?)
+    }
+
+    fn stored_start(&self, part: usize) -> Result<Checkpoint, StoreError> {
+        let (state, path) = self.batch_of(part)?.start(&self.folder, part)?;
+        self.checked(state, &path, part)
     }
 
     /// The checkpoint in a file that should be about `part`, if there is such a file.
     fn checkpoint(&self, path: &Path, part: usize) -> Result<Option<Checkpoint>, StoreError> {
-        match record::open::<State>(path)? {
-            Some(state)
-                if !self
-                    .batch_of(state.part)
-                    .is_ok_and(|batch| batch.id == state.batch) =>
-            {
-                Err(StoreError::new(path, "this file is from another plan"))
-            }
-            Some(state) if state.part != part => Err(StoreError::new(
-                path,
-                format_args!("this file is of part {}", state.part),
-            )),
-            state => Ok(state.map(|state| state.checkpoint)),
+        let state = record::open(path)?;
+        let checked = state.map(|state| self.checked(state, path, part));
+        checked.transpose()
+    }
+
+    fn checked(&self, state: State, path: &Path, part: usize) -> Result<Checkpoint, StoreError> {
+        let batch = self.batch_of(state.part);
+        if !batch.is_ok_and(|batch| batch.id == state.batch) {
+            Err(StoreError::new(path, "this file is from another plan"))
+        } else if state.part != part {
+            let message = format!("this file is of part {}", state.part);
+            Err(StoreError::new(path, message))
+        } else {
+            Ok(state.checkpoint)
         }
     }
 
-    fn result(&self, path: &Path, part: usize) -> Result<Option<Count>, StoreError> {
+    pub(super) fn result(&self, path: &Path, part: usize) -> Result<Option<Count>, StoreError> {
         match self.checkpoint(path, part)? {
             Some(checkpoint) if !checkpoint.is_finished() => {
                 Err(StoreError::new(path, "this is not a finished result"))

@@ -1,40 +1,23 @@
-//! The files of a plan, version 1. `docs/formats.md` describes them.
+//! The envelope around each record of a plan, which gives it a version and a checksum.
+//! `docs/formats.md` describes it.
 
-use std::ops::Range;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{StoreError, file};
-use crate::Checkpoint;
+use super::error::StoreError;
+use super::file;
 use crate::solver::Fingerprint;
 
 const FORMAT: &str = "quadrille-plan";
-const VERSION: u32 = 1;
 
-/// Parts that were made together: by the first split, or by splitting one part again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Batch {
-    /// A fingerprint of the parts, which every file about one of them repeats.
-    pub id: String,
-    pub parts: Range<usize>,
-    /// The part whose place they take, and the id of its batch.
-    pub replaces: Option<(usize, String)>,
-}
+/// A record has the lowest version that can express it, so that more releases can read it.
+pub(super) const FIRST_VERSION: u32 = 1;
+pub(super) const LATEST_VERSION: u32 = 2;
 
-/// One part at its start, on its way, or finished.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct State {
-    pub batch: String,
-    pub part: usize,
-    pub checkpoint: Checkpoint,
-}
-
-/// What every file of a plan is wrapped in. The checksum is of the content's text.
+/// The checksum is of the content's text.
 #[derive(Serialize, Deserialize)]
 struct Envelope {
     format: String,
@@ -43,47 +26,56 @@ struct Envelope {
     checksum: String,
 }
 
-pub(super) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+impl Envelope {
+    fn content<T: DeserializeOwned>(self, path: &Path) -> Result<T, StoreError> {
+        let version = self.version;
+        let fault = if self.format != FORMAT {
+            "not a file of a plan".to_owned()
+        } else if !(FIRST_VERSION..=LATEST_VERSION).contains(&version) {
+            format!("it is of version {version}; this release reads up to version {LATEST_VERSION}")
+        } else if self.checksum != checksum(self.content.get()) {
+            "damaged: its contents do not match its checksum".to_owned()
+        } else {
+            match serde_json::from_str(self.content.get()) {
+                Ok(content) => return Ok(content),
+                Err(error) => format!("not the file that belongs here: {error}"),
+            }
+        };
+        Err(StoreError::new(path, fault))
+    }
+}
+
+pub(super) fn checksum(text: &str) -> String {
     let mut print = Fingerprint::EMPTY;
-    texts
-        .into_iter()
-        .for_each(|text| print.add_bytes(text.as_bytes()));
+    print.add_bytes(text.as_bytes());
     print.to_string()
 }
 
-pub(super) fn seal(content: &impl Serialize) -> String {
-    let content =
-        RawValue::from_string(file::to_json(content)).expect("it was just written as JSON");
+pub(super) fn to_raw(content: &impl Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(content).expect("records hold only numbers, strings and lists")
+}
+
+/// A record, as one line.
+pub(super) fn seal(version: u32, content: &impl Serialize) -> String {
+    let content = to_raw(content);
     file::to_json(&Envelope {
         format: FORMAT.into(),
-        version: VERSION,
-        checksum: fingerprint([content.get()]),
+        version,
+        checksum: checksum(content.get()),
         content,
     })
 }
 
-/// The content of a sealed file, or `None` if there is no file.
+/// The content of a file that is one record, or `None` if there is no file.
 pub(super) fn open<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, StoreError> {
-    let Some(Envelope {
-        format,
-        version,
-        content,
-        checksum,
-    }) = file::load(path)?
-    else {
-        return Ok(None);
-    };
-    let content = if format != FORMAT {
-        Err("not a file of a plan".to_owned())
-    } else if version != VERSION {
-        Err(format!(
-            "it is of version {version}; this release reads version {VERSION}"
-        ))
-    } else if checksum != fingerprint([content.get()]) {
-        Err("damaged: its contents do not match its checksum".to_owned())
-    } else {
-        serde_json::from_str(content.get())
-            .map_err(|error| format!("not the file that belongs here: {error}"))
-    };
-    content.map_err(|message| StoreError::new(path, message))
+    let envelope = file::load::<Envelope>(path)?;
+    envelope.map(|envelope| envelope.content(path)).transpose()
+}
+
+/// The content of a record that is a line of the file at `path`.
+pub(super) fn parse<T: DeserializeOwned>(path: &Path, line: &[u8]) -> Result<T, StoreError> {
+    let envelope = serde_json::from_slice::<Envelope>(line);
+    envelope
+        .map_err(|error| file::damaged(path, error))?
+        .content(path)
 }

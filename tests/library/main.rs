@@ -4,6 +4,7 @@ mod damage;
 mod exports;
 mod formats;
 mod model;
+mod plans;
 mod solver;
 mod store;
 mod sudoku;

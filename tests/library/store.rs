@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use quadrille::Checkpoint;
 use quadrille::format::{ModelFile, Reader, Target};
 use quadrille::store::{Merged, Part, Plan};
+use quadrille::{Checkpoint, Error};
+
+use crate::plans::{finished, pending, split};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -25,13 +27,9 @@ fn version_1_models_are_read_whole() {
             .unwrap()
             .replace('\r', "")
     );
-    assert_eq!(
-        (
-            file.model().count(),
-            file.model().solver().minimize().unwrap().unwrap().cost()
-        ),
-        (3u64.into(), -2)
-    );
+    let best = file.model().solver().minimize().unwrap().unwrap();
+    assert_eq!(file.model().count(), 3);
+    assert_eq!(best.cost(), -2);
 
     let file = model("variables-v1.json");
     let best = file.model().solver().minimize().unwrap().unwrap();
@@ -77,18 +75,11 @@ fn version_1_checkpoints_resume() {
 fn a_version_1_plan_has_all_its_work() {
     let plan = Plan::open(fixture("plan-v1")).unwrap();
     assert_eq!(plan.merge().unwrap(), Merged::Missing(vec![1, 3, 4]));
-    assert!(
-        matches!((plan.part(0), plan.part(2)), (Ok(Part::Done(_)), Ok(Part::Replaced(parts))) if parts == (3..5))
-    );
+    assert!(matches!(plan.part(0), Ok(Part::Done(_))));
+    assert_eq!(plan.part(2).unwrap(), Part::Replaced(3..5));
+    let file = plan.model().unwrap();
     let count = |part| match plan.part(part).unwrap() {
-        Part::Pending(checkpoint) => plan
-            .model()
-            .unwrap()
-            .model()
-            .solver()
-            .resume(checkpoint)
-            .count()
-            .unwrap(),
+        Part::Pending(checkpoint) => file.model().solver().resume(checkpoint).count().unwrap(),
         Part::Done(count) => count,
         _ => 0u64.into(),
     };
@@ -98,42 +89,61 @@ fn a_version_1_plan_has_all_its_work() {
     );
 }
 
+/// A copy of a plan, to work on.
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap() {
+        let path = entry.unwrap().path();
+        let target = to.join(path.file_name().unwrap());
+        if path.is_dir() {
+            copy(&path, &target);
+        } else {
+            std::fs::copy(path, target).unwrap();
+        }
+    }
+}
+
 #[test]
-fn results_that_conflict_are_refused() {
-    let (folder, file) = (tempfile::tempdir().unwrap(), model("model-v1.json"));
-    let plan = Plan::create(
-        folder.path(),
-        &file,
-        file.model().solver().split(1.try_into().unwrap()).unwrap(),
-    )
-    .unwrap();
-    let finished = |forbidden| {
-        let mut last = None;
-        let solver = file
-            .model()
-            .solver()
-            .forbid(file.model().options().take(forbidden));
-        solver
-            .on_checkpoint(std::time::Duration::MAX, |checkpoint| {
-                last = Some(checkpoint.clone())
-            })
-            .count()
-            .unwrap();
-        last.unwrap()
-    };
-    plan.save(0, &finished(0)).unwrap();
-    plan.save(0, &finished(0)).unwrap();
-    assert_eq!(plan.merge().unwrap(), Merged::Total(3u64.into()));
-    assert!(
-        plan.save(0, &finished(2))
-            .unwrap_err()
-            .to_string()
-            .contains("conflicts")
-    );
-    assert!(
-        plan.merge()
-            .unwrap_err()
-            .to_string()
-            .contains("conflicting results for part 0")
-    );
+fn plans_with_secondary_items_among_the_primary_ones_can_be_finished() {
+    for (name, total) in [
+        ("plan-v1-variables", 2u64),
+        ("plan-v1-matrix", 16),
+        // Its options leave too many orders open to try.
+        ("plan-v1-sparse", 63232),
+        ("plan-v2", 2),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        copy(&fixture(name), folder.path());
+        let mut plan = Plan::open(folder.path()).unwrap();
+        let file = plan.model().unwrap();
+        if let Part::Pending(first) = plan.part(0).unwrap() {
+            plan.replace(0, split(file.model().solver().resume(first), 2))
+                .unwrap();
+        }
+        for part in 1..plan.part_count() {
+            let solver = file.model().solver().resume(pending(&plan, part));
+            plan.save(part, &finished(solver)).unwrap();
+        }
+        assert_eq!(plan.merge().unwrap(), Merged::Total(total.into()), "{name}");
+    }
+}
+
+#[test]
+fn a_changed_model_is_not_taken_for_a_reordered_one() {
+    for (name, old, new) in [
+        ("plan-v1-variables", r#"["x", "i0"]"#, r#"["x", "i1"]"#),
+        ("plan-v2", r#"["x", "i0"]"#, r#"["x", "i1"]"#),
+        ("plan-v1", r#"["r0", "c0","#, r#"["r0", "c1","#),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        copy(&fixture(name), folder.path());
+        let path = folder.path().join("model.json");
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(text.contains(old));
+        std::fs::write(path, text.replacen(old, new, 1)).unwrap();
+        let plan = Plan::open(folder.path()).unwrap();
+        let file = plan.model().unwrap();
+        let count = file.model().solver().resume(pending(&plan, 1)).count();
+        assert!(matches!(count, Err(Error::WrongCheckpoint(_))), "{name}");
+    }
 }
