@@ -5,7 +5,8 @@ use quadrille::puzzles::tiling::{Board, Piece, Tiling, TilingBuilder};
 
 use crate::{as_saved, seeded};
 
-pub const FILE: &str = "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\npiece corner 1..2\n##\n#.\npieces dominoes any\nflip off\n";
+pub const FILE: &str = "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\n\
+                        piece corner 1..2\n##\n#.\npieces dominoes any\nflip off\n";
 
 fn built_in(board: &str, set: &str) -> TilingBuilder {
     Tiling::builder(board.parse().unwrap()).pieces(Piece::built_in(set).unwrap())
@@ -115,24 +116,62 @@ fn classes(tiling: &Tiling, has_depth: bool) -> usize {
     BTreeSet::from_iter(tiling.model().solutions().map(least_image)).len()
 }
 
+const SIZES: &[&str] = &["2x2", "1x6", "3x3", "3x4", "2x5", "2x2x2", "2x2x3"];
+const SUPPLIES: &[&str] = &["0", "1", "1", "2", "0..2", "1..4", "2..", "any"];
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
     fn distinct_tilings_are_those_found_by_comparing_images(
-        size in prop::sample::select(vec!["2x2", "1x6", "3x3", "3x4", "2x5", "2x2x2", "2x2x3"]),
-        supplies in prop::collection::vec(prop::sample::select(vec!["0", "1", "1", "2", "0..2", "1..4", "2..", "any"]), 4),
+        size in prop::sample::select(SIZES),
+        supplies in prop::collection::vec(prop::sample::select(SUPPLIES), 4),
     ) {
         let arts = ["#", "##", "##\n#", "###"].into_iter().zip(supplies);
-        let pieces = arts.map(|(art, copies)| Piece::from_art("p", art).unwrap().parse_copies(copies).unwrap());
+        let pieces = arts.map(|(art, copies)| {
+            Piece::from_art("p", art).unwrap().parse_copies(copies).unwrap()
+        });
         let tiling = Tiling::builder(size.parse().unwrap()).pieces(pieces).build().unwrap();
         prop_assert_eq!(tiling.count(), tiling.model().count());
         if tiling.count() < 1500 {
-            let (expected, mut listed) = (classes(&tiling, size.len() > 3), 0);
-            tiling.distinct_solver().for_each(|solution| listed += usize::from(tiling.is_representative(solution))).unwrap();
-            prop_assert_eq!((tiling.count_distinct(), listed), ((expected as u64).into(), expected));
+            let expected = classes(&tiling, size.len() > 3);
+            let mut listed = 0;
+            let visit = |solution: &[_]| listed += usize::from(tiling.is_representative(solution));
+            tiling.distinct_solver().for_each(visit).unwrap();
+            prop_assert_eq!(tiling.count_distinct(), expected as u64);
+            prop_assert_eq!(listed, expected);
         }
     }
+}
+
+#[test]
+fn a_build_can_be_stopped_at_each_of_its_many_checks() {
+    let build = |stop_at: usize| {
+        let mut checks = 0;
+        let built = built_in("100x100", "dominoes").build_until(|| {
+            checks += 1;
+            checks == stop_at
+        });
+        (built.unwrap().is_some(), checks)
+    };
+    let (is_built, checks) = build(0);
+    assert!(is_built && checks >= 10, "{checks}");
+    for stop_at in 1..=checks {
+        assert_eq!(build(stop_at), (false, stop_at));
+    }
+}
+
+#[test]
+fn the_memory_limit_counts_only_placements_that_fit() {
+    let full = built_in("100x100", "dominoes").memory_limit(1 << 20);
+    let error = full.build().unwrap_err().to_string();
+    assert!(error.contains("the memory limit of 1 MiB"), "{error}");
+
+    let edge = "#".repeat(100) + "\n";
+    let sides = format!("#{}#\n", ".".repeat(98)).repeat(98);
+    let ring = Board::from_art(&format!("{edge}{sides}{edge}")).unwrap();
+    let builder = Tiling::builder(ring).pieces(Piece::built_in("dominoes").unwrap());
+    assert_eq!(builder.memory_limit(1 << 20).build().unwrap().count(), 2);
 }
 
 #[test]

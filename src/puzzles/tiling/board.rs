@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-use super::PuzzleError;
 use super::geometry::{self, Art, Point};
+use crate::puzzles::error::PuzzleError;
 
 /// The cells to be covered, some of which may be allowed to stay empty. The box around them has at
 /// most 2²⁰ cells.
@@ -37,11 +37,8 @@ impl Board {
     /// If it has no cells, or too many.
     pub fn cuboid(rows: usize, columns: usize, layers: usize) -> Result<Board, PuzzleError> {
         geometry::check_extent([rows, columns, layers])?;
-        Ok(Board::of(
-            geometry::points([rows, columns, layers])
-                .map(|point| (point, false))
-                .collect(),
-        ))
+        let points = geometry::points([rows, columns, layers]);
+        Ok(Board::of(points.map(|point| (point, false)).collect()))
     }
 
     /// A board drawn with `#` for a cell, `?` for a cell that may stay empty, and `.` or a space
@@ -75,9 +72,9 @@ impl Board {
         cells.sort_unstable_by_key(|cell| axes.map(|axis| cell.0[axis]));
         let (points, optional): (Vec<Point>, _) = cells.into_iter().unzip();
         let mut indexes = vec![None; extent.iter().product()];
-        (0..)
-            .zip(&points)
-            .for_each(|(index, &point)| indexes[offset(point, extent)] = Some(index));
+        for (index, &point) in (0..).zip(&points) {
+            indexes[offset(point, extent)] = Some(index);
+        }
         Board {
             points,
             optional,
@@ -88,10 +85,10 @@ impl Board {
 
     /// The cell at a point, if there is one.
     pub(super) fn index(&self, point: Point) -> Option<usize> {
-        let is_inside = (0..3).all(|axis| point[axis] < self.extent[axis]);
-        is_inside
-            .then(|| self.indexes[offset(point, self.extent)])?
-            .map(|index| index as usize)
+        if (0..3).any(|axis| point[axis] >= self.extent[axis]) {
+            return None;
+        }
+        self.indexes[offset(point, self.extent)].map(|index| index as usize)
     }
 }
 

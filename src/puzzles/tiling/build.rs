@@ -3,14 +3,16 @@
 
 use std::sync::OnceLock;
 
-use fixedbitset::FixedBitSet;
-
+use super::board::Board;
 use super::geometry::{self, Motion, Point, Shape};
-use super::{Board, Piece, Placement, PuzzleError, Tiling};
-use crate::{Item, Model, ModelBuilder};
+use super::piece::Piece;
+use super::placements::{self, Budget};
+use super::{Placement, Tiling, area};
+use crate::model::{Item, Model, ModelBuilder};
+use crate::puzzles::error::PuzzleError;
 
-/// The most cells that all the placements together may cover, reckoned on the box around the board.
-const MOST_ENTRIES: usize = 1 << 24;
+/// The cells that are handled between two chances to stop.
+const CELLS_PER_CHECK: usize = 1 << 12;
 
 /// Builds a [`Tiling`]. It also parses from the text of a tiling file, which `docs/tiling.md`
 /// describes.
@@ -21,6 +23,7 @@ pub struct TilingBuilder {
     pieces: Vec<Piece>,
     rotates: bool,
     flips: Option<bool>,
+    memory: usize,
 }
 
 impl TilingBuilder {
@@ -30,6 +33,7 @@ impl TilingBuilder {
             pieces: Vec::new(),
             rotates: true,
             flips: None,
+            memory: usize::MAX,
         }
     }
 
@@ -57,69 +61,69 @@ impl TilingBuilder {
         }
     }
 
+    /// Refuses a puzzle whose model would take more than about this many bytes, before it has taken
+    /// them. By default there is no such limit.
+    pub fn memory_limit(self, bytes: usize) -> TilingBuilder {
+        TilingBuilder {
+            memory: bytes,
+            ..self
+        }
+    }
+
     /// Builds the model.
     ///
     /// # Errors
     ///
     /// If there is no piece, a range of copies is empty, or the placements would cover more than
-    /// 2²⁴ cells in all.
+    /// 2²⁴ cells in all or would not fit in memory.
     pub fn build(self) -> Result<Tiling, PuzzleError> {
-        let TilingBuilder {
-            board,
-            pieces,
-            rotates,
-            flips,
-        } = self;
-        if pieces.is_empty() {
-            return Err(PuzzleError::new("there are no pieces"));
-        } else if let Some(piece) = pieces.iter().find(|piece| piece.least > piece.most) {
-            return Err(PuzzleError::new(format!(
-                "piece {:?} has an empty range of copies",
-                piece.name()
-            )));
-        }
-        let is_flat = board.extent[2] == 1
-            && pieces
-                .iter()
-                .all(|piece| geometry::extent(&piece.shape)[2] == 1);
-        let flips = flips.unwrap_or(is_flat);
-        let motions = Motion::all(is_flat).take(if rotates { usize::MAX } else { 2 });
-        let motions = Vec::from_iter(motions.filter(|motion| flips || !motion.mirrors()));
-        let orientations = orientations(&board, &pieces, &motions)?;
+        Ok(self.build_until(|| false)?.expect("nothing stops it"))
+    }
 
-        let mut builder = Model::builder();
-        let cells = cell_items(&mut builder, &board);
-        let supplies = supply_items(&mut builder, &pieces);
-        if !areas_can_match(&board, &pieces) {
-            // The search would take for ever to find this out. An item that no option holds settles
-            // it at once.
-            let area = builder.primary();
-            builder.name(area, "area");
+    /// Like [`build`](Self::build), but gives `None` soon after `stop` is true. That is asked every
+    /// few thousand cells.
+    ///
+    /// ```
+    /// # use quadrille::puzzles::tiling::{Piece, Tiling};
+    /// use std::time::{Duration, Instant};
+    ///
+    /// let builder = Tiling::builder("500x500".parse()?).pieces(Piece::built_in("dominoes")?);
+    /// let deadline = Instant::now() + Duration::from_millis(1);
+    /// assert!(builder.build_until(|| Instant::now() > deadline)?.is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`build`](Self::build).
+    pub fn build_until(
+        self,
+        mut stop: impl FnMut() -> bool,
+    ) -> Result<Option<Tiling>, PuzzleError> {
+        let mut pace = Pace {
+            stop: &mut stop,
+            cells: 0,
+        };
+        match self.build_at(&mut pace) {
+            Ok(tiling) => Ok(Some(tiling)),
+            Err(Unbuilt::Stopped) => Ok(None),
+            Err(Unbuilt::Refused(error)) => Err(error),
         }
-        for (piece, shapes) in orientations.iter().enumerate() {
-            for covered in shapes.iter().flat_map(|shape| places(&board, shape)) {
-                let items = Vec::from_iter(
-                    covered
-                        .iter()
-                        .map(|&cell| cells[cell])
-                        .chain(supplies[piece]),
-                );
-                builder.option(
-                    Placement {
-                        piece,
-                        cells: covered,
-                    },
-                    items,
-                );
-            }
-        }
-        let model = builder
-            .build()
-            .map_err(|error| PuzzleError::new(error.to_string()))?;
+    }
+
+    fn build_at(self, pace: &mut Pace<'_>) -> Result<Tiling, Unbuilt> {
+        self.check_pieces()?;
+        let is_thin = |piece: &Piece| geometry::extent(&piece.shape)[2] == 1;
+        let is_flat = self.board.extent[2] == 1 && self.pieces.iter().all(is_thin);
+        let flips = self.flips.unwrap_or(is_flat);
+        let motions = Motion::all(is_flat).take(if self.rotates { usize::MAX } else { 2 });
+        let motions = Vec::from_iter(motions.filter(|motion| flips || !motion.mirrors()));
+        let orientations = self.orientations(&motions, pace)?;
+        let model = self.model(&orientations, pace)?;
         Ok(Tiling {
-            board,
-            pieces,
-            rotates,
+            board: self.board,
+            pieces: self.pieces,
+            rotates: self.rotates,
             flips,
             is_flat,
             orientations,
@@ -127,21 +131,126 @@ impl TilingBuilder {
             symmetries: OnceLock::new(),
         })
     }
+
+    fn check_pieces(&self) -> Result<(), PuzzleError> {
+        if self.pieces.is_empty() {
+            return Err(PuzzleError::new("there are no pieces"));
+        }
+        if let Some(piece) = self.pieces.iter().find(|piece| piece.least > piece.most) {
+            let message = format!("piece {:?} has an empty range of copies", piece.name());
+            return Err(PuzzleError::new(message));
+        }
+        Ok(())
+    }
+
+    /// Per piece: the ways that it may lie, in order. It refuses a puzzle that is too large.
+    fn orientations(
+        &self,
+        motions: &[Motion],
+        pace: &mut Pace<'_>,
+    ) -> Result<Vec<Vec<Shape>>, Unbuilt> {
+        let mut budget = Budget::new(&self.board, self.memory);
+        let mut orientations = Vec::new();
+        for piece in &self.pieces {
+            let mut shapes = Vec::new();
+            for motion in motions {
+                let shape = motion.of_shape(&piece.shape);
+                pace.advance(shape.len())?;
+                if let Err(position) = shapes.binary_search(&shape) {
+                    budget.add_shape(&shape)?;
+                    shapes.insert(position, shape);
+                }
+            }
+            orientations.push(shapes);
+        }
+        for shape in orientations.iter().flatten() {
+            pace.advance(placements::most_covered(&self.board, shape))?;
+            budget.add_placements(shape);
+        }
+        budget.check_memory()?;
+        Ok(orientations)
+    }
+
+    fn model(
+        &self,
+        orientations: &[Vec<Shape>],
+        pace: &mut Pace<'_>,
+    ) -> Result<Model<Placement>, Unbuilt> {
+        let mut builder = Model::builder();
+        let mut cell_item = Vec::new();
+        for item in cell_items(&mut builder, &self.board) {
+            pace.advance(1)?;
+            cell_item.push(item);
+        }
+        let supplies = supply_items(&mut builder, &self.pieces);
+        if !area::can_match(&self.board, &self.pieces, |cells| pace.advance(cells))? {
+            // The search would take for ever to find this out. An item that no option holds settles
+            // it at once.
+            let area = builder.primary();
+            builder.name(area, "area");
+        }
+        let mut items = Vec::new();
+        for (piece, shapes) in orientations.iter().enumerate() {
+            for cells in shapes
+                .iter()
+                .flat_map(|shape| placements::all(&self.board, shape))
+            {
+                pace.advance(cells.len())?;
+                items.clear();
+                items.extend(cells.iter().map(|&cell| cell_item[cell]));
+                items.extend(supplies[piece]);
+                builder.option(Placement { piece, cells }, &items);
+            }
+        }
+        let model = builder.build();
+        Ok(model.map_err(|error| PuzzleError::new(error.to_string()))?)
+    }
 }
 
-pub(super) fn cell_items<L>(builder: &mut ModelBuilder<L>, board: &Board) -> Vec<Item> {
+enum Unbuilt {
+    Stopped,
+    Refused(PuzzleError),
+}
+
+impl From<PuzzleError> for Unbuilt {
+    fn from(error: PuzzleError) -> Unbuilt {
+        Unbuilt::Refused(error)
+    }
+}
+
+/// Asks whether to stop, once enough has been done since the last time.
+struct Pace<'a> {
+    stop: &'a mut dyn FnMut() -> bool,
+    cells: usize,
+}
+
+impl Pace<'_> {
+    fn advance(&mut self, cells: usize) -> Result<(), Unbuilt> {
+        self.cells += cells;
+        if self.cells >= CELLS_PER_CHECK {
+            self.cells = 0;
+            if (self.stop)() {
+                return Err(Unbuilt::Stopped);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds an item for each cell, as they are asked for.
+pub(super) fn cell_items<L>(
+    builder: &mut ModelBuilder<L>,
+    board: &Board,
+) -> impl Iterator<Item = Item> {
     let item = |(&optional, [row, column, layer]): (&bool, &Point)| {
         let item = builder.bounded(usize::from(!optional)..=1);
-        builder.name(
-            item,
-            if board.extent[2] == 1 {
-                format!("r{row}c{column}")
-            } else {
-                format!("r{row}c{column}l{layer}")
-            },
-        )
+        let name = match board.extent[2] {
+            1 => format!("r{row}c{column}"),
+            _ => format!("r{row}c{column}l{layer}"),
+        };
+        builder.name(item, name)
     };
-    board.optional.iter().zip(&board.points).map(item).collect()
+    board.optional.iter().zip(&board.points).map(item)
 }
 
 pub(super) fn supply_items<L>(
@@ -153,86 +262,4 @@ pub(super) fn supply_items<L>(
         Some(builder.name(item, piece.name()))
     };
     pieces.iter().map(item).collect()
-}
-
-/// How far a shape can be moved along each axis of the board's box.
-fn leeway(board: &Board, shape: &Shape) -> Point {
-    let extent = geometry::extent(shape);
-    std::array::from_fn(|axis| (board.extent[axis] + 1).saturating_sub(extent[axis]))
-}
-
-fn orientations(
-    board: &Board,
-    pieces: &[Piece],
-    motions: &[Motion],
-) -> Result<Vec<Vec<Shape>>, PuzzleError> {
-    let mut room = MOST_ENTRIES;
-    let of_piece = |piece: &Piece| {
-        let mut shapes = Vec::from_iter(motions.iter().map(|motion| motion.of_shape(&piece.shape)));
-        shapes.sort_unstable();
-        shapes.dedup();
-        let places: usize = shapes
-            .iter()
-            .map(|shape| leeway(board, shape).iter().product::<usize>().max(1))
-            .sum();
-        let refusal = || {
-            PuzzleError::new(format!(
-                "the placements would cover more than the limit of {MOST_ENTRIES} cells"
-            ))
-        };
-        room = room
-            .checked_sub(places.saturating_mul(piece.shape.len()))
-            .ok_or_else(refusal)?;
-        Ok(shapes)
-    };
-    pieces.iter().map(of_piece).collect()
-}
-
-/// The cells that a shape covers, in each place where it fits.
-fn places(board: &Board, shape: &Shape) -> impl Iterator<Item = Vec<usize>> {
-    geometry::points(leeway(board, shape)).filter_map(|shift| {
-        let shifted = shape
-            .iter()
-            .map(|point| board.index(std::array::from_fn(|axis| point[axis] + shift[axis])));
-        let mut cells: Vec<usize> = shifted.collect::<Option<_>>()?;
-        cells.sort_unstable();
-        Some(cells)
-    })
-}
-
-/// Whether some choice of copies has as many cells as a tiling can cover.
-fn areas_can_match(board: &Board, pieces: &[Piece]) -> bool {
-    let (all, required) = (
-        board.points.len(),
-        board.optional.iter().filter(|&&optional| !optional).count(),
-    );
-    let mut by_size = std::collections::BTreeMap::new();
-    for piece in pieces {
-        let (least, most): &mut (usize, usize) = by_size.entry(piece.shape.len()).or_default();
-        (*least, *most) = (
-            least.saturating_add(piece.least),
-            most.saturating_add(piece.most),
-        );
-    }
-    let Some(left) = by_size.iter().try_fold(all, |left, (size, copies)| {
-        left.checked_sub(size.checked_mul(copies.0)?)
-    }) else {
-        return false;
-    };
-    let mut reachable = FixedBitSet::with_capacity(all + 1);
-    reachable.insert(all - left);
-    for (size, (least, most)) in by_size {
-        // Per area: the fewest further copies of this size that reach it.
-        let mut copies = vec![usize::MAX; all + 1];
-        for area in 0..=all {
-            copies[area] = if reachable[area] {
-                0
-            } else {
-                area.checked_sub(size)
-                    .map_or(usize::MAX, |less| copies[less].saturating_add(1))
-            };
-            reachable.set(area, copies[area] <= (most - least).min(all));
-        }
-    }
-    reachable.contains_any_in_range(required..)
 }

@@ -10,7 +10,9 @@ use std::collections::BTreeSet;
 use super::Tiling;
 use super::build::{cell_items, supply_items};
 use super::symmetry::{Symmetries, Symmetry};
-use crate::{Count, Error, Model, OptionId, Solution, Solver};
+use crate::count::Count;
+use crate::model::{Model, OptionId, Solution};
+use crate::solver::{Error, Solver};
 
 const NO_LIMIT: &str = "a query with no limit cannot fail";
 
@@ -46,24 +48,17 @@ impl Tiling {
         mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
     ) -> Result<Count, Error> {
         let anchor = &self.symmetries().anchor;
-        let sizes = BTreeSet::from_iter(
-            anchor
-                .iter()
-                .map(|placement| placement.1)
-                .filter(|&size| size > 0),
-        );
-        let of_size = |size: u64| {
-            let others = anchor
-                .iter()
-                .filter(|placement| placement.1 != size)
-                .map(|placement| placement.0);
-            Ok(count(self.model.solver().forbid(others))? * Count::from(size))
-        };
-        sizes
-            .into_iter()
-            .chain(anchor.is_empty().then_some(1))
-            .map(of_size)
-            .sum()
+        if anchor.is_empty() {
+            return count(self.model.solver());
+        }
+        let sizes = anchor.iter().map(|&(_, size)| size);
+        let mut total = Count::ZERO;
+        for size in BTreeSet::from_iter(sizes.filter(|&size| size > 0)) {
+            let others = anchor.iter().filter(|&&(_, other)| other != size);
+            let solver = self.model.solver().forbid(others.map(|&(id, _)| id));
+            total += count(solver)? * Count::from(size);
+        }
+        Ok(total)
     }
 
     /// Like [`count_distinct`](Self::count_distinct), in the manner of
@@ -76,17 +71,16 @@ impl Tiling {
         &self,
         mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
     ) -> Result<Count, Error> {
-        let (all, mut total) = (&self.symmetries().all, self.count_with(&mut count)?);
+        let all = &self.symmetries().all;
+        let mut total = self.count_with(&mut count)?;
         if total.is_zero() {
             return Ok(total);
         }
         for symmetry in &all[1..] {
             total += count(self.unchanged_by(symmetry).solver())?;
         }
-        Ok(total
-            .checked_div_rem(all.len() as u64)
-            .expect("a group is not empty")
-            .0)
+        let mean = total.checked_div_rem(all.len() as u64);
+        Ok(mean.expect("a group is not empty").0)
     }
 
     /// A solver for listing distinct tilings. It skips most symmetric copies, and keeps every
@@ -96,17 +90,16 @@ impl Tiling {
     /// # use quadrille::puzzles::tiling::{Piece, Tiling};
     /// let tiling = Tiling::builder("4x4".parse()?).pieces(Piece::built_in("dominoes")?).build()?;
     /// let mut distinct = 0;
-    /// tiling.distinct_solver().for_each(|solution| distinct += u32::from(tiling.is_representative(solution)))?;
+    /// tiling.distinct_solver().for_each(|solution| {
+    ///     distinct += u32::from(tiling.is_representative(solution));
+    /// })?;
     /// assert_eq!(distinct, 9);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn distinct_solver(&self) -> Solver<'_> {
         let anchor = self.symmetries().anchor.iter();
-        self.model.solver().forbid(
-            anchor
-                .filter(|placement| placement.1 == 0)
-                .map(|placement| placement.0),
-        )
+        let skipped = anchor.filter(|&&(_, size)| size == 0);
+        self.model.solver().forbid(skipped.map(|&(id, _)| id))
     }
 
     /// Whether a tiling is the one that stands for all its rotations and reflections.
@@ -136,21 +129,16 @@ impl Tiling {
     /// is not taken.
     fn unchanged_by(&self, symmetry: &Symmetry) -> Model<()> {
         let mut builder = Model::builder();
-        let (cells, supplies) = (
-            cell_items(&mut builder, &self.board),
-            supply_items(&mut builder, &self.pieces),
-        );
+        let cells = Vec::from_iter(cell_items(&mut builder, &self.board));
+        let supplies = supply_items(&mut builder, &self.pieces);
         let orbits = self
             .model
             .options()
             .map(|placement| symmetry.orbit(placement));
         for orbit in orbits.filter(|orbit| orbit.iter().min() == orbit.first()) {
             let placements = || self.model.labels(&orbit);
-            let mut items = Vec::from_iter(
-                placements()
-                    .flat_map(|placement| &placement.cells)
-                    .map(|&cell| cells[cell]),
-            );
+            let covered = placements().flat_map(|placement| &placement.cells);
+            let mut items = Vec::from_iter(covered.map(|&cell| cells[cell]));
             let used = BTreeSet::from_iter(placements().map(|placement| placement.piece));
             let copies = orbit.len() / used.len();
             if BTreeSet::from_iter(&items).len() < items.len()

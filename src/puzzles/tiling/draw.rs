@@ -1,10 +1,11 @@
 //! Tilings as text. Layers stand side by side.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::Tiling;
 use super::geometry::Point;
-use crate::OptionId;
+use crate::model::OptionId;
 
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
@@ -23,10 +24,9 @@ impl<'a> Layout<'a> {
     pub fn new(tiling: &'a Tiling, solution: &'a [OptionId]) -> Layout<'a> {
         let mut owners = vec![None; tiling.board.points.len()];
         for (owner, placement) in tiling.model.labels(solution).enumerate() {
-            placement
-                .cells
-                .iter()
-                .for_each(|&cell| owners[cell] = Some(owner));
+            for &cell in &placement.cells {
+                owners[cell] = Some(owner);
+            }
         }
         Layout {
             tiling,
@@ -42,24 +42,16 @@ impl<'a> Layout<'a> {
 
     /// Per placement: one of `count` marks, its piece's own unless a neighbor has that already.
     pub fn marks(&self, count: usize) -> Vec<usize> {
-        let (mut marks, gap) = (Vec::new(), self.step(count));
+        let gap = self.step(count);
+        let mut marks = Vec::new();
         for placement in self.tiling.model.labels(self.solution) {
-            let around = placement.cells.iter().flat_map(|&cell| {
-                (0..6).map(move |way| {
-                    let mut point = self.tiling.board.points[cell];
-                    point[way / 2] =
-                        point[way / 2].wrapping_add_signed(if way % 2 == 0 { 1 } else { -1 });
-                    point
-                })
-            });
-            let taken =
-                Vec::from_iter(around.filter_map(|point| marks.get(self.owner(point)?).copied()));
+            let cells = placement.cells.iter();
+            let around = cells.flat_map(|&cell| neighbors(self.tiling.board.points[cell]));
+            let mark_at = |point| marks.get(self.owner(point)?).copied();
+            let taken = Vec::from_iter(around.filter_map(mark_at));
             let mut choices = (0..count).map(|step| (placement.piece + step * gap) % count);
-            marks.push(
-                choices
-                    .find(|mark| !taken.contains(mark))
-                    .unwrap_or(placement.piece % count),
-            );
+            let free = choices.find(|mark| !taken.contains(mark));
+            marks.push(free.unwrap_or(placement.piece % count));
         }
         marks
     }
@@ -77,23 +69,32 @@ impl<'a> Layout<'a> {
     /// no neighbor has.
     fn letters(&self) -> Vec<char> {
         let initial = |&id| {
-            self.tiling.pieces[self.tiling.model.label(id).piece]
+            let piece = &self.tiling.pieces[self.tiling.model.label(id).piece];
+            piece
                 .name()
                 .chars()
                 .next()
                 .filter(char::is_ascii_alphanumeric)
         };
         let initials: Option<Vec<char>> = self.solution.iter().map(initial).collect();
-        let distinct = initials.filter(|initials| {
-            std::collections::HashSet::<&char>::from_iter(initials).len() == initials.len()
-        });
-        distinct.unwrap_or_else(|| {
-            self.marks(LETTERS.len())
-                .into_iter()
-                .map(|mark| LETTERS.as_bytes()[mark].into())
-                .collect()
-        })
+        if let Some(initials) = initials
+            && HashSet::<&char>::from_iter(&initials).len() == initials.len()
+        {
+            return initials;
+        }
+        let marks = self.marks(LETTERS.len()).into_iter();
+        marks.map(|mark| LETTERS.as_bytes()[mark].into()).collect()
     }
+}
+
+/// The six points beside one. Those before the origin wrap around to far off any board.
+fn neighbors(point: Point) -> impl Iterator<Item = Point> {
+    let steps = (0..3).flat_map(|axis| [(axis, 1), (axis, -1)]);
+    steps.map(move |(axis, step)| {
+        let mut neighbor = point;
+        neighbor[axis] = point[axis].wrapping_add_signed(step);
+        neighbor
+    })
 }
 
 impl Tiling {
@@ -108,33 +109,22 @@ impl Tiling {
     }
 
     fn draw_text(&self, solution: &[OptionId], colored: bool) -> String {
-        let (layout, [rows, columns, layers]) = (Layout::new(self, solution), self.board.extent);
-        let (letters, colors) = (
-            layout.letters(),
-            if colored {
-                layout.marks(COLORS.len())
-            } else {
-                Vec::new()
-            },
-        );
+        let layout = Layout::new(self, solution);
+        let [rows, columns, layers] = self.board.extent;
+        let letters = layout.letters();
+        let colors = colored.then(|| layout.marks(COLORS.len()));
         let mut text = String::new();
         for row in 0..rows {
             for layer in 0..layers {
                 for point in (0..columns).map(|column| [row, column, layer]) {
-                    let _ = match layout.owner(point) {
-                        Some(owner) if colored => {
-                            write!(
-                                text,
-                                "\x1b[30;48;5;{}m{} \x1b[0m",
-                                COLORS[colors[owner]], letters[owner]
-                            )
+                    let _ = match (layout.owner(point), &colors) {
+                        (Some(owner), Some(colors)) => {
+                            let color = COLORS[colors[owner]];
+                            write!(text, "\x1b[30;48;5;{color}m{} \x1b[0m", letters[owner])
                         }
-                        Some(owner) => write!(text, "{} ", letters[owner]),
-                        None => text.write_str(if self.board.index(point).is_some() {
-                            ". "
-                        } else {
-                            "  "
-                        }),
+                        (Some(owner), None) => write!(text, "{} ", letters[owner]),
+                        (None, _) if self.board.index(point).is_some() => text.write_str(". "),
+                        (None, _) => text.write_str("  "),
                     };
                 }
                 text.push_str("  ");

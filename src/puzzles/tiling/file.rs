@@ -2,8 +2,11 @@
 
 use std::str::FromStr;
 
+use super::board::Board;
+use super::build::TilingBuilder;
 use super::geometry::Art;
-use super::{Board, Piece, PuzzleError, TilingBuilder};
+use super::piece::Piece;
+use crate::puzzles::error::PuzzleError;
 
 /// The longest tiling file.
 const MOST_BYTES: usize = 1 << 24;
@@ -26,9 +29,10 @@ struct Parser {
 
 /// Sets what may be given only once.
 fn set_once<T>(slot: &mut Option<T>, keyword: &str, value: T) -> Result<(), PuzzleError> {
-    slot.replace(value).map_or(Ok(()), |_| {
-        Err(PuzzleError::new(format!("{keyword} is given twice")))
-    })
+    match slot.replace(value) {
+        Some(_) => Err(PuzzleError::new(format!("{keyword} is given twice"))),
+        None => Ok(()),
+    }
 }
 
 fn switch(word: &str) -> Result<bool, PuzzleError> {
@@ -76,7 +80,8 @@ impl Parser {
             ["rotate", word] => set_once(&mut self.rotate, "rotate", switch(word)?)?,
             ["flip", word] => set_once(&mut self.flip, "flip", switch(word)?)?,
             _ => {
-                let forms = "`board [SIZE]`, `piece NAME [COPIES]`, `pieces SET [COPIES]`, `rotate on|off` or `flip on|off`";
+                let forms = "`board [SIZE]`, `piece NAME [COPIES]`, `pieces SET [COPIES]`, \
+                             `rotate on|off` or `flip on|off`";
                 return Err(PuzzleError::new(format!("expected art, {forms}")));
             }
         }
@@ -102,18 +107,17 @@ impl Parser {
 fn parse(
     lines: impl Iterator<Item = Result<impl AsRef<str>, PuzzleError>>,
 ) -> Result<TilingBuilder, PuzzleError> {
-    let (mut parser, mut bytes) = (Parser::default(), 0);
+    let mut parser = Parser::default();
+    let mut bytes = 0;
     for (number, line) in (1..).zip(lines) {
         let line = line?;
         bytes += line.as_ref().len() + 1;
         if bytes > MOST_BYTES {
-            return Err(PuzzleError::at(
-                number,
-                format!(
-                    "the file is larger than the limit of {} MiB",
-                    MOST_BYTES >> 20
-                ),
-            ));
+            let message = format!(
+                "the file is larger than the limit of {} MiB",
+                MOST_BYTES >> 20
+            );
+            return Err(PuzzleError::at(number, message));
         }
         parser
             .line(number, line.as_ref())
@@ -133,12 +137,8 @@ impl FromStr for TilingBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<TilingBuilder, PuzzleError> {
-        parse(
-            text.trim_start_matches('\u{feff}')
-                .lines()
-                .flat_map(|line| line.split('\r'))
-                .map(Ok),
-        )
+        let lines = text.trim_start_matches('\u{feff}').lines();
+        parse(lines.flat_map(|line| line.split('\r')).map(Ok))
     }
 }
 

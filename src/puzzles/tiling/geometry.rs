@@ -1,6 +1,6 @@
 //! Cells, shapes, and the motions that keep the grid.
 
-use super::PuzzleError;
+use crate::puzzles::error::PuzzleError;
 
 /// A row, a column and a layer.
 pub(super) type Point = [usize; 3];
@@ -13,13 +13,8 @@ pub(super) const MOST_CELLS: usize = 1 << 20;
 
 /// The lengths of the box from the origin around some points.
 pub(super) fn extent(points: &[Point]) -> Point {
-    std::array::from_fn(|axis| {
-        points
-            .iter()
-            .map(|point| point[axis] + 1)
-            .max()
-            .unwrap_or(0)
-    })
+    let length = |axis: usize| points.iter().map(|point| point[axis] + 1).max();
+    std::array::from_fn(|axis| length(axis).unwrap_or(0))
 }
 
 pub(super) fn check_extent(extent: Point) -> Result<(), PuzzleError> {
@@ -115,50 +110,49 @@ pub(super) struct Art {
 impl Art {
     pub fn parse(text: &str) -> Result<Art, PuzzleError> {
         let mut art = Art::default();
-        (1..)
-            .zip(text.lines())
-            .try_for_each(|(number, line)| art.add(line).map_err(|error| error.on(number)))?;
+        for (number, line) in (1..).zip(text.lines()) {
+            art.add(line).map_err(|error| error.on(number))?;
+        }
         Ok(art)
     }
 
     pub fn add(&mut self, line: &str) -> Result<(), PuzzleError> {
         match line.trim() {
             "" => {}
-            "layer" => (self.layer, self.row) = (self.layer + usize::from(self.row > 0), 0),
-            _ => {
-                for (column, symbol) in line.trim_end().chars().enumerate() {
-                    match symbol {
-                        '#' | 'X' | 'x' | '?' => self
-                            .cells
-                            .push(([self.row, column, self.layer], symbol == '?')),
-                        '.' | ' ' | '\u{a0}' => {}
-                        _ => {
-                            return Err(PuzzleError::new(format!(
-                                "{symbol:?} is not a cell (#), a cell that may stay empty (?) or a hole (.)"
-                            )));
-                        }
-                    }
-                }
-                self.row += 1;
+            "layer" => {
+                self.layer += usize::from(self.row > 0);
+                self.row = 0;
             }
+            _ => self.add_row(line.trim_end())?,
         }
         check_extent([self.cells.len().max(1), 1, 1])
+    }
+
+    fn add_row(&mut self, row: &str) -> Result<(), PuzzleError> {
+        for (column, symbol) in row.chars().enumerate() {
+            let point = [self.row, column, self.layer];
+            match symbol {
+                '#' | 'X' | 'x' | '?' => self.cells.push((point, symbol == '?')),
+                '.' | ' ' | '\u{a0}' => {}
+                _ => {
+                    let symbols = "a cell (#), a cell that may stay empty (?) or a hole (.)";
+                    return Err(PuzzleError::new(format!("{symbol:?} is not {symbols}")));
+                }
+            }
+        }
+        self.row += 1;
+        Ok(())
     }
 
     /// The cells, pushed against the origin.
     pub fn finish(mut self) -> Result<Vec<(Point, bool)>, PuzzleError> {
         for axis in 0..3 {
-            let least = self
-                .cells
-                .iter()
-                .map(|cell| cell.0[axis])
-                .min()
-                .unwrap_or(0);
+            let positions = self.cells.iter().map(|cell| cell.0[axis]);
+            let least = positions.min().unwrap_or(0);
             self.cells.iter_mut().for_each(|cell| cell.0[axis] -= least);
         }
-        check_extent(extent(&Vec::from_iter(
-            self.cells.iter().map(|cell| cell.0),
-        )))?;
+        let points = Vec::from_iter(self.cells.iter().map(|cell| cell.0));
+        check_extent(extent(&points))?;
         Ok(self.cells)
     }
 }

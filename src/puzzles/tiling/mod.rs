@@ -3,13 +3,15 @@
 //! ```
 //! use quadrille::puzzles::tiling::{Board, Piece, Tiling};
 //!
-//! let tiling = Tiling::builder(Board::rectangle(3, 20)?).pieces(Piece::built_in("pentominoes")?).build()?;
+//! let pieces = Piece::built_in("pentominoes")?;
+//! let tiling = Tiling::builder(Board::rectangle(3, 20)?).pieces(pieces).build()?;
 //! assert_eq!(tiling.count(), 8);
 //! assert_eq!(tiling.count_distinct(), 2);
 //! println!("{}", tiling.draw(&tiling.model().first().expect("there are eight")));
 //! # Ok::<(), quadrille::puzzles::PuzzleError>(())
 //! ```
 
+mod area;
 mod board;
 mod build;
 mod counting;
@@ -17,6 +19,7 @@ mod draw;
 mod file;
 mod geometry;
 mod piece;
+mod placements;
 mod svg;
 mod symmetry;
 
@@ -26,8 +29,7 @@ pub use board::Board;
 pub use build::TilingBuilder;
 pub use piece::Piece;
 
-use super::PuzzleError;
-use crate::Model;
+use crate::model::Model;
 use geometry::Shape;
 use symmetry::Symmetries;
 

@@ -2,8 +2,8 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use super::PuzzleError;
 use super::geometry::{Art, Shape};
+use crate::puzzles::error::PuzzleError;
 
 /// Names and art, with `/` between rows.
 type Set = &'static [(&'static str, &'static str)];
@@ -97,27 +97,16 @@ impl Piece {
             Bound::Excluded(&below) => below.saturating_add(1),
             Bound::Unbounded => 0,
         };
-        match copies.end_bound() {
-            Bound::Included(&most) => Piece {
-                least,
-                most,
-                ..self
-            },
-            Bound::Excluded(0) => Piece {
-                least: 1,
-                most: 0,
-                ..self
-            },
-            Bound::Excluded(&above) => Piece {
-                least,
-                most: above - 1,
-                ..self
-            },
-            Bound::Unbounded => Piece {
-                least,
-                most: usize::MAX,
-                ..self
-            },
+        let (least, most) = match copies.end_bound() {
+            Bound::Included(&most) => (least, most),
+            Bound::Excluded(0) => (1, 0),
+            Bound::Excluded(&above) => (least, above - 1),
+            Bound::Unbounded => (least, usize::MAX),
+        };
+        Piece {
+            least,
+            most,
+            ..self
         }
     }
 
@@ -128,22 +117,15 @@ impl Piece {
     ///
     /// If the text is none of those.
     pub fn parse_copies(self, text: &str) -> Result<Piece, PuzzleError> {
-        let (least, most) = if text == "any" {
-            ("", "")
-        } else {
-            text.split_once("..").unwrap_or((text, text))
+        let range = if text == "any" { ".." } else { text };
+        let (least, most) = range.split_once("..").unwrap_or((range, range));
+        let number = |part: &str, otherwise| match part {
+            "" => Ok(otherwise),
+            _ => part.parse::<usize>(),
         };
-        let number = |part: &str, otherwise| {
-            if part.is_empty() {
-                Ok(otherwise)
-            } else {
-                part.parse::<usize>()
-            }
-        };
-        match (
-            number(least, 0),
-            number(most.trim_start_matches('='), usize::MAX),
-        ) {
+        let least = number(least, 0);
+        let most = number(most.trim_start_matches('='), usize::MAX);
+        match (least, most) {
             (Ok(least), Ok(most)) if least <= most && !text.is_empty() => {
                 Ok(self.copies(least..=most))
             }

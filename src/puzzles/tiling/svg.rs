@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Tiling;
 use super::draw::{COLORS, Layout};
 use super::geometry::Point;
-use crate::OptionId;
+use crate::model::OptionId;
 
 /// The side of a cell, in pixels.
 const CELL: usize = 32;
@@ -32,68 +32,68 @@ fn escape(text: &str) -> String {
 impl Tiling {
     /// A tiling as an SVG picture, its layers side by side. Each piece has its name as a tooltip.
     pub fn svg(&self, solution: &[OptionId]) -> String {
-        let (layout, [rows, columns, layers]) = (Layout::new(self, solution), self.board.extent);
-        let corner = |[row, column, layer]: Point| (layer * (columns + 1) + column, row);
-        let square = |point| {
-            let (x, y) = corner(point);
-            format!("M{x} {y}h1v1h-1z")
-        };
-        let (width, height) = (layers * (columns + 1) - 1, rows);
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"-.25 -.25 {width}.5 {height}.5\">\n",
-            width * CELL + CELL / 2,
-            height * CELL + CELL / 2,
-        );
-        let empty: String = self
-            .board
-            .points
-            .iter()
-            .copied()
-            .filter(|&point| layout.owner(point).is_none())
-            .map(square)
-            .collect();
+        let layout = Layout::new(self, solution);
+        let mut svg = self.svg_start();
+        let points = self.board.points.iter().copied();
+        let empty = self.squares(points.filter(|&point| layout.owner(point).is_none()));
         if !empty.is_empty() {
-            let _ = writeln!(
-                svg,
-                r##"<path d="{empty}" fill="#eee" stroke="#bbb" stroke-width=".03"/>"##
-            );
+            let style = r##"fill="#eee" stroke="#bbb" stroke-width=".03""##;
+            let _ = writeln!(svg, r#"<path d="{empty}" {style}/>"#);
         }
+        let marks = layout.marks(COLORS.len());
         let mut walls = String::new();
-        for (owner, (placement, color)) in self
-            .model
-            .labels(solution)
-            .zip(layout.marks(COLORS.len()))
-            .enumerate()
-        {
+        for (owner, placement) in self.model.labels(solution).enumerate() {
             let points = || placement.cells.iter().map(|&cell| self.board.points[cell]);
-            let (area, name) = (
-                points().map(square).collect::<String>(),
-                escape(self.pieces[placement.piece].name()),
-            );
+            let area = self.squares(points());
+            let fill = hex(COLORS[marks[owner]]);
+            let name = escape(self.pieces[placement.piece].name());
             let _ = writeln!(
                 svg,
-                r#"<path d="{area}" fill="{}"><title>{name}</title></path>"#,
-                hex(COLORS[color])
+                r#"<path d="{area}" fill="{fill}"><title>{name}</title></path>"#
             );
-            for point @ [row, column, layer] in points() {
-                let (x, y) = corner(point);
-                let sides = [
-                    ([row.wrapping_sub(1), column, layer], x, y, 'h'),
-                    ([row + 1, column, layer], x, y + 1, 'h'),
-                    ([row, column.wrapping_sub(1), layer], x, y, 'v'),
-                    ([row, column + 1, layer], x + 1, y, 'v'),
-                ];
-                // A wall between two pieces is drawn by the later one.
-                for (_, x, y, way) in sides
-                    .into_iter()
-                    .filter(|side| layout.owner(side.0) < Some(owner))
-                {
-                    let _ = write!(walls, "M{x} {y}{way}1");
-                }
+            points().for_each(|point| self.add_walls(&mut walls, &layout, point));
+        }
+        let style = r##"fill="none" stroke="#333" stroke-width=".08" stroke-linecap="round""##;
+        let _ = writeln!(svg, "<path d=\"{walls}\" {style}/>\n</svg>");
+        svg
+    }
+
+    fn svg_start(&self) -> String {
+        let [rows, columns, layers] = self.board.extent;
+        let across = layers * (columns + 1) - 1;
+        let [width, height] = [across, rows].map(|cells| cells * CELL + CELL / 2);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"-.25 -.25 {across}.5 {rows}.5\">\n"
+        )
+    }
+
+    /// The x and y of a cell's top left corner.
+    fn corner(&self, [row, column, layer]: Point) -> (usize, usize) {
+        (layer * (self.board.extent[1] + 1) + column, row)
+    }
+
+    fn squares(&self, points: impl Iterator<Item = Point>) -> String {
+        let mut path = String::new();
+        for (x, y) in points.map(|point| self.corner(point)) {
+            let _ = write!(path, "M{x} {y}h1v1h-1z");
+        }
+        path
+    }
+
+    fn add_walls(&self, path: &mut String, layout: &Layout<'_>, point: Point) {
+        let [row, column, layer] = point;
+        let (x, y) = self.corner(point);
+        for (neighbor, x, y, way) in [
+            ([row.wrapping_sub(1), column, layer], x, y, 'h'),
+            ([row + 1, column, layer], x, y + 1, 'h'),
+            ([row, column.wrapping_sub(1), layer], x, y, 'v'),
+            ([row, column + 1, layer], x + 1, y, 'v'),
+        ] {
+            // A wall between two pieces is drawn by the later one.
+            if layout.owner(neighbor) < layout.owner(point) {
+                let _ = write!(path, "M{x} {y}{way}1");
             }
         }
-        svg + &format!(
-            "<path d=\"{walls}\" fill=\"none\" stroke=\"#333\" stroke-width=\".08\" stroke-linecap=\"round\"/>\n</svg>\n"
-        )
     }
 }

@@ -1,0 +1,109 @@
+//! Where a shape fits on a board, and whether there is room for a model of all those places.
+
+use super::board::Board;
+use super::geometry::{self, Point, Shape};
+use crate::puzzles::error::PuzzleError;
+
+/// The most cells that all the placements together may cover, reckoned on the box around the board.
+const MOST_ENTRIES: usize = 1 << 24;
+
+/// The bytes that a built tiling takes for each cell of its board, each placement, and each cell of
+/// a placement.
+const CELL_BYTES: u64 = 150;
+const PLACEMENT_BYTES: u64 = 90;
+const ENTRY_BYTES: u64 = 20;
+
+/// How far a shape can be moved along each axis of the board's box.
+fn leeway(board: &Board, shape: &Shape) -> Point {
+    let extent = geometry::extent(shape);
+    std::array::from_fn(|axis| (board.extent[axis] + 1).saturating_sub(extent[axis]))
+}
+
+/// The cells under a shape that is moved by `shift`, with `None` for each hole.
+fn under(board: &Board, shape: &Shape, shift: Point) -> impl Iterator<Item = Option<usize>> {
+    let shifted = move |point: &Point| std::array::from_fn(|axis| point[axis] + shift[axis]);
+    shape.iter().map(move |point| board.index(shifted(point)))
+}
+
+fn fitting_shifts(board: &Board, shape: &Shape) -> impl Iterator<Item = Point> {
+    let shifts = geometry::points(leeway(board, shape));
+    shifts.filter(|&shift| under(board, shape, shift).all(|cell| cell.is_some()))
+}
+
+/// The cells that a shape covers, in each place where it fits.
+pub(super) fn all(board: &Board, shape: &Shape) -> impl Iterator<Item = Vec<usize>> {
+    fitting_shifts(board, shape).map(|shift| {
+        let mut cells = Vec::with_capacity(shape.len());
+        cells.extend(under(board, shape, shift).flatten());
+        cells.sort_unstable();
+        cells
+    })
+}
+
+/// The cells that a shape's placements would cover in all if the board had no holes.
+pub(super) fn most_covered(board: &Board, shape: &Shape) -> usize {
+    let places: usize = leeway(board, shape).iter().product();
+    places.max(1).saturating_mul(shape.len())
+}
+
+/// What a model will take, reckoned before it is built.
+pub(super) struct Budget<'a> {
+    board: &'a Board,
+    entries: usize,
+    bytes: u64,
+    most_bytes: u64,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(board: &'a Board, most_bytes: usize) -> Budget<'a> {
+        Budget {
+            board,
+            entries: 0,
+            bytes: CELL_BYTES * board.points.len() as u64,
+            most_bytes: most_bytes as u64,
+        }
+    }
+
+    /// Counts an orientation itself, and checks that its placements can be looked at in good time.
+    pub fn add_shape(&mut self, shape: &Shape) -> Result<(), PuzzleError> {
+        self.entries = self.entries.saturating_add(most_covered(self.board, shape));
+        self.bytes += (size_of::<Shape>() + size_of_val(&shape[..])) as u64;
+        if self.entries > MOST_ENTRIES {
+            return Err(PuzzleError::new(format!(
+                "the placements would cover more than the limit of {MOST_ENTRIES} cells"
+            )));
+        }
+        self.check_limit("at least")
+    }
+
+    pub fn add_placements(&mut self, shape: &Shape) {
+        let places = fitting_shifts(self.board, shape).count() as u64;
+        self.bytes += places * (PLACEMENT_BYTES + ENTRY_BYTES * shape.len() as u64);
+    }
+
+    /// Checks the total against the limit, and against what the system will give.
+    pub fn check_memory(&self) -> Result<(), PuzzleError> {
+        self.check_limit("about")?;
+        // Growing lists reserve up to twice what they use. Reserving costs nothing until it is
+        // touched, and failing to is an error here and an abort later.
+        let reserved = usize::try_from(2 * self.bytes).unwrap_or(usize::MAX);
+        let mut trial = Vec::<u8>::new();
+        let outcome = std::hint::black_box(&mut trial).try_reserve_exact(reserved);
+        outcome.map_err(|_| self.refusal("about", "the system allows"))
+    }
+
+    fn check_limit(&self, precision: &str) -> Result<(), PuzzleError> {
+        if self.bytes <= self.most_bytes {
+            return Ok(());
+        }
+        let limit = format!("the memory limit of {} MiB", self.most_bytes >> 20);
+        Err(self.refusal(precision, &limit))
+    }
+
+    fn refusal(&self, precision: &str, limit: &str) -> PuzzleError {
+        let mebibytes = self.bytes.div_ceil(1 << 20);
+        PuzzleError::new(format!(
+            "the placements need {precision} {mebibytes} MiB of memory, more than {limit}"
+        ))
+    }
+}
