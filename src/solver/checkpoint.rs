@@ -120,13 +120,6 @@ impl Checkpoint {
 }
 
 impl Solver<'_> {
-    /// Says whether a count may search just one of each class of symmetric branches, as it does by
-    /// default. The answers are the same.
-    pub fn symmetry(mut self, allowed: bool) -> Self {
-        self.settings.techniques.symmetry = allowed;
-        self
-    }
-
     pub(super) fn checkpoint_at(
         &self,
         question: Question,

@@ -6,10 +6,14 @@ mod puzzles;
 mod queries;
 #[cfg(unix)]
 mod resuming;
+#[cfg(unix)]
+mod stopping;
+#[cfg(unix)]
+mod submitting;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 /// A scratch folder to run the program in.
 struct Shell(tempfile::TempDir);
@@ -28,34 +32,48 @@ impl Shell {
 
     /// With n beacons in the file `b.dlx`, each pad at some cost.
     fn with_beacons(n: usize) -> Shell {
-        let names = |prefix, count| {
-            (0..count)
-                .map(|index| format!("{prefix}{index} "))
-                .collect::<String>()
-        };
-        let pad = |(r, c): (usize, usize)| {
-            format!(
-                "r{r} c{c} a{} b{} |{}\n",
-                r + c,
-                r + n - c,
-                (r * 7 + c * 13) * (r + c) % 23
-            )
-        };
-        let pads: String = (0..n * n)
-            .map(|index| pad((index / n, index % n)))
-            .collect();
+        let names =
+            |prefix, count| String::from_iter((0..count).map(|index| format!("{prefix}{index} ")));
+        let lines = names('r', n) + &names('c', n);
+        let diagonals = names('a', 2 * n) + &names('b', 2 * n);
+        let mut text = format!("{lines}| {diagonals}\n");
+        for (r, c) in (0..n * n).map(|pad| (pad / n, pad % n)) {
+            let cost = (r * 7 + c * 13) * (r + c) % 23;
+            text += &format!("r{r} c{c} a{} b{} |{cost}\n", r + c, r + n - c);
+        }
         let shell = Shell::new();
-        shell.write(
-            "b.dlx",
-            format!(
-                "{}{}| {}{}\n{pads}",
-                names('r', n),
-                names('c', n),
-                names('a', 2 * n),
-                names('b', 2 * n)
-            ),
-        );
+        shell.write("b.dlx", text);
         shell
+    }
+
+    /// Writes `cover.dlx`: the cheapest vertex cover of a large random graph. A cover is easy to
+    /// find, but the graph is too wide to sweep and its linear bound is weak, so no known method
+    /// proves one best.
+    fn write_vertex_cover(&self) {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut edges_at = vec![String::new(); 400];
+        let mut items = String::from_iter((0..400).map(|vertex| format!("v{vertex} "))) + "|";
+        for edge in 0..3000 {
+            let one = random.usize(..400);
+            let other = (one + random.usize(1..400)) % 400;
+            for text in [&mut items, &mut edges_at[one]] {
+                *text += &format!(" e{edge}");
+            }
+            edges_at[other] += &format!(" e{edge}");
+        }
+        let options = edges_at.iter().enumerate().map(|(vertex, edges)| {
+            format!("v{vertex}{edges}\nv{vertex} |{}\n", random.usize(100..110))
+        });
+        self.write("cover.dlx", items + "\n" + &String::from_iter(options));
+    }
+
+    /// The names in a folder, in order.
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut names = Vec::from_iter(names);
+        names.sort();
+        names
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -82,15 +100,47 @@ impl Shell {
         command
     }
 
+    fn start(&self, arguments: &str) -> Child {
+        self.command(arguments).spawn().unwrap()
+    }
+
+    /// A shell script in which `"$0"` is the program.
+    #[cfg(unix)]
+    fn script(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.current_dir(self.0.path());
+        command.args(["-c", script, env!("CARGO_BIN_EXE_quadrille")]);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    #[cfg(unix)]
+    fn run_script(&self, script: &str) -> Output {
+        self.script(script).output().unwrap().into()
+    }
+
     fn feed(&self, arguments: &str, input: &str) -> Output {
-        let mut child = self.command(arguments).spawn().unwrap();
+        let mut child = self.start(arguments);
         // It may refuse its arguments without reading.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        child.wait_with_output().unwrap().into()
+        child.into()
     }
 
     fn run(&self, arguments: &str) -> Output {
         self.feed(arguments, "")
+    }
+}
+
+#[cfg(unix)]
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    let status = Command::new("sh").args(["-c", &kill]).status();
+    assert!(status.unwrap().success());
+}
+
+impl From<Child> for Output {
+    fn from(child: Child) -> Output {
+        child.wait_with_output().unwrap().into()
     }
 }
 

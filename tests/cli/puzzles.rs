@@ -2,10 +2,8 @@ use crate::Shell;
 
 #[test]
 fn sudoku_prints_a_line_for_each_puzzle_and_goes_on_past_a_bad_one() {
-    let (shell, file) = (
-        Shell::new(),
-        "1..4.4..2..34.2.\n.2.4.4.221434321\n11..............\n",
-    );
+    let shell = Shell::new();
+    let file = "1..4.4..2..34.2.\n.2.4.4.221434321\n11..............\n";
     let output = shell.feed("sudoku", file);
     let lines = Vec::from_iter(output.out.lines());
     assert!(
@@ -101,4 +99,22 @@ fn tile_counts_lists_and_states_its_rules() {
     shell
         .feed("tile", "board\n#!\n")
         .fails(2, "standard input: line 2");
+}
+
+#[test]
+fn memory_binds_the_building_of_a_tiling() {
+    let shell = Shell::new();
+    let large = shell.run("tile --board 500x500 --pieces dominoes --memory 64M");
+    large.fails(2, "more than the memory limit of 64 MiB");
+    let small = shell.run("tile --board 4x4 --pieces dominoes --count --memory 0");
+    assert_eq!(small.ok(), "36\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tiling_that_the_system_cannot_hold_is_refused() {
+    let script = r#"ulimit -v 300000; exec "$0" tile --board 1000x1000 --pieces dominoes"#;
+    Shell::new()
+        .run_script(script)
+        .fails(2, "more than the system allows");
 }

@@ -69,9 +69,65 @@ fn a_stopped_search_is_never_taken_for_an_answer() {
             "{output:?}"
         );
     }
-    let best = shell.run("minimize b.dlx --time-limit 1.5 --json --progress");
+    shell.write_vertex_cover();
+    // A slow machine may need longer to find a first cover.
+    let mut runs = [1.5, 6.0, 24.0].into_iter().map(|limit| {
+        shell.run(&format!(
+            "minimize cover.dlx --time-limit {limit} --json --progress"
+        ))
+    });
+    let best = runs.find(|run| run.status != 3 || !run.out.is_empty());
+    let best = best.expect("a stopped search prints its best");
     best.fails(3, "% done");
+    best.fails(3, "unproven");
+    assert_eq!(best.json().len(), 1);
     assert!(best.json().iter().all(|best| best["proven"] == false));
+}
+
+#[test]
+fn json_lines_are_spelled_one_way() {
+    let shell = Shell::new();
+    for (arguments, line) in [
+        ("count", r#"{"count":"2"}"#),
+        ("solve --forbid 2", r#"{"options":[0,1]}"#),
+        ("minimize", r#"{"cost":3,"options":[0,1],"proven":true}"#),
+        (
+            "unique --forbid 2",
+            r#"{"status":"unique","solutions":[[0,1]]}"#,
+        ),
+        (
+            "explain --forbid 1,2",
+            r#"{"items":["b"],"required":[],"solvable":false}"#,
+        ),
+        (
+            "tile --board 1x2 --pieces dominoes",
+            r#"{"pieces":[{"cells":[[0,0,0],[0,1,0]],"name":"D"}]}"#,
+        ),
+    ] {
+        let output = shell.feed(&format!("{arguments} --json"), MODEL);
+        assert_eq!(output.ok(), format!("{line}\n"));
+    }
+    let estimate = shell.feed("estimate --json", MODEL).ok();
+    let strings = Vec::from_iter(estimate.split('"').skip(1).step_by(2));
+    let number = "log10 relative_error value";
+    let expected = format!("exact 2 memo_helps probes seconds {number} solutions {number}");
+    assert_eq!(strings.join(" "), expected);
+}
+
+#[test]
+fn without_symmetry_the_count_is_the_same_and_takes_more_nodes() {
+    let shell = Shell::with_beacons(13);
+    let nodes = |flag: &str| {
+        let output = shell.run(&format!("count b.dlx --threads 1 --stats {flag}"));
+        let before = output.err.split_once(" nodes in").unwrap().0;
+        let nodes = before.rsplit(' ').next().unwrap().replace(',', "");
+        assert_eq!(output.ok(), "73712\n");
+        nodes.parse::<u64>().unwrap()
+    };
+    assert!(nodes("--no-symmetry") > nodes(""));
+    let tilings = "tile --board 4x4 --pieces dominoes --count --no-symmetry";
+    assert_eq!(shell.run(tilings).ok(), "36\n");
+    assert_eq!(shell.run(&format!("{tilings} --distinct")).ok(), "9\n");
 }
 
 #[test]
@@ -95,17 +151,8 @@ fn a_closed_pipe_ends_it_quietly() {
 fn converting_keeps_the_count_or_is_refused() {
     let shell = Shell::new();
     for form in ["dlx", "json", "csv"] {
-        assert_eq!(
-            shell
-                .feed(
-                    "count",
-                    &shell
-                        .feed(&format!("convert --to {form}"), "a b\na\nb\na b\n")
-                        .ok()
-                )
-                .ok(),
-            "2\n"
-        );
+        let converted = shell.feed(&format!("convert --to {form}"), "a b\na\nb\na b\n");
+        assert_eq!(shell.feed("count", &converted.ok()).ok(), "2\n");
     }
     shell
         .feed("convert --to cnf", MODEL)
@@ -118,7 +165,8 @@ fn converting_keeps_the_count_or_is_refused() {
 #[test]
 fn every_subcommand_has_an_example_and_completions() {
     let shell = Shell::new();
-    let (help, completions) = (shell.run("--help").ok(), shell.run("completions bash").ok());
+    let help = shell.run("--help").ok();
+    let completions = shell.run("completions bash").ok();
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")

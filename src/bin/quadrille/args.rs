@@ -15,24 +15,14 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 
 /// A number of bytes, with a unit. Every unit is a power of 1024.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    let (number, unit) = text.split_at(
-        text.find(|character: char| character.is_alphabetic())
-            .unwrap_or(text.len()),
-    );
-    let unit = unit.to_ascii_uppercase();
-    let prefix = unit
-        .strip_suffix("IB")
-        .or(unit.strip_suffix('B'))
-        .unwrap_or(&unit);
+    // The number is read apart, so that it may be `.5`, or more than any machine has.
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let units = parse_size::Config::new().with_binary();
     match (
         number.trim().parse::<f64>(),
-        ["", "K", "M", "G", "T"]
-            .iter()
-            .position(|&known| known == prefix),
+        units.parse_size(format!("1{unit}")),
     ) {
-        (Ok(number), Some(power)) if number >= 0.0 => {
-            Ok((number * 1024f64.powi(power as i32)) as usize)
-        }
+        (Ok(number), Ok(unit)) if number >= 0.0 => Ok((number * unit as f64) as usize),
         _ => Err("expected a size, such as 512M or 4GiB".into()),
     }
 }
@@ -55,6 +45,22 @@ mod tests {
                 .iter()
                 .all(|text| bytes(text).is_err())
         );
+    }
+
+    #[test]
+    fn sizes_may_be_spelled_loosely() {
+        for (text, size) in [
+            (".5g", 1 << 29),
+            ("+2 kib", 2048),
+            (" 7B", 7),
+            ("3iB", 3),
+            ("5.K", 5120),
+            ("0.1M", 104_857),
+            ("-0", 0),
+            ("99999999999T", usize::MAX),
+        ] {
+            assert_eq!(bytes(text), Ok(size), "{text}");
+        }
     }
 
     #[test]

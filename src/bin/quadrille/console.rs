@@ -1,63 +1,24 @@
 //! Standard output, standard error and the progress bar, kept out of each other's way.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
 use crate::exit::Failure;
+use crate::output;
+
+pub use crate::output::is_terminal;
+pub use crate::text::plain;
 
 /// The bar's length. Its position is a fraction of this.
 const STEPS: u64 = 10_000;
 
-struct Console {
-    output: BufWriter<Stdout>,
-    is_terminal: bool,
-    /// Once some output is lost, all later output fails too, so that no checkpoint can claim it was
-    /// written.
-    broken: Option<io::ErrorKind>,
-    bar: Option<ProgressBar>,
-}
-
-fn console() -> MutexGuard<'static, Console> {
-    static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
-        let (output, is_terminal) = (
-            BufWriter::with_capacity(1 << 16, io::stdout()),
-            io::stdout().is_terminal(),
-        );
-        Mutex::new(Console {
-            output,
-            is_terminal,
-            broken: None,
-            bar: None,
-        })
-    });
-    CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Console {
-    fn attempt(
-        &mut self,
-        action: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        let result = self
-            .broken
-            .map_or_else(|| action(&mut self.output), |kind| Err(kind.into()));
-        result
-            .inspect_err(|error| self.broken = Some(error.kind()))
-            .map_err(Failure::output)
-    }
-
-    /// The next report of progress draws it again.
-    fn clear_bar(&mut self) {
-        self.bar.take().inspect(|bar| bar.finish_and_clear());
-    }
-}
-
-/// Whether standard output is a terminal.
-pub fn is_terminal() -> bool {
-    console().is_terminal
+fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether output may be colored: it goes to a terminal, and `NO_COLOR` is unset or empty.
@@ -67,63 +28,53 @@ pub fn wants_color() -> bool {
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-/// Writes to standard output.
-pub fn print(text: &str) -> Result<(), Failure> {
-    let mut console = console();
-    let at_once = console.is_terminal;
-    if at_once {
-        console.clear_bar();
+/// Writes whole lines to standard output.
+pub fn print(lines: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
+    if is_terminal() {
+        clear_bar();
     }
-    console.attempt(|output| {
-        output
-            .write_all(text.as_bytes())
-            .and_then(|()| if at_once { output.flush() } else { Ok(()) })
-    })
+    output::print(lines.as_ref())
 }
 
 pub fn print_line(line: impl Display) -> Result<(), Failure> {
     print(&format!("{line}\n"))
 }
 
-pub fn flush() -> Result<(), Failure> {
-    console().attempt(Write::flush)
+pub fn print_json(object: &impl Serialize) -> Result<(), Failure> {
+    print_json_in(&mut Vec::new(), object)
+}
+
+/// The same, with the line put together in a buffer that the caller keeps.
+pub fn print_json_in(line: &mut Vec<u8>, object: &impl Serialize) -> Result<(), Failure> {
+    line.clear();
+    serde_json::to_writer(&mut *line, object).expect("the program's objects have string keys");
+    line.push(b'\n');
+    print(line)
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub fn note(message: impl Display) {
+    let line = format!("quadrille: {message}\n");
     clear_bar();
-    let _ = io::stderr().write_all(format!("quadrille: {message}\n").as_bytes());
+    let _ = output::watched(|| io::stderr().write_all(line.as_bytes()));
 }
 
 /// Draws the bar, if standard error is a terminal.
 pub fn draw_bar(fraction: f64, message: String) {
-    let mut console = console();
-    let bar = console.bar.get_or_insert_with(|| {
-        let style =
-            ProgressStyle::with_template("{bar:16} {wide_msg}").expect("the template is valid");
-        ProgressBar::new(STEPS).with_style(style)
+    let mut bar = bar();
+    let bar = bar.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{bar:16} {wide_msg}");
+        ProgressBar::new(STEPS).with_style(style.expect("the template is valid"))
     });
-    bar.set_message(message);
-    bar.set_position((fraction * STEPS as f64) as u64);
+    output::watched(|| {
+        bar.set_message(message);
+        bar.set_position((fraction * STEPS as f64) as u64);
+    });
 }
 
+/// The next report of progress draws it again.
 pub fn clear_bar() {
-    console().clear_bar();
-}
-
-/// Users' text on one line, with nothing in it that a terminal would obey.
-pub fn plain(text: &str) -> std::borrow::Cow<'_, str> {
-    let is_unsafe = |character: char| character.is_control() && character != '\t';
-    if !text.contains(is_unsafe) {
-        return text.into();
+    if let Some(bar) = bar().take() {
+        output::watched(|| bar.finish_and_clear());
     }
-    text.chars()
-        .map(|character| {
-            if is_unsafe(character) {
-                character.escape_default().to_string()
-            } else {
-                character.into()
-            }
-        })
-        .collect()
 }

@@ -1,10 +1,9 @@
-//! How a run ends: its exit status, and its last words.
+//! What a run comes to: its exit status, and its last words.
 
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
-use crate::console;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -17,8 +16,8 @@ pub enum Status {
 /// An end that has something to say on standard error, unless its message is empty.
 #[derive(Debug)]
 pub struct Failure {
-    status: Status,
-    message: String,
+    pub status: Status,
+    pub message: String,
 }
 
 pub type Outcome = Result<Status, Failure>;
@@ -35,6 +34,11 @@ impl Failure {
         Failure::new(Status::BadInput, format_args!("error: {message}"))
     }
 
+    /// A fault in a file, a folder or a flag, as `place: cause`.
+    pub fn at(place: impl Display, cause: impl Display) -> Failure {
+        Failure::bad_input(text::plain(&format!("{place}: {cause}")))
+    }
+
     pub fn no_solution() -> Failure {
         Failure::new(Status::NoSolution, "no solution")
     }
@@ -43,7 +47,7 @@ impl Failure {
     pub fn output(error: io::Error) -> Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Failure::new(Status::Finished, ""),
-            _ => Failure::bad_input(format_args!("cannot write the output: {error}")),
+            _ => Failure::at("cannot write the output", error),
         }
     }
 }
@@ -59,20 +63,6 @@ impl From<quadrille::Error> for Failure {
 
 impl From<quadrille::store::StoreError> for Failure {
     fn from(error: quadrille::store::StoreError) -> Failure {
-        Failure::bad_input(error)
+        Failure::bad_input(text::plain(&error.to_string()))
     }
-}
-
-pub fn conclude(outcome: Outcome) -> ExitCode {
-    let flushed = console::flush();
-    console::clear_bar();
-    let status = outcome
-        .and_then(|status| flushed.map(|()| status))
-        .unwrap_or_else(|Failure { status, message }| {
-            if !message.is_empty() {
-                console::note(message);
-            }
-            status
-        });
-    ExitCode::from(status as u8)
 }

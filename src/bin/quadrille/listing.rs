@@ -14,14 +14,12 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(all: bool, limit: Option<NonZeroU64>) -> Listing {
-        Listing {
-            wanted: if all {
-                u64::MAX
-            } else {
-                limit.map_or(1, u64::from)
-            },
-            printed: 0,
-        }
+        let wanted = if all {
+            u64::MAX
+        } else {
+            limit.map_or(1, u64::from)
+        };
+        Listing { wanted, printed: 0 }
     }
 
     pub fn wants_one(&self) -> bool {

@@ -3,17 +3,21 @@
 mod args;
 mod commands;
 mod console;
+mod ending;
 mod exit;
 mod input;
 mod listing;
 mod ordered;
+mod output;
 mod printer;
 mod saving;
 mod session;
+mod signals;
+mod slurm;
+mod stop;
+mod text;
 
-use std::process::ExitCode;
-
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
     convert, count, estimate, explain, merge, minimize, sample, solve, split, sudoku, tile, unique,
@@ -65,12 +69,17 @@ enum Command {
 fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "quadrille", &mut script);
-    console::print(&String::from_utf8_lossy(&script))?;
+    console::print(&script)?;
     Ok(Status::Finished)
 }
 
-fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+fn main() {
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (_, flags) = matches.subcommand().expect("a subcommand is required");
+    stop::start(session::time_limit(flags));
+    ending::start_watchdog();
+    let outcome = match arguments.command {
         Command::Count(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Unique(command) => command.run(),
@@ -82,9 +91,9 @@ fn main() -> ExitCode {
         Command::Tile(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Split(command) => command.run(),
-        Command::Work(command) => command.run(),
+        Command::Work(command) => command.run(flags),
         Command::Merge(command) => command.run(),
         Command::Completions { shell } => completions(shell),
     };
-    exit::conclude(outcome)
+    ending::conclude(outcome)
 }

@@ -28,7 +28,8 @@ pub fn map<T, U: Send, E: Send>(
     work: impl Fn(T) -> U + Sync,
     deliver: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let (input, turn) = (Mutex::new((items.fuse(), 0..)), Condvar::new());
+    let input = Mutex::new((items.fuse(), 0..));
+    let turn = Condvar::new();
     let output = Mutex::new(Output {
         next: 0,
         early: BTreeMap::new(),
@@ -38,9 +39,8 @@ pub fn map<T, U: Send, E: Send>(
     });
     let next_batch = || {
         let (items, numbers) = &mut *lock(&input);
-        Some(Vec::from_iter(items.take(batch)))
-            .filter(|items| !items.is_empty())
-            .zip(numbers.next())
+        let items = Vec::from_iter(items.take(batch));
+        (!items.is_empty()).then_some(items).zip(numbers.next())
     };
     let run = || {
         while let Some((items, number)) = next_batch() {
@@ -48,10 +48,8 @@ pub fn map<T, U: Send, E: Send>(
             let mut guard = lock(&output);
             let output = &mut *guard;
             output.early.insert(number, results);
-            while let Some(due) = output
-                .early
-                .remove(&output.next)
-                .filter(|_| output.outcome.is_ok())
+            while output.outcome.is_ok()
+                && let Some(due) = output.early.remove(&output.next)
             {
                 output.outcome = due.into_iter().try_for_each(&mut output.deliver);
                 output.next += 1;
@@ -89,11 +87,9 @@ mod tests {
     fn results_come_in_order_and_an_error_ends_an_endless_stream() {
         let mut seen = Vec::new();
         let work = |number: u64| {
-            std::thread::sleep(std::time::Duration::from_millis(if number == 5 {
-                50
-            } else {
-                0
-            }));
+            if number == 5 {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+            }
             number
         };
         let deliver = |number| (number < 5000).then(|| seen.push(number)).ok_or(number);

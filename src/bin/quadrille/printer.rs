@@ -1,27 +1,35 @@
 //! The printing of a model file's solutions.
 
-use std::fmt::Write;
-
 use quadrille::OptionId;
 use quadrille::format::ModelFile;
+use serde::Serialize;
 
-use crate::console;
 use crate::exit::Failure;
+use crate::{console, text};
 
-/// The positions in the file of a solution's options, in order, as a JSON list.
-pub fn json_positions(file: &ModelFile, solution: &[OptionId]) -> String {
-    let mut positions = Vec::from_iter(file.model().labels(solution));
+/// The positions in the file of some options, in order.
+pub fn positions(file: &ModelFile, options: &[OptionId]) -> Vec<usize> {
+    let mut positions = Vec::from_iter(file.model().labels(options).copied());
     positions.sort_unstable();
-    serde_json::to_string(&positions).expect("numbers are JSON")
+    positions
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    options: &'a [usize],
 }
 
 /// Prints solutions: as blocks of lines with a blank line after each, or as a JSON object each.
+///
+/// It keeps its buffers, so that a solution costs no allocation.
 #[derive(Debug)]
 pub struct Printer<'a> {
     file: &'a ModelFile,
     json: bool,
-    sorted: Vec<OptionId>,
-    text: String,
+    /// Per position: the option's line, once it has been printed.
+    lines: Vec<Option<Box<str>>>,
+    positions: Vec<usize>,
+    record: Vec<u8>,
 }
 
 impl<'a> Printer<'a> {
@@ -29,25 +37,31 @@ impl<'a> Printer<'a> {
         Printer {
             file,
             json,
-            sorted: Vec::new(),
-            text: String::new(),
+            lines: vec![None; if json { 0 } else { file.position_count() }],
+            positions: Vec::new(),
+            record: Vec::new(),
         }
     }
 
     pub fn print(&mut self, solution: &[OptionId]) -> Result<(), Failure> {
+        self.positions.clear();
+        self.positions.extend(self.file.model().labels(solution));
+        self.positions.sort_unstable();
         if self.json {
-            return console::print_line(format_args!(
-                r#"{{"options":{}}}"#,
-                json_positions(self.file, solution)
-            ));
+            let options = &self.positions;
+            return console::print_json_in(&mut self.record, &Line { options });
         }
-        solution.clone_into(&mut self.sorted);
-        self.sorted.sort_unstable();
-        self.text.clear();
-        for &option in &self.sorted {
-            let _ = writeln!(self.text, "{}", console::plain(self.file.text(option)));
+        self.record.clear();
+        for &position in &self.positions {
+            let line = self.lines[position].get_or_insert_with(|| line_at(self.file, position));
+            self.record.extend_from_slice(line.as_bytes());
         }
-        self.text.push('\n');
-        console::print(&self.text)
+        self.record.push(b'\n');
+        console::print(&self.record)
     }
+}
+
+fn line_at(file: &ModelFile, position: usize) -> Box<str> {
+    let option = file.option_at(position).expect("it is in a solution");
+    format!("{}\n", text::plain(file.text(option))).into()
 }

@@ -1,7 +1,6 @@
 //! The flags that save a search as it goes, and resume it.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -11,17 +10,19 @@ use quadrille::{Checkpoint, Error, Solver};
 
 use crate::exit::Failure;
 use crate::session::Session;
-use crate::{args, console};
+use crate::{args, console, ending, output, stop};
 
 #[derive(Debug, Args)]
 pub struct Interval {
     /// Time between saves
-    #[arg(long, value_name = "SECONDS", value_parser = args::seconds, default_value = "60", help_heading = "Checkpoints")]
+    #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
+    #[arg(default_value = "60", help_heading = "Checkpoints")]
     checkpoint_interval: Duration,
 }
 
 impl Interval {
-    /// Asks a question, and calls `save` with each checkpoint.
+    /// Asks a question. Calls `begin` with the checkpoint that it starts from, unless that leaves
+    /// nothing to do, and `save` with each other one.
     ///
     /// A save that fails on the way is only a warning, since the disk may recover and the search is
     /// worth more. Returns the answer, and how the last save went.
@@ -29,29 +30,43 @@ impl Interval {
         &self,
         session: &Session,
         solver: Solver<'a>,
+        begin: impl FnOnce(&Checkpoint) + Send + 'a,
         save: impl Fn(&Checkpoint) -> Result<(), StoreError> + Send + 'a,
         question: impl FnOnce(&mut Solver<'a>) -> T,
-    ) -> (T, Result<(), StoreError>) {
-        let last = Arc::new(Mutex::new(Ok(())));
+    ) -> (T, Option<Unsaved>) {
+        let last = Arc::new(Mutex::new(None));
         let shared = Arc::clone(&last);
-        let solver = solver.on_checkpoint(self.checkpoint_interval, move |checkpoint| {
-            // A checkpoint vouches for the solutions before it, so they must be out first.
-            if console::flush().is_ok() {
-                let saved = save(checkpoint).inspect_err(|error| {
-                    console::note(format_args!("warning: not saved: {error}"))
-                });
-                *shared.lock().unwrap_or_else(PoisonError::into_inner) = saved;
+        let mut begin = Some(begin);
+        let on_checkpoint = move |checkpoint: &Checkpoint| {
+            stop::protect();
+            let is_finished = checkpoint.is_finished();
+            if let Some(begin) = begin.take().filter(|_| !is_finished) {
+                begin(checkpoint);
+                // Nothing is at stake until the search is under way.
+                return stop::release();
             }
-        });
-        let answer = session.ask(solver, question);
-        (
-            answer,
-            std::mem::replace(
-                &mut last.lock().unwrap_or_else(PoisonError::into_inner),
-                Ok(()),
-            ),
-        )
+            // A checkpoint vouches for the solutions before it, so they must be out first.
+            if output::flush().is_err() {
+                return;
+            }
+            let unsaved = save(checkpoint).err().map(|error| {
+                console::note(format_args!("warning: not saved: {error}"));
+                Unsaved { error, is_finished }
+            });
+            *shared.lock().unwrap_or_else(PoisonError::into_inner) = unsaved;
+        };
+        let solver = solver.on_checkpoint(self.checkpoint_interval, on_checkpoint);
+        let answer = session.clone().protected().ask(solver, question);
+        let unsaved = last.lock().unwrap_or_else(PoisonError::into_inner).take();
+        (answer, unsaved)
     }
+}
+
+/// A checkpoint that could not be saved.
+#[derive(Debug)]
+pub struct Unsaved {
+    pub error: StoreError,
+    is_finished: bool,
 }
 
 #[derive(Debug, Args)]
@@ -67,12 +82,10 @@ pub struct Saving {
 impl Saving {
     /// The checkpoint to resume from, if there is one.
     pub fn load(&self) -> Result<Option<Checkpoint>, Failure> {
-        Ok(self
-            .checkpoint
-            .as_ref()
-            .map(Checkpoint::load)
-            .transpose()?
-            .flatten())
+        match &self.checkpoint {
+            Some(path) => Ok(Checkpoint::load(path)?),
+            None => Ok(None),
+        }
     }
 
     /// Asks a question that can be resumed, from `resume` if there is one. The outer error is about
@@ -87,27 +100,19 @@ impl Saving {
         let Some(path) = &self.checkpoint else {
             return Ok(session.ask(solver, question));
         };
-        let (interrupt, has_saved) = (session.interrupt_flag(), AtomicBool::new(false));
-        let save = move |checkpoint: &Checkpoint| {
-            let saved = checkpoint.save(path);
-            // A place that cannot be written at the start is a mistake, and better found now than
-            // after days.
-            if !has_saved.swap(true, Ordering::Relaxed) && saved.is_err() {
-                interrupt.store(true, Ordering::Relaxed);
+        let save = move |checkpoint: &Checkpoint| checkpoint.save(path);
+        // A place that cannot be written is a mistake, and better found now than after days.
+        let begin = move |checkpoint: &Checkpoint| {
+            if let Err(error) = save(checkpoint) {
+                ending::conclude(Err(error.into()));
             }
-            saved
         };
-        match self.interval.ask(
-            session,
-            resume.into_iter().fold(solver, Solver::resume),
-            save,
-            question,
-        ) {
-            (Err(Error::WrongCheckpoint(mismatch)), _) => Err(Failure::bad_input(format_args!(
-                "{}: {mismatch}",
-                path.display()
-            ))),
-            (Err(Error::Stopped(_)), Err(unsaved)) => Err(unsaved.into()),
+        let solver = resume.into_iter().fold(solver, Solver::resume);
+        match self.interval.ask(session, solver, begin, save, question) {
+            (Err(Error::WrongCheckpoint(mismatch)), _) => {
+                Err(Failure::at(path.display(), mismatch))
+            }
+            (_, Some(unsaved)) if !unsaved.is_finished => Err(unsaved.error.into()),
             (answer, _) => Ok(answer),
         }
     }

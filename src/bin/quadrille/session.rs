@@ -1,15 +1,13 @@
 //! The flags of every searching command, and the solver that they describe.
 
 use std::io::IsTerminal;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::{ArgMatches, Args, ValueEnum};
 use indicatif::HumanDuration;
 use quadrille::{Engine, Progress, Solver, Statistics};
 
-use crate::{args, console};
+use crate::{args, console, output, stop};
 
 /// How often output is flushed and the bar is drawn.
 const TICK: Duration = Duration::from_millis(100);
@@ -35,10 +33,13 @@ pub struct Search {
     /// Force an engine
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineName,
-    /// Stop after this long, with exit status 3
+    /// Search every one of a model's symmetric copies. The answers are the same
+    #[arg(long)]
+    no_symmetry: bool,
+    /// Stop this long after starting, with exit status 3
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
     time_limit: Option<Duration>,
-    /// Memory for the memo and the bitsets, such as 512M or 4G
+    /// Memory for the search, and for building a tiling, such as 512M or 4G
     #[arg(long, value_name = "SIZE", value_parser = args::bytes, default_value = "1G")]
     memory: usize,
     /// Print lines of progress on standard error, for a log
@@ -49,47 +50,55 @@ pub struct Search {
     stats: bool,
 }
 
-/// A command's searching, from the moment that its input has been read.
-#[derive(Debug)]
+/// The time limit of any subcommand that has one.
+pub fn time_limit(flags: &ArgMatches) -> Option<Duration> {
+    flags.try_get_one("time_limit").ok()?.copied()
+}
+
+/// A command's searching.
+#[derive(Clone, Debug)]
 pub struct Session {
     flags: Search,
-    started: Instant,
-    interrupted: Arc<AtomicBool>,
+    is_protected: bool,
 }
 
 impl Search {
-    /// Starts the clock, and makes SIGINT and SIGTERM stop the search cleanly.
     pub fn begin(self) -> Session {
-        let session = self.begin_unguarded();
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            // If a handler cannot be set, the signal still ends the program, and the last
-            // checkpoint stands.
-            let _ = signal_hook::flag::register(signal, Arc::clone(&session.interrupted));
-        }
-        session
-    }
-
-    /// Starts the clock, and leaves signals alone.
-    pub fn begin_unguarded(self) -> Session {
         Session {
             flags: self,
-            started: Instant::now(),
-            interrupted: Arc::default(),
+            is_protected: false,
         }
+    }
+
+    /// The same as `begin`: a stop ends a wait for input too.
+    pub fn begin_unguarded(self) -> Session {
+        self.begin()
     }
 }
 
 impl Session {
-    /// The flag that stops every search.
-    pub fn interrupt_flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.interrupted)
+    /// For searches that have something to save or to show when they are stopped. From its first
+    /// report of progress, each is left to stop by itself.
+    pub fn protected(self) -> Session {
+        Session {
+            is_protected: true,
+            ..self
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.flags.memory
+    }
+
+    pub fn uses_symmetry(&self) -> bool {
+        !self.flags.no_symmetry
     }
 
     pub fn threads(&self) -> usize {
-        self.flags.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        )
+        match self.flags.threads {
+            Some(threads) => threads.into(),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        }
     }
 
     /// Gives a solver the engine, the memory and what is left of the time.
@@ -101,27 +110,31 @@ impl Session {
         };
         let solver = solver
             .engine(engine)
+            .symmetry(self.uses_symmetry())
             .memory_limit(self.flags.memory)
-            .cancel_on(self.interrupt_flag());
+            .cancel_on(stop::flag());
         match self.flags.time_limit {
-            Some(limit) => solver.time_limit(limit.saturating_sub(self.started.elapsed())),
+            Some(limit) => solver.time_limit(limit.saturating_sub(stop::elapsed())),
             None => solver,
         }
     }
 
     /// Gives a solver the limits, the threads and the display of progress.
     pub fn configure<'a>(&self, solver: Solver<'a>) -> Solver<'a> {
+        let is_protected = self.is_protected;
         let mut meter = self.meter();
-        self.limit(solver)
-            .threads(self.threads())
-            .on_progress(TICK, move |progress| {
-                meter.show(progress.fraction(), || describe(progress))
-            })
+        let show = move |progress: &Progress| {
+            if is_protected {
+                stop::protect();
+            }
+            meter.show(progress.fraction(), || describe(progress));
+        };
+        let solver = self.limit(solver).threads(self.threads());
+        solver.on_progress(TICK, show)
     }
 
     pub fn meter(&self) -> Meter {
         Meter {
-            started: self.started,
             next_line: self.flags.progress.then_some(QUIET),
             has_terminal: std::io::stderr().is_terminal(),
         }
@@ -141,6 +154,7 @@ impl Session {
     pub fn ask<'a, T>(&self, solver: Solver<'a>, question: impl FnOnce(&mut Solver<'a>) -> T) -> T {
         let mut solver = self.configure(solver);
         let answer = question(&mut solver);
+        stop::release();
         self.report(solver.statistics());
         answer
     }
@@ -149,7 +163,6 @@ impl Session {
 /// Shows progress as lines if they were asked for, and otherwise as a bar on a terminal.
 #[derive(Debug)]
 pub struct Meter {
-    started: Instant,
     next_line: Option<Duration>,
     has_terminal: bool,
 }
@@ -158,8 +171,8 @@ impl Meter {
     pub fn show(&mut self, fraction: f64, describe: impl FnOnce() -> String) {
         // Solutions that come slowly should not wait in the buffer. A failure shows at the next
         // write.
-        let _ = console::flush();
-        let elapsed = self.started.elapsed();
+        let _ = output::flush();
+        let elapsed = stop::elapsed();
         match &mut self.next_line {
             Some(due) if elapsed >= *due => {
                 console::note(describe());
@@ -176,12 +189,11 @@ impl Meter {
 fn describe(progress: &Progress) -> String {
     let statistics = progress.statistics();
     let rate = statistics.nodes() as f64 / statistics.elapsed().as_secs_f64() / 1e6;
-    let left = progress.time_left().map_or("unknown time".into(), |left| {
-        HumanDuration(left).to_string()
-    });
-    format!(
-        "{:.1}% done, {} solutions, {rate:.2}M nodes/s, {left} left",
-        100.0 * progress.fraction(),
-        progress.found()
-    )
+    let left = match progress.time_left() {
+        Some(left) => HumanDuration(left).to_string(),
+        None => "unknown time".into(),
+    };
+    let percent = 100.0 * progress.fraction();
+    let found = progress.found();
+    format!("{percent:.1}% done, {found} solutions, {rate:.2}M nodes/s, {left} left")
 }

@@ -1,5 +1,8 @@
 use clap::Args;
+use quadrille::Solver;
+use serde::Serialize;
 
+use super::keep;
 use crate::console;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
@@ -8,9 +11,9 @@ use crate::session::Search;
 
 /// Print the exact number of solutions
 #[derive(Debug, Args)]
-#[command(
-    after_help = "Examples:\n  quadrille count model.dlx\n  quadrille count model.dlx --checkpoint state.json --time-limit 3600"
-)]
+#[command(after_help = "Examples:
+  quadrille count model.dlx
+  quadrille count model.dlx --checkpoint state.json --time-limit 3600")]
 pub struct Count {
     /// Print one object, whose "count" is a string
     #[arg(long)]
@@ -25,24 +28,25 @@ pub struct Count {
 
 impl Count {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let (solver, resume) = (self.query.solver(&file)?, self.saving.load()?);
-        print(
-            &self
-                .saving
-                .ask(&self.search.begin(), solver, resume, |solver| {
-                    solver.count()
-                })??,
-            self.json,
-        )
+        let file = keep(self.query.input.read()?);
+        let solver = self.query.solver(file)?;
+        let resume = self.saving.load()?;
+        let session = self.search.begin();
+        let count = self.saving.ask(&session, solver, resume, Solver::count)??;
+        print(&count, self.json)
     }
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    count: &'a quadrille::Count,
 }
 
 pub fn print(count: &quadrille::Count, json: bool) -> Outcome {
     if json {
-        console::print_line(serde_json::json!({ "count": count }))
+        console::print_json(&Line { count })?;
     } else {
-        console::print_line(count)
-    }?;
+        console::print_line(count)?;
+    }
     Ok(Status::Finished)
 }

@@ -2,9 +2,10 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::HumanDuration;
-use quadrille::{Approximation, Solver};
-use serde_json::json;
+use quadrille::{Approximation, Count, Solver};
+use serde::Serialize;
 
+use super::keep;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::session::Search;
@@ -20,7 +21,7 @@ pub struct Estimate {
     /// Probe for this long
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds, default_value = "1")]
     duration: Duration,
-    /// Seed the probes
+    /// Seed the probes [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Print one object, with "solutions" and "seconds", each a "value", its "log10" and its
@@ -33,54 +34,72 @@ pub struct Estimate {
     search: Search,
 }
 
+#[derive(Serialize)]
+struct Line<'a> {
+    exact: Option<&'a Count>,
+    memo_helps: bool,
+    probes: usize,
+    seconds: Number,
+    solutions: Number,
+}
+
+#[derive(Serialize)]
+struct Number {
+    log10: f64,
+    relative_error: f64,
+    value: f64,
+}
+
+impl From<Approximation> for Number {
+    fn from(number: Approximation) -> Number {
+        Number {
+            log10: number.log10(),
+            relative_error: number.relative_error(),
+            value: number.value(),
+        }
+    }
+}
+
 impl Estimate {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let solver = self
-            .seed
-            .into_iter()
-            .fold(self.query.solver(&file)?, Solver::seed);
-        let estimate = self
-            .search
-            .begin()
-            .ask(solver, |solver| solver.estimate(self.duration))?;
-        let (solutions, seconds) = (estimate.solutions(), estimate.seconds());
+        let file = keep(self.query.input.read()?);
+        let solver = self.query.solver(file)?;
+        let solver = self.seed.into_iter().fold(solver, Solver::seed);
+        let session = self.search.begin();
+        let estimate = session.ask(solver, |solver| solver.estimate(self.duration))?;
         if self.json {
-            let object = |number: Approximation| json!({"value": number.value(), "log10": number.log10(), "relative_error": number.relative_error()});
-            console::print_line(json!({
-                "solutions": object(solutions),
-                "seconds": object(seconds),
-                "exact": estimate.exact(),
-                "memo_helps": estimate.memo_helps(),
-                "probes": estimate.probes(),
-            }))?;
-        } else if let Some(count) = estimate.exact() {
-            console::print_line(format_args!(
-                "solutions: {count} (exact)\nseconds:   {:.3} (measured)",
-                seconds.value()
-            ))?;
+            console::print_json(&Line {
+                exact: estimate.exact(),
+                memo_helps: estimate.memo_helps(),
+                probes: estimate.probes(),
+                seconds: estimate.seconds().into(),
+                solutions: estimate.solutions().into(),
+            })?;
         } else {
-            let unseen = if solutions.value() == 0.0 {
-                " (no probe met one, but there may be some)"
-            } else {
-                ""
-            };
-            let in_words = Duration::try_from_secs_f64(seconds.value())
-                .ok()
-                .filter(|time| time.as_secs() >= 120);
-            let in_words = in_words.map_or_else(String::new, |time| {
-                format!(" (about {})", HumanDuration(time))
-            });
-            let memo = if estimate.memo_helps() {
-                " at most: the memo helps here, so it may be far less"
-            } else {
-                ""
-            };
-            let probes = estimate.probes();
-            console::print_line(format_args!(
-                "solutions: {solutions}{unseen}\nseconds:   {seconds}{in_words}{memo}\nprobes:    {probes}"
-            ))?;
+            console::print_line(describe(&estimate))?;
         }
         Ok(Status::Finished)
     }
+}
+
+fn describe(estimate: &quadrille::Estimate) -> String {
+    let seconds = estimate.seconds();
+    if let Some(count) = estimate.exact() {
+        let seconds = seconds.value();
+        return format!("solutions: {count} (exact)\nseconds:   {seconds:.3} (measured)");
+    }
+    let mut text = format!("solutions: {}", estimate.solutions());
+    if estimate.solutions().value() == 0.0 {
+        text += " (no probe met one, but there may be some)";
+    }
+    text += &format!("\nseconds:   {seconds}");
+    if let Ok(time) = Duration::try_from_secs_f64(seconds.value())
+        && time.as_secs() >= 120
+    {
+        text += &format!(" (about {})", HumanDuration(time));
+    }
+    if estimate.memo_helps() {
+        text += " at most: the memo helps here, so it may be far less";
+    }
+    text + &format!("\nprobes:    {}", estimate.probes())
 }

@@ -1,11 +1,12 @@
 use clap::Args;
 use quadrille::{Explanation, Solver};
-use serde_json::json;
+use serde::Serialize;
 
-use crate::console;
+use super::keep;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::session::Search;
+use crate::{console, text};
 
 /// Name primary items that cannot be satisfied together
 ///
@@ -24,25 +25,28 @@ pub struct Explain {
     search: Search,
 }
 
+#[derive(Serialize)]
+struct Line<'a> {
+    items: Vec<&'a str>,
+    required: Vec<usize>,
+    solvable: bool,
+}
+
 impl Explain {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let culprits = self
-            .search
-            .begin()
-            .ask(self.query.solver(&file)?, Solver::explain)?;
-        let names = Vec::from_iter(
-            culprits
-                .iter()
-                .flat_map(Explanation::items)
-                .filter_map(|&item| file.model().name(item)),
-        );
+        let file = keep(self.query.input.read()?);
+        let model = file.model();
+        let solver = self.query.solver(file)?;
+        let culprits = self.search.begin().ask(solver, Solver::explain)?;
+        let items = culprits.iter().flat_map(Explanation::items);
+        let names = Vec::from_iter(items.filter_map(|&item| model.name(item)));
         let required = culprits.as_ref().map_or(&[][..], Explanation::required);
         if self.json {
-            let positions = Vec::from_iter(file.model().labels(required));
-            console::print_line(
-                json!({"solvable": culprits.is_none(), "items": names, "required": positions}),
-            )?;
+            console::print_json(&Line {
+                items: names,
+                required: model.labels(required).copied().collect(),
+                solvable: culprits.is_none(),
+            })?;
             return Ok(Status::Finished);
         }
         console::note(match culprits {
@@ -53,15 +57,13 @@ impl Explain {
             Some(_) => "no solution: these items cannot be satisfied together",
         });
         for &option in required {
-            console::note(format_args!(
-                "with required option {}: {}",
-                file.model().label(option),
-                console::plain(file.text(option))
-            ));
+            let position = model.label(option);
+            let line = text::plain(file.text(option));
+            console::note(format_args!("with required option {position}: {line}"));
         }
-        names
-            .iter()
-            .try_for_each(|name| console::print_line(console::plain(name)))?;
+        for name in names {
+            console::print_line(text::plain(name))?;
+        }
         Ok(Status::Finished)
     }
 }

@@ -6,9 +6,18 @@
 #SBATCH --open-mode=append
 #SBATCH --output=quadrille-%A_%a.log
 #
-# Submit this with sbatch, adding your site's partition, time and memory. A task that is stopped saves its work, and
-# goes on from there when it is submitted again. If the plan or the program has moved, set QUADRILLE_PLAN or QUADRILLE.
+# Add your site's partition, time and memory. Submit this with sbatch, or submit just the unfinished
+# parts with `quadrille work PLAN --submit`. Arguments go to `quadrille work`. A task that is
+# stopped saves its work, and goes on from there when it is submitted again. If the plan or the
+# program has moved, set QUADRILLE_PLAN or QUADRILLE.
 plan=@@
 program=@@
+
+# By default Slurm allows no array index of this size, so task T counts parts T, T + stride and so
+# on. An array that goes past it names every part itself.
+stride=@@
+if [ "${SLURM_ARRAY_TASK_MAX:-0}" -lt "$stride" ]; then
+    set -- --stride "$stride" "$@"
+fi
 exec "${QUADRILLE:-$program}" work "${QUADRILLE_PLAN:-$plan}" --part "$SLURM_ARRAY_TASK_ID" \
     --threads "${SLURM_CPUS_PER_TASK:-1}" --progress "$@"

@@ -3,16 +3,16 @@ use std::path::PathBuf;
 use clap::Args;
 use quadrille::store::{Merged, Plan};
 
-use crate::console;
 use crate::exit::{Failure, Outcome, Status};
+use crate::{console, slurm, text};
 
 /// Print the total of a plan's parts
 ///
-/// If any are missing, it names them as `sbatch --array` takes them, and exits with status 3.
+/// If any are missing, it names them and exits with status 3. `work --submit` submits them.
 #[derive(Debug, Args)]
-#[command(
-    after_help = "Examples:\n  quadrille merge plan\n  sbatch --array=$(quadrille merge plan --missing) plan/job.sbatch"
-)]
+#[command(after_help = "Examples:
+  quadrille merge plan
+  quadrille merge plan --missing")]
 pub struct Merge {
     /// The plan's folder
     #[arg(value_name = "DIR")]
@@ -22,30 +22,25 @@ pub struct Merge {
     missing: bool,
 }
 
-/// Increasing numbers in the form `0-3,7,9-10`.
-pub fn array_syntax(numbers: impl IntoIterator<Item = usize>) -> String {
-    let numbers = Vec::from_iter(numbers);
-    let runs = numbers
-        .chunk_by(|before, after| before + 1 == *after)
-        .map(|run| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
-        });
-    Vec::from_iter(runs).join(",")
-}
-
 impl Merge {
     pub fn run(self) -> Outcome {
         match Plan::open(&self.folder)?.merge()? {
             Merged::Total(_) if self.missing => Ok(Status::Finished),
             Merged::Total(total) => console::print_line(total).map(|()| Status::Finished),
             Merged::Missing(parts) if self.missing => {
-                console::print_line(array_syntax(parts)).map(|()| Status::Stopped)
+                console::print_line(text::ranges(parts)).map(|()| Status::Stopped)
             }
-            Merged::Missing(parts) => Err(Failure::new(
-                Status::Stopped,
-                format_args!("parts are missing: --array={}", array_syntax(parts)),
-            )),
+            Merged::Missing(parts) => Err(Failure::new(Status::Stopped, describe(parts))),
         }
+    }
+}
+
+fn describe(missing: Vec<usize>) -> String {
+    let fit_an_array = missing.iter().all(|&part| part < slurm::ARRAY_SIZE);
+    let parts = text::ranges(missing);
+    if fit_an_array {
+        format!("parts are missing: --array={parts}")
+    } else {
+        format!("parts are missing: {parts}; submit them with `quadrille work DIR --submit`")
     }
 }

@@ -2,12 +2,14 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 use quadrille::format::ModelFile;
-use quadrille::{CostedSolution, Error};
+use quadrille::{CostedSolution, Error, Solver};
+use serde::Serialize;
 
+use super::keep;
 use crate::console;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
-use crate::printer::{Printer, json_positions};
+use crate::printer::{self, Printer};
 use crate::saving::Saving;
 use crate::session::Search;
 
@@ -34,25 +36,29 @@ pub struct Minimize {
 
 impl Minimize {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let (solver, resume) = (self.query.solver(&file)?, self.saving.load()?);
-        match self
-            .saving
-            .ask(&self.search.begin(), solver, resume, |solver| {
-                solver.cheapest(self.top.get())
-            })? {
+        let file = keep(self.query.input.read()?);
+        let solver = self.query.solver(file)?;
+        let resume = self.saving.load()?;
+        let session = self.search.begin().protected();
+        let cheapest = |solver: &mut Solver<'_>| solver.cheapest(self.top.get());
+        match self.saving.ask(&session, solver, resume, cheapest)? {
             Ok(best) if best.is_empty() => Err(Failure::no_solution()),
-            Ok(best) => print(&file, &best, self.json, true).map(|()| Status::Finished),
+            Ok(best) => print(file, &best, self.json, true).map(|()| Status::Finished),
             Err(Error::Stopped(stopped)) if !stopped.best().is_empty() => {
-                print(&file, stopped.best(), self.json, false)?;
-                Err(Failure::new(
-                    Status::Stopped,
-                    format_args!("{stopped}; the best of them is unproven"),
-                ))
+                print(file, stopped.best(), self.json, false)?;
+                let message = format!("{stopped}; the best of them is unproven");
+                Err(Failure::new(Status::Stopped, message))
             }
             Err(error) => Err(error.into()),
         }
     }
+}
+
+#[derive(Serialize)]
+struct Line {
+    cost: i64,
+    options: Vec<usize>,
+    proven: bool,
 }
 
 fn print(
@@ -61,18 +67,20 @@ fn print(
     json: bool,
     proven: bool,
 ) -> Result<(), Failure> {
-    for (cost, solution) in best.iter().map(|costed| (costed.cost(), costed.solution())) {
+    let mut printer = Printer::new(file, json);
+    let mark = if proven { "" } else { " (unproven)" };
+    for costed in best {
+        let cost = costed.cost();
         if json {
-            let options = json_positions(file, solution);
-            console::print_line(format_args!(
-                r#"{{"cost":{cost},"options":{options},"proven":{proven}}}"#
-            ))?;
+            let options = printer::positions(file, costed.solution());
+            console::print_json(&Line {
+                cost,
+                options,
+                proven,
+            })?;
         } else {
-            console::print_line(format_args!(
-                "cost {cost}{}",
-                if proven { "" } else { " (unproven)" }
-            ))?;
-            Printer::new(file, false).print(solution)?;
+            console::print_line(format_args!("cost {cost}{mark}"))?;
+            printer.print(costed.solution())?;
         }
     }
     Ok(())

@@ -13,3 +13,8 @@ pub mod sudoku;
 pub mod tile;
 pub mod unique;
 pub mod work;
+
+/// Keeps a large structure until the process ends, which frees it far sooner than dropping would.
+fn keep<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}

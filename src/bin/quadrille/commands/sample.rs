@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 
+use super::keep;
 use crate::args;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
@@ -31,14 +32,16 @@ pub struct Sample {
 
 impl Sample {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
-        let mut samples = session
-            .configure(self.query.solver(&file)?)
-            .seed(self.seed.unwrap_or_else(args::random_seed))
-            .samples();
-        let printed = (0..self.draws.get())
-            .try_for_each(|_| printer.print(&samples.next().ok_or_else(Failure::no_solution)??));
+        let file = keep(self.query.input.read()?);
+        let session = self.search.begin();
+        let seed = self.seed.unwrap_or_else(args::random_seed);
+        let solver = session.configure(self.query.solver(file)?);
+        let mut samples = solver.seed(seed).samples();
+        let mut printer = Printer::new(file, self.json);
+        let printed = (0..self.draws.get()).try_for_each(|_| {
+            let sample = samples.next().ok_or_else(Failure::no_solution)??;
+            printer.print(&sample)
+        });
         session.report(samples.statistics());
         printed.map(|()| Status::Finished)
     }

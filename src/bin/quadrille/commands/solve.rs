@@ -3,19 +3,23 @@ use std::num::NonZeroU64;
 use clap::{ArgGroup, Args};
 use quadrille::Solver;
 
+use super::keep;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::listing::Listing;
 use crate::printer::Printer;
 use crate::saving::Saving;
 use crate::session::Search;
+use crate::{output, stop};
 
 /// Print a solution, or several, or all
 #[derive(Debug, Args)]
 #[command(
     group = ArgGroup::new("many").args(["all", "limit"]),
     mut_arg("checkpoint", |checkpoint| checkpoint.requires("many")),
-    after_help = "Examples:\n  quadrille solve model.dlx\n  quadrille solve model.dlx --all --json --require 3,17"
+    after_help = "Examples:
+  quadrille solve model.dlx
+  quadrille solve model.dlx --all --json --require 3,17"
 )]
 pub struct Solve {
     /// Print every solution
@@ -27,7 +31,8 @@ pub struct Solve {
     /// Print an object on each line, whose "options" are positions in the file from 0
     #[arg(long)]
     json: bool,
-    /// Shuffle the search, for a quick varied solution. It is not uniform: `sample` is
+    /// Shuffle the search, for a quick varied solution. It is not uniform: `sample` is [default:
+    /// no shuffling]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -40,37 +45,36 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let (solver, resume) = (
-            self.seed
-                .into_iter()
-                .fold(self.query.solver(&file)?, Solver::seed),
-            self.saving.load()?,
-        );
-        let (session, mut printer) = (self.search.begin(), Printer::new(&file, self.json));
+        let file = keep(self.query.input.read()?);
+        let solver = self.query.solver(file)?;
+        let solver = self.seed.into_iter().fold(solver, Solver::seed);
+        let resume = self.saving.load()?;
+        let session = self.search.begin();
+        let mut printer = Printer::new(file, self.json);
         let mut listing = Listing::new(self.all, self.limit);
-        if listing.wants_one() && self.saving.checkpoint.is_none() {
-            printer.print(
-                &session
-                    .ask(solver, Solver::first)?
-                    .ok_or_else(Failure::no_solution)?,
-            )?;
+        let saves = self.saving.checkpoint.is_some();
+        if listing.wants_one() && !saves {
+            let first = session.ask(solver, Solver::first)?;
+            printer.print(&first.ok_or_else(Failure::no_solution)?)?;
             return Ok(Status::Finished);
         }
-        let had_solutions = resume
-            .as_ref()
-            .is_some_and(|resume| !resume.found().is_zero());
-        let visit = |solution: &[_]| listing.add(printer.print(solution));
-        self.saving
-            .ask(&session, solver, resume, |solver| {
-                solver.try_for_each(visit)
-            })??
-            .break_value()
-            .transpose()?;
-        if !listing.is_empty() || had_solutions {
-            Ok(Status::Finished)
-        } else {
-            Err(Failure::no_solution())
+        if saves {
+            output::keep_room();
         }
+        let had_solutions = resume.iter().any(|resume| !resume.found().is_zero());
+        let visit = |solution: &[_]| {
+            // Until the next save, a solution that has been printed would be printed again.
+            if saves && listing.is_empty() {
+                stop::protect();
+            }
+            listing.add(printer.print(solution))
+        };
+        let list = |solver: &mut Solver<'_>| solver.try_for_each(visit);
+        let flow = self.saving.ask(&session, solver, resume, list)??;
+        flow.break_value().transpose()?;
+        if listing.is_empty() && !had_solutions {
+            return Err(Failure::no_solution());
+        }
+        Ok(Status::Finished)
     }
 }

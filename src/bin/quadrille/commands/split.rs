@@ -3,35 +3,36 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use quadrille::store::{MAX_PARTS, Part, Plan};
+use quadrille::store::{Draft, MAX_PARTS, Part, Plan};
+use quadrille::{Checkpoint, Error, Solver};
 
-use super::merge::array_syntax;
-use super::work::resuming;
-use crate::console;
+use super::keep;
+use super::work::{blame_model, resuming};
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::session::Search;
-
-const SCRIPT: &str = include_str!("job.sbatch");
+use crate::{console, slurm, stop, text};
 
 /// Divide a count into parts for a cluster
 ///
-/// Writes a self-contained plan with a ready Slurm script, and prints the parts' numbers as `sbatch
-/// --array` takes them. Given a plan's folder and --part, it divides what is left of that part
-/// instead, and keeps what the part has done.
+/// Writes a self-contained plan with a ready Slurm script, and prints the parts' numbers. Given a
+/// plan's folder and --part, it divides what is left of that part instead, and keeps what the part
+/// has done.
 #[derive(Debug, Args)]
-#[command(
-    after_help = "Examples:\n  quadrille split model.dlx --parts 64 --out plan\n  quadrille split plan --part 7 --parts 8"
-)]
+#[command(after_help = "Examples:
+  quadrille split model.dlx --parts 64 --out plan
+  quadrille split plan --part 7 --parts 8")]
 pub struct Split {
     /// How many parts to make
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_PARTS as u64))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_PARTS as u64))]
     parts: usize,
     /// The new or empty folder to write the plan in
     #[arg(long, value_name = "DIR", required_unless_present = "part")]
     out: Option<PathBuf>,
     /// The part to divide again, of the plan in the folder FILE
-    #[arg(long, value_name = "I", requires = "file", conflicts_with_all = ["out", "require", "forbid"])]
+    #[arg(long, value_name = "I", requires = "file")]
+    #[arg(conflicts_with_all = ["out", "require", "forbid"])]
     part: Option<usize>,
     #[command(flatten)]
     query: Query,
@@ -41,67 +42,42 @@ pub struct Split {
 
 impl Split {
     pub fn run(self) -> Outcome {
-        let count = NonZeroUsize::new(self.parts).unwrap_or(NonZeroUsize::MIN);
-        let numbers = match (&self.out, self.part, &self.query.input.file) {
-            (Some(folder), ..) => {
-                let file = self.query.input.read()?;
-                let script = script(folder, self.parts).map_err(|error| {
-                    Failure::bad_input(format_args!("{}: {error}", folder.display()))
-                })?;
-                let parts = self
-                    .search
-                    .begin()
-                    .ask(self.query.solver(&file)?, |solver| solver.split(count))?;
-                Plan::create(folder, &file, parts)?;
-                let path = folder.join("job.sbatch");
-                std::fs::write(&path, script).map_err(|error| {
-                    Failure::bad_input(format_args!("{}: {error}", path.display()))
-                })?;
-                0..self.parts
-            }
-            (None, Some(part), Some(folder)) => {
-                let mut plan = Plan::open(folder)?;
-                let (Part::Pending(checkpoint), file) = (plan.part(part)?, plan.model()?) else {
-                    return Err(Failure::bad_input(format_args!(
-                        "part {part} is done or has been split already"
-                    )));
-                };
-                plan.replace(
-                    part,
-                    self.search
-                        .begin()
-                        .ask(resuming(&file, checkpoint), |solver| solver.split(count))?,
-                )?
-            }
+        let draft = match (&self.out, self.part, &self.query.input.file) {
+            (Some(folder), ..) => self.new_plan(folder)?,
+            (None, Some(part), Some(folder)) => self.new_parts(folder, part)?,
             _ => unreachable!("the flags' rules leave no other case"),
         };
-        console::print_line(array_syntax(numbers))?;
+        let numbers = draft.parts();
+        stop::protect();
+        let written = draft.write_until(stop::is_due);
+        stop::release();
+        written?.ok_or_else(stop::failure)?;
+        console::print_line(text::ranges(numbers))?;
         Ok(Status::Finished)
     }
-}
 
-/// A path as one word of a shell script, whatever is in it.
-fn shell_word(path: &Path) -> Vec<u8> {
-    let pieces = Vec::from_iter(
-        path.as_os_str()
-            .as_encoded_bytes()
-            .split(|&byte| byte == b'\''),
-    );
-    [b"'", &pieces.join(&br"'\''"[..])[..], b"'"].concat()
-}
+    fn new_plan(&self, folder: &Path) -> Result<Draft, Failure> {
+        let file = keep(self.query.input.read()?);
+        let script = slurm::script(folder, self.parts)?;
+        let parts = self.divide(self.query.solver(file)?)?;
+        Ok(Draft::new(folder, file, parts)?.attach(slurm::SCRIPT_NAME, script))
+    }
 
-fn script(folder: &Path, parts: usize) -> std::io::Result<Vec<u8>> {
-    let values = [
-        array_syntax(0..parts).into_bytes(),
-        shell_word(&std::path::absolute(folder)?),
-        shell_word(&std::env::current_exe()?),
-    ];
-    // Filled in one pass, so that nothing in a path is taken for a gap.
-    let pieces = SCRIPT
-        .split("@@")
-        .zip(values.into_iter().chain([Vec::new()]));
-    Ok(pieces
-        .flat_map(|(text, value)| [text.as_bytes().to_vec(), value])
-        .flatten()
-        .collect())
+    fn new_parts(&self, folder: &Path, part: usize) -> Result<Draft, Failure> {
+        let plan = Plan::open(folder)?;
+        let file = keep(plan.model()?);
+        let Part::Pending(checkpoint) = plan.part(part)? else {
+            let message = format!("part {part} is done or has been split already");
+            return Err(Failure::bad_input(message));
+        };
+        let parts = self.divide(resuming(file, checkpoint));
+        let parts = parts.map_err(|error| blame_model(folder, error))?;
+        Ok(Draft::replacing(&plan, part, parts)?)
+    }
+
+    fn divide(&self, solver: Solver<'_>) -> Result<Vec<Checkpoint>, Error> {
+        let parts = NonZeroUsize::new(self.parts).unwrap_or(NonZeroUsize::MIN);
+        let session = self.search.clone().begin();
+        session.ask(solver, |solver| solver.split(parts))
+    }
 }

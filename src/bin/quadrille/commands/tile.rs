@@ -1,19 +1,23 @@
 use std::fs::File;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
-use quadrille::puzzles::PuzzleError;
-use quadrille::puzzles::tiling::{Board, Piece, Tiling, TilingBuilder};
+use quadrille::puzzles::tiling::{Board, Piece, Placement, Tiling, TilingBuilder};
 use quadrille::{Error, OptionId, Solver, Statistics};
-use serde_json::json;
+use serde::Serialize;
 
+use super::keep;
 use crate::exit::{Failure, Outcome, Status};
 use crate::listing::Listing;
 use crate::session::{Search, Session};
-use crate::{console, input};
+use crate::{console, input, stop};
+
+/// Building may take this much whatever --memory says, so that a small puzzle can be searched with
+/// no memo.
+const LEAST_MEMORY: usize = 16 << 20;
 
 /// Tile a 2D or 3D board with pieces
 #[derive(Debug, Args)]
@@ -42,100 +46,102 @@ pub struct Tile {
     /// Also draw the first tiling in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Shuffle the search, for a quick varied tiling. It is not uniform
+    /// Shuffle the search, for a quick varied tiling. It is not uniform [default: no shuffling]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Rows and columns, and layers if it is a box: 6x10 or 3x4x5
-    #[arg(
-        long,
-        value_name = "SIZE",
-        requires = "pieces",
-        help_heading = "Puzzle"
-    )]
+    #[arg(long, value_name = "SIZE", requires = "pieces")]
+    #[arg(help_heading = "Puzzle")]
     board: Option<Board>,
     /// Built-in sets, beside a file's own pieces: dominoes, tetrominoes, pentominoes, soma
-    #[arg(
-        long,
-        value_name = "SETS",
-        value_delimiter = ',',
-        help_heading = "Puzzle"
-    )]
+    #[arg(long, value_name = "SETS", value_delimiter = ',')]
+    #[arg(help_heading = "Puzzle")]
     pieces: Vec<String>,
     /// How many of each of those: 2, 0..3 or any [default: any for dominoes, and otherwise 1]
     #[arg(long, value_name = "N", requires = "pieces", help_heading = "Puzzle")]
     copies: Option<String>,
     /// Whether pieces may be rotated [default: yes]
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Puzzle")]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
+    #[arg(hide_possible_values = true, help_heading = "Puzzle")]
     rotate: Option<bool>,
     /// Whether pieces may be mirrored [default: yes in 2D, no in 3D]
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Puzzle")]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
+    #[arg(hide_possible_values = true, help_heading = "Puzzle")]
     flip: Option<bool>,
     #[command(flatten)]
     search: Search,
 }
 
+#[derive(Serialize)]
+struct Line<'a> {
+    pieces: Vec<PlacedPiece<'a>>,
+}
+
+#[derive(Serialize)]
+struct PlacedPiece<'a> {
+    cells: Vec<[usize; 3]>,
+    name: &'a str,
+}
+
 impl Tile {
     pub fn run(self) -> Outcome {
-        let tiling = self.tiling()?;
-        let [rotation, flipping] =
-            [tiling.rotates(), tiling.flips()].map(|allowed| if allowed { "on" } else { "off" });
-        let (rules, session) = (
-            format!("rotation {rotation}, flipping {flipping}"),
-            self.search.clone().begin(),
-        );
+        let session = self.search.clone().begin();
+        let tiling = keep(self.tiling(&session)?);
+        let word = |allowed| if allowed { "on" } else { "off" };
+        let rotation = word(tiling.rotates());
+        let flipping = word(tiling.flips());
+        let rules = format!("rotation {rotation}, flipping {flipping}");
         if self.count || self.json {
             console::note(rules);
         } else {
             console::print_line(format_args!("{rules}\n"))?;
         }
         if self.count {
-            self.print_count(&tiling, &session)
+            self.print_count(tiling, &session)
         } else {
-            self.print_tilings(&tiling, &session)
+            self.print_tilings(tiling, &session)
         }
     }
 
-    fn tiling(&self) -> Result<Tiling, Failure> {
-        let mut builder = self
-            .board
-            .clone()
-            .map_or_else(|| self.read(), |board| Ok(Tiling::builder(board)))?;
+    fn tiling(&self, session: &Session) -> Result<Tiling, Failure> {
+        let mut builder = match &self.board {
+            Some(board) => Tiling::builder(board.clone()),
+            None => self.read()?,
+        };
         for set in &self.pieces {
-            let pieces = Piece::built_in(set)
-                .map_err(|error| Failure::bad_input(format_args!("--pieces: {error}")))?;
-            let counted = pieces.into_iter().map(|piece| {
-                self.copies
-                    .iter()
-                    .try_fold(piece, |piece, text| piece.parse_copies(text))
-            });
-            let counted: Result<Vec<_>, PuzzleError> = counted.collect();
-            builder = builder.pieces(
-                counted.map_err(|error| Failure::bad_input(format_args!("--copies: {error}")))?,
-            );
+            builder = builder.pieces(self.built_in(set)?);
         }
         builder = self.rotate.into_iter().fold(builder, TilingBuilder::rotate);
-        self.flip
-            .into_iter()
-            .fold(builder, TilingBuilder::flip)
-            .build()
-            .map_err(Failure::bad_input)
+        builder = self.flip.into_iter().fold(builder, TilingBuilder::flip);
+        builder = builder.memory_limit(session.memory().max(LEAST_MEMORY));
+        let built = builder.build_until(stop::is_due);
+        built.map_err(Failure::bad_input)?.ok_or_else(stop::failure)
+    }
+
+    fn built_in(&self, set: &str) -> Result<Vec<Piece>, Failure> {
+        let pieces = Piece::built_in(set).map_err(|error| Failure::at("--pieces", error))?;
+        let Some(copies) = &self.copies else {
+            return Ok(pieces);
+        };
+        let counted = pieces.into_iter().map(|piece| piece.parse_copies(copies));
+        let counted: Result<_, _> = counted.collect();
+        counted.map_err(|error| Failure::at("--copies", error))
     }
 
     fn read(&self) -> Result<TilingBuilder, Failure> {
         let path = input::named_file(&self.file);
-        let fault = |error: &dyn std::fmt::Display| {
-            Failure::bad_input(format_args!("{}: {error}", input::title(path)))
-        };
-        match path {
-            Some(path) => TilingBuilder::read(File::open(path).map_err(|error| fault(&error))?),
+        let title = input::title(path);
+        let file = path.map(File::open).transpose();
+        let builder = match file.map_err(|error| Failure::at(&title, error))? {
+            Some(file) => TilingBuilder::read(file),
             None => TilingBuilder::read(std::io::stdin().lock()),
-        }
-        .map_err(|error| fault(&error))
+        };
+        builder.map_err(|error| Failure::at(&title, error))
     }
 
     fn print_count(&self, tiling: &Tiling, session: &Session) -> Outcome {
         let mut statistics = Statistics::default();
-        let count = |solver: Solver<'_>| {
+        let mut count = |solver: Solver<'_>| {
             let mut solver = session.configure(solver);
             let count = solver.count();
             statistics += solver.statistics();
@@ -143,16 +149,15 @@ impl Tile {
         };
         let count = if self.distinct {
             tiling.count_distinct_with(count)
-        } else {
+        } else if session.uses_symmetry() {
             tiling.count_with(count)
+        } else {
+            count(tiling.model().solver())
         };
         session.report(statistics);
         match count {
             // What one of its searches had found says little about the whole.
-            Err(Error::Stopped(_)) => Err(Failure::new(
-                Status::Stopped,
-                "stopped before the count was complete",
-            )),
+            Err(Error::Stopped(_)) => Err(stop::failure()),
             count => super::count::print(&count?, self.json),
         }
     }
@@ -166,13 +171,8 @@ impl Tile {
         };
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
         if listing.wants_one() {
-            self.print(
-                tiling,
-                &session
-                    .ask(solver, Solver::first)?
-                    .ok_or_else(Failure::no_solution)?,
-                true,
-            )?;
+            let first = session.ask(solver, Solver::first)?;
+            self.print(tiling, &first.ok_or_else(Failure::no_solution)?, true)?;
             return Ok(Status::Finished);
         }
         let visit = |solution: &[OptionId]| {
@@ -181,40 +181,44 @@ impl Tile {
             }
             listing.add(self.print(tiling, solution, listing.is_empty()))
         };
-        session
-            .ask(solver, |solver| solver.try_for_each(visit))?
-            .break_value()
-            .transpose()?;
+        let flow = session.ask(solver, |solver| solver.try_for_each(visit))?;
+        flow.break_value().transpose()?;
         if listing.is_empty() {
-            Err(Failure::no_solution())
-        } else {
-            Ok(Status::Finished)
+            return Err(Failure::no_solution());
         }
+        Ok(Status::Finished)
     }
 
     fn print(&self, tiling: &Tiling, solution: &[OptionId], is_first: bool) -> Result<(), Failure> {
-        if let Some(path) = self.svg.as_ref().filter(|_| is_first) {
-            let written = std::fs::write(path, tiling.svg(solution));
-            written.map_err(|error| {
-                Failure::bad_input(format_args!("{}: {error}", input::title(Some(path))))
-            })?;
+        if is_first && let Some(path) = &self.svg {
+            write_picture(path, &tiling.svg(solution))?;
         }
         if self.json {
-            let pieces = Vec::from_iter(tiling.model().labels(solution).map(|placement| {
-                let cells = Vec::from_iter(
-                    placement
-                        .cells()
-                        .iter()
-                        .map(|&cell| tiling.board().cell(cell)),
-                );
-                json!({"name": tiling.pieces()[placement.piece()].name(), "cells": cells})
-            }));
-            return console::print_line(json!({ "pieces": pieces }));
-        }
-        console::print_line(if console::wants_color() {
-            tiling.draw_colored(solution)
+            let placements = tiling.model().labels(solution);
+            let pieces = placements.map(|one| placed_piece(tiling, one)).collect();
+            console::print_json(&Line { pieces })
+        } else if console::wants_color() {
+            console::print_line(tiling.draw_colored(solution))
         } else {
-            tiling.draw(solution)
-        })
+            console::print_line(tiling.draw(solution))
+        }
     }
+}
+
+fn placed_piece<'a>(tiling: &'a Tiling, placement: &Placement) -> PlacedPiece<'a> {
+    let cells = placement.cells().iter();
+    PlacedPiece {
+        cells: cells.map(|&cell| tiling.board().cell(cell)).collect(),
+        name: tiling.pieces()[placement.piece()].name(),
+    }
+}
+
+fn write_picture(path: &Path, picture: &str) -> Result<(), Failure> {
+    // A stop must not leave half a picture, but neither may it wait for the reader of a pipe.
+    if path.is_file() || !path.exists() {
+        stop::protect();
+    }
+    let written = std::fs::write(path, picture);
+    stop::release();
+    written.map_err(|error| Failure::at(path.display(), error))
 }

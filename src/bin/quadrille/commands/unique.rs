@@ -1,10 +1,12 @@
 use clap::Args;
 use quadrille::{Solver, Uniqueness};
+use serde::Serialize;
 
+use super::keep;
 use crate::console;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
-use crate::printer::{Printer, json_positions};
+use crate::printer::{self, Printer};
 use crate::session::Search;
 
 /// Say whether there is no solution, exactly one, or several
@@ -22,38 +24,35 @@ pub struct Unique {
     search: Search,
 }
 
+#[derive(Serialize)]
+struct Line {
+    status: &'static str,
+    solutions: Vec<Vec<usize>>,
+}
+
 impl Unique {
     pub fn run(self) -> Outcome {
-        let file = self.query.input.read()?;
-        let (status, solutions) = match self
-            .search
-            .begin()
-            .ask(self.query.solver(&file)?, Solver::unique)?
-        {
+        let file = keep(self.query.input.read()?);
+        let solver = self.query.solver(file)?;
+        let (status, found) = match self.search.begin().ask(solver, Solver::unique)? {
             Uniqueness::None => ("none", vec![]),
             Uniqueness::Unique(solution) => ("unique", vec![solution]),
             Uniqueness::Multiple(first, second) => ("multiple", vec![first, second]),
         };
         if self.json {
-            let lists = Vec::from_iter(
-                solutions
-                    .iter()
-                    .map(|solution| json_positions(&file, solution)),
-            )
-            .join(",");
-            console::print_line(format_args!(
-                r#"{{"status":"{status}","solutions":[{lists}]}}"#
-            ))?;
+            let lists = found.iter().map(|one| printer::positions(file, one));
+            let solutions = lists.collect();
+            console::print_json(&Line { status, solutions })?;
         } else {
             console::print_line(status)?;
-            solutions
-                .iter()
-                .try_for_each(|solution| Printer::new(&file, false).print(solution))?;
+            let mut printer = Printer::new(file, false);
+            for solution in &found {
+                printer.print(solution)?;
+            }
         }
-        Ok(if solutions.is_empty() {
-            Status::NoSolution
-        } else {
-            Status::Finished
-        })
+        if found.is_empty() {
+            return Ok(Status::NoSolution);
+        }
+        Ok(Status::Finished)
     }
 }
