@@ -13,7 +13,7 @@ use crate::exit::{Failure, Outcome, Status};
 use crate::saving::Interval;
 use crate::session::Search;
 use crate::slurm::{self, Submission};
-use crate::{console, text};
+use crate::{console, stop, text};
 
 /// Count one part of a plan, or submit all the unfinished ones to Slurm
 ///
@@ -102,6 +102,9 @@ impl Work {
             part = part.saturating_add(stride);
             if part >= plan.part_count() {
                 return Ok(());
+            }
+            if stop::is_due() {
+                return Err(stop::failure());
             }
             // The next part may have been split meanwhile.
             let latest = Plan::open(&self.folder)?;
