@@ -26,14 +26,14 @@ type Pad = (usize, usize);
 /// lines through it.
 fn beacon_model(n: usize) -> Model<Pad> {
     let mut builder = Model::builder();
-    let (rows, columns) = (builder.primaries(n), builder.primaries(n));
-    let (rising, falling) = (builder.secondaries(2 * n), builder.secondaries(2 * n));
+    let rows = builder.primaries(n);
+    let columns = builder.primaries(n);
+    let rising = builder.secondaries(2 * n);
+    let falling = builder.secondaries(2 * n);
     for r in 0..n {
         for c in 0..n {
-            builder.option(
-                (r, c),
-                [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]],
-            );
+            let lines = [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]];
+            builder.option((r, c), lines);
         }
     }
     builder
@@ -54,9 +54,9 @@ pub fn beacon_layouts(n: usize) -> Vec<Vec<String>> {
 /// The column of each row's beacon.
 fn columns(model: &Model<Pad>, solution: &[OptionId]) -> Vec<usize> {
     let mut columns = vec![0; solution.len()];
-    model
-        .labels(solution)
-        .for_each(|&(row, column)| columns[row] = column);
+    for &(row, column) in model.labels(solution) {
+        columns[row] = column;
+    }
     columns
 }
 
@@ -71,10 +71,9 @@ fn draw(columns: &[usize]) -> Vec<String> {
 /// all.
 fn is_representative(columns: &[usize]) -> bool {
     let mut transposed = vec![0; columns.len()];
-    columns
-        .iter()
-        .enumerate()
-        .for_each(|(row, &column)| transposed[column] = row);
+    for (row, &column) in columns.iter().enumerate() {
+        transposed[column] = row;
+    }
     let mirror = |&column: &usize| columns.len() - 1 - column;
     [columns, &transposed].into_iter().all(|image| {
         let own = || columns.iter().copied();
@@ -89,7 +88,8 @@ fn is_representative(columns: &[usize]) -> bool {
 #[derive(Debug, Parser)]
 struct Arguments {
     /// The number of beacons: up to 27 to count, 64 to list, and 2000 with --first
-    #[arg(default_value_t = 6, allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=2000))]
+    #[arg(default_value_t = 6, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=2000))]
     n: u16,
     /// Print the number of sitings alone
     #[arg(long, conflicts_with_all = ["first", "json"])]
@@ -115,59 +115,54 @@ const MOST_TO_LIST: u16 = 64;
 
 fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn std::error::Error>> {
     let n = usize::from(arguments.n);
-    if arguments.n
-        > if arguments.count {
-            MOST_TO_COUNT
-        } else {
-            MOST_TO_LIST
-        }
-        && !arguments.first
-    {
-        return Err(format!(
-            "{n} beacons have too many sitings to go through; ask for one with --first"
-        )
-        .into());
+    let most = if arguments.count {
+        MOST_TO_COUNT
+    } else {
+        MOST_TO_LIST
+    };
+    if arguments.n > most && !arguments.first {
+        let why = "have too many sitings to go through; ask for one with --first";
+        return Err(format!("{n} beacons {why}").into());
     }
     let model = beacon_model(n);
-    let mut solver = model.solver().threads(
-        arguments
-            .threads
-            .map_or(usize::from(!arguments.count), usize::from),
-    );
+    // 0 is all cores.
+    let usual_threads = if arguments.count { 0 } else { 1 };
+    let threads = arguments.threads.unwrap_or(usual_threads);
+    let mut solver = model.solver().threads(threads.into());
     if arguments.count && !arguments.distinct {
         return Ok(writeln!(out, "{}", solver.count()?)?);
     }
     let mut printer = Printer::new(out, n, arguments);
     if arguments.first {
-        solver
-            .first()?
-            .map(|solution| printer.add(&columns(&model, &solution)))
-            .transpose()?;
+        if let Some(solution) = solver.first()? {
+            printer.add(&columns(&model, &solution))?;
+        }
     } else {
         let outcome = solver.try_for_each(|solution| {
             let columns = columns(&model, solution);
             let is_wanted = !arguments.distinct || is_representative(&columns);
-            is_wanted
-                .then(|| printer.add(&columns))
-                .and_then(Result::err)
-                .map_or(ControlFlow::Continue(()), ControlFlow::Break)
+            if is_wanted && let Err(error) = printer.add(&columns) {
+                return ControlFlow::Break(error);
+            }
+            ControlFlow::Continue(())
         });
-        outcome?.break_value().map_or(Ok(()), Err)?;
+        if let ControlFlow::Break(error) = outcome? {
+            return Err(error.into());
+        }
     }
     Ok(printer.finish()?)
 }
 
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
-    match run(&Arguments::parse(), &mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
-        {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-        _ => ExitCode::SUCCESS,
+    let outcome = run(&Arguments::parse(), &mut out).and_then(|()| Ok(out.flush()?));
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    let kind = error.downcast_ref().map(io::Error::kind);
+    if kind == Some(io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
     }
+    eprintln!("error: {error}");
+    ExitCode::from(2)
 }

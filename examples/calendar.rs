@@ -43,85 +43,56 @@ fn main() -> Result<(), Box<dyn Error>> {
     let tiling = Tiling::builder(Board::from_art(BOARD)?)
         .pieces(pieces?)
         .build()?;
-    let (board, placements) = (tiling.board(), tiling.model());
+    let board = tiling.board();
+    let placements = tiling.model();
 
     let mut builder = Model::builder();
-    let (cells, pieces, windows) = (
-        builder.primaries(12 + 31),
-        builder.primaries(PIECES.len()),
-        builder.primaries(2),
-    );
+    let cells = builder.primaries(12 + 31);
+    let pieces = builder.primaries(PIECES.len());
+    let windows = builder.primaries(2);
     for placement in placements.options().map(|option| placements.label(option)) {
-        let items = placement
-            .cells()
-            .iter()
-            .map(|&cell| cells[cell])
-            .chain([pieces[placement.piece()]]);
-        builder.option(
-            (
-                tiling.pieces()[placement.piece()]
-                    .name()
-                    .to_lowercase()
-                    .repeat(3),
-                placement.cells().to_vec(),
-            ),
-            items,
-        );
+        let name = tiling.pieces()[placement.piece()].name();
+        let label = (name.to_lowercase().repeat(3), placement.cells().to_vec());
+        let covered = placement.cells().iter().map(|&cell| cells[cell]);
+        builder.option(label, covered.chain([pieces[placement.piece()]]));
     }
     let mut showing = HashMap::new();
     for (cell, &item) in cells.iter().enumerate() {
-        let (caption, window) = (
-            caption(board.cell(cell)),
-            windows[usize::from(board.cell(cell)[0] >= 2)],
-        );
-        showing.insert(
-            caption.clone(),
-            builder.option((caption, vec![cell]), [item, window]),
-        );
+        let caption = caption(board.cell(cell));
+        let is_day = board.cell(cell)[0] >= 2;
+        let window = windows[usize::from(is_day)];
+        let option = builder.option((caption.clone(), vec![cell]), [item, window]);
+        showing.insert(caption, option);
     }
     let model = builder.build()?;
     let on = |month: &str, day: &str| {
-        Some(
-            model
-                .solver()
-                .require([*showing.get(month)?, *showing.get(day)?]),
-        )
+        let date = [*showing.get(month)?, *showing.get(day)?];
+        Some(model.solver().require(date))
     };
 
-    let (month, day) = (
-        std::env::args().nth(1).unwrap_or("Oct".into()),
-        std::env::args().nth(2).unwrap_or("6".into()),
-    );
-    let solution = on(&month, &day)
-        .filter(|_| month != day)
-        .ok_or("give a date such as: Feb 29")?
-        .first()?;
+    let month = std::env::args().nth(1).unwrap_or("Oct".into());
+    let day = std::env::args().nth(2).unwrap_or("6".into());
+    let solver = on(&month, &day).filter(|_| month != day);
+    let solution = solver.ok_or("give a date such as: Feb 29")?.first()?;
     let mut rows = vec![vec![""; 7]; 7];
     for (text, covered) in model.labels(&solution.ok_or("give a month and a day")?) {
-        covered
-            .iter()
-            .map(|&cell| board.cell(cell))
-            .for_each(|[row, column, _]| rows[row][column] = text);
+        for &cell in covered {
+            let [row, column, _] = board.cell(cell);
+            rows[row][column] = text;
+        }
     }
-    rows.iter().for_each(|row| {
-        println!(
-            "{}",
-            row.iter()
-                .map(|text| format!("{text:>4}"))
-                .collect::<String>()
-                .trim_end()
-        )
-    });
+    for row in rows {
+        let line = String::from_iter(row.iter().map(|text| format!("{text:>4}")));
+        println!("{}", line.trim_end());
+    }
 
     println!("\nSolutions for each day of {month}:");
     for day in 1..=31 {
-        let count = on(&month, &day.to_string())
-            .ok_or("each day has a cell")?
-            .count()?;
-        print!(
-            "{day:4}: {count:3}{}",
-            if day % 7 == 0 || day == 31 { "\n" } else { "" }
-        );
+        let mut solver = on(&month, &day.to_string()).ok_or("each day has a cell")?;
+        print!("{day:4}: {:3}", solver.count()?);
+        if day % 7 == 0 || day == 31 {
+            println!();
+        }
     }
     Ok(())
 }

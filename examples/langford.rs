@@ -19,13 +19,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let mut row = vec![String::new(); 2 * n];
         for &(k, left, right) in model.labels(model.first().as_deref().unwrap_or_default()) {
-            (row[left], row[right]) = (k.to_string(), k.to_string());
+            row[left] = k.to_string();
+            row[right] = k.to_string();
         }
-        println!(
-            "n = {n:2}: {:6} ways   {}",
-            model.count(),
-            row.join(" ").trim()
-        );
+        let row = row.join(" ");
+        println!("n = {n:2}: {:6} ways   {}", model.count(), row.trim());
     }
     Ok(())
 }

@@ -58,13 +58,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 .filter(move |duty| (duty.1, duty.2) == (day, shift))
                 .map(|duty| duty.0)
         };
-        println!(
-            "{name:7}{}",
-            (0..DAYS.len())
-                .map(|day| format!("{:5}", on(day).collect::<String>()))
-                .collect::<String>()
-                .trim_end()
-        );
+        let days = (0..DAYS.len()).map(|day| format!("{:5}", String::from_iter(on(day))));
+        println!("{name:7}{}", String::from_iter(days).trim_end());
     }
 
     println!("\nWith nurses A and B away on Tuesday and Wednesday:");
@@ -75,11 +70,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         None => println!("  it can still be staffed"),
         Some(explanation) => {
             println!("  these cannot all be met:");
-            explanation
-                .items()
-                .iter()
-                .filter_map(|&item| model.name(item))
-                .for_each(|name| println!("  - {name}"));
+            let items = explanation.items().iter();
+            for name in items.filter_map(|&item| model.name(item)) {
+                println!("  - {name}");
+            }
         }
     }
     Ok(())

@@ -29,13 +29,11 @@ fn report(text: &str) -> Result<String, Box<dyn Error>> {
     let drawings = Vec::from_iter(grids.map(|grid| sudoku.draw(&grid, &Alphabet::default())));
     let mut text = String::new();
     for row in 0..drawings[0].lines().count() {
-        text += &(Vec::from_iter(
-            drawings
-                .iter()
-                .filter_map(|drawing| drawing.lines().nth(row)),
-        )
-        .join("  ")
-            + "\n");
+        let parts = drawings
+            .iter()
+            .filter_map(|drawing| drawing.lines().nth(row));
+        text += &Vec::from_iter(parts).join("  ");
+        text.push('\n');
     }
     Ok(text + verdict)
 }

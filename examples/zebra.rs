@@ -38,15 +38,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .iter()
         .map(|&name| (name, builder.variable(name, 1..=5u8)))
         .collect();
-    GROUPS
-        .iter()
-        .for_each(|group| builder.all_different(group.map(|name| house[name])));
-    SAME_HOUSE
-        .iter()
-        .for_each(|pair| builder.predicate(pair.map(|name| house[name]), |[a, b]| a == b));
-    NEXT_DOOR.iter().for_each(|pair| {
-        builder.predicate(pair.map(|name| house[name]), |[a, b]| a.abs_diff(*b) == 1)
-    });
+    for group in GROUPS {
+        builder.all_different(group.map(|name| house[name]));
+    }
+    for pair in SAME_HOUSE {
+        builder.predicate(pair.map(|name| house[name]), |[a, b]| a == b);
+    }
+    for pair in NEXT_DOOR {
+        builder.predicate(pair.map(|name| house[name]), |[a, b]| a.abs_diff(*b) == 1);
+    }
     builder.predicate([house["ivory"], house["green"]], |[ivory, green]| {
         ivory + 1 == *green
     });
@@ -62,13 +62,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .as_flattened()
             .iter()
             .filter(|&name| values[house[name]] == number);
-        println!(
-            "house {number}:  {}",
-            inside
-                .map(|name| format!("{name:11}"))
-                .collect::<String>()
-                .trim_end()
-        );
+        let line = String::from_iter(inside.map(|name| format!("{name:11}")));
+        println!("house {number}:  {}", line.trim_end());
     }
     Ok(())
 }

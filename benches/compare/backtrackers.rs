@@ -14,13 +14,13 @@ pub fn three_sets(n: usize) -> u64 {
                 .zip(&lines)
                 .all(|(set, line)| !set.contains(line))
             {
-                used.iter_mut()
-                    .zip(lines)
-                    .for_each(|(set, line)| _ = set.insert(line));
+                for (set, line) in used.iter_mut().zip(lines) {
+                    set.insert(line);
+                }
                 count += place(n, row + 1, used);
-                used.iter_mut()
-                    .zip(&lines)
-                    .for_each(|(set, line)| _ = set.remove(line));
+                for (set, line) in used.iter_mut().zip(&lines) {
+                    set.remove(line);
+                }
             }
         }
         count
@@ -31,7 +31,8 @@ pub fn three_sets(n: usize) -> u64 {
 /// The same with each set in a word, shifted from row to row.
 pub fn bitmask(n: usize) -> u64 {
     fn place(columns: u32, rising: u32, falling: u32) -> u64 {
-        let (mut free, mut count) = (columns & !(rising | falling), u64::from(columns == 0));
+        let mut free = columns & !(rising | falling);
+        let mut count = u64::from(columns == 0);
         while free != 0 {
             let pad = free & free.wrapping_neg();
             free ^= pad;

@@ -54,10 +54,8 @@ pub fn dlx(problem: &Problem) -> u64 {
         &options,
         dlx::OptOrder::Seq,
     );
-    let (mut solver, mut chooser) = (
-        dlx::Solver::new(&mut links),
-        mrv_chooser(prefer_any(), no_tiebreak()),
-    );
+    let mut solver = dlx::Solver::new(&mut links);
+    let mut chooser = mrv_chooser(prefer_any(), no_tiebreak());
     std::iter::from_fn(|| solver.next_solution(&mut chooser).then_some(())).count() as u64
 }
 

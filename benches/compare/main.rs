@@ -56,12 +56,18 @@ fn measure(bencher: Bencher<'_, '_>, solver: Solver, problem: &Problem, expected
     });
 }
 
-#[divan::bench(args = GENERAL.into_iter().chain([Solver::ThreeSets, Solver::Bitmask]), sample_count = 3)]
+#[divan::bench(
+    args = GENERAL.into_iter().chain([Solver::ThreeSets, Solver::Bitmask]),
+    sample_count = 3
+)]
 fn beacons_13(bencher: Bencher<'_, '_>, solver: Solver) {
     measure(bencher, solver, &problems::beacons(13), 73_712);
 }
 
-#[divan::bench(args = [Solver::BitsetCount, Solver::BitsetVisit, Solver::Bitmask], sample_count = 1)]
+#[divan::bench(
+    args = [Solver::BitsetCount, Solver::BitsetVisit, Solver::Bitmask],
+    sample_count = 1
+)]
 fn beacons_16(bencher: Bencher<'_, '_>, solver: Solver) {
     measure(bencher, solver, &problems::beacons(16), 14_772_512);
 }

@@ -29,12 +29,9 @@ impl<'a, W: Write> Printer<'a, W> {
     pub fn add(&mut self, columns: &[usize]) -> io::Result<()> {
         self.count += 1;
         if self.arguments.json {
-            write!(
-                self.out,
-                "{}\n  {}",
-                if self.count == 1 { "[" } else { "," },
-                serde_json::json!(draw(columns))
-            )?;
+            let before = if self.count == 1 { "[" } else { "," };
+            let layout = serde_json::json!(draw(columns));
+            write!(self.out, "{before}\n  {layout}")?;
         } else if !self.arguments.count {
             self.waiting.push(draw(columns));
         }
@@ -50,11 +47,8 @@ impl<'a, W: Write> Printer<'a, W> {
             return Ok(());
         };
         for row in 0..first.len() {
-            writeln!(
-                self.out,
-                "{}",
-                Vec::from_iter(self.waiting.iter().map(|siting| &*siting[row])).join("   ")
-            )?;
+            let parts = Vec::from_iter(self.waiting.iter().map(|siting| &*siting[row]));
+            writeln!(self.out, "{}", parts.join("   "))?;
         }
         self.waiting.clear();
         writeln!(self.out)
@@ -76,10 +70,8 @@ impl<'a, W: Write> Printer<'a, W> {
             number if count => writeln!(self.out, "{number}"),
             1 if first => Ok(()),
             number => {
-                let (kind, plural) = (
-                    if distinct { "distinct " } else { "" },
-                    if number == 1 { "" } else { "s" },
-                );
+                let kind = if distinct { "distinct " } else { "" };
+                let plural = if number == 1 { "" } else { "s" };
                 writeln!(self.out, "{number} {kind}siting{plural} for n = {n}")
             }
         }
