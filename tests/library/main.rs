@@ -7,6 +7,7 @@ mod solver;
 mod store;
 mod sudoku;
 mod sudoku_files;
+mod sudoku_programs;
 mod tiling;
 mod variables;
 

@@ -23,27 +23,73 @@ fn latin_squares() -> Vec<Vec<u8>> {
     })
 }
 
+/// Every solution's cells, in order.
+fn all_solutions(sudoku: &Sudoku, puzzle: &Grid) -> Vec<Vec<u8>> {
+    let solver = sudoku.solver(puzzle);
+    let grids = solver.solutions().map(|it| sudoku.grid(&it.unwrap()));
+    let mut found = Vec::from_iter(grids.map(|grid| grid.cells().to_vec()));
+    found.sort();
+    found
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn variants_have_the_solutions_of_a_filter_over_latin_squares(seed: u64, diagonals: bool, swaps in 0..3, cage_size in 1..4usize) {
+    fn variants_have_the_solutions_of_a_filter_over_latin_squares(
+        seed: u64,
+        diagonals: bool,
+        swaps in 0..3,
+        cage_size in 1..4usize,
+    ) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut regions = Vec::from_iter((0..16).map(|cell| cell / 8 * 2 + cell % 4 / 2));
         (0..swaps).for_each(|_| regions.swap(random.usize(..16), random.usize(..16)));
-        let (cage, sum) = (random.choose_multiple(0..16, cage_size), random.usize(cage_size..=4 * cage_size));
-        let builder = Sudoku::builder(4).jigsaw(&regions).cage(sum, cage.iter().map(|cell| (cell / 4, cell % 4)));
+        let cage = random.choose_multiple(0..16, cage_size);
+        let sum = random.usize(cage_size..=4 * cage_size);
+        let caged = cage.iter().map(|cell| (cell / 4, cell % 4));
+        let builder = Sudoku::builder(4).jigsaw(&regions).cage(sum, caged);
         let sudoku = if diagonals { builder.diagonals() } else { builder }.build().unwrap();
 
-        let mut houses = Vec::from_iter((0..4).map(|region| Vec::from_iter((0..16).filter(|&cell| regions[cell] == region))));
-        houses.extend([cage.clone(), vec![0, 5, 10, 15], vec![3, 6, 9, 12]].into_iter().take(if diagonals { 3 } else { 1 }));
+        let cells_of = |region| Vec::from_iter((0..16).filter(|&cell| regions[cell] == region));
+        let mut houses = Vec::from_iter((0..4).map(cells_of));
+        houses.push(cage.clone());
+        if diagonals {
+            houses.extend([vec![0, 5, 10, 15], vec![3, 6, 9, 12]]);
+        }
         let mut expected = latin_squares();
-        expected.retain(|square| houses.iter().all(|house| all_differ(house.iter().map(|&cell| square[cell]))));
-        expected.retain(|square| cage.iter().map(|&cell| usize::from(square[cell])).sum::<usize>() == sum);
-        let mut found = Vec::from_iter(sudoku.solver(&Grid::empty(4).unwrap()).solutions().map(|all| sudoku.grid(&all.unwrap()).cells().to_vec()));
-        found.sort();
-        prop_assert_eq!(found, expected);
+        for house in houses {
+            expected.retain(|square| all_differ(house.iter().map(|&cell| square[cell])));
+        }
+        expected.retain(|square| cage.iter().map(|&cell| square[cell]).sum::<u8>() == sum as u8);
+        prop_assert_eq!(all_solutions(&sudoku, &Grid::empty(4).unwrap()), expected);
     }
+
+    #[test]
+    fn candidates_leave_the_solutions_of_a_filter_over_latin_squares(seed: u64, marks in 1..9) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut puzzle = Grid::empty(4).unwrap();
+        let mut expected = latin_squares();
+        for _ in 0..marks {
+            let cell = random.usize(..16);
+            let digits = Vec::from_iter((1..=4).filter(|_| random.u8(..3) > 0));
+            expected.retain(|square| digits.contains(&square[cell]));
+            puzzle.restrict((cell / 4, cell % 4), digits).unwrap();
+        }
+        let latin = Sudoku::builder(4).boxes(1, 4).build().unwrap();
+        prop_assert_eq!(all_solutions(&latin, &puzzle), expected);
+    }
+}
+
+#[test]
+fn a_lone_candidate_is_a_clue_and_a_wrong_one_is_refused() {
+    let mut puzzle = Grid::empty(4).unwrap();
+    puzzle.restrict((0, 1), [2, 3]).unwrap();
+    puzzle.restrict((0, 1), [3, 4]).unwrap();
+    assert_eq!(puzzle, ".3..............".parse().unwrap());
+    assert!(puzzle.restrict((0, 4), [1]).is_err());
+    assert!(puzzle.restrict((0, 0), [0]).is_err());
+    assert!(puzzle.restrict((0, 0), [5]).is_err());
 }
 
 #[test]

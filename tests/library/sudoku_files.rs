@@ -2,12 +2,12 @@ use quadrille::puzzles::sudoku::{Grid, Reader, Sudoku};
 
 use crate::as_saved;
 
-const PUZZLE: &str =
+pub const PUZZLE: &str =
     ".....6.8....3.91...9.1....5.2....9.7......8.46...4.21.3.2.7....4.7......9..5.2.7.";
-const SOLVED: &str =
+pub const SOLVED: &str =
     "231456789745389126896127345124863957573291864689745213312674598457918632968532471";
 
-fn join(text: &str, width: usize, between: &str) -> String {
+pub fn join(text: &str, width: usize, between: &str) -> String {
     Vec::from_iter(
         text.as_bytes()
             .chunks(width)
@@ -17,7 +17,7 @@ fn join(text: &str, width: usize, between: &str) -> String {
 }
 
 /// The puzzle with each row rewritten, and a line between bands.
-fn grid(rule: &str, row: impl Fn(&str) -> String) -> String {
+pub fn grid(rule: &str, row: impl Fn(&str) -> String) -> String {
     let band = |band: usize| {
         (3 * band..3 * band + 3)
             .map(|at| row(&PUZZLE[9 * at..][..9]) + "\n")
@@ -33,7 +33,8 @@ pub fn forms() -> Vec<String> {
             .map(|at| join(&row[at..at + 3], 1, " "))
             .join(between)
     };
-    let (rows, frame) = (grid("", str::to_owned), "+-------+-------+-------+\n");
+    let rows = grid("", str::to_owned);
+    let frame = "+-------+-------+-------+\n";
     let mut forms = Vec::from_iter(
         [".", "0", "_", "-", "X", "*", " "].map(|mark| PUZZLE.replace('.', mark) + "\n"),
     );
@@ -111,12 +112,25 @@ pub fn forms() -> Vec<String> {
         Sudoku::new(9)
             .unwrap()
             .draw(&PUZZLE.parse().unwrap(), &Default::default()),
+        PUZZLE.replace('.', "?") + " easy\n",
+        rows.replace('.', "?"),
+        format!(":0000:x:{}:712 813::\n", PUZZLE.replace('9', "+9")),
+        format!(
+            "https://example.org/solve?bd={}&d=2\n",
+            PUZZLE.replace('.', "0")
+        ),
+        format!("id,link\n1,example.org/en/play/{PUZZLE}\n"),
+        format!("Try [this](https://example.org/?answer={SOLVED}&p={PUZZLE}) one\n"),
+        format!(
+            "<?xml version=\"1.0\"?>\n<opensudoku>\n<name>A &amp; B</name>\n\
+            <!-- <game data=\"{SOLVED}\"/> -->\n<game data=\"{PUZZLE}\"/>\n</opensudoku>\n"
+        ),
     ]);
     forms
 }
 
 /// Each record's puzzle, or the line of its error.
-fn records(text: impl AsRef<[u8]>) -> Vec<Result<String, usize>> {
+pub fn records(text: impl AsRef<[u8]>) -> Vec<Result<String, usize>> {
     Reader::new(text.as_ref())
         .map(|record| {
             record
@@ -138,7 +152,8 @@ fn every_form_gives_the_same_puzzle_however_it_was_saved() {
 
 #[test]
 fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
-    let (good, rows) = (|| Ok(PUZZLE.to_owned()), grid("", str::to_owned));
+    let good = || Ok(PUZZLE.to_owned());
+    let rows = grid("", str::to_owned);
     let long = "1".repeat(100_000);
     for bad in [
         &PUZZLE[1..],
@@ -218,6 +233,60 @@ fn a_bad_record_is_named_by_its_line_and_spoils_no_other() {
         [Err(2), Ok("1..4.4..2..34.2.".into())]
     );
     assert_eq!(records(rows.repeat(30)), vec![good(); 30]);
+}
+
+#[test]
+fn rows_of_two_grids_are_never_taken_for_one() {
+    let good = || Ok(PUZZLE.to_owned());
+    let rows = grid("", str::to_owned);
+    let short = &rows[10..];
+    assert_eq!(records(format!("{short}{rows}{rows}")), [Err(19)]);
+    assert_eq!(records(format!("{short}{rows}\n{rows}")), [Err(10), good()]);
+    assert_eq!(
+        records(format!("{short}{rows}").replace('\n', "\n\n")),
+        [Err(19)]
+    );
+    assert_eq!(records(format!("{short}{}", rows.repeat(100))), [Err(901)]);
+    let uneven = format!("{short}\n{rows}\n{}{rows}", &rows[..10]);
+    assert_eq!(records(uneven), [Err(1), good(), Err(20)]);
+}
+
+#[test]
+fn rules_and_empty_rows_are_told_from_the_rows_of_a_grid() {
+    let sparse = format!("{}{}", ".".repeat(9), &PUZZLE[9..]);
+    let rows = Vec::from_iter((0..9).map(|at| join(&sparse[9 * at..][..9], 1, ",") + "\n"));
+    assert_eq!(
+        records(rows.concat().replace('.', "-")),
+        [Ok(sparse.clone())]
+    );
+    let sheets = (rows.concat().replace('.', "") + ",,,,,,,,\n").repeat(2);
+    assert_eq!(
+        records(grid("", str::to_owned) + &sheets),
+        [Ok(PUZZLE.into()), Ok(sparse.clone()), Ok(sparse)]
+    );
+    let band = "1....!.....!.....!.....!.....\n".repeat(5);
+    let large = [band.as_str(); 5].join("-----!-----!-----!-----!-----\n");
+    assert_eq!(
+        records(large),
+        [Ok(format!("1{}", ".".repeat(24)).repeat(25))]
+    );
+}
+
+#[test]
+fn a_run_of_grids_may_be_longer_than_what_is_held() {
+    let sheet = grid("", |row| join(row, 1, ",").replace('.', ""));
+    let dashes = grid("---------\n", |row| row.replace('.', "-"));
+    for form in [
+        grid("", str::to_owned),
+        grid("\n", str::to_owned),
+        sheet + ",,,,,,,,\n",
+        dashes + "\n",
+    ] {
+        assert!(
+            records(form.repeat(4000)) == vec![Ok(PUZZLE.into()); 4000],
+            "{form}"
+        );
+    }
 }
 
 #[test]

@@ -1,15 +1,15 @@
-//! How digits are written.
+//! How digits are written, and so how a grid prints and parses.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::grid::SIDES;
-use super::{Grid, PuzzleError};
+use super::grid::{Grid, SIDES, misfit, require_side};
+use crate::puzzles::error::PuzzleError;
 
 const MOST_SYMBOLS: usize = *SIDES.end();
 
 /// Each of these is an empty cell, unless the alphabet uses it for a digit.
-pub(super) const EMPTY_MARKS: &[u8] = b".0_-*xX";
+const EMPTY_MARKS: &[u8] = b".0_-*xX";
 
 /// The way that a grid's digits are written. The default is `1` to `9` and then `A` to `P`.
 ///
@@ -52,17 +52,19 @@ impl Alphabet {
         match (&self.0, digit.checked_sub(1)) {
             (_, None) => text.push('.'),
             (Spelling::Symbols(symbols), Some(index)) => {
-                text.push(
-                    Some(symbols[usize::from(index)])
-                        .filter(|&symbol| symbol != 0)
-                        .unwrap_or(b'?')
-                        .into(),
-                );
+                let symbol = symbols[usize::from(index)];
+                text.push(if symbol == 0 { '?' } else { symbol.into() });
             }
             (Spelling::Numbers { first }, Some(index)) => {
                 text.push_str(&(first + index).to_string())
             }
         }
+    }
+
+    /// Whether it has a symbol for each digit of a grid of this side.
+    #[cfg(feature = "files")]
+    pub(super) fn spells(&self, side: usize) -> bool {
+        !matches!(self.0, Spelling::Symbols(symbols) if symbols[side - 1] == 0)
     }
 
     /// The digit that one character stands for in a grid of this side, or 0 for an empty cell.
@@ -116,8 +118,31 @@ impl FromStr for Alphabet {
                 "an alphabet is 4 to 25 different ASCII letters or digits, or 0.. or 1..",
             ));
         }
-        Ok(Alphabet(Spelling::Symbols(std::array::from_fn(|index| {
-            given.get(index).copied().unwrap_or(0)
-        }))))
+        let mut symbols = [0; MOST_SYMBOLS];
+        symbols[..given.len()].copy_from_slice(given);
+        Ok(Alphabet(Spelling::Symbols(symbols)))
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Alphabet::default().spell(self))
+    }
+}
+
+impl FromStr for Grid {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Grid, PuzzleError> {
+        let symbols = Vec::from_iter(text.chars().filter(|symbol| !symbol.is_whitespace()));
+        let side = require_side(symbols.len())?;
+        let alphabet = Alphabet::default();
+        let mut cells = Vec::with_capacity(symbols.len());
+        for (cell, &symbol) in symbols.iter().enumerate() {
+            let byte = u8::try_from(symbol).ok();
+            let digit = byte.and_then(|byte| alphabet.digit(byte, side));
+            cells.push(digit.ok_or_else(|| PuzzleError::new(misfit(symbol, cell, side)))?);
+        }
+        Ok(Grid::new(side, cells))
     }
 }

@@ -1,6 +1,8 @@
 //! Grids as text, with walls around the boxes or regions.
 
-use super::{Alphabet, Grid, Sudoku};
+use super::alphabet::Alphabet;
+use super::grid::Grid;
+use super::solve::Sudoku;
 
 /// By the walls that meet: 1 up, 2 down, 4 left, 8 right.
 const CORNERS: [char; 16] = [
@@ -25,10 +27,8 @@ impl Sudoku {
             alphabet.write(digit, &mut symbol);
             symbol
         }));
-        let (side, width) = (
-            self.side,
-            symbols.iter().map(String::len).max().unwrap_or(1),
-        );
+        let side = self.side;
+        let width = symbols.iter().map(String::len).max().unwrap_or(1);
         // Counted from 1, so that the outside is a region too.
         let region = |row: usize, column: usize| {
             [row, column]
@@ -41,7 +41,8 @@ impl Sudoku {
         let has_wall = |column| (1..=side).any(|row| right_of(row, column));
         let mut text = String::new();
         for row in 0..=side {
-            let (mut cells, mut rule) = (String::new(), String::new());
+            let mut cells = String::new();
+            let mut rule = String::new();
             for column in 0..=side {
                 let floor = if below(row, column) { "─" } else { " " };
                 if column > 0 {
@@ -63,12 +64,8 @@ impl Sudoku {
                         below(row, column + 1),
                     ];
                     cells.push(if walls[0] { '│' } else { ' ' });
-                    rule.push(
-                        CORNERS[walls
-                            .iter()
-                            .rev()
-                            .fold(0, |index, &wall| 2 * index + usize::from(wall))],
-                    );
+                    let bits = (0..4).filter(|&bit| walls[bit]).map(|bit| 1 << bit);
+                    rule.push(CORNERS[bits.sum::<usize>()]);
                 }
             }
             if row > 0 {

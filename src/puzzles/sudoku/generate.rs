@@ -1,7 +1,9 @@
 //! Minimal puzzles: fill a grid at random, then take away each clue that the others make needless.
 
-use super::{Grid, Sudoku};
-use crate::{Error, Solution, Solver};
+use super::grid::Grid;
+use super::solve::Sudoku;
+use crate::model::Solution;
+use crate::solver::{Error, Solver};
 
 impl Sudoku {
     /// A puzzle that has one solution, and would have more if any clue were taken away. Gives

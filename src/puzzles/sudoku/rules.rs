@@ -6,8 +6,9 @@
 //! digits with the right sum, which covers the digits left out.
 
 use super::grid::check_side;
-use super::{PuzzleError, Sudoku};
-use crate::{Item, Model, ModelBuilder};
+use super::solve::Sudoku;
+use crate::model::{Item, Model, ModelBuilder};
+use crate::puzzles::error::PuzzleError;
 
 /// The most sets of digits that all cages together may have. No 16×16 puzzle comes near it.
 const MOST_CAGE_SETS: usize = 1 << 18;
@@ -17,7 +18,8 @@ const MOST_CAGE_SETS: usize = 1 << 18;
 /// ```
 /// use quadrille::puzzles::sudoku::{Grid, Sudoku};
 ///
-/// let jigsaw = Sudoku::builder(4).jigsaw("aaab cabb ccdb cddd".bytes().filter(|&name| name != b' ')).build()?;
+/// let regions = ["aaab", "cabb", "ccdb", "cddd"].concat();
+/// let jigsaw = Sudoku::builder(4).jigsaw(regions.chars()).build()?;
 /// let killer = Sudoku::builder(4).diagonals().cage(3, [(0, 0), (0, 1)]).build()?;
 /// assert_eq!(killer.solver(&Grid::empty(4)?).count()?, 8);
 /// assert!(jigsaw.solve(&Grid::empty(4)?).is_some());
@@ -45,8 +47,31 @@ pub(super) fn box_height(side: usize) -> Option<usize> {
         .find(|&rows| side.is_multiple_of(rows))
 }
 
+/// Whether a grid with boxes can have this side.
+#[cfg(feature = "files")]
+pub(super) fn is_side(side: usize) -> bool {
+    side <= 25 && box_height(side).is_some()
+}
+
+impl Sudoku {
+    /// Ordinary Sudoku with `side` cells to a row. Boxes are as square as can be, and no taller
+    /// than they are wide.
+    ///
+    /// # Errors
+    ///
+    /// If `side` is not from 4 to 25, or is prime.
+    pub fn new(side: usize) -> Result<Sudoku, PuzzleError> {
+        Sudoku::builder(side).build()
+    }
+
+    /// Starts on a variant.
+    pub fn builder(side: usize) -> SudokuBuilder {
+        SudokuBuilder::new(side)
+    }
+}
+
 impl SudokuBuilder {
-    pub(super) fn new(side: usize) -> SudokuBuilder {
+    fn new(side: usize) -> SudokuBuilder {
         SudokuBuilder {
             side,
             regions: None,
@@ -227,7 +252,8 @@ fn add_digit_sets(
     left_out: &mut Vec<Item>,
     room: &mut usize,
 ) -> Result<(), PuzzleError> {
-    let (largest, least_sum) = (digits.len(), count * (count + 1) / 2);
+    let largest = digits.len();
+    let least_sum = count * (count + 1) / 2;
     if count > largest || sum < least_sum || sum > least_sum + count * (largest - count) {
         return Ok(());
     }

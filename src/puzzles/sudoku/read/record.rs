@@ -1,0 +1,103 @@
+//! A puzzle as a file gave it.
+
+use super::marks;
+use super::symbols::{Token, decode, guess_alphabet};
+use crate::puzzles::error::PuzzleError;
+use crate::puzzles::sudoku::alphabet::Alphabet;
+use crate::puzzles::sudoku::grid::{Grid, side_of};
+use crate::puzzles::sudoku::rules::is_side;
+
+/// One puzzle of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    line: usize,
+    puzzle: Grid,
+    label: String,
+    alphabet: Alphabet,
+    is_assumed: bool,
+    is_one_line: bool,
+}
+
+impl Record {
+    /// `lines` has the line of each row, or one for all.
+    pub(super) fn new(
+        cells: &[Token],
+        lines: &[usize],
+        label: String,
+        given: Option<Alphabet>,
+    ) -> Result<Record, PuzzleError> {
+        let line = lines[0];
+        let line_of = |row: usize| lines.get(row).copied().unwrap_or(line);
+        if cells.len() == 729 {
+            let cells = marks::places(cells).map_err(|cell| {
+                let place = format!("row {}, column {}", cell / 9 + 1, cell % 9 + 1);
+                let why = format!("the pencil marks of {place} are not in their nine places");
+                PuzzleError::at(line_of(cell / 9), why)
+            })?;
+            return Record::new(&cells, lines, label, given);
+        }
+        let Some(side) = side_of(cells.len()).filter(|&side| is_side(side)) else {
+            let count = cells.len();
+            let why = format!("the puzzle has {count} cells; a 9×9 has 81, a 16×16 has 256");
+            return Err(PuzzleError::at(line, why));
+        };
+        let (alphabet, is_assumed) = match given {
+            Some(given) if !given.spells(side) => {
+                let why = format!("the alphabet is too short for a {side}×{side} Sudoku");
+                return Err(PuzzleError::at(line, why));
+            }
+            Some(given) => (given, false),
+            None => guess_alphabet(cells, side),
+        };
+        let puzzle = decode(cells, side, &alphabet)
+            .map_err(|(cell, why)| PuzzleError::at(line_of(cell / side), why))?;
+        Ok(Record {
+            line,
+            puzzle,
+            label,
+            alphabet,
+            is_assumed,
+            is_one_line: lines.len() == 1,
+        })
+    }
+
+    /// The line on which it starts, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The clues, with the [candidates](Grid::candidates) that pencil marks leave.
+    pub fn puzzle(&self) -> &Grid {
+        &self.puzzle
+    }
+
+    /// The rest of the puzzle's line, or the title above its grid.
+    pub fn label(&self) -> Option<&str> {
+        Some(self.label.as_str()).filter(|label| !label.is_empty())
+    }
+
+    /// How the file wrote its digits.
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    /// Whether the puzzle shows too few digits to tell its alphabet, so that the usual one was
+    /// assumed.
+    pub fn is_alphabet_assumed(&self) -> bool {
+        self.is_assumed
+    }
+
+    /// Whether it is a line of 16, 36 or 64 cells that could also be the start of a 9×9, as no
+    /// clues would clash there. If it has no unique solution, it probably is.
+    pub fn may_be_cut_short(&self) -> bool {
+        let cells = self.puzzle.cells();
+        let houses = |cell: usize| [cell / 9, cell % 9, cell / 27 * 3 + cell % 9 / 3];
+        let clash = |one: usize, other: usize| {
+            let mut pairs = houses(one).into_iter().zip(houses(other));
+            cells[one] > 0 && cells[one] == cells[other] && pairs.any(|(a, b)| a == b)
+        };
+        self.is_one_line
+            && cells.len() < 81
+            && !(0..cells.len()).any(|one| (0..one).any(|other| clash(one, other)))
+    }
+}
