@@ -9,6 +9,7 @@ mod solver;
 mod store;
 mod sudoku;
 mod sudoku_files;
+mod sudoku_programs;
 mod tiling;
 mod variables;
 
