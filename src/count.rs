@@ -78,6 +78,14 @@ impl Count {
         leading.ln() + shift as f64 * std::f64::consts::LN_2
     }
 
+    /// The memory that it holds apart from itself.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Size::Small(_) => 0,
+            Size::Big(big) => 24 + big.bits() as usize / 8,
+        }
+    }
+
     pub(crate) fn from_big(big: BigUint) -> Count {
         Count(u128::try_from(&big).map_or(Size::Big(big), Size::Small))
     }

@@ -44,6 +44,7 @@
 //! | model a puzzle of your own | the [modeling guide](guide) |
 //! | use multiplicities, colors and costs | [`ModelBuilder`], [`Item::colored`] |
 //! | list, count, minimize, sample, estimate or explain | [`Solver`] |
+//! | ask many questions of one set of solutions | [`Solver::compile`] |
 //! | stop, resume or split a long search | [`Checkpoint`], [`Solver::split`] |
 //! | state variables and constraints instead | [`variables`] |
 //! | solve Sudoku or tilings | [`puzzles`] |
@@ -68,6 +69,7 @@ struct Readme;
 struct Clusters;
 
 mod count;
+mod diagram;
 mod engine;
 #[cfg(feature = "files")]
 pub mod format;
@@ -94,7 +96,7 @@ pub use model::{
 };
 pub use runtime::StopReason;
 pub use solver::{
-    Approximation, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error, Estimate,
-    Explanation, Progress, Samples, Solutions, Solver, Statistics, Stopped, TrySolutions,
-    Uniqueness,
+    Approximation, Breakdown, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error,
+    Estimate, Explanation, Forced, Progress, Samples, SolutionSet, Solutions, Solver, Statistics,
+    Stopped, TrySolutions, Uniqueness,
 };

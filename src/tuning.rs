@@ -22,6 +22,9 @@ pub(crate) struct Pace {
     pub restart_unit: u64,
     /// Options of undelivered solutions that one of several threads holds: memory, against rounds.
     pub largest_outbox: usize,
+    /// New states in a batch for each thread of a sweep: starting the threads, against their
+    /// caches.
+    pub threaded_batch: usize,
 }
 
 impl Pace {
@@ -31,6 +34,7 @@ impl Pace {
         leaf_nodes: 1 << 14,
         restart_unit: 100,
         largest_outbox: 1 << 20,
+        threaded_batch: 1 << 16,
     };
 
     /// A wait, at this patience.
@@ -175,6 +179,70 @@ pub(crate) const RESTART_PATIENCE: u64 = 600;
 /// Restarts get as much work as the complete search up to this much, and little beyond: luck,
 /// against proving that there is no solution.
 pub(crate) const RESTART_EQUAL_WORK: u64 = 1 << 32;
+
+// ---- The sweep ----
+
+/// The most work between reviews of the strategies that use all threads, and the least on each of
+/// several threads: how soon shares follow the facts, against stopping every thread.
+pub(crate) const LONGEST_REVIEW_GAP: u64 = 300_000_000;
+pub(crate) const THREADED_REVIEW_GAP: u64 = 10_000_000;
+/// The sweep is set up once that is this share of the search so far, or sooner if the search
+/// expects to take the second number times as long: searches that do not need it, against those
+/// that do.
+pub(crate) const SWEEP_SET_UP_SHARE: f64 = 0.02;
+pub(crate) const HOPELESS_SEARCH: f64 = 1e5;
+/// A search that expects more work than this saves its origin even before the sweep has begun: very
+/// short runs that still finish, against longer checkpoints.
+pub(crate) const HOPELESS_WORK: f64 = 1e13;
+/// The sweep's work to each of the complete search's, when it expects to finish first, and last:
+/// the cost of a wrong forecast, against that of a right one.
+pub(crate) const LEADING_SHARE: f64 = 12.0;
+pub(crate) const TRAILING_SHARE: f64 = 0.02;
+/// States at one step, after which a forecast is believed: giving up too soon, against too late.
+pub(crate) const SWEEP_EVIDENCE: usize = 20_000;
+/// Bits' worth of states to each bit of a front's entropy, until that is measured: planning too
+/// long, against too little.
+pub(crate) const FIRST_SLOPE: f64 = 0.85;
+/// The share of a sweep's promised work that goes to finding a better route, and the most lines and
+/// trees that are tried: a narrower front, against the trying.
+pub(crate) const PLANNING_SHARE: f64 = 0.15;
+pub(crate) const MOST_LINES: usize = 60;
+pub(crate) const MOST_TREES: usize = 30;
+/// The most edges of a graph that is decomposed, and the most neighbors of a vertex that is
+/// eliminated: wide trees, against time spent on dense models.
+pub(crate) const MOST_TREE_EDGES: usize = 1 << 22;
+pub(crate) const WIDEST_TREE: usize = 32;
+/// The bits that a vertex adds to a front, and how many times cheaper than the line a tree must
+/// then look: a tree's narrowness, against its keeping every state on one thread.
+pub(crate) const WIDTH_BITS: f64 = 1.3;
+pub(crate) const TREE_ADVANTAGE: f64 = 3.0;
+/// A line of more steps than this gives way to a shallow tree up to this wide: numbers that grow
+/// with the line, against a wider front.
+pub(crate) const LONG_LINE: usize = 8192;
+pub(crate) const LONG_LINE_WIDTH: usize = 6;
+/// A step of this many options finds them by a color: a binary search, against a scan.
+pub(crate) const INDEXED_STEP: usize = 16;
+/// New states in a batch on one thread: cache misses that overlap, against the nearest cache.
+pub(crate) const SWEEP_BATCH: usize = 2048;
+/// The most threads of a sweep: more cores, against a list for each pair of them.
+pub(crate) const MOST_SWEEP_SHARDS: usize = 64;
+/// Bytes that a sweep may always have: keeping to a tiny budget, against a count that never ends.
+pub(crate) const LEAST_SWEEP_BYTES: u64 = 1 << 19;
+
+// ---- Diagrams ----
+
+/// Bytes that a diagram, and a pass over it, may always have: the same trade.
+pub(crate) const LEAST_DIAGRAM_BYTES: u64 = 1 << 20;
+/// The most pieces that compiling may expect to need: an answer some day, against an error now.
+pub(crate) const MOST_PIECES: f64 = 1e9;
+/// Words of arithmetic between looks at the limits: their delay, against the looking.
+pub(crate) const WATCH_INTERVAL: usize = 1 << 18;
+/// Options of the draws that are made in the first pass through several pieces, and how many times
+/// more in each later one: draws never asked for, against more passes.
+pub(crate) const FIRST_DRAWN_OPTIONS: usize = 1 << 18;
+pub(crate) const DRAW_GROWTH: usize = 8;
+/// Work of one turn of finding, before compiling has its own: even shares, against more turns.
+pub(crate) const FORCED_TURN: u64 = 30_000_000;
 
 // ---- Estimates and splitting ----
 

@@ -24,4 +24,13 @@ impl Choice {
     pub fn is_skip(self) -> bool {
         self.0 & 1 == 1
     }
+
+    /// The same decision about another option.
+    pub fn with_option(self, option: u32) -> Choice {
+        Choice(option << 1 | self.0 & 1)
+    }
+
+    pub fn opposite(self) -> Choice {
+        Choice(self.0 ^ 1)
+    }
 }

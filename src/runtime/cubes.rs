@@ -57,6 +57,10 @@ impl Cubes {
         cubes
     }
 
+    pub fn len(&self) -> usize {
+        self.cubes.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.cubes.is_empty()
     }

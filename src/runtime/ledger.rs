@@ -78,4 +78,13 @@ counters! {
     restarts,
     /// Counts that were cut down by symmetry.
     symmetries,
+/// Sweeps that gave the answer, and that outgrew their memory.
+sweeps,
+sweep_overflows,
+/// States of a sweep that divided among the branches of a tree.
+sweep_products,
+/// Batches of a sweep that ran on several threads.
+threaded_batches,
+/// Diagrams that were cut short to fit in memory.
+pieces,
 }

@@ -15,6 +15,9 @@ pub enum StopReason {
     NodeLimit,
     /// The cancellation flag was set.
     Canceled,
+    /// The question needs more memory than the limit allows. Counting, finding, listing and
+    /// minimizing never stop for this.
+    MemoryLimit,
 }
 
 #[derive(Clone, Debug, Default)]

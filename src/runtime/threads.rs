@@ -38,3 +38,23 @@ pub(crate) fn run_each<T: Send>(
         work(0, own);
     });
 }
+
+/// Calls `work` with each of `states` and its position: at once if `is_threaded`, as far as the
+/// system allows, and otherwise in turn.
+pub(crate) fn run_all<T: Send>(
+    states: &mut [T],
+    is_threaded: bool,
+    work: impl Fn(usize, &mut T) + Sync,
+) {
+    if !is_threaded {
+        return states
+            .iter_mut()
+            .enumerate()
+            .for_each(|(position, state)| work(position, state));
+    }
+    let mut refused = Vec::new();
+    run_each(states, &work, |position| refused.push(position));
+    refused
+        .into_iter()
+        .for_each(|position| work(position, &mut states[position]));
+}

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::goal::Incumbents;
+use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
-use super::{Question, Settings};
+use super::{Origin, Question, Settings};
 use crate::engine::{Capacity, Hybrid};
 use crate::model::{Choice, Problem};
 use crate::runtime::threads::lock;
@@ -22,11 +22,15 @@ pub(crate) struct Context {
     pub assumptions: Vec<Choice>,
     /// What each engine may hold in bitsets.
     pub capacity: Capacity,
+    /// Where a count began, and the work that its complete search expects to have left.
+    pub origin: Origin,
+    pub outlook: f64,
     pub(super) memo: Memo,
     memory: Memory,
     /// The nodes of all threads, as of their last slices.
     nodes: AtomicU64,
     incumbents: Mutex<Incumbents>,
+    compiled: Option<Box<Mutex<Compiled>>>,
 }
 
 impl Context {
@@ -57,6 +61,10 @@ impl Context {
             limits,
             assumptions,
             capacity,
+            origin: Origin::default(),
+            outlook: f64::INFINITY,
+            compiled: matches!(question, Question::Compile { .. })
+                .then(|| Box::new(Mutex::new(Compiled::new(problem.option_count())))),
             memo: Memo::default(),
             memory: Memory::new(free),
             nodes: AtomicU64::new(0),
@@ -70,6 +78,18 @@ impl Context {
 
     pub fn incumbents(&self) -> MutexGuard<'_, Incumbents> {
         lock(&self.incumbents)
+    }
+
+    /// What has been compiled, if that is the question.
+    pub fn compiled(&self) -> MutexGuard<'_, Compiled> {
+        lock(self.compiled.as_ref().expect("the question is to compile"))
+    }
+
+    /// Whether the diagram being compiled has outgrown the memory budget.
+    pub fn is_full(&self) -> bool {
+        self.compiled
+            .as_ref()
+            .is_some_and(|compiled| !lock(compiled).fits(self))
     }
 
     /// Counts a slice against the limits.

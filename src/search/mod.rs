@@ -16,6 +16,7 @@ mod context;
 mod failures;
 pub(crate) mod goal;
 mod memo;
+mod origin;
 mod path;
 mod probe;
 mod searcher;
@@ -26,6 +27,7 @@ mod tests;
 mod tuner;
 
 pub(crate) use context::Context;
+pub(crate) use origin::Origin;
 pub(crate) use probe::{Probe, Prober};
 pub(crate) use searcher::{Searcher, Slice};
 pub(crate) use settings::{Policy, Question, Settings, Techniques};

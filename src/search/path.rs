@@ -14,7 +14,7 @@ use crate::model::Choice;
 use crate::runtime::{Cubes, Portion};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// The children's counts add up. The frame's moves are its alternatives.
     Sum(Branch),
     /// Two independent factors' counts multiply. The frame's moves name the options of the
@@ -33,6 +33,8 @@ pub(super) struct Visit {
     pub is_keyed: bool,
     pub work_before: u64,
     pub live_count: usize,
+    /// How many options were taken.
+    pub taken: usize,
 }
 
 #[derive(Debug)]
@@ -144,11 +146,6 @@ impl Path {
         self.frames.last()
     }
 
-    /// The options taken on the way to the latest node.
-    pub fn taken(&self) -> &[u32] {
-        &self.taken
-    }
-
     /// How many options were taken at the top frame.
     #[inline]
     pub(super) fn taken_at_top(&self) -> usize {
@@ -235,6 +232,16 @@ impl Path {
             }
         }
         found * Count::from(self.portion.times) + &self.finished
+    }
+
+    /// The frames that `found` goes by, each with the options taken since the one before.
+    pub(super) fn counted_frames(&self) -> impl Iterator<Item = (Kind, &[u32])> {
+        let frames = &self.frames[..self.divisible_frames()];
+        let starts = std::iter::once(0).chain(frames.iter().map(|frame| frame.taken));
+        frames
+            .iter()
+            .zip(starts)
+            .map(|(frame, start)| (frame.kind, &self.taken[start..frame.taken]))
     }
 
     /// Adds all the work that is left in this cube to `cubes`.

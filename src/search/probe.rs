@@ -87,12 +87,6 @@ impl Prober {
         }
     }
 
-    /// The options taken at the end of the last `branch`, which are its solution if its count was
-    /// one.
-    pub fn taken(&self) -> &[u32] {
-        self.searcher.path.taken()
-    }
-
     /// One probe under `cube`, whose final subtree should take about `effort` in work. Gives
     /// nothing if `give_up` passes first.
     pub fn probe(

@@ -111,6 +111,7 @@ impl<E: Engine> Searcher<E> {
             .start(choices, &mut path.moves, &mut path.taken, &mut self.ledger);
         path.moves.clear();
         self.keys.clear();
+        goal.cube_entered();
         self.arrive(goal, context, status);
     }
 
@@ -180,14 +181,17 @@ impl<E: Engine> Searcher<E> {
         while self.path.is_busy() {
             self.engine.pop();
             self.keys.retreat(self.path.depth());
+            goal.child_finished(context, &self.path);
             let Some(frame) = self.path.retreat(&count) else {
                 return;
             };
+            goal.frame_finished(context, self.path.depth(), frame.kind);
             count = frame.total;
             if frame.is_whole {
                 self.finish(goal, context, frame.visit, &count);
             }
         }
+        goal.cube_finished(context, &self.path);
         self.path.finish_cube(count);
     }
 
@@ -214,7 +218,7 @@ impl<E: Engine> Searcher<E> {
         let live_count = self.engine.live_count();
         let decision = self.tuner.decide(live_count, &self.ledger);
         let is_keyed = match self.recall(context, decision) {
-            Recall::Known(count) => return Outcome::Counted(count),
+            Recall::Known(entry) => return Outcome::Counted(goal.recalled(context, entry)),
             Recall::Unknown => true,
             Recall::NoKey => false,
         };
@@ -223,6 +227,7 @@ impl<E: Engine> Searcher<E> {
             is_keyed,
             work_before: self.ledger.work,
             live_count,
+            taken: self.path.taken.len(),
         };
 
         let (status, has_pruned) = self.narrow(goal, context, decision);
@@ -306,6 +311,7 @@ impl<E: Engine> Searcher<E> {
             return Some(Outcome::DeadEnd);
         }
         goal.leaf_solved(
+            context,
             &self.engine,
             count as usize,
             &self.path.taken,
@@ -355,9 +361,11 @@ impl<E: Engine> Searcher<E> {
     fn finish(&mut self, goal: &mut impl Goal, context: &Context, visit: Visit, count: &Count) {
         let work = self.ledger.work - visit.work_before;
         self.tuner.record_subtree(visit.decision, work);
-        if visit.is_keyed && goal.may_store(count) {
+        if visit.is_keyed
+            && let Some(entry) = goal.memo_entry(context, count, &self.path.taken[visit.taken..])
+        {
             self.keys
-                .store(context, &self.path, count, work, &mut self.ledger);
+                .store(context, &self.path, &entry, work, &mut self.ledger);
         }
     }
 }

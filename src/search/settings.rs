@@ -12,6 +12,17 @@ pub(crate) enum Question {
     Find,
     /// This many of the cheapest solutions.
     Minimize(usize),
+    /// A diagram of all the solutions. Its symmetries keep the costs, if those will be asked about.
+    Compile {
+        keeps_costs: bool,
+    },
+}
+
+impl Question {
+    /// Whether the solutions are added up, and need not be met one by one.
+    pub fn is_counting(self) -> bool {
+        matches!(self, Question::Count | Question::Compile { .. })
+    }
 }
 
 /// At which nodes a technique is used.
@@ -52,6 +63,7 @@ pub(crate) struct Techniques {
 
 impl Techniques {
     pub const ALL: Techniques = Techniques::uniform(Policy::Tuned, true);
+    #[cfg(test)]
     pub const NONE: Techniques = Techniques::uniform(Policy::Never, false);
 
     const fn uniform(policy: Policy, is_on: bool) -> Techniques {
@@ -70,7 +82,7 @@ impl Techniques {
 
     /// Those of them that are sound for a question.
     pub fn sound_for(mut self, question: Question) -> Techniques {
-        if question != Question::Count {
+        if !question.is_counting() {
             // These give the number of some solutions, and not the solutions.
             self.products = Policy::Never;
             self.symmetry = false;

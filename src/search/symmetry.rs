@@ -4,14 +4,15 @@
 //! which counts as many times as its class has members. The cubes are then treated in the same way,
 //! for as long as the budget lasts.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use super::{Context, Searcher};
+use super::{Context, Question, Searcher};
+use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::engine::{Engine, Links, Status};
 use crate::model::{Choice, Problem};
 use crate::runtime::{Cubes, Ledger, Portion};
-use crate::symmetry::{Classes, Graph};
+use crate::symmetry::{Classes, Generator, Graph, Transversal};
 use crate::tuning::{
     MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES, MOST_SYMMETRY_WORK, SYMMETRY_PATIENCE,
     SYMMETRY_PATIENCE_PER_ENTRY, SYMMETRY_TRIES, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
@@ -43,37 +44,85 @@ impl Unreduced {
             .wait(SYMMETRY_PATIENCE + SYMMETRY_PATIENCE_PER_ENTRY * entries)
     }
 
+    /// The most work that looking takes.
+    pub fn cost(&self, context: &Context) -> f64 {
+        budget(&context.problem) as f64
+    }
+
     /// The cubes to start over with, if symmetry makes less work of the whole, or if the searcher
     /// has found that it should have kept to a steady order.
     pub fn start_over(
         self,
         context: &Context,
         searcher: &mut Searcher<impl Engine>,
-    ) -> Option<Cubes> {
+    ) -> Option<(Cubes, Reduction)> {
         let reduced = reduce(
             &context.problem,
+            context.question,
             &context.assumptions,
             &self.cube,
             self.portion,
         );
         searcher.ledger.counters.symmetries += u64::from(reduced.is_some());
-        reduced.or_else(|| {
-            searcher
-                .tuner
-                .prefers_earliest()
-                .then(|| Cubes::with_portion(&self.cube, self.portion))
-        })
+        let unchanged = || {
+            (
+                Cubes::with_portion(&self.cube, self.portion),
+                Reduction::default(),
+            )
+        };
+        reduced.or_else(|| searcher.tuner.prefers_earliest().then(unchanged))
     }
+}
+
+/// How the solutions of the reduced cubes make all the others. It is kept only when compiling.
+#[derive(Debug, Default)]
+pub(crate) struct Reduction {
+    /// For each cube that was divided: its classes' first options, with the way to the others.
+    classes: HashMap<Vec<Choice>, Vec<(u32, Transversal)>>,
+}
+
+impl Reduction {
+    /// All the solutions that those of `roots` stand for. Each root's cube begins with `prefix`.
+    pub fn expand(
+        &self,
+        diagram: &mut Diagram,
+        prefix: &[Choice],
+        roots: Vec<&(Vec<Choice>, Edge)>,
+    ) -> Subfamily {
+        let Some(classes) = self.classes.get(prefix) else {
+            let edges = Vec::from_iter(roots.iter().map(|root| root.1));
+            return diagram
+                .sum(&edges)
+                .map_or(Subfamily::EMPTY, Subfamily::Node);
+        };
+        let images = classes.iter().map(|(option, transversal)| {
+            let prefix = [prefix, &[Choice::take(*option)]].concat();
+            let roots = roots
+                .iter()
+                .copied()
+                .filter(|root| root.0.starts_with(&prefix))
+                .collect();
+            (transversal.clone(), self.expand(diagram, &prefix, roots))
+        });
+        Subfamily::Images(images.collect())
+    }
+}
+
+fn budget(problem: &Problem) -> i64 {
+    (SYMMETRY_WORK + SYMMETRY_WORK_PER_ENTRY * problem.items.len() as i64).min(MOST_SYMMETRY_WORK)
 }
 
 /// Finds the classes of one cube after another, within one budget.
 struct Examiner<'a> {
     problem: &'a Problem,
+    question: Question,
     assumptions: &'a [Choice],
     engine: Links,
     budget: i64,
     /// How many more cubes may be examined in vain.
     tries: u32,
+    /// Those of the last classes, if they are wanted.
+    generators: Option<Arc<[Generator]>>,
 }
 
 impl Examiner<'_> {
@@ -100,6 +149,7 @@ impl Examiner<'_> {
             self.problem,
             &live,
             &taken,
+            self.question == Question::Compile { keeps_costs: true },
             self.budget - ledger.work as i64,
         );
         let best = Classes::best(&mut graph);
@@ -109,9 +159,18 @@ impl Examiner<'_> {
         } else {
             self.tries - 1
         };
+        let best = best?;
+        let generator = |images: &Vec<u32>| {
+            let moves = live
+                .iter()
+                .zip(images)
+                .map(|(&from, &to)| (from, live[to as usize]));
+            Generator::new(self.problem.option_count(), moves)
+        };
+        self.generators = (self.question != Question::Count)
+            .then(|| best.generators.iter().map(generator).collect());
         let mut classes = Vec::from_iter(
-            best?
-                .classes
+            best.classes
                 .into_iter()
                 .map(|(first, size)| (live[first], size)),
         );
@@ -124,10 +183,11 @@ impl Examiner<'_> {
 /// work.
 pub(crate) fn reduce(
     problem: &Arc<Problem>,
+    question: Question,
     assumptions: &[Choice],
     cube: &[Choice],
     portion: Portion,
-) -> Option<Cubes> {
+) -> Option<(Cubes, Reduction)> {
     let entries = problem.items.len();
     if entries > MOST_SYMMETRY_ENTRIES {
         return None;
@@ -136,24 +196,37 @@ pub(crate) fn reduce(
         problem,
         assumptions,
         engine: Links::new(Arc::clone(problem)),
-        budget: (SYMMETRY_WORK + SYMMETRY_WORK_PER_ENTRY * entries as i64).min(MOST_SYMMETRY_WORK),
+        budget: budget(problem),
         tries: SYMMETRY_TRIES,
+        question,
+        generators: None,
     };
+    let mut reduction = Reduction::default();
     let mut pending = VecDeque::from([(cube.to_vec(), portion)]);
     let mut settled = Vec::new();
     while let Some((cube, portion)) = pending.pop_front() {
         let has_room = pending.len() + settled.len() < MOST_SYMMETRY_CUBES;
         let classes = has_room.then(|| examiner.classes(&cube)).flatten();
-        match classes.and_then(|classes| divide(&cube, portion, &classes)) {
-            Some(cubes) => pending.extend(cubes),
-            None => settled.push((cube, portion)),
+        let Some(cubes) = classes
+            .as_ref()
+            .and_then(|classes| divide(&cube, portion, classes))
+        else {
+            settled.push((cube, portion));
+            continue;
+        };
+        pending.extend(cubes);
+        if let Some(generators) = &examiner.generators {
+            let class = |&(first, _): &(u32, u64)| (first, Transversal::new(first, generators));
+            reduction
+                .classes
+                .insert(cube, classes.iter().flatten().map(class).collect());
         }
     }
     let mut cubes = Cubes::default();
     settled
         .iter()
         .for_each(|(cube, portion)| cubes.push(cube, *portion));
-    (settled[0].0.len() > cube.len()).then_some(cubes)
+    (settled[0].0.len() > cube.len()).then_some((cubes, reduction))
 }
 
 /// A cube for each class, unless one would count too many times to say.

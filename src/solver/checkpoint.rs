@@ -12,7 +12,7 @@ use crate::strategy::Position;
 
 /// Where a count, a listing or a minimization stands: what it has found, and the work that is left.
 ///
-/// It names options only, so any engine and any number of threads can [resume](Solver::resume) it.
+/// Any engine and any number of threads can [resume](Solver::resume) it.
 /// It does not hold the memo, which a resumed count has to fill again. With the `serde` feature it
 /// has a versioned, checksummed form that every later release reads.
 ///
@@ -73,12 +73,14 @@ impl Checkpoint {
     ) -> Result<Position, CheckpointMismatch> {
         let is_known =
             |choice: &Choice| (choice.option() as usize) < solver.frozen.problem.option_count();
+        let origins = self
+            .position
+            .origin
+            .iter()
+            .flat_map(|origin| origin.cubes.iter());
+        let mut cubes = self.position.cubes.iter().chain(origins);
         if self.model != solver.fingerprint()
-            || !self
-                .position
-                .cubes
-                .iter()
-                .all(|cube| cube.added.iter().all(is_known))
+            || !cubes.all(|cube| cube.added.iter().all(is_known))
             || self
                 .position
                 .held

@@ -1,8 +1,13 @@
-//! The stored form of a checkpoint, version 1. `docs/formats.md` describes it.
+//! The stored form of a checkpoint, which `docs/formats.md` describes. Version 2 is version 1 with
+//! an origin at its end, and is written only where there is one.
 //!
 //! It holds whole numbers and strings only, so that it survives any serde format exactly and its
 //! checksum can cover the values and not their spelling.
 
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
@@ -12,11 +17,11 @@ use crate::count::Count;
 use crate::model::Choice;
 use crate::model::Solution;
 use crate::runtime::{Cube, Cubes, Portion};
-use crate::search::Question;
+use crate::search::{Origin, Question};
 use crate::strategy::Position;
 
 const FORMAT: &str = "quadrille-checkpoint";
-const VERSION: u32 = 1;
+const DAMAGED: &str = "it is damaged: its contents do not match its checksum";
 
 /// Shares are stored as multiples of 2⁻⁵², which every reader of JSON holds exactly.
 const SHARE_UNIT: f64 = (1u64 << 52) as f64;
@@ -34,19 +39,51 @@ struct Stored {
     assumptions: Vec<i32>,
     found: Count,
     held: Vec<Solution>,
-    /// Each: the choices kept from the cube before, the choices added, the share of the work, and
-    /// how many times its solutions count.
-    cubes: Vec<(u64, SmallVec<[i32; 4]>, u64, Count)>,
+    cubes: Vec<StoredCube>,
     checksum: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<StoredOrigin>,
+}
+
+const FIELDS: &[&str] = &[
+    "format",
+    "version",
+    "model",
+    "question",
+    "top",
+    "assumptions",
+    "found",
+    "held",
+    "cubes",
+    "checksum",
+    "origin",
+];
+
+/// The choices kept from the cube before, the choices added, the share of the work, and how many
+/// times its solutions count.
+type StoredCube = (u64, SmallVec<[i32; 4]>, u64, Count);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredOrigin {
+    found: Count,
+    cubes: Vec<StoredCube>,
+    leading: bool,
+    /// In Base64.
+    progress: String,
 }
 
 /// Checked as soon as it is read, so that a later version is named as such and not by its first
 /// unknown field.
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
-        other => Err(serde::de::Error::custom(format!(
-            "it is of version {other}; this release reads version {VERSION}"
+    check_version(u32::deserialize(deserializer)?)
+}
+
+fn check_version<E: de::Error>(version: u32) -> Result<u32, E> {
+    match version {
+        1 | 2 => Ok(version),
+        _ => Err(E::custom(format!(
+            "it is of version {version}; this release reads versions 1 and 2"
         ))),
     }
 }
@@ -68,45 +105,108 @@ fn decode(number: i32) -> Choice {
     }
 }
 
+fn store_cubes(cubes: &Cubes) -> Vec<StoredCube> {
+    let store = |cube: Cube| {
+        let share = (cube.portion.share * SHARE_UNIT).round() as u64;
+        (
+            cube.kept as u64,
+            cube.added.into_iter().map(encode).collect(),
+            share,
+            cube.portion.times.into(),
+        )
+    };
+    cubes.iter().map(store).collect()
+}
+
+fn load_cubes(stored: Vec<StoredCube>) -> Option<Cubes> {
+    let mut cubes = Cubes::default();
+    let mut length = 0;
+    for (kept, added, share, times) in stored {
+        let kept = usize::try_from(kept).ok().filter(|&kept| kept <= length)?;
+        length = kept + added.len();
+        let portion = Portion {
+            share: share as f64 / SHARE_UNIT,
+            times: times.to_u64()?,
+        };
+        cubes.extend([Cube {
+            kept,
+            added: added.into_iter().map(decode).collect(),
+            portion,
+        }]);
+    }
+    Some(cubes)
+}
+
+fn add_list(print: &mut Fingerprint, numbers: impl ExactSizeIterator<Item = u32>) {
+    print.add(numbers.len() as u64);
+    numbers.for_each(|number| print.add(number.into()));
+}
+
+fn add_text(print: &mut Fingerprint, text: &str) {
+    add_list(print, text.bytes().map(u32::from));
+}
+
+fn add_cubes(print: &mut Fingerprint, cubes: &[StoredCube]) {
+    for (kept, added, share, times) in cubes {
+        print.add(*kept);
+        add_list(print, added.iter().map(|&number| number as u32));
+        print.add(*share);
+        add_text(print, &times.to_string());
+    }
+}
+
+impl StoredOrigin {
+    fn new(origin: &Origin) -> StoredOrigin {
+        StoredOrigin {
+            found: origin.found.clone(),
+            cubes: store_cubes(&origin.cubes),
+            leading: origin.is_leading,
+            progress: origin
+                .progress
+                .as_deref()
+                .map_or_else(String::new, |bytes| BASE64_STANDARD.encode(bytes)),
+        }
+    }
+
+    fn into_origin(self) -> Option<Origin> {
+        Some(Origin {
+            found: self.found,
+            cubes: load_cubes(self.cubes)?,
+            progress: Some(Arc::new(BASE64_STANDARD.decode(self.progress).ok()?)),
+            is_leading: self.leading,
+        })
+    }
+}
+
 impl Stored {
     fn new(checkpoint: &Checkpoint) -> Stored {
+        let position = &checkpoint.position;
         let (question, top) = match checkpoint.question {
-            Question::Count => ("count", 0),
+            Question::Count | Question::Compile { .. } => ("count", 0),
             Question::Visit | Question::Find => ("list", 0),
             Question::Minimize(top) => ("minimize", top as u64),
         };
-        let store = |cube: Cube| {
-            (
-                cube.kept as u64,
-                cube.added.into_iter().map(encode).collect(),
-                (cube.portion.share * SHARE_UNIT).round() as u64,
-                cube.portion.times.into(),
-            )
-        };
         let mut stored = Stored {
             format: FORMAT.into(),
-            version: VERSION,
+            version: if position.origin.is_some() { 2 } else { 1 },
             model: checkpoint.model.to_string(),
             question: question.into(),
             top,
             assumptions: checkpoint.assumptions.iter().copied().map(encode).collect(),
-            found: checkpoint.position.found.clone(),
-            held: checkpoint.position.held.clone(),
-            cubes: checkpoint.position.cubes.iter().map(store).collect(),
+            found: position.found.clone(),
+            held: position.held.clone(),
+            cubes: store_cubes(&position.cubes),
             checksum: String::new(),
+            origin: position.origin.as_ref().map(StoredOrigin::new),
         };
         stored.checksum = stored.sum();
         stored
     }
 
     fn sum(&self) -> String {
-        fn add_list(print: &mut Fingerprint, numbers: impl ExactSizeIterator<Item = u32>) {
-            print.add(numbers.len() as u64);
-            numbers.for_each(|number| print.add(number.into()));
-        }
         let mut print = Fingerprint::EMPTY;
         for text in [&self.model, &self.question, &self.found.to_string()] {
-            add_list(&mut print, text.bytes().map(u32::from));
+            add_text(&mut print, text);
         }
         print.add(self.top);
         add_list(
@@ -114,22 +214,26 @@ impl Stored {
             self.assumptions.iter().map(|&number| number as u32),
         );
         print.add(self.held.len() as u64);
-        self.held
-            .iter()
-            .for_each(|solution| add_list(&mut print, solution.iter().map(|option| option.0)));
-        for (kept, added, share, times) in &self.cubes {
-            print.add(*kept);
-            add_list(&mut print, added.iter().map(|&number| number as u32));
-            print.add(*share);
-            add_list(&mut print, times.to_string().bytes().map(u32::from));
+        for solution in &self.held {
+            add_list(&mut print, solution.iter().map(|option| option.0));
+        }
+        add_cubes(&mut print, &self.cubes);
+        if let Some(origin) = &self.origin {
+            add_text(&mut print, &origin.found.to_string());
+            print.add(origin.cubes.len() as u64);
+            add_cubes(&mut print, &origin.cubes);
+            print.add(origin.leading.into());
+            print.add_bytes(origin.progress.as_bytes());
         }
         print.to_string()
     }
 
     fn into_checkpoint(self) -> Result<Checkpoint, &'static str> {
-        const DAMAGED: &str = "it is damaged: its contents do not match its checksum";
         if self.format != FORMAT {
             return Err("it is not a checkpoint");
+        }
+        if self.origin.is_some() != (self.version == 2) {
+            return Err("it is damaged: it has an origin if and only if it is of version 2");
         }
         if self.checksum != self.sum() {
             return Err(DAMAGED);
@@ -140,32 +244,57 @@ impl Stored {
             "minimize" => Question::Minimize(self.top.try_into().unwrap_or(usize::MAX)),
             _ => return Err(DAMAGED),
         };
-        let mut cubes = Cubes::default();
-        let mut length = 0;
-        for (kept, added, share, times) in self.cubes {
-            let kept = usize::try_from(kept)
-                .ok()
-                .filter(|&kept| kept <= length)
-                .ok_or(DAMAGED)?;
-            length = kept + added.len();
-            cubes.extend([Cube {
-                kept,
-                added: added.into_iter().map(decode).collect(),
-                portion: Portion {
-                    share: share as f64 / SHARE_UNIT,
-                    times: times.to_u64().ok_or(DAMAGED)?,
-                },
-            }]);
-        }
+        let position = Position {
+            found: self.found,
+            held: self.held,
+            cubes: load_cubes(self.cubes).ok_or(DAMAGED)?,
+            origin: self
+                .origin
+                .map(|origin| origin.into_origin().ok_or(DAMAGED))
+                .transpose()?,
+        };
         Ok(Checkpoint {
             model: Fingerprint(u128::from_str_radix(&self.model, 16).map_err(|_| DAMAGED)?),
             question,
             assumptions: self.assumptions.into_iter().map(decode).collect(),
-            position: Position {
-                found: self.found,
-                held: self.held,
-                cubes,
-            },
+            position,
+        })
+    }
+}
+
+/// A format with no field names cannot say that the last field is missing, so the version does.
+struct ByVersion;
+
+impl<'de> Visitor<'de> for ByVersion {
+    type Value = Stored;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a checkpoint")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Stored, A::Error> {
+        Stored::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Stored, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(seq: &mut A) -> Result<T, A::Error> {
+            seq.next_element()?
+                .ok_or_else(|| de::Error::custom("it is not a whole checkpoint"))
+        }
+        let format = next(&mut seq)?;
+        let version = check_version(next(&mut seq)?)?;
+        Ok(Stored {
+            format,
+            version,
+            model: next(&mut seq)?,
+            question: next(&mut seq)?,
+            top: next(&mut seq)?,
+            assumptions: next(&mut seq)?,
+            found: next(&mut seq)?,
+            held: next(&mut seq)?,
+            cubes: next(&mut seq)?,
+            checksum: next(&mut seq)?,
+            origin: if version == 2 { next(&mut seq)? } else { None },
         })
     }
 }
@@ -178,7 +307,8 @@ impl Serialize for Checkpoint {
 
 impl<'de> Deserialize<'de> for Checkpoint {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Checkpoint, D::Error> {
-        Stored::deserialize(deserializer)?
+        deserializer
+            .deserialize_struct("Stored", FIELDS, ByVersion)?
             .into_checkpoint()
             .map_err(serde::de::Error::custom)
     }

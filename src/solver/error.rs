@@ -63,6 +63,12 @@ impl From<Stopped> for Error {
     }
 }
 
+impl From<StopReason> for Error {
+    fn from(reason: StopReason) -> Error {
+        Stopped::new(reason).into()
+    }
+}
+
 /// What a query had found when it was stopped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stopped {
@@ -111,6 +117,7 @@ impl fmt::Display for Stopped {
             StopReason::TimeLimit => "stopped by the time limit",
             StopReason::NodeLimit => "stopped by the node limit",
             StopReason::Canceled => "interrupted",
+            StopReason::MemoryLimit => "stopped by the memory limit",
         };
         write!(f, "{cause} before the answer was complete")?;
         if self.found.is_zero() {

@@ -11,7 +11,7 @@ use crate::model::Choice;
 use crate::runtime::{Counters, Cube, Cubes, Instant, Limits, StopReason, threads};
 use crate::search::{Probe, Prober, Question, Settings};
 use crate::strategy::Position;
-use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, TELLING_HITS};
+use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, LEADING_SHARE, TELLING_HITS};
 
 /// A positive number or zero that is known only roughly, and may be far beyond the range of a
 /// float.
@@ -91,6 +91,7 @@ pub struct Estimate {
     seconds: Approximation,
     probes: usize,
     memo_helps: bool,
+    sweeps: bool,
 }
 
 impl Estimate {
@@ -115,6 +116,12 @@ impl Estimate {
     /// an upper estimate, and may be too high by many orders of magnitude.
     pub fn memo_helps(&self) -> bool {
         self.memo_helps
+    }
+
+    /// Whether the frontier sweep will do the count. Then `seconds` is its own forecast, from the
+    /// states that it has met so far, and is usually right within a factor of three.
+    pub fn sweeps(&self) -> bool {
+        self.sweeps
     }
 
     /// How many probes were made.
@@ -210,12 +217,21 @@ impl Solver<'_> {
                 seconds,
                 probes: 0,
                 memo_helps: false,
+                sweeps: false,
             });
         }
         let mut counters = run.schedule.counters();
+        // The sweep goes on at the pace of the search so far, which was mostly its own.
+        let forecast = run.schedule.lead().map(|lead| Approximation {
+            ln: ln_elapsed
+                + (1.0 + lead.work_left * (1.0 + 1.0 / LEADING_SHARE) / run.schedule.work() as f64)
+                    .ln(),
+            relative_error: 0.5,
+        });
         drop(run);
 
-        let memo_helps = (counters.memo_hits + counters.products) * TELLING_HITS > counters.nodes;
+        let memo_helps = forecast.is_none()
+            && (counters.memo_hits + counters.products) * TELLING_HITS > counters.nodes;
         // Threads beyond the cores would not shorten a count.
         let threads = self.settings.threads.min(threads::cores());
         let probing = self.probe(
@@ -237,8 +253,11 @@ impl Solver<'_> {
             exact: None,
             solutions: Approximation::mean(probes.iter().map(|probe| probe.ln_solutions))
                 .at_least(ln_found),
-            seconds: Approximation::mean(probes.iter().map(|probe| probe.ln_work + ln_pace))
-                .at_least(ln_elapsed),
+            seconds: forecast.unwrap_or_else(|| {
+                Approximation::mean(probes.iter().map(|probe| probe.ln_work + ln_pace))
+                    .at_least(ln_elapsed)
+            }),
+            sweeps: forecast.is_some(),
             probes: probes.len(),
             memo_helps,
         })

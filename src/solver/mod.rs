@@ -1,17 +1,21 @@
 //! The facade: one [`Solver`] that holds a query's settings, and a file for each kind of question.
 
+mod breakdown;
 mod checkpoint;
 #[cfg(feature = "serde")]
 mod checkpoint_serde;
+mod compile;
 mod error;
 mod estimate;
 mod explain;
 mod fingerprint;
+mod forced;
 mod minimize;
 mod report;
 mod reuse;
 mod run;
 mod sample;
+mod solution_set;
 mod solutions;
 mod split;
 #[cfg(test)]
@@ -24,20 +28,23 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub use breakdown::Breakdown;
 pub use checkpoint::{Checkpoint, CheckpointMismatch};
 pub use error::{Error, Stopped};
 pub use estimate::{Approximation, Estimate};
 pub use explain::Explanation;
 #[cfg(feature = "files")]
 pub(crate) use fingerprint::Fingerprint;
+pub use forced::Forced;
 pub use minimize::CostedSolution;
 pub use report::{Progress, Statistics};
 pub use sample::Samples;
+pub use solution_set::SolutionSet;
 pub use solutions::{Solutions, TrySolutions, Uniqueness};
 
 use crate::count::Count;
 
-use crate::model::{Choice, Frozen, Model, OptionId};
+use crate::model::{Choice, Frozen, Model, OptionId, Problem};
 use crate::runtime::{Instant, Limits, threads};
 use crate::search::{Question, Settings};
 use crate::tuning::SPARSE;
@@ -154,8 +161,8 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Sets the bytes that the memo and the bitsets of all threads may take together. The default
-    /// is 1 GiB.
+    /// Sets the bytes that the memo, the bitsets and the strategies of all threads may take
+    /// together. The default is 1 GiB.
     ///
     /// Memory is taken only as it is needed, and a search with too little is slower but still
     /// right. Each thread also takes a small multiple of the model's size.
@@ -272,19 +279,7 @@ impl<'a> Solver<'a> {
 
     /// The assumptions, checked and in a canonical order.
     fn assumptions(&self) -> Result<Vec<Choice>, Error> {
-        let mut assumed = self.required.iter().chain(&self.forbidden);
-        if let Some(&unknown) =
-            assumed.find(|option| option.index() >= self.frozen.problem.option_count())
-        {
-            return Err(Error::UnknownOption(unknown));
-        }
-        let required = self.required.iter().map(|option| Choice::take(option.0));
-        let mut choices: Vec<_> = required
-            .chain(self.forbidden.iter().map(|option| Choice::skip(option.0)))
-            .collect();
-        choices.sort_unstable();
-        choices.dedup();
-        Ok(choices)
+        canonical_assumptions(&self.frozen.problem, &self.required, &self.forbidden)
     }
 
     /// The assumptions of a query that cannot be resumed.
@@ -295,6 +290,23 @@ impl<'a> Solver<'a> {
             self.assumptions()
         }
     }
+}
+
+fn canonical_assumptions(
+    problem: &Problem,
+    required: &[OptionId],
+    forbidden: &[OptionId],
+) -> Result<Vec<Choice>, Error> {
+    let mut assumed = required.iter().chain(forbidden);
+    if let Some(&unknown) = assumed.find(|option| option.index() >= problem.option_count()) {
+        return Err(Error::UnknownOption(unknown));
+    }
+    let takes = required.iter().map(|option| Choice::take(option.0));
+    let skips = forbidden.iter().map(|option| Choice::skip(option.0));
+    let mut choices = Vec::from_iter(takes.chain(skips));
+    choices.sort_unstable();
+    choices.dedup();
+    Ok(choices)
 }
 
 impl fmt::Debug for Solver<'_> {

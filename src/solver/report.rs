@@ -51,8 +51,14 @@ impl fmt::Display for Statistics {
             memo_hits,
             products,
             restarts,
+            sweeps,
             ..
         } = self.counters;
+        let swept = if sweeps > 0 {
+            "; answered by the sweep"
+        } else {
+            ""
+        };
         let engine = match links_nodes {
             0 => "bitset",
             _ if self.counters.handoffs == 0 => "links",
@@ -65,7 +71,7 @@ impl fmt::Display for Statistics {
         )?;
         write!(
             f,
-            "memo hits: {memo_hits}; products: {products}; restarts: {restarts}"
+            "memo hits: {memo_hits}; products: {products}; restarts: {restarts}{swept}"
         )
     }
 }

@@ -80,20 +80,34 @@ impl Run {
         solver: &mut Solver<'_>,
         deadline: Option<Instant>,
     ) -> Result<bool, Error> {
+        self.advance_by(solver, deadline, u64::MAX)
+    }
+
+    /// The same, with about `most_work` at most.
+    pub fn advance_by(
+        &mut self,
+        solver: &mut Solver<'_>,
+        deadline: Option<Instant>,
+        most_work: u64,
+    ) -> Result<bool, Error> {
         if self.schedule.is_finished() {
             self.end(solver);
             return Ok(false);
         }
         if let Err(reason) = self.schedule.context.check_limits() {
-            self.end(solver);
-            return Err(self.stopped(solver, reason).into());
+            return Err(self.stop(solver, reason).into());
         }
         if let Some(observer) = solver
             .on_progress
             .as_mut()
             .filter(|observer| observer.is_due())
         {
-            let left = self.schedule.remaining().share();
+            let left = match self.schedule.lead() {
+                Some(lead) => {
+                    self.share_at_start * lead.work_left / (lead.work_left + lead.work_done as f64)
+                }
+                None => self.schedule.remaining().share(),
+            };
             observer.call(&Progress::new(
                 self.schedule.found(),
                 self.share_at_start,
@@ -115,7 +129,7 @@ impl Run {
             .filter(|_| self.resumable);
         self.schedule.run_round(
             [deadline, progress, checkpoint].into_iter().flatten().min(),
-            u64::MAX,
+            most_work,
         );
         Ok(true)
     }
@@ -169,13 +183,19 @@ impl Run {
         }
     }
 
-    fn stopped(&self, solver: &Solver<'_>, reason: StopReason) -> Stopped {
+    /// Like `end`, for a search that has reached a limit.
+    fn stop(&self, solver: &mut Solver<'_>, reason: StopReason) -> Stopped {
+        solver.statistics = self.statistics();
         let mut stopped = Stopped::new(reason);
         if self.resumable {
             stopped.found = self.schedule.found();
             // A solution that is too dear to report may yet be beaten, so that is no error.
             stopped.best = self.cheapest().flatten().collect();
-            stopped.checkpoint = Some(self.checkpoint(solver));
+            let checkpoint = stopped.checkpoint.insert(self.checkpoint(solver));
+            solver
+                .on_checkpoint
+                .iter_mut()
+                .for_each(|observer| observer.call(checkpoint));
         }
         stopped
     }
@@ -207,9 +227,17 @@ impl Solver<'_> {
             .only_cube()
             .filter(|_| self.settings.techniques.symmetry);
         let reduce = |(cube, portion): (Vec<_>, _)| {
-            symmetry::reduce(&self.frozen.problem, assumptions, &cube, portion)
+            symmetry::reduce(
+                &self.frozen.problem,
+                Question::Count,
+                assumptions,
+                &cube,
+                portion,
+            )
         };
-        only_cube.and_then(reduce).unwrap_or(cubes)
+        only_cube
+            .and_then(reduce)
+            .map_or(cubes, |(reduced, _)| reduced)
     }
 
     /// Where the solver's checkpoint says to go on from, or else the start.

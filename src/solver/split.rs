@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 use std::num::NonZeroUsize;
 
 use super::run::Run;
-use super::{Checkpoint, Error, Solver, Statistics, Stopped};
+use super::{Checkpoint, Error, Solver, Statistics};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::runtime::{Cubes, Instant, Portion, StopReason};
@@ -51,6 +51,8 @@ enum Halt {
     Stopped(StopReason),
     /// The count itself has finished.
     Counted,
+    /// A strategy leads the count, and would take about as long over each part as over the whole.
+    Indivisible,
 }
 
 impl From<StopReason> for Halt {
@@ -83,6 +85,9 @@ impl Divider {
             schedule.run_round(None, due - schedule.work());
             if schedule.is_finished() {
                 return Err(Halt::Counted);
+            }
+            if schedule.lead().is_some() {
+                return Err(Halt::Indivisible);
             }
         }
         Ok(())
@@ -201,9 +206,11 @@ fn deal(cubes: BinaryHeap<SizedCube>, parts: usize) -> Vec<Cubes> {
 
 impl Solver<'_> {
     /// Divides a count into `parts` checkpoints of about equal work. Resuming each of them gives
-    /// counts that add up to the total, whatever the engine, threads or machine. Where counting is
-    /// quicker than dividing, the first part carries the whole count, and no part has anything to
-    /// do.
+    /// counts that add up to the total, whatever the engine, threads or machine.
+    ///
+    /// Where counting is quicker than dividing, the first part carries the whole count, and no part
+    /// has anything to do. A count that the frontier sweep leads would get no shorter by being
+    /// divided, so all of it goes to the first part.
     ///
     /// If the solver [resumes](Self::resume) a count, it divides the work that is left, and the
     /// first part carries the count so far. Parts share no memo, so a count that leans on the memo
@@ -241,26 +248,27 @@ impl Solver<'_> {
         let mut counters = divider.prober.counters();
         counters += divider.count.schedule.counters();
         self.statistics = Statistics::new(counters, started.elapsed());
-        match outcome {
-            Ok(()) => {}
-            Err(Halt::Stopped(reason)) => return Err(Stopped::new(reason).into()),
-            Err(Halt::Counted) => {
-                found = divider.count.schedule.found();
-                divider.heap.clear();
+        let positions = match outcome {
+            Ok(()) => {
+                let position = |cubes| Position {
+                    found: std::mem::take(&mut found),
+                    cubes,
+                    ..Position::default()
+                };
+                deal(divider.heap, parts)
+                    .into_iter()
+                    .map(position)
+                    .collect()
             }
-        }
-        let checkpoint = |cubes| {
-            let position = Position {
-                found: std::mem::take(&mut found),
-                cubes,
-                ..Position::default()
-            };
-            self.checkpoint_at(Question::Count, &assumptions, position)
+            Err(Halt::Stopped(reason)) => return Err(reason.into()),
+            Err(Halt::Counted | Halt::Indivisible) => {
+                let mut positions = vec![divider.count.schedule.position()];
+                positions.resize(parts, Position::default());
+                positions
+            }
         };
-        Ok(deal(divider.heap, parts)
-            .into_iter()
-            .map(checkpoint)
-            .collect())
+        let checkpoint = |position| self.checkpoint_at(Question::Count, &assumptions, position);
+        Ok(positions.into_iter().map(checkpoint).collect())
     }
 
     /// The count gets half of the memory, and the probes and the cubes a quarter each.

@@ -8,6 +8,8 @@
 mod restarts;
 mod schedule;
 mod slot;
+mod sweep;
+mod team;
 #[cfg(test)]
 mod testing;
 mod worker;
@@ -16,12 +18,19 @@ use std::fmt::Debug;
 
 pub(crate) use schedule::{Position, Schedule};
 
+use crate::count::Count;
+use crate::diagram::Family;
 use crate::runtime::Ledger;
 use crate::search::goal::Outbox;
 use crate::search::{Context, Question};
 
 /// Every strategy. `Techniques::strategies` has a bit for each.
-const METHODS: &[Method] = &[restarts::METHOD];
+const METHODS: &[Method] = &[
+    // Finding.
+    restarts::METHOD,
+    // Counting.
+    sweep::METHOD,
+];
 
 /// When and where a strategy starts.
 #[derive(Debug)]
@@ -42,6 +51,9 @@ enum Placement {
     EachThread,
     /// On one. Such strategies are dealt out among the threads, so that they run at once.
     OneThread,
+    /// It starts threads of its own, while the complete search waits. Only these may give an
+    /// [`Answer`].
+    AllThreads,
 }
 
 trait Strategy: Debug + Send {
@@ -50,6 +62,23 @@ trait Strategy: Debug + Send {
 
     /// The work that it should get for each unit of the complete search's, as things stand.
     fn share(&self) -> f64;
+
+    /// The work that it expects to need for its answer, if it can tell.
+    fn work_left(&self) -> Option<f64> {
+        None
+    }
+
+    /// Its progress, for a later search to give back in the context's origin.
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// The whole of a count, from the context's origin on.
+#[derive(Debug)]
+enum Answer {
+    Count(Count),
+    Family(Box<Family>),
 }
 
 /// What a slice of a strategy came to.
@@ -58,8 +87,9 @@ enum Verdict {
     Undecided,
     /// It can do no more, and is dropped.
     GaveUp,
-    /// It has reported every solution that matters to the question, under the assumptions. A count or a
-    /// listing takes no reports, so there it says that there is no solution.
+    /// It has reported every solution that matters to the question, under the assumptions. A count
+    /// or a listing takes no reports, so there it says that there is no solution, unless it has
+    /// given an [`Answer`].
     Exhausted,
 }
 
@@ -70,12 +100,18 @@ struct Turn<'a> {
     outbox: &'a mut Outbox,
     /// The bytes of the budget that the strategy holds.
     reserved: &'a mut usize,
+    answer: &'a mut Option<Answer>,
 }
 
 impl Turn<'_> {
     /// Asks to hold this many bytes in all from now on. Says whether the budget allows it.
     fn reserve(&mut self, bytes: usize) -> bool {
         self.context.reserve(self.reserved, bytes)
+    }
+
+    fn answer(&mut self, answer: Answer) -> Verdict {
+        *self.answer = Some(answer);
+        Verdict::Exhausted
     }
 
     /// Reports a solution under the assumptions. It may be one that is known already.

@@ -5,14 +5,17 @@
 //! the caller can take solutions, report progress or save a checkpoint with no locking, and an
 //! iterator that is not asked for more does nothing.
 
+use super::Answer;
+use super::team::Team;
 use super::worker::{Round, Worker};
 use crate::count::Count;
+use crate::diagram::{Diagram, Family};
 use crate::engine::Hybrid;
 use crate::model::{Choice, OptionId, Solution};
-use crate::runtime::{Counters, Cubes, Instant, Pool, threads};
+use crate::runtime::{Counters, Cubes, Instant, Ledger, Pool, threads};
 use crate::search::goal::Outbox;
-use crate::search::symmetry::Unreduced;
-use crate::search::{Context, Question, Searcher};
+use crate::search::symmetry::{Reduction, Unreduced};
+use crate::search::{Context, Origin, Question, Searcher};
 use crate::tuning::{LARGEST_SOLO_OUTBOX, LONGEST_ROUND, SOLO_WORK};
 
 /// How far a search has come, in a form that any other search of the same problem can go on from.
@@ -23,6 +26,8 @@ pub(crate) struct Position {
     /// Solutions that were found but not delivered, or the cheapest so far.
     pub held: Vec<Solution>,
     pub cubes: Cubes,
+    /// Where a count began, if a strategy has a use for that.
+    pub origin: Option<Origin>,
 }
 
 impl Position {
@@ -48,9 +53,18 @@ pub(crate) struct Schedule {
     /// The size of outbox that ends a round. It starts at one solution and doubles, so that taking
     /// few does little.
     outbox_size: usize,
-    /// The first worker's work when it was given its position.
-    work_at_start: u64,
     unreduced: Option<Unreduced>,
+    reduction: Option<Reduction>,
+    team: Team,
+    /// All the solutions, if a strategy has compiled them.
+    family: Option<Box<Family>>,
+}
+
+/// How far the strategy that expects to finish first has come.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lead {
+    pub work_done: u64,
+    pub work_left: f64,
 }
 
 impl Schedule {
@@ -58,12 +72,15 @@ impl Schedule {
     pub fn new(context: Context, searcher: Box<Searcher<Hybrid>>) -> Schedule {
         Schedule {
             workers: vec![Some(Worker::new(&context, 0, searcher))],
+            team: Team::default(),
+            family: None,
+            reduction: None,
             context,
             cubes: Cubes::default(),
             found: Count::ZERO,
             inherited: Outbox::default(),
             outbox_size: 1,
-            work_at_start: 0,
+
             unreduced: None,
         }
     }
@@ -73,12 +90,21 @@ impl Schedule {
         self.workers[0].take().map(|worker| worker.searcher)
     }
 
-    /// Drops the work in hand and goes on from `position`, keeping all that has been learned.
+    /// Gives it its work. This is done once.
     pub fn go_to(&mut self, position: Position) {
+        if self.context.question.is_counting() {
+            let here = || Origin {
+                found: position.found.clone(),
+                cubes: position.cubes.clone(),
+                ..Origin::default()
+            };
+            self.context.origin = position.origin.unwrap_or_else(here);
+            self.team = Team::new(&self.context);
+        }
         self.start_over(position.cubes);
         self.found = position.found;
         self.unreduced = Unreduced::of(&self.context, &self.cubes);
-        self.work_at_start = self.first_worker().searcher.ledger.work;
+
         for solution in position.held {
             let options = solution.iter().map(|option| option.0);
             match self.context.question {
@@ -96,6 +122,7 @@ impl Schedule {
             .iter_mut()
             .flatten()
             .for_each(|worker| worker.searcher.path.abandon());
+        self.team.restart(self.search_ledger().work, cubes.share());
         self.cubes = cubes;
     }
 
@@ -106,7 +133,8 @@ impl Schedule {
 
     /// The work of every method on every thread so far.
     pub fn work(&self) -> u64 {
-        self.workers().map(Worker::work_done).sum()
+        let team = self.team.slots.iter().map(|slot| slot.ledger.work);
+        self.workers().map(Worker::work_done).chain(team).sum()
     }
 
     /// Searches for a while: at the latest until `deadline`, and for about `most_work` on each
@@ -118,39 +146,124 @@ impl Schedule {
             .flatten()
             .flat_map(Worker::outboxes_mut)
             .for_each(Outbox::clear);
+        let is_stuck = self.context.is_full();
+        if !self.team.is_due(&self.context, is_stuck) {
+            return self.search(deadline, most_work);
+        }
+        match self.team.run(&self.context, is_stuck, deadline, most_work) {
+            Some(Answer::Count(count)) => self.finish_with(count),
+            Some(Answer::Family(family)) => {
+                self.finish_with(family.count().clone());
+                self.family = Some(family);
+            }
+            None => {}
+        }
+    }
+
+    fn finish_with(&mut self, found: Count) {
+        self.found = found;
+        self.start_over(Cubes::default());
+    }
+
+    /// A round of the complete search, and of the strategies on its threads.
+    fn search(&mut self, deadline: Option<Instant>, most_work: u64) {
         let settings = &self.context.settings;
-        let work_done = self.first_worker().searcher.ledger.work - self.work_at_start;
+        let work_done = self.search_ledger().work;
         let solo_work = match &self.unreduced {
+            // A strategy that is about to finish needs no symmetry, and one that leads has the
+            // threads.
+            Some(unreduced) if self.is_lead_within(3.0 * unreduced.cost(&self.context)) => u64::MAX,
             Some(unreduced) => unreduced.patience(&self.context),
-            None if settings.threads > 1 => settings.pace.wait(SOLO_WORK),
-            None => u64::MAX,
+            None if settings.threads == 1
+                || self.workers.len() == 1 && self.team.leader().is_some() =>
+            {
+                u64::MAX
+            }
+            None => settings.pace.wait(SOLO_WORK),
         };
-        let round = Round {
+        let until_review = self.team.until_review(work_done).max(1);
+        let mut round = Round {
             work: most_work,
-            search_work: u64::MAX,
+            search_work: until_review,
             deadline,
             outbox: self.outbox_size,
             delivery_work: 0,
         };
         if work_done < solo_work {
-            self.run_alone(Round {
-                search_work: solo_work - work_done,
-                ..round
-            });
+            round.search_work = until_review.min(solo_work - work_done);
+            self.run_alone(round);
         } else if let Some(unreduced) = self.unreduced.take() {
             let first = self.workers[0]
                 .as_mut()
                 .expect("the first worker is made with the search");
-            if let Some(cubes) = unreduced.start_over(&self.context, &mut first.searcher) {
+            if let Some((cubes, reduction)) =
+                unreduced.start_over(&self.context, &mut first.searcher)
+            {
                 self.start_over(cubes);
+                self.reduction = Some(reduction);
             }
         } else {
+            round.search_work = until_review.div_ceil(settings.threads as u64);
             self.run_together(round, work_done);
         }
         if self.workers().any(|worker| worker.is_exhausted) {
-            self.found = self.found();
-            self.start_over(Cubes::default());
+            self.finish_with(self.found());
         }
+        let search = self.search_ledger();
+        if self.team.until_review(search.work) == 0 && !self.is_finished() {
+            let share_left = self.remaining().share();
+            self.team
+                .review(&mut self.context, search, share_left, self.workers.len());
+        }
+    }
+
+    /// Whether a strategy leads that expects no more than this work, or is still making its plan.
+    fn is_lead_within(&self, work: f64) -> bool {
+        self.team
+            .leader()
+            .is_some_and(|leader| leader.work_left().unwrap_or(leader.ledger.work as f64) <= work)
+    }
+
+    /// The strategy that expects to finish first, if there is one and it can tell when.
+    pub fn lead(&self) -> Option<Lead> {
+        let leader = self.team.leader()?;
+        Some(Lead {
+            work_done: leader.ledger.work,
+            work_left: leader.work_left()?,
+        })
+    }
+
+    /// Whether compiling has filled the memory, with no strategy left to wait for.
+    pub fn is_full(&self) -> bool {
+        self.team.leader().is_none() && self.context.is_full()
+    }
+
+    /// Ends compiling. Returns the solutions so far, and the work that is left. `reduction` is that
+    /// of the cubes that it was given, and becomes that of those returned.
+    pub fn take_piece(&mut self, reduction: &mut Option<Reduction>) -> (Family, Cubes) {
+        if let Some(family) = self.family.take() {
+            return (*family, Cubes::default());
+        }
+        let mut cubes = Cubes::default();
+        for worker in self.workers.iter_mut().flatten() {
+            worker
+                .goal
+                .give_up(&mut worker.searcher, &self.context, &mut cubes);
+        }
+        cubes.extend(self.cubes.iter());
+        let reduction = reduction.get_or_insert_with(|| self.reduction.take().unwrap_or_default());
+        let mut compiled = self.context.compiled();
+        let mut diagram = std::mem::replace(&mut compiled.diagram, Diagram::new(0));
+        let root = reduction.expand(&mut diagram, &[], compiled.roots.iter().collect());
+        (Family::new(diagram, root), cubes)
+    }
+
+    /// The complete search's ledger, over all threads.
+    fn search_ledger(&self) -> Ledger {
+        let mut ledger = Ledger::default();
+        self.workers()
+            .for_each(|worker| ledger.absorb(worker.searcher.ledger));
+        ledger
     }
 
     fn run_alone(&mut self, round: Round) {
@@ -199,7 +312,9 @@ impl Schedule {
         // The system may refuse a thread again, so its work goes to those that it allows.
         for thread in refused {
             if let Some(worker) = &mut self.workers[thread] {
-                worker.searcher.path.give_up(&mut self.cubes);
+                worker
+                    .goal
+                    .give_up(&mut worker.searcher, context, &mut self.cubes);
             }
         }
     }
@@ -253,10 +368,16 @@ impl Schedule {
             .sorted()
             .into_iter()
             .map(|(_, solution)| solution);
+        let cubes = self.remaining();
+        let outlook = self.team.outlook(self.search_ledger().work, cubes.share());
+        let is_untouched = self.work() == 0 && self.context.origin.progress.is_none();
+        let origin =
+            (!cubes.is_empty() && !is_untouched).then(|| self.team.origin(&self.context, outlook));
         Position {
             found: self.found(),
             held: undelivered.chain(cheapest).collect(),
-            cubes: self.remaining(),
+            cubes,
+            origin: origin.flatten(),
         }
     }
 
@@ -264,6 +385,10 @@ impl Schedule {
         let mut counters = Counters::default();
         self.workers()
             .for_each(|worker| counters += worker.counters());
+        self.team
+            .slots
+            .iter()
+            .for_each(|slot| counters += slot.ledger.report());
         counters
     }
 

@@ -4,7 +4,7 @@
 //! while it has credit. That goes by work alone, so the order of slices on one thread is
 //! repeatable.
 
-use super::{METHODS, Method, Placement, Strategy, Turn, Verdict};
+use super::{Answer, METHODS, Method, Placement, Strategy, Turn, Verdict};
 use crate::runtime::Ledger;
 use crate::search::Context;
 use crate::search::goal::Outbox;
@@ -21,8 +21,11 @@ pub(super) struct Slot {
     method: &'static Method,
     stage: Stage,
     credit: f64,
+    /// The complete search's work that it has been credited for.
+    earned_for: u64,
     reserved: usize,
     pub ledger: Ledger,
+    pub answer: Option<Answer>,
 }
 
 impl Slot {
@@ -31,25 +34,75 @@ impl Slot {
             method,
             stage: Stage::Waiting,
             credit: 0.0,
+            earned_for: 0,
             reserved: 0,
+            answer: None,
             ledger: Ledger::default(),
         }
     }
 
-    /// A slot for each strategy that is allowed, can take the question, and runs on this thread.
-    pub fn all(context: &Context, thread: usize) -> Vec<Slot> {
+    /// The methods that are allowed, and can take the question.
+    fn methods(context: &Context) -> impl Iterator<Item = &'static Method> {
         let allowed = context.settings.techniques.strategies;
+        let takes_part = move |&(bit, method): &(usize, &Method)| {
+            allowed >> bit & 1 == 1 && (method.accepts)(context)
+        };
+        METHODS
+            .iter()
+            .enumerate()
+            .filter(takes_part)
+            .map(|(_, method)| method)
+    }
+
+    /// A slot for each strategy that runs on this thread.
+    pub fn all(context: &Context, thread: usize) -> Vec<Slot> {
         let mut threads = (0..context.settings.threads).cycle();
-        let mut slots = Vec::new();
-        for (bit, method) in METHODS.iter().enumerate() {
-            let takes_part = allowed >> bit & 1 == 1 && (method.accepts)(context);
-            if takes_part
-                && (method.placement == Placement::EachThread || threads.next() == Some(thread))
-            {
-                slots.push(Slot::new(method));
-            }
+        let is_here = |method: &&Method| match method.placement {
+            Placement::EachThread => true,
+            Placement::OneThread => threads.next() == Some(thread),
+            Placement::AllThreads => false,
+        };
+        Slot::methods(context)
+            .filter(is_here)
+            .map(Slot::new)
+            .collect()
+    }
+
+    /// A slot for each strategy that uses all the threads.
+    pub fn of_team(context: &Context) -> Vec<Slot> {
+        Slot::methods(context)
+            .filter(|method| method.placement == Placement::AllThreads)
+            .map(Slot::new)
+            .collect()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, Stage::Waiting)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Ended)
+    }
+
+    fn strategy(&self) -> Option<&dyn Strategy> {
+        match &self.stage {
+            Stage::Running(strategy) => Some(&**strategy),
+            _ => None,
         }
-        slots
+    }
+
+    /// Whether it claims as much work as the complete search, or more.
+    pub fn is_leading(&self) -> bool {
+        self.strategy()
+            .is_some_and(|strategy| strategy.share() >= 1.0)
+    }
+
+    pub fn work_left(&self) -> Option<f64> {
+        self.strategy()?.work_left()
+    }
+
+    pub fn save(&self) -> Option<Vec<u8>> {
+        self.strategy()?.save()
     }
 
     /// The one that should have the next slice, if the complete search, with this ledger, should
@@ -75,10 +128,8 @@ impl Slot {
 
     /// Credits it for some work of the complete search. Until it starts, it saves up in full.
     pub fn earn(&mut self, work: u64) {
-        let share = match &self.stage {
-            Stage::Running(strategy) => strategy.share(),
-            _ => 1.0,
-        };
+        let share = self.strategy().map_or(1.0, Strategy::share);
+        self.earned_for += work;
         self.credit += work as f64 * share;
     }
 
@@ -97,8 +148,15 @@ impl Slot {
             ledger: &mut ledger,
             outbox,
             reserved,
+            answer: &mut self.answer,
         });
         self.credit -= ledger.work.max(1) as f64;
+        if self.method.placement == Placement::AllThreads && !self.is_leading() {
+            // What it saved up or earned as a leader was on another forecast.
+            self.credit = self
+                .credit
+                .min(self.strategy().map_or(0.0, Strategy::share) * self.earned_for as f64);
+        }
         context.charge(ledger.work, ledger.nodes);
         self.ledger.absorb(ledger);
         if verdict != Verdict::Undecided {

@@ -88,6 +88,7 @@ impl Worker {
                 || self.searcher.ledger.work >= search_end
                 || waiting >= round.outbox
                 || waiting > 0 && work >= round.delivery_work
+                || context.is_full()
                 || context.check_limits().is_err()
                 || round
                     .deadline

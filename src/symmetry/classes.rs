@@ -16,6 +16,8 @@ use crate::tuning::SYMMETRY_CANDIDATES;
 pub(crate) struct Classes {
     /// The first option and the size of each class.
     pub classes: Vec<(usize, u64)>,
+    /// Automorphisms that make just these classes: per option, its image.
+    pub generators: Vec<Vec<u32>>,
 }
 
 impl Classes {
@@ -64,6 +66,7 @@ impl Classes {
     fn prove(graph: &mut Graph, marks: &Marks, item: usize) -> Classes {
         let options = Vec::from_iter(graph.neighbors(item));
         let mut orbits = Orbits::new(graph.option_count);
+        let mut generators = Vec::new();
         let mut firsts = HashMap::new();
         for &option in &options {
             let first = *firsts.entry(marks[option]).or_insert(option);
@@ -76,10 +79,17 @@ impl Classes {
             let found = sides.and_then(|(from, to)| graph.automorphism(from, to));
             if let Some(mapping) = found.filter(|mapping| mapping[item] == item) {
                 orbits.join(options.iter().copied(), |option| mapping[option]);
+                generators.push(
+                    mapping[..graph.option_count]
+                        .iter()
+                        .map(|&image| image as u32)
+                        .collect(),
+                );
             }
         }
         Classes {
             classes: orbits.classes(options),
+            generators,
         }
     }
 }

@@ -13,7 +13,8 @@ use crate::model::{Bounds, Problem, UNCOLORED};
 /// What a vertex stands for. An automorphism keeps that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Vertex {
-    Option,
+    /// With its cost, if that is to be kept.
+    Option(i64),
     Primary(Bounds),
     Secondary,
     Color,
@@ -46,7 +47,13 @@ pub(super) fn variety(marks: impl Iterator<Item = u64>) -> usize {
 
 impl Graph {
     /// The graph of the `live` options once those `taken` have used their items.
-    pub fn new(problem: &Problem, live: &[u32], taken: &[u32], budget: i64) -> Graph {
+    pub fn new(
+        problem: &Problem,
+        live: &[u32],
+        taken: &[u32],
+        keeps_costs: bool,
+        budget: i64,
+    ) -> Graph {
         let mut bounds = problem.bounds.clone();
         for &item in taken.iter().flat_map(|&option| problem.primaries(option)) {
             bounds[item as usize] = bounds[item as usize].after(1);
@@ -71,7 +78,16 @@ impl Graph {
         );
         let mut graph = Graph {
             option_count: live.len(),
-            kinds: vec![Vertex::Option; live.len()],
+            kinds: live
+                .iter()
+                .map(|&option| {
+                    Vertex::Option(if keeps_costs {
+                        problem.costs[option as usize]
+                    } else {
+                        0
+                    })
+                })
+                .collect(),
             neighbors,
             edges: 0,
             budget,

@@ -24,6 +24,7 @@ pub struct Case {
     exact: bool,
     /// Each option is repeated this many times, with its items and colors rotated.
     turns: usize,
+    has_costs: bool,
 }
 
 /// Options of one to three neighboring items. Half the cases have multiplicities, on this
@@ -51,6 +52,7 @@ fn narrow(
                 bounded,
                 exact: false,
                 turns: 1,
+                has_costs: true,
             },
         )
 }
@@ -84,6 +86,7 @@ pub fn wide() -> impl Strategy<Value = Case> {
             bounded,
             exact: true,
             turns: 1,
+            has_costs: true,
         })
 }
 
@@ -103,6 +106,14 @@ pub fn any_case() -> impl Strategy<Value = Case> {
 }
 
 impl Case {
+    /// Random costs would spoil any symmetry that has to keep them.
+    pub fn without_costs(self) -> Case {
+        Case {
+            has_costs: false,
+            ..self
+        }
+    }
+
     /// The model, with costs from -20 to 50.
     pub fn model(&self) -> Model<()> {
         let mut random = fastrand::Rng::with_seed(self.seed);
@@ -165,7 +176,11 @@ impl Case {
                 }
             };
             for _ in 0..self.turns {
-                builder.option_with_cost((), &entries, random.i64(-20..=50));
+                builder.option_with_cost(
+                    (),
+                    &entries,
+                    random.i64(-20..=50) * i64::from(self.has_costs),
+                );
                 entries = entries.iter().map(turn).collect();
             }
         }

@@ -13,6 +13,7 @@ pub const HASTY: Pace = Pace {
     leaf_nodes: 40,
     restart_unit: 1,
     largest_outbox: 1,
+    threaded_batch: 4,
 };
 
 /// No technique, each alone, all, or any mixture. Most are used at a fixed share of the nodes.
@@ -24,7 +25,7 @@ fn techniques() -> impl Strategy<Value = Techniques> {
         Just(u8::MAX),
         any::<u8>()
     ];
-    let strategies = prop_oneof![Just(u32::MAX), any::<u32>()];
+    let strategies = prop_oneof![Just(u32::MAX), any::<u32>(), any::<u32>()];
     (allowed, strategies, prop::bool::weighted(0.15)).prop_map(|(bits, strategies, is_tuned)| {
         let is_on = |bit: u8| bits >> bit & 1 == 1;
         let policy = |bit, percent| match is_on(bit) {
@@ -39,7 +40,7 @@ fn techniques() -> impl Strategy<Value = Techniques> {
             leaf: policy(3, 20),
             memo: policy(4, 75),
             earliest: policy(4, 25),
-            products: policy(5, 33),
+            products: policy(5, 50),
             strategies: if is_on(6) { strategies } else { 0 },
             symmetry: is_on(7),
         }

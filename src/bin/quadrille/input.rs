@@ -95,7 +95,7 @@ impl Input {
             Some(path) => reader.read_path(path),
             None => reader.read(std::io::stdin().lock()),
         };
-        let file = file.map_err(|error| Failure::bad_input(format_args!("{title}: {error}")))?;
+        let file = file.map_err(|error| Failure::at(&title, error))?;
         show_warnings(&title, file.warnings());
         Ok(file)
     }

@@ -20,8 +20,8 @@ mod text;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    convert, count, estimate, explain, merge, minimize, sample, solve, split, sudoku, tile, unique,
-    work,
+    convert, count, estimate, explain, forced, merge, minimize, sample, solve, split, sudoku, tile,
+    unique, work,
 };
 use exit::{Outcome, Status};
 
@@ -48,6 +48,7 @@ enum Command {
     Count(count::Count),
     Solve(solve::Solve),
     Unique(unique::Unique),
+    Forced(forced::Forced),
     Minimize(minimize::Minimize),
     Sample(sample::Sample),
     Estimate(estimate::Estimate),
@@ -83,6 +84,7 @@ fn main() {
         Command::Count(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Unique(command) => command.run(),
+        Command::Forced(command) => command.run(),
         Command::Minimize(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Estimate(command) => command.run(),

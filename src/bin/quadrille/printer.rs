@@ -61,7 +61,16 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// The option at a position, as the file wrote it and safe for a terminal.
+pub fn text_at(file: &ModelFile, position: usize) -> std::borrow::Cow<'_, str> {
+    let option = file.option_at(position);
+    text::plain(
+        option.map_or("(left out: it has no primary item)", |option| {
+            file.text(option)
+        }),
+    )
+}
+
 fn line_at(file: &ModelFile, position: usize) -> Box<str> {
-    let option = file.option_at(position).expect("it is in a solution");
-    format!("{}\n", text::plain(file.text(option))).into()
+    format!("{}\n", text_at(file, position)).into()
 }

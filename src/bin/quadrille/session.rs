@@ -69,11 +69,6 @@ impl Search {
             is_protected: false,
         }
     }
-
-    /// The same as `begin`: a stop ends a wait for input too.
-    pub fn begin_unguarded(self) -> Session {
-        self.begin()
-    }
 }
 
 impl Session {

@@ -12,8 +12,13 @@ impl Goal for Counting {
     fn solved(&mut self, _context: &Context, _taken: &[u32]) {}
 
     #[inline]
-    fn may_store(&self, _count: &Count) -> bool {
-        true
+    fn memo_entry(
+        &mut self,
+        _context: &Context,
+        count: &Count,
+        _since_key: &[u32],
+    ) -> Option<Count> {
+        Some(count.clone())
     }
 
     #[inline]

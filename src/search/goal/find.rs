@@ -15,8 +15,13 @@ impl Goal for Finding {
     }
 
     #[inline]
-    fn may_store(&self, count: &Count) -> bool {
-        count.is_zero()
+    fn memo_entry(
+        &mut self,
+        _context: &Context,
+        count: &Count,
+        _since_key: &[u32],
+    ) -> Option<Count> {
+        count.is_zero().then_some(Count::ZERO)
     }
 
     #[inline]
@@ -26,6 +31,7 @@ impl Goal for Finding {
 
     fn leaf_solved(
         &mut self,
+        _context: &Context,
         engine: &impl Engine,
         count: usize,
         taken: &[u32],

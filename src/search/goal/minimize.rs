@@ -21,8 +21,13 @@ impl Goal for Minimizing {
             .offer(&context.problem, taken.iter().copied());
     }
 
-    fn may_store(&self, _count: &Count) -> bool {
-        false
+    fn memo_entry(
+        &mut self,
+        _context: &Context,
+        _count: &Count,
+        _since_key: &[u32],
+    ) -> Option<Count> {
+        None
     }
 
     fn leaf_use(&self, _taken: &[u32]) -> LeafUse {

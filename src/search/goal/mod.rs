@@ -1,6 +1,7 @@
 //! What differs from one question to another. The depth-first loop is compiled once for each goal.
 
 mod bound;
+mod compile;
 mod count;
 mod find;
 mod incumbents;
@@ -8,6 +9,7 @@ mod minimize;
 mod outbox;
 mod visit;
 
+pub(crate) use compile::{Compiled, Compiling};
 pub(crate) use count::Counting;
 pub(crate) use find::Finding;
 pub(crate) use incumbents::Incumbents;
@@ -15,11 +17,11 @@ pub(crate) use minimize::Minimizing;
 pub(crate) use outbox::Outbox;
 pub(crate) use visit::Visiting;
 
-use super::path::Path;
+use super::path::{Kind, Path};
 use super::{Context, Question, Searcher, Slice};
 use crate::count::Count;
 use crate::engine::{Branch, Engine, Move, Status};
-use crate::runtime::Ledger;
+use crate::runtime::{Cubes, Ledger};
 
 /// What a goal wants of a leaf.
 pub(crate) enum LeafUse {
@@ -34,14 +36,21 @@ pub(crate) trait Goal {
     /// The options taken are a solution.
     fn solved(&mut self, context: &Context, taken: &[u32]);
 
-    /// Whether a subtree with this count may be stored, and then passed over when it recurs.
-    fn may_store(&self, count: &Count) -> bool;
+    /// What the memo should hold for the subtree just finished, if it may be passed over when it
+    /// recurs. `since_key` are the options that were taken after its key was made.
+    fn memo_entry(&mut self, context: &Context, count: &Count, since_key: &[u32]) -> Option<Count>;
+
+    /// The count of a node for which the memo has this entry.
+    fn recalled(&mut self, _context: &Context, entry: Count) -> Count {
+        entry
+    }
 
     fn leaf_use(&self, taken: &[u32]) -> LeafUse;
 
     /// The engine's leaf has this many solutions, and has listed them if that was asked.
     fn leaf_solved(
         &mut self,
+        _context: &Context,
         _engine: &impl Engine,
         _count: usize,
         _taken: &[u32],
@@ -80,6 +89,12 @@ pub(crate) trait Goal {
         }
     }
 
+    // For a goal that keeps the shape of the tree. The path is still at the node that has finished.
+    fn cube_entered(&mut self) {}
+    fn child_finished(&mut self, _context: &Context, _path: &Path) {}
+    fn frame_finished(&mut self, _context: &Context, _depth: usize, _kind: Kind) {}
+    fn cube_finished(&mut self, _context: &Context, _path: &Path) {}
+
     /// The size of the solutions that wait for delivery.
     fn waiting(&self) -> usize {
         0
@@ -93,6 +108,7 @@ pub(crate) enum AnyGoal {
     Visit(Visiting),
     Find(Finding),
     Minimize(Box<Minimizing>),
+    Compile(Compiling),
 }
 
 impl AnyGoal {
@@ -102,6 +118,7 @@ impl AnyGoal {
             Question::Visit => AnyGoal::Visit(Visiting::default()),
             Question::Find => AnyGoal::Find(Finding::default()),
             Question::Minimize(_) => AnyGoal::Minimize(Box::default()),
+            Question::Compile { .. } => AnyGoal::Compile(Compiling::default()),
         }
     }
 
@@ -127,8 +144,22 @@ impl AnyGoal {
             AnyGoal::Count(goal) => pursue(goal, searcher, context, slice),
             AnyGoal::Visit(goal) => pursue(goal, searcher, context, slice),
             AnyGoal::Find(goal) => pursue(goal, searcher, context, slice),
+            AnyGoal::Compile(goal) => pursue(goal, searcher, context, slice),
             AnyGoal::Minimize(goal) => pursue(&mut **goal, searcher, context, slice),
         }
+    }
+
+    /// Gives all the work that a searcher has left to `cubes`, and keeps what it has found.
+    pub fn give_up(
+        &mut self,
+        searcher: &mut Searcher<impl Engine>,
+        context: &Context,
+        cubes: &mut Cubes,
+    ) {
+        if let AnyGoal::Compile(goal) = self {
+            goal.wrap_up(context, &searcher.path);
+        }
+        searcher.path.give_up(cubes);
     }
 
     pub fn outbox(&self) -> Option<&Outbox> {

@@ -21,8 +21,13 @@ impl Goal for Visiting {
 
     /// Only a subtree that has no solution can be passed over.
     #[inline]
-    fn may_store(&self, count: &Count) -> bool {
-        count.is_zero()
+    fn memo_entry(
+        &mut self,
+        _context: &Context,
+        count: &Count,
+        _since_key: &[u32],
+    ) -> Option<Count> {
+        count.is_zero().then_some(Count::ZERO)
     }
 
     /// Each of a leaf's solutions repeats the whole path.
@@ -37,6 +42,7 @@ impl Goal for Visiting {
     #[inline]
     fn leaf_solved(
         &mut self,
+        _context: &Context,
         engine: &impl Engine,
         count: usize,
         taken: &[u32],

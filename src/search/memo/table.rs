@@ -13,9 +13,8 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
-use num_bigint::BigUint;
-
 use crate::count::Count;
+use crate::diagram::limbs;
 use crate::runtime::threads::lock;
 use crate::tuning::{LAYER_WORTH, LEAST_SHARD_BYTES, MOST_LAYER_POWERS, MOST_SHARDS};
 
@@ -105,19 +104,8 @@ impl Table {
         let (shard, tag) = self.shard_of(key);
         let position = shard.find(key, tag)?;
         let header = Header::unpack(shard.arena[position]);
-        Some(
-            match shard.arena[position + 1 + key.len()..position + header.record_words()] {
-                [] => Count::ZERO,
-                [low] => low.into(),
-                [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
-                ref digits => Count::from_big(BigUint::new(
-                    digits
-                        .iter()
-                        .flat_map(|&d| [d as u32, (d >> 32) as u32])
-                        .collect(),
-                )),
-            },
-        )
+        let digits = position + 1 + key.len()..position + header.record_words();
+        Some(limbs::to_count(&shard.arena[digits]))
     }
 
     /// Records a count of some [`worth`].

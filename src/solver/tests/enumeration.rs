@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 
-use crate::testing::{Case, Instance, chain, check, settings, symmetric, tiny, wide};
+use crate::search::Settings;
+use crate::testing::{Case, HASTY, Instance, chain, check, settings, symmetric, tiny, wide};
 
 use crate::model::Solution;
 use crate::runtime::Counters;
@@ -73,4 +74,28 @@ fn wide_frames_repacking_and_shared_work_keep_the_solutions_of_brute_force() {
         "{reached:?}"
     );
     assert!(reached.leaves > 300 && reached.donations > 0, "{reached:?}");
+}
+
+#[test]
+fn a_sweep_that_outgrows_its_memory_hands_over() {
+    let reached = check(
+        400,
+        (chain(), settings(), 0..1500usize),
+        |(case, mut settings, memory)| {
+            settings.techniques.strategies = u32::MAX;
+            let instance = Instance::new(&case);
+            let mut solver = instance.solver(Settings {
+                memory,
+                handoff: 0,
+                pace: HASTY,
+                ..settings
+            });
+            assert_eq!(solver.count().unwrap(), instance.solutions().len() as u64);
+            solver.statistics().counters
+        },
+    );
+    assert!(
+        reached.sweeps > 10 && reached.sweep_overflows > 10,
+        "{reached:?}"
+    );
 }

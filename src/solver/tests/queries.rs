@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use crate::testing::{Instance, any_case, chain, check, settings, tiny};
+use crate::testing::{Instance, any_case, chain, check, settings, symmetric, tiny};
 
 use crate::model::Solution;
 use crate::runtime::{Counters, Limits};
@@ -80,8 +80,8 @@ fn the_cheapest_are_those_of_brute_force() {
 #[test]
 fn samples_are_uniform_over_the_solutions_of_brute_force() {
     let reached = check(
-        150,
-        (prop_oneof![tiny(), chain()], settings()),
+        250,
+        (prop_oneof![tiny(), chain(), symmetric()], settings()),
         |(case, settings)| {
             let instance = Instance::new(&case);
             let all = instance.solutions();
@@ -114,7 +114,10 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
             samples.statistics().counters
         },
     );
-    assert!(reached.memo_hits > 50, "{reached:?}");
+    assert!(
+        reached.memo_hits > 50 && reached.symmetries > 5 && reached.sweeps > 5,
+        "{reached:?}"
+    );
 }
 
 #[test]

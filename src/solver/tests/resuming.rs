@@ -84,7 +84,10 @@ fn a_count_survives_stops_and_splits() {
         counters
     });
     assert!(
-        reached.memo_hits > 50 && reached.products > 10 && reached.symmetries > 10,
+        reached.memo_hits > 50
+            && reached.products > 10
+            && reached.symmetries > 10
+            && reached.sweeps > 10,
         "{reached:?}"
     );
 }

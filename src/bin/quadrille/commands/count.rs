@@ -2,6 +2,7 @@ use clap::Args;
 use quadrille::Solver;
 use serde::Serialize;
 
+use super::breakdown::By;
 use super::keep;
 use crate::console;
 use crate::exit::{Outcome, Status};
@@ -13,9 +14,13 @@ use crate::session::Search;
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   quadrille count model.dlx
+  quadrille count model.dlx --by option
   quadrille count model.dlx --checkpoint state.json --time-limit 3600")]
 pub struct Count {
-    /// Print one object, whose "count" is a string
+    /// Also print how many solutions hold each option, or have each size or cost
+    #[arg(long, value_enum, value_name = "KEY", conflicts_with = "checkpoint")]
+    by: Option<By>,
+    /// Print one object, whose "count" is a string, as is each count in "by"
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -30,6 +35,9 @@ impl Count {
     pub fn run(self) -> Outcome {
         let file = keep(self.query.input.read()?);
         let solver = self.query.solver(file)?;
+        if let Some(by) = self.by {
+            return by.print(file, solver, &self.search.begin(), self.json);
+        }
         let resume = self.saving.load()?;
         let session = self.search.begin();
         let count = self.saving.ask(&session, solver, resume, Solver::count)??;

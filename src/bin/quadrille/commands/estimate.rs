@@ -41,6 +41,7 @@ struct Line<'a> {
     probes: usize,
     seconds: Number,
     solutions: Number,
+    sweeps: bool,
 }
 
 #[derive(Serialize)]
@@ -74,6 +75,7 @@ impl Estimate {
                 probes: estimate.probes(),
                 seconds: estimate.seconds().into(),
                 solutions: estimate.solutions().into(),
+                sweeps: estimate.sweeps(),
             })?;
         } else {
             console::print_line(describe(&estimate))?;
@@ -99,7 +101,10 @@ fn describe(estimate: &quadrille::Estimate) -> String {
         text += &format!(" (about {})", HumanDuration(time));
     }
     if estimate.memo_helps() {
-        text += " at most: the memo helps here, so it may be far less";
+        text += " at most: the memo helps here, so the time cannot be predicted";
+    }
+    if estimate.sweeps() {
+        text += ", by the frontier sweep";
     }
     text + &format!("\nprobes:    {}", estimate.probes())
 }

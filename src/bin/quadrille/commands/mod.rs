@@ -1,9 +1,11 @@
 //! The subcommands.
 
+mod breakdown;
 pub mod convert;
 pub mod count;
 pub mod estimate;
 pub mod explain;
+pub mod forced;
 pub mod merge;
 pub mod minimize;
 pub mod sample;

@@ -17,6 +17,10 @@ const MOST_BYTES: usize = 32 << 20;
 /// The root's tag starts within this many bytes.
 const PROLOG_BYTES: u64 = 4096;
 
+fn decode(bytes: &[u8]) -> io::Result<String> {
+    io::read_to_string(crate::text::stream(bytes))
+}
+
 /// Reads enough into `bytes` to tell whether the input is such a file, and if so all of it.
 pub(super) fn sniff(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
     // No puzzle is shorter, so this never keeps one waiting.
@@ -24,7 +28,7 @@ pub(super) fn sniff(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bo
     if bytes.contains(&b'<') {
         input.take(PROLOG_BYTES).read_to_end(bytes)?;
     }
-    let (start, ..) = encoding_rs::UTF_8.decode(bytes);
+    let start = decode(bytes)?;
     let is_xml = start.trim_start().starts_with('<') && start.contains("<opensudoku");
     if is_xml {
         input.take(MOST_BYTES as u64).read_to_end(bytes)?;
@@ -38,7 +42,7 @@ pub(super) fn read(bytes: &[u8], mut take: impl FnMut(usize, Line)) -> Result<()
         let why = format!("an XML file may have up to {} MiB", MOST_BYTES >> 20);
         return Err(PuzzleError::at(1, why));
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = decode(bytes).map_err(|error| PuzzleError::at(1, error.to_string()))?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let xml = text.trim_start();
     let first_line = 1 + text[..text.len() - xml.len()].matches('\n').count();

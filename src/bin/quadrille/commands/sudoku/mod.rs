@@ -65,18 +65,12 @@ impl Sudoku {
         let path = input::named_file(&self.file);
         let title = input::title(path);
         let file = path.map(File::open).transpose();
-        let file = file.map_err(|error| Failure::bad_input(format_args!("{title}: {error}")))?;
+        let file = file.map_err(|error| Failure::at(&title, error))?;
         let metadata = file.as_ref().and_then(|file| file.metadata().ok());
         let bytes = metadata
             .filter(|data| data.is_file())
             .map(|data| data.len());
-        // A thread that waits for input cannot look at a flag, so then a signal must keep its usual
-        // effect.
-        let session = if bytes.is_some() || self.generate.is_some() {
-            self.search.begin()
-        } else {
-            self.search.begin_unguarded()
-        };
+        let session = self.search.begin();
         let job = Job::new(session, self.boxes, self.alphabet, self.json);
         let solving = Solving {
             job: &job,

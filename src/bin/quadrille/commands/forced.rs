@@ -1,0 +1,58 @@
+use clap::Args;
+use quadrille::Solver;
+use serde::Serialize;
+
+use super::keep;
+use crate::exit::{Failure, Outcome, Status};
+use crate::input::Query;
+use crate::session::Search;
+use crate::{console, printer};
+
+/// Print the options that are in every solution, and those in none
+///
+/// Each line has `always` or `never`, the option's position in the file from 0, and its text.
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  quadrille forced model.dlx --require 3")]
+pub struct Forced {
+    /// Print one object, with "always" and "never": lists of positions in the file from 0
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    query: Query,
+    #[command(flatten)]
+    search: Search,
+}
+
+#[derive(Serialize)]
+struct Line {
+    always: Vec<usize>,
+    never: Vec<usize>,
+}
+
+impl Forced {
+    pub fn run(self) -> Outcome {
+        let file = keep(self.query.input.read()?);
+        let solver = self.query.solver(file)?;
+        let forced = self.search.begin().ask(solver, Solver::forced)?;
+        let forced = forced.ok_or_else(Failure::no_solution)?;
+        let always = printer::positions(file, forced.always());
+        let mut never = printer::positions(file, forced.never());
+        never.extend(
+            (0..file.position_count()).filter(|&position| file.option_at(position).is_none()),
+        );
+        never.sort_unstable();
+        if self.json {
+            console::print_json(&Line { always, never })?;
+            return Ok(Status::Finished);
+        }
+        for (word, positions) in [("always", always), ("never", never)] {
+            for position in positions {
+                console::print_line(format_args!(
+                    "{word} {position}: {}",
+                    printer::text_at(file, position)
+                ))?;
+            }
+        }
+        Ok(Status::Finished)
+    }
+}

@@ -1,0 +1,128 @@
+//! The steps of a sweep, in a line or a tree, and how wide its front is likely to be at each.
+//!
+//! A step decides some options of which at most one can be taken. They come from an order of the
+//! primary items: each in turn gets those of its options that no earlier item has got.
+
+use super::residue::Residue;
+
+/// Primary items in the order of a depth-first walk of a forest, each with its parent's position.
+/// Items that share an option or a secondary item must lie on one path from a root.
+pub(super) type ItemForest = Vec<(u32, Option<u32>)>;
+
+/// The forest that is one path.
+pub(super) fn line(order: impl IntoIterator<Item = u32>) -> ItemForest {
+    (0u32..)
+        .zip(order)
+        .map(|(position, item)| (item, position.checked_sub(1)))
+        .collect()
+}
+
+#[derive(Debug)]
+pub(super) struct Route {
+    pub forest: ItemForest,
+    /// The options of all steps, end to end. Per step, and one more: where its own start.
+    options: Vec<u32>,
+    starts: Vec<u32>,
+    /// Per step.
+    pub parents: Vec<Option<u32>>,
+    /// Per step: about how many bits a state has on coming to it.
+    pub entropies: Vec<f32>,
+    /// Per primary item: whether it got any option.
+    pub is_pivot: Vec<bool>,
+}
+
+impl Route {
+    pub fn new(residue: &Residue, forest: ItemForest) -> Route {
+        let mut route = Route {
+            forest: Vec::new(),
+            options: Vec::with_capacity(residue.live_count),
+            starts: vec![0],
+            parents: Vec::new(),
+            entropies: Vec::new(),
+            is_pivot: vec![false; residue.primary_count()],
+        };
+        let mut is_placed = vec![false; residue.problem.option_count()];
+        // Per position in the forest: the last step on the way to it and through it.
+        let mut last_steps: Vec<Option<u32>> = Vec::with_capacity(forest.len());
+        for &(item, parent) in &forest {
+            let mut last = parent.and_then(|parent| last_steps[parent as usize]);
+            let first = route.options.len();
+            let holders = residue.holders[item as usize].iter();
+            route.options.extend(
+                holders
+                    .filter(|&&option| !std::mem::replace(&mut is_placed[option as usize], true)),
+            );
+            let count = route.options.len() - first;
+            let size = if residue.bounds[item as usize].upper == 1 {
+                count.max(1)
+            } else {
+                1
+            };
+            for end in (size..=count).step_by(size) {
+                route.starts.push((first + end) as u32);
+                route.parents.push(last.replace(route.parents.len() as u32));
+            }
+            route.is_pivot[item as usize] = count > 0;
+            last_steps.push(last);
+        }
+        debug_assert_eq!(route.options.len(), residue.live_count);
+        route.forest = forest;
+        route.entropies = route.reckon_entropies(residue);
+        route
+    }
+
+    pub fn len(&self) -> usize {
+        self.parents.len()
+    }
+
+    pub fn options(&self, step: usize) -> &[u32] {
+        &self.options[self.starts[step] as usize..self.starts[step + 1] as usize]
+    }
+
+    /// An item adds to the steps on the path between two that hold it. So its entropy goes on the
+    /// lower and comes off the upper, and each step gets the sum over its subtree.
+    fn reckon_entropies(&self, residue: &Residue) -> Vec<f32> {
+        let mut sums = vec![0f64; self.len()];
+        // Per item: the last step that held it, and how many of its options are decided.
+        let mut seen = vec![(0, 0); residue.holders.len()];
+        for step in 0..self.len() {
+            for item in self
+                .options(step)
+                .iter()
+                .flat_map(|&option| residue.items(option))
+            {
+                let (last, decided) = seen[item];
+                if decided > 0 && last != step {
+                    let entropy = f64::from(residue.entropy(item, decided));
+                    sums[step] += entropy;
+                    sums[last] -= entropy;
+                }
+                seen[item] = (step, decided + 1);
+            }
+        }
+        for step in (0..self.len()).rev() {
+            if let Some(parent) = self.parents[step] {
+                sums[parent as usize] += sums[step];
+            }
+        }
+        sums.into_iter().map(|sum| sum.max(0.0) as f32).collect()
+    }
+
+    /// The work of the steps from `first` on, if a front has `slope` bits' worth of states to each
+    /// bit of its entropy.
+    pub fn work_from(&self, first: usize, slope: f64) -> f64 {
+        self.work_between(first, self.len(), slope)
+    }
+
+    pub fn work_between(&self, first: usize, end: usize, slope: f64) -> f64 {
+        let states = |step: usize| (slope * f64::from(self.entropies[step])).min(300.0).exp2();
+        (first..end)
+            .map(|step| states(step) * self.state_work(step))
+            .sum()
+    }
+
+    /// About the work to take one state through a step.
+    pub fn state_work(&self, step: usize) -> f64 {
+        60.0 + 4.0 * self.options(step).len() as f64
+    }
+}
