@@ -99,24 +99,36 @@ impl Leaf {
 
     /// Counts the solutions, and keeps them if it is to list some. Gives up at the limits.
     pub fn search(&mut self, cpu: Cpu, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
-        macro_rules! by_size {
-            ($($quads:literal)*) => {
-                match (self.root.items.div_ceil(4), limits.listed.is_some()) {
-                    $((..=$quads, false) => dispatch!(cpu, |isa| self.run::<$quads, false>(isa, limits, ledger)),
-                    (..=$quads, true) => dispatch!(cpu, |isa| self.run::<$quads, true>(isa, limits, ledger)),)*
-                    _ => None,
-                }
-            };
-        }
         self.stack.resize(STACK, Open::default());
         self.solutions.clear();
-        by_size!(2 3 4 5 6 8 12 16)
+        match limits.listed {
+            Some(_) => self.run_on::<true>(cpu, limits, ledger),
+            None => self.run_on::<false>(cpu, limits, ledger),
+        }
     }
 
     /// A solution that the last search kept, as options of the base.
     #[inline]
     pub fn solution(&self, index: usize) -> impl Iterator<Item = usize> {
         bits::members([self.solutions[index]]).map(|option| self.origins[option] as usize)
+    }
+
+    /// Runs the narrowest instance that holds all the items.
+    fn run_on<const LIST: bool>(
+        &mut self,
+        cpu: Cpu,
+        limits: LeafLimits,
+        ledger: &mut Ledger,
+    ) -> Option<u64> {
+        let quads = self.root.items.div_ceil(4);
+        dispatch!(
+            cpu,
+            match quads {
+                0..=2 => 2, 3 => 3, 4 => 4, 5 => 5, 6 => 6, 7..=8 => 8, 9..=12 => 12, _ => 16
+            }
+            or fallback { 0..=4 => 4, 5..=8 => 8, _ => 16 },
+            |isa, QUADS| self.run::<QUADS, LIST>(isa, limits, ledger)
+        )
     }
 
     /// `QUADS` groups of four columns hold all the items.

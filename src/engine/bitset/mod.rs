@@ -59,23 +59,20 @@ pub(crate) struct Bitset {
 
 /// Evaluates `$body` on the top level, in a copy compiled for the processor and the level's width.
 macro_rules! at_top {
-    ($engine:expr, $taken:expr, $ledger:expr, |$kernel:ident| $body:expr) => {
-        at_top!([1, 2, 3, 4, 8, 12, 16], $engine, $taken, $ledger, |$kernel| $body)
-    };
-    ([$($width:literal),*], $engine:expr, $taken:expr, $ledger:expr, |$kernel:ident| $body:expr) => {
-        match $engine.levels[$engine.depth].live.len() {
-            $($width => at_top!($width, $engine, $taken, $ledger, |$kernel| $body),)*
-            _ => at_top!(0, $engine, $taken, $ledger, |$kernel| $body),
-        }
-    };
-    ($width:literal, $engine:expr, $taken:expr, $ledger:expr, |$kernel:ident| $body:expr) => {
-        dispatch!($engine.cpu, |isa| {
-            let mut $kernel = $engine.kernel::<_, $width>(isa, $taken, $ledger);
-            let result = $body;
-            $kernel.ledger.work += $kernel.view.work;
-            result
-        })
-    };
+    ($engine:expr, $taken:expr, $ledger:expr, |$kernel:ident| $body:expr) => {{
+        let width = $engine.levels[$engine.depth].live.len();
+        dispatch!(
+            $engine.cpu,
+            match width { 1 => 1, 2 => 2, 3 => 3, 4 => 4, 8 => 8, 12 => 12, 16 => 16, _ => 0 }
+            or fallback { 1 => 1, 2 => 2, 3 => 3, _ => 0 },
+            |isa, WIDTH| {
+                let mut $kernel = $engine.kernel::<_, WIDTH>(isa, $taken, $ledger);
+                let result = $body;
+                $kernel.book_work();
+                result
+            }
+        )
+    }};
 }
 
 impl Bitset {
@@ -315,14 +312,20 @@ impl Engine for Bitset {
     /// It gives one component or several, and no more than half of the live options.
     fn find_component(&mut self, moves: &mut Vec<Move>, ledger: &mut Ledger) {
         let none_taken = &mut Vec::new();
-        at_top!(0, self, none_taken, ledger, |kernel| kernel
-            .find_component(moves));
+        dispatch!(self.cpu, |isa| {
+            let mut kernel = self.kernel(isa, none_taken, ledger);
+            kernel.find_component(moves);
+            kernel.book_work();
+        });
     }
 
     fn focus(&mut self, component: &[Move], factor: Factor, ledger: &mut Ledger) -> Status {
         let none_taken = &mut Vec::new();
-        at_top!(0, self, none_taken, ledger, |kernel| kernel
-            .focus(component, factor));
+        dispatch!(self.cpu, |isa| {
+            let mut kernel = self.kernel(isa, none_taken, ledger);
+            kernel.focus(component, factor);
+            kernel.book_work();
+        });
         Status::Open
     }
 }

@@ -36,11 +36,17 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         }
     }
 
+    /// Ends its use, and books the work that it did.
+    #[inline(always)]
+    pub fn book_work(self) {
+        self.ledger.work += self.view.work;
+    }
+
     #[inline(always)]
     pub fn apply(&mut self, moves: &[Move]) -> Status {
         self.view.work += 120 + self.level.surpluses.len() as u64 / 12;
         self.ledger.counters.wide_nodes += u64::from(self.width() > BLOCK);
-        self.ledger.counters.widest_nodes += u64::from(WIDTH == 0);
+        self.ledger.counters.widest_nodes += u64::from(self.width() > 4 * BLOCK);
         self.mark_counted();
         for &Move { choice, place } in moves {
             let option = place as usize;

@@ -18,53 +18,86 @@ pub(super) use portable::Portable;
 /// present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cpu {
+    /// For processors other than x86-64.
+    #[cfg(any(test, not(target_arch = "x86_64")))]
     Portable(Portable),
+    /// For x86-64 without AVX2. That is rare, so it gets fewer instances of each kernel.
+    #[cfg(target_arch = "x86_64")]
+    Fallback(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
 }
 
 impl Cpu {
+    #[cfg(target_arch = "x86_64")]
     pub fn detect() -> Cpu {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect() {
-            return Cpu::Avx2(avx2);
-        }
+        Avx2::detect().map_or(Cpu::Fallback(Portable), Cpu::Avx2)
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn detect() -> Cpu {
         Cpu::Portable(Portable)
     }
 
-    /// Every way to run on this processor, so that tests reach the fallbacks too.
+    /// Every way to run on this processor, so that tests reach what other processors get too.
     #[cfg(test)]
     pub fn all() -> Vec<Cpu> {
-        match Cpu::detect() {
-            Cpu::Portable(_) => vec![Cpu::Portable(Portable)],
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(avx2) => {
-                let [fast, slow] = avx2.with_and_without_pext().map(Cpu::Avx2);
-                vec![Cpu::Portable(Portable), fast, slow]
-            }
-        }
+        let all = [Cpu::Portable(Portable)].into_iter();
+        #[cfg(target_arch = "x86_64")]
+        let all = {
+            let avx2 = Avx2::detect().into_iter();
+            let avx2 = avx2.flat_map(Avx2::with_and_without_pext).map(Cpu::Avx2);
+            all.chain([Cpu::Fallback(Portable)]).chain(avx2)
+        };
+        all.collect()
     }
 }
 
 /// Evaluates `$body` with `$isa` bound to the instruction set of `$cpu`, in a function compiled for
 /// it.
+///
+/// The second form also binds the constant `$size`, by matching `$value` against a list of
+/// `pattern => size`. Each entry is one more instance to compile, so the fallback has its own list.
 macro_rules! dispatch {
     ($cpu:expr, |$isa:ident| $body:expr) => {
+        dispatch!(@each $cpu, $isa, dispatch!(@run $isa, $body), dispatch!(@run $isa, $body))
+    };
+    (
+        $cpu:expr,
+        match $value:ident $sizes:tt or fallback $fewer:tt,
+        |$isa:ident, $size:ident| $body:expr
+    ) => {
+        dispatch!(
+            @each $cpu,
+            $isa,
+            dispatch!(@sized $value $sizes, $isa, $size, $body),
+            dispatch!(@sized $value $fewer, $isa, $size, $body)
+        )
+    };
+    (@each $cpu:expr, $isa:ident, $usual:expr, $fallback:expr) => {
         match $cpu {
-            $crate::engine::bitset::isa::Cpu::Portable($isa) => {
-                $crate::engine::bitset::isa::Isa::run(
-                    $isa,
-                    #[inline(always)]
-                    || $body,
-                )
-            }
+            #[cfg(any(test, not(target_arch = "x86_64")))]
+            $crate::engine::bitset::isa::Cpu::Portable($isa) => $usual,
             #[cfg(target_arch = "x86_64")]
-            $crate::engine::bitset::isa::Cpu::Avx2($isa) => $crate::engine::bitset::isa::Isa::run(
-                $isa,
-                #[inline(always)]
-                || $body,
-            ),
+            $crate::engine::bitset::isa::Cpu::Fallback($isa) => $fallback,
+            #[cfg(target_arch = "x86_64")]
+            $crate::engine::bitset::isa::Cpu::Avx2($isa) => $usual,
         }
+    };
+    (@sized $value:ident {$($case:pat => $to:literal),*}, $isa:ident, $size:ident, $body:expr) => {
+        match $value {
+            $($case => {
+                const $size: usize = $to;
+                dispatch!(@run $isa, $body)
+            })*
+        }
+    };
+    (@run $isa:ident, $body:expr) => {
+        $crate::engine::bitset::isa::Isa::run(
+            $isa,
+            #[inline(always)]
+            || $body,
+        )
     };
 }
 pub(super) use dispatch;
