@@ -187,8 +187,9 @@ macro_rules! try_into {
             type Error = std::num::TryFromIntError;
 
             fn try_from(count: Count) -> Result<$integer, Self::Error> {
+                let fitting = count.to_u128().and_then(|count| count.try_into().ok());
                 // Converting a negative number is the only way to come by the error.
-                count.to_u128().and_then(|count| count.try_into().ok()).map_or_else(|| (-1i8).try_into(), Ok)
+                fitting.map_or_else(|| (-1i8).try_into(), Ok)
             }
         }
     )*};

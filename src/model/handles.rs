@@ -61,7 +61,9 @@ impl Item {
     /// ```
     /// # use quadrille::Model;
     /// let mut builder = Model::builder();
-    /// let (across, down, crossing) = (builder.primary(), builder.primary(), builder.secondary());
+    /// let across = builder.primary();
+    /// let down = builder.primary();
+    /// let crossing = builder.secondary();
     /// builder.option("CAT", [across.into(), crossing.colored('A' as usize)]);
     /// builder.option("BAR", [down.into(), crossing.colored('A' as usize)]);
     /// builder.option("DOG", [down.into(), crossing.colored('O' as usize)]);

@@ -71,4 +71,6 @@ macro_rules! mapping_iterator {
 mapping_iterator!([] Items, indexes, Item, |this, index| this.frozen.declared.item(index));
 mapping_iterator!([] OptionIds, 0, OptionId, |this, index| OptionId(index));
 mapping_iterator!([] Entries<'_>, positions, Entry, |this, position| this.declared.entry(position));
-mapping_iterator!(['m, L] Labels<'m, '_, L>, options, &'m L, |this, option| &this.labels[option.index()]);
+mapping_iterator!(['m, L] Labels<'m, '_, L>, options, &'m L, |this, option| {
+    &this.labels[option.index()]
+});

@@ -55,13 +55,17 @@ impl Frozen {
 /// use quadrille::Model;
 ///
 /// let mut builder = Model::builder();
-/// let (tea, cake) = (builder.primary(), builder.primary());
+/// let tea = builder.primary();
+/// let cake = builder.primary();
 /// builder.option("tea", [tea]);
 /// builder.option("cake", [cake]);
 /// builder.option("tea with cake", [tea, cake]);
 /// let model = builder.build()?;
 ///
-/// let mut orders: Vec<Vec<_>> = model.solutions().map(|order| model.labels(&order).copied().collect()).collect();
+/// let mut orders = Vec::new();
+/// for order in model.solutions() {
+///     orders.push(Vec::from_iter(model.labels(&order).copied()));
+/// }
 /// orders.sort();
 /// assert_eq!(orders, [vec!["tea", "cake"], vec!["tea with cake"]]);
 /// # Ok::<(), quadrille::BuildError>(())

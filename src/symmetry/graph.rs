@@ -54,21 +54,18 @@ impl Graph {
         // An item's slot is followed by those of its colors. Slots become vertices in order, if
         // they are used.
         let mut slots = vec![0];
-        problem
-            .palette
-            .iter()
-            .for_each(|&colors| slots.push(slots[slots.len() - 1] + 1 + colors as usize));
-        let mut holders = vec![Vec::new(); slots[problem.item_count()]];
-        for (vertex, &option) in (0..).zip(live) {
-            problem.span(option).for_each(|entry| {
-                holders[slots[problem.items[entry] as usize] + problem.colors[entry] as usize]
-                    .push(vertex)
-            });
+        for &colors in &problem.palette {
+            slots.push(slots[slots.len() - 1] + 1 + colors as usize);
         }
-        let neighbors = Vec::from_iter(
-            live.iter()
-                .map(|&option| Vec::with_capacity(problem.span(option).len())),
-        );
+        let mut holders = vec![Vec::new(); slots[problem.item_count()]];
+        let mut neighbors = Vec::with_capacity(live.len());
+        for (vertex, &option) in (0..).zip(live) {
+            for entry in problem.span(option) {
+                let slot = slots[problem.items[entry] as usize] + problem.colors[entry] as usize;
+                holders[slot].push(vertex);
+            }
+            neighbors.push(Vec::with_capacity(problem.span(option).len()));
+        }
         let mut graph = Graph {
             option_count: live.len(),
             kinds: vec![Vertex::Option; live.len()],
@@ -77,23 +74,18 @@ impl Graph {
             budget,
         };
         for (item, range) in slots.windows(2).enumerate() {
-            let (uncolored, colors) =
-                holders[range[0]..range[1]].split_at_mut(UNCOLORED as usize + 1);
-            if uncolored
-                .iter()
-                .chain(&*colors)
-                .any(|holders| !holders.is_empty())
-            {
-                let vertex = graph.add(
-                    bounds
-                        .get(item)
-                        .map_or(Vertex::Secondary, |&bounds| Vertex::Primary(bounds)),
-                    std::mem::take(&mut uncolored[0]),
-                );
-                for holders in colors.iter_mut().filter(|holders| !holders.is_empty()) {
-                    holders.push(vertex);
-                    graph.add(Vertex::Color, std::mem::take(holders));
-                }
+            let of_item = &mut holders[range[0]..range[1]];
+            if of_item.iter().all(Vec::is_empty) {
+                continue;
+            }
+            let kind = match bounds.get(item) {
+                Some(&bounds) => Vertex::Primary(bounds),
+                None => Vertex::Secondary,
+            };
+            let vertex = graph.add(kind, std::mem::take(&mut of_item[UNCOLORED as usize]));
+            for of_color in of_item.iter_mut().filter(|holders| !holders.is_empty()) {
+                of_color.push(vertex);
+                graph.add(Vertex::Color, std::mem::take(of_color));
             }
         }
         graph.budget -= 40 * (graph.edges + holders.len() + live.len()) as i64;
@@ -172,11 +164,9 @@ impl Graph {
             };
             // Where the tied vertices are interchangeable, any pairing of them will do.
             let (sources, targets): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-            let guess = (
-                self.single_out(&from, &sources)?,
-                self.single_out(&to, &targets)?,
-            );
-            if let Some(mapping) = self.check(&guess.0, &guess.1) {
+            let guess_from = self.single_out(&from, &sources)?;
+            let guess_to = self.single_out(&to, &targets)?;
+            if let Some(mapping) = self.check(&guess_from, &guess_to) {
                 return Some(mapping);
             }
             from = self.single_out(&from, &[tied[0].0])?;
@@ -195,11 +185,13 @@ impl Graph {
         vertices: std::ops::Range<usize>,
     ) -> Option<Vec<(usize, usize)>> {
         self.budget -= 100 * vertices.len() as i64;
-        let [sources, targets] = [from, to].map(|marks| {
+        let in_order = |marks: &Marks| {
             let mut order = Vec::from_iter(vertices.clone().map(|vertex| (marks[vertex], vertex)));
             order.sort_unstable();
             order
-        });
+        };
+        let sources = in_order(from);
+        let targets = in_order(to);
         sources
             .into_iter()
             .zip(targets)
@@ -211,9 +203,9 @@ impl Graph {
     fn check(&mut self, from: &Marks, to: &Marks) -> Option<Vec<usize>> {
         let mut mapping = vec![0; from.len()];
         let mut seen_from = vec![usize::MAX; from.len()];
-        self.pair_off(from, to, 0..from.len())?
-            .into_iter()
-            .for_each(|(source, target)| mapping[source] = target);
+        for (source, target) in self.pair_off(from, to, 0..from.len())? {
+            mapping[source] = target;
+        }
         self.budget -= 8 * self.edges as i64;
         let is_kept = |(vertex, &image): (usize, &usize)| {
             self.neighbors(image)

@@ -22,18 +22,13 @@ impl<I: Isa> Kernel<'_, I, 0> {
         let mut next = bits::ones(live).next();
         while let Some(option) = next {
             bits::remove(unexpanded, option);
-            let mut any_unreached =
-                bits::combine(unreached, self.view.row(self.isa, option, width), |a, b| {
-                    a & b
-                });
+            let row = self.view.row(self.isa, option, width);
+            let mut any_unreached = bits::combine(unreached, row, |a, b| a & b);
             let origin = self.view.origin(option);
             for position in 0..self.view.base.counted_items(origin).len() {
                 let item = self.view.base.counted_items(origin)[position] as usize;
-                any_unreached = bits::combine(
-                    unreached,
-                    self.view.without(self.isa, item, width),
-                    |a, b| a & b,
-                );
+                let without = self.view.without(self.isa, item, width);
+                any_unreached = bits::combine(unreached, without, |a, b| a & b);
                 self.view.work += 8 + width as u64;
             }
             self.view.work += 25 + width as u64;
@@ -46,10 +41,8 @@ impl<I: Isa> Kernel<'_, I, 0> {
             bits::combine(unreached, live, |unreached, live| live & !unreached);
         }
         for option in bits::ones(unreached) {
-            moves.push(Move::take(
-                self.view.base.options[self.view.origin(option)],
-                option,
-            ));
+            let origin = self.view.origin(option);
+            moves.push(Move::take(self.view.base.options[origin], option));
         }
     }
 
@@ -62,10 +55,9 @@ impl<I: Isa> Kernel<'_, I, 0> {
         component
             .iter()
             .for_each(|member| bits::insert(members, member.place as usize));
-        let flip = if factor == Factor::Component {
-            0
-        } else {
-            u64::MAX
+        let flip = match factor {
+            Factor::Component => 0,
+            Factor::Rest => u64::MAX,
         };
         bits::combine(&mut self.level.live[..width], members, |live, members| {
             live & (members ^ flip)
@@ -77,9 +69,8 @@ impl<I: Isa> Kernel<'_, I, 0> {
         self.view.work += 150 + (self.level.open_count * (width + 4)) as u64;
         for word in 0..self.level.open.len() {
             for item in bits::members([self.level.open[word]]).map(|bit| word * bits::WORD + bit) {
-                if bits::first_common(self.view.packing.column(item, width), &self.level.live)
-                    .is_none()
-                {
+                let column = self.view.packing.column(item, width);
+                if bits::first_common(column, &self.level.live).is_none() {
                     close(&mut self.level.open, &mut self.level.surpluses, item);
                     self.level.open_count -= 1;
                 }

@@ -76,8 +76,8 @@ impl Leaf {
         self.packer.select(&level.live);
         self.columns.clear();
         for item in bits::ones(&level.open) {
-            self.columns
-                .push(self.packer.pack_word(isa, view.packing.column(item, width)));
+            let column = view.packing.column(item, width);
+            self.columns.push(self.packer.pack_word(isa, column));
         }
         self.columns.finish();
         for (index, option) in bits::ones(&level.live).enumerate() {
@@ -159,16 +159,13 @@ impl Leaf {
                 };
                 height += usize::from(nonempty == child.items);
             }
-            if height == 0
-                || nodes > most_nodes
-                || LIST && count > most_listed
-                || height + LEAF_BATCH > STACK
-            {
+            let is_over_limits = nodes > most_nodes || LIST && count > most_listed;
+            if height == 0 || is_over_limits || height + LEAF_BATCH > STACK {
                 break;
             }
             let batch = height.saturating_sub(LEAF_BATCH)..height;
-            nodes = nodes + batch.len() as u64;
-            rounds = rounds + 1;
+            nodes += batch.len() as u64;
+            rounds += 1;
             height = batch.start;
             child_count = 0;
             let mut solved_count = 0;

@@ -14,8 +14,7 @@ use crate::tuning::{FIRST_REACH, LAST_DOUBLED_REACH};
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     /// Examines the open items that have at most `reach` ways to go on, until none of them dooms
-    /// anything.
-    /// Gives `None` if none did.
+    /// anything. Gives `None` if none did.
     #[inline(always)]
     pub fn look_ahead(&mut self, reach: u16) -> Option<Status> {
         let mut outcome = None;
@@ -55,9 +54,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let limits = |part: usize| {
                 thresholds.as_chunks::<16>().0[part].map(|threshold| threshold.min(reach))
             };
-            for item in bits::members([self.isa.below(surpluses, limits) & self.level.open[group]])
-                .map(|bit| group * WORD + bit)
-            {
+            let due = self.isa.below(surpluses, limits) & self.level.open[group];
+            for item in bits::members([due]).map(|bit| group * WORD + bit) {
                 self.level.surpluses[half + item] = self.level.surpluses[item];
                 pruned |= self.kill_doomed_by(item);
             }
@@ -77,11 +75,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         };
         let live = &mut self.level.live[..width];
         bits::combine(doomed, live, |_, live| live);
-        bits::combine(
-            doomed,
-            self.view.packing.column(item, width),
-            |live, column| live & !column,
-        );
+        let column = self.view.packing.column(item, width);
+        bits::combine(doomed, column, |live, column| live & !column);
         let extent = if WIDTH == 0 {
             self.view.packing.extent(item, width)
         } else {
@@ -90,7 +85,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let mut word = extent.start;
         let mut rest = u64::MAX;
         let mut struck = 0;
-        // The inner loops borrow the rows, which surpluses them every bounds check, and start over
+        // The inner loops borrow the rows, which spares them every bounds check, and start over
         // after one is filled.
         let survives = 'filling: loop {
             let (rows, filled) = self.view.packing.rows(width);
@@ -103,15 +98,14 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                         self.view.row(self.isa, option, width);
                         continue 'filling;
                     }
-                    rest = rest & (rest - 1);
-                    struck = struck + 1;
-                    if !bits::combine(doomed, &rows[option * width..][..width], |doomed, row| {
-                        doomed & !row
-                    }) {
+                    rest &= rest - 1;
+                    struck += 1;
+                    let row = &rows[option * width..][..width];
+                    if !bits::combine(doomed, row, |doomed, row| doomed & !row) {
                         break 'filling false;
                     }
                 }
-                word = word + 1;
+                word += 1;
                 rest = u64::MAX;
             }
             break true;

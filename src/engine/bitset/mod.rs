@@ -1,7 +1,7 @@
 //! The bitset engine: the live options are a set of bits, and taking one is `live &= row[option]`.
 //!
 //! - `base` renumbers the sub-problem and knows which options conflict;
-//! - `level` is the state that each level owns a copy of, so that undoing is free;
+//! - `level` has what each level owns a copy of, so that undoing is free;
 //! - `packing` holds columns and conflict rows, and has `packer` re-pack them as options die;
 //! - `settle` makes moves, recounts the items and applies what is forced;
 //! - `choose` picks the branch;
@@ -275,13 +275,9 @@ impl Engine for Bitset {
         let [.., parent, packing] = &mut self.packings[..=level.packing] else {
             unreachable!("a packing was just added")
         };
-        ledger.work += dispatch!(self.cpu, |isa| packing.narrow(
-            isa,
-            &self.base,
-            parent,
-            &level.live,
-            &level.open
-        ));
+        ledger.work += dispatch!(self.cpu, |isa| {
+            packing.narrow(isa, &self.base, parent, &level.live, &level.open)
+        });
         ledger.counters.repacks += 1;
         bits::fill(&mut level.live, level.live_count, packing.width);
     }

@@ -52,8 +52,8 @@ impl Packer {
                 shift = (shift + (rest ^ overflow).count_ones()) % WORD as u32;
                 rest = overflow;
                 if shift == 0 {
-                    self.runs
-                        .push(self.pieces.len() - std::mem::replace(&mut start, self.pieces.len()));
+                    self.runs.push(self.pieces.len() - start);
+                    start = self.pieces.len();
                 }
             }
         }
@@ -119,7 +119,8 @@ mod tests {
             let mut word = |_| {
                 [0, u64::MAX, random.u64(..), random.u64(..) & random.u64(..)][random.usize(..4)]
             };
-            let [live, set] = [(); 2].map(|()| Vec::from_iter((0..width).map(&mut word)));
+            let live = Vec::from_iter((0..width).map(&mut word));
+            let set = Vec::from_iter((0..width).map(&mut word));
             let mut packed = vec![0; width];
             packer.select(&live);
             dispatch!(cpu, |isa| packer.pack(isa, &set, &mut packed));

@@ -152,11 +152,8 @@ impl Packing {
         };
         let set = &mut set[..extent.len()];
         bits::combine(set, &live[extent.clone()], |_, live| live);
-        bits::combine(
-            set,
-            &self.column(item, live.len())[extent.clone()],
-            |live, column| live & column,
-        );
+        let column = &self.column(item, live.len())[extent.clone()];
+        bits::combine(set, column, |live, column| live & column);
         bits::list(set, extent.start * WORD, out)
     }
 
@@ -259,13 +256,10 @@ fn fill(
         #[inline(always)]
         || packing.packer.pack(isa, source, words),
     );
-    // The rows of a wide parent are seldom in the cache.
-    parent.work
-        + 40
-        + packing.packer.work()
-        + if parent.packing.width > 8 * BLOCK {
-            2 * parent.packing.width as u64
-        } else {
-            0
-        }
+    let mut work = parent.work + 40 + packing.packer.work();
+    if parent.packing.width > 8 * BLOCK {
+        // The rows of a wide parent are seldom in the cache.
+        work += 2 * parent.packing.width as u64;
+    }
+    work
 }

@@ -65,11 +65,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     pub fn mark_counted(&mut self) {
         let width = self.width();
-        bits::combine(
-            &mut self.scratch.counted[..width],
-            &self.level.live,
-            |_, live| live,
-        );
+        let counted = &mut self.scratch.counted[..width];
+        bits::combine(counted, &self.level.live, |_, live| live);
     }
 
     /// Updates the surpluses for the options that have died since `mark_counted`, and takes all
@@ -112,13 +109,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let width = self.width();
         let packing = &*self.view.packing;
         let live = &self.level.live[..width];
-        let numbers = self
-            .level
-            .surpluses
-            .as_chunks_mut::<WORD>()
-            .0
-            .iter_mut()
-            .zip(self.uses.need.as_chunks::<WORD>().0);
+        let surpluses = self.level.surpluses.as_chunks_mut::<WORD>().0;
+        let needs = self.uses.need.as_chunks::<WORD>().0;
+        let numbers = surpluses.iter_mut().zip(needs);
         for (group, (&open, (surpluses, need))) in self.level.open.iter().zip(numbers).enumerate() {
             let columns = packing.columns_of_group(group, width);
             let mut rest = open;
@@ -129,16 +122,12 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 } else {
                     0..width
                 };
-                self.view.work += if WIDTH == 0 {
-                    extent.len() as u64 + 8
-                } else {
-                    0
-                };
-                let surplus = bits::count_common(
-                    &columns[bit * width..][..width][extent.clone()],
-                    &live[extent],
-                ) as i32
-                    - need[bit];
+                if WIDTH == 0 {
+                    self.view.work += extent.len() as u64 + 8;
+                }
+                let column = &columns[bit * width..][..width];
+                let options = bits::count_common(&column[extent.clone()], &live[extent]);
+                let surplus = options as i32 - need[bit];
                 if surplus < 0 {
                     self.view.work += u64::from((open ^ rest).count_ones()) * (WIDTH as u64 + 4);
                     return Err(Starved);
@@ -184,13 +173,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         };
         bits::combine(forced, &self.level.live, |_, _| 0);
         let mut any = false;
-        for (group, (&open, surpluses)) in self
-            .level
-            .open
-            .iter()
-            .zip(self.level.surpluses.as_chunks::<WORD>().0)
-            .enumerate()
-        {
+        let surpluses = self.level.surpluses.as_chunks::<WORD>().0;
+        for (group, (&open, surpluses)) in self.level.open.iter().zip(surpluses).enumerate() {
             let mut tight = self.isa.below(surpluses, |_| [1; 16]) & open;
             any |= tight != 0;
             while tight != 0 {
@@ -205,11 +189,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                     0..width
                 };
                 self.view.work += 10 + extent.len() as u64 / 2;
-                bits::combine(
-                    &mut forced[extent.clone()],
-                    &self.view.packing.column(item, width)[extent],
-                    |all, column| all | column,
-                );
+                let column = &self.view.packing.column(item, width)[extent.clone()];
+                bits::combine(&mut forced[extent], column, |all, column| all | column);
                 tight &= tight - 1;
             }
         }
@@ -235,11 +216,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     fn take(&mut self, option: usize) {
         let width = self.width();
         let origin = self.view.origin(option);
-        bits::combine(
-            &mut self.level.live[..width],
-            self.view.row(self.isa, option, width),
-            |live, row| live & row,
-        );
+        let live = &mut self.level.live[..width];
+        let row = self.view.row(self.isa, option, width);
+        bits::combine(live, row, |live, row| live & row);
         self.taken.push(self.view.base.options[origin]);
         let exact_items = self.view.base.exact_items(origin);
         let open = &mut self.level.open[..];
@@ -280,11 +259,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         }
         for &item in &self.scratch.full {
             self.view.work += 15 + width as u64 / 2;
-            bits::combine(
-                &mut self.level.live[..width],
-                self.view.without(self.isa, item, width),
-                |live, without| live & without,
-            );
+            let live = &mut self.level.live[..width];
+            let without = self.view.without(self.isa, item, width);
+            bits::combine(live, without, |live, without| live & without);
         }
     }
 }

@@ -17,9 +17,9 @@ use crate::runtime::Ledger;
 pub(super) enum Change {
     Tweaked(LinkIndex),
     Committed(ItemIndex, Option<Color>),
-    /// An item was used once more, when its length of `enough` was this.
+    /// An item was used once more, when its `enough` was this.
     Used(ItemIndex, u32),
-    /// A needy item was left to another factor of a product, when its length of `enough` was this.
+    /// A needy item was left to another factor of a product, when its `enough` was this.
     Excused(ItemIndex, u32),
 }
 

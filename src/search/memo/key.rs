@@ -80,7 +80,7 @@ impl KeyFormat {
             };
             let bits = full.max(1).ilog2() + 1;
             if shift + bits > u64::BITS {
-                word = word + 1;
+                word += 1;
                 shift = 0;
             }
             fields.push(Field {

@@ -44,7 +44,9 @@ impl Avx2 {
 )]
 fn pext_is_microcoded() -> bool {
     // SAFETY: every x86-64 processor has CPUID, with leaves 0 and 1.
-    let (vendor, signature) = unsafe { (__cpuid(0).ebx, __cpuid(1).eax) };
+    let cpuid = |leaf| unsafe { __cpuid(leaf) };
+    let vendor = cpuid(0).ebx;
+    let signature = cpuid(1).eax;
     let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
     [*b"Auth", *b"Hygo"].contains(&vendor.to_le_bytes()) && family < 0x19
 }

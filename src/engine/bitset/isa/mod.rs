@@ -134,16 +134,14 @@ mod tests {
     fn every_instruction_set_finds_the_values_below_their_limits() {
         let mut random = fastrand::Rng::with_seed(3);
         for cpu in Cpu::all().repeat(50) {
-            let [values, limits] = [(); 2]
-                .map(|()| [(); 64].map(|()| [i16::MIN, -1, 0, 1, i16::MAX][random.usize(..5)]));
+            let mut value = |_| [i16::MIN, -1, 0, 1, i16::MAX][random.usize(..5)];
+            let values: [i16; 64] = std::array::from_fn(&mut value);
+            let limits: [i16; 64] = std::array::from_fn(&mut value);
             let expected: u64 = (0..64)
                 .map(|index| u64::from(values[index] < limits[index]) << index)
                 .sum();
-            assert_eq!(
-                dispatch!(cpu, |isa| isa
-                    .below(&values, |group| limits.as_chunks().0[group])),
-                expected
-            );
+            let limit = |group: usize| limits.as_chunks().0[group];
+            assert_eq!(dispatch!(cpu, |isa| isa.below(&values, limit)), expected);
         }
     }
 
