@@ -8,7 +8,8 @@ use std::collections::HashMap;
 
 use super::geometry::{Motion, Shape};
 use super::{Placement, Tiling};
-use crate::OptionId;
+use crate::model::OptionId;
+use crate::symmetry::Orbits;
 
 /// What one motion does.
 #[derive(Clone, Debug)]
@@ -19,6 +20,26 @@ pub(super) struct Symmetry {
 }
 
 impl Symmetry {
+    /// What a motion does, if it qualifies. `ids` numbers the placements.
+    fn of(tiling: &Tiling, motion: Motion, ids: &HashMap<&Placement, u32>) -> Option<Symmetry> {
+        let cells = move_cells(tiling, motion)?;
+        let pieces = move_pieces(tiling, motion)?;
+        let image = |id| {
+            let placement = tiling.model.label(id);
+            let mut image = Placement {
+                piece: pieces[placement.piece],
+                cells: placement.cells.iter().map(|&cell| cells[cell]).collect(),
+            };
+            image.cells.sort_unstable();
+            ids[&image]
+        };
+        Some(Symmetry {
+            placements: tiling.model.options().map(image).collect(),
+            cells,
+            pieces,
+        })
+    }
+
     pub fn image(&self, placement: OptionId) -> OptionId {
         OptionId::from_index(self.placements[placement.index()] as usize)
     }
@@ -39,8 +60,10 @@ pub(super) struct Symmetries {
     /// The placements of an *anchor*, a piece or a cell that each tiling has exactly one placement
     /// of. Motions that keep the anchor sort them into classes that have equally many tilings. The
     /// first of a class is given the size of the class, and the others zero.
-    pub anchor: Vec<(OptionId, u64)>,
+    pub anchor: Anchor,
 }
+
+type Anchor = Vec<(OptionId, u64)>;
 
 impl Symmetries {
     pub fn of(tiling: &Tiling) -> Symmetries {
@@ -49,26 +72,7 @@ impl Symmetries {
             .options()
             .map(|id| (model.label(id), id.index() as u32))
             .collect();
-        let of_motion = |motion| {
-            let (cells, pieces) = (move_cells(tiling, motion)?, move_pieces(tiling, motion)?);
-            let image = |id| {
-                let Placement {
-                    piece,
-                    cells: covered,
-                } = model.label(id);
-                let mut image = Placement {
-                    piece: pieces[*piece],
-                    cells: covered.iter().map(|&cell| cells[cell]).collect(),
-                };
-                image.cells.sort_unstable();
-                ids[&image]
-            };
-            Some(Symmetry {
-                placements: model.options().map(image).collect(),
-                cells,
-                pieces,
-            })
-        };
+        let of_motion = |motion| Symmetry::of(tiling, motion, &ids);
         let all = Vec::from_iter(Motion::all(tiling.is_flat).filter_map(of_motion));
         Symmetries {
             anchor: best_anchor(tiling, &all),
@@ -108,10 +112,9 @@ fn move_pieces(tiling: &Tiling, motion: Motion) -> Option<Vec<usize>> {
         let twins = alike
             .get(&(&moved[..], least, most))
             .filter(|twins| twins.len() == pieces.len())?;
-        pieces
-            .iter()
-            .zip(twins)
-            .for_each(|(&piece, &twin)| images[piece] = twin);
+        for (&piece, &twin) in pieces.iter().zip(twins) {
+            images[piece] = twin;
+        }
     }
     Some(images)
 }
@@ -119,54 +122,46 @@ fn move_pieces(tiling: &Tiling, motion: Motion) -> Option<Vec<usize>> {
 /// Prefers an anchor whose classes are large and few, since the search then branches on it early.
 /// The only cell tried is the first, because branching elsewhere would spoil the sweep that feeds
 /// the memo.
-fn best_anchor(tiling: &Tiling, all: &[Symmetry]) -> Vec<(OptionId, u64)> {
+fn best_anchor(tiling: &Tiling, all: &[Symmetry]) -> Anchor {
     let model = &tiling.model;
-    let classes = |placements: &[OptionId], keeps: &dyn Fn(&Symmetry) -> bool| {
-        Vec::from_iter(placements.iter().map(|&placement| {
-            let mut class = Vec::from_iter(
-                all.iter()
-                    .filter(|symmetry| keeps(symmetry))
-                    .map(|symmetry| symmetry.image(placement)),
-            );
-            class.sort_unstable();
-            class.dedup();
-            (
-                placement,
-                if class[0] == placement {
-                    class.len() as u64
-                } else {
-                    0
-                },
-            )
-        }))
-    };
     let options = Vec::from_iter(model.options());
-    let of_pieces = options
-        .chunk_by(|&a, &b| model.label(a).piece == model.label(b).piece)
-        .filter_map(|placements| {
-            let piece = model.label(placements[0]).piece;
-            let is_single = (tiling.pieces[piece].least, tiling.pieces[piece].most) == (1, 1);
-            is_single.then(|| classes(placements, &|symmetry| symmetry.pieces[piece] == piece))
-        });
-    let of_cell = tiling
-        .board
-        .optional
-        .iter()
-        .position(|&optional| !optional)
-        .map(|cell| {
-            let covering = Vec::from_iter(
-                model
-                    .options()
-                    .filter(|&id| model.label(id).cells.contains(&cell)),
-            );
-            classes(&covering, &|symmetry| symmetry.cells[cell] == cell)
-        });
-    let kept =
-        |anchor: &[(OptionId, u64)]| anchor.iter().filter(|placement| placement.1 > 0).count();
-    let useful = of_pieces
-        .chain(of_cell)
-        .filter(|anchor| kept(anchor) < anchor.len());
-    useful
-        .min_by_key(|anchor| 1000 * kept(anchor).pow(2) / anchor.len())
-        .unwrap_or_default()
+    // No placement is of two pieces, so the pieces can share one partition.
+    let mut orbits = Orbits::new(options.len());
+    let mut anchors = Vec::new();
+    for placements in options.chunk_by(|&a, &b| model.label(a).piece == model.label(b).piece) {
+        let piece = model.label(placements[0]).piece;
+        if tiling.pieces[piece].least == 1 && tiling.pieces[piece].most == 1 {
+            let keeping = all.iter().filter(|motion| motion.pieces[piece] == piece);
+            anchors.push(classify(placements, keeping, &mut orbits));
+        }
+    }
+    if let Some(cell) = tiling.board.optional.iter().position(|&optional| !optional) {
+        let covers = |&id: &OptionId| model.label(id).cells.contains(&cell);
+        let covering = Vec::from_iter(model.options().filter(covers));
+        let keeping = all.iter().filter(|motion| motion.cells[cell] == cell);
+        let mut orbits = Orbits::new(options.len());
+        anchors.push(classify(&covering, keeping, &mut orbits));
+    }
+    let classes = |anchor: &Anchor| anchor.iter().filter(|&&(_, size)| size > 0).count();
+    anchors.retain(|anchor| classes(anchor) < anchor.len());
+    let score = |anchor: &Anchor| 1000 * (classes(anchor) as u64).pow(2) / anchor.len() as u64;
+    anchors.into_iter().min_by_key(score).unwrap_or_default()
+}
+
+/// Sorts an anchor's placements, which are in order, by the motions that keep it.
+fn classify<'a>(
+    placements: &[OptionId],
+    keeping: impl Iterator<Item = &'a Symmetry>,
+    orbits: &mut Orbits,
+) -> Anchor {
+    let members = || placements.iter().map(|placement| placement.index());
+    for symmetry in keeping {
+        orbits.join(members(), |member| symmetry.placements[member] as usize);
+    }
+    let mut classes = orbits.classes(members()).into_iter().peekable();
+    let with_size = |&placement: &OptionId| {
+        let class = classes.next_if(|&(first, _)| first == placement.index());
+        (placement, class.map_or(0, |(_, size)| size))
+    };
+    placements.iter().map(with_size).collect()
 }
