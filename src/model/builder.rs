@@ -8,7 +8,7 @@ use super::{Declared, Entry, Frozen, Item, Model, OptionId};
 
 /// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags
 /// and spacers.
-const MOST_OF_EACH: usize = (1 << 30) - 1;
+const MOST_OF_EACH: u128 = (1 << 30) - 1;
 
 /// Builds a [`Model`]. Mistakes are reported by [`build`](Self::build), so the other calls need no
 /// checking.
@@ -55,9 +55,9 @@ impl<L> ModelBuilder<L> {
         self.declared.add_item(Some((1, 1)))
     }
 
-    /// Adds `count` primary items.
+    /// Adds `count` primary items, or none if that is more than [`build`](Self::build) accepts.
     pub fn primaries(&mut self, count: usize) -> Vec<Item> {
-        (0..count).map(|_| self.primary()).collect()
+        self.many(count, Self::primary)
     }
 
     /// Adds a primary item with a multiplicity: the number of a solution's options that hold it
@@ -84,22 +84,15 @@ impl<L> ModelBuilder<L> {
         self.declared.add_item(None)
     }
 
-    /// Adds `count` secondary items.
+    /// Adds `count` secondary items, or none if that is more than [`build`](Self::build) accepts.
     pub fn secondaries(&mut self, count: usize) -> Vec<Item> {
-        (0..count).map(|_| self.secondary()).collect()
+        self.many(count, Self::secondary)
     }
 
     /// Names an item, for error messages, explanations and exported files. Returns the item.
     pub fn name(&mut self, item: Item, name: impl Into<String>) -> Item {
-        if !self.declared.has_made(item) {
-            self.note(
-                format!(
-                    "a name was given to item {}, which this builder did not make",
-                    item.index
-                ),
-                None,
-                item,
-            );
+        if !self.has_made(item) {
+            self.refuse_foreign("a name was given to", None, item);
             return item;
         }
         let names = &mut self.declared.names;
@@ -131,17 +124,10 @@ impl<L> ModelBuilder<L> {
         self.labels.push(label);
         for entry in entries.into_iter().map(Into::<Entry>::into) {
             let item = entry.item();
-            if self.declared.has_made(item) {
+            if self.has_made(item) {
                 self.declared.push_entry(entry);
             } else {
-                self.note(
-                    format!(
-                        "option {id} holds item {}, which this builder did not make",
-                        item.index
-                    ),
-                    Some(id),
-                    item,
-                );
+                self.refuse_foreign(&format!("option {id} holds"), Some(id), item);
             }
         }
         self.declared.end_option(cost);
@@ -166,79 +152,78 @@ impl<L> ModelBuilder<L> {
         })
     }
 
-    fn note(&mut self, message: String, option: Option<OptionId>, item: Item) {
-        self.mistake.get_or_insert(BuildError {
-            message,
-            option,
-            item: Some(item),
-        });
+    /// Whether an item is of this builder, or of one that it was cloned from.
+    pub(crate) fn has_made(&self, item: Item) -> bool {
+        self.declared.has_made(item)
+    }
+
+    fn many(&mut self, count: usize, add: fn(&mut Self) -> Item) -> Vec<Item> {
+        let total = self.declared.bounds.len() as u128 + count as u128;
+        if let Err(mistake) = check_size(total, "items") {
+            self.mistake.get_or_insert(mistake);
+            return Vec::new();
+        }
+        (0..count).map(|_| add(self)).collect()
+    }
+
+    fn refuse_foreign(&mut self, place: &str, option: Option<OptionId>, item: Item) {
+        let index = item.index;
+        let message = format!("{place} item {index}, which this builder did not make");
+        self.mistake
+            .get_or_insert(BuildError::new(message, option, Some(item)));
     }
 }
 
 fn check(declared: &Declared) -> Result<(), BuildError> {
-    let fail = |message, option, item| {
-        Err(BuildError {
-            message,
-            option,
-            item,
-        })
+    check_size(declared.bounds.len() as u128, "items")?;
+    check_size(declared.ends.len() as u128, "options")?;
+    check_size(declared.items.len() as u128, "entries")?;
+    check_bounds(declared)?;
+    check_options(declared)
+}
+
+fn check_size(count: u128, what: &str) -> Result<(), BuildError> {
+    if count <= MOST_OF_EACH {
+        return Ok(());
+    }
+    let message = format!("the model has {count} {what}; the limit is {MOST_OF_EACH}");
+    Err(BuildError::new(message, None, None))
+}
+
+fn check_bounds(declared: &Declared) -> Result<(), BuildError> {
+    let is_empty = |bounds: &Option<_>| bounds.is_some_and(|(lower, upper)| lower > upper);
+    let Some(index) = declared.bounds.iter().position(is_empty) else {
+        return Ok(());
     };
-    for (what, count) in [
-        ("items", declared.bounds.len()),
-        ("options", declared.ends.len()),
-        ("entries", declared.items.len()),
-    ] {
-        if count > MOST_OF_EACH {
-            return fail(
-                format!("the model has {count} {what}; the limit is {MOST_OF_EACH}"),
-                None,
-                None,
-            );
-        }
-    }
-    if let Some(index) = declared
-        .bounds
-        .iter()
-        .position(|bounds| bounds.is_some_and(|(lower, upper)| lower > upper))
-    {
-        let item = declared.item(index as u32);
-        return fail(
-            format!(
-                "{} has a lower bound above its upper bound",
-                declared.describe(item)
-            ),
-            None,
-            Some(item),
-        );
-    }
+    let item = declared.item(index as u32);
+    let name = declared.describe(item);
+    let message = format!("{name} has a lower bound above its upper bound");
+    Err(BuildError::new(message, None, Some(item)))
+}
+
+fn check_options(declared: &Declared) -> Result<(), BuildError> {
     let mut last_holder = vec![None; declared.bounds.len()];
     for option in (0..declared.ends.len()).map(OptionId::from_index) {
         let mut has_primary = false;
         for entry in declared.entries(option) {
             let item = entry.item();
-            let fault = match declared.bounds[item.index()] {
-                _ if last_holder[item.index()] == Some(option) => " twice",
-                Some(_) if entry.color().is_some() => {
-                    " with a color, but only secondary items take colors"
-                }
-                bounds => {
-                    last_holder[item.index()] = Some(option);
-                    has_primary |= bounds.is_some();
-                    continue;
-                }
+            let is_primary = declared.bounds[item.index()].is_some();
+            let refuse = |fault| {
+                let message = format!("option {option} holds {} {fault}", declared.describe(item));
+                Err(BuildError::new(message, Some(option), Some(item)))
             };
-            return fail(
-                format!("option {option} holds {}{fault}", declared.describe(item)),
-                Some(option),
-                Some(item),
-            );
+            if last_holder[item.index()] == Some(option) {
+                return refuse("twice");
+            }
+            if is_primary && entry.color().is_some() {
+                return refuse("with a color, but only secondary items take colors");
+            }
+            last_holder[item.index()] = Some(option);
+            has_primary |= is_primary;
         }
         if !has_primary {
-            return fail(
-                format!("option {option} holds no primary item"),
-                Some(option),
-                None,
-            );
+            let message = format!("option {option} holds no primary item");
+            return Err(BuildError::new(message, Some(option), None));
         }
     }
     Ok(())
@@ -253,6 +238,14 @@ pub struct BuildError {
 }
 
 impl BuildError {
+    fn new(message: String, option: Option<OptionId>, item: Option<Item>) -> BuildError {
+        BuildError {
+            message,
+            option,
+            item,
+        }
+    }
+
     /// The option at fault, if one is.
     pub fn option(&self) -> Option<OptionId> {
         self.option

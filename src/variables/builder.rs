@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use super::compile::{Table, compile};
 use super::network::{Domain, Network, Variable};
+use crate::model::ModelBuilder;
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
 /// values of all the variables of an `all_different`. A later release may raise it.
@@ -16,6 +17,8 @@ pub const MAX_EXPANSION: usize = 1 << 20;
 /// no checking. A constraint past [`MAX_EXPANSION`] is never expanded, nor is any after it.
 #[derive(Clone, Debug)]
 pub struct NetworkBuilder<V> {
+    /// It has an item for each variable, and gets the rest when the network is built.
+    model: ModelBuilder<Option<Variable>>,
     domains: Vec<Domain<V>>,
     /// Per option that gives a variable a value.
     costs: Vec<i64>,
@@ -41,6 +44,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// A builder with no variables.
     pub fn new() -> Self {
         NetworkBuilder {
+            model: ModelBuilder::new(),
             domains: Vec::new(),
             costs: Vec::new(),
             tables: Vec::new(),
@@ -65,7 +69,9 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         name: impl Into<String>,
         values: impl IntoIterator<Item = (V, i64)>,
     ) -> Variable {
+        let variable = Variable(self.model.primary());
         let mut domain = Domain {
+            variable,
             name: name.into(),
             values: Vec::new(),
             positions: HashMap::new(),
@@ -80,7 +86,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             }
         }
         self.domains.push(domain);
-        Variable(self.domains.len() - 1)
+        variable
     }
 
     /// Makes these variables take different values. One that is named twice leaves no solution.
@@ -198,6 +204,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             return Err(mistake);
         }
         let model = compile(
+            self.model,
             &self.domains,
             &self.costs,
             &self.tables,
@@ -221,21 +228,21 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         kind: &str,
         variables: impl IntoIterator<Item = impl Borrow<Variable>>,
     ) -> Option<(Vec<usize>, String)> {
-        let scope = self.limited(
-            variables.into_iter().map(|variable| variable.borrow().0),
-            || format!("the variables of one {kind}"),
-        );
-        let names: Option<Vec<&str>> = scope
-            .iter()
-            .map(|&variable| Some(&*self.domains.get(variable)?.name))
-            .collect();
-        let name = names.map(|names| format!("{kind}({})", names.join(", ")));
-        if name.is_none() {
+        let variables = variables.into_iter().map(|variable| *variable.borrow());
+        let variables = self.limited(variables, || format!("the variables of one {kind}"));
+        let is_own = |variable: &Variable| self.model.has_made(variable.0);
+        if !variables.iter().all(is_own) {
             self.refuse(format!(
                 "{kind} was given a variable that this builder did not make"
             ));
         }
-        Some(scope).zip(name).filter(|_| self.mistake.is_none())
+        if self.mistake.is_some() {
+            return None;
+        }
+        let scope = Vec::from_iter(variables.into_iter().map(Variable::index));
+        let names = Vec::from_iter(scope.iter().map(|&variable| &*self.domains[variable].name));
+        let name = format!("{kind}({})", names.join(", "));
+        Some((scope, name))
     }
 
     /// All that an iterator gives, or nothing if that is too much.

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use super::network::{Domain, Variable};
-use crate::model::{BuildError, Entry, Item, Model};
+use crate::model::{BuildError, Entry, Item, Model, ModelBuilder};
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
@@ -20,17 +20,17 @@ pub(super) struct Table {
     pub rows: BTreeSet<Vec<usize>>,
 }
 
+/// `builder` has the variables' items, and nothing else.
 pub(super) fn compile<V: Eq + Hash>(
+    mut builder: ModelBuilder<Option<Variable>>,
     domains: &[Domain<V>],
     costs: &[i64],
     tables: &[Table],
     all_different: &[Vec<usize>],
 ) -> Result<Model<Option<Variable>>, BuildError> {
-    let mut builder = Model::builder();
-    let variables = builder.primaries(domains.len());
     let mut entries: Vec<Vec<Entry>> = Vec::with_capacity(costs.len());
-    for (domain, &item) in domains.iter().zip(&variables) {
-        builder.name(item, &domain.name);
+    for domain in domains {
+        let item = builder.name(domain.variable.0, &domain.name);
         entries.resize(entries.len() + domain.values.len(), vec![item.into()]);
     }
     let mut colors: Vec<Option<Item>> = vec![None; domains.len()];
@@ -52,9 +52,9 @@ pub(super) fn compile<V: Eq + Hash>(
             }
         }
     }
-    for (variable, domain) in domains.iter().enumerate() {
+    for domain in domains {
         for option in domain.first_option..domain.first_option + domain.values.len() {
-            builder.option_with_cost(Some(Variable(variable)), &entries[option], costs[option]);
+            builder.option_with_cost(Some(domain.variable), &entries[option], costs[option]);
         }
     }
     for table in tables {

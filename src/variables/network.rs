@@ -1,26 +1,37 @@
 //! A compiled network, and the way between its values and its model's options.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::hash::Hash;
 use std::ops::Index;
 
-use crate::model::{Model, OptionId};
+use crate::model::{Item, Model, OptionId};
 use crate::solver::Solver;
 
-/// A variable. It means something only to the builder that made it, and to the network built from
-/// that builder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Variable(pub(super) usize);
+/// A variable. It means something only to the builder that made it, to later clones of that builder,
+/// and to the networks built from them. Any other builder refuses it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Variable(
+    /// Its primary item. Those of the variables are the model's first.
+    pub(super) Item,
+);
 
 impl Variable {
     /// Its position among the variables, in order of creation from 0.
     pub fn index(self) -> usize {
-        self.0
+        self.0.index()
+    }
+}
+
+impl fmt::Debug for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Variable").field(&self.index()).finish()
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Domain<V> {
+    pub variable: Variable,
     pub name: String,
     pub values: Vec<V>,
     pub positions: HashMap<V, usize>,
@@ -52,7 +63,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
     pub fn given(&self, clues: impl IntoIterator<Item = (Variable, V)>) -> Solver<'_> {
         let mut solver = self.model.solver();
         for (variable, value) in clues {
-            let domain = &self.domains[variable.0];
+            let domain = &self.domains[variable.index()];
             solver = match domain.positions.get(&value) {
                 Some(position) => {
                     solver.require([OptionId::from_index(domain.first_option + position)])
@@ -70,7 +81,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
         variable: Variable,
         mut test: impl FnMut(&V) -> bool,
     ) -> Vec<OptionId> {
-        let domain = &self.domains[variable.0];
+        let domain = &self.domains[variable.index()];
         let passing = (domain.first_option..)
             .zip(&domain.values)
             .filter(|(_, value)| test(value));
@@ -87,7 +98,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
     pub fn values(&self, solution: &[OptionId]) -> Assignment<'_, V> {
         let mut values = vec![None; self.domains.len()];
         for (option, label) in solution.iter().zip(self.model.labels(solution)) {
-            if let &Some(Variable(variable)) = label {
+            if let Some(variable) = label.map(Variable::index) {
                 let domain = &self.domains[variable];
                 values[variable] = Some(&domain.values[option.index() - domain.first_option]);
             }
@@ -112,6 +123,6 @@ impl<V> Index<Variable> for Assignment<'_, V> {
     type Output = V;
 
     fn index(&self, variable: Variable) -> &V {
-        self.0[variable.0]
+        self.0[variable.index()]
     }
 }

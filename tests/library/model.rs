@@ -31,6 +31,71 @@ fn the_builder_names_each_kind_of_mistake() {
 }
 
 #[test]
+fn an_item_of_another_builder_is_refused_though_its_index_is_in_range() {
+    let foreign = ModelBuilder::<()>::new().primary();
+    assert_eq!(
+        refusal(|b, _, _| _ = b.option((), [foreign])),
+        "option 1 holds item 0, which this builder did not make"
+    );
+    assert_eq!(
+        refusal(|b, _, _| _ = b.name(foreign, "chair")),
+        "a name was given to item 0, which this builder did not make"
+    );
+}
+
+#[test]
+fn a_clone_shares_only_the_items_that_were_made_before_it() {
+    let mut original = ModelBuilder::<()>::new();
+    let early = original.primary();
+    let mut clone = original.clone();
+    let of_original = original.primary();
+    let of_clone = clone.primary();
+    let accepts = |builder: &ModelBuilder<()>, item: Item| {
+        let mut with_option = builder.clone();
+        with_option.option((), [item]);
+        let mut with_name = builder.clone();
+        with_name.name(item, "desk");
+        [with_option, with_name].map(|builder| builder.build().is_ok())
+    };
+    for (builder, own, other) in [
+        (&original, of_original, of_clone),
+        (&clone, of_clone, of_original),
+    ] {
+        assert_eq!(accepts(builder, early), [true; 2]);
+        assert_eq!(accepts(builder, own), [true; 2]);
+        assert_eq!(accepts(builder, other), [false; 2]);
+    }
+    for item in clone.clone().build().unwrap().items() {
+        assert_eq!(accepts(&clone, item), [true; 2]);
+    }
+}
+
+#[test]
+fn a_variable_of_another_builder_is_refused_though_its_index_is_in_range() {
+    let mut original = variables::Network::builder();
+    let early = original.variable("early", 0..3);
+    let mut clone = original.clone();
+    let foreign = original.variable("late", 0..3);
+    let own = clone.variable("late", 0..3);
+    let constraints: [fn(&mut variables::NetworkBuilder<u8>, _); 3] = [
+        |builder, pair: [variables::Variable; 2]| builder.all_different(pair),
+        |builder, pair| builder.allowed(pair, [[0, 1]]),
+        |builder, pair| builder.predicate(pair, |[a, b]| a < b),
+    ];
+    for (constrain, count) in constraints.into_iter().zip([6, 1, 3]) {
+        let build = |late| {
+            let mut builder = clone.clone();
+            constrain(&mut builder, [early, late]);
+            builder.build()
+        };
+        assert_eq!(build(own).unwrap().model().count(), count);
+        let refusal = build(foreign).unwrap_err().to_string();
+        assert!(refusal.ends_with("a variable that this builder did not make"));
+    }
+    assert_eq!(format!("{own:?}"), "Variable(1)");
+}
+
+#[test]
 fn no_items_have_the_empty_solution_and_an_item_in_no_option_has_none() {
     let mut builder = ModelBuilder::<()>::new();
     assert_eq!(
