@@ -2,7 +2,9 @@
 
 mod damage;
 mod exports;
+mod extremes;
 mod formats;
+mod limits;
 mod model;
 mod plans;
 mod solver;
@@ -28,11 +30,15 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn beacons(n: usize) -> Model<(usize, usize)> {
+    beacons_with_costs(n, || 0)
+}
+
+fn beacons_with_costs(n: usize, mut cost: impl FnMut() -> i64) -> Model<(usize, usize)> {
     let mut builder = Model::builder();
     let lines = builder.primaries(2 * n);
     let diagonals = builder.secondaries(4 * n);
     for (r, c) in (0..n * n).map(|pad| (pad / n, pad % n)) {
-        builder.option(
+        builder.option_with_cost(
             (r, c),
             [
                 lines[r],
@@ -40,6 +46,7 @@ fn beacons(n: usize) -> Model<(usize, usize)> {
                 diagonals[r + c],
                 diagonals[3 * n + r - c],
             ],
+            cost(),
         );
     }
     builder.build().unwrap()

@@ -1,20 +1,11 @@
 //! Searches that are too large for brute force, where the tuner is in charge.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use quadrille::puzzles::tiling::{Board, Piece, Tiling};
-use quadrille::{CheckpointMismatch, Count, Engine, Error, Model, OptionId, StopReason};
+use quadrille::{CheckpointMismatch, Count, Engine, Error, Model, OptionId};
 
 use crate::beacons;
-
-fn reason<T: std::fmt::Debug>(outcome: Result<T, Error>) -> StopReason {
-    match outcome {
-        Err(Error::Stopped(stopped)) => stopped.reason(),
-        other => panic!("{other:?}"),
-    }
-}
 
 #[test]
 fn published_counts_come_out_on_every_engine_and_thread_count() {
@@ -66,6 +57,31 @@ fn counts_go_past_128_bits() {
 }
 
 #[test]
+fn counts_go_past_128_bits_through_sums() {
+    // One item ties all the options together, so nothing here is a product.
+    let mut builder = Model::builder();
+    let half = builder.bounded(70..=70);
+    (0..140).for_each(|_| _ = builder.option((), [half]));
+    let halves = builder.build().unwrap();
+    let strip = Tiling::builder(Board::rectangle(2, 200).unwrap())
+        .pieces(Piece::built_in("dominoes").unwrap())
+        .build()
+        .unwrap();
+    let binomial = "93820969697840041204785894580506297666600";
+    let fibonacci = "453973694165307953197296969697410619233826";
+    for (engine, threads) in [(Engine::Auto, 1), (Engine::Links, 1), (Engine::Auto, 3)] {
+        for (solver, expected) in [
+            (halves.solver(), binomial),
+            (strip.model().solver(), fibonacci),
+        ] {
+            let count = solver.engine(engine).threads(threads).count().unwrap();
+            assert_eq!(count.to_u128(), None);
+            assert_eq!(count.to_string(), expected);
+        }
+    }
+}
+
+#[test]
 fn a_very_deep_search_needs_no_stack() {
     let mut builder = Model::builder();
     for (index, item) in builder.primaries(200_000).into_iter().enumerate() {
@@ -80,57 +96,6 @@ fn a_very_deep_search_needs_no_stack() {
         .join()
         .unwrap()
         .unwrap();
-}
-
-#[test]
-fn every_query_obeys_every_limit() {
-    let model = beacons(24);
-    let limited = [
-        (
-            StopReason::TimeLimit,
-            &(|| model.solver().time_limit(Duration::ZERO)) as &dyn Fn() -> _,
-        ),
-        (StopReason::NodeLimit, &|| model.solver().node_limit(0)),
-        (StopReason::Canceled, &|| {
-            model.solver().cancel_on(Arc::new(AtomicBool::new(true)))
-        }),
-    ];
-    for (expected, solver) in limited {
-        let reasons = [
-            reason(solver().count()),
-            reason(solver().first()),
-            reason(solver().unique()),
-            reason(solver().for_each(|_| {})),
-            reason(solver().solutions().next().unwrap()),
-            reason(solver().samples().next().unwrap()),
-            reason(solver().minimize()),
-            reason(solver().explain()),
-            reason(solver().estimate(Duration::from_secs(1))),
-            reason(solver().split(2.try_into().unwrap())),
-        ];
-        assert_eq!(reasons, [expected; 10]);
-    }
-}
-
-#[test]
-fn progress_is_reported_and_another_thread_can_cancel() {
-    let model = beacons(24);
-    let flag = Arc::new(AtomicBool::new(false));
-    let (sender, receiver) = std::sync::mpsc::channel();
-    let solver = model.solver().threads(2).cancel_on(Arc::clone(&flag));
-    let mut solver = solver.on_progress(Duration::from_millis(1), move |progress| {
-        _ = sender.send(progress.clone())
-    });
-    let canceler = std::thread::spawn(move || {
-        let seen = receiver
-            .iter()
-            .find(|progress| !progress.found().is_zero())
-            .unwrap();
-        flag.store(true, Ordering::Relaxed);
-        seen
-    });
-    assert_eq!(reason(solver.count()), StopReason::Canceled);
-    assert!((0.0..0.5).contains(&canceler.join().unwrap().fraction()));
 }
 
 #[test]
@@ -190,6 +155,25 @@ fn samples_of_a_large_count_are_uniform() {
         (upright as f64 - 2000.0 * 0.618).abs() < 4.0 * 21.7,
         "{upright}"
     );
+}
+
+#[test]
+fn a_split_into_many_parts_costs_little_more_than_its_count() {
+    for n in [8, 12] {
+        let model = beacons(n);
+        let mut solver = model.solver();
+        let count = solver.count().unwrap();
+        let counting = solver.statistics().nodes();
+        let parts = solver.split(50_000.try_into().unwrap()).unwrap();
+        let splitting = solver.statistics().nodes();
+        assert!(
+            splitting < 2_000_000 + 4 * counting,
+            "{splitting} nodes to divide {counting}"
+        );
+        assert_eq!(parts.len(), 50_000);
+        let count_part = |part| model.solver().resume(part).count().unwrap();
+        assert_eq!(parts.into_iter().map(count_part).sum::<Count>(), count);
+    }
 }
 
 #[test]
