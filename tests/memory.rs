@@ -1,9 +1,10 @@
 //! What queries allocate. The counts are those of the whole process, so there is one test.
 
 use std::alloc::System;
+use std::time::Duration;
 
 use quadrille::puzzles::tiling::{Board, Piece, Tiling};
-use quadrille::{Model, OptionId};
+use quadrille::{Engine, Model, OptionId, Solver};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -65,9 +66,7 @@ fn a_count_keeps_within_its_budget() {
         let mut peak = 0;
         let solver = tiling.model().solver().memory_limit(budget);
         let count = solver
-            .on_progress(std::time::Duration::ZERO, |_| {
-                peak = peak.max(held(&region))
-            })
+            .on_progress(Duration::ZERO, |_| peak = peak.max(held(&region)))
             .count();
         assert_eq!(count.unwrap().to_string(), "112202208776036178000000");
         peak
@@ -91,10 +90,68 @@ fn the_first_of_many_long_solutions_comes_alone() {
     assert!(held(&region) < 32 << 20, "{}", held(&region));
 }
 
+/// Every kind of query: finished, stopped, and left half done.
+const QUERIES: [fn(Solver<'_>); 13] = [
+    |mut solver| _ = solver.count().unwrap(),
+    |mut solver| _ = solver.first().unwrap(),
+    |mut solver| _ = solver.unique().unwrap(),
+    |mut solver| solver.for_each(|_| {}).unwrap(),
+    |mut solver| _ = solver.minimize().unwrap(),
+    |mut solver| _ = solver.cheapest(3).unwrap(),
+    |mut solver| _ = solver.estimate(Duration::ZERO).unwrap(),
+    |mut solver| _ = solver.split(3.try_into().unwrap()).unwrap(),
+    |solver| _ = solver.solutions().next().unwrap().unwrap(),
+    |solver| _ = solver.samples().next().unwrap().unwrap(),
+    |solver| _ = solver.node_limit(0).count().unwrap_err(),
+    |solver| _ = solver.on_checkpoint(Duration::ZERO, |_| {}).count(),
+    |solver| {
+        let clash = [0, 1].map(OptionId::from_index);
+        solver.require(clash).explain().unwrap().unwrap();
+    },
+];
+
+fn dropping_a_model_frees_it_after_every_kind_of_query() {
+    let settings = [(Engine::Auto, 1), (Engine::Links, 1), (Engine::Auto, 3)];
+    for (engine, threads) in settings {
+        for (position, query) in QUERIES.iter().enumerate() {
+            // Nine rows are enough work for threads to start.
+            let ask = || query(permutations(9).solver().engine(engine).threads(threads));
+            ask();
+            let region = Region::new(ALLOCATOR);
+            ask();
+            // A thread that has just been joined may not yet have freed its own handle.
+            let slack = 256 * (threads as isize - 1);
+            let held = held(&region);
+            assert!(
+                held <= slack,
+                "{held} bytes after query {position} on {threads} threads of {engine:?}"
+            );
+        }
+    }
+}
+
+fn many_models_peak_no_higher_than_a_few() {
+    let peak_of = |models: usize| {
+        let region = Region::new(ALLOCATOR);
+        let mut peak = 0;
+        for query in QUERIES.iter().cycle().take(models) {
+            let model = permutations(3);
+            query(model.solver());
+            peak = peak.max(held(&region));
+        }
+        peak
+    };
+    let few = peak_of(200);
+    let many = peak_of(20_000);
+    assert!(many <= few + 4096, "{many} bytes against {few}");
+}
+
 #[test]
 fn memory_stays_flat_and_within_the_budget() {
     a_million_small_queries_run_in_flat_memory();
     the_visitor_does_not_allocate_for_each_solution();
     a_count_keeps_within_its_budget();
     the_first_of_many_long_solutions_comes_alone();
+    dropping_a_model_frees_it_after_every_kind_of_query();
+    many_models_peak_no_higher_than_a_few();
 }
