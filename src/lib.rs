@@ -56,6 +56,8 @@
 //! | `files` | the `format` and `store` modules, and the readers of Sudoku and tiling files; implies `serde` |
 //! | `cli` (default) | the `quadrille` program; implies `files` |
 
+#![warn(clippy::disallowed_types)]
+
 #[doc = include_str!("../docs/modeling.md")]
 pub mod guide {}
 
