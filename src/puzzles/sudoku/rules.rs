@@ -13,6 +13,9 @@ use crate::puzzles::error::PuzzleError;
 /// The most sets of digits that all cages together may have. No 16×16 puzzle comes near it.
 const MOST_CAGE_SETS: usize = 1 << 18;
 
+/// One more than any grid has, which is enough of a list for it to be refused.
+const TOO_MANY_CELLS: usize = 25 * 25 + 1;
+
 /// Builds the rules of a variant. Cells are `(row, column)`, from 0.
 ///
 /// ```
@@ -90,8 +93,7 @@ impl SudokuBuilder {
 
     /// Replaces the boxes by regions of any shape: a name for each cell, row after row.
     pub fn jigsaw<T: PartialEq>(self, names: impl IntoIterator<Item = T>) -> SudokuBuilder {
-        // One more than any grid has is enough to be refused.
-        let names = Vec::from_iter(names.into_iter().take(25 * 25 + 1));
+        let names = Vec::from_iter(names.into_iter().take(TOO_MANY_CELLS));
         let regions = names
             .iter()
             .map(|name| names.iter().take_while(|&other| other != name).count())
@@ -116,7 +118,8 @@ impl SudokuBuilder {
         sum: usize,
         cells: impl IntoIterator<Item = (usize, usize)>,
     ) -> SudokuBuilder {
-        self.cages.push((sum, cells.into_iter().collect()));
+        let cells = cells.into_iter().take(TOO_MANY_CELLS);
+        self.cages.push((sum, cells.collect()));
         self
     }
 
