@@ -4,13 +4,15 @@
 #[path = "../benches/scaling/cases.rs"]
 mod cases;
 
+use std::time::Duration;
+
 use cases::{CASES, SIZES};
 
 #[test]
 fn ten_times_the_model_takes_about_ten_times_the_nodes_and_memory() {
     // Counting colors and sampling are not linear.
     for case in &CASES[..4] {
-        let [small, large] = SIZES.map(|size| case.measure(size));
+        let [small, large] = SIZES.map(|size| case.measure(size, Duration::MAX).unwrap());
         let nodes = [small.nodes, large.nodes];
         let bytes = [small.peak_bytes, large.peak_bytes];
         assert!(nodes[1] <= 12 * nodes[0], "{}: {nodes:?} nodes", case.name);

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use peak_alloc::PeakAlloc;
-use quadrille::{Model, ModelBuilder, Solver, Statistics};
+use quadrille::{Error, Model, ModelBuilder, Solver, Statistics};
 
 #[global_allocator]
 static ALLOCATOR: PeakAlloc = PeakAlloc;
@@ -16,7 +16,7 @@ pub struct Case {
     pub name: &'static str,
     build: fn(&mut ModelBuilder<()>, usize),
     /// Asks the question of the model of some size, and checks the answer.
-    ask: fn(&Model<()>, Solver<'_>, usize) -> Statistics,
+    ask: fn(&Model<()>, Solver<'_>, usize) -> Result<Statistics, Error>,
 }
 
 /// What it took to build a model and answer it.
@@ -27,19 +27,20 @@ pub struct Cost {
 }
 
 impl Case {
-    pub fn measure(&self, size: usize) -> Cost {
+    pub fn measure(&self, size: usize, time_limit: Duration) -> Result<Cost, Error> {
         let held = ALLOCATOR.current_usage();
         ALLOCATOR.reset_peak_usage();
         let started = Instant::now();
         let mut builder = Model::builder();
         (self.build)(&mut builder, size);
         let model = builder.build().unwrap();
-        let statistics = (self.ask)(&model, model.solver().memory_limit(BUDGET), size);
-        Cost {
+        let solver = model.solver().memory_limit(BUDGET).time_limit(time_limit);
+        let statistics = (self.ask)(&model, solver, size)?;
+        Ok(Cost {
             time: started.elapsed(),
             peak_bytes: ALLOCATOR.peak_usage() - held,
             nodes: statistics.nodes(),
-        }
+        })
     }
 }
 
@@ -124,28 +125,28 @@ fn colors(builder: &mut ModelBuilder<()>, size: usize) {
     }
 }
 
-fn minimize(_: &Model<()>, mut solver: Solver<'_>, size: usize) -> Statistics {
-    assert_eq!(solver.minimize().unwrap().unwrap().cost(), size as i64);
-    solver.statistics()
+fn minimize(_: &Model<()>, mut solver: Solver<'_>, size: usize) -> Result<Statistics, Error> {
+    assert_eq!(solver.minimize()?.unwrap().cost(), size as i64);
+    Ok(solver.statistics())
 }
 
-fn solve(model: &Model<()>, mut solver: Solver<'_>, _: usize) -> Statistics {
-    model.verify(&solver.first().unwrap().unwrap()).unwrap();
-    solver.statistics()
+fn solve(model: &Model<()>, mut solver: Solver<'_>, _: usize) -> Result<Statistics, Error> {
+    model.verify(&solver.first()?.unwrap()).unwrap();
+    Ok(solver.statistics())
 }
 
-fn explain(_: &Model<()>, mut solver: Solver<'_>, size: usize) -> Statistics {
-    assert_eq!(solver.explain().unwrap().unwrap().items().len(), size + 1);
-    solver.statistics()
+fn explain(_: &Model<()>, mut solver: Solver<'_>, size: usize) -> Result<Statistics, Error> {
+    assert_eq!(solver.explain()?.unwrap().items().len(), size + 1);
+    Ok(solver.statistics())
 }
 
-fn count(_: &Model<()>, mut solver: Solver<'_>, size: usize) -> Statistics {
-    assert_eq!(solver.count().unwrap(), size as u64);
-    solver.statistics()
+fn count(_: &Model<()>, mut solver: Solver<'_>, size: usize) -> Result<Statistics, Error> {
+    assert_eq!(solver.count()?, size as u64);
+    Ok(solver.statistics())
 }
 
-fn sample(model: &Model<()>, solver: Solver<'_>, _: usize) -> Statistics {
+fn sample(model: &Model<()>, solver: Solver<'_>, _: usize) -> Result<Statistics, Error> {
     let mut samples = solver.samples();
-    model.verify(&samples.next().unwrap().unwrap()).unwrap();
-    samples.statistics()
+    model.verify(&samples.next().unwrap()?).unwrap();
+    Ok(samples.statistics())
 }

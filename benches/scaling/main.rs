@@ -4,7 +4,11 @@
 
 mod cases;
 
+use std::time::Duration;
+
 use cases::{CASES, SIZES};
+
+const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// A figure at both sizes, and their ratio.
 fn growth([small, large]: [f64; 2], decimals: usize) -> String {
@@ -21,8 +25,14 @@ fn main() {
     );
     println!("|---|---|---|---|");
     for case in CASES.iter().filter(|case| case.name.contains(&word)) {
-        let costs = SIZES.map(|size| case.measure(size));
-        let costs = costs.each_ref();
+        let outcomes = SIZES.map(|size| case.measure(size, TIME_LIMIT));
+        let costs = match &outcomes {
+            [Ok(small), Ok(large)] => [small, large],
+            [Err(error), _] | [_, Err(error)] => {
+                println!("| {} | {error} | | |", case.name);
+                continue;
+            }
+        };
         let time = growth(costs.map(|cost| cost.time.as_secs_f64() * 1e3), 1);
         let memory = growth(costs.map(|cost| cost.peak_bytes as f64 / 1e6), 1);
         let nodes = growth(costs.map(|cost| cost.nodes as f64), 0);

@@ -83,7 +83,7 @@ fn every_query_obeys_every_limit_that_has_expired() {
 
 #[test]
 fn every_query_obeys_every_limit_that_expires_as_it_searches() {
-    const NODES: u64 = 5000;
+    const NODES: u64 = 3000;
     const TIME: Duration = Duration::from_millis(40);
     let model = hopeless();
     for threads in [1, 3] {
