@@ -52,7 +52,7 @@ fn tiny_models_have_the_solutions_of_brute_force() {
 
 #[test]
 fn memo_hits_and_products_keep_the_solutions_of_brute_force() {
-    let reached = agree_with_brute_force(1000, chain());
+    let reached = agree_with_brute_force(1600, chain());
     assert!(
         reached.memo_hits > 500 && reached.products > 200 && reached.handoffs > 200,
         "{reached:?}"
