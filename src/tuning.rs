@@ -186,11 +186,10 @@ pub(crate) const RESTART_EQUAL_WORK: u64 = 1 << 32;
 /// several threads: how soon shares follow the facts, against stopping every thread.
 pub(crate) const LONGEST_REVIEW_GAP: u64 = 300_000_000;
 pub(crate) const THREADED_REVIEW_GAP: u64 = 10_000_000;
-/// The sweep is set up once that is this share of the search so far, or sooner if the search
-/// expects to take the second number times as long: searches that do not need it, against those
-/// that do.
+/// The sweep is set up once that is this share of the search, which is taken to last at most the
+/// second number times its work so far: searches that do not need it, against those that do.
 pub(crate) const SWEEP_SET_UP_SHARE: f64 = 0.02;
-pub(crate) const HOPELESS_SEARCH: f64 = 1e5;
+pub(crate) const MOST_OUTLOOK: f64 = 200.0;
 /// A search that expects more work than this saves its origin even before the sweep has begun: very
 /// short runs that still finish, against longer checkpoints.
 pub(crate) const HOPELESS_WORK: f64 = 1e13;
@@ -212,6 +211,11 @@ pub(crate) const MOST_TREES: usize = 30;
 /// eliminated: wide trees, against time spent on dense models.
 pub(crate) const MOST_TREE_EDGES: usize = 1 << 22;
 pub(crate) const WIDEST_TREE: usize = 32;
+/// The fill of a vertex with more neighbors than this is only guessed: a narrower tree, against the
+/// time to find it.
+pub(crate) const EXACT_FILL: usize = 14;
+/// The most work on trees after the first: the same trade.
+pub(crate) const MOST_TREE_WORK: u64 = 100_000_000;
 /// The bits that a vertex adds to a front, and how many times cheaper than the line a tree must
 /// then look: a tree's narrowness, against its keeping every state on one thread.
 pub(crate) const WIDTH_BITS: f64 = 1.3;

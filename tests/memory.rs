@@ -3,8 +3,7 @@
 use std::alloc::System;
 use std::time::Duration;
 
-use quadrille::puzzles::tiling::{Board, Piece, Tiling};
-use quadrille::{Engine, Model, OptionId, Solver};
+use quadrille::{Engine, Model, ModelBuilder, OptionId, Solver};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -55,16 +54,51 @@ fn the_visitor_does_not_allocate_for_each_solution() {
     );
 }
 
-fn a_count_keeps_within_its_budget() {
-    let builder = Tiling::builder(Board::rectangle(14, 14).unwrap());
-    let tiling = builder
-        .pieces(Piece::built_in("dominoes").unwrap())
-        .build()
-        .unwrap();
+fn dominoes(side: usize) -> ModelBuilder<()> {
+    let mut builder = Model::builder();
+    let cells = builder.primaries(side * side);
+    for cell in 0..side * side {
+        if cell % side + 1 < side {
+            builder.option((), [cells[cell], cells[cell + 1]]);
+        }
+        if cell + side < side * side {
+            builder.option((), [cells[cell], cells[cell + side]]);
+        }
+    }
+    builder
+}
+
+fn a_sweep_keeps_within_its_budget() {
+    let model = dominoes(20).build().unwrap();
     let peak_with = |budget| {
         let region = Region::new(ALLOCATOR);
         let mut peak = 0;
-        let solver = tiling.model().solver().memory_limit(budget);
+        let solver = model.solver().memory_limit(budget).node_limit(8_000_000);
+        let _ = solver
+            .on_progress(Duration::ZERO, |_| peak = peak.max(held(&region)))
+            .count();
+        peak
+    };
+    assert!(
+        peak_with(1 << 30) > 6 << 20,
+        "it would use more if it could"
+    );
+    assert!(peak_with(3 << 20) < 5 << 20);
+}
+
+fn a_count_keeps_within_its_budget() {
+    // Options of 300 items are too wide for the sweep. Of these four, only the first is of any use.
+    let mut builder = dominoes(14);
+    let wide = builder.primaries(303);
+    builder.option((), &wide);
+    for pair in [[300, 301], [301, 302], [300, 302]] {
+        builder.option((), wide[..300].iter().chain(pair.map(|item| &wide[item])));
+    }
+    let model = builder.build().unwrap();
+    let peak_with = |budget| {
+        let region = Region::new(ALLOCATOR);
+        let mut peak = 0;
+        let solver = model.solver().memory_limit(budget);
         let count = solver
             .on_progress(Duration::ZERO, |_| peak = peak.max(held(&region)))
             .count();
@@ -151,6 +185,7 @@ fn memory_stays_flat_and_within_the_budget() {
     a_million_small_queries_run_in_flat_memory();
     the_visitor_does_not_allocate_for_each_solution();
     a_count_keeps_within_its_budget();
+    a_sweep_keeps_within_its_budget();
     the_first_of_many_long_solutions_comes_alone();
     dropping_a_model_frees_it_after_every_kind_of_query();
     many_models_peak_no_higher_than_a_few();

@@ -10,8 +10,7 @@ use cases::{CASES, SIZES};
 
 #[test]
 fn ten_times_the_model_takes_about_ten_times_the_nodes_and_memory() {
-    // Counting colors and sampling are not linear.
-    for case in &CASES[..4] {
+    for case in &CASES {
         let [small, large] = SIZES.map(|size| case.measure(size, Duration::MAX).unwrap());
         let nodes = [small.nodes, large.nodes];
         let bytes = [small.peak_bytes, large.peak_bytes];

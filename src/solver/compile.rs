@@ -21,6 +21,8 @@ pub(super) struct Compilation {
     /// Those of the finished pieces.
     counters: Counters,
     pieces: usize,
+    /// The work before which a piece does not end. It grows until a piece gets something done.
+    least_work: u64,
     run: Option<Run>,
     /// The work that no piece has begun, and the symmetries that its cubes stand for.
     cubes: Cubes,
@@ -42,6 +44,7 @@ impl Compilation {
             started: Instant::now(),
             counters: Counters::default(),
             pieces: 0,
+            least_work: 0,
             run: None,
             cubes: Cubes::of(&[]),
             reduction: None,
@@ -92,7 +95,8 @@ impl Compilation {
         }
         let run = self.run.as_mut().expect("a piece has begun");
         let advanced = run.advance_by(solver, None, most_work);
-        let is_over = run.schedule.is_finished() || run.schedule.is_full();
+        let is_over = run.schedule.is_finished()
+            || run.schedule.is_full() && run.schedule.work() >= self.least_work;
         solver.statistics = self.statistics();
         advanced?;
         let Some(mut run) = self.run.take_if(|_| is_over) else {
@@ -102,6 +106,9 @@ impl Compilation {
         self.pieces += 1;
         let (piece, cubes) = run.schedule.take_piece(&mut self.reduction);
         self.counters.pieces += u64::from(!cubes.is_empty());
+        if cubes.iter().eq(run.schedule.context.origin.cubes.iter()) {
+            self.least_work = 2 * run.schedule.work();
+        }
         self.cubes = cubes;
         Ok(Some(piece))
     }

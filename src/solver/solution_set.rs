@@ -1,6 +1,5 @@
 //! The solutions of a model in compiled form, to be asked about again and again.
 
-use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -81,12 +80,10 @@ impl SolutionSet {
     /// one also gives [`Error::UnknownOption`].
     pub fn count_assuming(
         &self,
-        required: impl IntoIterator<Item = impl Borrow<OptionId>>,
-        forbidden: impl IntoIterator<Item = impl Borrow<OptionId>>,
+        required: &[OptionId],
+        forbidden: &[OptionId],
     ) -> Result<Count, Error> {
-        let required = Vec::from_iter(required.into_iter().map(|option| *option.borrow()));
-        let forbidden = Vec::from_iter(forbidden.into_iter().map(|option| *option.borrow()));
-        let choices = canonical_assumptions(&self.problem, &required, &forbidden)?;
+        let choices = canonical_assumptions(&self.problem, required, forbidden)?;
         Ok(self.family.count_under(&choices, &mut self.watch())?)
     }
 

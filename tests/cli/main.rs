@@ -2,6 +2,7 @@
 
 mod cases;
 mod clusters;
+mod counting;
 mod puzzles;
 mod queries;
 #[cfg(unix)]

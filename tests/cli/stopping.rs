@@ -50,12 +50,14 @@ fn a_signal_ends_a_wait_for_input() {
 fn answers_given_before_a_wait_for_input_are_not_lost() {
     let shell = Shell::new();
     let mut child = shell.start("sudoku --time-limit 1");
-    let puzzles = "1..4.4..2..34.2.\n".repeat(1000);
+    let solved =
+        "123456789456789123789123456231564897564897231897231564312645978645978312978312645\n";
+    let puzzles = solved.replace('1', ".").repeat(500);
     let input = child.stdin.as_mut().unwrap();
     input.write_all(puzzles.as_bytes()).unwrap();
     let output = outlast(child);
     output.fails(3, "time limit");
-    assert!(output.out.starts_with("1234341221434321\n"), "{output:?}");
+    assert!(output.out.starts_with(solved), "{output:?}");
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod store;
 mod sudoku;
 mod sudoku_files;
 mod sudoku_programs;
+mod sweeping;
 mod tiling;
 mod variables;
 

@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 
 use super::greedy::Neighbors;
 use super::route::ItemForest;
-use crate::tuning::{MOST_TREE_EDGES, WIDEST_TREE, WIDTH_BITS};
+use crate::tuning::{EXACT_FILL, MOST_TREE_EDGES, WIDEST_TREE, WIDTH_BITS};
 
 type Adjacent = HashSet<u32, FixedState>;
 
@@ -86,10 +86,11 @@ impl ItemGraph {
     }
 
     /// Eliminates by least fill, with ties at random. `balance` is the fill that one more level of
-    /// depth is worth. Gives nothing if the tree would be too wide.
+    /// depth is worth. Gives nothing if the tree would be too wide, or cost more than `most_cost`.
     pub fn decompose(
         &self,
         balance: f32,
+        most_cost: f64,
         random: &mut fastrand::Rng,
         work: &mut u64,
     ) -> Option<Decomposition> {
@@ -100,6 +101,7 @@ impl ItemGraph {
         let mut heap = BinaryHeap::new();
         let mut bags = vec![Vec::new(); count];
         let mut order = Vec::with_capacity(count);
+        let mut cost = 0.0;
         let mut changed = Vec::from_iter(0..count as u32);
         while order.len() < count {
             for &vertex in &changed {
@@ -115,6 +117,10 @@ impl ItemGraph {
             keys[vertex as usize] = None;
             changed = Vec::from_iter(std::mem::take(&mut adjacent[vertex as usize]));
             changed.sort_unstable();
+            cost += cost_of(changed.len());
+            if cost > most_cost {
+                return None;
+            }
             for &one in &changed {
                 adjacent[one as usize].remove(&vertex);
                 adjacent[one as usize].extend(changed.iter().filter(|&&other| other != one));
@@ -127,7 +133,7 @@ impl ItemGraph {
         Some(Decomposition {
             forest: forest_of(&order, &bags),
             width: bags.iter().map(Vec::len).max().unwrap_or(0),
-            cost: bags.iter().map(|bag| cost_of(bag.len())).sum(),
+            cost,
         })
     }
 }
@@ -135,6 +141,9 @@ impl ItemGraph {
 /// The edges that eliminating a vertex would add, unless it has too many neighbors.
 fn fill(adjacent: &[Adjacent], vertex: u32, work: &mut u64) -> Option<usize> {
     let own = Some(&adjacent[vertex as usize]).filter(|own| own.len() <= WIDEST_TREE)?;
+    if own.len() > EXACT_FILL {
+        return Some(own.len().pow(2) / 3);
+    }
     *work += 50 + 8 * own.len().pow(2) as u64;
     let lacking = |&one: &u32| {
         own.iter()

@@ -41,7 +41,7 @@ use crate::model::Problem;
 use crate::runtime::{Cubes, Ledger};
 use crate::search::{Context, Question};
 use crate::tuning::{
-    HOPELESS_SEARCH, LEADING_SHARE, LEAST_SWEEP_BYTES, SWEEP_EVIDENCE, SWEEP_SET_UP_SHARE,
+    LEADING_SHARE, LEAST_SWEEP_BYTES, MOST_OUTLOOK, SWEEP_EVIDENCE, SWEEP_SET_UP_SHARE,
     TRAILING_SHARE,
 };
 use front::{Stride, Swept};
@@ -62,18 +62,19 @@ fn neighbor_work(problem: &Problem) -> u64 {
     4 * entries * (1 + entries / problem.option_count().max(1) as u64)
 }
 
-/// The set-up waits until it is small beside the search so far, unless that looks hopeless.
+/// The set-up waits until it is small beside the search. Early outlooks are far too dark, so the
+/// search is taken to last the geometric mean of its outlook and its work so far.
 fn is_due(context: &Context, search: &Ledger) -> bool {
     let problem = &context.problem;
     let each = 300_000
         + neighbor_work(problem)
         + 400 * (problem.items.len() + problem.item_count()) as u64;
     let set_up = context.settings.pace.wait(each) as f64 * context.origin.cubes.len() as f64;
-    let work = search.work as f64;
-    let is_hopeless = context.outlook > HOPELESS_SEARCH * set_up;
-    context.origin.progress.is_some()
-        || SWEEP_SET_UP_SHARE * work >= set_up
-        || is_hopeless && 4.0 * work >= set_up
+    let work = search.work.max(1) as f64;
+    let length = (work * context.outlook)
+        .sqrt()
+        .clamp(work, MOST_OUTLOOK * work);
+    context.origin.progress.is_some() || SWEEP_SET_UP_SHARE * length >= set_up
 }
 
 #[derive(Debug)]

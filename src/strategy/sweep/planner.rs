@@ -6,7 +6,8 @@ use super::greedy::{self, Mix, Neighbors};
 use super::residue::Residue;
 use super::route::{self, Route};
 use crate::tuning::{
-    FIRST_SLOPE, LONG_LINE, LONG_LINE_WIDTH, MOST_LINES, MOST_TREES, PLANNING_SHARE, TREE_ADVANTAGE,
+    FIRST_SLOPE, LONG_LINE, LONG_LINE_WIDTH, MOST_LINES, MOST_TREE_WORK, MOST_TREES,
+    PLANNING_SHARE, TREE_ADVANTAGE,
 };
 
 #[derive(Debug)]
@@ -145,7 +146,7 @@ impl Planner {
             // The numbers along a line grow with its length, so that its cost grows with the
             // square. In a shallow tree few of them are large.
             let shallow = is_long
-                .then(|| graph.decompose(0.25, &mut self.random, &mut work))
+                .then(|| graph.decompose(0.25, f64::INFINITY, &mut self.random, &mut work))
                 .flatten();
             shallow
                 .filter(|tree| tree.width <= LONG_LINE_WIDTH)
@@ -159,17 +160,13 @@ impl Planner {
 
     fn narrow_tree(&mut self, graph: &ItemGraph, work: &mut u64) -> Option<Decomposition> {
         let line_cost = graph.line_cost(&self.best.forest);
-        let mut best = graph.decompose(0.0, &mut self.random, work)?;
+        let mut best = graph.decompose(0.0, line_cost, &mut self.random, work)?;
         for _ in 1..MOST_TREES {
-            if best.cost > line_cost
-                || *work as f64 > PLANNING_SHARE * 100.0 * best.cost
-                || *work > 100_000_000
-            {
+            if *work as f64 > PLANNING_SHARE * 100.0 * best.cost || *work > MOST_TREE_WORK {
                 break;
             }
             best = graph
-                .decompose(0.0, &mut self.random, work)
-                .filter(|tree| tree.cost < best.cost)
+                .decompose(0.0, best.cost, &mut self.random, work)
                 .unwrap_or(best);
         }
         (best.cost * TREE_ADVANTAGE < line_cost).then_some(best)

@@ -21,7 +21,11 @@ fn combine<const W: usize>(
     other: &Key<W>,
     operation: impl Fn(u64, u64) -> u64,
 ) -> Key<W> {
-    std::array::from_fn(|word| operation(one[word], other[word]))
+    let mut result = *one;
+    for word in 0..W {
+        result[word] = operation(one[word], other[word]);
+    }
+    result
 }
 
 #[inline(always)]

@@ -102,7 +102,9 @@ fn any_line_or_tree_gives_the_count_of_brute_force_through_saving_and_loading() 
                 &mut ledger,
             );
             let graph = ItemGraph::new(&Neighbors::new(&residue), &mut 0).unwrap();
-            let tree = graph.decompose(random.f32(), &mut random, &mut 0).unwrap();
+            let tree = graph
+                .decompose(random.f32(), f64::INFINITY, &mut random, &mut 0)
+                .unwrap();
             sweep::<2>(
                 &residue,
                 &Route::new(&residue, tree.forest),
