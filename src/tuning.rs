@@ -197,6 +197,12 @@ pub(crate) const HOPELESS_WORK: f64 = 1e13;
 /// the cost of a wrong forecast, against that of a right one.
 pub(crate) const LEADING_SHARE: f64 = 12.0;
 pub(crate) const TRAILING_SHARE: f64 = 0.02;
+/// The same, when neither is clearly ahead.
+pub(crate) const EVEN_SHARE: f64 = 0.25;
+/// What the sweep's forecast is multiplied by while its front still widens, and after: counts that
+/// it slows, against those that it would have won.
+pub(crate) const EARLY_CAUTION: f64 = 60.0;
+pub(crate) const STEADY_CAUTION: f64 = 3.0;
 /// States at one step, after which a forecast is believed: giving up too soon, against too late.
 pub(crate) const SWEEP_EVIDENCE: usize = 20_000;
 /// Bits' worth of states to each bit of a front's entropy, until that is measured: planning too
@@ -214,6 +220,8 @@ pub(crate) const WIDEST_TREE: usize = 32;
 /// The fill of a vertex with more neighbors than this is only guessed: a narrower tree, against the
 /// time to find it.
 pub(crate) const EXACT_FILL: usize = 14;
+/// The work to expect of one tree, for each primary item: trees missed, against trees in vain.
+pub(crate) const TREE_WORK_PER_ITEM: f64 = 20_000.0;
 /// The most work on trees after the first: the same trade.
 pub(crate) const MOST_TREE_WORK: u64 = 100_000_000;
 /// The bits that a vertex adds to a front, and how many times cheaper than the line a tree must

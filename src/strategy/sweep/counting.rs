@@ -33,7 +33,7 @@ struct Arrival<const W: usize> {
 struct Share<const W: usize> {
     sources: Range<usize>,
     arrivals: Vec<Vec<Arrival<W>>>,
-    looked_at: usize,
+    work: usize,
 }
 
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl<const W: usize> Counting<W> {
         let share = |_| Share {
             sources: 0..0,
             arrivals: vec![Vec::new(); shards],
-            looked_at: 0,
+            work: 0,
         };
         let mut counting = Counting {
             program,
@@ -153,10 +153,10 @@ impl<const W: usize> Counting<W> {
             .flat_map(|share| &share.arrivals)
             .map(Vec::len)
             .sum();
-        let looked_at: usize = shares.iter().map(|share| share.looked_at).sum();
+        let work: usize = shares.iter().map(|share| share.work).sum();
         let per_arrival =
-            45 + 3 * sources.get(0).1.len() + if sources.len() > 1 << 15 { 40 } else { 0 };
-        ledger.work += (300 + 20 * count + 2 * W * looked_at + per_arrival * arrived) as u64;
+            80 + 5 * sources.get(0).1.len() + if sources.len() > 1 << 15 { 120 } else { 0 };
+        ledger.work += (300 + 20 * count + work + per_arrival * arrived) as u64;
         ledger.nodes += count as u64;
         ledger.counters.threaded_batches += u64::from(is_threaded);
         self.fan_out = (arrived / count + 1).max(options / 16);
@@ -192,9 +192,9 @@ impl<const W: usize> Share<W> {
         self.arrivals.iter_mut().for_each(Vec::clear);
         // The lists' own headers would share a cache line with another thread's.
         let mut arrivals = Vec::from_iter(self.arrivals.drain(..));
-        let mut looked_at = 0;
+        let mut work = 0;
         for source in self.sources.clone() {
-            looked_at += program.expand(step, sources.get(source).0, |_, after| {
+            work += program.expand(step, sources.get(source).0, |_, after| {
                 let Some((last, after)) = program.skip(step, after) else {
                     return;
                 };
@@ -212,7 +212,7 @@ impl<const W: usize> Share<W> {
             });
         }
         self.arrivals.append(&mut arrivals);
-        self.looked_at = looked_at;
+        self.work = work;
     }
 }
 

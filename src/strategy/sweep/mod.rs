@@ -41,11 +41,11 @@ use crate::model::Problem;
 use crate::runtime::{Cubes, Ledger};
 use crate::search::{Context, Question};
 use crate::tuning::{
-    LEADING_SHARE, LEAST_SWEEP_BYTES, MOST_OUTLOOK, SWEEP_EVIDENCE, SWEEP_SET_UP_SHARE,
-    TRAILING_SHARE,
+    EARLY_CAUTION, EVEN_SHARE, LEADING_SHARE, LEAST_SWEEP_BYTES, MOST_OUTLOOK, STEADY_CAUTION,
+    SWEEP_EVIDENCE, SWEEP_SET_UP_SHARE, TRAILING_SHARE,
 };
 use front::{Stride, Swept};
-use pass::Pass;
+use pass::{Pass, Prospect};
 use residue::Residue;
 use tape::{Reader, Writer};
 
@@ -154,23 +154,25 @@ impl Sweep {
     }
 
     /// Sets the share by the prospects of both methods. Says whether the sweep has any.
-    fn judge(&mut self, context: &Context, pass_work: f64, bytes: f64, evidence: usize) -> bool {
-        let work = pass_work * (1 + self.cubes.len()) as f64;
-        let excess = bytes / context.settings.memory.max(LEAST_SWEEP_BYTES as usize) as f64;
-        let is_known = evidence >= SWEEP_EVIDENCE;
-        self.share = match work / context.outlook {
-            // With few states seen, the guess may well be too high.
-            ratio if excess > 4.0 || ratio > 2.0 => {
-                if is_known || context.outlook.is_finite() {
-                    TRAILING_SHARE
-                } else {
-                    0.5
-                }
-            }
-            ratio if ratio > 0.2 => 0.5,
-            _ => LEADING_SHARE,
+    fn judge(&mut self, context: &Context, prospect: Prospect) -> bool {
+        let work = prospect.work * (1 + self.cubes.len()) as f64;
+        let excess =
+            prospect.bytes / context.settings.memory.max(LEAST_SWEEP_BYTES as usize) as f64;
+        let fits = excess <= 4.0;
+        let is_known = prospect.evidence >= SWEEP_EVIDENCE;
+        let caution = if prospect.is_steady {
+            STEADY_CAUTION
+        } else {
+            EARLY_CAUTION
         };
-        self.work_left = (excess <= 4.0 && evidence > 0).then_some(work);
+        self.share = match caution * work / context.outlook {
+            ratio if fits && ratio < 0.1 => LEADING_SHARE,
+            ratio if fits && ratio < 1.0 => EVEN_SHARE,
+            // The search has no hope, and a forecast from few states may well be too high.
+            _ if !is_known && context.outlook.is_infinite() => EVEN_SHARE,
+            _ => TRAILING_SHARE,
+        };
+        self.work_left = (fits && prospect.evidence > 0).then_some(work);
         !is_known || excess < 1000.0
     }
 }
@@ -215,9 +217,7 @@ impl Strategy for Sweep {
             return Verdict::GaveUp;
         }
         let prospect = pass.prospect();
-        if pass.is_too_wide()
-            || !self.judge(context, prospect.work, prospect.bytes, prospect.evidence)
-        {
+        if pass.is_too_wide() || !self.judge(context, prospect) {
             return Verdict::GaveUp;
         }
         Verdict::Undecided

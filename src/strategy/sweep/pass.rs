@@ -33,6 +33,8 @@ pub(super) struct Prospect {
     pub bytes: f64,
     /// The states that this goes by. With few, it is only a guess.
     pub evidence: usize,
+    /// Whether the widest front has been reached. Until then, forecasts are far too low.
+    pub is_steady: bool,
 }
 
 #[derive(Debug)]
@@ -227,6 +229,7 @@ impl Run {
                 work: self.work as f64 / 4.0,
                 bytes: 0.0,
                 evidence: size,
+                is_steady: true,
             };
             return;
         };
@@ -246,7 +249,7 @@ impl Run {
             .copied()
             .fold(0.0, f32::max);
         let bytes = if self.front.accumulates() {
-            work / 8.0
+            work / 20.0
         } else {
             48.0 * (self.slope * f64::from(peak)).exp2()
         };
@@ -254,6 +257,8 @@ impl Run {
             work,
             bytes,
             evidence: size,
+            is_steady: peak <= 1.05 * self.widest
+                && left < 8.0 * self.route.work_between(0, step, self.slope),
         };
     }
 }

@@ -7,7 +7,7 @@ use super::residue::Residue;
 use super::route::{self, Route};
 use crate::tuning::{
     FIRST_SLOPE, LONG_LINE, LONG_LINE_WIDTH, MOST_LINES, MOST_TREE_WORK, MOST_TREES,
-    PLANNING_SHARE, TREE_ADVANTAGE,
+    PLANNING_SHARE, TREE_ADVANTAGE, TREE_WORK_PER_ITEM,
 };
 
 #[derive(Debug)]
@@ -138,7 +138,7 @@ impl Planner {
         let mut work = 0;
         let is_long = self.best.len() as f64 > LONG_LINE as f64 * patience;
         let is_dear =
-            PLANNING_SHARE * self.promise > 4.0 * pass_work(residue, &self.neighbors) as f64;
+            PLANNING_SHARE * self.promise > TREE_WORK_PER_ITEM * residue.primary_count() as f64;
         let graph = (is_long || is_dear)
             .then(|| ItemGraph::new(&self.neighbors, &mut work))
             .flatten();
@@ -162,7 +162,9 @@ impl Planner {
         let line_cost = graph.line_cost(&self.best.forest);
         let mut best = graph.decompose(0.0, line_cost, &mut self.random, work)?;
         for _ in 1..MOST_TREES {
-            if *work as f64 > PLANNING_SHARE * 100.0 * best.cost || *work > MOST_TREE_WORK {
+            if *work as f64 > PLANNING_SHARE * self.promise.min(200.0 * best.cost)
+                || *work > MOST_TREE_WORK
+            {
                 break;
             }
             best = graph

@@ -125,7 +125,7 @@ impl<const W: usize> Program<W> {
     }
 
     /// Calls `emit` for each way through a step, taking one option or none, with the state after
-    /// it. Returns how many options it looked at.
+    /// it. Returns the work.
     #[inline(always)]
     pub fn expand(&self, step: usize, state: Key<W>, mut emit: impl FnMut(Label, Key<W>)) -> usize {
         let step = &self.steps[step];
@@ -143,6 +143,7 @@ impl<const W: usize> Program<W> {
             transitions =
                 &transitions[..transitions.partition_point(|next| next.set[word] & mask == color)];
         }
+        let mut ways = 1;
         for chunk in transitions.chunks(64) {
             // Most options do not fit, and a mask of those that do saves a misprediction at each.
             let mut fitting = chunk.iter().rev().fold(0u64, |fitting, next| {
@@ -151,6 +152,7 @@ impl<const W: usize> Program<W> {
             while fitting != 0 {
                 let next = &chunk[fitting.trailing_zeros() as usize];
                 fitting &= fitting - 1;
+                ways += 1;
                 let marked = combine(&state, &next.set, |state, set| state | set);
                 if let Some(after) =
                     self.settle(step, combine(&marked, &next.add, u64::wrapping_add))
@@ -159,7 +161,7 @@ impl<const W: usize> Program<W> {
                 }
             }
         }
-        transitions.len()
+        3 * W * transitions.len() + ways * (50 + 10 * step.counters.len())
     }
 
     /// Takes a state that has been through `step` on, past the steps that leave it no choice.

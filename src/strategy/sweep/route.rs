@@ -123,6 +123,6 @@ impl Route {
 
     /// About the work to take one state through a step.
     pub fn state_work(&self, step: usize) -> f64 {
-        60.0 + 4.0 * self.options(step).len() as f64
+        150.0 + 8.0 * self.options(step).len() as f64
     }
 }

@@ -218,10 +218,11 @@ fn a_step_finds_its_options_by_their_color() {
     program.expand(0, [0], |_, after| {
         states.push(super::program::common(&after, &program.sequels(0)[0].kept))
     });
+    let scan = program.expand(1, [0], |_, _| {});
     assert!(
         states
             .into_iter()
-            .all(|state| program.expand(1, state, |_, _| {}) <= 2)
+            .all(|state| program.expand(1, state, |_, _| {}) < scan / 12)
     );
     sweep::<1>(&residue, &route, 20 * 8, &mut Ledger::default());
 }

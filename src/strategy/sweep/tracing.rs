@@ -166,15 +166,14 @@ impl<const W: usize> Tracing<W> {
                 pairs: 0,
                 is_product: false,
             };
-            let looked_at = program.expand(*step, state, |label, after| {
+            let work = program.expand(*step, state, |label, after| {
                 if let Some((last, after)) = program.skip(*step, after) {
                     let sequel = trace.sequel(program, last, after);
                     trace.records.push([label.0, sequel]);
                     footer.pairs += 1;
                 }
             });
-            ledger.work +=
-                (30 + 2 * W * looked_at + 60 * (footer.pairs + trace.products.len())) as u64;
+            ledger.work += (30 + work + 120 * (footer.pairs + trace.products.len())) as u64;
             ledger.nodes += 1;
             ledger.counters.sweep_products += u64::from(!trace.products.is_empty());
             if footer.pairs > 0 {
@@ -226,7 +225,7 @@ impl<const W: usize> Tracing<W> {
                 true => (edges.len() == footer.pairs).then(|| reading.diagram.product(&edges)),
                 false => reading.diagram.sum(&edges),
             };
-            ledger.work += 30 + 15 * footer.pairs as u64;
+            ledger.work += 60 + 30 * footer.pairs as u64;
         }
         let done = self.reading.take_if(|reading| reading.left == 0)?;
         Some(Swept::Diagram(done.diagram, done.nodes[WHOLE as usize]))
