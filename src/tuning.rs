@@ -25,6 +25,8 @@ pub(crate) struct Pace {
     /// New states in a batch for each thread of a sweep: starting the threads, against their
     /// caches.
     pub threaded_batch: usize,
+    /// Scales the sweep's share of the work: its speed, against the complete search's.
+    pub sweep_share: f64,
 }
 
 impl Pace {
@@ -35,6 +37,7 @@ impl Pace {
         restart_unit: 100,
         largest_outbox: 1 << 20,
         threaded_batch: 1 << 16,
+        sweep_share: 1.0,
     };
 
     /// A wait, at this patience.
@@ -197,7 +200,12 @@ pub(crate) const HOPELESS_WORK: f64 = 1e13;
 /// the cost of a wrong forecast, against that of a right one.
 pub(crate) const LEADING_SHARE: f64 = 12.0;
 pub(crate) const TRAILING_SHARE: f64 = 0.02;
-/// The same, when neither is clearly ahead.
+/// The same, when the search has made no progress that can be measured.
+pub(crate) const SOLE_SHARE: f64 = 40.0;
+/// A finished component of this many options counts as progress: models of many hard parts, which
+/// the search does better, against those of countless easy ones.
+pub(crate) const TELLING_COMPONENT: usize = 32;
+/// The same trade as the first two, when neither method is clearly ahead.
 pub(crate) const EVEN_SHARE: f64 = 0.25;
 /// What the sweep's forecast is multiplied by while its front still widens, and after: counts that
 /// it slows, against those that it would have won.

@@ -12,6 +12,7 @@ use crate::count::Count;
 use crate::engine::{Branch, Factor, Move};
 use crate::model::Choice;
 use crate::runtime::{Cubes, Portion};
+use crate::tuning::TELLING_COMPONENT;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
@@ -351,6 +352,10 @@ impl Path {
                 let choice = self.moves[frame.next - 1].choice;
                 route.choices.push(choice);
                 route.share *= frame.share_of(choice);
+            } else if !frame.is_sum() && frame.moves.len() >= TELLING_COMPONENT {
+                // The component is done, and is taken to have been work in proportion to its
+                // options.
+                route.share *= 1.0 - frame.moves.len() as f64 / frame.visit.live_count as f64;
             }
         }
         route

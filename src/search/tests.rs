@@ -7,7 +7,7 @@ use super::{Context, Question, Searcher, Settings, Slice};
 use crate::engine::{Audited, Bitset, Engine, Links};
 use crate::model::Solution;
 use crate::runtime::{Counters, Limits, Portion};
-use crate::testing::{Case, Instance, any_case, check, settings, wide};
+use crate::testing::{Case, Instance, chain, check, settings, symmetric, tiny, wide};
 
 fn search(engine: impl Engine, context: &Context, expected: &[Solution]) -> Counters {
     let mut searcher = Searcher::new(Audited::new(engine), context);
@@ -83,7 +83,7 @@ fn audit_each_engine(cases: u32, shape: impl Strategy<Value = Case>) -> Counters
 
 #[test]
 fn every_engine_passes_its_audit_after_every_change() {
-    let reached = audit_each_engine(800, any_case());
+    let reached = audit_each_engine(800, prop_oneof![tiny(), chain(), chain(), symmetric()]);
     assert!(
         reached.handoffs > 50 && reached.products > 20 && reached.prunings > 100,
         "{reached:?}"

@@ -11,7 +11,7 @@ use crate::model::Choice;
 use crate::runtime::{Counters, Cube, Cubes, Instant, Limits, StopReason, threads};
 use crate::search::{Probe, Prober, Question, Settings};
 use crate::strategy::Position;
-use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, LEADING_SHARE, TELLING_HITS};
+use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, TELLING_HITS};
 
 /// A positive number or zero that is known only roughly, and may be far beyond the range of a
 /// float.
@@ -223,9 +223,7 @@ impl Solver<'_> {
         let mut counters = run.schedule.counters();
         // The sweep goes on at the pace of the search so far, which was mostly its own.
         let forecast = run.schedule.lead().map(|lead| Approximation {
-            ln: ln_elapsed
-                + (1.0 + lead.work_left * (1.0 + 1.0 / LEADING_SHARE) / run.schedule.work() as f64)
-                    .ln(),
+            ln: ln_elapsed + (1.0 + lead.work_left / run.schedule.work() as f64).ln(),
             relative_error: 0.5,
         });
         drop(run);

@@ -15,7 +15,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 pub(crate) use cases::{Case, Instance, any_case, chain, symmetric, tiny, wide};
 pub(crate) use planted::Planted;
-pub(crate) use settings::{HASTY, settings};
+pub(crate) use settings::{HASTY, favoring_sweep, settings};
 pub(crate) use usage::Usage;
 
 use crate::model::{Entry, Model, Problem};

@@ -14,7 +14,20 @@ pub const HASTY: Pace = Pace {
     restart_unit: 1,
     largest_outbox: 1,
     threaded_batch: 4,
+    sweep_share: 1.0,
 };
+
+/// The same settings, but with so much work for the sweep that it often wins on a small model.
+pub fn favoring_sweep(mut settings: Settings) -> Settings {
+    settings.techniques.strategies = u32::MAX;
+    Settings {
+        pace: Pace {
+            sweep_share: 300.0,
+            ..HASTY
+        },
+        ..settings
+    }
+}
 
 /// No technique, each alone, all, or any mixture. Most are used at a fixed share of the nodes.
 fn techniques() -> impl Strategy<Value = Techniques> {

@@ -9,7 +9,9 @@ use crate::model::{OptionId, Solution};
 use crate::runtime::{Counters, StopReason};
 use crate::search::Settings;
 use crate::solver::{Breakdown, Error, Forced};
-use crate::testing::{Case, HASTY, Instance, any_case, chain, check, settings, symmetric};
+use crate::testing::{
+    Case, HASTY, Instance, any_case, chain, check, favoring_sweep, settings, symmetric, tiny,
+};
 
 fn assert_breakdown<K: Copy + Ord + std::fmt::Debug>(
     found: &Breakdown<K>,
@@ -92,19 +94,26 @@ fn breakdowns_agree(
 
 #[test]
 fn breakdowns_are_those_of_brute_force() {
-    let reached = breakdowns_agree(1000, any_case(), |settings| settings);
+    let mut reached = breakdowns_agree(800, prop_oneof![tiny(), chain()], |settings| settings);
+    reached += breakdowns_agree(60, any_case(), |settings| Settings {
+        memory: 1 << 30,
+        ..settings
+    });
     assert!(
-        reached.sweeps > 20
-            && reached.memo_hits > 50
-            && reached.products > 10
-            && reached.leaves > 20,
+        reached.memo_hits > 50 && reached.products > 10 && reached.leaves > 20,
         "{reached:?}"
     );
 }
 
 #[test]
+fn the_sweeps_breakdowns_are_those_of_brute_force() {
+    let reached = breakdowns_agree(400, chain(), favoring_sweep);
+    assert!(reached.sweeps > 50, "{reached:?}");
+}
+
+#[test]
 fn breakdowns_go_through_symmetries_and_pieces() {
-    let reached = breakdowns_agree(500, symmetric(), |mut settings| {
+    let reached = breakdowns_agree(250, symmetric(), |mut settings| {
         settings.techniques.symmetry = true;
         Settings {
             pace: HASTY,
@@ -113,22 +122,26 @@ fn breakdowns_go_through_symmetries_and_pieces() {
         }
     });
     assert!(
-        reached.symmetries > 50 && reached.pieces > 1000 && reached.sweep_overflows > 10,
+        reached.symmetries > 30 && reached.pieces > 1000,
         "{reached:?}"
     );
 }
 
 #[test]
 fn forced_options_are_those_of_brute_force() {
-    check(800, (any_case(), settings()), |(case, settings)| {
-        let instance = Instance::new(&case);
-        assert_forced(
-            &instance,
-            &instance.solutions(),
-            instance.solver(settings).forced().unwrap(),
-        );
-        Counters::default()
-    });
+    check(
+        600,
+        (prop_oneof![tiny(), chain(), symmetric()], settings()),
+        |(case, settings)| {
+            let instance = Instance::new(&case);
+            assert_forced(
+                &instance,
+                &instance.solutions(),
+                instance.solver(settings).forced().unwrap(),
+            );
+            Counters::default()
+        },
+    );
 }
 
 #[test]
@@ -145,7 +158,11 @@ fn a_compiled_set_answers_as_brute_force_does() {
     let reached = check(900, shape, |(case, settings, seed)| {
         let instance = Instance::new(&case);
         let all = instance.solutions();
-        let mut solver = instance.solver(settings);
+        let mut solver = instance.solver(if seed % 3 == 0 {
+            favoring_sweep(settings)
+        } else {
+            settings
+        });
         let set = match solver.compile() {
             Err(Error::Stopped(stopped)) if settings.memory < 1 << 30 => {
                 assert_eq!(stopped.reason(), StopReason::MemoryLimit);

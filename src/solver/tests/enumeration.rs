@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 
 use crate::search::Settings;
-use crate::testing::{Case, HASTY, Instance, chain, check, settings, symmetric, tiny, wide};
+use crate::testing::{
+    Case, Instance, chain, check, favoring_sweep, settings, symmetric, tiny, wide,
+};
 
 use crate::model::Solution;
 use crate::runtime::Counters;
@@ -81,14 +83,12 @@ fn a_sweep_that_outgrows_its_memory_hands_over() {
     let reached = check(
         400,
         (chain(), settings(), 0..1500usize),
-        |(case, mut settings, memory)| {
-            settings.techniques.strategies = u32::MAX;
+        |(case, settings, memory)| {
             let instance = Instance::new(&case);
             let mut solver = instance.solver(Settings {
                 memory,
                 handoff: 0,
-                pace: HASTY,
-                ..settings
+                ..favoring_sweep(settings)
             });
             assert_eq!(solver.count().unwrap(), instance.solutions().len() as u64);
             solver.statistics().counters

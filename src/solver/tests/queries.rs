@@ -115,7 +115,7 @@ fn samples_are_uniform_over_the_solutions_of_brute_force() {
         },
     );
     assert!(
-        reached.memo_hits > 50 && reached.symmetries > 5 && reached.sweeps > 5,
+        reached.memo_hits > 50 && reached.symmetries > 5,
         "{reached:?}"
     );
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use crate::testing::{Instance, any_case, check, settings};
+use crate::testing::{Case, Instance, any_case, chain, check, favoring_sweep, settings};
 
 use super::queries::least_costs;
 use crate::count::Count;
@@ -52,14 +52,18 @@ fn checkpoint_of(error: Error) -> Option<Checkpoint> {
     Some(stopped.checkpoint().unwrap().clone())
 }
 
-#[test]
-fn a_count_survives_stops_and_splits() {
-    let reached = check(1000, (any_case(), legs()), |(case, legs)| {
+fn count_in_legs(
+    cases: u32,
+    shape: impl Strategy<Value = Case>,
+    adjust: fn(Settings) -> Settings,
+) -> Counters {
+    check(cases, (shape, legs()), |(case, legs)| {
         let instance = Instance::new(&case);
         let mut pending = vec![None];
         let mut total = Count::ZERO;
         let mut counters = Counters::default();
-        for leg in legs {
+        for (settings, nodes, own) in legs {
+            let leg = (adjust(settings), nodes, own);
             for (position, checkpoint) in std::mem::take(&mut pending).into_iter().enumerate() {
                 let mut solver = resumed(&instance, leg, checkpoint);
                 if position == 0 && leg.2 > 3 {
@@ -82,12 +86,20 @@ fn a_count_survives_stops_and_splits() {
             (Count::from(instance.solutions().len() as u64), 0)
         );
         counters
-    });
+    })
+}
+
+#[test]
+fn a_sweep_survives_stops_and_splits() {
+    let reached = count_in_legs(400, chain(), favoring_sweep);
+    assert!(reached.sweeps > 50, "{reached:?}");
+}
+
+#[test]
+fn a_count_survives_stops_and_splits() {
+    let reached = count_in_legs(1000, any_case(), |settings| settings);
     assert!(
-        reached.memo_hits > 50
-            && reached.products > 10
-            && reached.symmetries > 10
-            && reached.sweeps > 10,
+        reached.memo_hits > 50 && reached.products > 10 && reached.symmetries > 10,
         "{reached:?}"
     );
 }

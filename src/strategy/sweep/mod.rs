@@ -41,8 +41,8 @@ use crate::model::Problem;
 use crate::runtime::{Cubes, Ledger};
 use crate::search::{Context, Question};
 use crate::tuning::{
-    EARLY_CAUTION, EVEN_SHARE, LEADING_SHARE, LEAST_SWEEP_BYTES, MOST_OUTLOOK, STEADY_CAUTION,
-    SWEEP_EVIDENCE, SWEEP_SET_UP_SHARE, TRAILING_SHARE,
+    EARLY_CAUTION, EVEN_SHARE, LEADING_SHARE, LEAST_SWEEP_BYTES, MOST_OUTLOOK, SOLE_SHARE,
+    STEADY_CAUTION, SWEEP_EVIDENCE, SWEEP_SET_UP_SHARE, TRAILING_SHARE,
 };
 use front::{Stride, Swept};
 use pass::{Pass, Prospect};
@@ -100,7 +100,7 @@ impl Sweep {
             total: origin.found.clone(),
             pass: None,
             has_loaded: false,
-            share: 1.0,
+            share: context.settings.pace.sweep_share,
             work_left: None,
         }
     }
@@ -166,12 +166,14 @@ impl Sweep {
             EARLY_CAUTION
         };
         self.share = match caution * work / context.outlook {
+            _ if fits && context.outlook.is_infinite() => SOLE_SHARE,
             ratio if fits && ratio < 0.1 => LEADING_SHARE,
             ratio if fits && ratio < 1.0 => EVEN_SHARE,
             // The search has no hope, and a forecast from few states may well be too high.
             _ if !is_known && context.outlook.is_infinite() => EVEN_SHARE,
             _ => TRAILING_SHARE,
         };
+        self.share *= context.settings.pace.sweep_share;
         self.work_left = (fits && prospect.evidence > 0).then_some(work);
         !is_known || excess < 1000.0
     }
