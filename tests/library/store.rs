@@ -147,3 +147,51 @@ fn a_changed_model_is_not_taken_for_a_reordered_one() {
         assert!(matches!(count, Err(Error::WrongCheckpoint(_))), "{name}");
     }
 }
+
+#[test]
+fn a_version_2_checkpoint_resumes_its_sweep() {
+    let file = model("dominoes.dlx");
+    //GEN
+    if !fixture("sweep-v2.json").exists() {
+        let mut c = None;
+        for _ in 0..8 {
+            let s = file.model().solver().node_limit(300);
+            let Err(Error::Stopped(st)) = c
+                .take()
+                .into_iter()
+                .fold(s, quadrille::Solver::resume)
+                .count()
+            else {
+                panic!()
+            };
+            c = st.checkpoint().cloned();
+        }
+        c.unwrap().save(fixture("sweep-v2.json")).unwrap();
+    }
+    //END
+    let checkpoint = Checkpoint::load(fixture("sweep-v2.json")).unwrap().unwrap();
+    let stored = std::fs::read_to_string(fixture("sweep-v2.json")).unwrap();
+    assert!(stored.contains(r#""version":2"#));
+    assert_eq!(
+        serde_json::to_string(&checkpoint).unwrap(),
+        stored.trim_end()
+    );
+    let count = file.model().solver().resume(checkpoint).count();
+    assert_eq!(count.unwrap(), 53_060_477_521_960_000);
+}
+
+/// As in a format with no field names, which has only the version to say whether there is an origin.
+#[test]
+fn both_versions_of_a_checkpoint_are_read_from_a_list_of_their_fields() {
+    let fields = "format version model question top assumptions found held cubes checksum origin";
+    for name in ["count-v1.json", "sweep-v2.json"] {
+        let stored = std::fs::read_to_string(fixture(name)).unwrap();
+        let object: serde_json::Value = serde_json::from_str(&stored).unwrap();
+        let list = fields
+            .split(' ')
+            .filter_map(|field| object.get(field).cloned())
+            .collect();
+        let from_list: Checkpoint = serde_json::from_value(list).unwrap();
+        assert_eq!(from_list, serde_json::from_str(&stored).unwrap());
+    }
+}

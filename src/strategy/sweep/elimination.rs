@@ -11,6 +11,7 @@ use foldhash::fast::FixedState;
 
 use super::greedy::Neighbors;
 use super::route::ItemForest;
+use crate::runtime::Limits;
 use crate::tuning::{EXACT_FILL, MOST_TREE_EDGES, WIDEST_TREE, WIDTH_BITS};
 
 type Adjacent = HashSet<u32, FixedState>;
@@ -18,6 +19,7 @@ type Adjacent = HashSet<u32, FixedState>;
 #[derive(Debug)]
 pub(super) struct ItemGraph {
     adjacent: Vec<Adjacent>,
+    limits: Limits,
 }
 
 pub(super) struct Decomposition {
@@ -34,7 +36,7 @@ fn cost_of(width: usize) -> f64 {
 
 impl ItemGraph {
     /// Gives nothing for a graph too dense to be worth making.
-    pub fn new(neighbors: &Neighbors, work: &mut u64) -> Option<ItemGraph> {
+    pub fn new(neighbors: &Neighbors, limits: &Limits, work: &mut u64) -> Option<ItemGraph> {
         let count = neighbors.of_primary.len();
         let (primaries, secondaries) = neighbors.primaries.split_at(count);
         let edges = neighbors.edges
@@ -58,7 +60,10 @@ impl ItemGraph {
                 adjacent[one as usize].extend(clique.iter().filter(|&&other| other != one));
             }
         }
-        Some(ItemGraph { adjacent })
+        Some(ItemGraph {
+            adjacent,
+            limits: limits.clone(),
+        })
     }
 
     /// The cost of sweeping in a line, by the narrower side of each cut.
@@ -118,7 +123,8 @@ impl ItemGraph {
             changed = Vec::from_iter(std::mem::take(&mut adjacent[vertex as usize]));
             changed.sort_unstable();
             cost += cost_of(changed.len());
-            if cost > most_cost {
+            let is_stopped = order.len() % 4096 == 4095 && self.limits.check(0).is_err();
+            if cost > most_cost || is_stopped {
                 return None;
             }
             for &one in &changed {

@@ -142,8 +142,11 @@ impl Pass {
             _ => {
                 if let Stage::Planning(planner) = std::mem::replace(&mut self.stage, Stage::TooWide)
                 {
-                    let (route, work) =
-                        planner.finish(&self.residue, context.settings.pace.patience);
+                    let (route, work) = planner.finish(
+                        &self.residue,
+                        &context.limits,
+                        context.settings.pace.patience,
+                    );
                     ledger.work += work + 100 * self.residue.problem.items.len() as u64;
                     self.stage = Run::new(context, &self.residue, route)
                         .map_or(Stage::TooWide, |run| Stage::Running(Box::new(run)));

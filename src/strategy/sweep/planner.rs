@@ -5,6 +5,7 @@ use super::elimination::{Decomposition, ItemGraph};
 use super::greedy::{self, Mix, Neighbors};
 use super::residue::Residue;
 use super::route::{self, Route};
+use crate::runtime::Limits;
 use crate::tuning::{
     FIRST_SLOPE, LONG_LINE, LONG_LINE_WIDTH, MOST_LINES, MOST_TREE_WORK, MOST_TREES,
     PLANNING_SHARE, TREE_ADVANTAGE, TREE_WORK_PER_ITEM,
@@ -134,13 +135,13 @@ impl Planner {
 
     /// The best line, or a tree if that is better. Returns the work too. `patience` scales how long
     /// a line has to be for its numbers alone to call for a tree.
-    pub fn finish(mut self, residue: &Residue, patience: f64) -> (Route, u64) {
+    pub fn finish(mut self, residue: &Residue, limits: &Limits, patience: f64) -> (Route, u64) {
         let mut work = 0;
         let is_long = self.best.len() as f64 > LONG_LINE as f64 * patience;
         let is_dear =
             PLANNING_SHARE * self.promise > TREE_WORK_PER_ITEM * residue.primary_count() as f64;
         let graph = (is_long || is_dear)
-            .then(|| ItemGraph::new(&self.neighbors, &mut work))
+            .then(|| ItemGraph::new(&self.neighbors, limits, &mut work))
             .flatten();
         let tree = graph.and_then(|graph| {
             // The numbers along a line grow with its length, so that its cost grows with the

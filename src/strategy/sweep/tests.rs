@@ -14,7 +14,7 @@ use super::tape::{Reader, Writer};
 use super::tracing::Tracing;
 use crate::count::Count;
 use crate::model::{Model, OptionId};
-use crate::runtime::{Counters, Ledger};
+use crate::runtime::{Counters, Ledger, Limits};
 use crate::testing::{Instance, any_case, chain, check, tiny};
 
 /// Saves the front after every stride, and goes on in a new one with other shards.
@@ -101,7 +101,8 @@ fn any_line_or_tree_gives_the_count_of_brute_force_through_saving_and_loading() 
                 expected,
                 &mut ledger,
             );
-            let graph = ItemGraph::new(&Neighbors::new(&residue), &mut 0).unwrap();
+            let graph =
+                ItemGraph::new(&Neighbors::new(&residue), &Limits::default(), &mut 0).unwrap();
             let tree = graph
                 .decompose(random.f32(), f64::INFINITY, &mut random, &mut 0)
                 .unwrap();
@@ -128,7 +129,7 @@ fn planned_routes_decide_every_option_once() {
         };
         let (mut planner, _) = Planner::new(&residue);
         (0..7).for_each(|_| _ = planner.try_line(&residue));
-        let (route, _) = planner.finish(&residue, 1.0);
+        let (route, _) = planner.finish(&residue, &Limits::default(), 1.0);
         let mut options = Vec::from_iter((0..route.len()).flat_map(|step| route.options(step)));
         options.sort_unstable();
         options.dedup();
@@ -161,7 +162,7 @@ fn plan(instance: &Instance) -> (f32, bool) {
     while planner.wants_more(f64::INFINITY) {
         planner.try_line(&residue);
     }
-    let (route, _) = planner.finish(&residue, 1.0);
+    let (route, _) = planner.finish(&residue, &Limits::default(), 1.0);
     let is_lines = Program::<4>::new(&residue, &route).unwrap().is_lines();
     (
         route.entropies.iter().copied().fold(0.0, f32::max),
