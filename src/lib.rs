@@ -47,6 +47,7 @@
 //! | ask many questions of one set of solutions | [`Solver::compile`] |
 //! | stop, resume or split a long search | [`Checkpoint`], [`Solver::split`] |
 //! | state variables and constraints instead | [`variables`] |
+//! | add a rule of your own, or ask for one loop or region | [`constraints`] |
 //! | solve Sudoku or tilings | [`puzzles`] |
 //!
 //! # Features
@@ -70,6 +71,7 @@ struct Readme;
 #[doc = include_str!("../docs/clusters.md")]
 struct Clusters;
 
+pub mod constraints;
 mod count;
 mod diagram;
 mod engine;

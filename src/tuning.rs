@@ -4,6 +4,7 @@
 //! *Work* is effort in units of about one processor cycle, as the code that does it reckons it up.
 //! It stands in for the clock in every decision, so that a search on one thread is repeatable.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// The values that a search takes from its settings, so that small problems can be made to reach
@@ -179,9 +180,93 @@ pub(crate) const REPRICE_LOSS: usize = 16;
 
 /// Dead ends of the complete search before restarts begin: easy queries' time, against hard ones'.
 pub(crate) const RESTART_PATIENCE: u64 = 600;
-/// Restarts get as much work as the complete search up to this much, and little beyond: luck,
-/// against proving that there is no solution.
-pub(crate) const RESTART_EQUAL_WORK: u64 = 1 << 32;
+/// Their least and most work for each unit of the complete search's, until they have had this much,
+/// and after that: luck, against proving that there is no solution.
+pub(crate) const RESTART_TRIAL_SHARES: RangeInclusive<f64> = 1.0..=8.0;
+pub(crate) const RESTART_TRIAL_WORK: u64 = 300_000_000;
+pub(crate) const RESTART_SHARES: RangeInclusive<f64> = 0.125..=4.0;
+
+// ---- The conflict-driven search ----
+
+/// Work of the complete search before it begins, and more for each entry, which is about what its
+/// set-up takes: easy queries' time, against hard ones'.
+pub(crate) const CONFLICT_PATIENCE: u64 = 6_000_000;
+pub(crate) const CONFLICT_WORK_PER_ENTRY: u64 = 300;
+/// Its least and most work for each unit of the complete search's: the loss where one method is the
+/// better, against the loss where the other is.
+pub(crate) const CONFLICT_SHARES: RangeInclusive<f64> = 0.125..=32.0;
+/// The same until it has had this much work, since a search often looks nearer its end than it is.
+pub(crate) const CONFLICT_TRIAL_SHARES: RangeInclusive<f64> = 4.0..=20.0;
+pub(crate) const CONFLICT_TRIAL_WORK: u64 = 1_500_000_000;
+/// A strategy's share when the complete search looks half done: the same trade.
+pub(crate) const OUTLOOK_SHARE: f64 = 0.125;
+/// Scales its share of a listing, and the most solutions and options of solutions that it lists:
+/// listings that get started, against the speed of long ones and their number of cubes.
+pub(crate) const LISTING_DISCOUNT: f64 = 0.125;
+pub(crate) const MOST_LISTED_SOLUTIONS: u64 = 1000;
+pub(crate) const MOST_LISTED_OPTIONS: usize = 1 << 18;
+/// Primary items from each of which a color needs an option: colors ruled out early, against
+/// clauses.
+pub(crate) const MOST_DECIDERS: usize = 4;
+/// Reasons that are followed to drop a literal: shorter clauses, against the stack.
+pub(crate) const DEEPEST_MINIMIZATION: u32 = 100;
+/// Clauses of up to the first glue are kept, and those up to the second are kept longer than the
+/// rest: what is known, against the speed of propagation.
+pub(crate) const CORE_GLUE: u16 = 2;
+pub(crate) const MIDDLE_GLUE: u16 = 6;
+/// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
+/// same trade.
+pub(crate) const REDUCTION_CONFLICTS: u64 = 1000;
+pub(crate) const FORGOTTEN_PERCENT: usize = 75;
+/// It gives up if memory runs out twice within this many conflicts: its chance, against thrashing.
+pub(crate) const LEAST_PRESSED_CONFLICTS: u64 = 50;
+/// Vivifying gets one part in this many of the work, on clauses of up to this glue: short clauses,
+/// against new ones.
+pub(crate) const VIVIFY_SHARE: u64 = 10;
+pub(crate) const VIVIFIED_GLUE: u16 = 8;
+/// Probing gets one part in this many, and each success earns it this many times its work: fixed
+/// literals, against probes in vain.
+pub(crate) const PROBE_SHARE: u64 = 40;
+pub(crate) const PROBE_REWARD: u64 = 20;
+/// Work of a mode's first turn: trying each soon, against letting each settle.
+pub(crate) const MODE_WORK: u64 = 30_000_000;
+/// What each conflict leaves of earlier activity, in the two modes: following the latest conflicts,
+/// against steadiness.
+pub(crate) const FOCUSED_FADING: f64 = 0.92;
+pub(crate) const STABLE_FADING: f64 = 0.95;
+/// The fewest conflicts of a focused run, and the unit of a stable one: leaving a bad start,
+/// against rebuilding the trail.
+pub(crate) const FOCUSED_CONFLICTS: u64 = 10;
+pub(crate) const STABLE_CONFLICTS: u64 = 512;
+/// A focused run ends when the mean glue over the first number of conflicts is above that over the
+/// second by this factor: the same trade.
+pub(crate) const FAST_GLUE_HORIZON: f64 = 32.0;
+pub(crate) const SLOW_GLUE_HORIZON: f64 = 8192.0;
+pub(crate) const RESTART_MARGIN: f64 = 1.1;
+/// Stable conflicts before the phases are first reset: getting further, against looking elsewhere.
+pub(crate) const REPHASE_CONFLICTS: u64 = 1000;
+/// The mean glue at which dives get as much work as each other mode: luck, against proofs.
+pub(crate) const GUIDED_GLUE: f64 = 16.0;
+/// Conflicts spent around the end of a dive: mending its late choices, against fresh dives.
+pub(crate) const ANCHORED_CONFLICTS: u64 = 200;
+/// Passes over the beliefs at the start of a dive, and after each choice: good choices, against
+/// their cost.
+pub(crate) const FIRST_BELIEF_PASSES: u32 = 8;
+pub(crate) const LATER_BELIEF_PASSES: u32 = 3;
+/// 1 is belief propagation, and 0 is matrix scaling: sharp beliefs, against false certainty.
+pub(crate) const BELIEF_BOLDNESS: f64 = 0.85;
+/// How much odds are raised at random: varied dives, against good ones.
+pub(crate) const BELIEF_NOISE: f64 = 0.5;
+
+// ---- Constraints of the user's own ----
+
+/// The work that is booked for a check, and for each look at an option in it: the share of methods
+/// that check often, against that of the others.
+pub(crate) const CHECK_WORK: u64 = 300;
+pub(crate) const LOOK_WORK: u64 = 60;
+/// The literals of the clauses that are made of one check: options ruled out at once, against a
+/// long reason repeated for each of very many.
+pub(crate) const MOST_LEMMA_LITERALS: usize = 1 << 16;
 
 // ---- The sweep ----
 

@@ -13,7 +13,7 @@ pub enum Target {
     Dlx,
     /// DLX text within the limits of Knuth's own programs.
     StrictDlx,
-    /// The JSON form, which can express every model.
+    /// The JSON form, which can express every model that has no constraints written in code.
     Json,
     /// A 0/1 matrix, which has no secondary items, multiplicities or costs.
     Csv,
@@ -87,6 +87,11 @@ impl ModelFile {
     ///
     /// Says what the target cannot express.
     pub fn export(&self, target: Target) -> Result<String, ExportError> {
+        if !self.sheet.constraints.is_empty() {
+            return Err(ExportError(
+                "no file can hold constraints that are written in code".into(),
+            ));
+        }
         match target {
             Target::Dlx => dlx::write::superset(&self.sheet),
             Target::StrictDlx => dlx::write::strict(&self.sheet),

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::error::{Warning, quote};
 use super::lookalikes::Lookalikes;
-use crate::model::{BuildError, Entry, Model, OptionId};
+use crate::model::{BuildError, Constraints, Entry, Model, OptionId};
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
@@ -48,6 +48,8 @@ pub(super) struct Sheet {
     pub rows: Vec<Row>,
     pub colors: Vec<String>,
     pub warnings: Vec<Warning>,
+    /// Those of a model made in code. No file can hold them.
+    pub constraints: Constraints,
     cells: Vec<Cell>,
     column_numbers: HashMap<String, u32>,
     color_numbers: HashMap<String, u32>,
@@ -183,6 +185,7 @@ impl Sheet {
     /// The model, and each row's option in it.
     pub fn build(&self) -> Result<(Model<usize>, Vec<Option<OptionId>>), BuildError> {
         let mut builder = Model::builder();
+        builder.inherit(&self.constraints);
         let items = Vec::from_iter(self.columns.iter().map(|column| {
             let item = match column.bounds {
                 Some((lower, upper)) => builder.bounded(lower..=upper),
@@ -204,7 +207,10 @@ impl Sheet {
 
     pub fn of_model<L>(model: &Model<L>, mut label: impl FnMut(&L) -> Option<String>) -> Sheet {
         const VALID: &str = "a built model obeys the rules";
-        let mut sheet = Sheet::default();
+        let mut sheet = Sheet {
+            constraints: model.frozen.declared.constraints.clone(),
+            ..Sheet::default()
+        };
         let names = unique_names(model.items().map(|item| model.name(item)), "i");
         for (item, name) in model.items().zip(names) {
             let bounds = model.bounds(item).map(|bounds| bounds.into_inner());

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-use super::{Declared, Entry, Frozen, Item, Model, OptionId};
+use super::{Constraint, Declared, Entry, Frozen, Item, Model, OptionId};
 
 /// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags
 /// and spacers.
@@ -132,6 +132,18 @@ impl<L> ModelBuilder<L> {
         }
         self.declared.end_option(cost);
         id
+    }
+
+    /// Adds a rule that items cannot state, which every solution must obey as well. See
+    /// [`constraints`](crate::constraints).
+    pub fn constraint(&mut self, constraint: impl Constraint) {
+        self.declared.constraints.push(constraint);
+    }
+
+    /// Adds the constraints of another model, whose options have the same numbers.
+    #[cfg(feature = "files")]
+    pub(crate) fn inherit(&mut self, constraints: &super::Constraints) {
+        self.declared.constraints = constraints.clone();
     }
 
     /// Checks everything that was added and freezes it, in time linear in its size.

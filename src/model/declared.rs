@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::identity::Makers;
-use super::{Entries, Entry, Item, OptionId};
+use super::{Constraints, Entries, Entry, Item, OptionId};
 
 #[derive(Debug, Default)]
 pub(crate) struct Declared {
@@ -20,6 +20,7 @@ pub(crate) struct Declared {
     pub ends: Vec<usize>,
     /// Per option.
     pub costs: Vec<i64>,
+    pub constraints: Constraints,
 }
 
 impl Clone for Declared {
@@ -32,6 +33,7 @@ impl Clone for Declared {
             colors: self.colors.clone(),
             ends: self.ends.clone(),
             costs: self.costs.clone(),
+            constraints: self.constraints.clone(),
         }
     }
 }

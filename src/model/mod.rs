@@ -5,6 +5,7 @@
 
 mod builder;
 mod choice;
+mod constraint;
 mod declared;
 mod handles;
 mod identity;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 
 pub use builder::{BuildError, ModelBuilder};
 pub(crate) use choice::Choice;
+pub use constraint::{Constraint, Partial};
+pub(crate) use constraint::{Constraints, Objections};
 pub(crate) use declared::Declared;
 pub use handles::{Entry, Item, OptionId, Solution};
 pub use iter::{Entries, Items, Labels, OptionIds};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Declared, OptionId};
+use super::{Constraints, Declared, OptionId};
 
 /// The color of an entry that has none. Real colors count from 1, item by item.
 pub(crate) const UNCOLORED: u32 = 0;
@@ -47,6 +47,8 @@ pub(crate) struct Problem {
     middles: Vec<u32>,
     /// Per option.
     pub costs: Vec<i64>,
+    /// The user's own. Whatever does not consult them may refute, but not count or solve.
+    pub constraints: Constraints,
     /// Whether every primary item occurs exactly once in a solution.
     pub all_once: bool,
     /// Whether some primary item needs options and has none, or has some and allows none.
@@ -94,6 +96,7 @@ impl Problem {
             starts: vec![0],
             middles: Vec::with_capacity(declared.ends.len()),
             costs: declared.costs.clone(),
+            constraints: declared.constraints.clone(),
         };
         let mut dense_colors = HashMap::new();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {

@@ -59,6 +59,19 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
             item: Some(item),
         });
     }
+    let state = |option: u32| {
+        assert!(
+            (option as usize) < seen.len(),
+            "the model has no option {option}"
+        );
+        Some(seen.contains(option as usize))
+    };
+    if declared.constraints.check(&state).rejection.is_some() {
+        return Err(VerifyError {
+            message: "a constraint rejects these options".into(),
+            item: None,
+        });
+    }
     Ok(())
 }
 
@@ -70,7 +83,8 @@ pub struct VerifyError {
 }
 
 impl VerifyError {
-    /// The item whose rule is broken, unless the fault is an unknown or repeated option.
+    /// The item whose rule is broken, unless the fault is an unknown or repeated option, or a
+    /// constraint's objection.
     pub fn item(&self) -> Option<Item> {
         self.item
     }

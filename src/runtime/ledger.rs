@@ -76,6 +76,12 @@ counters! {
     /// Times that work was given to another thread.
     donations,
     restarts,
+    /// Clauses learned, times that some were forgotten, and clauses shortened.
+    conflicts,
+    reductions,
+    vivified,
+    /// Partial solutions that the user's constraints objected to.
+    objections,
     /// Counts that were cut down by symmetry.
     symmetries,
 /// Sweeps that gave the answer, and that outgrew their memory.

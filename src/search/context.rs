@@ -41,7 +41,7 @@ impl Context {
         limits: Limits,
         assumptions: Vec<Choice>,
     ) -> Context {
-        settings.techniques = settings.techniques.sound_for(question);
+        settings.techniques = settings.techniques.sound_for(question, problem);
         // Beside each thread's complete search, a strategy may run one more for a first solution.
         let engines = settings.threads * if question == Question::Find { 2 } else { 1 };
         let engine_bytes = (settings.memory / 2 / engines).max(LEAST_ENGINE_BYTES);
@@ -70,6 +70,13 @@ impl Context {
             nodes: AtomicU64::new(0),
             incumbents: Mutex::new(Incumbents::new(wanted)),
         }
+    }
+
+    /// Whether the model has constraints of the user's own. A strategy that does not consult them
+    /// may refute and bound, but must not count or report solutions.
+    #[inline(always)]
+    pub fn has_constraints(&self) -> bool {
+        !self.problem.constraints.is_empty()
     }
 
     pub fn new_engine(&self) -> Hybrid {

@@ -7,11 +7,13 @@
 //! |---|---|
 //! | `memo` | the counts of finished sub-problems |
 //! | `failures` | branching on the items that fail |
+//! | `constraints` | the user's own rules |
 //! | `tuner` | which techniques to use at each node |
 //! | `symmetry` | one cube in place of several that are alike |
 //!
 //! `probe` looks into a tree without searching it all.
 
+mod constraints;
 mod context;
 mod failures;
 pub(crate) mod goal;

@@ -4,6 +4,7 @@
 //!
 //! | Stage | What happens |
 //! |---|---|
+//! | check | the user's *constraints* reject the node, or remove options |
 //! | decide | the *tuner* says which techniques to use here |
 //! | recall | the *memo* may know the count |
 //! | narrow | the goal's *bound*, then *look-ahead*, remove options; a *leaf* may finish the node |
@@ -11,6 +12,7 @@
 //! | finish | the tuner hears of the subtree's work, and the memo of its count, if it is whole |
 
 use super::Context;
+use super::constraints::Checker;
 use super::failures::FailureRates;
 use super::goal::{Goal, LeafUse};
 use super::memo::{Keys, Recall};
@@ -54,6 +56,7 @@ pub(crate) struct Searcher<E> {
     pub(super) tuner: Tuner,
     failures: FailureRates,
     keys: Keys,
+    checker: Checker,
     /// Shuffles each branch.
     pub random: Option<fastrand::Rng>,
 }
@@ -67,6 +70,7 @@ impl<E: Engine> Searcher<E> {
             tuner: Tuner::new(context),
             failures: FailureRates::default(),
             keys: Keys::default(),
+            checker: Checker::default(),
             random: None,
         };
         searcher.reset(context);
@@ -161,6 +165,7 @@ impl<E: Engine> Searcher<E> {
     #[inline]
     fn arrive(&mut self, goal: &mut impl Goal, context: &Context, status: Status) -> bool {
         self.ledger.nodes += 1;
+        let status = self.check(context, status);
         let outcome = match self.conclude(goal, context, status) {
             Some(outcome) => outcome,
             None => self.examine(goal, context),
@@ -173,6 +178,22 @@ impl<E: Engine> Searcher<E> {
             Outcome::Divided => {}
         }
         is_dead_end
+    }
+
+    /// The status of a node once the user's constraints have had their say.
+    #[inline(always)]
+    fn check(&mut self, context: &Context, status: Status) -> Status {
+        if !context.has_constraints() {
+            return status;
+        }
+        let taken = &mut self.path.taken;
+        self.checker.enforce(
+            &context.problem,
+            &mut self.engine,
+            status,
+            taken,
+            &mut self.ledger,
+        )
     }
 
     /// Passes a node's count up, as far as the first frame that has more to do.
@@ -231,6 +252,11 @@ impl<E: Engine> Searcher<E> {
         };
 
         let (status, has_pruned) = self.narrow(goal, context, decision);
+        // Narrowing may have taken the last options.
+        let status = match status {
+            Status::Solved => self.check(context, status),
+            _ => status,
+        };
         let decided = self
             .conclude(goal, context, status)
             .or_else(|| self.search_leaf(goal, context, decision));

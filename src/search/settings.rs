@@ -1,6 +1,7 @@
 //! What a search is for, and how it may go about it.
 
 use crate::engine::Cpu;
+use crate::model::Problem;
 use crate::tuning::Pace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +81,16 @@ impl Techniques {
         }
     }
 
-    /// Those of them that are sound for a question.
-    pub fn sound_for(mut self, question: Question) -> Techniques {
+    /// Those of them that are sound for a question about a problem.
+    pub fn sound_for(mut self, question: Question, problem: &Problem) -> Techniques {
+        if !problem.constraints.is_empty() {
+            // These take the items for the whole of the problem.
+            self.memo = Policy::Never;
+            self.earliest = Policy::Never;
+            self.products = Policy::Never;
+            self.leaf = Policy::Never;
+            self.symmetry = false;
+        }
         if !question.is_counting() {
             // These give the number of some solutions, and not the solutions.
             self.products = Policy::Never;

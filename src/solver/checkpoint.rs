@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Solver;
 use super::fingerprint::Fingerprint;
+use super::{Error, Solver};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::model::{self, OptionId};
@@ -136,6 +136,12 @@ impl Solver<'_> {
         }
     }
 
+    /// Fails if no checkpoint could tell the model's constraints from others.
+    pub(super) fn check_identity(&self) -> Result<(), Error> {
+        let mut identities = self.frozen.declared.constraints.identities();
+        identities.try_for_each(|identity| identity.map(drop).ok_or(Error::NoIdentity))
+    }
+
     fn fingerprint(&self) -> Fingerprint {
         *self
             .fingerprint
@@ -147,7 +153,7 @@ impl Solver<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CheckpointMismatch {
-    /// It is of a model with other items, options or costs, or with them in another order.
+    /// It is of a model with other items, options, costs or constraints, or with them in another order.
     Model,
     /// It is of another kind of query, or of one for another number of cheapest solutions.
     Question,

@@ -35,6 +35,9 @@ pub enum Error {
     CostOverflow,
     /// A count was to be split into more than 2²² parts.
     TooManyParts(usize),
+    /// A query was to be saved, resumed or split, but one of the model's constraints has no
+    /// [identity](crate::constraints::Constraint::identity).
+    NoIdentity,
 }
 
 impl fmt::Display for Error {
@@ -48,6 +51,7 @@ impl fmt::Display for Error {
                 "{parts} parts are too many; the limit is {}",
                 super::split::MOST_PARTS
             ),
+            Error::NoIdentity => f.write_str("a checkpoint needs an identity for each constraint"),
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")
             }
@@ -105,7 +109,8 @@ impl Stopped {
         &self.best
     }
 
-    /// Where to [resume](super::Solver::resume), if the query was counting, listing or minimizing.
+    /// Where to [resume](super::Solver::resume), if the query was counting, listing or minimizing, and
+    /// each of the model's constraints has an identity.
     pub fn checkpoint(&self) -> Option<&Checkpoint> {
         self.checkpoint.as_ref()
     }

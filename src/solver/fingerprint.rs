@@ -28,8 +28,8 @@ impl Fingerprint {
         self.add_bytes(&[number as u8]);
     }
 
-    /// Of a model's items, bounds, options and costs, in order. Names, labels and the numbering of
-    /// colors are left out.
+    /// Of a model's items, bounds, options, costs and constraints, in order. Names, labels and the
+    /// numbering of colors are left out.
     pub fn of_model(declared: &Declared) -> Fingerprint {
         let mut print = Fingerprint::EMPTY;
         print.add(declared.bounds.len() as u64);
@@ -51,6 +51,10 @@ impl Fingerprint {
                 print.add(entry.item().index() as u64);
                 print.add(entry.color().map_or(0, number_of));
             }
+        }
+        for identity in declared.constraints.identities().flatten() {
+            print.add(identity.len() as u64);
+            print.add_bytes(&identity);
         }
         print
     }

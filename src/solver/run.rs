@@ -52,6 +52,10 @@ impl Run {
     /// Starts the solver's question, or goes on with it from the solver's checkpoint.
     pub fn start(solver: &mut Solver<'_>, question: Question) -> Result<Run, Error> {
         let assumptions = solver.assumptions()?;
+        if question != Question::Find && (solver.resume.is_some() || solver.on_checkpoint.is_some())
+        {
+            solver.check_identity()?;
+        }
         let position = solver.starting_position(question, &assumptions)?;
         let mut run = Run::part_of_query(solver, solver.context(question, assumptions));
         run.resumable = question != Question::Find;
@@ -191,11 +195,13 @@ impl Run {
             stopped.found = self.schedule.found();
             // A solution that is too dear to report may yet be beaten, so that is no error.
             stopped.best = self.cheapest().flatten().collect();
-            let checkpoint = stopped.checkpoint.insert(self.checkpoint(solver));
-            solver
-                .on_checkpoint
-                .iter_mut()
-                .for_each(|observer| observer.call(checkpoint));
+            if solver.check_identity().is_ok() {
+                let checkpoint = stopped.checkpoint.insert(self.checkpoint(solver));
+                solver
+                    .on_checkpoint
+                    .iter_mut()
+                    .for_each(|observer| observer.call(checkpoint));
+            }
         }
         stopped
     }
@@ -223,9 +229,11 @@ impl Solver<'_> {
 
     /// The cubes of a count, as a search would cut them down.
     pub(super) fn reduced_by_symmetry(&self, cubes: Cubes, assumptions: &[Choice]) -> Cubes {
-        let only_cube = cubes
-            .only_cube()
-            .filter(|_| self.settings.techniques.symmetry);
+        let techniques = self
+            .settings
+            .techniques
+            .sound_for(Question::Count, &self.frozen.problem);
+        let only_cube = cubes.only_cube().filter(|_| techniques.symmetry);
         let reduce = |(cube, portion): (Vec<_>, _)| {
             symmetry::reduce(
                 &self.frozen.problem,

@@ -174,8 +174,9 @@ impl TrySolutions<'_> {
     }
 
     /// A checkpoint that resumes with the solutions not yet yielded. There is none before the
-    /// search has begun.
+    /// search has begun, or if one of the model's constraints has no identity.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
+        self.solver.check_identity().ok()?;
         self.run.as_ref().map(|run| run.checkpoint(&self.solver))
     }
 

@@ -230,12 +230,13 @@ impl Solver<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`count`](Self::count), or [`Error::TooManyParts`].
+    /// As for [`count`](Self::count), or [`Error::TooManyParts`], or [`Error::NoIdentity`].
     pub fn split(&mut self, parts: NonZeroUsize) -> Result<Vec<Checkpoint>, Error> {
         let parts = parts.get();
         if parts > MOST_PARTS {
             return Err(Error::TooManyParts(parts));
         }
+        self.check_identity()?;
         let started = Instant::now();
         let assumptions = self.assumptions()?;
         let position = self.starting_position(Question::Count, &assumptions)?;

@@ -5,6 +5,10 @@
 //! method in [`METHODS`]. The complete search is never interrupted for good, so a strategy may be
 //! incomplete, and may give up.
 
+mod carve;
+mod conflict;
+mod luby;
+mod outlook;
 mod restarts;
 mod schedule;
 mod slot;
@@ -20,14 +24,16 @@ pub(crate) use schedule::{Position, Schedule};
 
 use crate::count::Count;
 use crate::diagram::Family;
+use crate::engine::Hybrid;
 use crate::runtime::Ledger;
 use crate::search::goal::Outbox;
-use crate::search::{Context, Question};
+use crate::search::{Context, Question, Searcher};
 
 /// Every strategy. `Techniques::strategies` has a bit for each.
 const METHODS: &[Method] = &[
     // Finding.
     restarts::METHOD,
+    conflict::METHOD,
     // Counting.
     sweep::METHOD,
 ];
@@ -60,6 +66,9 @@ trait Strategy: Debug + Send {
     /// Works for about one slice of the context's pace, and books that in the turn's ledger.
     fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict;
 
+    /// Is shown the complete search of its thread, after each slice of that.
+    fn observe(&mut self, _search: &Searcher<Hybrid>) {}
+
     /// The work that it should get for each unit of the complete search's, as things stand.
     fn share(&self) -> f64;
 
@@ -88,7 +97,7 @@ enum Verdict {
     /// It can do no more, and is dropped.
     GaveUp,
     /// It has reported every solution that matters to the question, under the assumptions. A count
-    /// or a listing takes no reports, so there it says that there is no solution, unless it has
+    /// takes no reports, so there it says that there is no solution, unless it has
     /// given an [`Answer`].
     Exhausted,
 }
@@ -117,12 +126,12 @@ impl Turn<'_> {
     /// Reports a solution under the assumptions. It may be one that is known already.
     fn report(&mut self, options: impl Iterator<Item = u32> + Clone) {
         match self.context.question {
-            Question::Find => self.outbox.push(options),
+            Question::Find | Question::Visit => self.outbox.push(options),
             Question::Minimize(_) => self
                 .context
                 .incumbents()
                 .offer(&self.context.problem, options),
-            // These must meet each solution once, so they take none from outside their own cubes.
+            // A count must meet each solution once, so it takes none from outside its own cubes.
             _ => {}
         }
     }

@@ -4,12 +4,14 @@
 //! common. This one starts from the root again and again in shuffled order, each time for a number
 //! of dead ends from Luby's sequence. It keeps its failure rates, so later runs branch better.
 
+use super::luby::luby;
+use super::outlook::Outlook;
 use super::{Method, Placement, Strategy, Turn, Verdict};
 use crate::engine::Hybrid;
 use crate::runtime::Portion;
 use crate::search::goal::Finding;
 use crate::search::{Context, Question, Searcher, Slice};
-use crate::tuning::{RESTART_EQUAL_WORK, RESTART_PATIENCE};
+use crate::tuning::{RESTART_PATIENCE, RESTART_SHARES, RESTART_TRIAL_SHARES, RESTART_TRIAL_WORK};
 
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
@@ -22,17 +24,10 @@ pub(super) const METHOD: Method = Method {
 struct Restarts {
     searcher: Searcher<Hybrid>,
     goal: Finding,
+    outlook: Outlook,
     runs: u64,
     /// The count of dead ends at which the present run is given up.
     run_end: u64,
-}
-
-/// The `index`th of 1, 1, 2, 1, 1, 2, 4, 1, …, counting from 1.
-fn luby(mut index: u64) -> u64 {
-    while !(index + 1).is_power_of_two() {
-        index -= (1 << index.ilog2()) - 1;
-    }
-    index.div_ceil(2)
 }
 
 impl Restarts {
@@ -47,6 +42,7 @@ impl Restarts {
         Restarts {
             searcher,
             goal: Finding::default(),
+            outlook: Outlook::default(),
             runs: 0,
             run_end: 0,
         }
@@ -84,11 +80,15 @@ impl Strategy for Restarts {
         }
     }
 
+    fn observe(&mut self, search: &Searcher<Hybrid>) {
+        self.outlook.observe(search);
+    }
+
     fn share(&self) -> f64 {
-        if self.searcher.ledger.work < RESTART_EQUAL_WORK {
-            1.125
+        if self.searcher.ledger.work < RESTART_TRIAL_WORK {
+            self.outlook.share(RESTART_TRIAL_SHARES)
         } else {
-            0.125
+            self.outlook.share(RESTART_SHARES)
         }
     }
 }
@@ -118,13 +118,5 @@ mod tests {
             run.counters
         });
         assert!(reached.restarts >= 500, "{reached:?}");
-    }
-
-    #[test]
-    fn run_lengths_follow_lubys_sequence() {
-        assert_eq!(
-            (1..=15).map(super::luby).collect::<Vec<_>>(),
-            [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
-        );
     }
 }

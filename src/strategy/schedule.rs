@@ -6,6 +6,7 @@
 //! iterator that is not asked for more does nothing.
 
 use super::Answer;
+use super::carve::carve;
 use super::team::Team;
 use super::worker::{Round, Worker};
 use crate::count::Count;
@@ -48,7 +49,7 @@ pub(crate) struct Schedule {
     cubes: Cubes,
     /// The count of the position that it started from, and the solutions delivered since.
     found: Count,
-    /// The solutions held by the position that it started from.
+    /// The solutions held by the position that it started from, and those taken out of its cubes.
     inherited: Outbox,
     /// The size of outbox that ends a round. It starts at one solution and doubles, so that taking
     /// few does little.
@@ -206,6 +207,9 @@ impl Schedule {
             round.search_work = until_review.div_ceil(settings.threads as u64);
             self.run_together(round, work_done);
         }
+        if self.context.question == Question::Visit {
+            self.adopt_reported();
+        }
         if self.workers().any(|worker| worker.is_exhausted) {
             self.finish_with(self.found());
         }
@@ -264,6 +268,26 @@ impl Schedule {
         self.workers()
             .for_each(|worker| ledger.absorb(worker.searcher.ledger));
         ledger
+    }
+
+    /// Moves the solutions that strategies have found for a listing out of the work that is left.
+    /// Those that are not in it have been met already, or belong to another part.
+    fn adopt_reported(&mut self) {
+        for thread in 0..self.workers.len() {
+            let worker = self.workers[thread].as_mut();
+            let reported = worker.map(|worker| std::mem::take(&mut worker.reported));
+            for solution in reported.iter().flat_map(Outbox::undelivered) {
+                let Context {
+                    problem,
+                    assumptions,
+                    ..
+                } = &self.context;
+                if let Some(cubes) = carve(problem, assumptions, &self.remaining(), solution) {
+                    self.start_over(cubes);
+                    self.inherited.push(solution.iter().map(|option| option.0));
+                }
+            }
+        }
     }
 
     fn run_alone(&mut self, round: Round) {

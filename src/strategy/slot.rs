@@ -5,9 +5,10 @@
 //! repeatable.
 
 use super::{Answer, METHODS, Method, Placement, Strategy, Turn, Verdict};
+use crate::engine::Hybrid;
 use crate::runtime::Ledger;
-use crate::search::Context;
 use crate::search::goal::Outbox;
+use crate::search::{Context, Searcher};
 
 #[derive(Debug)]
 enum Stage {
@@ -127,7 +128,10 @@ impl Slot {
     }
 
     /// Credits it for some work of the complete search. Until it starts, it saves up in full.
-    pub fn earn(&mut self, work: u64) {
+    pub fn earn(&mut self, work: u64, search: &Searcher<Hybrid>) {
+        if let Stage::Running(strategy) = &mut self.stage {
+            strategy.observe(search);
+        }
         let share = self.strategy().map_or(1.0, Strategy::share);
         self.earned_for += work;
         self.credit += work as f64 * share;

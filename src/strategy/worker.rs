@@ -29,7 +29,7 @@ pub(super) struct Worker {
     pub goal: AnyGoal,
     slots: Vec<Slot>,
     /// The solutions that its strategies have found.
-    reported: Outbox,
+    pub reported: Outbox,
     /// Whether one of its strategies has left nothing to search for.
     pub is_exhausted: bool,
 }
@@ -123,7 +123,9 @@ impl Worker {
         self.goal.pursue(searcher, context, slice);
         let work = searcher.ledger.work - work_before;
         context.charge(work, searcher.ledger.nodes - nodes_before);
-        self.slots.iter_mut().for_each(|slot| slot.earn(work));
+        self.slots
+            .iter_mut()
+            .for_each(|slot| slot.earn(work, searcher));
         true
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 
+use super::rules::Rule;
 use crate::model::{Entry, Item, Model, ModelBuilder, OptionId};
 
 /// The recipe of a random model. It shrinks toward fewer items and options.
@@ -116,6 +117,10 @@ impl Case {
 
     /// The model, with costs from -20 to 50.
     pub fn model(&self) -> Model<()> {
+        self.builder().build().unwrap()
+    }
+
+    fn builder(&self) -> ModelBuilder<()> {
         let mut random = fastrand::Rng::with_seed(self.seed);
         let mut builder = Model::builder();
         // Secondary items come first, so that the engines' numbering differs from the caller's.
@@ -184,7 +189,7 @@ impl Case {
                 entries = entries.iter().map(turn).collect();
             }
         }
-        builder.build().unwrap()
+        builder
     }
 
     fn primary(&self, builder: &mut ModelBuilder<()>, random: &mut fastrand::Rng) -> Item {
@@ -204,6 +209,8 @@ pub struct Instance {
     pub model: Model<()>,
     pub required: Vec<OptionId>,
     pub forbidden: Vec<OptionId>,
+    /// What the model's constraints mean.
+    pub rules: Vec<Rule>,
 }
 
 impl Instance {
@@ -222,6 +229,21 @@ impl Instance {
             model,
             required,
             forbidden,
+            rules: Vec::new(),
         }
+    }
+
+    /// The same, with a constraint or two of the user's own.
+    pub fn constrained(case: &Case) -> Instance {
+        let mut instance = Instance::new(case);
+        let mut random = fastrand::Rng::with_seed(case.seed ^ 1);
+        let mut builder = case.builder();
+        for _ in 0..1 + random.usize(..4) / 3 {
+            let rule = Rule::random(instance.model.options().len(), &mut random);
+            rule.add_to(&mut builder);
+            instance.rules.push(rule);
+        }
+        instance.model = builder.build().unwrap();
+        instance
     }
 }

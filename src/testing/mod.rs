@@ -3,6 +3,7 @@
 mod cases;
 mod oracle;
 mod planted;
+mod rules;
 mod settings;
 mod usage;
 

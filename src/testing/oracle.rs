@@ -73,7 +73,7 @@ impl Instance {
             heeded,
             &mut chosen,
             self.model.options().filter(is_free).collect(),
-            &mut visit,
+            &mut |chosen| !self.rules.iter().all(|rule| rule.allows(chosen)) || visit(chosen),
         );
     }
 

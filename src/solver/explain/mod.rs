@@ -41,8 +41,8 @@ impl Explanation {
 impl Solver<'_> {
     /// Says why there is no solution, or gives `None` if there is one.
     ///
-    /// The explanation is a set of primary items and required options. Secondary items and
-    /// forbidden options always apply. The set is irreducible, but there may be a smaller one.
+    /// The explanation is a set of primary items and required options. Secondary items,
+    /// constraints and forbidden options always apply. The set is irreducible, but there may be a smaller one.
     /// Finding it takes many searches, and some can be harder than the model itself.
     ///
     /// ```
@@ -212,11 +212,17 @@ impl Inquiry<'_, '_> {
         let required = set_of(&self.required);
         let forbidden = set_of(&self.solver.forbidden);
         let is_kept = |item: Item| self.kept.contains(item.index());
+        // Constraints know options by their numbers, and may want one that no item does.
+        let keeps_all = !whole.constraints.is_empty();
+        reduced.declared.constraints = whole.constraints.clone();
         for option in (0..whole.ends.len())
-            .filter(|&option| !forbidden.contains(option))
+            .filter(|&option| keeps_all || !forbidden.contains(option))
             .map(OptionId::from_index)
         {
             let entries = whole.entries(option);
+            if forbidden.contains(option.index()) {
+                reduced.assumptions.push(Choice::skip(option.0));
+            }
             if required.contains(option.index()) {
                 reduced
                     .assumptions
@@ -225,7 +231,11 @@ impl Inquiry<'_, '_> {
                 let own = reduced.declared.add_item(Some((1, 1)));
                 reduced.declared.push_entry(own.into());
             } else if !entries.clone().any(|entry| is_kept(entry.item())) {
-                continue;
+                if !keeps_all {
+                    continue;
+                }
+                let own = reduced.declared.add_item(Some((0, 1)));
+                reduced.declared.push_entry(own.into());
             }
             let stays = |item: Item| is_kept(item) || whole.bounds[item.index()].is_none();
             entries

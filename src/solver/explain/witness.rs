@@ -71,6 +71,10 @@ impl<'a> Witnesses<'a> {
             return false;
         };
         self.needed.insert(item.index());
+        if !self.declared.constraints.is_empty() {
+            // They might reject a changed witness.
+            return true;
+        }
         let mut attempts = vec![Attempt {
             item,
             next: 0,

@@ -4,6 +4,7 @@
 //! counters that the fast paths were reached.
 
 mod compiled;
+mod constraints;
 mod enumeration;
 mod large;
 mod queries;

@@ -1,0 +1,199 @@
+//! Propagation, and the explanation of what it did.
+//!
+//! A literal that holds rules out the rest of each group that it is in, uses up the slack of its
+//! sums, and wakes the clauses that watch its negation. The first is cheapest and gives the
+//! shortest reasons, so it runs ahead of the others.
+
+use super::clauses::{Clauses, Tag};
+use super::formula::{Formula, Term};
+use super::lists::Lists;
+use super::literal::Literal;
+use super::trail::{Reason, Trail};
+
+/// A literal that fails, and the reason why it should hold.
+pub(super) type Conflict = (Literal, Reason);
+
+#[derive(Debug)]
+pub(super) struct Propagator {
+    pub trail: Trail,
+    pub clauses: Clauses,
+    /// The formula's groups, and then for each literal those that it excludes by a pair.
+    members: Vec<Literal>,
+    /// Per literal: the spans of `members` in which it excludes every other.
+    spans: Lists<(u32, u32)>,
+    sums: Lists<Term>,
+    limits: Vec<u64>,
+    /// Per sum: the coefficients of its literals that hold and have been propagated.
+    loads: Vec<u64>,
+    /// Per literal: its sums, and its coefficient in each.
+    shares: Lists<(u32, u64)>,
+    /// How much of the trail has been through the groups, and how much through all the rest.
+    excluded: usize,
+    propagated: usize,
+    pub work: u64,
+}
+
+impl Propagator {
+    /// Gives `None` if the formula is false on its face.
+    pub fn new(formula: Formula) -> Option<Propagator> {
+        let literal_count = 2 * formula.variables;
+        let pairs = formula.excluded_by_pairs();
+        let groups = &formula.groups;
+        let shift = groups.elements.len();
+        let of_pairs = (0..literal_count)
+            .map(|literal| (literal, pairs.span(literal)))
+            .filter(|(_, span)| !span.is_empty())
+            .map(|(literal, span)| (literal, span.start + shift..span.end + shift));
+        let of_groups = groups
+            .pairs()
+            .map(|(group, literal)| (literal.index(), groups.span(group)));
+        let spans = of_pairs
+            .chain(of_groups)
+            .map(|(literal, span)| (literal, (span.start as u32, span.end as u32)));
+        let shares = formula
+            .sums
+            .pairs()
+            .map(|(sum, term)| (term.literal.index(), (sum as u32, term.coefficient)));
+        let mut propagator = Propagator {
+            trail: Trail::new(formula.variables),
+            clauses: Clauses::new(formula.variables),
+            members: [&groups.elements[..], &pairs.elements].concat(),
+            spans: Lists::grouped(literal_count, spans),
+            shares: Lists::grouped(literal_count, shares),
+            loads: vec![0; formula.limits.len()],
+            sums: formula.sums,
+            limits: formula.limits,
+            excluded: 0,
+            propagated: 0,
+            work: 0,
+        };
+        for clause in formula.clauses.iter() {
+            match *clause {
+                [] => return None,
+                [only] if propagator.trail.fails(only) => return None,
+                [only] if propagator.trail.holds(only) => {}
+                [only] => propagator.trail.assign(only, Reason::None),
+                [_, _] => {}
+                _ => _ = propagator.clauses.add(clause, Tag::KEPT),
+            }
+        }
+        (0..propagator.sums.len() as u32).for_each(|sum| propagator.tighten(sum));
+        Some(propagator)
+    }
+
+    /// Draws every consequence of the trail, as far as the first conflict.
+    pub fn propagate(&mut self) -> Result<(), Conflict> {
+        loop {
+            while let Some(&literal) = self.trail.literals.get(self.excluded) {
+                self.excluded += 1;
+                self.exclude(literal)?;
+            }
+            let Some(&literal) = self.trail.literals.get(self.propagated) else {
+                return Ok(());
+            };
+            self.propagated += 1;
+            if !self.loads.is_empty() {
+                self.load(literal)?;
+            }
+            self.clauses
+                .propagate(!literal, &mut self.trail, &mut self.work)?;
+        }
+    }
+
+    #[inline(always)]
+    fn exclude(&mut self, literal: Literal) -> Result<(), Conflict> {
+        self.work += 40;
+        for &(start, end) in &self.spans[literal.index()] {
+            self.work += 20 + 3 * u64::from(end - start);
+            for &member in &self.members[start as usize..end as usize] {
+                if self.trail.fails(member) || member == literal {
+                    continue;
+                }
+                if self.trail.holds(member) {
+                    return Err((!member, Reason::Literal(literal)));
+                }
+                self.trail.assign(!member, Reason::Literal(literal));
+            }
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, literal: Literal) -> Result<(), Conflict> {
+        let mut outcome = Ok(());
+        for index in self.shares.span(literal.index()) {
+            let (sum, coefficient) = self.shares.elements[index];
+            self.work += 15;
+            self.loads[sum as usize] += coefficient;
+            if self.loads[sum as usize] > self.limits[sum as usize] {
+                outcome = Err((!literal, Reason::Sum(sum)));
+            } else {
+                self.tighten(sum);
+            }
+        }
+        outcome
+    }
+
+    /// Rules out the literals for which a sum has no room.
+    #[inline]
+    fn tighten(&mut self, sum: u32) {
+        let slack = self.limits[sum as usize] - self.loads[sum as usize];
+        let terms = self.sums[sum as usize].iter();
+        for term in terms.take_while(|term| term.coefficient > slack) {
+            self.work += 4;
+            if self.trail.is_open(term.literal) {
+                self.trail.assign(!term.literal, Reason::Sum(sum));
+            }
+        }
+    }
+
+    /// Adds a clause whose first literal is open and whose others fail, and makes that one hold.
+    pub fn assert(&mut self, clause: &[Literal], tag: Tag) {
+        let reason = match clause {
+            [_] => Reason::None,
+            _ => self.clauses.add(clause, tag),
+        };
+        self.trail.assign(clause[0], reason);
+    }
+
+    /// Undoes the levels after this one.
+    pub fn retreat(&mut self, level: u32) {
+        let length = self.trail.length_at(level);
+        if !self.loads.is_empty() && length < self.propagated {
+            for literal in &self.trail.literals[length..self.propagated] {
+                for &(sum, coefficient) in &self.shares[literal.index()] {
+                    self.loads[sum as usize] -= coefficient;
+                }
+            }
+        }
+        self.excluded = self.excluded.min(length);
+        self.propagated = self.propagated.min(length);
+        self.trail.retreat(level);
+    }
+
+    /// Whether `test` passes for all the literals, each of which holds, that make up the reason for
+    /// `implied`. That either holds, or is in conflict.
+    #[inline(always)]
+    pub fn all_causes(
+        &self,
+        implied: Literal,
+        reason: Reason,
+        mut test: impl FnMut(Literal) -> bool,
+    ) -> bool {
+        match reason {
+            Reason::None => true,
+            Reason::Literal(cause) => test(cause),
+            Reason::Clause(clause) => {
+                let mut literals = self.clauses.literals(clause).iter();
+                literals.all(|&literal| literal == implied || test(!literal))
+            }
+            Reason::Sum(sum) => {
+                let trail = &self.trail;
+                let end = trail.place(implied).position;
+                let literals = self.sums[sum as usize].iter().map(|term| term.literal);
+                literals
+                    .filter(|&literal| trail.holds(literal) && trail.place(literal).position < end)
+                    .all(test)
+            }
+        }
+    }
+}

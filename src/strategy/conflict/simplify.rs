@@ -1,0 +1,187 @@
+//! Work at the root between restarts: forgetting clauses, shortening those that stay, and probing
+//! for literals that fail at once. The last two each keep to a share of all the work.
+
+use super::activity::Activity;
+use super::analyze::Analyzer;
+use super::clauses::Tag;
+use super::literal::Literal;
+use super::propagate::Propagator;
+use crate::runtime::Ledger;
+use crate::tuning::{
+    LEAST_PRESSED_CONFLICTS, PROBE_REWARD, PROBE_SHARE, Pace, REDUCTION_CONFLICTS, VIVIFIED_GLUE,
+    VIVIFY_SHARE,
+};
+
+#[derive(Debug)]
+pub(super) struct Simplifier {
+    /// The conflicts before the first reduction. The intervals grow, so the search is complete.
+    interval: u64,
+    reductions: u64,
+    conflicts_left: u64,
+    /// Whether memory is short, so that a harsh reduction is due.
+    is_pressed: bool,
+    /// The conflicts since the last harsh reduction.
+    conflicts_unpressed: u64,
+    /// The clauses to vivify, the most promising last.
+    candidates: Vec<u32>,
+    vivify_work: u64,
+    last_probe: usize,
+    probe_work: u64,
+}
+
+impl Simplifier {
+    pub fn new(pace: Pace) -> Simplifier {
+        let interval = pace.wait(REDUCTION_CONFLICTS).max(2);
+        Simplifier {
+            interval,
+            reductions: 0,
+            conflicts_left: interval,
+            is_pressed: false,
+            conflicts_unpressed: LEAST_PRESSED_CONFLICTS,
+            candidates: Vec::new(),
+            vivify_work: 0,
+            last_probe: 0,
+            probe_work: 0,
+        }
+    }
+
+    pub fn note_conflict(&mut self) {
+        self.conflicts_left = self.conflicts_left.saturating_sub(1);
+        self.conflicts_unpressed += 1;
+    }
+
+    /// Asks for a harsh reduction. Says whether that is worth it: not if the last made little room.
+    pub fn press(&mut self) -> bool {
+        self.is_pressed |= self.conflicts_unpressed >= LEAST_PRESSED_CONFLICTS;
+        self.conflicts_unpressed = 0;
+        self.is_pressed
+    }
+
+    pub fn is_reduction_due(&self) -> bool {
+        self.conflicts_left == 0 || self.is_pressed
+    }
+
+    /// Does one thing to a propagated root, if any is due after this much `work` in all. Says
+    /// whether one was.
+    pub fn step(
+        &mut self,
+        propagator: &mut Propagator,
+        analyzer: &mut Analyzer,
+        activity: &Activity,
+        work: u64,
+        ledger: &mut Ledger,
+    ) -> bool {
+        let work_before = propagator.work;
+        if self.is_reduction_due() {
+            ledger.counters.reductions += 1;
+            self.reduce(propagator);
+        } else if self.probe_work < work / PROBE_SHARE {
+            self.last_probe = (self.last_probe + 1) % (2 * propagator.trail.variables());
+            let has_failed = probe(propagator, analyzer, Literal(self.last_probe as u32));
+            let spent = propagator.work - work_before;
+            self.probe_work = match has_failed {
+                true => self.probe_work.saturating_sub(PROBE_REWARD * spent),
+                false => self.probe_work + spent,
+            };
+        } else if self.vivify_work < work / VIVIFY_SHARE
+            && let Some(clause) = self.candidates.pop()
+        {
+            ledger.counters.vivified += u64::from(vivify(propagator, analyzer, activity, clause));
+            self.vivify_work += propagator.work - work_before;
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn reduce(&mut self, propagator: &mut Propagator) {
+        self.reductions += 1;
+        self.conflicts_left = self.interval * self.reductions.isqrt();
+        let clauses = &mut propagator.clauses;
+        let is_pressed = std::mem::take(&mut self.is_pressed);
+        clauses.reduce(&propagator.trail, is_pressed, &mut propagator.work);
+        let is_promising = |&clause: &u32| {
+            let tag = clauses.tag(clause);
+            !tag.is_vivified && tag.glue <= VIVIFIED_GLUE
+        };
+        self.candidates = clauses.offsets().filter(is_promising).collect();
+        self.candidates
+            .sort_by_key(|&clause| !clauses.tag(clause).glue);
+    }
+}
+
+/// Tries a literal. If that fails, fixes the negation of the cause, and says so.
+fn probe(propagator: &mut Propagator, analyzer: &mut Analyzer, literal: Literal) -> bool {
+    propagator.work += 60;
+    if !propagator.trail.is_open(literal) {
+        return false;
+    }
+    propagator.trail.decide(literal);
+    let Err(conflict) = propagator.propagate() else {
+        propagator.retreat(0);
+        return false;
+    };
+    analyzer.analyze(propagator, conflict);
+    propagator.retreat(0);
+    propagator.assert(&analyzer.clause, Tag::KEPT);
+    true
+}
+
+/// Denies a clause's literals in turn until that is contradictory, and keeps only those that were
+/// needed. Says whether they were fewer.
+fn vivify(
+    propagator: &mut Propagator,
+    analyzer: &mut Analyzer,
+    activity: &Activity,
+    clause: u32,
+) -> bool {
+    let mut tag = propagator.clauses.tag(clause);
+    tag.is_vivified = true;
+    propagator.clauses.set_tag(clause, tag);
+    let mut literals = propagator.clauses.literals(clause).to_vec();
+    propagator.work += 60 * literals.len() as u64;
+    if literals
+        .iter()
+        .any(|&literal| propagator.trail.holds(literal))
+    {
+        return false;
+    }
+    let score = |literal: &Literal| activity.score(literal.variable());
+    literals.sort_by(|one, other| score(other).total_cmp(&score(one)));
+
+    let mut causes = Vec::new();
+    let mut implied = None;
+    for &literal in &literals {
+        if propagator.trail.holds(literal) {
+            implied = Some(literal);
+            break;
+        }
+        if propagator.trail.is_open(literal) {
+            propagator.trail.decide(!literal);
+        }
+        if let Err((failed, reason)) = propagator.propagate() {
+            causes.push(!failed);
+            propagator.all_causes(failed, reason, |cause| {
+                causes.push(cause);
+                true
+            });
+            break;
+        }
+    }
+    causes.extend(implied);
+    analyzer.blame_decisions(propagator, causes);
+    analyzer.clause.extend(implied);
+    propagator.retreat(0);
+
+    let shorter = &analyzer.clause;
+    match shorter.len() {
+        length if length >= literals.len() => return false,
+        1 => propagator.assert(shorter, tag),
+        length => {
+            tag.glue = tag.glue.min(Tag::learned(length - 1).glue);
+            propagator.clauses.add(shorter, tag);
+        }
+    }
+    propagator.clauses.drop_later(clause);
+    true
+}
