@@ -213,7 +213,7 @@ pub(crate) const DEEPEST_MINIMIZATION: u32 = 100;
 /// Clauses of up to the first glue are kept, and those up to the second are kept longer than the
 /// rest: what is known, against the speed of propagation.
 pub(crate) const CORE_GLUE: u16 = 2;
-pub(crate) const MIDDLE_GLUE: u16 = 6;
+pub(crate) const MIDDLE_GLUE: u16 = 4;
 /// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
 /// same trade.
 pub(crate) const REDUCTION_CONFLICTS: u64 = 1000;
@@ -224,21 +224,26 @@ pub(crate) const LEAST_PRESSED_CONFLICTS: u64 = 50;
 /// against new ones.
 pub(crate) const VIVIFY_SHARE: u64 = 10;
 pub(crate) const VIVIFIED_GLUE: u16 = 8;
+/// Work for conjectures about colors, beyond a share like that: strong propagation from the start,
+/// against easy problems' time.
+pub(crate) const CONJECTURE_WORK: u64 = 100_000_000;
 /// Probing gets one part in this many, and each success earns it this many times its work: fixed
 /// literals, against probes in vain.
 pub(crate) const PROBE_SHARE: u64 = 40;
 pub(crate) const PROBE_REWARD: u64 = 20;
 /// Work of a mode's first turn: trying each soon, against letting each settle.
 pub(crate) const MODE_WORK: u64 = 30_000_000;
-/// What each conflict leaves of earlier activity, in the two modes: following the latest conflicts,
-/// against steadiness.
-pub(crate) const FOCUSED_FADING: f64 = 0.92;
-pub(crate) const STABLE_FADING: f64 = 0.95;
-/// The fewest conflicts of a focused run, and the unit of a stable one: leaving a bad start,
-/// against rebuilding the trail.
-pub(crate) const FOCUSED_CONFLICTS: u64 = 10;
+/// How far the first order of variables is shuffled: varied searches, against the model's own order.
+pub(crate) const ORDER_NOISE: f64 = 0.05;
+/// What each conflict leaves of earlier activity, and the weight of a variable's latest learning
+/// rate: following the latest conflicts, against steadiness.
+pub(crate) const ACTIVITY_FADING: f64 = 0.95;
+pub(crate) const RATE_STEP: f64 = 0.03;
+/// The fewest conflicts of a run, and the unit of a stable one: leaving a bad start, against
+/// rebuilding the trail.
+pub(crate) const SHORTEST_RUN: u64 = 50;
 pub(crate) const STABLE_CONFLICTS: u64 = 512;
-/// A focused run ends when the mean glue over the first number of conflicts is above that over the
+/// Any other run ends when the mean glue over the first number of conflicts is above that over the
 /// second by this factor: the same trade.
 pub(crate) const FAST_GLUE_HORIZON: f64 = 32.0;
 pub(crate) const SLOW_GLUE_HORIZON: f64 = 8192.0;

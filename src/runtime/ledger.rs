@@ -80,6 +80,8 @@ counters! {
     conflicts,
     reductions,
     vivified,
+    /// Clauses about colors that propagation proved.
+    conjectures,
     /// Partial solutions that the user's constraints objected to.
     objections,
     /// Counts that were cut down by symmetry.

@@ -27,6 +27,16 @@ pub(super) struct Formula {
     /// comes first.
     pub sums: Lists<Term>,
     pub limits: Vec<u64>,
+    /// Clauses that may follow from the rest, in whole or in part: that an item has some color, and
+    /// that a color has an option.
+    pub conjectures: Vec<Conjecture>,
+}
+
+/// That if `premise` holds, so does one of `literals`.
+#[derive(Debug)]
+pub(super) struct Conjecture {
+    pub premise: Option<Literal>,
+    pub literals: Vec<Literal>,
 }
 
 /// An option's entry in an item.
@@ -128,11 +138,20 @@ impl Formula {
             }
             if !is_supported {
                 let supports = alike.iter().map(Use::literal);
-                self.clauses.push(supports.chain([!value]));
+                self.clauses.push(supports.clone().chain([!value]));
+                self.conjectures.push(Conjecture {
+                    premise: Some(value),
+                    literals: supports.collect(),
+                });
             }
         }
         if !deciders.is_empty() {
             self.clauses.push(values.iter().copied());
+        } else if uses.iter().any(|entry| entry.color != UNCOLORED) {
+            self.conjectures.push(Conjecture {
+                premise: None,
+                literals: values.clone(),
+            });
         }
         self.groups.push(values);
     }
@@ -149,8 +168,15 @@ impl Formula {
     /// The same formula with each variable replaced by its literal in `images`, of `variables`.
     pub fn renamed(mut self, images: &[Literal], variables: usize) -> Formula {
         let terms = self.sums.elements.iter_mut();
+        let conjectured = self.conjectures.iter_mut().flat_map(|conjecture| {
+            conjecture
+                .literals
+                .iter_mut()
+                .chain(&mut conjecture.premise)
+        });
         let literals = terms
             .map(|term| &mut term.literal)
+            .chain(conjectured)
             .chain(&mut self.options)
             .chain(&mut self.clauses.elements)
             .chain(&mut self.groups.elements);

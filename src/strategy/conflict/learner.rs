@@ -50,10 +50,11 @@ impl Learner {
     ) -> Option<Learner> {
         let mut formula = equivalence::merge(Formula::new(problem, assumptions));
         let options = std::mem::take(&mut formula.options);
+        let conjectures = std::mem::take(&mut formula.conjectures);
         let variables = formula.variables;
         Some(Learner {
             propagator: Propagator::new(formula)?,
-            simplifier: Simplifier::new(pace),
+            simplifier: Simplifier::new(pace, conjectures),
             analyzer: Analyzer::new(variables),
             decider: Decider::new(problem, &options, variables, pace, seed, copy),
             options,
@@ -107,9 +108,9 @@ impl Learner {
         }
         let is_at_root = trail.level() == 0;
         if is_at_root {
-            let activity = &self.decider.activity;
+            let ranking = self.decider.ranking();
             let simplifier = &mut self.simplifier;
-            if simplifier.step(propagator, &mut self.analyzer, activity, work, ledger) {
+            if simplifier.step(propagator, &mut self.analyzer, ranking, work, ledger) {
                 return Step::Going;
             }
         } else if self.simplifier.is_reduction_due() {

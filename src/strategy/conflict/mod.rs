@@ -5,13 +5,12 @@
 //! | `formula`, `equivalence` | the problem as groups, clauses and sums of literals |
 //! | `trail`, `clauses`, `propagate` | what holds, and why |
 //! | `analyze` | the clause that a conflict teaches |
-//! | `decide`, `modes`, `activity`, `phases` | what to try next, and when to restart |
+//! | `decide`, `modes`, `scores`, `ranking`, `phases` | what to try next, and when to restart |
 //! | `guide`, `beliefs` | dives toward likely solutions |
 //! | `simplify` | forgetting, vivifying and probing |
 //! | `lemmas` | what the user's constraints teach |
 //! | `learner` | the loop |
 
-mod activity;
 mod analyze;
 mod beliefs;
 mod clauses;
@@ -26,6 +25,8 @@ mod literal;
 mod modes;
 mod phases;
 mod propagate;
+mod ranking;
+mod scores;
 mod simplify;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use crate::strategy::luby::luby;
 use crate::tuning::{
-    FAST_GLUE_HORIZON, FOCUSED_CONFLICTS, GUIDED_GLUE, MODE_WORK, Pace, RESTART_MARGIN,
+    FAST_GLUE_HORIZON, GUIDED_GLUE, MODE_WORK, Pace, RESTART_MARGIN, SHORTEST_RUN,
     SLOW_GLUE_HORIZON, STABLE_CONFLICTS,
 };
 
@@ -10,13 +10,13 @@ use crate::tuning::{
 pub(super) enum Mode {
     /// Dives by beliefs, and searches around where each ends. For problems with many solutions.
     Guided,
-    /// Takes the most active variable, and restarts when clauses get worse. For proofs.
-    Focused,
+    /// Goes by learning rates, and restarts when clauses get worse.
+    Proving,
     /// Stays near the longest trail, and restarts seldom.
     Stable,
 }
 
-const CYCLE: [Mode; 3] = [Mode::Guided, Mode::Focused, Mode::Stable];
+const CYCLE: [Mode; 3] = [Mode::Guided, Mode::Proving, Mode::Stable];
 
 #[derive(Debug)]
 pub(super) struct Modes {
@@ -39,7 +39,7 @@ impl Modes {
     /// The first copy has no favorite mode, and the others each have one.
     pub fn new(pace: Pace, copy: usize) -> Modes {
         Modes {
-            mode: Mode::Focused,
+            mode: Mode::Proving,
             pace,
             favorite: (copy > 0).then_some(copy % CYCLE.len()),
             turns: 0,
@@ -59,12 +59,12 @@ impl Modes {
         self.slow_glue += (glue as f64 - self.slow_glue) / self.conflicts.min(SLOW_GLUE_HORIZON);
     }
 
-    /// Goes on to the next mode if this one's turn is over, after this much `work` in all. Says
-    /// whether it was.
-    pub fn switch(&mut self, work: u64, can_guide: bool) -> bool {
-        if work < self.turn_end {
-            return false;
-        }
+    /// Whether the mode has had its turn, after this much `work` in all.
+    pub fn is_turn_over(&self, work: u64) -> bool {
+        work >= self.turn_end
+    }
+
+    pub fn switch(&mut self, work: u64, can_guide: bool) {
         let place = (self.turns + self.favorite.unwrap_or(0)) % CYCLE.len();
         let cycles = self.turns / CYCLE.len() + 1;
         self.mode = CYCLE[place];
@@ -80,10 +80,8 @@ impl Modes {
         }
         self.turn_end = work + length as u64;
         if self.mode == Mode::Guided && !can_guide {
-            self.turn_end = work;
-            return self.switch(work, can_guide);
+            self.switch(work, can_guide);
         }
-        true
     }
 
     /// Says whether to restart now.
@@ -91,8 +89,8 @@ impl Modes {
         let length = |usual| self.pace.wait(usual).max(1);
         let is_over = match self.mode {
             Mode::Stable => self.conflicts_in_run >= length(STABLE_CONFLICTS) * luby(self.runs + 1),
-            Mode::Focused | Mode::Guided => {
-                self.conflicts_in_run >= length(FOCUSED_CONFLICTS)
+            Mode::Proving | Mode::Guided => {
+                self.conflicts_in_run >= length(SHORTEST_RUN)
                     && self.fast_glue > RESTART_MARGIN * self.slow_glue
             }
         };

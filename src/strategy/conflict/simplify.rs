@@ -1,15 +1,16 @@
-//! Work at the root between restarts: forgetting clauses, shortening those that stay, and probing
-//! for literals that fail at once. The last two each keep to a share of all the work.
+//! Work at the root between restarts: forgetting clauses, shortening those that stay, proving
+//! conjectures, and probing for literals that fail at once. The last three each keep to a share of all the work.
 
-use super::activity::Activity;
 use super::analyze::Analyzer;
 use super::clauses::Tag;
+use super::formula::Conjecture;
 use super::literal::Literal;
 use super::propagate::Propagator;
+use super::ranking::Ranking;
 use crate::runtime::Ledger;
 use crate::tuning::{
-    LEAST_PRESSED_CONFLICTS, PROBE_REWARD, PROBE_SHARE, Pace, REDUCTION_CONFLICTS, VIVIFIED_GLUE,
-    VIVIFY_SHARE,
+    CONJECTURE_WORK, LEAST_PRESSED_CONFLICTS, PROBE_REWARD, PROBE_SHARE, Pace, REDUCTION_CONFLICTS,
+    VIVIFIED_GLUE, VIVIFY_SHARE,
 };
 
 #[derive(Debug)]
@@ -25,12 +26,14 @@ pub(super) struct Simplifier {
     /// The clauses to vivify, the most promising last.
     candidates: Vec<u32>,
     vivify_work: u64,
+    conjectures: Vec<Conjecture>,
+    conjecture_work: u64,
     last_probe: usize,
     probe_work: u64,
 }
 
 impl Simplifier {
-    pub fn new(pace: Pace) -> Simplifier {
+    pub fn new(pace: Pace, conjectures: Vec<Conjecture>) -> Simplifier {
         let interval = pace.wait(REDUCTION_CONFLICTS).max(2);
         Simplifier {
             interval,
@@ -40,6 +43,8 @@ impl Simplifier {
             conflicts_unpressed: LEAST_PRESSED_CONFLICTS,
             candidates: Vec::new(),
             vivify_work: 0,
+            conjectures,
+            conjecture_work: 0,
             last_probe: 0,
             probe_work: 0,
         }
@@ -67,7 +72,7 @@ impl Simplifier {
         &mut self,
         propagator: &mut Propagator,
         analyzer: &mut Analyzer,
-        activity: &Activity,
+        ranking: &Ranking,
         work: u64,
         ledger: &mut Ledger,
     ) -> bool {
@@ -75,6 +80,13 @@ impl Simplifier {
         if self.is_reduction_due() {
             ledger.counters.reductions += 1;
             self.reduce(propagator);
+        } else if self.conjecture_work < CONJECTURE_WORK + work / VIVIFY_SHARE
+            && let Some(conjecture) = self.conjectures.pop()
+        {
+            let rest = prove(propagator, analyzer, conjecture);
+            ledger.counters.conjectures += u64::from(rest.is_some());
+            self.conjectures.extend(rest);
+            self.conjecture_work += propagator.work - work_before;
         } else if self.probe_work < work / PROBE_SHARE {
             self.last_probe = (self.last_probe + 1) % (2 * propagator.trail.variables());
             let has_failed = probe(propagator, analyzer, Literal(self.last_probe as u32));
@@ -86,7 +98,7 @@ impl Simplifier {
         } else if self.vivify_work < work / VIVIFY_SHARE
             && let Some(clause) = self.candidates.pop()
         {
-            ledger.counters.vivified += u64::from(vivify(propagator, analyzer, activity, clause));
+            ledger.counters.vivified += u64::from(vivify(propagator, analyzer, ranking, clause));
             self.vivify_work += propagator.work - work_before;
         } else {
             return false;
@@ -127,31 +139,17 @@ fn probe(propagator: &mut Propagator, analyzer: &mut Analyzer, literal: Literal)
     true
 }
 
-/// Denies a clause's literals in turn until that is contradictory, and keeps only those that were
-/// needed. Says whether they were fewer.
-fn vivify(
+/// Denies some literals in turn until that is contradictory. If it is, leaves the clause of those
+/// that were needed with the analyzer, and says so.
+fn refute_denial(
     propagator: &mut Propagator,
     analyzer: &mut Analyzer,
-    activity: &Activity,
-    clause: u32,
+    literals: &[Literal],
 ) -> bool {
-    let mut tag = propagator.clauses.tag(clause);
-    tag.is_vivified = true;
-    propagator.clauses.set_tag(clause, tag);
-    let mut literals = propagator.clauses.literals(clause).to_vec();
     propagator.work += 60 * literals.len() as u64;
-    if literals
-        .iter()
-        .any(|&literal| propagator.trail.holds(literal))
-    {
-        return false;
-    }
-    let score = |literal: &Literal| activity.score(literal.variable());
-    literals.sort_by(|one, other| score(other).total_cmp(&score(one)));
-
     let mut causes = Vec::new();
     let mut implied = None;
-    for &literal in &literals {
+    for &literal in literals {
         if propagator.trail.holds(literal) {
             implied = Some(literal);
             break;
@@ -169,19 +167,72 @@ fn vivify(
         }
     }
     causes.extend(implied);
+    let is_refuted = !causes.is_empty();
     analyzer.blame_decisions(propagator, causes);
     analyzer.clause.extend(implied);
     propagator.retreat(0);
+    is_refuted
+}
 
-    let shorter = &analyzer.clause;
-    match shorter.len() {
-        length if length >= literals.len() => return false,
-        1 => propagator.assert(shorter, tag),
-        length => {
-            tag.glue = tag.glue.min(Tag::learned(length - 1).glue);
-            propagator.clauses.add(shorter, tag);
-        }
+/// Adds a clause of open literals at the root.
+fn adopt(propagator: &mut Propagator, clause: &[Literal], tag: Tag) {
+    match clause {
+        [_] => propagator.assert(clause, tag),
+        _ => _ = propagator.clauses.add(clause, tag),
     }
+}
+
+/// Adds the part of a conjecture that propagation proves, if there is one. Then gives back the rest,
+/// which may have a proof of its own: a cell's color needs an option of its row, and one of its
+/// column.
+fn prove(
+    propagator: &mut Propagator,
+    analyzer: &mut Analyzer,
+    mut conjecture: Conjecture,
+) -> Option<Conjecture> {
+    let denial = conjecture.premise.map(|premise| !premise);
+    let literals = Vec::from_iter(denial.iter().chain(&conjecture.literals).copied());
+    propagator.work += 10 * literals.len() as u64;
+    let is_settled = literals
+        .iter()
+        .any(|&literal| propagator.trail.holds(literal));
+    if is_settled || !refute_denial(propagator, analyzer, &literals) {
+        return None;
+    }
+    adopt(propagator, &analyzer.clause, Tag::KEPT);
+    analyzer.clause.sort_unstable();
+    let count = conjecture.literals.len();
+    conjecture
+        .literals
+        .retain(|literal| analyzer.clause.binary_search(literal).is_err());
+    (conjecture.literals.len() < count).then_some(conjecture)
+}
+
+/// Replaces a clause by a part of it that propagation proves, if there is one, and says so.
+fn vivify(
+    propagator: &mut Propagator,
+    analyzer: &mut Analyzer,
+    ranking: &Ranking,
+    clause: u32,
+) -> bool {
+    let mut tag = propagator.clauses.tag(clause);
+    tag.is_vivified = true;
+    propagator.clauses.set_tag(clause, tag);
+    let mut literals = propagator.clauses.literals(clause).to_vec();
+    propagator.work += 10 * literals.len() as u64;
+    if literals
+        .iter()
+        .any(|&literal| propagator.trail.holds(literal))
+    {
+        return false;
+    }
+    let score = |literal: &Literal| ranking.score(literal.variable());
+    literals.sort_by(|one, other| score(other).total_cmp(&score(one)));
+    if !refute_denial(propagator, analyzer, &literals) || analyzer.clause.len() == literals.len() {
+        return false;
+    }
+    tag.glue = tag.glue.min(Tag::learned(analyzer.clause.len() - 1).glue);
+    adopt(propagator, &analyzer.clause, tag);
     propagator.clauses.drop_later(clause);
     true
 }

@@ -92,6 +92,7 @@ fn every_learned_clause_holds_in_every_solution_of_brute_force() {
     });
     assert!(reached.conflicts >= 3000, "{reached:?}");
     assert!(reached.reductions >= 100, "{reached:?}");
+    assert!(reached.conjectures >= 20, "{reached:?}");
     assert!(reached.vivified >= 20, "{reached:?}");
 }
 

@@ -1,30 +1,31 @@
-//! The variables in a heap, by how much they took part in recent conflicts.
+//! The variables in a heap, by their scores.
 
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Debug)]
-pub(super) struct Activity {
+pub(super) struct Ranking {
     scores: Vec<f64>,
-    /// What a bump adds. It grows, in place of all the scores fading.
-    increment: f64,
     /// Every open variable, and some others.
     heap: Vec<u32>,
     positions: Vec<u32>,
     pub work: u64,
 }
 
-impl Activity {
-    /// The first scores, each below 1, only break ties.
-    pub fn new(scores: Vec<f64>) -> Activity {
-        let mut activity = Activity {
-            increment: 1.0,
+impl Ranking {
+    pub fn new(scores: Vec<f64>) -> Ranking {
+        let mut ranking = Ranking {
             heap: Vec::with_capacity(scores.len()),
             positions: vec![ABSENT; scores.len()],
             scores,
             work: 0,
         };
-        (0..activity.scores.len()).for_each(|variable| activity.insert(variable));
-        activity
+        ranking.fill();
+        ranking
+    }
+
+    /// Puts every variable back in.
+    pub fn fill(&mut self) {
+        (0..self.scores.len()).for_each(|variable| self.insert(variable));
     }
 
     #[inline(always)]
@@ -41,24 +42,20 @@ impl Activity {
     }
 
     #[inline]
-    pub fn bump(&mut self, variable: usize) {
-        self.scores[variable] += self.increment;
-        if self.positions[variable] != ABSENT {
-            self.raise(variable, self.positions[variable] as usize);
+    pub fn set(&mut self, variable: usize, score: f64) {
+        let before = std::mem::replace(&mut self.scores[variable], score);
+        match self.positions[variable] {
+            ABSENT => {}
+            position if score > before => self.raise(variable, position as usize),
+            position => self.lower(variable, position as usize),
         }
     }
 
-    /// Makes all the bumps so far count for this much of what they did.
-    pub fn fade(&mut self, factor: f64) {
-        self.increment /= factor;
-        if self.increment > 1e100 {
-            let scale = self.increment.recip();
-            self.scores.iter_mut().for_each(|score| *score *= scale);
-            self.increment = 1.0;
-        }
+    pub fn scale(&mut self, factor: f64) {
+        self.scores.iter_mut().for_each(|score| *score *= factor);
     }
 
-    /// The most active variable that is open. Those before it leave the heap.
+    /// The best variable that is open. Those before it leave the heap.
     pub fn best(&mut self, is_open: impl Fn(usize) -> bool) -> Option<usize> {
         loop {
             let top = *self.heap.first()? as usize;
@@ -68,7 +65,7 @@ impl Activity {
             self.heap.swap_remove(0);
             self.positions[top] = ABSENT;
             if let Some(&moved) = self.heap.first() {
-                self.lower(moved as usize);
+                self.lower(moved as usize, 0);
             }
         }
     }
@@ -86,8 +83,7 @@ impl Activity {
         self.put(variable, position);
     }
 
-    fn lower(&mut self, variable: usize) {
-        let mut position = 0;
+    fn lower(&mut self, variable: usize, mut position: usize) {
         while 2 * position + 1 < self.heap.len() {
             let score_at = |position: usize| self.scores[self.heap[position] as usize];
             let left = 2 * position + 1;
