@@ -15,10 +15,6 @@ impl Choice {
         Choice(option << 1 | 1)
     }
 
-    pub fn opposite(self) -> Choice {
-        Choice(self.0 ^ 1)
-    }
-
     #[inline(always)]
     pub fn option(self) -> u32 {
         self.0 >> 1

@@ -72,8 +72,7 @@ impl Context {
         }
     }
 
-    /// Whether the model has constraints of the user's own. A strategy that does not consult them
-    /// may refute and bound, but must not count or report solutions.
+    /// Whether the model has constraints of the user's own.
     #[inline(always)]
     pub fn has_constraints(&self) -> bool {
         !self.problem.constraints.is_empty()

@@ -38,6 +38,10 @@ const METHODS: &[Method] = &[
     sweep::METHOD,
 ];
 
+/// Those that are sound for a model with constraints of the user's own. One that does not consult
+/// them may refute and bound, but must not count or report solutions.
+const METHODS_UNDER_CONSTRAINTS: &[Method] = &[restarts::METHOD, conflict::METHOD];
+
 /// When and where a strategy starts.
 #[derive(Debug)]
 struct Method {

@@ -4,7 +4,9 @@
 //! while it has credit. That goes by work alone, so the order of slices on one thread is
 //! repeatable.
 
-use super::{Answer, METHODS, Method, Placement, Strategy, Turn, Verdict};
+use super::{
+    Answer, METHODS, METHODS_UNDER_CONSTRAINTS, Method, Placement, Strategy, Turn, Verdict,
+};
 use crate::engine::Hybrid;
 use crate::runtime::Ledger;
 use crate::search::goal::Outbox;
@@ -48,7 +50,12 @@ impl Slot {
         let takes_part = move |&(bit, method): &(usize, &Method)| {
             allowed >> bit & 1 == 1 && (method.accepts)(context)
         };
-        METHODS
+        let methods = if context.has_constraints() {
+            METHODS_UNDER_CONSTRAINTS
+        } else {
+            METHODS
+        };
+        methods
             .iter()
             .enumerate()
             .filter(takes_part)
@@ -127,11 +134,14 @@ impl Slot {
             .max_by(|one, other| one.credit.total_cmp(&other.credit))
     }
 
-    /// Credits it for some work of the complete search. Until it starts, it saves up in full.
-    pub fn earn(&mut self, work: u64, search: &Searcher<Hybrid>) {
+    pub fn observe(&mut self, search: &Searcher<Hybrid>) {
         if let Stage::Running(strategy) = &mut self.stage {
             strategy.observe(search);
         }
+    }
+
+    /// Credits it for some work of the complete search. Until it starts, it saves up in full.
+    pub fn earn(&mut self, work: u64) {
         let share = self.strategy().map_or(1.0, Strategy::share);
         self.earned_for += work;
         self.credit += work as f64 * share;

@@ -123,9 +123,10 @@ impl Worker {
         self.goal.pursue(searcher, context, slice);
         let work = searcher.ledger.work - work_before;
         context.charge(work, searcher.ledger.nodes - nodes_before);
-        self.slots
-            .iter_mut()
-            .for_each(|slot| slot.earn(work, searcher));
+        for slot in &mut self.slots {
+            slot.observe(searcher);
+            slot.earn(work);
+        }
         true
     }
 }

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::queries::least_costs;
 use crate::count::Count;
 use crate::model::{Constraint, Model, Partial, Solution};
-use crate::solver::{CheckpointMismatch, Error, Uniqueness};
+use crate::solver::{CheckpointMismatch, Error, Forced, Uniqueness};
 use crate::testing::{Instance, chain, check, settings, symmetric, tiny};
 
 #[test]
@@ -41,6 +41,14 @@ fn every_query_obeys_constraints() {
             let samples = Vec::from_iter(solver().samples().take(3).map(Result::unwrap));
             assert_eq!(samples.is_empty(), all.is_empty());
             assert!(samples.iter().all(|sample| all.contains(sample)));
+            let by_option = solver().count_by_option().unwrap();
+            let holders = |option| all.iter().filter(|it| it.contains(&option)).count() as u64;
+            assert!(
+                by_option
+                    .iter()
+                    .all(|(option, count)| *count == holders(option))
+            );
+            assert_eq!(solver().forced().unwrap(), Forced::of(&by_option));
             let estimate = solver().estimate(Duration::from_secs(3600)).unwrap();
             assert_eq!(*estimate.exact().unwrap(), all.len() as u64);
 
