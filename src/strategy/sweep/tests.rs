@@ -149,6 +149,7 @@ fn matchings(vertices: usize, mut edges: Vec<[usize; 2]>, seed: u64) -> Instance
         .iter()
         .for_each(|edge| _ = builder.option((), edge.map(|vertex| items[vertex])));
     Instance {
+        rules: Vec::new(),
         model: builder.build().unwrap(),
         required: Vec::<OptionId>::new(),
         forbidden: Vec::new(),
@@ -208,6 +209,7 @@ fn a_step_finds_its_options_by_their_color() {
         builder.option((), [item, shared]);
     }
     let instance = Instance {
+        rules: Vec::new(),
         model: builder.build().unwrap(),
         required: Vec::new(),
         forbidden: Vec::new(),
