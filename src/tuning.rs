@@ -196,7 +196,7 @@ pub(crate) const CONFLICT_WORK_PER_ENTRY: u64 = 300;
 /// better, against the loss where the other is.
 pub(crate) const CONFLICT_SHARES: RangeInclusive<f64> = 0.125..=32.0;
 /// The same until it has had this much work, since a search often looks nearer its end than it is.
-pub(crate) const CONFLICT_TRIAL_SHARES: RangeInclusive<f64> = 4.0..=20.0;
+pub(crate) const CONFLICT_TRIAL_SHARES: RangeInclusive<f64> = 6.0..=20.0;
 pub(crate) const CONFLICT_TRIAL_WORK: u64 = 1_500_000_000;
 /// A strategy's share when the complete search looks half done: the same trade.
 pub(crate) const OUTLOOK_SHARE: f64 = 0.125;
@@ -216,7 +216,7 @@ pub(crate) const CORE_GLUE: u16 = 2;
 pub(crate) const MIDDLE_GLUE: u16 = 4;
 /// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
 /// same trade.
-pub(crate) const REDUCTION_CONFLICTS: u64 = 1000;
+pub(crate) const REDUCTION_CONFLICTS: u64 = 400;
 pub(crate) const FORGOTTEN_PERCENT: usize = 75;
 /// It gives up if memory runs out twice within this many conflicts: its chance, against thrashing.
 pub(crate) const LEAST_PRESSED_CONFLICTS: u64 = 50;
@@ -232,8 +232,9 @@ pub(crate) const CONJECTURE_WORK: u64 = 100_000_000;
 pub(crate) const PROBE_SHARE: u64 = 40;
 pub(crate) const PROBE_REWARD: u64 = 20;
 /// Work of a mode's first turn: trying each soon, against letting each settle.
-pub(crate) const MODE_WORK: u64 = 30_000_000;
-/// How far the first order of variables is shuffled: varied searches, against the model's own order.
+pub(crate) const MODE_WORK: u64 = 45_000_000;
+/// How far the first order of variables is shuffled: varied searches, against the model's own
+/// order.
 pub(crate) const ORDER_NOISE: f64 = 0.05;
 /// What each conflict leaves of earlier activity, and the weight of a variable's latest learning
 /// rate: following the latest conflicts, against steadiness.
@@ -250,10 +251,14 @@ pub(crate) const SLOW_GLUE_HORIZON: f64 = 8192.0;
 pub(crate) const RESTART_MARGIN: f64 = 1.1;
 /// Stable conflicts before the phases are first reset: getting further, against looking elsewhere.
 pub(crate) const REPHASE_CONFLICTS: u64 = 1000;
-/// The mean glue at which dives get as much work as each other mode: luck, against proofs.
-pub(crate) const GUIDED_GLUE: f64 = 16.0;
-/// Conflicts spent around the end of a dive: mending its late choices, against fresh dives.
-pub(crate) const ANCHORED_CONFLICTS: u64 = 200;
+/// The mean glue in proving at which each other mode gets as much work, and the least and most that
+/// it gets: luck, against proofs.
+pub(crate) const EVEN_GLUE: f64 = 16.0;
+pub(crate) const LUCK_SHARES: RangeInclusive<f64> = 0.1..=2.0;
+/// Scales the turns of a thread's favorite mode: threads that differ, against a poor favorite.
+pub(crate) const FAVORITE_SHARE: f64 = 8.0;
+/// The unit of the conflicts spent around a dive: mending its late choices, against fresh dives.
+pub(crate) const ANCHORED_CONFLICTS: u64 = 32;
 /// Passes over the beliefs at the start of a dive, and after each choice: good choices, against
 /// their cost.
 pub(crate) const FIRST_BELIEF_PASSES: u32 = 8;

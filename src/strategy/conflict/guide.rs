@@ -7,6 +7,7 @@
 use super::beliefs::Beliefs;
 use super::literal::Literal;
 use super::trail::Trail;
+use crate::strategy::luby::luby;
 use crate::tuning::{
     ANCHORED_CONFLICTS, BELIEF_NOISE, FIRST_BELIEF_PASSES, LATER_BELIEF_PASSES, Pace,
 };
@@ -38,7 +39,9 @@ pub(super) struct Guide {
     /// The anchors before this one have values.
     next_anchor: usize,
     has_retreated: bool,
+    /// The unit of the conflicts that follow a dive, which go by Luby's sequence.
     patience: u64,
+    dives: u64,
     random: fastrand::Rng,
 }
 
@@ -51,6 +54,7 @@ impl Guide {
             next_anchor: 0,
             has_retreated: true,
             patience: pace.wait(ANCHORED_CONFLICTS).max(2),
+            dives: 0,
             random,
         }
     }
@@ -65,7 +69,7 @@ impl Guide {
 
     pub fn note_conflict(&mut self) {
         self.stage = match self.stage {
-            Stage::Diving(_) => Stage::Anchored(self.patience),
+            Stage::Diving(_) => Stage::Anchored(self.patience * luby(self.dives)),
             Stage::Idle | Stage::Anchored(1) => Stage::Idle,
             Stage::Anchored(left) => Stage::Anchored(left - 1),
         };
@@ -81,6 +85,7 @@ impl Guide {
         match self.stage {
             Stage::Idle if trail.level() > 0 => Some(Next::Restart),
             Stage::Idle => {
+                self.dives += 1;
                 self.anchors.clear();
                 self.beliefs.reset();
                 self.note_retreat();

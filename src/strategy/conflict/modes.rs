@@ -2,8 +2,8 @@
 
 use crate::strategy::luby::luby;
 use crate::tuning::{
-    FAST_GLUE_HORIZON, GUIDED_GLUE, MODE_WORK, Pace, RESTART_MARGIN, SHORTEST_RUN,
-    SLOW_GLUE_HORIZON, STABLE_CONFLICTS,
+    EVEN_GLUE, FAST_GLUE_HORIZON, FAVORITE_SHARE, LUCK_SHARES, MODE_WORK, Pace, RESTART_MARGIN,
+    SHORTEST_RUN, SLOW_GLUE_HORIZON, STABLE_CONFLICTS,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +29,17 @@ pub(super) struct Modes {
     /// The stable runs that have ended in this turn.
     runs: u64,
     conflicts_in_run: u64,
-    conflicts: f64,
-    /// Moving means of the glue of learned clauses.
-    fast_glue: f64,
-    slow_glue: f64,
+    /// Of the clauses that were learned in proving, and of all others.
+    proving_glue: Glue,
+    other_glue: Glue,
+}
+
+/// Moving means of the glue of learned clauses.
+#[derive(Debug, Default)]
+struct Glue {
+    count: f64,
+    fast: f64,
+    slow: f64,
 }
 
 impl Modes {
@@ -46,17 +53,24 @@ impl Modes {
             turn_end: 0,
             runs: 0,
             conflicts_in_run: 0,
-            conflicts: 0.0,
-            fast_glue: 0.0,
-            slow_glue: 0.0,
+            proving_glue: Glue::default(),
+            other_glue: Glue::default(),
         }
     }
 
     pub fn note_conflict(&mut self, glue: usize) {
         self.conflicts_in_run += 1;
-        self.conflicts += 1.0;
-        self.fast_glue += (glue as f64 - self.fast_glue) / self.conflicts.min(FAST_GLUE_HORIZON);
-        self.slow_glue += (glue as f64 - self.slow_glue) / self.conflicts.min(SLOW_GLUE_HORIZON);
+        let means = self.glue();
+        means.count += 1.0;
+        means.fast += (glue as f64 - means.fast) / means.count.min(FAST_GLUE_HORIZON);
+        means.slow += (glue as f64 - means.slow) / means.count.min(SLOW_GLUE_HORIZON);
+    }
+
+    fn glue(&mut self) -> &mut Glue {
+        match self.mode {
+            Mode::Proving => &mut self.proving_glue,
+            _ => &mut self.other_glue,
+        }
     }
 
     /// Whether the mode has had its turn, after this much `work` in all.
@@ -72,11 +86,14 @@ impl Modes {
         self.runs = 0;
         let mut length = (self.pace.wait(MODE_WORK).max(5000) * cycles as u64) as f64;
         if self.favorite == Some(place) {
-            length *= 8.0;
+            length *= FAVORITE_SHARE;
         }
-        if self.mode == Mode::Guided && self.conflicts > 0.0 {
+        if self.mode != Mode::Proving && self.proving_glue.count > 0.0 {
             // Tight clauses are a sign that a proof is near, and loose ones that it takes luck.
-            length *= (self.slow_glue / GUIDED_GLUE).powi(2).clamp(0.2, 2.0);
+            let ratio = self.proving_glue.slow / EVEN_GLUE;
+            // No turn is shorter than the first.
+            let least = LUCK_SHARES.start().max(1.0 / cycles as f64);
+            length *= (ratio * ratio * ratio).clamp(least, *LUCK_SHARES.end());
         }
         self.turn_end = work + length as u64;
         if self.mode == Mode::Guided && !can_guide {
@@ -86,12 +103,13 @@ impl Modes {
 
     /// Says whether to restart now.
     pub fn end_run(&mut self) -> bool {
+        let glue = self.glue();
+        let is_worsening = glue.fast > RESTART_MARGIN * glue.slow;
         let length = |usual| self.pace.wait(usual).max(1);
         let is_over = match self.mode {
             Mode::Stable => self.conflicts_in_run >= length(STABLE_CONFLICTS) * luby(self.runs + 1),
             Mode::Proving | Mode::Guided => {
-                self.conflicts_in_run >= length(SHORTEST_RUN)
-                    && self.fast_glue > RESTART_MARGIN * self.slow_glue
+                self.conflicts_in_run >= length(SHORTEST_RUN) && is_worsening
             }
         };
         if is_over {

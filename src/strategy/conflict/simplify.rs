@@ -1,5 +1,6 @@
 //! Work at the root between restarts: forgetting clauses, shortening those that stay, proving
-//! conjectures, and probing for literals that fail at once. The last three each keep to a share of all the work.
+//! conjectures, and probing for literals that fail at once. The last three each keep to a share of
+//! all the work.
 
 use super::analyze::Analyzer;
 use super::clauses::Tag;
@@ -182,9 +183,9 @@ fn adopt(propagator: &mut Propagator, clause: &[Literal], tag: Tag) {
     }
 }
 
-/// Adds the part of a conjecture that propagation proves, if there is one. Then gives back the rest,
-/// which may have a proof of its own: a cell's color needs an option of its row, and one of its
-/// column.
+/// Adds the part of a conjecture that propagation proves, if there is one. Then gives back the
+/// rest, which may have a proof of its own: a cell's color needs an option of its row, and one of
+/// its column.
 fn prove(
     propagator: &mut Propagator,
     analyzer: &mut Analyzer,
