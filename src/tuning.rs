@@ -47,6 +47,16 @@ impl Pace {
     }
 }
 
+/// The work that a strategy gets for each unit of the complete search's, by how far off the end of
+/// that looks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shares {
+    pub least: f64,
+    /// When it looks half done.
+    pub halfway: f64,
+    pub most: f64,
+}
+
 // ---- Threads and rounds ----
 
 /// Work on the calling thread before others start: small queries' time, against large ones'
@@ -180,11 +190,19 @@ pub(crate) const REPRICE_LOSS: usize = 16;
 
 /// Dead ends of the complete search before restarts begin: easy queries' time, against hard ones'.
 pub(crate) const RESTART_PATIENCE: u64 = 600;
-/// Their least and most work for each unit of the complete search's, until they have had this much,
-/// and after that: luck, against proving that there is no solution.
-pub(crate) const RESTART_TRIAL_SHARES: RangeInclusive<f64> = 1.0..=8.0;
+/// Their share until they have had this much work, and after that: luck, against proving that there
+/// is no solution.
+pub(crate) const RESTART_TRIAL_SHARES: Shares = Shares {
+    least: 1.0,
+    halfway: 0.125,
+    most: 8.0,
+};
 pub(crate) const RESTART_TRIAL_WORK: u64 = 300_000_000;
-pub(crate) const RESTART_SHARES: RangeInclusive<f64> = 0.125..=4.0;
+pub(crate) const RESTART_SHARES: Shares = Shares {
+    least: 0.125,
+    halfway: 0.06,
+    most: 4.0,
+};
 
 // ---- The conflict-driven search ----
 
@@ -192,17 +210,22 @@ pub(crate) const RESTART_SHARES: RangeInclusive<f64> = 0.125..=4.0;
 /// set-up takes: easy queries' time, against hard ones'.
 pub(crate) const CONFLICT_PATIENCE: u64 = 6_000_000;
 pub(crate) const CONFLICT_WORK_PER_ENTRY: u64 = 300;
-/// Its least and most work for each unit of the complete search's: the loss where one method is the
-/// better, against the loss where the other is.
-pub(crate) const CONFLICT_SHARES: RangeInclusive<f64> = 0.125..=32.0;
+/// Its share: the loss where one method is the better, against the loss where the other is.
+pub(crate) const CONFLICT_SHARES: Shares = Shares {
+    least: 0.125,
+    halfway: 0.75,
+    most: 32.0,
+};
 /// The same until it has had this much work, since a search often looks nearer its end than it is.
-pub(crate) const CONFLICT_TRIAL_SHARES: RangeInclusive<f64> = 6.0..=20.0;
+pub(crate) const CONFLICT_TRIAL_SHARES: Shares = Shares {
+    least: 6.0,
+    halfway: 0.75,
+    most: 20.0,
+};
 pub(crate) const CONFLICT_TRIAL_WORK: u64 = 1_500_000_000;
-/// A strategy's share when the complete search looks half done: the same trade.
-pub(crate) const OUTLOOK_SHARE: f64 = 0.125;
 /// Scales its share of a listing, and the most solutions and options of solutions that it lists:
 /// listings that get started, against the speed of long ones and their number of cubes.
-pub(crate) const LISTING_DISCOUNT: f64 = 0.125;
+pub(crate) const LISTING_DISCOUNT: f64 = 0.04;
 pub(crate) const MOST_LISTED_SOLUTIONS: u64 = 1000;
 pub(crate) const MOST_LISTED_OPTIONS: usize = 1 << 18;
 /// Primary items from each of which a color needs an option: colors ruled out early, against

@@ -3,12 +3,10 @@
 //! A share that grows as the square root of the work ahead over the work behind is large while the
 //! search is stuck, and yet adds only a fixed part to a search that goes steadily to its end.
 
-use std::ops::RangeInclusive;
-
 use crate::engine::Hybrid;
 use crate::runtime::Cubes;
 use crate::search::Searcher;
-use crate::tuning::OUTLOOK_SHARE;
+use crate::tuning::Shares;
 
 #[derive(Debug, Default)]
 pub(super) struct Outlook {
@@ -39,10 +37,11 @@ impl Outlook {
         true
     }
 
-    /// The work to give a strategy for each unit of the search's, within some bounds.
-    pub fn share(&self, bounds: RangeInclusive<f64>) -> f64 {
-        let share = |remoteness: f64| OUTLOOK_SHARE * remoteness.sqrt();
-        let (least, most) = bounds.into_inner();
-        self.remoteness.map_or(1.0, share).clamp(least, most)
+    /// The work to give a strategy for each unit of the search's.
+    pub fn share(&self, shares: Shares) -> f64 {
+        let share = |remoteness: f64| shares.halfway * remoteness.sqrt();
+        self.remoteness
+            .map_or(1.0, share)
+            .clamp(shares.least, shares.most)
     }
 }

@@ -180,11 +180,11 @@ impl Strategy for ConflictSearch {
     fn share(&self) -> f64 {
         let work = self.learner.as_ref().map_or(0, Learner::work);
         let is_on_trial = self.question == Question::Find && work < CONFLICT_TRIAL_WORK;
-        let bounds = if is_on_trial {
+        let shares = if is_on_trial {
             CONFLICT_TRIAL_SHARES
         } else {
             CONFLICT_SHARES
         };
-        discount(self.question) * self.outlook.share(bounds)
+        discount(self.question) * self.outlook.share(shares)
     }
 }
