@@ -153,7 +153,8 @@ impl Solver<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CheckpointMismatch {
-    /// It is of a model with other items, options, costs or constraints, or with them in another order.
+    /// It is of a model with other items, options, costs or constraints, or with them in another
+    /// order.
     Model,
     /// It is of another kind of query, or of one for another number of cheapest solutions.
     Question,

@@ -109,8 +109,8 @@ impl Stopped {
         &self.best
     }
 
-    /// Where to [resume](super::Solver::resume), if the query was counting, listing or minimizing, and
-    /// each of the model's constraints has an identity.
+    /// Where to [resume](super::Solver::resume), if the query was counting, listing or minimizing,
+    /// and each of the model's constraints has an identity.
     pub fn checkpoint(&self) -> Option<&Checkpoint> {
         self.checkpoint.as_ref()
     }

@@ -41,8 +41,8 @@ impl Explanation {
 impl Solver<'_> {
     /// Says why there is no solution, or gives `None` if there is one.
     ///
-    /// The explanation is a set of primary items and required options. Secondary items,
-    /// constraints and forbidden options always apply. The set is irreducible, but there may be a smaller one.
+    /// The explanation is a set of primary items and required options. Secondary items, constraints
+    /// and forbidden options always apply. The set is irreducible, but there may be a smaller one.
     /// Finding it takes many searches, and some can be harder than the model itself.
     ///
     /// ```

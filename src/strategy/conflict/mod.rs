@@ -34,7 +34,6 @@ mod trail;
 
 use super::outlook::Outlook;
 use super::{Method, Placement, Strategy, Turn, Verdict};
-use crate::count::Count;
 use crate::engine::Hybrid;
 use crate::model::Problem;
 use crate::search::{Question, Searcher};
@@ -173,7 +172,7 @@ impl Strategy for ConflictSearch {
 
     fn observe(&mut self, search: &Searcher<Hybrid>) {
         if self.outlook.observe(search) && self.question == Question::Visit {
-            self.is_needless = search.path.found() > Count::from(MOST_LISTED_SOLUTIONS);
+            self.is_needless = search.path.found() > MOST_LISTED_SOLUTIONS;
         }
     }
 
