@@ -2,7 +2,7 @@
 //! each clue is the number of its cell's sides that are on the loop.
 //!
 //! `slitherlink FILE` solves a grid of digits and dots. `slitherlink [SEED]` makes a 20×20 puzzle
-//! and solves that.
+//! in some seconds, and solves that.
 
 #[path = "slitherlink/generate.rs"]
 mod generate;
