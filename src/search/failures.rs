@@ -62,3 +62,22 @@ impl FailureRates {
         self.touched = true;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::FailureRates;
+
+    #[test]
+    fn items_that_fail_get_the_least_penalty_until_a_reset() {
+        let mut rates = FailureRates::default();
+        rates.reset(3);
+        for _ in 0..10_000 {
+            rates.record(0, false);
+            rates.record(2, true);
+        }
+        let penalties = rates.penalties();
+        assert!(penalties[0] > 100.0 * penalties[1] && penalties[1] > 1.9 * penalties[2]);
+        rates.reset(3);
+        assert_eq!(rates.penalties()[..3], [2.0; 3]);
+    }
+}

@@ -197,7 +197,7 @@ impl Stored {
             held: position.held.clone(),
             cubes: store_cubes(&position.cubes),
             checksum: String::new(),
-            origin: position.origin.as_ref().map(StoredOrigin::new),
+            origin: position.origin.as_deref().map(StoredOrigin::new),
         };
         stored.checksum = stored.sum();
         stored
@@ -250,7 +250,7 @@ impl Stored {
             cubes: load_cubes(self.cubes).ok_or(DAMAGED)?,
             origin: self
                 .origin
-                .map(|origin| origin.into_origin().ok_or(DAMAGED))
+                .map(|origin| origin.into_origin().map(Box::new).ok_or(DAMAGED))
                 .transpose()?,
         };
         Ok(Checkpoint {

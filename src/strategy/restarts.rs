@@ -98,25 +98,29 @@ mod tests {
     use crate::search::Question;
     use crate::strategy::Verdict;
     use crate::strategy::testing::alone;
-    use crate::testing::{Instance, check, settings, tiny};
+    use crate::testing::{Instance, chain, check, settings, tiny};
 
     #[test]
     fn restarts_alone_find_solutions_of_brute_force_and_come_to_an_end() {
-        let reached = check(500, (tiny(), settings()), |(case, settings)| {
-            let instance = Instance::new(&case);
-            let all = instance.solutions();
-            let run = alone(
-                &super::METHOD,
-                &instance,
-                Question::Find,
-                settings,
-                usize::MAX,
-            );
-            assert_eq!(run.verdict, Verdict::Exhausted);
-            assert!(run.solutions.iter().all(|solution| all.contains(solution)));
-            assert!(run.solutions.len() >= all.len().min(2));
-            run.counters
-        });
-        assert!(reached.restarts >= 500, "{reached:?}");
+        let reached = check(
+            500,
+            (proptest::prop_oneof![tiny(), chain()], settings()),
+            |(case, settings)| {
+                let instance = Instance::new(&case);
+                let all = instance.solutions();
+                let run = alone(
+                    &super::METHOD,
+                    &instance,
+                    Question::Find,
+                    settings,
+                    usize::MAX,
+                );
+                assert_eq!(run.verdict, Verdict::Exhausted);
+                assert!(run.solutions.iter().all(|solution| all.contains(solution)));
+                assert!(run.solutions.len() >= all.len().min(2));
+                run.counters
+            },
+        );
+        assert!(reached.restarts > 550, "{reached:?}");
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Position {
     pub held: Vec<Solution>,
     pub cubes: Cubes,
     /// Where a count began, if a strategy has a use for that.
-    pub origin: Option<Origin>,
+    pub origin: Option<Box<Origin>>,
 }
 
 impl Position {
@@ -99,7 +99,7 @@ impl Schedule {
                 cubes: position.cubes.clone(),
                 ..Origin::default()
             };
-            self.context.origin = position.origin.unwrap_or_else(here);
+            self.context.origin = position.origin.map_or_else(here, |origin| *origin);
             self.team = Team::new(&self.context);
         }
         self.start_over(position.cubes);
@@ -401,7 +401,7 @@ impl Schedule {
             found: self.found(),
             held: undelivered.chain(cheapest).collect(),
             cubes,
-            origin: origin.flatten(),
+            origin: origin.flatten().map(Box::new),
         }
     }
 

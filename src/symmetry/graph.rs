@@ -235,3 +235,23 @@ impl Graph {
         mapping.iter().enumerate().all(is_kept).then_some(mapping)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Graph;
+    use crate::testing::problem_of;
+
+    #[test]
+    fn a_mapping_is_believed_only_if_it_keeps_every_edge() {
+        // The vertices are the two options, and then the four items.
+        let problem = problem_of("a b c d", &["a b", "c d"]);
+        let mut graph = Graph::new(&problem, &[0, 1], &[], false, i64::MAX);
+        let marks = vec![0, 1, 2, 3, 4, 5];
+        assert_eq!(
+            graph.check(&marks, &vec![1, 0, 4, 5, 2, 3]),
+            Some(vec![1, 0, 4, 5, 2, 3])
+        );
+        assert_eq!(graph.check(&marks, &vec![1, 0, 2, 3, 4, 5]), None);
+        assert_eq!(graph.check(&marks, &vec![0, 1, 2, 4, 3, 5]), None);
+    }
+}

@@ -126,3 +126,50 @@ impl Keys {
         ledger.work += MEMO_WORK;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Engine, Links};
+    use crate::runtime::Limits;
+    use crate::search::path::{Kind, Visit};
+    use crate::search::tuner::Tuner;
+    use crate::search::{Question, Settings};
+    use crate::testing::problem_of;
+
+    /// Look-ahead may have removed one of a factor's options for the other factor's sake.
+    #[test]
+    fn a_factor_is_known_again_only_if_nothing_was_pruned_above_it() {
+        let problem = problem_of("a b | x", &["a", "a x", "b", "b"]);
+        for has_pruned in [false, true] {
+            let context = Context::new(
+                &problem,
+                Question::Count,
+                Settings::default(),
+                Limits::default(),
+                Vec::new(),
+            );
+            let mut ledger = Ledger::default();
+            let mut path = Path::default();
+            Links::new(problem.clone()).live_options(&mut path.moves);
+            path.moves.truncate(2);
+            let decision = Tuner::new(&context).decide(4, &ledger);
+            let visit = Visit {
+                decision,
+                is_keyed: false,
+                work_before: 0,
+                live_count: 4,
+                taken: 0,
+            };
+            path.push(Kind::Product(None), 0, visit, has_pruned);
+            let recalls = [(); 2].map(|()| {
+                let mut keys = Keys::default();
+                keys.enter_factor(&context, &path, Factor::Component, &mut ledger);
+                let recall = keys.recall(&context, &path, &mut ledger);
+                keys.store(&context, &path, &Count::from(2u64), 1, &mut ledger);
+                matches!(recall, Recall::Known(_))
+            });
+            assert_eq!(recalls, [false, !has_pruned]);
+        }
+    }
+}

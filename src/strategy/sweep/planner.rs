@@ -70,7 +70,7 @@ impl Planner {
             lateness: 0.0,
             guide: None,
         };
-        let pivots = self
+        let mut pivots = self
             .best
             .forest
             .iter()
@@ -92,7 +92,7 @@ impl Planner {
                 } else {
                     any(&[0.0, 0.02, 0.2])
                 };
-                pivots.last()
+                pivots.next_back()
             }
             2 => {
                 let rounds = if self.tries == 2 {
