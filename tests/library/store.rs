@@ -151,24 +151,6 @@ fn a_changed_model_is_not_taken_for_a_reordered_one() {
 #[test]
 fn a_version_2_checkpoint_resumes_its_sweep() {
     let file = model("dominoes.dlx");
-    //GEN
-    if !fixture("sweep-v2.json").exists() {
-        let mut c = None;
-        for _ in 0..8 {
-            let s = file.model().solver().node_limit(300);
-            let Err(Error::Stopped(st)) = c
-                .take()
-                .into_iter()
-                .fold(s, quadrille::Solver::resume)
-                .count()
-            else {
-                panic!()
-            };
-            c = st.checkpoint().cloned();
-        }
-        c.unwrap().save(fixture("sweep-v2.json")).unwrap();
-    }
-    //END
     let checkpoint = Checkpoint::load(fixture("sweep-v2.json")).unwrap().unwrap();
     let stored = std::fs::read_to_string(fixture("sweep-v2.json")).unwrap();
     assert!(stored.contains(r#""version":2"#));

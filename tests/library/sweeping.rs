@@ -63,13 +63,13 @@ fn a_count_that_is_stopped_again_and_again_still_ends() {
 
 #[test]
 fn the_breakdowns_of_a_huge_count_add_up() {
-    let model = subgraphs(8, 40, 1..=1);
+    let model = subgraphs(8, 50, 1..=1);
     let set = model.solver().compile().unwrap();
     assert!(*set.count() == model.count() && set.count().to_u128().is_none());
     let by_option = set.count_by_option().unwrap();
     let sum: Count = by_option.iter().map(|(_, count)| count.clone()).sum();
-    assert_eq!(sum, Count::from(160u64) * set.count());
-    assert_eq!(set.count_by_size().unwrap().get(160), set.count());
+    assert_eq!(sum, Count::from(200u64) * set.count());
+    assert_eq!(set.count_by_size().unwrap().get(200), set.count());
     for option in model.options().step_by(97) {
         assert_eq!(
             model.solver().require([option]).count().unwrap(),

@@ -17,8 +17,13 @@ const MOST_BYTES: usize = 32 << 20;
 /// The root's tag starts within this many bytes.
 const PROLOG_BYTES: u64 = 4096;
 
-fn decode(bytes: &[u8]) -> io::Result<String> {
-    io::read_to_string(crate::text::stream(bytes))
+/// The bytes may end within a character. Only the ASCII of the markup and the cells has to be right.
+fn decode(bytes: &[u8]) -> String {
+    let mut decoded = Vec::new();
+    crate::text::stream(bytes)
+        .read_to_end(&mut decoded)
+        .expect("reading a slice cannot fail");
+    String::from_utf8_lossy(&decoded).into_owned()
 }
 
 /// Reads enough into `bytes` to tell whether the input is such a file, and if so all of it.
@@ -28,7 +33,7 @@ pub(super) fn sniff(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bo
     if bytes.contains(&b'<') {
         input.take(PROLOG_BYTES).read_to_end(bytes)?;
     }
-    let start = decode(bytes)?;
+    let start = decode(bytes);
     let is_xml = start.trim_start().starts_with('<') && start.contains("<opensudoku");
     if is_xml {
         input.take(MOST_BYTES as u64).read_to_end(bytes)?;
@@ -42,7 +47,7 @@ pub(super) fn read(bytes: &[u8], mut take: impl FnMut(usize, Line)) -> Result<()
         let why = format!("an XML file may have up to {} MiB", MOST_BYTES >> 20);
         return Err(PuzzleError::at(1, why));
     }
-    let text = decode(bytes).map_err(|error| PuzzleError::at(1, error.to_string()))?;
+    let text = decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let xml = text.trim_start();
     let first_line = 1 + text[..text.len() - xml.len()].matches('\n').count();
