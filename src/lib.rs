@@ -77,6 +77,7 @@ mod diagram;
 mod engine;
 #[cfg(feature = "files")]
 pub mod format;
+mod linear;
 mod model;
 pub mod puzzles;
 mod runtime;
@@ -100,7 +101,7 @@ pub use model::{
 };
 pub use runtime::StopReason;
 pub use solver::{
-    Approximation, Breakdown, Checkpoint, CheckpointMismatch, CostedSolution, Engine, Error,
-    Estimate, Explanation, Forced, Progress, Samples, SolutionSet, Solutions, Solver, Statistics,
-    Stopped, TrySolutions, Uniqueness,
+    Approximation, Breakdown, Certificate, Checkpoint, CheckpointMismatch, CostedSolution, Engine,
+    Error, Estimate, Explanation, Forced, Progress, Samples, SolutionSet, Solutions, Solver,
+    Statistics, Stopped, TrySolutions, Uniqueness,
 };

@@ -190,6 +190,10 @@ pub(crate) const REPRICE_LOSS: usize = 16;
 
 /// Dead ends of the complete search before restarts begin: easy queries' time, against hard ones'.
 pub(crate) const RESTART_PATIENCE: u64 = 600;
+/// When minimizing, they also begin after this much work with no solution, and more for each entry:
+/// an early first solution, against a good one.
+pub(crate) const FIRST_SOLUTION_PATIENCE: u64 = 20_000_000;
+pub(crate) const FIRST_SOLUTION_PATIENCE_PER_ENTRY: u64 = 200;
 /// Their share until they have had this much work, and after that: luck, against proving that there
 /// is no solution.
 pub(crate) const RESTART_TRIAL_SHARES: Shares = Shares {
@@ -228,6 +232,8 @@ pub(crate) const CONFLICT_TRIAL_WORK: u64 = 1_500_000_000;
 pub(crate) const LISTING_DISCOUNT: f64 = 0.04;
 pub(crate) const MOST_LISTED_SOLUTIONS: u64 = 1000;
 pub(crate) const MOST_LISTED_OPTIONS: usize = 1 << 18;
+/// Scales its share while minimizing has no solution: a first one, against the relaxation.
+pub(crate) const MINIMIZING_DISCOUNT: f64 = 0.1;
 /// Primary items from each of which a color needs an option: colors ruled out early, against
 /// clauses.
 pub(crate) const MOST_DECIDERS: usize = 4;
@@ -407,3 +413,129 @@ pub(crate) const WARM_UP_ROUNDS: usize = 3;
 /// Work that a split may always take before it tries the count itself: small counts that are
 /// really divided, against a split that costs more than its count.
 pub(crate) const SPLIT_PATIENCE: u64 = 100_000_000;
+
+// ---- Refutation ----
+
+/// Work of the complete search before a refutation is tried, and more for each entry: easy queries'
+/// time, against impossible ones'.
+pub(crate) const REFUTATION_PATIENCE: u64 = 3_000_000;
+pub(crate) const REFUTATION_PATIENCE_PER_ENTRY: u64 = 100;
+/// A refutation's share is 1 when it has done this much work, or a twelfth of it in a count, and
+/// falls from the most to the least: late refutations, against searches that have a solution to
+/// find.
+pub(crate) const REFUTATION_EQUAL_WORK: u64 = 80_000_000;
+pub(crate) const REFUTATION_SHARES: (f64, f64) = (1.0 / 64.0, 12.0);
+/// Rounds of cuts before linear refutation gives up: the same trade.
+pub(crate) const REFUTATION_CUT_ROUNDS: usize = 5;
+/// The moduli of algebraic refutation, in order: the same trade.
+pub(crate) const PRIMES: [u8; 4] = [2, 3, 5, 7];
+/// The most words of an elimination: large models refuted, against memory and cubic time.
+pub(crate) const MOST_ELIMINATION_WORDS: usize = 1 << 23;
+/// Equations that are combined to shorten a certificate: a plainer one, against the time.
+pub(crate) const MOST_THINNING_EQUATIONS: usize = 64;
+/// Work that `explain` may spend on a certificate beyond what its searches took: certificates
+/// missed, against time in vain.
+pub(crate) const CERTIFICATE_WORK: u64 = 300_000_000;
+/// The times that `explain` tries to mend its last near-solution before it searches afresh, and the
+/// nodes of each try: searches saved, against time in vain.
+pub(crate) const REPAIR_TRIES: usize = 12;
+pub(crate) const REPAIR_NODES: u64 = 5000;
+
+// ---- The linear relaxation ----
+
+/// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
+pub(crate) const PROGRAM_BYTES: usize = 32;
+pub(crate) const RELAXATION_BYTES: usize = 96;
+/// Bytes that must be free for each entry that factoring adds.
+pub(crate) const FILL_BYTES: usize = 100;
+/// Pivots for each row before the simplex method is taken to cycle: hard solves, against a stall.
+pub(crate) const PIVOTS_PER_ROW: usize = 100;
+/// About the most that perturbing adds to a solution, in units of cost: stalling, against a weaker
+/// bound.
+pub(crate) const PERTURBATION: f64 = 0.05;
+/// Work on extending cliques, for each entry: a tighter bound, against the time to start.
+pub(crate) const EXTENSION_WORK_PER_ENTRY: u64 = 1000;
+/// The columns among which cliques are looked for, the most that one is extended by, the largest
+/// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
+pub(crate) const MOST_CLIQUE_VERTICES: usize = 4096;
+pub(crate) const MOST_LIFTED: usize = 256;
+pub(crate) const MOST_CUT_SCORE: i128 = 200;
+pub(crate) const ROUNDING_DIVISORS: usize = 6;
+/// The distance by which a cut from a row with weights must miss the values: the same trade.
+pub(crate) const LEAST_EFFICACY: f64 = 0.002;
+/// The neighbors of each column that a clique is grown from: cuts found, against the time.
+pub(crate) const CLIQUE_TURNS: usize = 8;
+/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap
+/// that a round must close for another to follow: a tighter bound, against slower pivots.
+pub(crate) const LEAST_VIOLATION: f64 = 0.02;
+pub(crate) const CUTS_PER_ROUND: usize = 20;
+pub(crate) const CUT_ROUNDS: usize = 60;
+pub(crate) const WORTHWHILE_CUTS: f64 = 0.01;
+/// Cuts go on regardless until the search has done this much work: the same trade.
+pub(crate) const CHEAP_CUTS_WORK: u64 = 40_000_000;
+
+// ---- Branch and bound on the relaxation ----
+
+/// Work of the complete search before it starts, and more for each entry: small queries' time,
+/// against large ones'.
+pub(crate) const RELAXATION_PATIENCE: u64 = 3_000_000;
+pub(crate) const RELAXATION_PATIENCE_PER_ENTRY: u64 = 30;
+/// Its least and its most share: a wrong guess at which search will finish, against a right one.
+pub(crate) const RELAXATION_SHARES: (f64, f64) = (1.0 / 64.0, 24.0);
+/// After this much work the root reports its bound so far, and while there is no solution its share
+/// is at most this: an early answer, against the proof.
+pub(crate) const LONG_RELAXATION_WORK: u64 = 300_000_000;
+pub(crate) const LONG_RELAXATION_SHARE: f64 = 3.0;
+/// The power of its recent progress that the complete search's work is divided by to forecast it,
+/// and the part of its own work that a method is always taken to have done: the same trade.
+pub(crate) const FORECAST_EXPONENT: f64 = 0.4;
+pub(crate) const LEAST_DONE: f64 = 1.0 / 200.0;
+/// It starts again once this part of the columns is fixed, at the root and in a young tree: cheaper
+/// nodes, against work thrown away.
+pub(crate) const WORTHWHILE_RESTART: f64 = 0.25;
+pub(crate) const WORTHWHILE_TREE_RESTART: f64 = 0.5;
+/// A plunge goes on within this part of the gap: warm starts, against nodes searched in vain.
+pub(crate) const PLUNGE: f64 = 0.5;
+/// The part of the nodes that may be far above the least bound: solutions, against the proof.
+pub(crate) const DEEP_NODES: f64 = 0.2;
+/// Bytes of waiting nodes before it goes depth first: a better order, against memory.
+pub(crate) const MOST_TREE_BYTES: usize = 1 << 28;
+/// The most splits that are tried at a node, the most in a row that are no better, the pivots of a
+/// trial, and the trials that make a record reliable: a smaller tree, against dearer nodes.
+pub(crate) const TRIALS: usize = 12;
+pub(crate) const TRIALS_IN_VAIN: usize = 6;
+pub(crate) const TRIAL_PIVOTS: usize = 25;
+pub(crate) const RELIABLE: u32 = 1;
+/// The most splits that a heuristic's search tries at a node: the same trade.
+pub(crate) const HEURISTIC_TRIALS: usize = 2;
+/// The longest column whose rows are paired: even splits, against quadratic time.
+pub(crate) const MOST_PAIRED_ROWS: usize = 32;
+/// The heuristics' part of the work before there is a cutoff and after, and what one may always
+/// take: early solutions, against the proof.
+pub(crate) const EAGER_HEURISTIC_SHARE: f64 = 0.3;
+pub(crate) const HEURISTIC_SHARE: f64 = 0.1;
+pub(crate) const LEAST_HEURISTIC_WORK: u64 = 10_000_000;
+/// The most work of the first dive and of the first core, for each unit before: the same trade.
+pub(crate) const FIRST_DIVE_SHARE: f64 = 2.0;
+pub(crate) const FIRST_CORE_SHARE: f64 = 0.5;
+/// Work of a greedy solution for each entry, past which a failure ends it: the same trade.
+pub(crate) const GREEDY_WORK_PER_ENTRY: u64 = 200;
+/// Failures that a dive goes on from: solutions, against time.
+pub(crate) const DIVE_RETREATS: usize = 10;
+/// Columns of the first core for each tight row: better solutions, against a search that ends.
+pub(crate) const CORE_PER_ROW: f64 = 2.5;
+
+// ---- Neighborhoods ----
+
+/// Work of the complete search before they are searched, and more for each entry: queries that a
+/// proof soon ends, against long ones' solutions.
+pub(crate) const NEIGHBORHOOD_PATIENCE: u64 = 30_000_000;
+pub(crate) const NEIGHBORHOOD_PATIENCE_PER_ENTRY: u64 = 100;
+/// Their least share; their most, as a part of the relaxation's, at first; and the work over which
+/// that rises by 1: better solutions, against the proof.
+pub(crate) const LEAST_NEIGHBORHOOD_SHARE: f64 = 1.0 / 128.0;
+pub(crate) const FIRST_NEIGHBORHOOD_PART: f64 = 1.0 / 6.0;
+pub(crate) const NEIGHBORHOOD_RAMP: f64 = 1e9;
+/// Work on one, at most and for each entry of the program: large ones, against many.
+pub(crate) const NEIGHBORHOOD_WORK_PER_ENTRY: u64 = 1000;
+pub(crate) const NEIGHBORHOOD_WORK: u64 = 20_000_000;

@@ -86,13 +86,20 @@ counters! {
     objections,
     /// Counts that were cut down by symmetry.
     symmetries,
-/// Sweeps that gave the answer, and that outgrew their memory.
-sweeps,
-sweep_overflows,
-/// States of a sweep that divided among the branches of a tree.
-sweep_products,
-/// Batches of a sweep that ran on several threads.
-threaded_batches,
-/// Diagrams that were cut short to fit in memory.
-pieces,
+    /// Sweeps that gave the answer, and that outgrew their memory.
+    sweeps,
+    sweep_overflows,
+    /// States of a sweep that divided among the branches of a tree.
+    sweep_products,
+    /// Batches of a sweep that ran on several threads.
+    threaded_batches,
+    /// Diagrams that were cut short to fit in memory.
+    pieces,
+    /// Models that elimination or a relaxation refuted, and options that elimination fixed.
+    refutations,
+    fixed_options,
+    /// Nodes of branch and bound on the relaxation, its cuts, and the neighborhoods searched.
+    relaxations,
+    cuts,
+    neighborhoods,
 }

@@ -7,6 +7,7 @@ mod ledger;
 mod limits;
 mod memory;
 mod pool;
+pub(crate) mod task;
 pub(crate) mod threads;
 
 pub(crate) use clock::Instant;

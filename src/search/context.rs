@@ -1,6 +1,6 @@
 //! What all the threads and strategies of one search have in common.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::goal::{Compiled, Incumbents};
@@ -31,6 +31,17 @@ pub(crate) struct Context {
     nodes: AtomicU64,
     incumbents: Mutex<Incumbents>,
     compiled: Option<Box<Mutex<Compiled>>>,
+    findings: Findings,
+}
+
+/// What the complete search and the strategies tell each other, besides solutions.
+#[derive(Debug, Default)]
+struct Findings {
+    is_solvable: AtomicBool,
+    fixed: Mutex<Vec<Choice>>,
+    has_news: AtomicBool,
+    /// The bits of a float.
+    forecast: AtomicU64,
 }
 
 impl Context {
@@ -68,7 +79,8 @@ impl Context {
             memo: Memo::default(),
             memory: Memory::new(free),
             nodes: AtomicU64::new(0),
-            incumbents: Mutex::new(Incumbents::new(wanted)),
+            incumbents: Mutex::new(Incumbents::new(problem, wanted, settings.gap)),
+            findings: Findings::default(),
         }
     }
 
@@ -96,6 +108,51 @@ impl Context {
         self.compiled
             .as_ref()
             .is_some_and(|compiled| !lock(compiled).fits(self))
+    }
+
+    /// Whether a solution is known to exist. That may lag, and only ever saves work.
+    pub fn is_solvable(&self) -> bool {
+        self.findings.is_solvable.load(Ordering::Relaxed) || self.incumbents().best().is_some()
+    }
+
+    pub fn note_solvable(&self) {
+        self.findings.is_solvable.store(true, Ordering::Relaxed);
+    }
+
+    /// The choices that strategies have shown every solution under the assumptions to make. A
+    /// search may add them to its assumptions whenever it starts from the root.
+    pub fn fixed(&self) -> MutexGuard<'_, Vec<Choice>> {
+        lock(&self.findings.fixed)
+    }
+
+    /// Adds to them, unless the question is to compile.
+    pub fn fix(&self, choices: &[Choice]) {
+        if !choices.is_empty() && self.compiled.is_none() {
+            self.fixed().extend(choices);
+            self.findings.has_news.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Whether options have been fixed since this was last asked.
+    pub fn take_news(&self) -> bool {
+        self.findings.has_news.swap(false, Ordering::Relaxed)
+    }
+
+    /// Whether the round should end: for options that were fixed, or a gap that is small enough.
+    pub fn wants_pause(&self) -> bool {
+        self.findings.has_news.load(Ordering::Relaxed)
+            || matches!(self.question, Question::Minimize(_)) && self.incumbents().is_good_enough()
+    }
+
+    /// When minimizing: a guess at the work that the complete search will take.
+    pub fn forecast(&self) -> f64 {
+        f64::from_bits(self.findings.forecast.load(Ordering::Relaxed))
+    }
+
+    pub fn note_forecast(&self, work: f64) {
+        self.findings
+            .forecast
+            .store(work.to_bits(), Ordering::Relaxed);
     }
 
     /// Counts a slice against the limits.

@@ -100,6 +100,8 @@ pub(crate) struct Path {
     pub(super) skipped: Vec<u32>,
     /// The solutions of the cubes that are finished.
     finished: Count,
+    /// The estimated part of the whole search that those cubes are, less what was given away.
+    finished_share: f64,
 }
 
 /// A frame that cubes can describe, with the number of choices that lead to it and its share.
@@ -128,6 +130,7 @@ impl Path {
     pub fn abandon(&mut self) {
         self.frames.clear();
         self.finished = Count::ZERO;
+        self.finished_share = 0.0;
     }
 
     /// Whether it has a cube in hand.
@@ -221,6 +224,29 @@ impl Path {
     /// Books the count of the whole cube.
     pub(super) fn finish_cube(&mut self, count: Count) {
         self.finished += count * Count::from(self.portion.times);
+        self.finished_share += self.portion.share;
+    }
+
+    /// The estimated part of the whole search that this path has done.
+    pub fn share_done(&self) -> f64 {
+        let mut done = self.finished_share;
+        let mut share = self.portion.share;
+        for frame in self.frames.iter().take_while(|frame| frame.is_sum()) {
+            let Some((last, earlier)) = self.moves[frame.moves.start..frame.next].split_last()
+            else {
+                break;
+            };
+            done += share
+                * earlier
+                    .iter()
+                    .map(|tried| frame.share_of(tried.choice))
+                    .sum::<f64>();
+            share *= frame.share_of(last.choice);
+            if share < f64::EPSILON {
+                break;
+            }
+        }
+        done
     }
 
     /// The solutions counted that `remaining` will not cover.
@@ -302,6 +328,8 @@ impl Path {
         let first = first_free(index);
         let route = self.route(index + 1);
         cubes.push_branches(&route.choices, self.branches(&route.places[index], first));
+        let given = self.branches(&route.places[index], first);
+        self.finished_share -= given.map(|branch| branch.2.share).sum::<f64>();
         self.frames[index].moves.end = first;
         self.frames[..=index]
             .iter_mut()

@@ -11,6 +11,8 @@
 //! | divide | *re-packing*; then a *product*, or a branch by *failure rates* in the goal's order |
 //! | finish | the tuner hears of the subtree's work, and the memo of its count, if it is whole |
 
+use std::collections::BTreeSet;
+
 use super::Context;
 use super::constraints::Checker;
 use super::failures::FailureRates;
@@ -102,7 +104,14 @@ impl<E: Engine> Searcher<E> {
     pub fn start(&mut self, goal: &mut impl Goal, context: &Context) {
         let path = &mut self.path;
         debug_assert!(!path.is_busy());
-        let choices = context.assumptions.iter().chain(&path.cube).copied();
+        let given = context.assumptions.iter().chain(&path.cube).copied();
+        let mut fixed = context.fixed().clone();
+        if !fixed.is_empty() {
+            // Taking an option twice would be a dead end.
+            let given = BTreeSet::from_iter(given.clone());
+            fixed.retain(|choice| !given.contains(choice));
+        }
+        let choices = given.chain(fixed.iter().copied());
         path.skipped.clear();
         path.skipped.extend(
             choices

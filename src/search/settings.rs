@@ -115,6 +115,8 @@ pub(crate) struct Settings {
     pub seed: Option<u64>,
     /// The most live options that links hands to the bitset engine, memory permitting.
     pub handoff: usize,
+    /// Minimizing ends once the relative gap is no more than this.
+    pub gap: f64,
     pub cpu: Cpu,
     pub techniques: Techniques,
     pub pace: Pace,
@@ -127,6 +129,7 @@ impl Default for Settings {
             memory: 1 << 30,
             seed: None,
             handoff: usize::MAX,
+            gap: 0.0,
             cpu: Cpu::detect(),
             techniques: Techniques::ALL,
             pace: Pace::DEFAULT,

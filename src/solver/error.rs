@@ -79,6 +79,7 @@ pub struct Stopped {
     reason: StopReason,
     pub(super) found: Count,
     pub(super) best: Vec<CostedSolution>,
+    pub(super) bound: Option<i64>,
     pub(super) checkpoint: Option<Checkpoint>,
 }
 
@@ -88,6 +89,7 @@ impl Stopped {
             reason,
             found: Count::ZERO,
             best: Vec::new(),
+            bound: None,
             checkpoint: None,
         }
     }
@@ -107,6 +109,11 @@ impl Stopped {
     /// Any whose cost does not fit in an `i64` is left out.
     pub fn best(&self) -> &[CostedSolution] {
         &self.best
+    }
+
+    /// If the query was minimizing: no solution costs less than this. It is never below `i64::MIN`.
+    pub fn bound(&self) -> Option<i64> {
+        self.bound
     }
 
     /// Where to [resume](super::Solver::resume), if the query was counting, listing or minimizing,

@@ -1,24 +1,49 @@
 //! The cheapest solutions, by branch and bound.
 
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
 use super::run::Run;
 use super::{Error, Solver};
 use crate::model::{OptionId, Solution};
 use crate::search::Question;
+use crate::search::goal::{relative_gap, saturate};
 
 /// A solution with the sum of its options' costs. It dereferences to a slice of their ids, as a
-/// [`Solution`] does.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// [`Solution`] does. It compares by its cost and its options, whatever its bound.
+#[derive(Clone, Debug)]
 pub struct CostedSolution {
     cost: i64,
     solution: Solution,
+    bound: i64,
 }
 
 impl CostedSolution {
-    pub(super) fn new(cost: i128, solution: Solution) -> Result<CostedSolution, Error> {
+    pub(super) fn new(
+        cost: i128,
+        solution: Solution,
+        floor: i128,
+    ) -> Result<CostedSolution, Error> {
         Ok(CostedSolution {
             cost: cost.try_into().map_err(|_| Error::CostOverflow)?,
             solution,
+            bound: saturate(floor.min(cost)),
         })
+    }
+
+    fn key(&self) -> (i64, &Solution) {
+        (self.cost, &self.solution)
+    }
+
+    /// No solution costs less than this, other than those that come before this one in the same
+    /// list. It is the cost itself if the search finished, and is never below `i64::MIN`.
+    pub fn bound(&self) -> i64 {
+        self.bound
+    }
+
+    /// How far the cost may be from the least: (cost − bound) / max(|cost|, 1).
+    pub fn gap(&self) -> f64 {
+        relative_gap(self.cost.into(), self.bound.into())
     }
 
     /// The total cost.
@@ -29,6 +54,32 @@ impl CostedSolution {
     /// The options.
     pub fn solution(&self) -> &Solution {
         &self.solution
+    }
+}
+
+impl PartialEq for CostedSolution {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for CostedSolution {}
+
+impl PartialOrd for CostedSolution {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for CostedSolution {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl Hash for CostedSolution {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
     }
 }
 
@@ -47,6 +98,14 @@ impl From<CostedSolution> for Solution {
 }
 
 impl Solver<'_> {
+    /// Lets [`minimize`](Self::minimize) and [`cheapest`](Self::cheapest) end as soon as the
+    /// [gap](CostedSolution::gap) of each solution is at most this: 0.01 for one percent. The
+    /// default is 0, and anything that is not a positive number means the same.
+    pub fn gap(mut self, gap: f64) -> Self {
+        self.settings.gap = gap.max(0.0);
+        self
+    }
+
     /// A solution of least total cost, or `None` if there is no solution.
     ///
     /// ```
@@ -80,7 +139,13 @@ impl Solver<'_> {
     /// not fit in an `i64`.
     pub fn cheapest(&mut self, count: usize) -> Result<Vec<CostedSolution>, Error> {
         let mut run = Run::start(self, Question::Minimize(count))?;
-        run.complete(self)?;
+        while run.advance(self, None)? {
+            let schedule = &run.schedule;
+            if !schedule.is_finished() && schedule.context.incumbents().is_good_enough() {
+                run.end(self);
+                break;
+            }
+        }
         run.cheapest().collect()
     }
 }

@@ -32,7 +32,7 @@ pub use breakdown::Breakdown;
 pub use checkpoint::{Checkpoint, CheckpointMismatch};
 pub use error::{Error, Stopped};
 pub use estimate::{Approximation, Estimate};
-pub use explain::Explanation;
+pub use explain::{Certificate, Explanation};
 #[cfg(feature = "files")]
 pub(crate) use fingerprint::Fingerprint;
 pub use forced::Forced;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::count::Count;
 use crate::runtime::Counters;
+use crate::search::goal::{relative_gap, saturate};
 
 /// What a query took. The numbers depend on the engine and the threads, and may change from release
 /// to release.
@@ -82,6 +83,8 @@ pub struct Progress {
     found: Count,
     share_at_start: f64,
     share_left: f64,
+    cost: Option<i128>,
+    bound: Option<i128>,
     statistics: Statistics,
 }
 
@@ -90,12 +93,15 @@ impl Progress {
         found: Count,
         share_at_start: f64,
         share_left: f64,
+        (cost, bound): (Option<i128>, Option<i128>),
         statistics: Statistics,
     ) -> Progress {
         Progress {
             found,
             share_at_start,
             share_left,
+            cost,
+            bound,
             statistics,
         }
     }
@@ -112,6 +118,21 @@ impl Progress {
     /// The solutions so far, with those before resuming.
     pub fn found(&self) -> &Count {
         &self.found
+    }
+
+    /// When minimizing: the least cost so far, if there is a solution and that fits in an `i64`.
+    pub fn cost(&self) -> Option<i64> {
+        self.cost?.try_into().ok()
+    }
+
+    /// When minimizing: no solution costs less than this. It is never below `i64::MIN`.
+    pub fn bound(&self) -> Option<i64> {
+        self.bound.map(saturate)
+    }
+
+    /// When minimizing, once there is a solution: (cost − bound) / max(|cost|, 1).
+    pub fn gap(&self) -> Option<f64> {
+        Some(relative_gap(self.cost?, self.bound?))
     }
 
     /// The time left at the pace of this run, once there is a pace.

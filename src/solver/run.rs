@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped, reuse};
 use crate::model::{Choice, OptionId};
 use crate::runtime::{Cubes, Instant, StopReason};
+use crate::search::goal::saturate;
 use crate::search::{Context, Question, symmetry};
 use crate::strategy::{Position, Schedule};
 
@@ -116,6 +117,7 @@ impl Run {
                 self.schedule.found(),
                 self.share_at_start,
                 left,
+                self.standing(),
                 self.statistics(),
             ));
         }
@@ -171,10 +173,25 @@ impl Run {
 
     /// The cheapest solutions so far, or for each an error if its cost cannot be reported.
     pub fn cheapest(&self) -> impl Iterator<Item = Result<CostedSolution, Error>> {
-        let sorted = self.schedule.context.incumbents().sorted();
+        let incumbents = self.schedule.context.incumbents();
+        let sorted = incumbents.sorted();
+        let floor = match self.schedule.is_finished() {
+            true => i128::MAX,
+            false => incumbents.floor(),
+        };
         sorted
             .into_iter()
-            .map(|(cost, solution)| CostedSolution::new(cost, solution))
+            .map(move |(cost, solution)| CostedSolution::new(cost, solution, floor))
+    }
+
+    /// When minimizing: the least cost so far, and a bound on that of any solution.
+    fn standing(&self) -> (Option<i128>, Option<i128>) {
+        let context = &self.schedule.context;
+        let incumbents = context.incumbents();
+        let cost = incumbents.best().map(|best| best.0);
+        let bound = incumbents.floor().min(cost.unwrap_or(i128::MAX));
+        let is_minimizing = matches!(context.question, Question::Minimize(_));
+        (cost, is_minimizing.then_some(bound))
     }
 
     fn save(&self, solver: &mut Solver<'_>) {
@@ -195,6 +212,7 @@ impl Run {
             stopped.found = self.schedule.found();
             // A solution that is too dear to report may yet be beaten, so that is no error.
             stopped.best = self.cheapest().flatten().collect();
+            stopped.bound = self.standing().1.map(saturate);
             if solver.check_identity().is_ok() {
                 let checkpoint = stopped.checkpoint.insert(self.checkpoint(solver));
                 solver

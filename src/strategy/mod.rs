@@ -5,10 +5,14 @@
 //! method in [`METHODS`]. The complete search is never interrupted for good, so a strategy may be
 //! incomplete, and may give up.
 
+mod background;
 mod carve;
 mod conflict;
+mod forecast;
 mod luby;
 mod outlook;
+mod parity;
+mod relaxation;
 mod restarts;
 mod schedule;
 mod slot;
@@ -36,11 +40,22 @@ const METHODS: &[Method] = &[
     conflict::METHOD,
     // Counting.
     sweep::METHOD,
+    // Refuting.
+    parity::METHOD,
+    relaxation::REFUTATION,
+    // Minimizing.
+    relaxation::BRANCH_AND_BOUND,
+    relaxation::NEIGHBORHOODS,
 ];
 
 /// Those that are sound for a model with constraints of the user's own. One that does not consult
 /// them may refute and bound, but must not count or report solutions.
-const METHODS_UNDER_CONSTRAINTS: &[Method] = &[restarts::METHOD, conflict::METHOD];
+const METHODS_UNDER_CONSTRAINTS: &[Method] = &[
+    restarts::METHOD,
+    conflict::METHOD,
+    parity::METHOD,
+    relaxation::REFUTATION,
+];
 
 /// When and where a strategy starts.
 #[derive(Debug)]
@@ -129,6 +144,7 @@ impl Turn<'_> {
 
     /// Reports a solution under the assumptions. It may be one that is known already.
     fn report(&mut self, options: impl Iterator<Item = u32> + Clone) {
+        self.context.note_solvable();
         match self.context.question {
             Question::Find | Question::Visit => self.outbox.push(options),
             Question::Minimize(_) => self

@@ -1,9 +1,10 @@
-//! Seeded restarts, for when a solution or two are wanted.
+//! Seeded restarts, for when a solution or two are wanted, or a first one to minimize from.
 //!
 //! One bad choice near the root can cost a depth-first search for ever, even where solutions are
 //! common. This one starts from the root again and again in shuffled order, each time for a number
 //! of dead ends from Luby's sequence. It keeps its failure rates, so later runs branch better.
 
+use super::background::has_waited;
 use super::luby::luby;
 use super::outlook::Outlook;
 use super::{Method, Placement, Strategy, Turn, Verdict};
@@ -11,12 +12,29 @@ use crate::engine::Hybrid;
 use crate::runtime::Portion;
 use crate::search::goal::Finding;
 use crate::search::{Context, Question, Searcher, Slice};
-use crate::tuning::{RESTART_PATIENCE, RESTART_SHARES, RESTART_TRIAL_SHARES, RESTART_TRIAL_WORK};
+use crate::tuning::{
+    FIRST_SOLUTION_PATIENCE, FIRST_SOLUTION_PATIENCE_PER_ENTRY, RESTART_PATIENCE, RESTART_SHARES,
+    RESTART_TRIAL_SHARES, RESTART_TRIAL_WORK,
+};
 
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
-    accepts: |context| context.question == Question::Find,
-    is_due: |context, search| search.dead_ends >= context.settings.pace.wait(RESTART_PATIENCE),
+    accepts: |context| matches!(context.question, Question::Find | Question::Minimize(_)),
+    is_due: |context, search| {
+        let is_stuck = search.dead_ends >= context.settings.pace.wait(RESTART_PATIENCE);
+        if context.question == Question::Find {
+            return is_stuck;
+        }
+        let is_slow = has_waited(
+            context,
+            search,
+            FIRST_SOLUTION_PATIENCE,
+            FIRST_SOLUTION_PATIENCE_PER_ENTRY,
+        );
+        // Its engine must leave room for the relaxation.
+        let has_room = context.capacity.bytes <= context.free_memory() / 2;
+        (is_stuck || is_slow) && has_room && !context.is_solvable()
+    },
     start: |context, thread| Box::new(Restarts::new(context, thread)),
 };
 
@@ -52,6 +70,11 @@ impl Restarts {
 impl Strategy for Restarts {
     fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict {
         let context = turn.context;
+        // Minimizing wants only a first solution of it, and has set no memory aside for its engine.
+        let is_minimizing = context.question != Question::Find;
+        if is_minimizing && (context.is_solvable() || !turn.reserve(context.capacity.bytes)) {
+            return Verdict::GaveUp;
+        }
         let before = self.searcher.ledger;
         if before.dead_ends >= self.run_end {
             self.runs += 1;
@@ -75,6 +98,8 @@ impl Strategy for Restarts {
         outbox.clear();
         if self.searcher.path.is_busy() {
             Verdict::Undecided
+        } else if is_minimizing && context.is_solvable() {
+            Verdict::GaveUp
         } else {
             Verdict::Exhausted
         }

@@ -104,6 +104,9 @@ impl Schedule {
         }
         self.start_over(position.cubes);
         self.found = position.found;
+        if !self.found.is_zero() {
+            self.context.note_solvable();
+        }
         self.unreduced = Unreduced::of(&self.context, &self.cubes);
 
         for solution in position.held {
@@ -210,8 +213,15 @@ impl Schedule {
         if self.context.question == Question::Visit {
             self.adopt_reported();
         }
-        if self.workers().any(|worker| worker.is_exhausted) {
+        let is_proven = self.context.incumbents().is_proven();
+        if is_proven || self.workers().any(|worker| worker.is_exhausted) {
             self.finish_with(self.found());
+        }
+        if self.context.take_news() {
+            // The options that were fixed apply from the start of each cube.
+            for worker in self.workers.iter_mut().flatten() {
+                worker.searcher.path.give_up(&mut self.cubes);
+            }
         }
         let search = self.search_ledger();
         if self.team.until_review(search.work) == 0 && !self.is_finished() {

@@ -2,11 +2,12 @@
 //! limits and the other threads attended to in between.
 
 use super::Verdict;
+use super::forecast::Forecast;
 use super::slot::Slot;
 use crate::engine::Hybrid;
 use crate::runtime::{Counters, EndOnDrop, Instant, Pool};
 use crate::search::goal::{AnyGoal, Outbox};
-use crate::search::{Context, Searcher, Slice};
+use crate::search::{Context, Question, Searcher, Slice};
 
 /// When a round ends, short of the search's own end.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +29,7 @@ pub(super) struct Worker {
     pub searcher: Box<Searcher<Hybrid>>,
     pub goal: AnyGoal,
     slots: Vec<Slot>,
+    forecast: Forecast,
     /// The solutions that its strategies have found.
     pub reported: Outbox,
     /// Whether one of its strategies has left nothing to search for.
@@ -41,6 +43,7 @@ impl Worker {
             searcher,
             goal: AnyGoal::new(context.question),
             slots: Slot::all(context, thread),
+            forecast: Forecast::default(),
             reported: Outbox::default(),
             is_exhausted: false,
         }
@@ -84,6 +87,7 @@ impl Worker {
             let waiting = self.waiting();
             if pool.has_ended()
                 || self.is_exhausted
+                || context.wants_pause()
                 || work >= round.work
                 || self.searcher.ledger.work >= search_end
                 || waiting >= round.outbox
@@ -109,6 +113,9 @@ impl Worker {
                 return false;
             }
         } else if let Some(slot) = Slot::most_due(&mut self.slots, context, &searcher.ledger) {
+            if !context.is_solvable() && !searcher.path.found().is_zero() {
+                context.note_solvable();
+            }
             self.is_exhausted =
                 slot.run(context, self.thread, &mut self.reported) == Verdict::Exhausted;
             return true;
@@ -123,6 +130,10 @@ impl Worker {
         self.goal.pursue(searcher, context, slice);
         let work = searcher.ledger.work - work_before;
         context.charge(work, searcher.ledger.nodes - nodes_before);
+        if let Question::Minimize(_) = context.question {
+            let done = searcher.path.share_done();
+            context.note_forecast(self.forecast.update(searcher.ledger.work, done));
+        }
         for slot in &mut self.slots {
             slot.observe(searcher);
             slot.earn(work);

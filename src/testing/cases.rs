@@ -68,6 +68,18 @@ pub fn chain() -> impl Strategy<Value = Case> {
     narrow([4..13, 0..6, 8..26, 2..5], 25)
 }
 
+/// Options of two or three items, and few to spare, so that parity and counting often decide.
+pub fn tight() -> impl Strategy<Value = Case> {
+    (chain(), 0..8usize, 2..4usize).prop_map(|(case, spare, longest)| Case {
+        options: case.primaries * 3 / 2 + spare,
+        secondaries: case.secondaries / 3,
+        lengths: (2, longest),
+        reach: case.primaries,
+        exact: true,
+        ..case
+    })
+}
+
 /// Hundreds of options, for wide frames and re-packing.
 pub fn wide() -> impl Strategy<Value = Case> {
     (

@@ -84,6 +84,7 @@ pub fn settings() -> impl Strategy<Value = Settings> {
                 memory,
                 seed,
                 handoff,
+                gap: 0.0,
                 cpu,
                 techniques,
                 pace,

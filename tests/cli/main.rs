@@ -1,5 +1,6 @@
 //! The `quadrille` program, run as a user runs it.
 
+mod bounds;
 mod cases;
 mod clusters;
 mod counting;

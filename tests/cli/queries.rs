@@ -39,13 +39,17 @@ fn each_question_has_its_json() {
     assert_eq!(
         ask("minimize --top 9 --json"),
         [
-            json!({"cost": 3, "options": [0, 1], "proven": true}),
-            json!({"cost": 5, "options": [2], "proven": true})
+            json!({"cost": 3, "options": [0, 1], "proven": true, "bound": 3}),
+            json!({"cost": 5, "options": [2], "proven": true, "bound": 5})
         ]
     );
     assert_eq!(
         ask("explain --json --forbid 1,2"),
-        [json!({"solvable": false, "items": ["b"], "required": []})]
+        [
+            json!({"solvable": false, "items": ["b"], "required": [], "certificate": {
+                "modulus": null, "points": {"b": 1}, "needed": 1, "exceptions": [], "available": 0
+            }})
+        ]
     );
     assert_eq!(
         ask("explain --json --require a --require 1,2 --forbid 1")[0]["required"],
@@ -90,14 +94,20 @@ fn json_lines_are_spelled_one_way() {
     for (arguments, line) in [
         ("count", r#"{"count":"2"}"#),
         ("solve --forbid 2", r#"{"options":[0,1]}"#),
-        ("minimize", r#"{"cost":3,"options":[0,1],"proven":true}"#),
+        (
+            "minimize",
+            r#"{"cost":3,"options":[0,1],"proven":true,"bound":3}"#,
+        ),
         (
             "unique --forbid 2",
             r#"{"status":"unique","solutions":[[0,1]]}"#,
         ),
         (
             "explain --forbid 1,2",
-            r#"{"items":["b"],"required":[],"solvable":false}"#,
+            concat!(
+                r#"{"items":["b"],"required":[],"solvable":false,"certificate":{"available":0,"#,
+                r#""exceptions":[],"modulus":null,"needed":1,"points":{"b":1}}}"#
+            ),
         ),
         (
             "tile --board 1x2 --pieces dominoes",

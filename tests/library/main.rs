@@ -1,5 +1,6 @@
 //! The library through its public API.
 
+mod bounds;
 mod damage;
 mod exports;
 mod extremes;

@@ -13,6 +13,14 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// A percentage, with or without its sign, as a fraction.
+pub fn percent(text: &str) -> Result<f64, String> {
+    match text.strip_suffix('%').unwrap_or(text).parse::<f64>() {
+        Ok(percent) if percent >= 0.0 => Ok(percent / 100.0),
+        _ => Err("expected a percentage, such as 1 or 0.5".into()),
+    }
+}
+
 /// A number of bytes, with a unit. Every unit is a power of 1024.
 pub fn bytes(text: &str) -> Result<usize, String> {
     // The number is read apart, so that it may be `.5`, or more than any machine has.

@@ -1,6 +1,7 @@
 //! The `quadrille` program. Each subcommand has a file, and uses only the library's public API.
 
 mod args;
+mod argument;
 mod commands;
 mod console;
 mod ending;

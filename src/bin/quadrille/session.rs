@@ -190,5 +190,13 @@ fn describe(progress: &Progress) -> String {
     };
     let percent = 100.0 * progress.fraction();
     let found = progress.found();
-    format!("{percent:.1}% done, {found} solutions, {rate:.2}M nodes/s, {left} left")
+    // The bar cuts off the end of the line, so what matters most comes first.
+    let standing = match (progress.cost(), progress.bound(), progress.gap()) {
+        (Some(cost), Some(bound), Some(gap)) => {
+            format!("cost {cost}, bound {bound}, gap {:.2}%; ", 100.0 * gap)
+        }
+        (_, Some(bound), _) => format!("bound {bound}; "),
+        _ => String::new(),
+    };
+    format!("{standing}{percent:.1}% done, {found} solutions, {rate:.2}M nodes/s, {left} left")
 }

@@ -125,6 +125,13 @@ impl Pricer {
         Some((cutoff? - 1) * UNIT - self.record().floor?)
     }
 
+    /// No solution below this node costs less.
+    pub fn floor(&self) -> Option<i128> {
+        self.record()
+            .floor
+            .map(|floor| (floor + UNIT - 1).div_euclid(UNIT))
+    }
+
     /// Whether a solution below this node might cost less than `cutoff`.
     pub fn may_beat(&self, cutoff: Option<i128>) -> bool {
         self.gap(cutoff).is_none_or(|gap| gap >= 0)

@@ -1,4 +1,4 @@
-//! The cheapest solutions so far.
+//! The cheapest solutions so far, and how much cheaper the others can be.
 
 use std::collections::BTreeSet;
 
@@ -9,13 +9,30 @@ pub(crate) struct Incumbents {
     wanted: usize,
     /// A set, since a strategy may find what the complete search finds too.
     kept: BTreeSet<(i128, Solution)>,
+    /// No solution that is cheaper than this and than the cutoff is missing from `kept`. Where one
+    /// is wanted, another as cheap may stand in for it.
+    floor: i128,
+    gap: f64,
+}
+
+/// How far a bound is below a cost, as a part of that cost.
+pub(crate) fn relative_gap(cost: i128, bound: i128) -> f64 {
+    (cost - bound) as f64 / cost.abs().max(1) as f64
+}
+
+/// The nearest `i64` to a bound.
+pub(crate) fn saturate(bound: i128) -> i64 {
+    bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
 impl Incumbents {
-    pub fn new(wanted: usize) -> Incumbents {
+    pub fn new(problem: &Problem, wanted: usize, gap: f64) -> Incumbents {
+        let costs = if wanted > 0 { &problem.costs[..] } else { &[] };
         Incumbents {
             wanted,
             kept: BTreeSet::new(),
+            floor: costs.iter().map(|&cost| i128::from(cost.min(0))).sum(),
+            gap,
         }
     }
 
@@ -24,6 +41,30 @@ impl Incumbents {
         // If none are wanted, it is less than any sum of 2³⁰ costs.
         let dearest = self.kept.last().map_or(-1 << 94, |dearest| dearest.0);
         (self.kept.len() >= self.wanted).then_some(dearest)
+    }
+
+    /// The cheapest solution, with its cost.
+    pub fn best(&self) -> Option<&(i128, Solution)> {
+        self.kept.first()
+    }
+
+    pub fn floor(&self) -> i128 {
+        self.floor
+    }
+
+    pub fn raise_floor(&mut self, floor: i128) {
+        self.floor = self.floor.max(floor);
+    }
+
+    /// Whether the solutions in hand are shown to be the cheapest.
+    pub fn is_proven(&self) -> bool {
+        self.wanted > 0 && self.cutoff().is_some_and(|cutoff| cutoff <= self.floor)
+    }
+
+    /// Whether all the solutions that are wanted are in hand, and within the gap.
+    pub fn is_good_enough(&self) -> bool {
+        let is_within = |kept: &(i128, Solution)| relative_gap(kept.0, self.floor) <= self.gap;
+        self.kept.len() >= self.wanted && self.kept.iter().rev().all(is_within)
     }
 
     pub fn offer(&mut self, problem: &Problem, options: impl Iterator<Item = u32> + Clone) {

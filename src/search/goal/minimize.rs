@@ -50,6 +50,10 @@ impl Goal for Minimizing {
             engine.live_options(&mut self.live);
             self.pricer.price(context, &self.live, cutoff, ledger);
         }
+        let is_root = path.depth() == 0 && path.cube.is_empty();
+        if is_root && let Some(floor) = self.pricer.floor() {
+            context.incumbents().raise_floor(floor);
+        }
         if !self.pricer.may_beat(cutoff) {
             ledger.counters.cutoffs += 1;
             return Status::Dead;

@@ -12,7 +12,7 @@ mod visit;
 pub(crate) use compile::{Compiled, Compiling};
 pub(crate) use count::Counting;
 pub(crate) use find::Finding;
-pub(crate) use incumbents::Incumbents;
+pub(crate) use incumbents::{Incumbents, relative_gap, saturate};
 pub(crate) use minimize::Minimizing;
 pub(crate) use outbox::Outbox;
 pub(crate) use visit::Visiting;

@@ -2,18 +2,26 @@
 //!
 //! Items are dropped from the model for as long as it stays unsolvable: twice as many after each
 //! success, and half as many after each failure. Dropping items only ever makes a model easier to
-//! satisfy, so an item that was once needed stays needed.
+//! satisfy, so an item that was once needed stays needed. Where a search was not easy and a
+//! certificate shows the same, all the items that the certificate does not use are dropped at once.
 
+mod certificate;
+mod reduced;
 mod witness;
+
+use std::collections::HashSet;
 
 use fixedbitset::FixedBitSet;
 
 use super::run::Run;
 use super::{Error, Solver, Statistics};
-use crate::model::{Choice, Declared, Frozen, Item, OptionId};
+use crate::model::{Choice, Frozen, Item, OptionId};
 use crate::runtime::{Instant, Limits};
 use crate::search::{Context, Question};
 use crate::strategy::Position;
+use crate::tuning::{CERTIFICATE_WORK, REFUTATION_PATIENCE, REPAIR_NODES, REPAIR_TRIES};
+pub use certificate::Certificate;
+use reduced::Reduced;
 use witness::Witnesses;
 
 /// Why a query has no solution, from [`Solver::explain`].
@@ -21,6 +29,7 @@ use witness::Witnesses;
 pub struct Explanation {
     items: Vec<Item>,
     required: Vec<OptionId>,
+    certificate: Option<Certificate>,
 }
 
 impl Explanation {
@@ -35,6 +44,12 @@ impl Explanation {
     /// spared.
     pub fn required(&self) -> &[OptionId] {
         &self.required
+    }
+
+    /// An argument that a person can check, if one by counting or by parity was found. It is about
+    /// these items if there is such a one, and may otherwise take in more.
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.certificate.as_ref()
     }
 }
 
@@ -79,12 +94,16 @@ impl Solver<'_> {
             started: Instant::now(),
             limits: self.limits(),
             solver: self,
+            certificate: None,
+            last_work: 0,
         };
         if inquiry.solve()?.is_some() {
             return Ok(None);
         }
+        inquiry.keep_certified();
         inquiry.drop_items()?;
         inquiry.drop_required()?;
+        inquiry.certify();
         let items = inquiry
             .kept
             .ones()
@@ -93,6 +112,7 @@ impl Solver<'_> {
         Ok(Some(Explanation {
             items,
             required: inquiry.required,
+            certificate: inquiry.certificate,
         }))
     }
 }
@@ -104,9 +124,46 @@ struct Inquiry<'s, 'a> {
     required: Vec<OptionId>,
     started: Instant,
     limits: Limits,
+    /// The latest that was found.
+    certificate: Option<Certificate>,
+    /// The work of the last search.
+    last_work: u64,
 }
 
 impl Inquiry<'_, '_> {
+    /// Looks for a certificate for the items and options that are kept. Says whether it found one.
+    fn certify(&mut self) -> bool {
+        let solver = &*self.solver;
+        let forbidden = HashSet::<_>::from_iter(&solver.forbidden);
+        if self
+            .required
+            .iter()
+            .any(|option| forbidden.contains(option))
+        {
+            return false;
+        }
+        let required = self.required.iter().map(|option| Choice::take(option.0));
+        let forbidden = solver.forbidden.iter().map(|option| Choice::skip(option.0));
+        let found = Certificate::find(
+            &solver.frozen.declared,
+            &self.kept,
+            required.chain(forbidden).collect(),
+            &solver.settings,
+            &self.limits,
+            CERTIFICATE_WORK.saturating_add(self.last_work),
+        );
+        found.map(|found| self.certificate = Some(found)).is_some()
+    }
+
+    /// After a search that failed and was not easy, keeps only the items of a certificate.
+    fn keep_certified(&mut self) {
+        if !self.was_easy() && self.certify() {
+            let points = self.certificate.iter().flat_map(Certificate::points);
+            let used = FixedBitSet::from_iter(points.map(|(item, _)| item.index()));
+            self.kept.intersect_with(&used);
+        }
+    }
+
     fn drop_items(&mut self) -> Result<(), Error> {
         let declared = &self.solver.frozen.declared;
         let mut witnesses = Witnesses::new(
@@ -127,8 +184,12 @@ impl Inquiry<'_, '_> {
             suspects
                 .iter()
                 .for_each(|item| self.kept.remove(item.index()));
-            let Some(options) = self.solve()? else {
-                doubtful.truncate(doubtful.len() - chunk);
+            let repaired = self.repair(&mut witnesses, suspects);
+            let Some(options) =
+                repaired.map_or_else(|| self.solve(), |options| Ok(Some(options)))?
+            else {
+                self.keep_certified();
+                doubtful.retain(|item| self.kept.contains(item.index()));
                 chunk *= 2;
                 continue;
             };
@@ -139,6 +200,31 @@ impl Inquiry<'_, '_> {
             chunk /= 2;
         }
         Ok(())
+    }
+
+    /// Where searches are not easy, looks for options that satisfy the kept items by changing a few
+    /// of the last ones that nearly did.
+    fn repair(
+        &mut self,
+        witnesses: &mut Witnesses<'_>,
+        suspects: &[Item],
+    ) -> Option<Vec<OptionId>> {
+        if suspects.len() > 1 || self.was_easy() {
+            return None;
+        }
+        let last_work = self.last_work;
+        let found = (0..REPAIR_TRIES).find_map(|attempt| {
+            let mut required = witnesses.most_of_last(&self.kept, suspects[0], 4 + attempt)?;
+            required.extend(&self.required);
+            // If a limit of the query is what stopped it, the next search will say so.
+            self.solve_with(&required, REPAIR_NODES).ok()?
+        });
+        self.last_work = last_work;
+        found
+    }
+
+    fn was_easy(&self) -> bool {
+        self.last_work < self.solver.settings.pace.wait(REFUTATION_PATIENCE)
     }
 
     fn drop_required(&mut self) -> Result<(), Error> {
@@ -161,12 +247,27 @@ impl Inquiry<'_, '_> {
 
     /// Options that satisfy the kept items and include the required ones, if there are any.
     fn solve(&mut self) -> Result<Option<Vec<OptionId>>, Error> {
-        let Some(reduced) = self.reduce() else {
+        self.solve_with(&self.required.clone(), u64::MAX)
+    }
+
+    fn solve_with(
+        &mut self,
+        required: &[OptionId],
+        most_nodes: u64,
+    ) -> Result<Option<Vec<OptionId>>, Error> {
+        let whole = &self.solver.frozen.declared;
+        let Some(reduced) = Reduced::new(whole, &self.kept, required, &self.solver.forbidden)
+        else {
             return Ok(None);
         };
         let frozen = Frozen::new(reduced.declared);
         let before = self.solver.statistics;
-        let limits = self.limits.after(before.nodes());
+        let mut limits = self.limits.after(before.nodes());
+        limits.nodes = Some(
+            limits
+                .nodes
+                .map_or(most_nodes, |nodes| nodes.min(most_nodes)),
+        );
         let context = Context::new(
             &frozen.problem,
             Question::Find,
@@ -186,73 +287,10 @@ impl Inquiry<'_, '_> {
         let solution = run
             .next_solution(self.solver)
             .map(|solution| solution.map(in_model));
+        self.last_work = run.schedule.work();
         let mut counters = before.counters;
         counters += run.schedule.counters();
         self.solver.statistics = Statistics::new(counters, self.started.elapsed());
         solution
     }
-
-    /// Gives nothing if a required option is also forbidden.
-    fn reduce(&self) -> Option<Reduced> {
-        let whole = &self.solver.frozen.declared;
-        let mut reduced = Reduced::default();
-        // The other primary items stay, in no option, so that the indexes do.
-        for (index, &bounds) in whole.bounds.iter().enumerate() {
-            reduced.declared.add_item(bounds.map(|bounds| {
-                if self.kept.contains(index) {
-                    bounds
-                } else {
-                    (0, 0)
-                }
-            }));
-        }
-        let set_of = |options: &[OptionId]| {
-            FixedBitSet::from_iter(options.iter().map(|option| option.index()))
-        };
-        let required = set_of(&self.required);
-        let forbidden = set_of(&self.solver.forbidden);
-        let is_kept = |item: Item| self.kept.contains(item.index());
-        // Constraints know options by their numbers, and may want one that no item does.
-        let keeps_all = !whole.constraints.is_empty();
-        reduced.declared.constraints = whole.constraints.clone();
-        for option in (0..whole.ends.len())
-            .filter(|&option| keeps_all || !forbidden.contains(option))
-            .map(OptionId::from_index)
-        {
-            let entries = whole.entries(option);
-            if forbidden.contains(option.index()) {
-                reduced.assumptions.push(Choice::skip(option.0));
-            }
-            if required.contains(option.index()) {
-                reduced
-                    .assumptions
-                    .push(Choice::take(reduced.origins.len() as u32));
-                // An item of its own keeps it a valid option, whatever else it loses.
-                let own = reduced.declared.add_item(Some((1, 1)));
-                reduced.declared.push_entry(own.into());
-            } else if !entries.clone().any(|entry| is_kept(entry.item())) {
-                if !keeps_all {
-                    continue;
-                }
-                let own = reduced.declared.add_item(Some((0, 1)));
-                reduced.declared.push_entry(own.into());
-            }
-            let stays = |item: Item| is_kept(item) || whole.bounds[item.index()].is_none();
-            entries
-                .filter(|entry| stays(entry.item()))
-                .for_each(|entry| reduced.declared.push_entry(entry));
-            reduced.declared.end_option(0);
-            reduced.origins.push(option);
-        }
-        required.is_disjoint(&forbidden).then_some(reduced)
-    }
-}
-
-/// A model without the primary items that were dropped, and the options that then serve no purpose.
-#[derive(Default)]
-struct Reduced {
-    declared: Declared,
-    assumptions: Vec<Choice>,
-    /// Per option: its number in the whole model.
-    origins: Vec<OptionId>,
 }

@@ -19,6 +19,7 @@ pub(super) struct Witnesses<'a> {
     colors: Vec<Option<usize>>,
     /// The items that have a witness.
     needed: FixedBitSet,
+    random: fastrand::Rng,
 }
 
 /// An item whose witness is being changed, by its holders from `next` on.
@@ -49,6 +50,7 @@ impl<'a> Witnesses<'a> {
             uses: vec![0; item_count],
             colors: vec![None; item_count],
             needed: FixedBitSet::with_capacity(item_count),
+            random: fastrand::Rng::with_seed(0),
         }
     }
 
@@ -100,6 +102,52 @@ impl<'a> Witnesses<'a> {
             }
         }
         true
+    }
+
+    /// The options that were last examined, less about `count` that lie near `suspect` or near the
+    /// kept items that they break. Gives nothing if that would not leave most of them.
+    pub fn most_of_last(
+        &mut self,
+        kept: &FixedBitSet,
+        suspect: Item,
+        count: usize,
+    ) -> Option<Vec<OptionId>> {
+        let declared = self.declared;
+        let chosen = Vec::from_iter(self.chosen.ones().map(OptionId::from_index));
+        if 2 * count > chosen.len() {
+            return None;
+        }
+        let items = kept.ones().map(|index| declared.item(index as u32));
+        let mut near = Vec::from_iter(items.filter(|&item| self.is_broken(item)));
+        near.push(suspect);
+        let mut is_released = FixedBitSet::with_capacity(declared.ends.len());
+        let mut released = 0;
+        let seeds = near.len();
+        for step in 0..seeds + 8 * count {
+            // First the items themselves, and then those of options that hold them.
+            let item = match near[..seeds].get(step) {
+                Some(&item) => item,
+                None if released >= count => break,
+                None => {
+                    let from = *self.random.choice(&near)?;
+                    let &option = self.random.choice(&self.holders[from.index()])?;
+                    self.random.choice(declared.entries(option))?.item()
+                }
+            };
+            if item == suspect || kept.contains(item.index()) {
+                near.push(item);
+                for option in &self.holders[item.index()] {
+                    if self.chosen.contains(option.index()) {
+                        released += usize::from(!is_released.put(option.index()));
+                    }
+                }
+            }
+        }
+        Some(Vec::from_iter(
+            chosen
+                .into_iter()
+                .filter(|option| !is_released.contains(option.index())),
+        ))
     }
 
     /// Toggles an option of the broken item, if that leaves just one item broken, which has no

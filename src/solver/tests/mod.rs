@@ -3,6 +3,7 @@
 //! They are inside the crate so that they can switch techniques on and off, and can check from the
 //! counters that the fast paths were reached.
 
+mod bounds;
 mod compiled;
 mod constraints;
 mod enumeration;

@@ -36,10 +36,11 @@ use super::outlook::Outlook;
 use super::{Method, Placement, Strategy, Turn, Verdict};
 use crate::engine::Hybrid;
 use crate::model::Problem;
-use crate::search::{Question, Searcher};
+use crate::search::{Context, Question, Searcher};
 use crate::tuning::{
     CONFLICT_PATIENCE, CONFLICT_SHARES, CONFLICT_TRIAL_SHARES, CONFLICT_TRIAL_WORK,
-    CONFLICT_WORK_PER_ENTRY, LISTING_DISCOUNT, MOST_LISTED_OPTIONS, MOST_LISTED_SOLUTIONS,
+    CONFLICT_WORK_PER_ENTRY, LISTING_DISCOUNT, MINIMIZING_DISCOUNT, MOST_LISTED_OPTIONS,
+    MOST_LISTED_SOLUTIONS,
 };
 use learner::{Learner, Step};
 
@@ -49,13 +50,15 @@ const MOST_ENTRIES: usize = 1 << 27;
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
     accepts: |context| {
-        matches!(context.question, Question::Find | Question::Visit)
-            && context.problem.items.len() + context.problem.item_count() <= MOST_ENTRIES
+        matches!(
+            context.question,
+            Question::Find | Question::Visit | Question::Minimize(_)
+        ) && context.problem.items.len() + context.problem.item_count() <= MOST_ENTRIES
     },
     is_due: |context, search| {
         let wait = CONFLICT_PATIENCE + set_up_work(&context.problem);
         let wait = wait as f64 * discount(context.question).recip();
-        search.work >= context.settings.pace.wait(wait as u64)
+        search.work >= context.settings.pace.wait(wait as u64) && !has_first_solution(context)
     },
     start: |context, thread| {
         Box::new(ConflictSearch {
@@ -82,10 +85,16 @@ fn set_up_bytes(problem: &Problem) -> usize {
     entries.saturating_add(variables.saturating_mul(200))
 }
 
+/// Minimizing wants only a first solution of it.
+fn has_first_solution(context: &Context) -> bool {
+    matches!(context.question, Question::Minimize(_)) && context.is_solvable()
+}
+
 /// Scales its share of the work.
 fn discount(question: Question) -> f64 {
     match question {
         Question::Visit => LISTING_DISCOUNT,
+        Question::Minimize(_) => MINIMIZING_DISCOUNT,
         _ => 1.0,
     }
 }
@@ -128,6 +137,7 @@ impl ConflictSearch {
         match self.question {
             Question::Find if self.solutions == 2 => Verdict::Exhausted,
             Question::Find => Verdict::Undecided,
+            Question::Minimize(_) => Verdict::GaveUp,
             _ if self.solutions >= MOST_LISTED_SOLUTIONS => Verdict::GaveUp,
             _ if self.listed_options >= MOST_LISTED_OPTIONS => Verdict::GaveUp,
             _ => Verdict::Undecided,
@@ -137,7 +147,7 @@ impl ConflictSearch {
 
 impl Strategy for ConflictSearch {
     fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict {
-        if self.is_needless {
+        if self.is_needless || has_first_solution(turn.context) {
             return Verdict::GaveUp;
         }
         let Some(learner) = &mut self.learner else {

@@ -6,17 +6,19 @@ use super::keep;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::session::Search;
-use crate::{console, text};
+use crate::{argument, console, text};
 
 /// Name primary items that cannot be satisfied together
 ///
 /// Prints one on each line. Together they are impossible even if all other primary items are
 /// ignored, and each of them is needed for that. Prints none if there is a solution.
+///
+/// If an argument by counting or by parity shows it, that is given on standard error.
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  quadrille explain model.dlx --forbid 0,2")]
 pub struct Explain {
-    /// Print one object, with "solvable", "items", and the "required" options that are part of the
-    /// cause
+    /// Print one object, with "solvable", "items", the "required" options that are part of the
+    /// cause, and the "certificate"
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -30,6 +32,7 @@ struct Line<'a> {
     items: Vec<&'a str>,
     required: Vec<usize>,
     solvable: bool,
+    certificate: Option<argument::Json<'a>>,
 }
 
 impl Explain {
@@ -41,8 +44,10 @@ impl Explain {
         let items = culprits.iter().flat_map(Explanation::items);
         let names = Vec::from_iter(items.filter_map(|&item| model.name(item)));
         let required = culprits.as_ref().map_or(&[][..], Explanation::required);
+        let certificate = culprits.as_ref().and_then(Explanation::certificate);
         if self.json {
             console::print_json(&Line {
+                certificate: certificate.map(|certificate| argument::Json::new(file, certificate)),
                 items: names,
                 required: model.labels(required).copied().collect(),
                 solvable: culprits.is_none(),
@@ -60,6 +65,11 @@ impl Explain {
             let position = model.label(option);
             let line = text::plain(file.text(option));
             console::note(format_args!("with required option {position}: {line}"));
+        }
+        if let Some(certificate) = certificate {
+            argument::lines(file, certificate)
+                .into_iter()
+                .for_each(console::note);
         }
         for name in names {
             console::print_line(text::plain(name))?;

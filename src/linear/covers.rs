@@ -1,0 +1,295 @@
+//! Cuts from single rows with weights.
+//!
+//! An upper bound makes a row a *knapsack*. So does a lower bound, for the columns that are left
+//! out. Two cuts are tried on each. A *cover* is a set of columns that do not all fit, into which
+//! the others are *lifted* one at a time, each with the largest coefficient that keeps the cut true
+//! (Gu, Nemhauser and Savelsbergh, 1998). A *rounding* divides the row by one of its weights
+//! (Marchand and Wolsey, 2001). All of it is in integers.
+
+use super::program::{Cut, Span};
+use super::relaxation::{NEARLY_WHOLE, Relaxation};
+use crate::runtime::task::Meter;
+use crate::tuning::{LEAST_EFFICACY, MOST_CUT_SCORE, ROUNDING_DIVISORS};
+
+#[derive(Clone, Copy, Debug)]
+struct Term {
+    column: usize,
+    weight: i128,
+    /// How far it is in the knapsack.
+    value: f64,
+}
+
+/// The terms are by falling value, and none is heavier than the room.
+#[derive(Debug)]
+struct Knapsack {
+    terms: Vec<Term>,
+    room: i128,
+}
+
+/// The terms in the knapsack score no more than `most`.
+#[derive(Debug)]
+struct Limit {
+    scores: Vec<i128>,
+    most: i128,
+}
+
+/// The violated cuts that it finds. The domain must be settled.
+pub(crate) async fn separate(relaxation: &Relaxation<'_>, meter: &Meter) -> Vec<Cut> {
+    let program = &relaxation.program;
+    let mut cuts = Vec::new();
+    for row in (0..program.row_count()).filter(|&row| program.heaviest[row] > 1) {
+        for is_lower in [false, true] {
+            let knapsack = Knapsack::of(relaxation, row, is_lower);
+            let limits = [knapsack.lifted_cover(), knapsack.best_rounding()];
+            let mut work = 400 * knapsack.terms.len();
+            for limit in limits.into_iter().flatten() {
+                work += 10 * knapsack.terms.len() * limit.most.min(MOST_CUT_SCORE) as usize;
+                if knapsack.efficacy(&limit) > LEAST_EFFICACY {
+                    cuts.push(knapsack.cut(&limit, is_lower));
+                }
+            }
+            meter.spend(work).await;
+        }
+    }
+    cuts
+}
+
+impl Knapsack {
+    fn of(relaxation: &Relaxation<'_>, row: usize, is_lower: bool) -> Knapsack {
+        let domain = &relaxation.domain;
+        let line = relaxation.program.rows.line(row);
+        let free = line.filter(|term| domain.is_free(term.0));
+        let mut terms = Vec::from_iter(free.map(|(column, weight)| {
+            let value = relaxation.value(column);
+            Term {
+                column,
+                weight: weight.into(),
+                value: if is_lower { 1.0 - value } else { value },
+            }
+        }));
+        // Of equal values, those that the costs are least sure of come first.
+        terms.sort_by_key(|term| {
+            let sureness = relaxation.proof.reduced_cost(term.column).abs();
+            (-(term.value / NEARLY_WHOLE).round() as i64, sureness)
+        });
+        let room = if is_lower {
+            domain.surplus(row)
+        } else {
+            domain.room(row)
+        };
+        Knapsack { terms, room }
+    }
+
+    /// How far the values are from obeying a limit.
+    fn efficacy(&self, limit: &Limit) -> f64 {
+        let scores = limit.scores.iter().map(|&score| score as f64);
+        let reached = scores
+            .clone()
+            .zip(&self.terms)
+            .map(|(score, term)| score * term.value);
+        let length = scores.map(|score| score * score).sum::<f64>().sqrt();
+        (reached.sum::<f64>() - limit.most as f64) / length.max(1.0)
+    }
+
+    fn cut(&self, limit: &Limit, is_lower: bool) -> Cut {
+        let scored = self
+            .terms
+            .iter()
+            .zip(&limit.scores)
+            .filter(|pair| *pair.1 > 0);
+        let total = limit.scores.iter().sum();
+        let span = match is_lower {
+            true => Span {
+                lower: total - limit.most,
+                upper: total,
+            },
+            false => Span::at_most(limit.most),
+        };
+        Cut {
+            terms: scored
+                .map(|(term, &score)| (term.column, score as u64))
+                .collect(),
+            span,
+        }
+    }
+
+    /// Begins with the whole terms in the knapsack for good, and a cover among the fractions. Then
+    /// lifts in the other fractions, lets the whole terms out, and lifts in the rest.
+    fn lifted_cover(&self) -> Option<Limit> {
+        let terms = &self.terms;
+        let wholes = terms.partition_point(|term| term.value > 1.0 - NEARLY_WHOLE);
+        let zeros = terms.partition_point(|term| term.value > NEARLY_WHOLE);
+        let room = self.room - terms[..wholes].iter().map(|term| term.weight).sum::<i128>();
+        let mut excess = -room;
+        let last = (wholes..zeros).find(|&index| {
+            excess += terms[index].weight;
+            excess > 0
+        });
+        let mut lifter = Lifter::new(terms.len(), room)?;
+        let mut waiting = Vec::from_iter(last? + 1..terms.len());
+        for index in (wholes..=last?).rev() {
+            if terms[index].weight < excess {
+                excess -= terms[index].weight;
+                waiting.insert(0, index);
+            } else {
+                lifter.limit.most += 1;
+                lifter.add(index, terms[index].weight, 1)?;
+            }
+        }
+        let mut later = Vec::new();
+        for index in waiting {
+            match index < zeros && terms[index].weight <= lifter.room {
+                true => lifter.lift_in(index, terms[index].weight)?,
+                false => later.push(index),
+            }
+        }
+        for (index, term) in terms[..wholes].iter().enumerate() {
+            lifter.let_out(index, term.weight)?;
+        }
+        for index in later {
+            lifter.lift_in(index, terms[index].weight)?;
+        }
+        Some(lifter.limit)
+    }
+
+    /// The most violated rounding by the weight of a term that is partly or wholly in.
+    fn best_rounding(&self) -> Option<Limit> {
+        let present = self.terms.iter().filter(|term| term.value > NEARLY_WHOLE);
+        let mut divisors = Vec::new();
+        for term in present.rev() {
+            if divisors.len() < ROUNDING_DIVISORS && !divisors.contains(&term.weight) {
+                divisors.push(term.weight);
+            }
+        }
+        let choices = divisors.into_iter().flat_map(|divisor| {
+            [NEARLY_WHOLE, 0.5, 1.0 - NEARLY_WHOLE, 2.0].map(|threshold| (divisor, threshold))
+        });
+        let limits = choices.filter_map(|(divisor, threshold)| self.rounding(divisor, threshold));
+        let rated = limits.map(|limit| (self.efficacy(&limit), limit));
+        let best = rated.max_by(|one, other| one.0.total_cmp(&other.0));
+        best.map(|best| best.1)
+    }
+
+    /// The mixed-integer rounding, with the terms above `threshold` counted from 1 downward.
+    fn rounding(&self, divisor: i128, threshold: f64) -> Option<Limit> {
+        let is_in = |term: &&Term| term.value > threshold;
+        let taken = self.terms.iter().filter(is_in).map(|term| term.weight);
+        let room = self.room - taken.sum::<i128>();
+        let remainder = room.rem_euclid(divisor);
+        // The cut is scaled by `divisor - remainder`, which leaves no score above its weight.
+        let round = |weight: i128| {
+            let whole = weight.div_euclid(divisor) * (divisor - remainder);
+            whole + (weight.rem_euclid(divisor) - remainder).max(0)
+        };
+        let mut most = round(room);
+        let scores = self.terms.iter().map(|term| match is_in(&term) {
+            true => {
+                most -= round(-term.weight);
+                -round(-term.weight)
+            }
+            false => round(term.weight),
+        });
+        let scores = scores.collect();
+        (remainder > 0).then_some(Limit { scores, most })
+    }
+}
+
+/// A limit that holds for the terms so far, in a knapsack of this room.
+struct Lifter {
+    limit: Limit,
+    room: i128,
+    /// Per score: the least weight that reaches it.
+    lightest: Vec<i128>,
+}
+
+impl Lifter {
+    /// Its limit is -1, so that a cover raises it by 1 for each term.
+    fn new(length: usize, room: i128) -> Option<Lifter> {
+        (room >= 0).then(|| Lifter {
+            limit: Limit {
+                scores: vec![0; length],
+                most: -1,
+            },
+            room,
+            lightest: vec![0],
+        })
+    }
+
+    fn best_within(&self, room: i128) -> i128 {
+        self.lightest.partition_point(|&weight| weight <= room) as i128 - 1
+    }
+
+    /// Gives nothing if the scores have grown too large.
+    fn add(&mut self, index: usize, weight: i128, score: i128) -> Option<()> {
+        self.limit.scores[index] = score;
+        let score = score as usize;
+        if self.limit.most > MOST_CUT_SCORE {
+            return None;
+        }
+        // A score above the cap ends it, however far above it is.
+        let length = (self.lightest.len() + score).min(MOST_CUT_SCORE as usize + 2);
+        self.lightest.resize(length, i128::MAX);
+        for total in (1..length).rev().filter(|_| score > 0) {
+            let with_it = self.lightest[total.saturating_sub(score)].saturating_add(weight);
+            self.lightest[total] = self.lightest[total].min(with_it);
+        }
+        Some(())
+    }
+
+    fn lift_in(&mut self, index: usize, weight: i128) -> Option<()> {
+        let beside = self.best_within(self.room - weight).max(0);
+        self.add(index, weight, self.limit.most - beside)
+    }
+
+    fn let_out(&mut self, index: usize, weight: i128) -> Option<()> {
+        self.room += weight;
+        let score = (self.best_within(self.room) - self.limit.most).max(0);
+        self.limit.most += score;
+        self.add(index, weight, score)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{Knapsack, Term};
+    use crate::runtime::Counters;
+    use crate::testing::check;
+
+    #[test]
+    fn a_cut_keeps_every_set_that_fits() {
+        let values = prop_oneof![Just(0.0), Just(1.0), 0.0..1.0];
+        let rows = (
+            prop::collection::vec((1..40i128, values), 1..9),
+            40..120i128,
+        );
+        let reached = check(2000, rows, |(terms, room)| {
+            let term = |(column, (weight, value))| Term {
+                column,
+                weight,
+                value,
+            };
+            let mut terms = Vec::from_iter(terms.into_iter().enumerate().map(term));
+            terms.sort_by(|one, other| other.value.total_cmp(&one.value));
+            let knapsack = Knapsack { terms, room };
+            let limits = [knapsack.lifted_cover(), knapsack.best_rounding()];
+            for limit in limits.iter().flatten() {
+                for set in 0..1u32 << knapsack.terms.len() {
+                    let chosen = (0..knapsack.terms.len()).filter(|index| set >> index & 1 == 1);
+                    let weight: i128 = chosen
+                        .clone()
+                        .map(|index| knapsack.terms[index].weight)
+                        .sum();
+                    let score: i128 = chosen.map(|index| limit.scores[index]).sum();
+                    assert!(weight > room || score <= limit.most);
+                }
+            }
+            Counters {
+                cuts: limits[0].is_some().into(),
+                ..Counters::default()
+            }
+        });
+        assert!(reached.cuts > 100, "{reached:?}");
+    }
+}

@@ -1,0 +1,31 @@
+//! A model as a system of linear constraints, and the mathematics that works on one.
+//!
+//! An option is a *column* that is 0 or 1, and an item is a *row* that bounds a weighted sum of
+//! columns. Floating point only proposes multipliers for the rows. What follows from them is worked
+//! out in integers.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `program` | the rows and columns |
+//! | `domain` | which columns are fixed, and what that forces |
+//! | `presolve` | a smaller and tighter program with the same solutions |
+//! | `components` | its independent parts |
+//! | `cliques`, `covers` | rows that every solution obeys and fractions may not |
+//! | `elimination` | the equations modulo a prime |
+//! | `simplex` | the best fractional solution, roughly |
+//! | `proof` | the exact bound that some multipliers give |
+//! | `relaxation` | a domain, a simplex and a proof, kept in step |
+//! | `certificate` | a refutation in small whole numbers |
+
+pub(crate) mod certificate;
+pub(crate) mod cliques;
+pub(crate) mod components;
+pub(crate) mod covers;
+pub(crate) mod domain;
+pub(crate) mod elimination;
+pub(crate) mod presolve;
+pub(crate) mod program;
+pub(crate) mod proof;
+pub(crate) mod relaxation;
+mod simplex;
+pub(crate) mod sparse;

@@ -1,0 +1,161 @@
+//! Certificates, bounds, gaps and fixed options.
+
+use proptest::prelude::*;
+
+use super::queries::least_costs;
+use crate::model::{Choice, Item, OptionId, Solution};
+use crate::runtime::Counters;
+use crate::search::Question;
+use crate::solver::run::Run;
+use crate::solver::{Certificate, Error, Solver};
+use crate::testing::{Instance, chain, check, settings, symmetric, tight, tiny};
+
+/// Checks a certificate against its documentation, with only the model's public methods.
+fn verify(instance: &Instance, certificate: &Certificate) {
+    let model = &instance.model;
+    let bounds = |item: Item| model.bounds(item).unwrap_or(0..=1);
+    let mut needed = 0;
+    for &(item, points) in certificate.points() {
+        let (lower, upper) = bounds(item).into_inner();
+        assert!(points != 0 && (certificate.modulus().is_none() || lower == upper));
+        needed += i128::from(points) * if points > 0 { lower } else { upper } as i128;
+    }
+    assert_eq!(certificate.needed(), needed);
+
+    let points = |item: Item| certificate.points().iter().find(|pair| pair.0 == item);
+    let score = |option: OptionId| -> i128 {
+        let entries = model
+            .entries(option)
+            .filter(|entry| entry.color().is_none());
+        let worth = entries.filter_map(|entry| points(entry.item()));
+        worth.map(|pair| i128::from(pair.1)).sum()
+    };
+    let exceptions = certificate.exceptions();
+    let available: i128 = exceptions.iter().copied().map(score).sum();
+    assert_eq!(certificate.available(), available);
+    let modulus = certificate.modulus().map(i128::from);
+    for option in model
+        .options()
+        .filter(|option| !instance.forbidden.contains(option))
+    {
+        let is_required = instance.required.contains(&option);
+        assert!(match (exceptions.contains(&option), modulus) {
+            (true, Some(_)) => is_required,
+            (true, None) => is_required || score(option) > 0,
+            (false, Some(modulus)) => score(option) % modulus == 0,
+            (false, None) => score(option) <= 0,
+        });
+    }
+    assert!(
+        modulus.map_or(available < needed, |modulus| (needed - available) % modulus
+            != 0)
+    );
+}
+
+#[test]
+fn every_certificate_adds_up() {
+    let reached = check(
+        700,
+        (prop_oneof![tiny(), chain(), tight()], settings()),
+        |(case, settings)| {
+            let instance = Instance::new(&case);
+            let explanation = instance.solver(settings).explain().unwrap();
+            let certificate = explanation.as_ref().and_then(|found| found.certificate());
+            certificate.inspect(|certificate| verify(&instance, certificate));
+            Counters {
+                refutations: certificate.is_some().into(),
+                ..Counters::default()
+            }
+        },
+    );
+    assert!(reached.refutations > 100, "{reached:?}");
+}
+
+#[test]
+fn a_gap_or_a_stop_leaves_true_bounds() {
+    let gaps = prop_oneof![Just(0.0), 0.0..1.5];
+    let inputs = (
+        prop_oneof![chain(), tight()],
+        settings(),
+        1..4usize,
+        gaps,
+        0..60u64,
+    );
+    check(700, inputs, |(case, settings, count, gap, nodes)| {
+        let instance = Instance::new(&case);
+        let least = least_costs(&instance, &instance.solutions(), count);
+        let mut solver = instance.solver(settings).gap(gap).node_limit(nodes);
+        let best = match solver.cheapest(count) {
+            Ok(best) => {
+                assert_eq!(best.len(), least.len());
+                assert!(best.iter().all(|costed| costed.gap() <= gap));
+                best
+            }
+            Err(Error::Stopped(stopped)) => {
+                let bound = stopped.bound().unwrap();
+                assert!(least.iter().all(|&least| bound <= least));
+                stopped.best().to_vec()
+            }
+            Err(error) => panic!("{error}"),
+        };
+        for (costed, least) in best.iter().zip(least) {
+            assert!((costed.bound()..=costed.cost()).contains(&least));
+        }
+        Counters::default()
+    });
+}
+
+/// Starts a question, searches a little, and fixes some of the options that brute force fixes.
+fn fixed_on_the_way(
+    solver: &mut Solver<'_>,
+    question: Question,
+    all: &[Solution],
+    seed: u64,
+) -> Run {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut run = Run::start(solver, question).unwrap();
+    for _ in 0..random.usize(..8) {
+        if !run.schedule.is_finished() && !run.schedule.has_solution() {
+            run.schedule.run_round(None, 1);
+        }
+    }
+    let context = &run.schedule.context;
+    for option in (0..context.problem.option_count() as u32).filter(|_| random.bool()) {
+        match all
+            .iter()
+            .filter(|solution| solution.contains(&OptionId(option)))
+            .count()
+        {
+            0 => context.fix(&[Choice::skip(option)]),
+            count if count == all.len() => context.fix(&[Choice::take(option)]),
+            _ => {}
+        }
+    }
+    run
+}
+
+#[test]
+fn options_that_are_fixed_on_the_way_lose_no_solution() {
+    let inputs = (
+        prop_oneof![chain(), symmetric(), tight()],
+        settings(),
+        any::<u64>(),
+    );
+    check(600, inputs, |(case, settings, seed)| {
+        let instance = Instance::new(&case);
+        let all = instance.solutions();
+        let mut solver = instance.solver(settings);
+        let mut run = fixed_on_the_way(&mut solver, Question::Count, &all, seed);
+        run.complete(&mut solver).unwrap();
+        assert_eq!(run.schedule.found(), all.len() as u64);
+
+        let mut run = fixed_on_the_way(&mut solver, Question::Visit, &all, seed);
+        let mut listed = Vec::new();
+        while let Some(solution) = run.next_solution(&mut solver).unwrap() {
+            listed.push(Solution::from(solution));
+        }
+        listed.sort();
+        assert_eq!(listed, all);
+        Counters::default()
+    });
+}

@@ -1,0 +1,288 @@
+//! Branch and bound on the linear relaxation: all that comes before the first branch.
+//!
+//! The program is presolved and its relaxation solved. Heuristics find a solution, whose cost fixes
+//! columns. Whenever many are fixed it starts again with the rest, from the basis that it had.
+
+use std::pin::Pin;
+
+use super::greedy;
+use super::heuristics::Heuristics;
+use super::quest::{Effort, Quest};
+use super::tree::{self, Ending};
+use crate::linear::domain::Domain;
+use crate::linear::program::{Cut, Program};
+use crate::linear::relaxation::{Outcome, Relaxation, Start};
+use crate::linear::{cliques, components, covers, presolve};
+use crate::runtime::task::Meter;
+use crate::search::{Context, Question};
+use crate::strategy::background::{self, Board, Link, Terms, advantage, has_waited};
+use crate::strategy::{Method, Placement, Verdict};
+use crate::tuning::{
+    CHEAP_CUTS_WORK, CUT_ROUNDS, CUTS_PER_ROUND, LEAST_DONE, LONG_RELAXATION_SHARE,
+    LONG_RELAXATION_WORK, RELAXATION_PATIENCE, RELAXATION_PATIENCE_PER_ENTRY, RELAXATION_SHARES,
+    WORTHWHILE_CUTS, WORTHWHILE_RESTART,
+};
+
+pub(in crate::strategy) const METHOD: Method = Method {
+    placement: Placement::OneThread,
+    accepts: |context| matches!(context.question, Question::Minimize(_)),
+    is_due: |context, search| {
+        has_waited(
+            context,
+            search,
+            RELAXATION_PATIENCE,
+            RELAXATION_PATIENCE_PER_ENTRY,
+        )
+    },
+    start: |context, thread| {
+        let terms = Terms {
+            only_refutes: false,
+            share,
+        };
+        background::start(context, thread, terms, |link| async move {
+            let program = match link.program(true).await {
+                Ok(program) => program,
+                Err(verdict) => return verdict,
+            };
+            let mut quest = Quest::whole(&link);
+            match minimize(program, Start::default(), &mut quest, Effort::Proof).await {
+                true => Verdict::Exhausted,
+                false => Verdict::GaveUp,
+            }
+        })
+    },
+};
+
+/// Whichever of this and the complete search looks like finishing sooner gets more of the work.
+fn share(board: &Board, work: u64, context: &Context) -> f64 {
+    let (least, most) = RELAXATION_SHARES;
+    let expected_work = work as f64 / board.done.max(LEAST_DONE);
+    // The others are better at finding a first solution than a relaxation that takes long.
+    let is_slow = work > LONG_RELAXATION_WORK && board.best.is_none();
+    let most = if is_slow { LONG_RELAXATION_SHARE } else { most };
+    advantage(context, expected_work).clamp(least, most)
+}
+
+/// Reports the solutions of a program that matter to the quest. Says whether it came to the end.
+pub(super) fn minimize<'a>(
+    mut program: Program,
+    start: Start,
+    quest: &'a mut Quest<'_>,
+    effort: Effort,
+) -> Pin<Box<dyn Future<Output = bool> + Send + 'a>> {
+    Box::pin(async move {
+        let mut root = Root {
+            effort,
+            start,
+            heuristics: Heuristics::new(effort, quest.link),
+            first_cut: None,
+            cut_rounds: if effort == Effort::Proof {
+                CUT_ROUNDS
+            } else {
+                0
+            },
+            before_cuts: f64::NEG_INFINITY,
+        };
+        loop {
+            match root.attempt(program, quest).await {
+                Ending::Finished => return true,
+                Ending::Unfinished => return false,
+                Ending::Reduced(rest) => program = *rest,
+            }
+        }
+    })
+}
+
+/// What lasts from one start to the next.
+struct Root {
+    effort: Effort,
+    start: Start,
+    heuristics: Heuristics,
+    /// The name of the first row that is a cut, once the cliques have been extended.
+    first_cut: Option<u32>,
+    /// The rounds of cuts that are left, and the objective before the last.
+    cut_rounds: usize,
+    before_cuts: f64,
+}
+
+impl Root {
+    async fn attempt(&mut self, program: Program, quest: &mut Quest<'_>) -> Ending {
+        let relaxation = match self.prepare(program, quest).await {
+            Ok(relaxation) => relaxation,
+            Err(ending) => return ending,
+        };
+        if quest.wants_one()
+            && self.effort == Effort::Proof
+            && let Some(ending) = solve_parts(&relaxation, quest).await
+        {
+            return ending;
+        }
+        tree::search(relaxation, quest, self.effort, &mut self.heuristics).await
+    }
+
+    /// Does all that can be done without a branch. Each step is followed by solving again.
+    async fn prepare<'l>(
+        &mut self,
+        program: Program,
+        quest: &mut Quest<'l>,
+    ) -> Result<Relaxation<'l>, Ending> {
+        let meter = &*quest.link.meter;
+        let program = self
+            .presolve(program, quest)
+            .await
+            .ok_or(Ending::Finished)?;
+        let domain = Domain::new(&program);
+        let relaxation = Relaxation::new(program, domain, &self.start, meter).await;
+        let mut relaxation = relaxation.ok_or(Ending::Unfinished)?;
+        while self.solve(&mut relaxation, quest).await? == Outcome::Solved {
+            if self.heuristics.dive_once(&mut relaxation, quest).await {
+                continue;
+            }
+            let cuts = self.next_cuts(&relaxation, quest).await;
+            if !cuts.is_empty() {
+                let first_cut = self.first_cut.unwrap_or(u32::MAX);
+                let tighter = with_cuts(relaxation, first_cut, &cuts, meter).await;
+                relaxation = tighter.ok_or(Ending::Unfinished)?;
+            } else if !self.heuristics.search_root(&mut relaxation, quest).await {
+                break;
+            }
+        }
+        Ok(relaxation)
+    }
+
+    /// Solves the relaxation, and fixes columns for good by its proof. A long solve is interrupted
+    /// now and then, to report the bound so far and a greedy solution.
+    async fn solve(
+        &mut self,
+        relaxation: &mut Relaxation<'_>,
+        quest: &mut Quest<'_>,
+    ) -> Result<Outcome, Ending> {
+        let meter = &*quest.link.meter;
+        let deadline = self.effort.deadline();
+        let mut installment = quest.link.pace.wait(LONG_RELAXATION_WORK);
+        let outcome = loop {
+            relaxation.deadline = deadline.min(meter.spent().saturating_add(installment));
+            let outcome = relaxation.bound(quest.cutoff()).await;
+            if outcome == Outcome::Closed {
+                return Err(Ending::Finished);
+            }
+            quest.advance(self.effort, relaxation.floor(), 0.0);
+            let is_interrupted =
+                meter.spent() > relaxation.deadline && relaxation.deadline < deadline;
+            if outcome == Outcome::Solved || !is_interrupted {
+                break outcome;
+            }
+            if let Some(solution) = greedy::solution(relaxation, meter).await {
+                quest.report(solution).await;
+            }
+            installment += installment / 4 + 1000;
+        };
+        relaxation.deadline = deadline;
+        relaxation.fix_by_cost(quest.cutoff());
+        if !relaxation.settle() {
+            return Err(Ending::Finished);
+        }
+        relaxation.make_permanent();
+        self.start = relaxation.start();
+        let width = relaxation.program.column_count() as f64;
+        if (relaxation.domain.free_count() as f64) < (1.0 - WORTHWHILE_RESTART) * width {
+            return Err(tree::reduce(relaxation, meter).await);
+        }
+        Ok(outcome)
+    }
+
+    /// Another round of cuts, unless the last did little.
+    async fn next_cuts(&mut self, relaxation: &Relaxation<'_>, quest: &Quest<'_>) -> Vec<Cut> {
+        let program = &relaxation.program;
+        let objective = relaxation.objective() + program.base_cost as f64;
+        let gap = program.allowance(quest.cutoff()) as f64 - relaxation.objective();
+        // The cutoff may still be far above the optimum.
+        let worthwhile = WORTHWHILE_CUTS * gap.min(0.05 * objective.abs());
+        let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
+        let is_cheap = quest.link.meter.spent() < CHEAP_CUTS_WORK && gain > 0.05 * worthwhile;
+        let cuts = match self.cut_rounds > 0 && (gain >= worthwhile || is_cheap) {
+            true => separate(relaxation, quest.link).await,
+            false => Vec::new(),
+        };
+        self.cut_rounds = if cuts.is_empty() {
+            0
+        } else {
+            self.cut_rounds - 1
+        };
+        cuts
+    }
+
+    /// Gives nothing if there is no solution.
+    async fn presolve(&mut self, mut program: Program, quest: &Quest<'_>) -> Option<Program> {
+        let meter = &*quest.link.meter;
+        let is_first = self.first_cut.is_none();
+        if is_first && self.effort == Effort::Proof {
+            program = presolve::extend_cliques(program, meter).await;
+        }
+        self.first_cut.get_or_insert(program.next_name);
+        program = presolve::merge_cliques(program, &mut self.start, meter).await?;
+        if is_first && quest.wants_one() {
+            let mut domain = Domain::new(&program);
+            presolve::kill_duplicates(&program, &mut domain, meter).await;
+            if !domain.trail().is_empty() {
+                program = presolve::restrict(&program, domain, meter).await?;
+            }
+        }
+        Some(program)
+    }
+}
+
+/// Rows that the relaxation's values violate.
+pub(super) async fn separate(relaxation: &Relaxation<'_>, link: &Link) -> Vec<Cut> {
+    let most = CUTS_PER_ROUND + relaxation.program.row_count() / 4;
+    let mut cuts = cliques::separate(relaxation, most, &link.meter).await;
+    cuts.extend(covers::separate(relaxation, &link.meter).await);
+    link.board().counters.cuts += cuts.len() as u64;
+    cuts
+}
+
+/// The relaxation with more cuts, and without those that are slack. Rows named from `first_cut` on
+/// are cuts. Gives nothing if there is not the memory.
+pub(super) async fn with_cuts<'a>(
+    mut relaxation: Relaxation<'a>,
+    first_cut: u32,
+    cuts: &[Cut],
+    meter: &'a Meter,
+) -> Option<Relaxation<'a>> {
+    let start = relaxation.start();
+    let names = relaxation.program.names.iter().enumerate();
+    let is_kept =
+        Vec::from_iter(names.map(|(row, &name)| name < first_cut || relaxation.is_tight(row)));
+    let (program, before) = relaxation.into_parts();
+    let program = program.with_rows(|row| is_kept[row], cuts);
+    let mut domain = Domain::new(&program);
+    for column in before.trail().iter().map(|&column| column as usize) {
+        domain.fix(&program, column, before.states()[column]);
+    }
+    meter.spend(20 * program.size()).await;
+    Relaxation::new(program, domain, &start, meter).await
+}
+
+/// If the free columns fall into independent parts, solves all but the largest, which is left.
+async fn solve_parts(relaxation: &Relaxation<'_>, quest: &Quest<'_>) -> Option<Ending> {
+    let link = quest.link;
+    let program = relaxation.domain.restrict(&relaxation.program);
+    link.meter.spend(40 * program.size()).await;
+    let mut parts = components::split(&program)?;
+    let mut largest = parts.pop()?;
+    largest.taken = program.taken;
+    largest.base_cost = program.base_cost;
+    for part in parts {
+        link.board().counters.products += 1;
+        let mut own = Quest::part(link);
+        if !minimize(part, Start::default(), &mut own, Effort::Proof).await {
+            return Some(Ending::Unfinished);
+        }
+        let Some((cost, options)) = own.best() else {
+            return Some(Ending::Finished);
+        };
+        largest.taken.extend(options);
+        largest.base_cost += cost;
+    }
+    Some(Ending::Reduced(Box::new(largest)))
+}
