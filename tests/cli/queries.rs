@@ -120,7 +120,7 @@ fn json_lines_are_spelled_one_way() {
     let estimate = shell.feed("estimate --json", MODEL).ok();
     let strings = Vec::from_iter(estimate.split('"').skip(1).step_by(2));
     let number = "log10 relative_error value";
-    let expected = format!("exact 2 memo_helps probes seconds {number} solutions {number}");
+    let expected = format!("exact 2 memo_helps probes seconds {number} solutions {number} sweeps");
     assert_eq!(strings.join(" "), expected);
 }
 

@@ -40,7 +40,7 @@ use crate::search::{Context, Question, Searcher};
 use crate::tuning::{
     CONFLICT_PATIENCE, CONFLICT_SHARES, CONFLICT_TRIAL_SHARES, CONFLICT_TRIAL_WORK,
     CONFLICT_WORK_PER_ENTRY, LISTING_DISCOUNT, MINIMIZING_DISCOUNT, MOST_LISTED_OPTIONS,
-    MOST_LISTED_SOLUTIONS,
+    MOST_LISTED_SOLUTIONS, RESTART_PATIENCE,
 };
 use learner::{Learner, Step};
 
@@ -58,7 +58,12 @@ pub(super) const METHOD: Method = Method {
     is_due: |context, search| {
         let wait = CONFLICT_PATIENCE + set_up_work(&context.problem);
         let wait = wait as f64 * discount(context.question).recip();
-        search.work >= context.settings.pace.wait(wait as u64) && !has_first_solution(context)
+        // A listing that meets no dead ends has nothing to learn.
+        let is_easy = context.question == Question::Visit
+            && search.dead_ends < context.settings.pace.wait(RESTART_PATIENCE);
+        search.work >= context.settings.pace.wait(wait as u64)
+            && !is_easy
+            && !has_first_solution(context)
     },
     start: |context, thread| {
         Box::new(ConflictSearch {
