@@ -315,15 +315,15 @@ pub(crate) const LONGEST_REVIEW_GAP: u64 = 300_000_000;
 pub(crate) const THREADED_REVIEW_GAP: u64 = 10_000_000;
 /// The sweep is set up once that is this share of the search, which is taken to last at most the
 /// second number times its work so far: searches that do not need it, against those that do.
-pub(crate) const SWEEP_SET_UP_SHARE: f64 = 0.02;
-pub(crate) const MOST_OUTLOOK: f64 = 200.0;
+pub(crate) const SWEEP_SET_UP_SHARE: f64 = 0.01;
+pub(crate) const MOST_OUTLOOK: f64 = 400.0;
 /// A search that expects more work than this saves its origin even before the sweep has begun: very
 /// short runs that still finish, against longer checkpoints.
 pub(crate) const HOPELESS_WORK: f64 = 1e13;
 /// The sweep's work to each of the complete search's, when it expects to finish first, and last:
 /// the cost of a wrong forecast, against that of a right one.
 pub(crate) const LEADING_SHARE: f64 = 12.0;
-pub(crate) const TRAILING_SHARE: f64 = 0.02;
+pub(crate) const TRAILING_SHARE: f64 = 0.01;
 /// The same, when the search has made no progress that can be measured.
 pub(crate) const SOLE_SHARE: f64 = 40.0;
 /// A finished component of this many options counts as progress: models of many hard parts, which
@@ -420,11 +420,11 @@ pub(crate) const SPLIT_PATIENCE: u64 = 100_000_000;
 /// time, against impossible ones'.
 pub(crate) const REFUTATION_PATIENCE: u64 = 3_000_000;
 pub(crate) const REFUTATION_PATIENCE_PER_ENTRY: u64 = 100;
-/// A refutation's share is 1 when it has done this much work, or a twelfth of it in a count, and
-/// falls from the most to the least: late refutations, against searches that have a solution to
-/// find.
+/// A refutation's share is 1 when it has done this much work, or a twelfth of it in a count or a
+/// listing, or a quarter of that in a count that expects to end. It falls from the most to the
+/// least: late refutations, against searches that have a solution to find.
 pub(crate) const REFUTATION_EQUAL_WORK: u64 = 80_000_000;
-pub(crate) const REFUTATION_SHARES: (f64, f64) = (1.0 / 64.0, 12.0);
+pub(crate) const REFUTATION_SHARES: (f64, f64) = (1.0 / 100.0, 12.0);
 /// Rounds of cuts before linear refutation gives up: the same trade.
 pub(crate) const REFUTATION_CUT_ROUNDS: usize = 5;
 /// The moduli of algebraic refutation, in order: the same trade.

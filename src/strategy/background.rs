@@ -14,7 +14,7 @@ use crate::runtime::task::{Meter, Task};
 use crate::runtime::threads::lock;
 use crate::runtime::{Counters, Ledger};
 use crate::search::{Context, Question};
-use crate::tuning::{PROGRAM_BYTES, Pace, REFUTATION_EQUAL_WORK, REFUTATION_SHARES};
+use crate::tuning::{HOPELESS_WORK, PROGRAM_BYTES, Pace, REFUTATION_EQUAL_WORK, REFUTATION_SHARES};
 
 #[derive(Debug, Default)]
 pub(super) struct Board {
@@ -86,6 +86,7 @@ impl Terms {
         share: |_, work, context| {
             let equal_work = match context.question {
                 Question::Find | Question::Minimize(_) => REFUTATION_EQUAL_WORK,
+                _ if context.outlook < HOPELESS_WORK => REFUTATION_EQUAL_WORK / 48,
                 _ => REFUTATION_EQUAL_WORK / 12,
             };
             let ratio = equal_work as f64 / work.max(1) as f64;

@@ -162,7 +162,8 @@ fn a_version_2_checkpoint_resumes_its_sweep() {
     assert_eq!(count.unwrap(), 53_060_477_521_960_000);
 }
 
-/// As in a format with no field names, which has only the version to say whether there is an origin.
+/// As in a format with no field names, which has only the version to say whether there is an
+/// origin.
 #[test]
 fn both_versions_of_a_checkpoint_are_read_from_a_list_of_their_fields() {
     let fields = "format version model question top assumptions found held cubes checksum origin";

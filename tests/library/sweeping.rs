@@ -23,7 +23,8 @@ fn subgraphs(rows: usize, columns: usize, degrees: std::ops::RangeInclusive<usiz
     builder.build().unwrap()
 }
 
-/// Stops after every so many nodes, and goes on from the saved form. Returns the count and the stops.
+/// Stops after every so many nodes, and goes on from the saved form. Returns the count and the
+/// stops.
 fn count_in_legs(model: &Model<()>, nodes: u64) -> (Count, usize) {
     let mut checkpoint: Option<Checkpoint> = None;
     for leg in 0..10_000 {

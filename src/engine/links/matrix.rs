@@ -21,9 +21,9 @@
 //! ```text
 //!    head p    head q    head r
 //!      ↕         ↕         ↕
-//!     [0] ─→ (1) │         │        1 still points up to head q, and down to 2
+//!     [0] ─→ (1) │         │        1 still points to head q and to 2
 //!      │        [2] ────→ [3]
-//!     [4] ───────┼───→ (5) │        5 still points up to 3, and down to head r
+//!     [4] ───────┼───→ (5) │        5 still points to 3 and to head r
 //!      ↕         ↕         ↕
 //! ```
 //!

@@ -15,13 +15,8 @@ impl Goal for Finding {
     }
 
     #[inline]
-    fn memo_entry(
-        &mut self,
-        _context: &Context,
-        count: &Count,
-        _since_key: &[u32],
-    ) -> Option<Count> {
-        count.is_zero().then_some(Count::ZERO)
+    fn memo_entry(&mut self, context: &Context, count: &Count, since_key: &[u32]) -> Option<Count> {
+        self.0.memo_entry(context, count, since_key)
     }
 
     #[inline]

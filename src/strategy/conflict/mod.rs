@@ -152,6 +152,10 @@ impl ConflictSearch {
 
 impl Strategy for ConflictSearch {
     fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict {
+        if self.question == Question::Visit && self.solutions == 0 && turn.context.is_solvable() {
+            // The complete search has begun to list by itself.
+            return Verdict::GaveUp;
+        }
         if self.is_needless || has_first_solution(turn.context) {
             return Verdict::GaveUp;
         }

@@ -17,7 +17,8 @@ const MOST_BYTES: usize = 32 << 20;
 /// The root's tag starts within this many bytes.
 const PROLOG_BYTES: u64 = 4096;
 
-/// The bytes may end within a character. Only the ASCII of the markup and the cells has to be right.
+/// The bytes may end within a character. Only the ASCII of the markup and the cells has to be
+/// right.
 fn decode(bytes: &[u8]) -> String {
     let mut decoded = Vec::new();
     crate::text::stream(bytes)
