@@ -221,8 +221,8 @@ impl<'a> View<'a> {
 }
 
 /// Fills one row, and those of the ancestors that it is packed from. Packings shrink geometrically,
-/// so the recursion is shallow. Returns the work, leaving out the first packing's: its rows outlast
-/// a query, and a query's tuning must not depend on earlier ones.
+/// so the recursion is shallow. Returns the work, leaving out the first packing of a whole problem:
+/// its rows outlast a query, and a query's tuning must not depend on earlier ones.
 #[inline(never)]
 fn fill(
     isa: impl Isa,
@@ -244,7 +244,12 @@ fn fill(
                     .for_each(|option| bits::remove(words, option));
             }
         }
-        return 0;
+        let is_handed_over = base.options.len() < problem.option_count();
+        return if is_handed_over {
+            100 + 10 * packing.width as u64
+        } else {
+            0
+        };
     }
     let mut parent = View::of(problem, base, ancestors);
     let place = item.map_or_else(

@@ -4,6 +4,7 @@
 //! primary items: each in turn gets those of its options that no earlier item has got.
 
 use super::residue::Residue;
+use crate::tuning::INDEXED_STEP;
 
 /// Primary items in the order of a depth-first walk of a forest, each with its parent's position.
 /// Items that share an option or a secondary item must lie on one path from a root.
@@ -29,6 +30,8 @@ pub(super) struct Route {
     pub entropies: Vec<f32>,
     /// Per primary item: whether it got any option.
     pub is_pivot: Vec<bool>,
+    /// The most options of a step that a state is likely to be tried against.
+    most_tried: usize,
 }
 
 impl Route {
@@ -40,6 +43,17 @@ impl Route {
             parents: Vec::new(),
             entropies: Vec::new(),
             is_pivot: vec![false; residue.primary_count()],
+            // A large step finds its options by their color, if they have many.
+            most_tried: if residue
+                .problem
+                .palette
+                .iter()
+                .any(|&colors| colors as usize >= INDEXED_STEP)
+            {
+                4 * INDEXED_STEP
+            } else {
+                usize::MAX
+            },
         };
         let mut is_placed = vec![false; residue.problem.option_count()];
         // Per position in the forest: the last step on the way to it and through it.
@@ -115,14 +129,12 @@ impl Route {
     }
 
     pub fn work_between(&self, first: usize, end: usize, slope: f64) -> f64 {
-        let states = |step: usize| (slope * f64::from(self.entropies[step])).min(300.0).exp2();
-        (first..end)
-            .map(|step| states(step) * self.state_work(step))
-            .sum()
-    }
-
-    /// About the work to take one state through a step.
-    pub fn state_work(&self, step: usize) -> f64 {
-        150.0 + 8.0 * self.options(step).len() as f64
+        let states = |entropy: &f32| (slope * f64::from(*entropy)).min(300.0).exp2();
+        let work = |step: usize| {
+            let tried = self.options(step).len().min(self.most_tried);
+            let expanding = states(&self.entropies[step]) * (50.0 + 8.0 * tried as f64);
+            expanding + 150.0 * self.entropies.get(step + 1).map_or(0.0, states)
+        };
+        (first..end).map(work).sum()
     }
 }
