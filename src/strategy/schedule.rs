@@ -192,6 +192,7 @@ impl Schedule {
             deadline,
             outbox: self.outbox_size,
             delivery_work: 0,
+            is_led: self.team.leader().is_some(),
         };
         if work_done < solo_work {
             round.search_work = until_review.min(solo_work - work_done);

@@ -21,6 +21,8 @@ pub(super) struct Round {
     pub outbox: usize,
     /// When a worker has solutions to deliver, and has done this much work.
     pub delivery_work: u64,
+    /// Whether a strategy on all threads expects to finish first. Then the others are left to wait.
+    pub is_led: bool,
 }
 
 #[derive(Debug)]
@@ -82,7 +84,7 @@ impl Worker {
         let _end = EndOnDrop(pool);
         let work_before = self.work_done();
         let search_end = self.searcher.ledger.work.saturating_add(round.search_work);
-        while self.slice(context, pool, round.outbox) {
+        while self.slice(context, pool, round) {
             let work = self.work_done() - work_before;
             let waiting = self.waiting();
             if pool.has_ended()
@@ -106,13 +108,15 @@ impl Worker {
     }
 
     /// Runs one slice, unless there is no more work for this thread in this round.
-    fn slice(&mut self, context: &Context, pool: &Pool<'_>, outbox: usize) -> bool {
+    fn slice(&mut self, context: &Context, pool: &Pool<'_>, round: Round) -> bool {
         let searcher = &mut *self.searcher;
         if !searcher.path.is_busy() {
             if !pool.take(|cube, portion| searcher.path.set_cube(cube, portion)) {
                 return false;
             }
-        } else if let Some(slot) = Slot::most_due(&mut self.slots, context, &searcher.ledger) {
+        } else if !round.is_led
+            && let Some(slot) = Slot::most_due(&mut self.slots, context, &searcher.ledger)
+        {
             if !context.is_solvable() && !searcher.path.found().is_zero() {
                 context.note_solvable();
             }
@@ -125,7 +129,7 @@ impl Worker {
         let slice = Slice {
             work: context.settings.pace.slice,
             nodes: context.nodes_left(),
-            outbox,
+            outbox: round.outbox,
         };
         self.goal.pursue(searcher, context, slice);
         let work = searcher.ledger.work - work_before;

@@ -10,7 +10,7 @@ use crate::testing::{
 use crate::model::Solution;
 use crate::runtime::Counters;
 
-/// Counts and lists under several settings in turn, so that later queries also inherit the walkers
+/// Counts and lists under several settings in turn, so that later queries also reuse the searchers
 /// of earlier ones.
 fn agree_with_brute_force(cases: u32, shape: impl Strategy<Value = Case>) -> Counters {
     check(

@@ -66,8 +66,8 @@ impl Analyzer {
         let mut causes = std::mem::take(&mut self.causes);
         causes.sort_unstable_by_key(|&cause| !trail.place(cause).position);
         let level_of = |literal: Literal| trail.place(literal).level;
-        let blocks = causes.chunk_by(|&one, &other| level_of(one) == level_of(other));
-        for block in blocks.clone() {
+        let blocks = || causes.chunk_by(|&one, &other| level_of(one) == level_of(other));
+        for block in blocks() {
             self.levels[level_of(block[0]) as usize] = Level {
                 count: block.len() as u32,
                 earliest: trail.place(block[block.len() - 1]).position,
@@ -75,7 +75,7 @@ impl Analyzer {
         }
         self.clause.clear();
         self.clause.push(asserted);
-        for block in blocks.clone() {
+        for block in blocks() {
             let start = self.clause.len();
             for &cause in block {
                 if !self.follows(propagator, cause, 0) {
@@ -90,7 +90,7 @@ impl Analyzer {
             }
         }
         let mut glue = 0;
-        for block in blocks {
+        for block in blocks() {
             self.levels[level_of(block[0]) as usize] = Level::default();
             glue += 1;
         }
