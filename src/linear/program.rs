@@ -4,7 +4,7 @@
 //! [`Program::accepts`] obey, and from which cliques are drawn as they are needed.
 
 use super::sparse::Sparse;
-use crate::model::{Problem, UNCOLORED};
+use crate::model::{Problem, UNCOLORED, common_divisor};
 
 /// The least and the most that a row's sum may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +76,8 @@ impl Program {
         let mut colors = Sparse::default();
         let options = Vec::from_iter(0..problem.option_count() as u32);
         for &option in &options {
-            for &item in problem.primaries(option) {
-                columns.push(item as usize, 1);
+            for (item, weight) in problem.weighted_primaries(option) {
+                columns.push(item as usize, weight);
             }
             for (item, color) in problem.secondaries(option) {
                 if color == UNCOLORED {
@@ -90,9 +90,10 @@ impl Program {
             columns.end_line();
             colors.end_line();
         }
-        let primary_spans = problem.bounds.iter().map(|bounds| Span {
-            lower: bounds.lower.into(),
-            upper: bounds.upper.into(),
+        let limits = (0..problem.primary_count() as u32).map(|item| problem.limits(item));
+        let primary_spans = limits.map(|limits| Span {
+            lower: limits.lower as i128,
+            upper: limits.upper as i128,
         });
         let mut spans = Vec::from_iter(primary_spans);
         spans.resize(problem.item_count(), Span::at_most(1));
@@ -251,19 +252,4 @@ impl Program {
 /// Whether two columns with these colors in one palette exclude each other.
 pub(super) fn clash(one: u32, other: u32) -> bool {
     one != other || one == UNCOLORED
-}
-
-/// The greatest common divisor, or 1 if all the numbers are zero.
-pub(super) fn common_divisor(numbers: impl Iterator<Item = u64>) -> u64 {
-    let mut divisor = 0;
-    for mut number in numbers {
-        while number != 0 {
-            divisor %= number;
-            std::mem::swap(&mut divisor, &mut number);
-        }
-        if divisor == 1 {
-            break;
-        }
-    }
-    divisor.max(1)
 }

@@ -61,7 +61,8 @@ impl<L> ModelBuilder<L> {
     }
 
     /// Adds a primary item with a multiplicity: the number of a solution's options that hold it
-    /// lies in `times`, for example `2..=2`, `0..=3` or `1..`.
+    /// lies in `times`, for example `2..=2`, `0..=3` or `1..`. If options give it
+    /// [weights](Item::weighted), their sum does.
     pub fn bounded(&mut self, times: impl RangeBounds<usize>) -> Item {
         let lower = match times.start_bound() {
             Bound::Included(&lower) => Some(lower),
@@ -103,8 +104,8 @@ impl<L> ModelBuilder<L> {
         item
     }
 
-    /// Adds an option that covers `entries`: items, or [colored](Item::colored) secondary items.
-    /// At least one must be primary.
+    /// Adds an option that covers `entries`: items, [weighted](Item::weighted) primary items, or
+    /// [colored](Item::colored) secondary items. At least one must be primary.
     pub fn option(
         &mut self,
         label: L,
@@ -151,8 +152,9 @@ impl<L> ModelBuilder<L> {
     /// # Errors
     ///
     /// Names the first of these: an empty range of multiplicities, an item twice in an option, a
-    /// color on a primary item, an option with no primary item, an item that this builder did not
-    /// make, or more than 2³⁰ − 1 items, options or entries.
+    /// color on a primary item, a weight of zero or on a secondary item, an option with no primary
+    /// item, an item that this builder did not make, or more than 2³⁰ − 1 items, options or
+    /// entries.
     pub fn build(self) -> Result<Model<L>, BuildError> {
         match self.mistake {
             Some(mistake) => return Err(mistake),
@@ -229,6 +231,12 @@ fn check_options(declared: &Declared) -> Result<(), BuildError> {
             }
             if is_primary && entry.color().is_some() {
                 return refuse("with a color, but only secondary items take colors");
+            }
+            if !is_primary && entry.weight() != 1 {
+                return refuse("with a weight, but only primary items take weights");
+            }
+            if entry.weight() == 0 {
+                return refuse("with weight 0, but a weight must be positive");
             }
             last_holder[item.index()] = Some(option);
             has_primary |= is_primary;

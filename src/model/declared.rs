@@ -16,6 +16,8 @@ pub(crate) struct Declared {
     pub items: Vec<u32>,
     /// Per entry, as far as the last one that has a color.
     pub colors: Vec<Option<usize>>,
+    /// Per entry, as far as the last one whose weight is not 1.
+    pub weights: Vec<usize>,
     /// Per option: where its entries end.
     pub ends: Vec<usize>,
     /// Per option.
@@ -31,6 +33,7 @@ impl Clone for Declared {
             makers: self.makers.fork(self.bounds.len()),
             items: self.items.clone(),
             colors: self.colors.clone(),
+            weights: self.weights.clone(),
             ends: self.ends.clone(),
             costs: self.costs.clone(),
             constraints: self.constraints.clone(),
@@ -65,6 +68,10 @@ impl Declared {
             self.colors.resize(self.items.len(), None);
             self.colors.push(entry.color());
         }
+        if entry.weight() != 1 {
+            self.weights.resize(self.items.len(), 1);
+            self.weights.push(entry.weight());
+        }
         self.items.push(entry.item().index);
     }
 
@@ -78,7 +85,7 @@ impl Declared {
         let item = self.item(self.items[position]);
         match self.colors.get(position) {
             Some(&Some(color)) => item.colored(color),
-            _ => item.into(),
+            _ => item.weighted(self.weights.get(position).copied().unwrap_or(1)),
         }
     }
 
@@ -87,6 +94,10 @@ impl Declared {
             declared: self,
             positions: self.positions(option),
         }
+    }
+
+    pub fn has_weights(&self) -> bool {
+        !self.weights.is_empty()
     }
 
     pub fn name(&self, item: Item) -> Option<&str> {

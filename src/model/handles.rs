@@ -74,16 +74,40 @@ impl Item {
         Entry {
             item: self,
             color: Some(color),
+            weight: 1,
+        }
+    }
+
+    /// This primary item, used `weight` times by one option. The item's
+    /// [bounds](super::ModelBuilder::bounded) then limit the sum of the weights in a solution. A
+    /// weight must be positive, and one above the upper bound makes its option unusable.
+    ///
+    /// ```
+    /// # use quadrille::Model;
+    /// let mut builder = Model::builder();
+    /// let hours = builder.bounded(16..=18);
+    /// for (shift, length) in [("early", 8), ("late", 8), ("night", 10), ("long", 12)] {
+    ///     builder.option(shift, [hours.weighted(length)]);
+    /// }
+    /// assert_eq!(builder.build()?.count(), 3);
+    /// # Ok::<(), quadrille::BuildError>(())
+    /// ```
+    pub fn weighted(self, weight: usize) -> Entry {
+        Entry {
+            item: self,
+            color: None,
+            weight,
         }
     }
 }
 
-/// One item of an option, with its color if it has one. Made by [`Item::colored`], or from an
-/// [`Item`] by `into`.
+/// One item of an option, with its color or its weight. Made by [`Item::colored`] or
+/// [`Item::weighted`], or from an [`Item`] by `into`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry {
     item: Item,
     color: Option<usize>,
+    weight: usize,
 }
 
 impl Entry {
@@ -96,11 +120,16 @@ impl Entry {
     pub fn color(self) -> Option<usize> {
         self.color
     }
+
+    /// How many times the option uses the item: 1 unless it was given a weight.
+    pub fn weight(self) -> usize {
+        self.weight
+    }
 }
 
 impl From<Item> for Entry {
     fn from(item: Item) -> Self {
-        Entry { item, color: None }
+        item.weighted(1)
     }
 }
 

@@ -11,6 +11,7 @@ mod handles;
 mod identity;
 mod iter;
 mod problem;
+mod sum;
 mod verify;
 
 use std::ops::RangeInclusive;
@@ -24,6 +25,7 @@ pub(crate) use declared::Declared;
 pub use handles::{Entry, Item, OptionId, Solution};
 pub use iter::{Entries, Items, Labels, OptionIds};
 pub(crate) use problem::{Bounds, Problem, UNCOLORED};
+pub(crate) use sum::{Limits, Sum, common_divisor};
 pub use verify::VerifyError;
 pub(crate) use verify::verify;
 
@@ -48,7 +50,8 @@ impl Frozen {
 ///
 /// A solution is a set of options in which every primary item occurs within its bounds (exactly
 /// once unless stated), and every secondary item occurs at most once or always in the same color. A
-/// model with no items has one solution, the empty one. Equal options stay distinct.
+/// [weighted](Item::weighted) entry counts as that many occurrences. A model with no items has one
+/// solution, the empty one. Equal options stay distinct.
 ///
 /// A model never changes, and answers any number of queries from any number of threads. Methods
 /// that take an [`Item`] or an [`OptionId`] panic, like indexing, if the model has no such item or
@@ -103,8 +106,8 @@ impl<L> Model<L> {
         self.frozen.declared.name(item)
     }
 
-    /// How often a primary item must occur, or `None` for a secondary item. No upper bound reads as
-    /// `usize::MAX`.
+    /// How often a primary item must occur, weights counted, or `None` for a secondary item. No
+    /// upper bound reads as `usize::MAX`.
     pub fn bounds(&self, item: Item) -> Option<RangeInclusive<usize>> {
         self.frozen.declared.bounds[item.index()].map(|(lower, upper)| lower..=upper)
     }

@@ -1,9 +1,10 @@
 //! A checked model in the engines' numbering: primary items first, colors dense, bounds in 32 bits.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Constraints, Declared, OptionId};
+use super::sum::Term;
+use super::{Constraints, Declared, Limits, OptionId, Sum};
 
 /// The color of an entry that has none. Real colors count from 1, item by item.
 pub(crate) const UNCOLORED: u32 = 0;
@@ -20,6 +21,14 @@ impl Bounds {
 
     pub const AT_MOST_ONCE: Bounds = Bounds { lower: 0, upper: 1 };
 
+    /// Bounds that an item with `degree` options cannot meet.
+    pub fn beyond(degree: u32) -> Bounds {
+        Bounds {
+            lower: degree + 1,
+            upper: degree + 1,
+        }
+    }
+
     /// The bounds that remain after `times` options have covered the item.
     #[inline(always)]
     pub fn after(self, times: u32) -> Bounds {
@@ -33,8 +42,13 @@ impl Bounds {
 #[derive(Debug)]
 pub(crate) struct Problem {
     /// Per primary item. A bound beyond the item's number of options is cut down to one that means
-    /// the same.
+    /// the same. Those of a weighted item bound its number of options, and its sum says the rest.
     pub bounds: Vec<Bounds>,
+    /// The items whose weights matter, in order. Whatever does not consult them may refute, but not
+    /// count or solve.
+    pub sums: Vec<Sum>,
+    /// Per entry, if there are any sums: its weight in its item's sum, or else 1.
+    weights: Vec<u64>,
     /// Per item, primary or secondary: how many colors it takes.
     pub palette: Vec<u32>,
     /// The entries of all options, end to end. Within an option, the primary items come first.
@@ -49,7 +63,7 @@ pub(crate) struct Problem {
     pub costs: Vec<i64>,
     /// The user's own. Whatever does not consult them may refute, but not count or solve.
     pub constraints: Constraints,
-    /// Whether every primary item occurs exactly once in a solution.
+    /// Whether every primary item occurs exactly once in a solution, and none has a sum.
     pub all_once: bool,
     /// Whether some primary item needs options and has none, or has some and allows none.
     pub has_void_item: bool,
@@ -90,6 +104,8 @@ impl Problem {
             has_void_item,
             most_primaries: 0,
             bounds,
+            sums: Vec::new(),
+            weights: Vec::new(),
             palette: vec![0; degrees.len()],
             items: Vec::with_capacity(declared.items.len()),
             colors: Vec::with_capacity(declared.items.len()),
@@ -125,7 +141,79 @@ impl Problem {
                 .most_primaries
                 .max(problem.primaries(option.0).len());
         }
+        if declared.has_weights() {
+            problem.weigh(declared, &renumbered);
+        }
         problem
+    }
+
+    /// Makes the sums of the items that have weights, and puts their bounds right.
+    fn weigh(&mut self, declared: &Declared, renumbered: &[usize]) {
+        let mut terms = BTreeMap::new();
+        for (&item, &weight) in declared.items.iter().zip(&declared.weights) {
+            if weight != 1 {
+                terms.insert(item as usize, Vec::new());
+            }
+        }
+        for option in 0..self.option_count() as u32 {
+            for entry in declared.entries(OptionId(option)) {
+                if let Some(terms) = terms.get_mut(&entry.item().index()) {
+                    let weight = entry.weight() as u64;
+                    terms.push(Term { option, weight });
+                }
+            }
+        }
+        for (index, terms) in terms {
+            let item = renumbered[index];
+            let declared_bounds = declared.bounds[index].expect("only primary items have weights");
+            let (bounds, sum) = Sum::reduce(item as u32, declared_bounds, terms);
+            self.bounds[item] = bounds;
+            self.has_void_item |= bounds.upper == 0;
+            self.sums.extend(sum);
+        }
+        self.all_once = self.sums.is_empty() && self.bounds.iter().all(|&of| of == Bounds::ONCE);
+        if self.sums.is_empty() {
+            return;
+        }
+        let mut of_option = vec![Vec::new(); self.option_count()];
+        for sum in &self.sums {
+            for term in &sum.terms {
+                of_option[term.option as usize].push((sum.item, term.weight));
+            }
+        }
+        for (option, terms) in (0..).zip(of_option) {
+            for entry in self.span(option) {
+                let place = terms.binary_search_by_key(&self.items[entry], |term| term.0);
+                self.weights.push(place.map_or(1, |place| terms[place].1));
+            }
+        }
+    }
+
+    /// The weight of an entry.
+    #[inline(always)]
+    pub fn weight(&self, entry: usize) -> u64 {
+        self.weights.get(entry).copied().unwrap_or(1)
+    }
+
+    /// The sum of an item, if its weights matter.
+    pub fn sum(&self, item: u32) -> Option<&Sum> {
+        let place = self.sums.binary_search_by_key(&item, |sum| sum.item);
+        place.ok().map(|place| &self.sums[place])
+    }
+
+    /// What the weights of a primary item's options may add up to.
+    pub fn limits(&self, item: u32) -> Limits {
+        match self.sum(item) {
+            Some(sum) => sum.limits,
+            None => self.bounds[item as usize].into(),
+        }
+    }
+
+    /// An option's primary items, with their weights.
+    #[inline]
+    pub fn weighted_primaries(&self, option: u32) -> impl Iterator<Item = (u32, u64)> + Clone {
+        let entries = self.starts[option as usize] as usize..self.middles[option as usize] as usize;
+        entries.map(|entry| (self.items[entry], self.weight(entry)))
     }
 
     #[inline(always)]

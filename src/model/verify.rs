@@ -9,7 +9,7 @@ use super::{Declared, Item, OptionId};
 
 pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), VerifyError> {
     let mut seen = FixedBitSet::with_capacity(declared.ends.len());
-    let mut uses = vec![(0, None); declared.bounds.len()];
+    let mut uses = vec![(0u128, None); declared.bounds.len()];
     for &option in solution {
         if option.index() >= seen.len() {
             return Err(VerifyError {
@@ -40,13 +40,15 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
                     item: Some(item),
                 });
             }
-            uses[item.index()] = (times + 1, color);
+            uses[item.index()] = (times + entry.weight() as u128, color);
         }
     }
     for (index, (&bounds, &(times, _))) in declared.bounds.iter().zip(&uses).enumerate() {
         let (side, bound) = match bounds {
-            Some((lower, _)) if times < lower => ("below its lower", lower),
-            Some((_, upper)) if times > upper => ("above its upper", upper),
+            Some((lower, _)) if times < lower as u128 => ("below its lower", lower),
+            Some((_, upper)) if times > upper as u128 && upper != usize::MAX => {
+                ("above its upper", upper)
+            }
             _ => continue,
         };
         let item = declared.item(index as u32);

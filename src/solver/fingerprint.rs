@@ -28,8 +28,8 @@ impl Fingerprint {
         self.add_bytes(&[number as u8]);
     }
 
-    /// Of a model's items, bounds, options, costs and constraints, in order. Names, labels and the
-    /// numbering of colors are left out.
+    /// Of a model's items, bounds, options, costs, constraints and weights, in order. Names, labels
+    /// and the numbering of colors are left out.
     pub fn of_model(declared: &Declared) -> Fingerprint {
         let mut print = Fingerprint::EMPTY;
         print.add(declared.bounds.len() as u64);
@@ -56,7 +56,26 @@ impl Fingerprint {
             print.add(identity.len() as u64);
             print.add_bytes(&identity);
         }
+        if declared.has_weights() {
+            print.add_weights(declared);
+        }
         print
+    }
+
+    /// Adds the weights, and the bounds in full, since those beyond the cap then matter.
+    fn add_weights(&mut self, declared: &Declared) {
+        self.add_bytes(b"weights");
+        for &(lower, upper) in declared.bounds.iter().flatten() {
+            self.add(lower as u64);
+            self.add(if upper == usize::MAX {
+                u64::MAX
+            } else {
+                upper as u64
+            });
+        }
+        for &weight in &declared.weights {
+            self.add(weight as u64);
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use crate::model::{Bounds, Problem, UNCOLORED};
+use crate::model::{Bounds, Limits, Problem, UNCOLORED};
 
 /// What a vertex stands for. An automorphism keeps that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,8 +16,12 @@ pub(super) enum Vertex {
     /// With its cost, if that is to be kept.
     Option(i64),
     Primary(Bounds),
+    /// A primary item whose weights matter, with what they may still add up to.
+    Sum(Limits),
     Secondary,
     Color,
+    /// The options that have one weight in a sum.
+    Weight(u64),
 }
 
 /// A hash for each vertex. Vertices that an automorphism exchanges have equal ones.
@@ -46,7 +50,7 @@ pub(super) fn variety(marks: impl Iterator<Item = u64>) -> usize {
 }
 
 impl Graph {
-    /// The graph of the `live` options once those `taken` have used their items.
+    /// The graph of the `live` options, which are in order, once those `taken` have used their items.
     pub fn new(
         problem: &Problem,
         live: &[u32],
@@ -55,8 +59,13 @@ impl Graph {
         budget: i64,
     ) -> Graph {
         let mut bounds = problem.bounds.clone();
-        for &item in taken.iter().flat_map(|&option| problem.primaries(option)) {
+        let mut used = vec![0; bounds.len()];
+        for (item, weight) in taken
+            .iter()
+            .flat_map(|&option| problem.weighted_primaries(option))
+        {
             bounds[item as usize] = bounds[item as usize].after(1);
+            used[item as usize] += u128::from(weight);
         }
         // An item's slot is followed by those of its colors. Slots become vertices in order, if
         // they are used.
@@ -92,6 +101,20 @@ impl Graph {
         for (item, range) in slots.windows(2).enumerate() {
             let of_item = &mut holders[range[0]..range[1]];
             if of_item.iter().all(Vec::is_empty) {
+                continue;
+            }
+            if let Some(sum) = problem.sum(item as u32) {
+                let vertex = graph.add(Vertex::Sum(sum.limits.after(used[item])), Vec::new());
+                for terms in sum.terms.chunk_by(|a, b| a.weight == b.weight) {
+                    let places = terms
+                        .iter()
+                        .filter_map(|term| live.binary_search(&term.option).ok());
+                    let mut of_weight = Vec::from_iter(places.map(|place| place as u32));
+                    if !of_weight.is_empty() {
+                        of_weight.push(vertex);
+                        graph.add(Vertex::Weight(terms[0].weight), of_weight);
+                    }
+                }
                 continue;
             }
             let kind = match bounds.get(item) {
