@@ -1,10 +1,12 @@
 //! The two engines as one. Links holds what is too large for bitsets, and hands each sub-problem
-//! over once it fits.
+//! over once it fits. The sums of weighted items are kept beside both.
 
 use std::sync::Arc;
 
 use super::bitset::{MOST_ITEMS, MOST_OPTIONS};
-use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Links, Move, Order, Status};
+use super::links::Links;
+use super::sums::Sums;
+use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Move, Order, Status};
 use crate::model::{Choice, Problem};
 use crate::runtime::Ledger;
 use crate::tuning::LARGEST_LINKS_COMPONENT;
@@ -19,6 +21,11 @@ pub(crate) struct Capacity {
 }
 
 impl Capacity {
+    pub const NONE: Capacity = Capacity {
+        options: 0,
+        bytes: 0,
+    };
+
     /// The most that fits in `budget` bytes, up to `most_options`.
     pub fn within(problem: &Problem, most_options: usize, budget: usize) -> Capacity {
         let mut options = problem.option_count().min(MOST_OPTIONS).min(most_options);
@@ -42,10 +49,7 @@ impl Capacity {
             }
             options = options * 3 / 4;
         }
-        Capacity {
-            options: 0,
-            bytes: 0,
-        }
+        Capacity::NONE
     }
 }
 
@@ -58,6 +62,8 @@ pub(crate) struct Hybrid {
     bitset: Bitset,
     /// The most live options to hand over.
     capacity: usize,
+    /// Absent if no weights matter.
+    sums: Option<Box<Sums>>,
 }
 
 impl Hybrid {
@@ -68,7 +74,81 @@ impl Hybrid {
             links: whole.is_none().then(|| Links::new(Arc::clone(problem))),
             bitset: whole.unwrap_or_else(|| Bitset::empty(problem, cpu)),
             capacity: capacity.options,
+            sums: Sums::new(problem),
         }
+    }
+
+    /// An engine that leaves everything to links, which is quickest to set up.
+    pub fn of_links(problem: &Arc<Problem>) -> Hybrid {
+        Hybrid::new(problem, Capacity::NONE, Cpu::detect())
+    }
+
+    /// Has the engine on top make a `change`, and then whatever the sums force, in turn.
+    #[inline(never)]
+    fn weigh(
+        &mut self,
+        taken: &mut Vec<u32>,
+        ledger: &mut Ledger,
+        change: impl FnOnce(&mut Hybrid, &mut Vec<u32>, &mut Ledger) -> Option<Status>,
+    ) -> Option<Status> {
+        let mut sums = self.sums.take().expect("weights matter");
+        let mut heard = taken.len();
+        self.bitset.note_live();
+        let mut status = change(self, taken, ledger);
+        let mut forced = Vec::new();
+        while status.is_some_and(|status| status != Status::Dead) {
+            for &option in &taken[heard..] {
+                sums.decide(Choice::take(option));
+            }
+            heard = taken.len();
+            let lose = |option| sums.decide(Choice::skip(option));
+            match self.links_on_top_mut() {
+                Some(links) => links.report_losses(lose),
+                None => self.bitset.report_losses(lose),
+            }
+            if sums.force(&mut forced).is_err() {
+                status = Some(Status::Dead);
+            } else if forced.is_empty() {
+                break;
+            } else {
+                ledger.counters.weighings += 1;
+                let moves = Vec::from_iter(forced.drain(..).map(|choice| self.move_for(choice)));
+                status = Some(self.apply_on_top(&moves, taken, ledger));
+            }
+        }
+        ledger.work += 100 + std::mem::take(&mut sums.work);
+        self.sums = Some(sums);
+        status
+    }
+
+    /// The move that makes a choice about a live option.
+    fn move_for(&self, choice: Choice) -> Move {
+        match self.links_on_top() {
+            Some(_) => Move::at_root(choice),
+            None => self.bitset.move_for(choice),
+        }
+    }
+
+    #[inline(always)]
+    fn apply_on_top(
+        &mut self,
+        moves: &[Move],
+        taken: &mut Vec<u32>,
+        ledger: &mut Ledger,
+    ) -> Status {
+        match self.links_on_top_mut() {
+            Some(links) => links.apply(moves, taken, ledger),
+            None => self.bitset.apply(moves, taken, ledger),
+        }
+    }
+
+    /// Makes a two-way branch on a weighted item decide its heaviest option, which says the most.
+    fn prefer_heaviest(&mut self, item: u32, moves: &mut [Move]) -> Option<()> {
+        let [_, last] = moves else { return None };
+        let sums = self.sums.as_mut().filter(|_| last.choice.is_skip())?;
+        let heaviest = sums.heaviest_of(item)?;
+        moves.copy_from_slice(&self.move_for(Choice::take(heaviest.option)).or_skip());
+        Some(())
     }
 
     /// Links, if the top level is its alone.
@@ -121,6 +201,9 @@ impl Engine for Hybrid {
 
     #[inline]
     fn push(&mut self) {
+        if let Some(sums) = &mut self.sums {
+            sums.push();
+        }
         match self.links_on_top_mut() {
             Some(links) => links.push(),
             None => self.bitset.push(),
@@ -129,6 +212,9 @@ impl Engine for Hybrid {
 
     #[inline]
     fn pop(&mut self) {
+        if let Some(sums) = &mut self.sums {
+            sums.pop();
+        }
         if let Some(bitset) = self.bitset_on_top() {
             bitset.pop();
         }
@@ -139,20 +225,35 @@ impl Engine for Hybrid {
 
     #[inline]
     fn apply(&mut self, moves: &[Move], taken: &mut Vec<u32>, ledger: &mut Ledger) -> Status {
-        let Some(links) = self.links_on_top_mut() else {
-            return self.bitset.apply(moves, taken, ledger);
+        let status = match self.sums {
+            None => self.apply_on_top(moves, taken, ledger),
+            Some(_) => {
+                let apply = |engine: &mut Hybrid, taken: &mut _, ledger: &mut _| {
+                    Some(engine.apply_on_top(moves, taken, ledger))
+                };
+                self.weigh(taken, ledger, apply)
+                    .expect("moves have a status")
+            }
         };
-        let status = links.apply(moves, taken, ledger);
-        self.hand_off_if_small(status, ledger);
+        if self.links_on_top().is_some() {
+            self.hand_off_if_small(status, ledger);
+        }
         status
     }
 
     #[inline]
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
-        match self.links_on_top_mut() {
+        let first = moves.len();
+        let branch = match self.links_on_top_mut() {
             Some(links) => links.branch(order, moves, ledger),
             None => self.bitset.branch(order, moves, ledger),
+        };
+        if self.sums.is_some()
+            && let Some(item) = branch.item
+        {
+            self.prefer_heaviest(item, &mut moves[first..]);
         }
+        branch
     }
 
     #[inline]
@@ -176,6 +277,11 @@ impl Engine for Hybrid {
             Some(links) => links.audit(taken, status),
             None => self.bitset.audit(taken, status),
         }
+        if let Some(sums) = self.sums.as_ref().filter(|_| status != Status::Dead) {
+            let mut live = Vec::new();
+            self.live_options(&mut live);
+            sums.audit(taken, &Vec::from_iter(live.into_iter().map(Move::option)));
+        }
     }
 
     #[inline]
@@ -185,7 +291,13 @@ impl Engine for Hybrid {
         taken: &mut Vec<u32>,
         ledger: &mut Ledger,
     ) -> Option<Status> {
-        self.bitset_on_top()?.look_ahead(reach, taken, ledger)
+        let look = |engine: &mut Hybrid, taken: &mut _, ledger: &mut _| {
+            engine.bitset_on_top()?.look_ahead(reach, taken, ledger)
+        };
+        match self.sums {
+            None => look(self, taken, ledger),
+            Some(_) => self.weigh(taken, ledger, look),
+        }
     }
 
     #[inline]
@@ -197,6 +309,9 @@ impl Engine for Hybrid {
 
     #[inline]
     fn search_leaf(&mut self, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
+        if self.sums.as_mut().is_some_and(|sums| !sums.are_all_met()) {
+            return None;
+        }
         self.bitset_on_top()?.search_leaf(limits, ledger)
     }
 
@@ -207,17 +322,28 @@ impl Engine for Hybrid {
 
     /// Links looks only for a component that it can hand over whole.
     fn find_component(&mut self, moves: &mut Vec<Move>, ledger: &mut Ledger) {
-        let Some(links) = self.links_on_top() else {
-            return self.bitset.find_component(moves, ledger);
-        };
-        let most = self
-            .capacity
-            .min(LARGEST_LINKS_COMPONENT)
-            .min(links.live_count() / 2);
-        let options = links.component(most, ledger).into_iter().flatten();
-        moves.extend(options.map(Choice::take).map(Move::at_root));
+        let first = moves.len();
+        if let Some(links) = self.links_on_top() {
+            let most = self
+                .capacity
+                .min(LARGEST_LINKS_COMPONENT)
+                .min(links.live_count() / 2);
+            let options = links.component(most, ledger).into_iter().flatten();
+            moves.extend(options.map(Choice::take).map(Move::at_root));
+        } else {
+            self.bitset.find_component(moves, ledger);
+        }
+        let options = moves[first..].iter().map(|member| member.option());
+        if self
+            .sums
+            .as_mut()
+            .is_some_and(|sums| !sums.are_apart(options))
+        {
+            moves.truncate(first);
+        }
     }
 
+    /// The sums hear nothing of the other factor: those of its options stay as they are.
     fn focus(&mut self, component: &[Move], factor: Factor, ledger: &mut Ledger) -> Status {
         let Some(links) = self.links_on_top_mut() else {
             return self.bitset.focus(component, factor, ledger);
@@ -228,6 +354,7 @@ impl Engine for Hybrid {
         }
         let options = Vec::from_iter(component.iter().map(|member| member.option()));
         let status = links.remove_component(&options, ledger);
+        links.forget_losses();
         self.hand_off_if_small(status, ledger);
         status
     }

@@ -8,7 +8,7 @@
 //! is forced and nothing has failed.
 //!
 //! There are three [`Engine`]s: [`Links`], [`Bitset`], and the [`Hybrid`] of the two that queries
-//! use.
+//! use. Only that one obeys weights.
 
 #[cfg(test)]
 mod audited;
@@ -16,12 +16,14 @@ mod bitset;
 mod branch;
 mod hybrid;
 mod links;
+mod sums;
 
 #[cfg(test)]
 pub(crate) use audited::Audited;
 pub(crate) use bitset::{Bitset, Cpu, LEAF_OPTIONS};
 pub(crate) use branch::{Branch, Move, Order};
 pub(crate) use hybrid::{Capacity, Hybrid};
+#[cfg(test)]
 pub(crate) use links::Links;
 
 use crate::model::Choice;

@@ -195,10 +195,14 @@ impl Problem {
         self.weights.get(entry).copied().unwrap_or(1)
     }
 
-    /// The sum of an item, if its weights matter.
+    /// Where an item is among the sums, if its weights matter.
+    #[inline]
+    pub fn sum_index(&self, item: u32) -> Option<usize> {
+        self.sums.binary_search_by_key(&item, |sum| sum.item).ok()
+    }
+
     pub fn sum(&self, item: u32) -> Option<&Sum> {
-        let place = self.sums.binary_search_by_key(&item, |sum| sum.item);
-        place.ok().map(|place| &self.sums[place])
+        self.sum_index(item).map(|index| &self.sums[index])
     }
 
     /// What the weights of a primary item's options may add up to.

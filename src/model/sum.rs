@@ -25,6 +25,16 @@ impl Limits {
             upper: self.upper - weight,
         }
     }
+
+    /// The most weight that has to be told apart from more, if there is `total` to be had.
+    pub fn most_that_matters(self, total: u128) -> u64 {
+        // Only an upper limit that is out of reach can be beyond 64 bits.
+        (if self.upper >= total {
+            self.lower
+        } else {
+            self.upper
+        }) as u64
+    }
 }
 
 impl From<Bounds> for Limits {
@@ -46,6 +56,11 @@ pub(crate) struct Sum {
 }
 
 impl Sum {
+    /// The weight of all its terms.
+    pub fn total(&self) -> u128 {
+        total(&self.terms)
+    }
+
     /// Brings an item's weights to lowest terms. Gives the bounds that follow on its number of
     /// options, and the sum unless those say it all.
     pub fn reduce(

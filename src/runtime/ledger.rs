@@ -70,6 +70,9 @@ counters! {
     handoffs,
     products,
     memo_hits,
+/// Times that the sums of weighted items forced a move.
+weighings,
+
     /// Nodes that the cost bound cut off, and options that it skipped.
     cutoffs,
     dear_options,

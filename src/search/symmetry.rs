@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::{Context, Question, Searcher};
 use crate::diagram::{Diagram, Edge, Subfamily};
-use crate::engine::{Engine, Links, Status};
+use crate::engine::{Engine, Hybrid, Status};
 use crate::model::{Choice, Problem};
 use crate::runtime::{Cubes, Ledger, Portion};
 use crate::symmetry::{Classes, Generator, Graph, Transversal};
@@ -117,7 +117,7 @@ struct Examiner<'a> {
     problem: &'a Problem,
     question: Question,
     assumptions: &'a [Choice],
-    engine: Links,
+    engine: Hybrid,
     budget: i64,
     /// How many more cubes may be examined in vain.
     tries: u32,
@@ -195,7 +195,7 @@ pub(crate) fn reduce(
     let mut examiner = Examiner {
         problem,
         assumptions,
-        engine: Links::new(Arc::clone(problem)),
+        engine: Hybrid::of_links(problem),
         budget: budget(problem),
         tries: SYMMETRY_TRIES,
         question,

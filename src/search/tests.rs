@@ -4,10 +4,10 @@ use proptest::prelude::*;
 
 use super::goal::AnyGoal;
 use super::{Context, Question, Searcher, Settings, Slice};
-use crate::engine::{Audited, Bitset, Engine, Links};
+use crate::engine::{Audited, Bitset, Engine, Hybrid, Links};
 use crate::model::Solution;
 use crate::runtime::{Counters, Limits, Portion};
-use crate::testing::{Case, Instance, chain, check, settings, symmetric, tiny, wide};
+use crate::testing::{Case, Instance, chain, check, settings, symmetric, tiny, weighted, wide};
 
 fn search(engine: impl Engine, context: &Context, expected: &[Solution]) -> Counters {
     let mut searcher = Searcher::new(Audited::new(engine), context);
@@ -71,8 +71,12 @@ fn audit_each_engine(cases: u32, shape: impl Strategy<Value = Case>) -> Counters
                     instance.assumptions(),
                 )
             };
-            let mut counters = search(Links::new(problem.clone()), &context(), &expected);
-            counters += search(context().new_engine(), &context(), &expected);
+            let mut counters = search(context().new_engine(), &context(), &expected);
+            counters += search(Hybrid::of_links(problem), &context(), &expected);
+            if !problem.sums.is_empty() {
+                return counters;
+            }
+            counters += search(Links::new(problem.clone()), &context(), &expected);
             if let Some(bitset) = Bitset::whole(problem, settings.cpu) {
                 counters += search(bitset, &context(), &expected);
             }
@@ -95,6 +99,15 @@ fn wide_packings_pass_their_audits() {
     let reached = audit_each_engine(25, wide());
     assert!(
         reached.wide_nodes > 100 && reached.repacks > 100,
+        "{reached:?}"
+    );
+}
+
+#[test]
+fn sums_pass_their_audits() {
+    let reached = audit_each_engine(500, weighted());
+    assert!(
+        reached.weighings > 1000 && reached.handoffs > 10 && reached.products > 200,
         "{reached:?}"
     );
 }

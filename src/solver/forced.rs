@@ -10,7 +10,7 @@ use super::breakdown::{self, Breakdown};
 use super::compile::Compilation;
 use super::run::Run;
 use super::{Error, Solver, Statistics};
-use crate::engine::{Engine, Links};
+use crate::engine::{Engine, Hybrid};
 use crate::model::{Choice, OptionId};
 use crate::runtime::{Counters, Instant, Ledger, Limits, StopReason};
 use crate::search::{Context, Question, Settings};
@@ -79,7 +79,7 @@ enum Step {
 impl Witnessing {
     fn new(solver: &Solver<'_>, limits: Limits, assumptions: Vec<Choice>) -> Witnessing {
         let problem = &solver.frozen.problem;
-        let mut links = Links::new(problem.clone());
+        let mut links = Hybrid::of_links(problem);
         let mut moves = Vec::new();
         links.start(
             assumptions.iter().copied(),

@@ -23,13 +23,20 @@ pub struct Case {
     bounded: u8,
     /// Whether every multiplicity is an exact number.
     exact: bool,
+    /// The usual weight of an item with multiplicities, or 0 if the options give no weights.
+    unit: usize,
     /// Each option is repeated this many times, with its items and colors rotated.
     turns: usize,
     has_costs: bool,
 }
 
-/// Options of one to three neighboring items. Half the cases have multiplicities, on this
-/// percentage of their items.
+/// Small weights, weights in the billions, and weights whose sums overflow.
+fn units() -> impl Strategy<Value = usize> {
+    prop_oneof![3 => Just(2), 2 => Just(5), 2 => Just(3_000_000_000), 1 => Just(usize::MAX / 6)]
+}
+
+/// Options of one to three neighboring items. Most cases have multiplicities, on this percentage
+/// of their items, and some of those have weights.
 fn narrow(
     [primaries, secondaries, options, reach]: [Range<usize>; 4],
     bounded: u8,
@@ -40,10 +47,8 @@ fn narrow(
         secondaries,
         options,
         reach,
-        prop_oneof![Just(0), Just(bounded)],
-    )
-        .prop_map(
-            |(seed, primaries, secondaries, options, reach, bounded)| Case {
+        prop_oneof![3 => Just((0, 0)), 3 => Just((bounded, 0)), 2 => (Just(bounded.max(40)), units())],
+    ).prop_map(|(seed, primaries, secondaries, options, reach, (bounded, unit))| Case {
                 seed,
                 primaries,
                 secondaries,
@@ -52,6 +57,7 @@ fn narrow(
                 reach,
                 bounded,
                 exact: false,
+unit,
                 turns: 1,
                 has_costs: true,
             },
@@ -87,20 +93,23 @@ pub fn wide() -> impl Strategy<Value = Case> {
         14..22usize,
         0..8usize,
         60..700usize,
-        prop_oneof![Just(0), Just(10)],
+        prop_oneof![Just((0, 0)), Just((10, 0)), Just((15, 2))],
     )
-        .prop_map(|(seed, primaries, secondaries, options, bounded)| Case {
-            seed,
-            primaries,
-            secondaries,
-            options,
-            lengths: (4, 6),
-            reach: primaries,
-            bounded,
-            exact: true,
-            turns: 1,
-            has_costs: true,
-        })
+        .prop_map(
+            |(seed, primaries, secondaries, options, (bounded, unit))| Case {
+                seed,
+                primaries,
+                secondaries,
+                options,
+                lengths: (4, 6),
+                reach: primaries,
+                bounded,
+                exact: true,
+                unit,
+                turns: 1,
+                has_costs: true,
+            },
+        )
 }
 
 /// Unchanged by a rotation, but for the assumptions and now and then one item's bounds.
@@ -110,6 +119,17 @@ pub fn symmetric() -> impl Strategy<Value = Case> {
         secondaries: turns * (case.secondaries % 3),
         options: (case.options + 4).min(20) / turns,
         turns,
+        ..case
+    })
+}
+
+/// Most items have weights.
+pub fn weighted() -> impl Strategy<Value = Case> {
+    let shapes = prop_oneof![tiny(), chain(), chain(), tight(), symmetric()];
+    (shapes, units(), 30..90u8).prop_map(|(case, unit, bounded)| Case {
+        options: case.options.min(18),
+        unit,
+        bounded,
         ..case
     })
 }
@@ -165,7 +185,12 @@ impl Case {
                 .collect();
             random.shuffle(&mut near);
             near.truncate(random.usize(self.lengths.0..=self.lengths.1));
-            let mut entries: Vec<Entry> = near.into_iter().map(Entry::from).collect();
+            let weigh = |&(item, is_bounded): &(Item, bool)| match self.unit {
+                0 => item.into(),
+                _ if !is_bounded => item.weighted(1 + usize::from(random.u8(..40) == 0)),
+                unit => item.weighted(self.amount(random.usize(1..=4), &mut random) / 2 + unit % 2),
+            };
+            let mut entries: Vec<Entry> = near.into_iter().map(weigh).collect();
             for (index, &item) in secondaries.iter().enumerate() {
                 let distance = (index * self.primaries / self.secondaries).abs_diff(start);
                 match random.usize(..10) {
@@ -179,7 +204,9 @@ impl Case {
             // The last primary item is the hub, which stays in place.
             let turn = |entry: &Entry| match entry.item().index().checked_sub(self.secondaries) {
                 Some(index) if index + 1 == self.primaries => *entry,
-                Some(index) => primaries[(index + sector) % (self.primaries - 1)].into(),
+                Some(index) => primaries[(index + sector) % (self.primaries - 1)]
+                    .0
+                    .weighted(entry.weight()),
                 None => {
                     let item = secondaries
                         [(entry.item().index() + self.secondaries / self.turns) % self.secondaries];
@@ -204,13 +231,26 @@ impl Case {
         builder
     }
 
-    fn primary(&self, builder: &mut ModelBuilder<()>, random: &mut fastrand::Rng) -> Item {
+    /// An item, and whether it has multiplicities.
+    fn primary(&self, builder: &mut ModelBuilder<()>, random: &mut fastrand::Rng) -> (Item, bool) {
         let lower = random.usize(0..3);
-        match random.u8(..100) < self.bounded {
+        let is_bounded = random.u8(..100) < self.bounded;
+        let least = self.amount(lower, random);
+        let unit = self.unit.max(1);
+        let item = match is_bounded {
             false => builder.primary(),
-            true if self.exact => builder.bounded(2..=2),
-            true if random.u8(..6) == 0 => builder.bounded(lower..),
-            true => builder.bounded(lower..=lower + random.usize(0..3)),
+            true if self.exact => builder.bounded(2 * unit..=2 * unit),
+            true if random.u8(..6) == 0 => builder.bounded(least..),
+            true => builder.bounded(least..=least + random.usize(0..3) * unit),
+        };
+        (item, is_bounded)
+    }
+
+    /// So many units, and now and then a little more, so that weights have no common factor.
+    fn amount(&self, units: usize, random: &mut fastrand::Rng) -> usize {
+        match self.unit {
+            0 => units,
+            unit => units * unit + 2 * usize::from(random.u8(..5) == 0),
         }
     }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-pub(crate) use cases::{Case, Instance, any_case, chain, symmetric, tight, tiny, wide};
+pub(crate) use cases::{Case, Instance, any_case, chain, symmetric, tight, tiny, weighted, wide};
 pub(crate) use planted::Planted;
 pub(crate) use settings::{HASTY, favoring_sweep, settings};
 pub(crate) use usage::Usage;

@@ -2,7 +2,12 @@
 
 use super::cases::{Instance, tiny};
 use super::check;
-use crate::model::{Item, Model, OptionId, Solution};
+use crate::model::{Entry, Item, Model, OptionId, Solution};
+
+/// The sum of the weights, or the largest number if it is more, which only "no bound" allows.
+fn weight_of(entries: impl Iterator<Item = Entry>) -> usize {
+    entries.map(Entry::weight).fold(0, usize::saturating_add)
+}
 
 /// Whether a set of options is within every upper bound and clash-free. Primary items outside
 /// `heeded` are ignored.
@@ -13,7 +18,10 @@ fn fits(model: &Model<()>, heeded: &[Item], chosen: &[OptionId], option: OptionI
             .flat_map(|&other| model.entries(other))
             .filter(|other| other.item() == entry.item());
         match model.bounds(entry.item()) {
-            Some(bounds) => !heeded.contains(&entry.item()) || others.count() < *bounds.end(),
+            Some(bounds) => {
+                let uses = weight_of(others.chain([entry]));
+                !heeded.contains(&entry.item()) || uses <= *bounds.end()
+            }
             None => others.all(|other| other.color().is_some() && other.color() == entry.color()),
         }
     })
@@ -31,7 +39,8 @@ fn extend(
     let holds =
         |option: OptionId, item: Item| model.entries(option).any(|entry| entry.item() == item);
     let lacks = |&&item: &&Item| {
-        chosen.iter().filter(|&&option| holds(option, item)).count()
+        let entries = chosen.iter().flat_map(|&option| model.entries(option));
+        weight_of(entries.filter(|entry| entry.item() == item))
             < *model.bounds(item).unwrap().start()
     };
     let lacking = heeded.iter().find(lacks);

@@ -37,7 +37,7 @@ impl Planted {
                     let item = items[entry.item().index()];
                     entry
                         .color()
-                        .map_or(item.into(), |color| item.colored(color))
+                        .map_or(item.weighted(entry.weight()), |color| item.colored(color))
                 };
                 builder.option_with_cost(
                     (),

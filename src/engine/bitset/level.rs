@@ -66,6 +66,8 @@ pub(super) struct Scratch {
     /// The live options as of which the surpluses are right.
     pub counted: Vec<u64>,
     pub set: Vec<u64>,
+    /// The live options as of the last report of losses.
+    pub noted: Vec<u64>,
     /// The counted items that an option has just filled.
     pub full: Vec<usize>,
     /// The members of a set.

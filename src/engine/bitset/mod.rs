@@ -27,7 +27,7 @@ mod settle;
 use std::sync::Arc;
 
 use super::{Branch, Engine, Factor, LeafLimits, Move, Order, Status};
-use crate::model::{Bounds, Problem};
+use crate::model::{Bounds, Choice, Problem};
 use crate::runtime::Ledger;
 use base::{Base, FILLERS};
 pub(crate) use isa::Cpu;
@@ -184,6 +184,32 @@ impl Bitset {
             scratch: &mut self.scratch,
             taken,
             ledger,
+        }
+    }
+
+    /// Makes `report_losses` go by the options that are live now.
+    pub(super) fn note_live(&mut self) {
+        self.scratch.noted.clone_from(&self.levels[self.depth].live);
+    }
+
+    /// Calls `lose` with each option that has left the live ones since those were noted, and notes
+    /// them again.
+    pub(super) fn report_losses(&mut self, mut lose: impl FnMut(u32)) {
+        let words = self.scratch.noted.iter().zip(&self.levels[self.depth].live);
+        for place in bits::members(words.map(|(was, is)| was & !is)) {
+            lose(self.taking(place).option());
+        }
+        self.note_live();
+    }
+
+    /// The move that makes a choice about a live option of the top level.
+    pub(super) fn move_for(&self, choice: Choice) -> Move {
+        let origins = &self.packings[self.levels[self.depth].packing].origins;
+        let place =
+            origins.partition_point(|&origin| self.base.options[origin as usize] < choice.option());
+        Move {
+            choice,
+            place: place as u32,
         }
     }
 

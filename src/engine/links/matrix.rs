@@ -147,6 +147,10 @@ impl Matrix {
         self.colors.get(link.0 as usize).copied().flatten()
     }
 
+    pub fn option(&self, link: LinkIndex) -> u32 {
+        self.options[link.0 as usize]
+    }
+
     /// The links in an item's list, from the top.
     pub fn list(&self, item: ItemIndex) -> impl Iterator<Item = LinkIndex> {
         let head = self.head(item);
@@ -156,7 +160,7 @@ impl Matrix {
 
     /// The live options of an item that is not committed.
     pub fn options_of(&self, item: ItemIndex) -> impl Iterator<Item = u32> {
-        self.list(item).map(|link| self.options[link.0 as usize])
+        self.list(item).map(|link| self.option(link))
     }
 
     /// Takes the other links of a link's option out of their lists.

@@ -55,6 +55,8 @@ struct Level {
     has_covered_branch: bool,
     /// No option before this one is live.
     first_live: usize,
+    /// How much of the trail `report_losses` has been through.
+    reported: usize,
 }
 
 impl Links {
@@ -81,6 +83,31 @@ impl Links {
     /// What a primary item still needs and allows.
     pub fn bounds(&self, item: u32) -> Bounds {
         self.problem.bounds[item as usize].after(self.used[item as usize])
+    }
+
+    /// Calls `lose` with each option that has left the live ones since the last call on this path,
+    /// and perhaps with some that left before.
+    pub fn report_losses(&mut self, mut lose: impl FnMut(u32)) {
+        let reported = self.levels.last().expect("a level is pushed").reported;
+        for &change in &self.trail[reported..] {
+            match change {
+                Change::Tweaked(link) => lose(self.matrix.option(link)),
+                // A committed item's list keeps the options that it hid.
+                Change::Committed(item, _) => {
+                    let options = self.matrix.options_of(item);
+                    options
+                        .filter(|&option| !self.matrix.live[option as usize])
+                        .for_each(&mut lose);
+                }
+                Change::Used(..) | Change::Excused(..) => {}
+            }
+        }
+        self.forget_losses();
+    }
+
+    /// Leaves the losses so far out of the next report.
+    pub fn forget_losses(&mut self) {
+        self.levels.last_mut().expect("a level is pushed").reported = self.trail.len();
     }
 
     /// The surplus of a needy item at a settled level.
@@ -160,7 +187,7 @@ impl Engine for Links {
             trail: self.trail.len(),
             squeezed: self.squeezed.len(),
             has_covered_branch: false,
-            first_live: self.levels.last().map_or(0, |below| below.first_live),
+            ..self.levels.last().copied().unwrap_or_default()
         });
     }
 

@@ -7,6 +7,7 @@
 //!    A secondary item has *guards*, primary items such that each of its options holds one. Once
 //!    they are all full, its color can no longer matter, and its field is set to all ones so that
 //!    more sub-problems share a key.
+//!    A weighted item's field says only whether it is full, and a word of its own holds its sum.
 //! 2. A scope, which is zero except below certain products; see `KeyStack::focus`.
 //! 3. The options that the fields would still allow, but that have been skipped or already taken.
 //!
@@ -16,7 +17,7 @@
 use std::ops::Range;
 
 use crate::engine::Factor;
-use crate::model::{Problem, UNCOLORED};
+use crate::model::{Problem, Sum, UNCOLORED};
 use crate::search::path::Path;
 use crate::tuning::{GUARD_CANDIDATES, MOST_KEY_WORDS, MOST_PATH_KEY_WORDS};
 
@@ -46,7 +47,10 @@ impl Field {
 #[derive(Debug)]
 pub(super) struct KeyFormat {
     fields: Vec<Field>,
-    /// The words of the fields, and of the scope if there is one.
+    /// The word of the first sum, and per sum the weight past which more makes no difference.
+    first_sum: usize,
+    most_weights: Vec<u64>,
+    /// The words of the fields, of the sums, and of the scope if there is one.
     fixed_words: usize,
     has_scope: bool,
     /// Per item: a secondary item's guards, or the secondary items that a primary item guards.
@@ -70,6 +74,7 @@ impl KeyFormat {
         let mut shift = 0;
         for (item, holders) in holders.iter().enumerate() {
             let (most, full) = match problem.bounds.get(item) {
+                _ if problem.sum(item as u32).is_some() => (0, 1),
                 Some(bounds)
                     if bounds.lower < bounds.upper && bounds.upper as usize >= holders.len() =>
                 {
@@ -93,9 +98,13 @@ impl KeyFormat {
             shift += bits;
         }
         let has_scope = problem.item_count() > problem.primary_count() || !problem.all_once;
-        let fixed_words = word as usize + 1 + usize::from(has_scope);
+        let first_sum = word as usize + 1;
+        let fixed_words = first_sum + problem.sums.len() + usize::from(has_scope);
+        let most_weight = |sum: &Sum| sum.limits.most_that_matters(sum.total());
         (fixed_words <= MOST_KEY_WORDS).then(|| KeyFormat {
             fields,
+            first_sum,
+            most_weights: problem.sums.iter().map(most_weight).collect(),
             fixed_words,
             has_scope,
             related: guards(problem, &holders),
@@ -145,7 +154,35 @@ impl KeyFormat {
                 uses => field.set(words, uses),
             }
         }
+        if !problem.sums.is_empty() {
+            work += self.weigh(problem, words, option);
+        }
         work
+    }
+
+    /// Adds a taken option's weights to their sums. Returns the work.
+    fn weigh(&self, problem: &Problem, words: &mut [u64], option: u32) -> u64 {
+        let mut work = 0;
+        for (item, weight) in problem.weighted_primaries(option) {
+            work += 15;
+            if let Some(sum) = problem.sum_index(item) {
+                let used = &mut words[self.first_sum + sum];
+                *used = used.saturating_add(weight).min(self.most_weights[sum]);
+                if u128::from(*used) == problem.sums[sum].limits.upper {
+                    work += self.fill(words, item);
+                }
+            }
+        }
+        work
+    }
+
+    /// Whether a primary item needs no more.
+    fn is_satisfied(&self, problem: &Problem, words: &[u64], item: u32) -> bool {
+        let used = match problem.sum_index(item) {
+            Some(sum) => words[self.first_sum + sum],
+            None => self.fields[item as usize].get(words).into(),
+        };
+        u128::from(used) >= problem.limits(item).lower
     }
 }
 
@@ -278,8 +315,7 @@ impl KeyStack {
                 .map(|&item| item as usize),
         );
         let may_be_shared = in_part.ones().any(|item| {
-            let bounds = problem.bounds[item];
-            bounds.upper > 1 && format.fields[item].get(words) >= bounds.lower
+            problem.bounds[item].upper > 1 && format.is_satisfied(problem, words, item as u32)
         });
         if may_be_shared {
             in_part.clear();

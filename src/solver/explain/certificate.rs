@@ -15,7 +15,8 @@ use crate::search::Settings;
 /// [`Explanation::certificate`](super::Explanation::certificate).
 ///
 /// Some items are worth [points](Self::points), and an option *scores* the points of the items that
-/// it covers. An entry with a color scores nothing. Forbidden options are left out.
+/// it covers, times their weights. An entry with a color scores nothing. Forbidden options are left
+/// out.
 ///
 /// - With no [modulus](Self::modulus), the items' bounds make every solution score at least what is
 ///   [needed](Self::needed). No option scores above zero but the [exceptions](Self::exceptions), so
@@ -120,18 +121,25 @@ fn program_of(declared: &Declared, kept: &FixedBitSet) -> Program {
         for entry in declared.entries(option) {
             let item = entry.item().index();
             if is_heeded(item) && entry.color().is_none() {
-                columns.push(item, 1);
-                totals[item] += 1;
+                columns.push(item, entry.weight() as u64);
+                totals[item] += entry.weight() as i128;
             }
         }
         columns.end_line();
     }
     let span = |(item, bounds): (usize, &Option<(usize, usize)>)| match *bounds {
         // An upper bound out of reach is brought nearer, and gets no points.
-        Some((lower, upper)) if is_heeded(item) => Span {
-            lower: lower as i128,
-            upper: (upper as i128).min((lower as i128).max(totals[item]) + 1),
-        },
+        Some((lower, upper)) if is_heeded(item) => {
+            let upper = if upper == usize::MAX {
+                i128::MAX
+            } else {
+                upper as i128
+            };
+            Span {
+                lower: lower as i128,
+                upper: upper.min((lower as i128).max(totals[item]) + 1),
+            }
+        }
         _ => Span::at_most(1),
     };
     let spans = declared.bounds.iter().enumerate().map(span).collect();

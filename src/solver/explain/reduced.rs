@@ -31,11 +31,12 @@ impl Reduced {
         };
         let required = set_of(required);
         let forbidden = set_of(forbidden);
-        let mut uses = vec![0; whole.bounds.len()];
+        let mut uses = vec![0usize; whole.bounds.len()];
         for option in required.ones().map(OptionId::from_index) {
-            whole
-                .entries(option)
-                .for_each(|entry| uses[entry.item().index()] += 1);
+            for entry in whole.entries(option) {
+                let uses = &mut uses[entry.item().index()];
+                *uses = uses.saturating_add(entry.weight()).min(usize::MAX - 1);
+            }
         }
         let is_kept = |item: Item| kept.contains(item.index());
         let is_full = |item: Item| {

@@ -15,7 +15,7 @@ pub(super) struct Witnesses<'a> {
     holders: Vec<Vec<OptionId>>,
     /// The present set of options, and per item how often it is used and its color.
     chosen: FixedBitSet,
-    uses: Vec<usize>,
+    uses: Vec<u128>,
     colors: Vec<Option<usize>>,
     /// The items that have a witness.
     needed: FixedBitSet,
@@ -173,9 +173,9 @@ impl<'a> Witnesses<'a> {
         for entry in self.declared.entries(option) {
             let item = entry.item().index();
             self.uses[item] = if is_taken {
-                self.uses[item] + 1
+                self.uses[item] + entry.weight() as u128
             } else {
-                self.uses[item] - 1
+                self.uses[item] - entry.weight() as u128
             };
             self.colors[item] = entry.color();
         }
@@ -183,6 +183,7 @@ impl<'a> Witnesses<'a> {
 
     fn is_broken(&self, item: Item) -> bool {
         let uses = self.uses[item.index()];
+        let uses = usize::try_from(uses).unwrap_or(usize::MAX);
         self.declared.bounds[item.index()]
             .is_some_and(|(lower, upper)| !(lower..=upper).contains(&uses))
     }

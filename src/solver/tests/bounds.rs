@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::queries::least_costs;
-use crate::model::{Choice, Item, OptionId, Solution};
+use crate::model::{Choice, Entry, Item, OptionId, Solution};
 use crate::runtime::Counters;
 use crate::search::Question;
 use crate::solver::run::Run;
@@ -27,8 +27,9 @@ fn verify(instance: &Instance, certificate: &Certificate) {
         let entries = model
             .entries(option)
             .filter(|entry| entry.color().is_none());
-        let worth = entries.filter_map(|entry| points(entry.item()));
-        worth.map(|pair| i128::from(pair.1)).sum()
+        let worth =
+            |entry: Entry| Some(i128::from(points(entry.item())?.1) * entry.weight() as i128);
+        entries.filter_map(worth).sum()
     };
     let exceptions = certificate.exceptions();
     let available: i128 = exceptions.iter().copied().map(score).sum();

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use crate::search::Settings;
 use crate::testing::{
-    Case, Instance, chain, check, favoring_sweep, settings, symmetric, tiny, wide,
+    Case, Instance, chain, check, favoring_sweep, settings, symmetric, tiny, weighted, wide,
 };
 
 use crate::model::Solution;
@@ -58,6 +58,19 @@ fn memo_hits_and_products_keep_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(1600, chain());
     assert!(
         reached.memo_hits > 500 && reached.products > 200 && reached.handoffs > 200,
+        "{reached:?}"
+    );
+}
+
+#[test]
+fn weights_keep_the_solutions_of_brute_force() {
+    let reached = agree_with_brute_force(1000, weighted());
+    assert!(
+        reached.weighings > 5000 && reached.memo_hits > 200 && reached.products > 100,
+        "{reached:?}"
+    );
+    assert!(
+        reached.sweeps > 10 && reached.symmetries > 30,
         "{reached:?}"
     );
 }

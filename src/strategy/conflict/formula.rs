@@ -5,7 +5,7 @@
 
 use super::lists::Lists;
 use super::literal::Literal;
-use crate::model::{Choice, Problem, UNCOLORED};
+use crate::model::{Choice, Limits, Problem, UNCOLORED};
 use crate::tuning::MOST_DECIDERS;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +26,7 @@ pub(super) struct Formula {
     /// In each, the coefficients of the literals that hold add up to at most its limit. The largest
     /// comes first.
     pub sums: Lists<Term>,
-    pub limits: Vec<u64>,
+    pub limits: Vec<u128>,
     /// Clauses that may follow from the rest, in whole or in part: that an item has some color, and
     /// that a color has an option.
     pub conjectures: Vec<Conjecture>,
@@ -66,13 +66,23 @@ impl Formula {
             })
         });
         let uses = Lists::grouped(problem.item_count(), entries);
-        for (item, bounds) in problem.bounds.iter().enumerate() {
-            let term = |entry: &Use| Term {
-                literal: entry.literal(),
-                coefficient: 1,
+        for item in 0..problem.primary_count() as u32 {
+            let term = |option: u32, coefficient| Term {
+                literal: Literal::positive(option as usize),
+                coefficient,
             };
-            let terms = uses[item].iter().map(term).collect();
-            formula.add_count(terms, bounds.lower.into(), bounds.upper.into());
+            let terms = match problem.sum(item) {
+                Some(sum) => sum
+                    .terms
+                    .iter()
+                    .map(|of| term(of.option, of.weight))
+                    .collect(),
+                None => uses[item as usize]
+                    .iter()
+                    .map(|of| term(of.option, 1))
+                    .collect(),
+            };
+            formula.add_count(terms, problem.limits(item));
         }
         let mut tallies = vec![0; problem.primary_count()];
         for item in problem.primary_count()..problem.item_count() {
@@ -87,10 +97,10 @@ impl Formula {
     }
 
     /// Says that the coefficients of the literals that hold add up to `lower..=upper`.
-    fn add_count(&mut self, mut terms: Vec<Term>, lower: u64, upper: u64) {
+    fn add_count(&mut self, mut terms: Vec<Term>, Limits { lower, upper }: Limits) {
         terms.sort_by_key(|term| std::cmp::Reverse(term.coefficient));
-        let total: u64 = terms.iter().map(|term| term.coefficient).sum();
-        let least = terms.last().map_or(0, |term| term.coefficient);
+        let total: u128 = terms.iter().map(|term| u128::from(term.coefficient)).sum();
+        let least = terms.last().map_or(0, |term| term.coefficient.into());
         let literals = terms.iter().map(|term| term.literal);
         if lower > total {
             self.clauses.push([]);
@@ -106,7 +116,7 @@ impl Formula {
         if upper >= total {
             return;
         }
-        if terms[0].coefficient <= upper && upper / 2 < least {
+        if u128::from(terms[0].coefficient) <= upper && upper / 2 < least {
             self.groups.push(literals);
         } else {
             self.sums.push(terms);

@@ -22,9 +22,9 @@ pub(super) struct Propagator {
     /// Per literal: the spans of `members` in which it excludes every other.
     spans: Lists<(u32, u32)>,
     sums: Lists<Term>,
-    limits: Vec<u64>,
+    limits: Vec<u128>,
     /// Per sum: the coefficients of its literals that hold and have been propagated.
-    loads: Vec<u64>,
+    loads: Vec<u128>,
     /// Per literal: its sums, and its coefficient in each.
     shares: Lists<(u32, u64)>,
     /// How much of the trail has been through the groups, and how much through all the rest.
@@ -123,7 +123,7 @@ impl Propagator {
         for index in self.shares.span(literal.index()) {
             let (sum, coefficient) = self.shares.elements[index];
             self.work += 15;
-            self.loads[sum as usize] += coefficient;
+            self.loads[sum as usize] += u128::from(coefficient);
             if self.loads[sum as usize] > self.limits[sum as usize] {
                 outcome = Err((!literal, Reason::Sum(sum)));
             } else {
@@ -138,7 +138,7 @@ impl Propagator {
     fn tighten(&mut self, sum: u32) {
         let slack = self.limits[sum as usize] - self.loads[sum as usize];
         let terms = self.sums[sum as usize].iter();
-        for term in terms.take_while(|term| term.coefficient > slack) {
+        for term in terms.take_while(|term| u128::from(term.coefficient) > slack) {
             self.work += 4;
             if self.trail.is_open(term.literal) {
                 self.trail.assign(!term.literal, Reason::Sum(sum));
@@ -161,7 +161,7 @@ impl Propagator {
         if !self.loads.is_empty() && length < self.propagated {
             for literal in &self.trail.literals[length..self.propagated] {
                 for &(sum, coefficient) in &self.shares[literal.index()] {
-                    self.loads[sum as usize] -= coefficient;
+                    self.loads[sum as usize] -= u128::from(coefficient);
                 }
             }
         }

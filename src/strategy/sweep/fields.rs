@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::residue::Residue;
 use super::route::Route;
-use crate::model::Bounds;
+use crate::model::{Bounds, Limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -16,17 +16,16 @@ pub(super) enum Kind {
     /// A color, as a word with half of its bits set. No such word lies within another, so an option
     /// clashes exactly if the state has a bit that its own word lacks. No color is all ones.
     Color,
-    /// The number of uses.
-    Counter(Bounds),
+    /// The number of uses, by their weights.
+    Counter(Limits),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Field {
     pub kind: Kind,
     pub bits: u32,
-    /// The last step that holds the item, and how many do.
+    /// The last step that holds the item.
     pub last: usize,
-    pub steps: u32,
 }
 
 /// The fields, and per item the one that it has, unless it needs none.
@@ -47,26 +46,20 @@ pub(super) fn fields(residue: &Residue, route: &Route) -> (Vec<Field>, Vec<Optio
     let mut fields = Vec::new();
     let mut vetoes = HashMap::new();
     let field_of = |(item, (last, steps)): (usize, (usize, u32))| {
-        let (kind, bits) = match residue.bounds.get(item) {
+        let (kind, bits) = match (residue.load(item), residue.bounds.get(item)) {
             _ if steps == 0 => return None,
-            Some(&Bounds::ONCE) => (Kind::Bit { must: true }, 1),
-            Some(&bounds) if bounds.upper > 1 => (
-                Kind::Counter(bounds),
-                (residue.most_uses(item) + 1).ilog2() + 1,
-            ),
+            (Some(load), _) => (Kind::Counter(load.limits), load.bits()),
+            (_, Some(&Bounds::ONCE)) => (Kind::Bit { must: true }, 1),
             // At most one option of a step is taken anyway.
             _ if steps == 1 => return None,
-            None if problem.palette[item] > 0 => (Kind::Color, color_bits(problem.palette[item])),
+            (_, None) if problem.palette[item] > 0 => {
+                (Kind::Color, color_bits(problem.palette[item]))
+            }
             _ if steps == 2 => (Kind::Veto, 1),
             _ => (Kind::Bit { must: false }, 1),
         };
         let mut add = || {
-            fields.push(Field {
-                kind,
-                bits,
-                last,
-                steps,
-            });
+            fields.push(Field { kind, bits, last });
             fields.len() as u32 - 1
         };
         if kind != Kind::Veto {

@@ -10,7 +10,7 @@ use super::fields::{self, Field, Kind};
 use super::residue::Residue;
 use super::route::Route;
 use crate::diagram::Label;
-use crate::model::{Bounds, UNCOLORED};
+use crate::model::{Limits, UNCOLORED};
 use crate::tuning::INDEXED_STEP;
 
 pub(super) type Key<const W: usize> = [u64; W];
@@ -63,6 +63,24 @@ struct Counter {
     upper: u64,
     /// The most that later steps can add.
     later: u64,
+}
+
+impl Counter {
+    /// The field has under 64 bits. What is too large for it is cut down to what means the same.
+    fn new(place: Place, limits: Limits, later: u128) -> Counter {
+        const MOST: u128 = 1 << 63;
+        let upper = if limits.upper > MOST {
+            u64::MAX
+        } else {
+            limits.upper as u64
+        };
+        Counter {
+            place,
+            lower: limits.lower as u64,
+            upper,
+            later: later.min(MOST) as u64,
+        }
+    }
 }
 
 /// A step that follows another, and the fields that it is given.
@@ -221,10 +239,19 @@ impl<const W: usize> Program<W> {
         let mut assembler = Assembler {
             residue,
             places: vec![None; fields.len()],
+            later: vec![0; fields.len()],
             fields,
             of_items,
             program: Program::default(),
         };
+        if assembler.fields.iter().any(|field| field.bits >= u64::BITS) {
+            return None;
+        }
+        for step in 0..route.len() {
+            for (field, weight) in assembler.heaviest(route.options(step)) {
+                assembler.later[field] += u128::from(weight);
+            }
+        }
         // Per step: the fields that it is given.
         let mut fronts = vec![Vec::new(); route.len()];
         for step in 0..route.len() {
@@ -254,8 +281,9 @@ impl<const W: usize> Program<W> {
 
 struct Assembler<'a, const W: usize> {
     residue: &'a Residue,
-    /// Their numbers of steps count down as those are assembled.
     fields: Vec<Field>,
+    /// Per field: the most that the steps not yet assembled can add to it.
+    later: Vec<u128>,
     of_items: Vec<Option<u32>>,
     places: Vec<Option<Place>>,
     program: Program<W>,
@@ -273,6 +301,21 @@ impl<const W: usize> Assembler<'_, W> {
             .map(|&field| self.place(field))
             .for_each(|place| bits[place.word] |= place.mask);
         bits
+    }
+
+    /// The counters that some options add to, each with the most that one of them adds.
+    fn heaviest(&self, options: &[u32]) -> Vec<(usize, u64)> {
+        let problem = &self.residue.problem;
+        let entries = options
+            .iter()
+            .flat_map(|&option| problem.weighted_primaries(option));
+        let fields = entries
+            .filter_map(|(item, weight)| Some((self.of_items[item as usize]? as usize, weight)));
+        let is_counter = |term: &(usize, u64)| matches!(self.fields[term.0].kind, Kind::Counter(_));
+        let mut terms = Vec::from_iter(fields.filter(is_counter));
+        terms.sort_unstable_by_key(|&(field, weight)| (field, std::cmp::Reverse(weight)));
+        terms.dedup_by_key(|term| term.0);
+        terms
     }
 
     /// Assembles a step but for its sequels, and adds the fields that it begins to `front`.
@@ -299,6 +342,9 @@ impl<const W: usize> Assembler<'_, W> {
         let index = index.map(|field| self.place(field));
         touched.dedup();
 
+        for (field, weight) in self.heaviest(options) {
+            self.later[field] -= u128::from(weight);
+        }
         let mut occupied = self.bits_of(front);
         let mut due = [0; W];
         let first_counter = self.program.counters.len();
@@ -308,19 +354,12 @@ impl<const W: usize> Assembler<'_, W> {
                 front.push(field);
             }
             let place = self.place(field);
-            let Field {
-                kind, last, steps, ..
-            } = &mut self.fields[field];
-            *steps = steps.saturating_sub(1);
-            match *kind {
-                Kind::Bit { must: true } if *last == step => due[place.word] |= place.mask,
-                Kind::Counter(Bounds { lower, upper }) => {
-                    self.program.counters.push(Counter {
-                        place,
-                        lower: lower.into(),
-                        upper: upper.into(),
-                        later: (*steps).into(),
-                    });
+            let Field { kind, last, .. } = self.fields[field];
+            match kind {
+                Kind::Bit { must: true } if last == step => due[place.word] |= place.mask,
+                Kind::Counter(limits) => {
+                    let counter = Counter::new(place, limits, self.later[field]);
+                    self.program.counters.push(counter);
                 }
                 _ => {}
             }
@@ -364,7 +403,7 @@ impl<const W: usize> Assembler<'_, W> {
             } = self.fields[field as usize];
             let Place { word, shift, mask } = self.place(field as usize);
             match (kind, problem.colors[entry]) {
-                (Kind::Counter(_), _) => next.add[word] += 1 << shift,
+                (Kind::Counter(_), _) => next.add[word] += problem.weight(entry) << shift,
                 (Kind::Veto, _) if last == step => next.clear[word] |= mask,
                 (Kind::Veto, _) => next.set[word] |= mask,
                 (_, UNCOLORED) => {
