@@ -117,6 +117,9 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
             "CNF cannot express the cost of option {position}"
         )));
     }
+    if let Some(weight) = sheet.first_weight() {
+        return Err(ExportError(format!("CNF cannot express {weight}")));
+    }
     let mut formula = Formula {
         variables: sheet.rows.len() as i64,
         clauses: 0,
@@ -127,8 +130,8 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
         if !row.has_primary {
             formula.clause(&[-variable]);
         }
-        for &(item, color) in sheet.cells(row) {
-            let options = holders[item as usize].entry(color).or_default();
+        for cell in sheet.cells(row) {
+            let options = holders[cell.item as usize].entry(cell.color).or_default();
             options.push(variable);
         }
     }

@@ -45,6 +45,12 @@ impl ReadError {
         }
     }
 
+    #[must_use]
+    pub(super) fn with_remark(mut self, remark: &str) -> ReadError {
+        self.message = format!("{} ({remark})", self.message);
+        self
+    }
+
     /// The line at fault, from 1.
     pub fn line(&self) -> Option<usize> {
         self.line

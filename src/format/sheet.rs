@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::error::{Warning, quote};
 use super::lookalikes::Lookalikes;
-use crate::model::{BuildError, Constraints, Entry, Model, OptionId};
+use crate::model::{BuildError, Constraints, Model, OptionId};
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
@@ -30,8 +30,13 @@ pub(super) struct Row {
     pub has_primary: bool,
 }
 
-/// An item, and its color if it has one, by number.
-pub(super) type Cell = (u32, Option<u32>);
+/// An entry of an option, with its item and its color by number.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub item: u32,
+    pub color: Option<u32>,
+    pub weight: usize,
+}
 
 /// What a reader knows of an option beside its entries.
 pub(super) enum Caption<'a> {
@@ -50,7 +55,10 @@ pub(super) struct Sheet {
     pub warnings: Vec<Warning>,
     /// Those of a model made in code. No file can hold them.
     pub constraints: Constraints,
-    cells: Vec<Cell>,
+    /// The item and the color of each entry.
+    cells: Vec<(u32, Option<u32>)>,
+    /// Per entry, as far as the last one whose weight is not 1.
+    weights: Vec<usize>,
     column_numbers: HashMap<String, u32>,
     color_numbers: HashMap<String, u32>,
     lookalikes: Lookalikes,
@@ -114,6 +122,41 @@ impl Sheet {
         self.add(self.find(name)?, color)
     }
 
+    /// Gives a weight to the entry that was added last.
+    pub fn weigh(&mut self, weight: usize) -> Result<(), String> {
+        let last = self.cells.len() - 1;
+        let column = &self.columns[self.cells[last].0 as usize];
+        if column.bounds.is_none() {
+            return Err(format!(
+                "item {} is secondary, and only primary items take weights",
+                quote(&column.name)
+            ));
+        }
+        if weight == 0 {
+            return Err(format!(
+                "item {} has a weight of 0, but a weight must be positive",
+                quote(&column.name)
+            ));
+        }
+        if weight != 1 {
+            self.weights.resize(last, 1);
+            self.weights.push(weight);
+        }
+        Ok(())
+    }
+
+    pub fn has_weights(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// The first entry whose weight is not 1, as a refusal names it.
+    pub fn first_weight(&self) -> Option<String> {
+        let entry = self.weights.iter().position(|&weight| weight != 1)?;
+        let name = quote(&self.columns[self.cells[entry].0 as usize].name);
+        let position = self.rows.partition_point(|row| row.cells.end <= entry);
+        Some(format!("the weight of item {name} in option {position}"))
+    }
+
     fn color_number(&mut self, color: &str) -> u32 {
         if let Some(&number) = self.color_numbers.get(color) {
             return number;
@@ -128,8 +171,8 @@ impl Sheet {
     pub fn end_row(&mut self, line: usize, cost: i64, caption: Caption<'_>) {
         let start = self.rows.last().map_or(0, |row| row.cells.end);
         let cells = start..self.cells.len();
-        let is_primary = |&(item, _): &Cell| self.columns[item as usize].bounds.is_some();
-        let has_primary = self.cells[start..].iter().any(is_primary);
+        let is_primary = |cell: Cell| self.columns[cell.item as usize].bounds.is_some();
+        let has_primary = self.cells_in(cells.clone()).any(is_primary);
         if !has_primary {
             let position = self.rows.len();
             self.warn(
@@ -142,7 +185,7 @@ impl Sheet {
         }
         let text = match caption {
             Caption::Label(text) | Caption::Number(text) | Caption::Line(text) => text.into(),
-            Caption::None => self.spell(&self.cells[start..]).into(),
+            Caption::None => self.spell(cells.clone()).into(),
         };
         self.rows.push(Row {
             cells,
@@ -155,15 +198,16 @@ impl Sheet {
     }
 
     /// Entries as DLX text has them.
-    fn spell(&self, cells: &[Cell]) -> String {
-        let entry = |&(item, color): &Cell| {
-            let name = &self.columns[item as usize].name;
-            match color {
-                Some(color) => format!("{name}:{}", self.colors[color as usize]),
-                None => name.clone(),
+    fn spell(&self, entries: Range<usize>) -> String {
+        let entry = |cell: Cell| {
+            let name = &self.columns[cell.item as usize].name;
+            match (cell.color, cell.weight) {
+                (Some(color), _) => format!("{name}:{}", self.colors[color as usize]),
+                (None, 1) => name.clone(),
+                (None, weight) => format!("{weight}|{name}"),
             }
         };
-        Vec::from_iter(cells.iter().map(entry)).join(" ")
+        Vec::from_iter(self.cells_in(entries).map(entry)).join(" ")
     }
 
     pub fn warn(&mut self, line: usize, message: impl Into<String>) {
@@ -178,8 +222,16 @@ impl Sheet {
         self.warnings.insert(0, Warning { line, message });
     }
 
-    pub fn cells(&self, row: &Row) -> &[Cell] {
-        &self.cells[row.cells.clone()]
+    pub fn cells(&self, row: &Row) -> impl ExactSizeIterator<Item = Cell> + use<'_> {
+        self.cells_in(row.cells.clone())
+    }
+
+    fn cells_in(&self, entries: Range<usize>) -> impl ExactSizeIterator<Item = Cell> {
+        entries.map(|entry| Cell {
+            item: self.cells[entry].0,
+            color: self.cells[entry].1,
+            weight: self.weights.get(entry).copied().unwrap_or(1),
+        })
     }
 
     /// The model, and each row's option in it.
@@ -193,14 +245,13 @@ impl Sheet {
             };
             builder.name(item, &column.name)
         }));
-        let entry = |&(item, color): &Cell| {
-            let item = items[item as usize];
-            color.map_or(Entry::from(item), |color| item.colored(color as usize))
+        let entry = |cell: Cell| match cell.color {
+            Some(color) => items[cell.item as usize].colored(color as usize),
+            None => items[cell.item as usize].weighted(cell.weight),
         };
         let ids = Vec::from_iter(self.rows.iter().enumerate().map(|(position, row)| {
-            row.has_primary.then(|| {
-                builder.option_with_cost(position, self.cells(row).iter().map(entry), row.cost)
-            })
+            row.has_primary
+                .then(|| builder.option_with_cost(position, self.cells(row).map(entry), row.cost))
         }));
         Ok((builder.build()?, ids))
     }
@@ -221,6 +272,9 @@ impl Sheet {
                 let color = entry.color().map(|color| color.to_string());
                 let item = entry.item().index() as u32;
                 sheet.add(item, color.as_deref()).expect(VALID);
+                if entry.weight() != 1 {
+                    sheet.weigh(entry.weight()).expect(VALID);
+                }
             }
             let label = label(model.label(option));
             let caption = label.as_deref().map_or(Caption::None, Caption::Label);

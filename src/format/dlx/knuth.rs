@@ -1,6 +1,6 @@
 //! Reads Knuth's DLX text: a line of items, then a line for each option.
 
-use super::tokens::{add_cost, bound, item_of, lines, tokens};
+use super::tokens::{add_cost, bound, item_of, lines, split_weight, tokens, weight};
 use crate::format::error::{ReadError, quote};
 use crate::format::sheet::{Caption, Sheet};
 use crate::format::source::Source;
@@ -143,13 +143,23 @@ fn read_bounds(text: &str) -> Result<(usize, usize), String> {
 fn read_option<'a>(sheet: &mut Sheet, line: &'a str) -> Result<i64, Fault<'a>> {
     let mut cost = 0;
     for token in tokens(line) {
-        let outcome = match (token.strip_prefix('|'), token.split_once(':')) {
-            (Some(amount), _) => add_cost(cost, '|', amount).map(|sum| cost = sum),
-            (None, Some((_, ""))) => Err(format!("{} has no color after its \":\"", quote(token))),
-            (None, Some((name, color))) => sheet.add_named(name, Some(color)),
-            (None, None) => sheet.add_named(token, None),
+        let outcome = match token.strip_prefix('|') {
+            Some(amount) => add_cost(cost, '|', amount).map(|sum| cost = sum),
+            None => read_entry(sheet, token),
         };
         outcome.map_err(|message| (token, message))?;
     }
     Ok(cost)
+}
+
+fn read_entry(sheet: &mut Sheet, token: &str) -> Result<(), String> {
+    let (digits, entry) = split_weight(token);
+    let weight = digits.map(weight).transpose()?;
+    match entry.split_once(':') {
+        None if entry.is_empty() => Err(format!("{} has no item after its \"|\"", quote(token))),
+        None => sheet.add_named(entry, None),
+        Some((_, "")) => Err(format!("{} has no color after its \":\"", quote(token))),
+        Some((name, color)) => sheet.add_named(name, Some(color)),
+    }?;
+    weight.map_or(Ok(()), |weight| sheet.weigh(weight))
 }

@@ -43,10 +43,11 @@ pub(super) fn allow_name(name: &str) -> bool {
     name.len() <= NAME_BYTES && name.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
-/// An item's bounds, with an upper bound that cannot bind cut down to its number of options.
-pub(super) fn written_bounds(column: &Column) -> Option<(usize, usize)> {
+/// An item's bounds. In a model with no weights, which his programs may be given, an upper bound
+/// that is too long for them and cannot bind is cut down to the item's number of options.
+pub(super) fn written_bounds(sheet: &Sheet, column: &Column) -> Option<(usize, usize)> {
     let (lower, upper) = column.bounds?;
-    if upper <= GREATEST_BOUND {
+    if upper <= GREATEST_BOUND || sheet.has_weights() {
         return Some((lower, upper));
     }
     let reachable = column.degree.max(lower).max(1);
@@ -101,11 +102,15 @@ fn written_rows(sheet: &Sheet) -> impl Iterator<Item = &Row> {
     sheet.rows.iter().filter(|row| row.has_primary)
 }
 
+pub(super) fn check_weights(sheet: &Sheet) -> Result<(), ExportError> {
+    sheet.first_weight().map_or(Ok(()), refuse)
+}
+
 /// Checks a model, and the `text` that was written for it.
 pub(super) fn check(sheet: &Sheet, text: &str) -> Result<(), ExportError> {
     let mut has_bounds = false;
     for column in &sheet.columns {
-        let Some((lower, upper)) = written_bounds(column) else {
+        let Some((lower, upper)) = written_bounds(sheet, column) else {
             continue;
         };
         if !(1..=GREATEST_BOUND).contains(&upper) {
@@ -170,7 +175,7 @@ fn check_costs(sheet: &Sheet, has_bounds: bool) -> Result<(), ExportError> {
 }
 
 fn primary_items(sheet: &Sheet, row: &Row) -> impl Iterator<Item = usize> {
-    let items = sheet.cells(row).iter().map(|&(item, _)| item as usize);
+    let items = sheet.cells(row).map(|cell| cell.item as usize);
     items.filter(|&item| sheet.columns[item].bounds.is_some())
 }
 

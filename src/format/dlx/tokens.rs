@@ -18,16 +18,43 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     trimmed.filter(|line| !line.is_empty())
 }
 
-/// The item of an entry, without its color.
+/// What stands for a weight in an entry, and the rest of it. A bar after a colon is in a color.
+pub(super) fn split_weight(entry: &str) -> (Option<&str>, &str) {
+    match entry.split_once('|') {
+        Some((weight, rest)) if !weight.contains(':') => (Some(weight), rest),
+        _ => (None, entry),
+    }
+}
+
+/// The item of an entry, without its weight or its color.
 pub(super) fn item_of(entry: &str) -> &str {
+    let entry = match split_weight(entry) {
+        (Some(weight), rest) if is_digits(weight) => rest,
+        _ => entry,
+    };
     entry.split_once(':').map_or(entry, |(name, _)| name)
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// One bound of a multiplicity, or `None` if the text is not digits.
 pub(super) fn bound(digits: &str) -> Option<Result<usize, String>> {
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     let too_large = |_| format!("the bound {} is too large", quote(digits));
-    is_number.then(|| digits.parse().map_err(too_large))
+    is_digits(digits).then(|| digits.parse().map_err(too_large))
+}
+
+pub(super) fn weight(digits: &str) -> Result<usize, String> {
+    if !is_digits(digits) {
+        return Err(format!(
+            "{} before \"|\" is not a weight, which is a positive whole number \
+             (a cost needs a space before its bar)",
+            quote(digits)
+        ));
+    }
+    let too_large = |_| format!("the weight {} is too large", quote(digits));
+    digits.parse().map_err(too_large)
 }
 
 /// Adds to an option's cost the `amount` that follows `sign` in its text.

@@ -26,7 +26,7 @@ pub(in crate::format) fn superset(sheet: &Sheet) -> Result<String, ExportError> 
     }
     write_items(sheet, &names, &mut text);
     for (position, row) in sheet.rows.iter().enumerate() {
-        if sheet.cells(row).is_empty() {
+        if sheet.cells(row).next().is_none() {
             return Err(ExportError(format!(
                 "DLX text cannot express option {position}, which is empty; strict DLX omits it"
             )));
@@ -39,6 +39,7 @@ pub(in crate::format) fn superset(sheet: &Sheet) -> Result<String, ExportError> 
 }
 
 pub(in crate::format) fn strict(sheet: &Sheet) -> Result<String, ExportError> {
+    limits::check_weights(sheet)?;
     let mut text = OPENING.to_owned();
     let names = name_items(sheet, limits::allow_name, &mut text)?;
     write_items(sheet, &names, &mut text);
@@ -86,7 +87,7 @@ fn write_items(sheet: &Sheet, names: &[String], text: &mut String) {
     let mut tokens = Vec::new();
     let mut secondaries = Vec::new();
     for (column, name) in sheet.columns.iter().zip(names) {
-        match written_bounds(column) {
+        match written_bounds(sheet, column) {
             Some((1, 1)) => tokens.push(name.clone()),
             Some((lower, upper)) if lower == upper => tokens.push(format!("{upper}|{name}")),
             Some((lower, upper)) => tokens.push(format!("{lower}:{upper}|{name}")),
@@ -112,11 +113,12 @@ fn write_option(
         let _ = writeln!(text, "| label {:?}", row.text);
     }
     let mut tokens = Vec::new();
-    for &(item, color) in sheet.cells(row) {
-        let name = &names[item as usize];
-        tokens.push(match color {
-            None => name.clone(),
-            Some(color) => format!("{name}:{}", spell_color(item, color, text)?),
+    for cell in sheet.cells(row) {
+        let name = &names[cell.item as usize];
+        tokens.push(match (cell.color, cell.weight) {
+            (Some(color), _) => format!("{name}:{}", spell_color(cell.item, color, text)?),
+            (None, 1) => name.clone(),
+            (None, weight) => format!("{weight}|{name}"),
         });
     }
     if row.cost != 0 {

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::parse::parse;
-use super::scalars::{Name, Whole, is_number};
+use super::parse::{parse, present};
+use super::scalars::{Name, Whole, describe, is_number, whole_number};
 use crate::format::error::ReadError;
 use crate::format::sheet::{Caption, Sheet};
 use crate::format::source::Source;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Document<'a> {
+pub(super) struct Document<'a> {
     #[serde(rename = "version")]
     _version: Whole<u64>,
     #[serde(borrow)]
@@ -48,9 +48,11 @@ struct FullOption<'a> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct ColoredEntry {
+struct FullEntry<'a> {
     item: Name,
     color: Option<Name>,
+    #[serde(borrow, default, deserialize_with = "present")]
+    weight: Option<&'a RawValue>,
 }
 
 /// A label that is not a string, as it is shown: compact, with sorted keys, and with its numbers as
@@ -64,8 +66,7 @@ enum Label<'a> {
     Verbatim(&'a RawValue),
 }
 
-pub(super) fn read(source: &Source<'_>) -> Result<Sheet, ReadError> {
-    let document: Document<'_> = parse(source, source.text)?;
+pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
     let mut sheet = Sheet::default();
     for raw in document.primary {
         let (name, bounds) = read_primary(source, raw.get())?;
@@ -112,15 +113,7 @@ fn read_option<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Res
         parse(source, json)?
     };
     for raw in option.items {
-        let entry = if raw.get().starts_with('{') {
-            parse(source, raw.get())?
-        } else {
-            let item = parse(source, raw.get())?;
-            ColoredEntry { item, color: None }
-        };
-        let color = entry.color.as_ref().map(|color| color.0.as_str());
-        let added = sheet.add_named(&entry.item.0, color);
-        added.map_err(|message| source.fault(raw.get(), message))?;
+        read_entry(source, raw.get(), sheet)?;
     }
     let shown;
     let caption = match option.label {
@@ -136,6 +129,37 @@ fn read_option<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Res
     };
     sheet.end_row(source.line_of(json), option.cost.0, caption);
     Ok(())
+}
+
+fn read_entry<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Result<(), ReadError> {
+    let entry = if json.starts_with('{') {
+        parse(source, json)?
+    } else {
+        FullEntry {
+            item: parse(source, json)?,
+            color: None,
+            weight: None,
+        }
+    };
+    let color = entry.color.as_ref().map(|color| color.0.as_str());
+    let added = sheet.add_named(&entry.item.0, color);
+    added.map_err(|message| source.fault(json, message))?;
+    let Some(raw) = entry.weight else {
+        return Ok(());
+    };
+    let weighed = read_weight(raw.get()).and_then(|weight| sheet.weigh(weight));
+    weighed.map_err(|message| source.fault(raw.get(), message))
+}
+
+fn read_weight(json: &str) -> Result<usize, String> {
+    let weight = whole_number(json).and_then(|number| usize::try_from(number).ok());
+    weight.ok_or_else(|| {
+        format!(
+            "a weight is a positive whole number of at most {} bits, not {}",
+            usize::BITS,
+            describe(json)
+        )
+    })
 }
 
 fn read_label<'a>(source: &Source<'a>, raw: &'a RawValue) -> Result<Label<'a>, ReadError> {

@@ -1,5 +1,5 @@
-//! The JSON forms: an object of items and options or of variables and constraints, both of version
-//! 1, or a bare list.
+//! The JSON forms: an object of items and options or of variables and constraints, or a bare
+//! list.
 //!
 //! Values are first cut out as raw text, so that a fault in their meaning can be given a line too.
 
@@ -16,7 +16,7 @@ use serde::de::IgnoredAny;
 use super::error::ReadError;
 use super::sheet::Sheet;
 use super::source::Source;
-use parse::{VERSION, parse, scan};
+use parse::{FIRST_VERSION, WEIGHTS_VERSION, parse, scan};
 use scalars::Whole;
 
 #[derive(Deserialize)]
@@ -42,15 +42,30 @@ pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
         return Err(source.fault(start, expected));
     }
     let versioned: Versioned = parse(source, text)?;
-    if let Some(Whole(version)) = versioned.version
-        && version != VERSION
+    let version = versioned.version.map(|version| version.0);
+    if let Some(version) = version
+        && !(FIRST_VERSION..=WEIGHTS_VERSION).contains(&version)
     {
-        let message =
-            format!("the file is of version {version}; this release reads version {VERSION}");
+        let message = format!(
+            "the file is of version {version}; \
+             this release reads versions {FIRST_VERSION} and {WEIGHTS_VERSION}"
+        );
         return Err(source.fault(start, message));
     }
     match versioned.variables {
-        Some(_) => variables::read(source),
-        None => items::read(source),
+        Some(_) => variables::read(source, document(source, version)?),
+        None => items::read(source, document(source, version)?),
     }
+}
+
+/// The outermost object. A file whose fields are not ours may be another program's, so a fault in
+/// them says what was expected of it.
+fn document<'a, T: Deserialize<'a>>(
+    source: &Source<'a>,
+    version: Option<u64>,
+) -> Result<T, ReadError> {
+    parse(source, source.text).map_err(|error| match version {
+        Some(version) => error.with_remark(&format!("read as a model of version {version}")),
+        None => error,
+    })
 }

@@ -1,11 +1,15 @@
 //! Parses parts of a JSON file, and places their faults in the whole.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::format::error::ReadError;
 use crate::format::source::Source;
 
-pub(super) const VERSION: u64 = 1;
+pub(super) const FIRST_VERSION: u64 = 1;
+
+/// The version that added weights and sums. Only a model that needs it is written with it, so that
+/// a release which cannot solve the model says why, and all others stay readable.
+pub(super) const WEIGHTS_VERSION: u64 = 2;
 
 /// The deepest nesting of lists and objects that is read. A model needs five levels, and its labels
 /// may add more.
@@ -34,6 +38,13 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(
             message.strip_suffix(&place).unwrap_or(&message),
         )
     })
+}
+
+/// Reads a field that may be left out, but for which `null` does not mean that.
+pub(super) fn present<'a, D: Deserializer<'a>, T: Deserialize<'a>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }
 
 /// Finds the faults that the parser would miss or misname: deep nesting, and the words that Python

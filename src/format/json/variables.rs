@@ -15,7 +15,7 @@ use crate::variables::{NetworkBuilder, Variable};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Document<'a> {
+pub(super) struct Document<'a> {
     #[serde(rename = "version")]
     _version: Whole<u64>,
     #[serde(borrow)]
@@ -58,8 +58,7 @@ struct Draft<'a> {
     warnings: Vec<Warning>,
 }
 
-pub(super) fn read(source: &Source<'_>) -> Result<Sheet, ReadError> {
-    let document: Document<'_> = parse(source, source.text)?;
+pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
     let mut draft = Draft {
         source,
         builder: NetworkBuilder::new(),

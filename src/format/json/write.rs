@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 use serde_json::value::RawValue;
 
-use super::parse::VERSION;
+use super::parse::{FIRST_VERSION, WEIGHTS_VERSION};
 use crate::format::sheet::{Cell, Column, Row, Sheet};
 
 #[derive(Serialize)]
@@ -50,6 +50,7 @@ enum WrittenOption<'a> {
 enum WrittenEntry<'a> {
     Plain(&'a str),
     Colored { item: &'a str, color: &'a str },
+    Weighted { item: &'a str, weight: usize },
 }
 
 #[derive(Serialize)]
@@ -64,8 +65,13 @@ pub(in crate::format) fn write(sheet: &Sheet) -> String {
         .columns
         .iter()
         .filter(|column| column.bounds.is_none());
+    let version = if sheet.has_weights() {
+        WEIGHTS_VERSION
+    } else {
+        FIRST_VERSION
+    };
     let document = Document {
-        version: VERSION,
+        version,
         primary: sheet.columns.iter().filter_map(primary).collect(),
         secondary: secondary.map(|column| column.name.as_str()).collect(),
         options: Options(sheet),
@@ -91,14 +97,16 @@ fn primary(column: &Column) -> Option<Primary<'_>> {
 }
 
 fn option<'a>(sheet: &'a Sheet, row: &'a Row) -> WrittenOption<'a> {
-    let entry = |&(item, color): &Cell| {
-        let item = &sheet.columns[item as usize].name;
-        match color.map(|color| &sheet.colors[color as usize]) {
-            Some(color) => WrittenEntry::Colored { item, color },
-            None => WrittenEntry::Plain(item),
+    let entry = |cell: Cell| {
+        let item = &sheet.columns[cell.item as usize].name;
+        let color = cell.color.map(|color| &sheet.colors[color as usize]);
+        match (color, cell.weight) {
+            (Some(color), _) => WrittenEntry::Colored { item, color },
+            (None, 1) => WrittenEntry::Plain(item),
+            (None, weight) => WrittenEntry::Weighted { item, weight },
         }
     };
-    let items = sheet.cells(row).iter().map(entry).collect();
+    let items = sheet.cells(row).map(entry).collect();
     let cost = (row.cost != 0).then_some(row.cost);
     let label = if row.is_numbered {
         serde_json::from_str(&row.text)

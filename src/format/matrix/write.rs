@@ -39,6 +39,9 @@ fn cell(text: &str) -> String {
 
 fn check(sheet: &Sheet) -> Result<(), ExportError> {
     let refuse = |what: &str| Err(ExportError(format!("a 0/1 matrix cannot express {what}")));
+    if let Some(weight) = sheet.first_weight() {
+        return refuse(&weight);
+    }
     let mut names = HashSet::new();
     for column in &sheet.columns {
         let what = match column.bounds {
@@ -84,8 +87,8 @@ pub(in crate::format) fn write(sheet: &Sheet) -> Result<String, ExportError> {
         };
         let mut cells = vec!["0"; sheet.columns.len() + 1];
         cells[0] = &label;
-        for &(item, _) in sheet.cells(row) {
-            cells[item as usize + 1] = "1";
+        for cell in sheet.cells(row) {
+            cells[cell.item as usize + 1] = "1";
         }
         writer.write_record(cells).map_err(failed)?;
     }
