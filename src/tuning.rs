@@ -459,14 +459,20 @@ pub(crate) const EXTENSION_WORK_PER_ENTRY: u64 = 1000;
 /// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
 pub(crate) const MOST_CLIQUE_VERTICES: usize = 4096;
 pub(crate) const MOST_LIFTED: usize = 256;
-pub(crate) const MOST_CUT_SCORE: i128 = 200;
+pub(crate) const MOST_CUT_SCORE: i128 = 400;
 pub(crate) const ROUNDING_DIVISORS: usize = 6;
+/// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a search
+/// for a set that fits, and the largest score of a whole term: the same trade.
+pub(crate) const MOST_FACET_TERMS: usize = 24;
+pub(crate) const FACET_PIVOTS_PER_TERM: usize = 6;
+pub(crate) const FACET_SEARCH_NODES: usize = 2000;
+pub(crate) const LARGEST_FACET_SCALE: i128 = 30;
 /// The distance by which a cut from a row with weights must miss the values: the same trade.
 pub(crate) const LEAST_EFFICACY: f64 = 0.002;
 /// The neighbors of each column that a clique is grown from: cuts found, against the time.
 pub(crate) const CLIQUE_TURNS: usize = 8;
 /// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap
-/// that a round must close for another to follow: a tighter bound, against slower pivots.
+/// or of their gain so far that a round must add for another to follow: a tighter bound, against slower pivots.
 pub(crate) const LEAST_VIOLATION: f64 = 0.02;
 pub(crate) const CUTS_PER_ROUND: usize = 20;
 pub(crate) const CUT_ROUNDS: usize = 60;
@@ -524,6 +530,22 @@ pub(crate) const GREEDY_WORK_PER_ENTRY: u64 = 200;
 pub(crate) const DIVE_RETREATS: usize = 10;
 /// Columns of the first core for each tight row: better solutions, against a search that ends.
 pub(crate) const CORE_PER_ROW: f64 = 2.5;
+
+// ---- Local search ----
+
+/// The columns of a row that are compared, and the most steps for which a changed one stays: better
+/// steps, against more of them.
+pub(crate) const REPAIR_CANDIDATES: usize = 50;
+pub(crate) const REPAIR_TENURE: u64 = 8;
+/// The first penalty of a broken row, as a part of a column's mean cost: staying near the relaxation,
+/// against coming to a solution.
+pub(crate) const REPAIR_PENALTY: f64 = 0.004;
+/// Work of its first run from nothing, for each entry: runs that get somewhere, against fresh ones.
+pub(crate) const LOCAL_RUN_PER_ENTRY: u64 = 20_000;
+/// Its share is 1 when it has done this much work, and falls from the most to the least: late
+/// solutions, against the other methods'.
+pub(crate) const LOCAL_EQUAL_WORK: u64 = 400_000_000;
+pub(crate) const LOCAL_SHARES: (f64, f64) = (1.0, 6.0);
 
 // ---- Neighborhoods ----
 

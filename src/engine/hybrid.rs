@@ -147,7 +147,7 @@ impl Hybrid {
         let [_, last] = moves else { return None };
         let sums = self.sums.as_mut().filter(|_| last.choice.is_skip())?;
         let heaviest = sums.heaviest_of(item)?;
-        moves.copy_from_slice(&self.move_for(Choice::take(heaviest.option)).or_skip());
+        moves.copy_from_slice(&self.move_for(Choice::take(heaviest)).or_skip());
         Some(())
     }
 

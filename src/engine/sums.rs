@@ -1,10 +1,11 @@
 //! The sums of the weighted items, kept beside whichever engine holds the options.
 //!
 //! The engines know only how many options such an item can have. They say which options were taken
-//! and which were lost, and this says what the weights then force: an option heavier than the
-//! *room* that is left under the upper limit is skipped, and one heavier than the *surplus* over
-//! the lower limit is taken. Terms are sorted by weight, so only the heaviest live one is looked
-//! at, and a step costs what it changes, whatever the weights.
+//! and which were lost, and this says what the weights then force. Each *group* of a sum will add
+//! something between its least and its most. The *room* is the upper limit less all the leasts, and
+//! the *surplus* is all the mosts less the lower limit. An option that would use up more than either
+//! is skipped. Groups and their terms are sorted, so a step costs about what it changes, whatever
+//! the weights.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,25 +13,44 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::Starved;
-use crate::model::{Choice, Problem, Term};
+use crate::model::{Choice, Group, Problem, Term};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Balance {
-    /// The upper limit less the weight taken.
     room: i128,
-    /// The weight that is taken or live, less the lower limit.
     surplus: i128,
-    /// The weight that is live.
-    live: i128,
-    /// No term before this one is live.
+    /// The weights that are taken, and that are live.
+    taken: u128,
+    live: u128,
+    /// Its places in `Sums::windows`. Those before `first` are closed.
+    groups: Range<usize>,
     first: usize,
     is_pending: bool,
+}
+
+/// What is left of a group. Both ends of its terms are live, and it is *closed* if there are none.
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    start: u32,
+    end: u32,
+    least: u64,
+    most: u64,
+}
+
+/// An option's term in a sum.
+#[derive(Clone, Copy, Debug, Default)]
+struct Share {
+    sum: u32,
+    group: u32,
+    weight: u64,
 }
 
 /// One change, recorded so that it can be undone.
 #[derive(Clone, Copy, Debug)]
 enum Change {
     Decided(Choice),
+    /// A share's group had this window.
+    Narrowed(u32, Window),
     /// A sum's `first` moved on from this.
     Passed(u32, usize),
 }
@@ -40,11 +60,13 @@ pub(super) struct Sums {
     problem: Arc<Problem>,
     /// Per sum.
     balances: Vec<Balance>,
-    /// The options that are in a sum, and that it has not heard to be taken or lost.
+    /// Per group of each sum, end to end.
+    windows: Vec<Window>,
+    /// The options that have a share, and that it has not heard to be taken or lost.
     live: FixedBitSet,
-    /// Per option: its range of `shares`, each a sum and the option's weight in it.
-    ranges: Vec<Range<u32>>,
-    shares: Vec<(u32, u64)>,
+    /// Per option, and one more: where its shares start.
+    starts: Vec<usize>,
+    shares: Vec<Share>,
     /// The sums that may force something.
     pending: Vec<u32>,
     trail: Vec<Change>,
@@ -59,30 +81,45 @@ impl Sums {
         if problem.sums.is_empty() {
             return None;
         }
-        let mut live = FixedBitSet::with_capacity(problem.option_count());
-        let mut ranges = Vec::with_capacity(problem.option_count());
+        let mut balances = Vec::new();
+        let mut windows = Vec::new();
         let mut shares = Vec::new();
-        for option in 0..problem.option_count() as u32 {
-            let start = shares.len() as u32;
-            for (item, weight) in problem.weighted_primaries(option) {
-                shares.extend(problem.sum_index(item).map(|sum| (sum as u32, weight)));
+        for (index, sum) in (0..).zip(&problem.sums) {
+            let first = windows.len();
+            for (place, group) in (0..).zip(&sum.groups) {
+                windows.push(Window::over(group, 0..group.terms.len()));
+                shares.extend(group.terms.iter().map(|term| {
+                    let share = Share {
+                        sum: index,
+                        group: place,
+                        weight: term.weight,
+                    };
+                    (term.option as usize, share)
+                }));
             }
-            ranges.push(start..shares.len() as u32);
-            live.set(option as usize, start < shares.len() as u32);
+            let least: i128 = windows[first..].iter().map(|of| i128::from(of.least)).sum();
+            let most: i128 = windows[first..].iter().map(|of| i128::from(of.most)).sum();
+            balances.push(Balance {
+                room: sum.limits.upper as i128 - least,
+                surplus: most - sum.limits.lower as i128,
+                taken: 0,
+                live: sum.total(),
+                groups: first..windows.len(),
+                first: 0,
+                is_pending: false,
+            });
         }
-        let balances = problem.sums.iter().map(|sum| Balance {
-            room: sum.limits.upper as i128,
-            surplus: sum.total() as i128 - sum.limits.lower as i128,
-            live: sum.total() as i128,
-            first: 0,
-            is_pending: false,
-        });
+        shares.sort_by_key(|share| share.0);
+        let start = |option| shares.partition_point(|share| share.0 < option);
+        let mut live = FixedBitSet::with_capacity(problem.option_count());
+        live.extend(shares.iter().map(|share| share.0));
         Some(Box::new(Sums {
             problem: Arc::clone(problem),
-            balances: balances.collect(),
+            balances,
+            windows,
             live,
-            ranges,
-            shares,
+            starts: (0..=problem.option_count()).map(start).collect(),
+            shares: shares.into_iter().map(|share| share.1).collect(),
             pending: Vec::new(),
             trail: Vec::new(),
             levels: Vec::new(),
@@ -106,8 +143,13 @@ impl Sums {
             match self.trail[position] {
                 Change::Decided(choice) => {
                     self.live.insert(choice.option() as usize);
-                    self.shift(choice, 1);
+                    for share in &self.shares[self.range(choice.option())] {
+                        let balance = &mut self.balances[share.sum as usize];
+                        balance.live += u128::from(share.weight);
+                        balance.taken -= u128::from(share.weight * u64::from(!choice.is_skip()));
+                    }
                 }
+                Change::Narrowed(share, window) => _ = self.replace(share as usize, window),
                 Change::Passed(sum, first) => self.balances[sum as usize].first = first,
             }
         }
@@ -118,36 +160,69 @@ impl Sums {
     #[inline]
     pub fn decide(&mut self, choice: Choice) {
         self.work += 4;
-        if self.live.contains(choice.option() as usize) {
-            self.live.remove(choice.option() as usize);
-            self.trail.push(Change::Decided(choice));
-            self.shift(choice, -1);
-            for share in self.range(choice.option()) {
-                self.wake(self.shares[share].0);
-                self.work += 25;
+        if !self.live.contains(choice.option() as usize) {
+            return;
+        }
+        self.live.remove(choice.option() as usize);
+        self.trail.push(Change::Decided(choice));
+        for place in self.range(choice.option()) {
+            let share = self.shares[place];
+            let balance = &mut self.balances[share.sum as usize];
+            balance.live -= u128::from(share.weight);
+            self.work += 25;
+            let window = if choice.is_skip() {
+                self.without(share, choice.option())
+            } else {
+                balance.taken += u128::from(share.weight);
+                Some(Window::closed(share.weight))
+            };
+            if let Some(window) = window {
+                let before = self.replace(place, window);
+                self.trail.push(Change::Narrowed(place as u32, before));
+                self.wake(share.sum);
+                self.work += 40;
             }
         }
+    }
+
+    /// The window of a share's group now that its option is lost, if that was at one end.
+    #[inline]
+    fn without(&self, share: Share, option: u32) -> Option<Window> {
+        let group = &self.problem.sums[share.sum as usize].groups[share.group as usize];
+        let window =
+            self.windows[self.balances[share.sum as usize].groups.start + share.group as usize];
+        let terms = &group.terms[window.terms()];
+        if terms.first()?.option != option && terms.last()?.option != option {
+            return None;
+        }
+        let is_live = |term: &Term| self.live.contains(term.option as usize);
+        let Some(first) = terms.iter().position(is_live) else {
+            return Some(Window::closed(0));
+        };
+        let start = window.start as usize;
+        Some(Window::over(
+            group,
+            start + first..start + terms.iter().rposition(is_live)? + 1,
+        ))
+    }
+
+    /// Gives a share's group another window. Returns the one that it had.
+    #[inline]
+    fn replace(&mut self, share: usize, window: Window) -> Window {
+        let Share { sum, group, .. } = self.shares[share];
+        let balance = &mut self.balances[sum as usize];
+        let before = std::mem::replace(
+            &mut self.windows[balance.groups.start + group as usize],
+            window,
+        );
+        balance.room += i128::from(before.least) - i128::from(window.least);
+        balance.surplus += i128::from(window.most) - i128::from(before.most);
+        before
     }
 
     #[inline]
     fn range(&self, option: u32) -> Range<usize> {
-        let range = &self.ranges[option as usize];
-        range.start as usize..range.end as usize
-    }
-
-    /// Takes a choice's weights off the balances, or puts them back.
-    #[inline]
-    fn shift(&mut self, choice: Choice, sign: i128) {
-        for &(sum, weight) in &self.shares[self.range(choice.option())] {
-            let balance = &mut self.balances[sum as usize];
-            let change = sign * i128::from(weight);
-            balance.live += change;
-            if choice.is_skip() {
-                balance.surplus += change;
-            } else {
-                balance.room += change;
-            }
-        }
+        self.starts[option as usize]..self.starts[option as usize + 1]
     }
 
     #[inline]
@@ -157,106 +232,171 @@ impl Sums {
         }
     }
 
-    /// Appends what one sum forces: some skips, or else a single take, which may yet kill the
-    /// others that it would force. Appends nothing once the sums are settled.
+    /// Appends what the sums force: some skips, or else a single take, which may yet kill the
+    /// others that they would force. Appends nothing once they are settled.
     pub fn force(&mut self, choices: &mut Vec<Choice>) -> Result<(), Starved> {
-        while let Some(&sum) = self.pending.last() {
-            self.work += 20;
-            let Balance { room, surplus, .. } = self.balances[sum as usize];
-            if room < 0 || surplus < 0 {
-                return Err(Starved);
+        let mut needed = None;
+        for place in (0..self.pending.len()).rev() {
+            let sum = self.pending[place] as usize;
+            let skips = choices.len();
+            let take = self.examine(sum, choices)?;
+            needed = needed.or(take);
+            if take.is_none() && choices.len() == skips {
+                self.pending.swap_remove(place);
+                self.balances[sum].is_pending = false;
             }
-            match self.heaviest(sum as usize) {
-                Some(term) if i128::from(term.weight) > room => {
-                    let first = self.balances[sum as usize].first;
-                    let terms = self.problem.sums[sum as usize].terms[first..].iter();
-                    let heavy = terms.take_while(|term| i128::from(term.weight) > room);
-                    let live = heavy.filter(|term| self.live.contains(term.option as usize));
-                    choices.extend(live.map(|term| Choice::skip(term.option)));
-                    return Ok(());
-                }
-                Some(term) if i128::from(term.weight) > surplus => {
-                    choices.push(Choice::take(term.option));
-                    return Ok(());
-                }
-                _ => {}
+            if needed.is_some() {
+                break;
             }
-            self.pending.pop();
-            self.balances[sum as usize].is_pending = false;
+        }
+        if choices.is_empty() {
+            choices.extend(needed.map(Choice::take));
         }
         Ok(())
     }
 
-    /// The heaviest live term of an item, if its weights matter.
-    pub fn heaviest_of(&mut self, item: u32) -> Option<Term> {
-        self.heaviest(self.problem.sum_index(item)?)
-    }
-
-    fn heaviest(&mut self, sum: usize) -> Option<Term> {
-        let terms = &self.problem.sums[sum].terms;
-        let first = &mut self.balances[sum].first;
-        let is_gone = |term: &&Term| !self.live.contains(term.option as usize);
-        let gone = terms[*first..].iter().take_while(is_gone).count();
-        if gone > 0 {
-            self.trail.push(Change::Passed(sum as u32, *first));
-            self.work += 3 * gone as u64;
-            *first += gone;
+    /// Appends the skips that one sum forces, as far as the first option that it needs.
+    fn examine(&mut self, sum: usize, skips: &mut Vec<Choice>) -> Result<Option<u32>, Starved> {
+        let first = self.first_open(sum);
+        let Balance {
+            room,
+            surplus,
+            ref groups,
+            ..
+        } = self.balances[sum];
+        if room < 0 || surplus < 0 {
+            return Err(Starved);
         }
-        terms.get(*first).copied()
+        self.work += 30;
+        let windows = self.windows[groups.clone()].iter();
+        for (window, group) in windows.zip(&self.problem.sums[sum].groups).skip(first) {
+            if i128::from(group.most() - group.least()) <= room.min(surplus) {
+                break;
+            }
+            self.work += 15;
+            let terms = &group.terms[window.terms()];
+            if let [only] = terms
+                && !group.is_required
+                && i128::from(only.weight) > surplus
+            {
+                return Ok(Some(only.option));
+            }
+            let heavy = terms
+                .iter()
+                .take_while(|term| i128::from(term.weight - window.least) > room);
+            let light = terms
+                .iter()
+                .rev()
+                .take_while(|term| i128::from(window.most - term.weight) > surplus);
+            let live = heavy
+                .chain(light)
+                .filter(|term| self.live.contains(term.option as usize));
+            skips.extend(live.map(|term| Choice::skip(term.option)));
+        }
+        Ok(None)
     }
 
-    /// Whether no sum can be broken any more, whichever live options are taken.
+    /// The place of a sum's first group that is not closed, or else their number.
+    fn first_open(&mut self, sum: usize) -> usize {
+        let balance = &mut self.balances[sum];
+        let windows = &self.windows[balance.groups.clone()][balance.first..];
+        let closed = windows
+            .iter()
+            .take_while(|window| window.terms().is_empty())
+            .count();
+        if closed > 0 {
+            self.trail.push(Change::Passed(sum as u32, balance.first));
+            self.work += 3 * closed as u64;
+            balance.first += closed;
+        }
+        balance.first
+    }
+
+    /// The heaviest live option of an item's widest open group, if its weights matter.
+    pub fn heaviest_of(&mut self, item: u32) -> Option<u32> {
+        let sum = self.problem.sum_index(item)?;
+        let first = self.first_open(sum);
+        let group = self.problem.sums[sum].groups.get(first)?;
+        let window = self.windows[self.balances[sum].groups.start + first];
+        Some(group.terms[window.start as usize].option)
+    }
+
+    /// Whether a sum holds, whichever of its live options are taken.
+    fn is_met(&self, sum: usize) -> bool {
+        let Balance { taken, live, .. } = self.balances[sum];
+        let limits = self.problem.sums[sum].limits;
+        taken >= limits.lower && taken + live <= limits.upper
+    }
+
     pub fn are_all_met(&mut self) -> bool {
-        let broken = self.balances.iter().position(|balance| !balance.is_met());
-        self.work += 4 * broken.unwrap_or(self.balances.len()) as u64;
-        broken.is_none()
+        let met = (0..self.balances.len())
+            .take_while(|&sum| self.is_met(sum))
+            .count();
+        self.work += 6 * met as u64;
+        met == self.balances.len()
     }
 
-    /// Whether each sum that can still be broken has either all its live options among `options`,
-    /// or none.
+    /// Whether each sum that is not met has either all its live weight in `options`, or none.
     pub fn are_apart(&mut self, options: impl Iterator<Item = u32>) -> bool {
         let shares = options.flat_map(|option| &self.shares[self.range(option)]);
-        let mut shares = Vec::from_iter(shares.copied());
-        shares.sort_unstable();
+        let mut shares = Vec::from_iter(shares.filter(|share| share.weight > 0).copied());
+        shares.sort_unstable_by_key(|share| share.sum);
         self.work += 40 * shares.len() as u64;
         shares
-            .chunk_by(|one, other| one.0 == other.0)
+            .chunk_by(|one, other| one.sum == other.sum)
             .all(|within| {
-                let balance = self.balances[within[0].0 as usize];
-                let weight: i128 = within.iter().map(|share| i128::from(share.1)).sum();
-                weight == balance.live || balance.is_met()
+                let sum = within[0].sum as usize;
+                let weight: u128 = within.iter().map(|share| u128::from(share.weight)).sum();
+                weight == self.balances[sum].live || self.is_met(sum)
             })
     }
 
-    /// Checks the balances of the sums that have `live` options, at a settled level.
+    /// Checks a settled level, whose `live` options may be only those of one factor.
     #[cfg(test)]
     pub fn audit(&self, taken: &[u32], live: &[u32]) {
-        for (sum, balance) in self.problem.sums.iter().zip(&self.balances) {
+        for (index, (sum, balance)) in self.problem.sums.iter().zip(&self.balances).enumerate() {
             let weights = |options: &[u32]| {
                 let terms = sum
                     .terms
                     .iter()
                     .filter(|term| options.contains(&term.option));
-                Vec::from_iter(terms.map(|term| i128::from(term.weight)))
+                Vec::from_iter(terms.map(|term| u128::from(term.weight)))
             };
-            let used: i128 = weights(taken).iter().sum();
-            let open = weights(live);
-            assert_eq!(balance.room, sum.limits.upper as i128 - used);
-            assert_eq!(
-                balance.surplus,
-                used + balance.live - sum.limits.lower as i128
-            );
+            assert_eq!(balance.taken, weights(taken).iter().sum());
+            let windows = &self.windows[balance.groups.clone()];
+            let least: i128 = windows.iter().map(|window| i128::from(window.least)).sum();
+            let most: i128 = windows.iter().map(|window| i128::from(window.most)).sum();
+            assert_eq!(balance.room, sum.limits.upper as i128 - least);
+            assert_eq!(balance.surplus, most - sum.limits.lower as i128);
             assert!(balance.room >= 0 && balance.surplus >= 0);
-            if let Some(&heaviest) = open.first() {
-                assert!(balance.live == open.iter().sum() || balance.is_met());
-                assert!(heaviest <= balance.room && heaviest <= balance.surplus);
+            if let Some(&heaviest) = weights(live).first() {
+                assert!(balance.live == weights(live).iter().sum() || self.is_met(index));
+                assert!(balance.taken + heaviest <= sum.limits.upper);
             }
         }
     }
 }
 
-impl Balance {
-    fn is_met(&self) -> bool {
-        self.live <= self.room && self.live <= self.surplus
+impl Window {
+    fn over(group: &Group, terms: Range<usize>) -> Window {
+        Window {
+            start: terms.start as u32,
+            end: terms.end as u32,
+            least: u64::from(group.is_required) * group.terms[terms.end - 1].weight,
+            most: group.terms[terms.start].weight,
+        }
+    }
+
+    fn closed(weight: u64) -> Window {
+        Window {
+            start: 0,
+            end: 0,
+            least: weight,
+            most: weight,
+        }
+    }
+
+    fn terms(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }

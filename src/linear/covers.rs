@@ -1,15 +1,18 @@
 //! Cuts from single rows with weights.
 //!
 //! An upper bound makes a row a *knapsack*. So does a lower bound, for the columns that are left
-//! out. Two cuts are tried on each. A *cover* is a set of columns that do not all fit, into which
+//! out. Three cuts are tried on each. A *cover* is a set of columns that do not all fit, into which
 //! the others are *lifted* one at a time, each with the largest coefficient that keeps the cut true
 //! (Gu, Nemhauser and Savelsbergh, 1998). A *rounding* divides the row by one of its weights
-//! (Marchand and Wolsey, 2001). All of it is in integers.
+//! (Marchand and Wolsey, 2001). A *facet* of the columns that are fractions is lifted like a cover. All of it is in integers.
 
+use std::ops::Range;
+
+use super::facets;
 use super::program::{Cut, Span};
 use super::relaxation::{NEARLY_WHOLE, Relaxation};
 use crate::runtime::task::Meter;
-use crate::tuning::{LEAST_EFFICACY, MOST_CUT_SCORE, ROUNDING_DIVISORS};
+use crate::tuning::{LEAST_EFFICACY, MOST_CUT_SCORE, MOST_FACET_TERMS, ROUNDING_DIVISORS};
 
 #[derive(Clone, Copy, Debug)]
 struct Term {
@@ -40,10 +43,13 @@ pub(crate) async fn separate(relaxation: &Relaxation<'_>, meter: &Meter) -> Vec<
     for row in (0..program.row_count()).filter(|&row| program.heaviest[row] > 1) {
         for is_lower in [false, true] {
             let knapsack = Knapsack::of(relaxation, row, is_lower);
-            let limits = [knapsack.lifted_cover(), knapsack.best_rounding()];
             let mut work = 400 * knapsack.terms.len();
-            for limit in limits.into_iter().flatten() {
-                work += 10 * knapsack.terms.len() * limit.most.min(MOST_CUT_SCORE) as usize;
+            let facet = knapsack.lifted_facet(&mut work);
+            let cover = facet.or_else(|| knapsack.lifted_cover());
+            work += cover
+                .as_ref()
+                .map_or(0, |limit| 6 * knapsack.terms.len() * limit.most as usize);
+            for limit in cover.into_iter().chain(knapsack.best_rounding()) {
                 if knapsack.efficacy(&limit) > LEAST_EFFICACY {
                     cuts.push(knapsack.cut(&limit, is_lower));
                 }
@@ -113,13 +119,16 @@ impl Knapsack {
         }
     }
 
-    /// Begins with the whole terms in the knapsack for good, and a cover among the fractions. Then
-    /// lifts in the other fractions, lets the whole terms out, and lifts in the rest.
+    /// Begins with the whole terms in the knapsack for good, and a cover among the fractions.
     fn lifted_cover(&self) -> Option<Limit> {
         let terms = &self.terms;
-        let wholes = terms.partition_point(|term| term.value > 1.0 - NEARLY_WHOLE);
-        let zeros = terms.partition_point(|term| term.value > NEARLY_WHOLE);
-        let room = self.room - terms[..wholes].iter().map(|term| term.weight).sum::<i128>();
+        let (
+            Range {
+                start: wholes,
+                end: zeros,
+            },
+            room,
+        ) = self.fractions();
         let mut excess = -room;
         let last = (wholes..zeros).find(|&index| {
             excess += terms[index].weight;
@@ -136,20 +145,58 @@ impl Knapsack {
                 lifter.add(index, terms[index].weight, 1)?;
             }
         }
+        self.lift(lifter, waiting)
+    }
+
+    /// Where the fractions are among the terms, and the room that the whole terms leave them.
+    fn fractions(&self) -> (Range<usize>, i128) {
+        let wholes = self
+            .terms
+            .partition_point(|term| term.value > 1.0 - NEARLY_WHOLE);
+        let zeros = self.terms.partition_point(|term| term.value > NEARLY_WHOLE);
+        let taken: i128 = self.terms[..wholes].iter().map(|term| term.weight).sum();
+        (wholes..zeros, self.room - taken)
+    }
+
+    /// Lifts in the `waiting` fractions, lets the whole terms out, and lifts in the rest.
+    fn lift(&self, mut lifter: Lifter, waiting: Vec<usize>) -> Option<Limit> {
+        let terms = &self.terms;
+        let fractions = self.fractions().0;
         let mut later = Vec::new();
         for index in waiting {
-            match index < zeros && terms[index].weight <= lifter.room {
+            match index < fractions.end && terms[index].weight <= lifter.room {
                 true => lifter.lift_in(index, terms[index].weight)?,
                 false => later.push(index),
             }
         }
-        for (index, term) in terms[..wholes].iter().enumerate() {
+        for (index, term) in terms[..fractions.start].iter().enumerate() {
             lifter.let_out(index, term.weight)?;
         }
         for index in later {
             lifter.lift_in(index, terms[index].weight)?;
         }
         Some(lifter.limit)
+    }
+
+    /// Begins with the whole terms in the knapsack for good, and a facet of the fractions that fit
+    /// beside them.
+    fn lifted_facet(&self, work: &mut usize) -> Option<Limit> {
+        let (fractions, room) = self.fractions();
+        let fitting = fractions
+            .clone()
+            .filter(|&index| self.terms[index].weight <= room);
+        let chosen = Vec::from_iter(fitting.take(MOST_FACET_TERMS));
+        let terms = chosen
+            .iter()
+            .map(|&index| (self.terms[index].weight, self.terms[index].value));
+        let scores = facets::scores(&Vec::from_iter(terms), room, work)?;
+        let mut lifter = Lifter::new(self.terms.len(), room)?;
+        for (&index, score) in chosen.iter().zip(scores) {
+            lifter.add(index, self.terms[index].weight, score)?;
+        }
+        lifter.limit.most = lifter.best_within(room);
+        let others = (fractions.start..self.terms.len()).filter(|index| !chosen.contains(index));
+        self.lift(lifter, others.collect())
     }
 
     /// The most violated rounding by the weight of a term that is partly or wholly in.
@@ -273,7 +320,11 @@ mod tests {
             let mut terms = Vec::from_iter(terms.into_iter().enumerate().map(term));
             terms.sort_by(|one, other| other.value.total_cmp(&one.value));
             let knapsack = Knapsack { terms, room };
-            let limits = [knapsack.lifted_cover(), knapsack.best_rounding()];
+            let limits = [
+                knapsack.lifted_cover(),
+                knapsack.best_rounding(),
+                knapsack.lifted_facet(&mut 0),
+            ];
             for limit in limits.iter().flatten() {
                 for set in 0..1u32 << knapsack.terms.len() {
                     let chosen = (0..knapsack.terms.len()).filter(|index| set >> index & 1 == 1);
@@ -287,9 +338,13 @@ mod tests {
             }
             Counters {
                 cuts: limits[0].is_some().into(),
+                relaxations: limits[2].is_some().into(),
                 ..Counters::default()
             }
         });
-        assert!(reached.cuts > 100, "{reached:?}");
+        assert!(
+            reached.cuts > 100 && reached.relaxations > 100,
+            "{reached:?}"
+        );
     }
 }

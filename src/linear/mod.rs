@@ -10,11 +10,12 @@
 //! | `domain` | which columns are fixed, and what that forces |
 //! | `presolve` | a smaller and tighter program with the same solutions |
 //! | `components` | its independent parts |
-//! | `cliques`, `covers` | rows that every solution obeys and fractions may not |
+//! | `cliques`, `covers`, `facets` | rows that every solution obeys and fractions may not |
 //! | `elimination` | the equations modulo a prime |
 //! | `simplex` | the best fractional solution, roughly |
 //! | `proof` | the exact bound that some multipliers give |
 //! | `relaxation` | a domain, a simplex and a proof, kept in step |
+//! | `repair` | local search for a solution |
 //! | `certificate` | a refutation in small whole numbers |
 
 pub(crate) mod certificate;
@@ -23,9 +24,11 @@ pub(crate) mod components;
 pub(crate) mod covers;
 pub(crate) mod domain;
 pub(crate) mod elimination;
+mod facets;
 pub(crate) mod presolve;
 pub(crate) mod program;
 pub(crate) mod proof;
 pub(crate) mod relaxation;
+pub(crate) mod repair;
 mod simplex;
 pub(crate) mod sparse;

@@ -104,7 +104,7 @@ impl<'a> Relaxation<'a> {
     }
 
     pub fn start(&mut self) -> Start {
-        let prices = self.simplex.multipliers(self.meter);
+        let prices = self.prices();
         self.meter.book(100 * prices.len());
         let options = &self.program.options;
         let named =
@@ -327,6 +327,11 @@ impl<'a> Relaxation<'a> {
         self.domain.undo(&self.program, length);
         self.known = length;
         objective
+    }
+
+    /// Per row: its price by the present basis.
+    pub fn prices(&mut self) -> Vec<f64> {
+        self.simplex.multipliers(self.meter)
     }
 
     /// About the least that the columns can cost.

@@ -7,6 +7,7 @@ mod builder;
 mod choice;
 mod constraint;
 mod declared;
+mod groups;
 mod handles;
 mod identity;
 mod iter;
@@ -25,7 +26,7 @@ pub(crate) use declared::Declared;
 pub use handles::{Entry, Item, OptionId, Solution};
 pub use iter::{Entries, Items, Labels, OptionIds};
 pub(crate) use problem::{Bounds, Problem, UNCOLORED};
-pub(crate) use sum::{Limits, Sum, Term, common_divisor};
+pub(crate) use sum::{Group, Limits, Sum, Term, common_divisor};
 pub use verify::VerifyError;
 pub(crate) use verify::verify;
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::groups::Grouper;
 use super::sum::Term;
 use super::{Constraints, Declared, Limits, OptionId, Sum};
 
@@ -174,6 +175,10 @@ impl Problem {
         self.all_once = self.sums.is_empty() && self.bounds.iter().all(|&of| of == Bounds::ONCE);
         if self.sums.is_empty() {
             return;
+        }
+        let grouper = Grouper::new(self);
+        for sum in &mut self.sums {
+            sum.groups = grouper.groups(sum);
         }
         let mut of_option = vec![Vec::new(); self.option_count()];
         for sum in &self.sums {

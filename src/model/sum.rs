@@ -1,5 +1,7 @@
 //! Primary items whose options use them with unequal weights.
 
+use smallvec::SmallVec;
+
 use super::Bounds;
 
 /// An option of a weighted item.
@@ -53,6 +55,29 @@ pub(crate) struct Sum {
     pub limits: Limits,
     /// Heaviest first. One that can never fit weighs just more than the upper limit.
     pub terms: Vec<Term>,
+    /// The same terms, once the problem is whole. The widest from least to most comes first.
+    pub groups: Vec<Group>,
+}
+
+/// Terms of which a solution has one at most, heaviest first.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub terms: SmallVec<[Term; 1]>,
+    /// Whether it has exactly one. Then some may weigh nothing.
+    pub is_required: bool,
+}
+
+impl Group {
+    /// The least and the most that it adds to its sum.
+    #[inline]
+    pub fn least(&self) -> u64 {
+        u64::from(self.is_required) * self.terms[self.terms.len() - 1].weight
+    }
+
+    #[inline]
+    pub fn most(&self) -> u64 {
+        self.terms[0].weight
+    }
 }
 
 impl Sum {
@@ -115,6 +140,7 @@ impl Sum {
             item,
             limits,
             terms,
+            groups: Vec::new(),
         };
         (bounds, (!is_plain).then_some(sum))
     }

@@ -105,4 +105,6 @@ weighings,
     relaxations,
     cuts,
     neighborhoods,
+/// Runs of local search.
+repairs,
 }

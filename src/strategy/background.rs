@@ -74,7 +74,7 @@ impl Link {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Terms {
     /// Whether it is dropped as soon as the model is known to have a solution.
-    pub only_refutes: bool,
+    pub ends_with_solution: bool,
     /// Its share, by its board, its work so far, and the complete search's standing.
     pub share: fn(&Board, u64, &Context) -> f64,
 }
@@ -82,7 +82,7 @@ pub(super) struct Terms {
 impl Terms {
     /// A refutation tends to come early or never, so its share dwindles.
     pub const REFUTATION: Terms = Terms {
-        only_refutes: true,
+        ends_with_solution: true,
         share: |_, work, context| {
             let equal_work = match context.question {
                 Question::Find | Question::Minimize(_) => REFUTATION_EQUAL_WORK,
@@ -177,7 +177,7 @@ impl Background {
 impl Strategy for Background {
     fn advance(&mut self, turn: &mut Turn<'_>) -> Verdict {
         let context = turn.context;
-        if self.terms.only_refutes && context.is_solvable() {
+        if self.terms.ends_with_solution && context.is_solvable() {
             return Verdict::GaveUp;
         }
         self.read(context);

@@ -9,6 +9,7 @@ mod background;
 mod carve;
 mod conflict;
 mod forecast;
+mod local;
 mod luby;
 mod outlook;
 mod parity;
@@ -38,6 +39,7 @@ const METHODS: &[Method] = &[
     // Finding.
     restarts::METHOD,
     conflict::METHOD,
+    local::METHOD,
     // Counting.
     sweep::METHOD,
     // Refuting.
@@ -48,19 +50,13 @@ const METHODS: &[Method] = &[
     relaxation::NEIGHBORHOODS,
 ];
 
-/// Those that are sound for a model with constraints of the user's own. One that does not consult
-/// them may refute and bound, but must not count or report solutions.
-const METHODS_UNDER_CONSTRAINTS: &[Method] = &[
-    restarts::METHOD,
-    conflict::METHOD,
-    parity::METHOD,
-    relaxation::REFUTATION,
-];
-
 /// When and where a strategy starts.
 #[derive(Debug)]
 struct Method {
     placement: Placement,
+    /// Whether it is sound for a model with constraints of the user's own. One that does not consult
+    /// them may refute and bound, but must not count or report solutions.
+    heeds_constraints: bool,
     /// Whether it can take this question and this model. It is asked once, and must be cheap.
     accepts: fn(&Context) -> bool,
     /// Whether the complete search, with this ledger, has run for about as long as the set-up will.

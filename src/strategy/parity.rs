@@ -16,6 +16,7 @@ use crate::tuning::{PRIMES, PROGRAM_BYTES, REFUTATION_PATIENCE, REFUTATION_PATIE
 
 pub(super) const METHOD: Method = Method {
     placement: Placement::OneThread,
+    heeds_constraints: true,
     accepts: |_| true,
     is_due: |context, search| {
         // Minimizing mostly finds a solution soon, with the relaxation.

@@ -19,6 +19,7 @@ use crate::tuning::{
 
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
+    heeds_constraints: true,
     accepts: |context| matches!(context.question, Question::Find | Question::Minimize(_)),
     is_due: |context, search| {
         let is_stuck = search.dead_ends >= context.settings.pace.wait(RESTART_PATIENCE);

@@ -4,9 +4,7 @@
 //! while it has credit. That goes by work alone, so the order of slices on one thread is
 //! repeatable.
 
-use super::{
-    Answer, METHODS, METHODS_UNDER_CONSTRAINTS, Method, Placement, Strategy, Turn, Verdict,
-};
+use super::{Answer, METHODS, Method, Placement, Strategy, Turn, Verdict};
 use crate::engine::Hybrid;
 use crate::runtime::Ledger;
 use crate::search::goal::Outbox;
@@ -48,14 +46,10 @@ impl Slot {
     fn methods(context: &Context) -> impl Iterator<Item = &'static Method> {
         let allowed = context.settings.techniques.strategies;
         let takes_part = move |&(bit, method): &(usize, &Method)| {
-            allowed >> bit & 1 == 1 && (method.accepts)(context)
+            let is_sound = method.heeds_constraints || !context.has_constraints();
+            allowed >> bit & 1 == 1 && is_sound && (method.accepts)(context)
         };
-        let methods = if context.has_constraints() {
-            METHODS_UNDER_CONSTRAINTS
-        } else {
-            METHODS
-        };
-        methods
+        METHODS
             .iter()
             .enumerate()
             .filter(takes_part)

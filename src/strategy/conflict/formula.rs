@@ -5,7 +5,7 @@
 
 use super::lists::Lists;
 use super::literal::Literal;
-use crate::model::{Choice, Limits, Problem, UNCOLORED};
+use crate::model::{Choice, Limits, Problem, Sum, UNCOLORED};
 use crate::tuning::MOST_DECIDERS;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,6 +84,7 @@ impl Formula {
             };
             formula.add_count(terms, problem.limits(item));
         }
+        problem.sums.iter().for_each(|sum| formula.add_grouped(sum));
         let mut tallies = vec![0; problem.primary_count()];
         for item in problem.primary_count()..problem.item_count() {
             let deciders = deciders(problem, &uses, item, &mut tallies);
@@ -121,6 +122,48 @@ impl Formula {
         } else {
             self.sums.push(terms);
             self.limits.push(upper);
+        }
+    }
+
+    /// Says a sum again, by how far each option is from the least and from the most of its group.
+    /// That forces far more where the groups are large.
+    fn add_grouped(&mut self, sum: &Sum) {
+        if sum.groups.len() == sum.terms.len() {
+            return;
+        }
+        let mut above = Vec::new();
+        let mut below = Vec::new();
+        for group in &sum.groups {
+            for of in &group.terms {
+                let literal = Literal::positive(of.option as usize);
+                let term = |literal, coefficient| Term {
+                    literal,
+                    coefficient,
+                };
+                above.push(term(literal, of.weight - group.least()));
+                below.push(match group.terms[..] {
+                    [_] => term(!literal, of.weight),
+                    _ => term(literal, group.most() - of.weight),
+                });
+            }
+        }
+        let least: u128 = sum
+            .groups
+            .iter()
+            .map(|group| u128::from(group.least()))
+            .sum();
+        let most: u128 = sum
+            .groups
+            .iter()
+            .map(|group| u128::from(group.most()))
+            .sum();
+        let room = sum.limits.upper.checked_sub(least).filter(|_| least > 0);
+        let surplus = most.checked_sub(sum.limits.lower);
+        for (mut terms, upper) in [(above, room), (below, surplus)] {
+            terms.retain(|term| term.coefficient > 0);
+            if let Some(upper) = upper {
+                self.add_count(terms, Limits { lower: 0, upper });
+            }
         }
     }
 

@@ -49,6 +49,7 @@ const MOST_ENTRIES: usize = 1 << 27;
 
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
+    heeds_constraints: true,
     accepts: |context| {
         matches!(
             context.question,

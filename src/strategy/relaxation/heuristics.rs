@@ -1,13 +1,16 @@
-//! Good solutions early, from a solved relaxation: by diving, and by searching a core of columns.
+//! Good solutions early, from a solved relaxation: by rounding and repair, by diving, and by
+//! searching a core of columns.
 
+use super::greedy;
 use super::quest::{Effort, Quest};
 use crate::linear::domain::State;
 use crate::linear::presolve;
 use crate::linear::relaxation::{NEARLY_WHOLE, Relaxation};
+use crate::linear::repair::Repair;
 use crate::strategy::background::Link;
 use crate::tuning::{
     CORE_PER_ROW, DIVE_RETREATS, EAGER_HEURISTIC_SHARE, FIRST_CORE_SHARE, FIRST_DIVE_SHARE,
-    HEURISTIC_SHARE, LEAST_HEURISTIC_WORK,
+    HEURISTIC_SHARE, LEAST_HEURISTIC_WORK, REPAIR_PENALTY,
 };
 
 #[derive(Debug)]
@@ -53,6 +56,7 @@ impl Heuristics {
             return false;
         }
         let began = quest.link.meter.spent();
+        self.round(relaxation, quest, FIRST_CORE_SHARE).await;
         dive(
             relaxation,
             quest,
@@ -75,7 +79,8 @@ impl Heuristics {
         }
         self.calls += 1;
         let began = quest.link.meter.spent();
-        self.search_core(relaxation, quest, FIRST_CORE_SHARE, false)
+        let is_near = self.round(relaxation, quest, FIRST_CORE_SHARE).await;
+        self.search_core(relaxation, quest, FIRST_CORE_SHARE, is_near)
             .await;
         self.work += quest.link.meter.spent() - began;
         true
@@ -99,6 +104,7 @@ impl Heuristics {
             return false;
         }
         self.calls += 1;
+        self.round(relaxation, quest, share / 8.0).await;
         match self.calls % 3 {
             0 => dive(relaxation, quest, self.deadline(share, quest.link)).await,
             turn => {
@@ -107,6 +113,46 @@ impl Heuristics {
             }
         }
         self.work += (quest.link.meter.spent() - began).max(least_work);
+        true
+    }
+
+    /// Rounds the values greedily, and by local search. Only rows with room for several columns
+    /// give that a chance. Says whether it came to a solution near the values.
+    async fn round(
+        &self,
+        relaxation: &mut Relaxation<'_>,
+        quest: &mut Quest<'_>,
+        part: f64,
+    ) -> bool {
+        let link = quest.link;
+        let program = &relaxation.program;
+        let has_room = (0..program.row_count()).any(|row| !program.is_clique(row));
+        if !has_room || program.palettes.entry_count() > 0 {
+            return false;
+        }
+        if self.calls == 0
+            && let Some(solution) = greedy::solution(relaxation, &link.meter).await
+        {
+            quest.report(solution).await;
+        }
+        let prices = relaxation.prices();
+        let program = &relaxation.program;
+        let mean_cost = program.total_cost as f64 / program.column_count().max(1) as f64;
+        let unit = (REPAIR_PENALTY * mean_cost).max(f64::MIN_POSITIVE);
+        let is_chosen = |column| relaxation.value(column) > 0.5;
+        let states = relaxation.domain.states();
+        let repair = Repair::new(
+            program,
+            states,
+            is_chosen,
+            (&prices, unit),
+            link.meter.spent(),
+        );
+        link.board().counters.repairs += 1;
+        let Some(solution) = repair.run(self.deadline(part, link), &link.meter).await else {
+            return false;
+        };
+        quest.report(solution).await;
         true
     }
 

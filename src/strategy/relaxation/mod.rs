@@ -13,6 +13,7 @@ mod tests;
 mod tree;
 
 pub(super) use neighborhoods::METHOD as NEIGHBORHOODS;
+
 pub(super) use refutation::METHOD as REFUTATION;
 // A heuristic searches its core by the same method that called it.
 pub(super) use root::METHOD as BRANCH_AND_BOUND;

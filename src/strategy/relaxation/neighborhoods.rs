@@ -21,6 +21,7 @@ use crate::tuning::{
 
 pub(in crate::strategy) const METHOD: Method = Method {
     placement: Placement::EachThread,
+    heeds_constraints: false,
     accepts: |context| matches!(context.question, Question::Minimize(_)),
     is_due: |context, search| {
         has_waited(
@@ -36,7 +37,7 @@ pub(in crate::strategy) const METHOD: Method = Method {
     },
     start: |context, thread| {
         let terms = Terms {
-            only_refutes: false,
+            ends_with_solution: false,
             share,
         };
         background::start(context, thread, terms, |link| async move {

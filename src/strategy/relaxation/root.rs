@@ -25,6 +25,7 @@ use crate::tuning::{
 
 pub(in crate::strategy) const METHOD: Method = Method {
     placement: Placement::OneThread,
+    heeds_constraints: false,
     accepts: |context| matches!(context.question, Question::Minimize(_)),
     is_due: |context, search| {
         has_waited(
@@ -36,7 +37,7 @@ pub(in crate::strategy) const METHOD: Method = Method {
     },
     start: |context, thread| {
         let terms = Terms {
-            only_refutes: false,
+            ends_with_solution: false,
             share,
         };
         background::start(context, thread, terms, |link| async move {
@@ -82,6 +83,7 @@ pub(super) fn minimize<'a>(
                 0
             },
             before_cuts: f64::NEG_INFINITY,
+            before_all_cuts: None,
         };
         loop {
             match root.attempt(program, quest).await {
@@ -100,9 +102,10 @@ struct Root {
     heuristics: Heuristics,
     /// The name of the first row that is a cut, once the cliques have been extended.
     first_cut: Option<u32>,
-    /// The rounds of cuts that are left, and the objective before the last.
+    /// The rounds of cuts that are left, and the objective before the last and before the first.
     cut_rounds: usize,
     before_cuts: f64,
+    before_all_cuts: Option<f64>,
 }
 
 impl Root {
@@ -197,7 +200,9 @@ impl Root {
         let objective = relaxation.objective() + program.base_cost as f64;
         let gap = program.allowance(quest.cutoff()) as f64 - relaxation.objective();
         // The cutoff may still be far above the optimum.
+        let first = *self.before_all_cuts.get_or_insert(objective);
         let worthwhile = WORTHWHILE_CUTS * gap.min(0.05 * objective.abs());
+        let worthwhile = worthwhile.min(WORTHWHILE_CUTS * (objective - first) + 1e-6);
         let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
         let is_cheap = quest.link.meter.spent() < CHEAP_CUTS_WORK && gain > 0.05 * worthwhile;
         let cuts = match self.cut_rounds > 0 && (gain >= worthwhile || is_cheap) {

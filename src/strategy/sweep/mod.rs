@@ -51,6 +51,7 @@ use tape::{Reader, Writer};
 
 pub(super) const METHOD: Method = Method {
     placement: Placement::AllThreads,
+    heeds_constraints: false,
     accepts: |context| context.question.is_counting(),
     is_due,
     start: |context, _| Box::new(Sweep::new(context)),

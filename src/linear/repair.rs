@@ -1,0 +1,208 @@
+//! Local search from a set of columns that breaks some rows, to one that breaks none.
+//!
+//! Each step picks a broken row, and takes or drops whichever of its columns does most good or
+//! least harm. A row that cannot be mended for free gets a higher *penalty*, so the search does not
+//! stay at one place (Morris, 1993). Costs come in as the reduced costs and the prices of a
+//! relaxation, which keep it near to that. It knows nothing of colors, and its result is checked.
+
+use super::domain::State;
+use super::program::Program;
+use crate::runtime::task::Meter;
+use crate::tuning::{REPAIR_CANDIDATES, REPAIR_TENURE};
+
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    sum: f64,
+    lower: f64,
+    upper: f64,
+    price: f64,
+    /// For each unit of weight beyond the bounds, and by how much that rises at a time.
+    penalty: f64,
+    rise: f64,
+    /// Where it is among the broken rows, if it is.
+    place: Option<u32>,
+}
+
+impl Row {
+    #[inline]
+    fn charge(&self, sum: f64) -> f64 {
+        let within = if sum < self.lower { self.lower } else { sum };
+        let within = if within > self.upper {
+            self.upper
+        } else {
+            within
+        };
+        self.price * within + self.penalty * (sum - within).abs()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Column {
+    is_taken: bool,
+    reduced_cost: f64,
+    /// The step before which it may not change.
+    frozen_until: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Repair<'a> {
+    program: &'a Program,
+    rows: Vec<Row>,
+    columns: Vec<Column>,
+    broken: Vec<u32>,
+    steps: u64,
+    random: fastrand::Rng,
+}
+
+impl<'a> Repair<'a> {
+    /// Begins with the columns that are taken, and the free ones that `is_chosen` picks. `prices`
+    /// are per row, and `unit` is a cost that is small for one column.
+    pub fn new(
+        program: &'a Program,
+        states: &[State],
+        is_chosen: impl Fn(usize) -> bool,
+        (prices, unit): (&[f64], f64),
+        seed: u64,
+    ) -> Repair<'a> {
+        let row = |row: usize| {
+            let length = program.rows.indexes(row).len() as f64;
+            let rise = unit * length / program.totals[row].max(1) as f64;
+            Row {
+                sum: 0.0,
+                lower: program.spans[row].lower as f64,
+                upper: program.spans[row].upper as f64,
+                price: prices[row],
+                penalty: rise,
+                rise,
+                place: None,
+            }
+        };
+        let column = |(column, &state): (usize, &State)| {
+            let paid = program.columns.line(column);
+            let paid: f64 = paid.map(|(row, weight)| prices[row] * weight as f64).sum();
+            Column {
+                is_taken: false,
+                reduced_cost: program.costs[column] as f64 - paid,
+                frozen_until: if state == State::Free { 0 } else { u64::MAX },
+            }
+        };
+        let mut repair = Repair {
+            program,
+            rows: (0..program.row_count()).map(row).collect(),
+            columns: states.iter().enumerate().map(column).collect(),
+            broken: Vec::new(),
+            steps: 0,
+            random: fastrand::Rng::with_seed(seed),
+        };
+        (0..program.row_count()).for_each(|row| repair.shift(row, 0.0));
+        for (column, &state) in states.iter().enumerate() {
+            if state == State::Taken || state == State::Free && is_chosen(column) {
+                repair.flip(column);
+            }
+        }
+        repair
+    }
+
+    /// The options of a solution, if it comes to one before the meter reads `deadline`.
+    pub async fn run(mut self, deadline: u64, meter: &Meter) -> Option<Vec<u32>> {
+        meter.spend(30 * self.program.size()).await;
+        while let Some(&row) = self.random.choice(&self.broken) {
+            meter.spend(self.mend(row as usize)).await;
+            if meter.spent() > deadline {
+                return None;
+            }
+        }
+        let columns = 0..self.columns.len();
+        let chosen = Vec::from_iter(columns.filter(|&column| self.columns[column].is_taken));
+        meter.spend(10 * self.program.size()).await;
+        self.program
+            .accepts(&chosen)
+            .then(|| self.program.solution(&chosen))
+    }
+
+    /// Makes the best change in a broken row. Returns the work.
+    fn mend(&mut self, row: usize) -> usize {
+        self.steps += 1;
+        let is_over = self.rows[row].sum > self.rows[row].upper;
+        let members = self.program.rows.indexes(row);
+        let (before, after) = members.split_at(self.random.usize(..=members.len()));
+        let mut work = 100;
+        let mut candidates = 0;
+        let mut best = (f64::INFINITY, None);
+        for column in after.iter().chain(before).map(|&column| column as usize) {
+            work += 4;
+            let Column {
+                is_taken,
+                frozen_until,
+                ..
+            } = self.columns[column];
+            if is_taken != is_over || frozen_until > self.steps {
+                continue;
+            }
+            work += 20 + 12 * self.program.columns.indexes(column).len();
+            let change = self.change(column);
+            if change < best.0 {
+                best = (change, Some(column));
+            }
+            candidates += 1;
+            if candidates == REPAIR_CANDIDATES {
+                break;
+            }
+        }
+        if best.0 >= 0.0 {
+            self.rows[row].penalty += self.rows[row].rise;
+        }
+        if let Some(column) = best.1 {
+            self.flip(column);
+            self.columns[column].frozen_until = self.steps + 1 + self.random.u64(1..=REPAIR_TENURE);
+        }
+        work
+    }
+
+    /// What taking or dropping a column would add to the costs and the penalties.
+    #[inline]
+    fn change(&self, column: usize) -> f64 {
+        let sign = if self.columns[column].is_taken {
+            -1.0
+        } else {
+            1.0
+        };
+        let charges = self.program.columns.line(column).map(|(row, weight)| {
+            let row = &self.rows[row];
+            row.charge(row.sum + sign * weight as f64) - row.charge(row.sum)
+        });
+        sign * self.columns[column].reduced_cost + charges.sum::<f64>()
+    }
+
+    fn flip(&mut self, column: usize) {
+        self.columns[column].is_taken ^= true;
+        let sign = if self.columns[column].is_taken {
+            1.0
+        } else {
+            -1.0
+        };
+        for (row, weight) in self.program.columns.line(column) {
+            self.shift(row, sign * weight as f64);
+        }
+    }
+
+    /// Changes a row's sum, and keeps the list of broken rows in step.
+    fn shift(&mut self, index: usize, change: f64) {
+        let row = &mut self.rows[index];
+        row.sum += change;
+        match (row.sum < row.lower || row.sum > row.upper, row.place) {
+            (true, None) => {
+                row.place = Some(self.broken.len() as u32);
+                self.broken.push(index as u32);
+            }
+            (false, Some(place)) => {
+                row.place = None;
+                self.broken.swap_remove(place as usize);
+                if let Some(&moved) = self.broken.get(place as usize) {
+                    self.rows[moved as usize].place = Some(place);
+                }
+            }
+            _ => {}
+        }
+    }
+}
