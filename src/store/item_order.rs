@@ -91,7 +91,7 @@ impl ItemOrder {
             let item = copies[entry.item().index()].expect("every item has been copied");
             entry
                 .color()
-                .map_or(item.into(), |color| item.colored(color))
+                .map_or(item.weighted(entry.weight()), |color| item.colored(color))
         };
         for option in model.options() {
             let entries = model.entries(option).map(copy_entry);

@@ -57,11 +57,23 @@ pub fn lines(file: &ModelFile, certificate: &Certificate) -> Vec<String> {
         let names = Vec::from_iter(items.iter().map(|&item| text::plain(name(file, item))));
         lines.push(format!("{label}: {}", names.join(" ")));
     }
+    if has_weights(file, certificate) {
+        lines.push("an item counts in an option as many times as its weight".into());
+    }
     if !certificate.exceptions().is_empty() {
         let positions = printer::positions(file, certificate.exceptions());
         lines.push(format!("exceptions: options {}", text::ranges(positions)));
     }
     lines
+}
+
+/// Whether some option gives a weight to an item that has points.
+fn has_weights(file: &ModelFile, certificate: &Certificate) -> bool {
+    let model = file.model();
+    let points = certificate.points();
+    let has_points = |item| points.binary_search_by_key(&item, |pair| pair.0).is_ok();
+    let mut entries = model.options().flat_map(|option| model.entries(option));
+    entries.any(|entry| entry.weight() != 1 && has_points(entry.item()))
 }
 
 fn times(count: i128) -> String {
