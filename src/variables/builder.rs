@@ -1,16 +1,18 @@
-//! Collects variables, and turns each constraint into a table or a set of variables that differ.
+//! Collects variables, and turns each constraint into a table, budgets, or variables that differ.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::hash::Hash;
+use std::ops::RangeBounds;
 
 use super::compile::{Table, compile};
 use super::network::{Domain, Network, Variable};
+use super::sum::{self, Addend, Budget};
 use crate::model::ModelBuilder;
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
-/// values of all the variables of an `all_different`. A later release may raise it.
+/// values of all the variables of an `all_different` or a sum. A later release may raise it.
 pub const MAX_EXPANSION: usize = 1 << 20;
 
 /// Builds a [`Network`]. Mistakes are reported by [`build`](Self::build), so the other calls need
@@ -24,6 +26,7 @@ pub struct NetworkBuilder<V> {
     costs: Vec<i64>,
     tables: Vec<Table>,
     all_different: Vec<Vec<usize>>,
+    budgets: Vec<Budget>,
     mistake: Option<NetworkError>,
 }
 
@@ -49,6 +52,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             costs: Vec::new(),
             tables: Vec::new(),
             all_different: Vec::new(),
+            budgets: Vec::new(),
             mistake: None,
         }
     }
@@ -193,12 +197,106 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         self.tables.push(Table { name, scope, rows });
     }
 
+    /// Keeps the sum of these variables within `bounds`, for example `23..=23`, `..10` or `-5..`.
+    /// One that is named twice counts twice. It takes room for each value, and not for each
+    /// combination as a predicate does.
+    ///
+    /// ```
+    /// # use quadrille::variables::Network;
+    /// let mut builder = Network::builder();
+    /// let dice = ["red", "green", "blue"].map(|die| builder.variable(die, 1..=6));
+    /// builder.sum(dice, 17..);
+    /// assert_eq!(builder.build()?.model().count(), 4);
+    /// # Ok::<(), quadrille::variables::NetworkError>(())
+    /// ```
+    pub fn sum(
+        &mut self,
+        variables: impl IntoIterator<Item = impl Borrow<Variable>>,
+        bounds: impl RangeBounds<i64>,
+    ) where
+        V: TryInto<i64>,
+    {
+        let terms = variables
+            .into_iter()
+            .map(|variable| (*variable.borrow(), 1));
+        self.sum_with_coefficients(terms, bounds);
+    }
+
+    /// Like [`sum`](Self::sum), with each variable multiplied by a coefficient of any sign.
+    ///
+    /// Each value must fit an `i64`. The least and the greatest that the sum can be must differ by
+    /// less than `usize::MAX`.
+    ///
+    /// ```
+    /// # use quadrille::variables::Network;
+    /// let mut builder = Network::builder();
+    /// let [x, y] = ["x", "y"].map(|name| builder.variable(name, -5..=5));
+    /// builder.sum_with_coefficients([(x, 3), (y, -2)], 1..=1); // 3x − 2y = 1
+    /// assert_eq!(builder.build()?.model().count(), 4);
+    /// # Ok::<(), quadrille::variables::NetworkError>(())
+    /// ```
+    pub fn sum_with_coefficients(
+        &mut self,
+        terms: impl IntoIterator<Item = (Variable, i64)>,
+        bounds: impl RangeBounds<i64>,
+    ) where
+        V: TryInto<i64>,
+    {
+        self.sum_by(terms, bounds, |value| value.clone().try_into().ok());
+    }
+
+    /// A sum of the numbers that the values stand for.
+    pub(crate) fn sum_by(
+        &mut self,
+        terms: impl IntoIterator<Item = (Variable, i64)>,
+        bounds: impl RangeBounds<i64>,
+        number: impl Fn(&V) -> Option<i64>,
+    ) {
+        let terms = self.limited(terms.into_iter(), || "the variables of one sum".into());
+        let Some((scope, name)) = self.scope("sum", terms.iter().map(|term| term.0)) else {
+            return;
+        };
+        let values = self.domain_sizes(&scope).fold(0, usize::saturating_add);
+        if !self.fits(values, || format!("the values of {name}")) {
+            return;
+        }
+        let addend = |(variable, coefficient): (usize, i128)| {
+            let domain = &self.domains[variable];
+            let values: Option<_> = domain.values.iter().map(&number).collect();
+            let not_a_number = || {
+                format!(
+                    "variable {:?} is in a sum, but has a value that is not \
+                     a signed 64-bit integer",
+                    domain.name
+                )
+            };
+            Ok(Addend {
+                name: &domain.name,
+                coefficient,
+                values: values.ok_or_else(not_a_number)?,
+                first_option: domain.first_option,
+            })
+        };
+        let coefficients = sum::merge(terms.iter().map(|term| (term.0.index(), term.1)));
+        let addends: Result<Vec<_>, String> = coefficients.into_iter().map(addend).collect();
+        match addends.and_then(|addends| sum::budgets(&addends, &bounds)) {
+            Ok(budgets) => self.budgets.extend(budgets),
+            Err(message) => self.refuse(message),
+        }
+    }
+
+    /// The first mistake so far.
+    #[cfg(feature = "files")]
+    pub(crate) fn mistake(&self) -> Option<&NetworkError> {
+        self.mistake.as_ref()
+    }
+
     /// Compiles the network.
     ///
     /// # Errors
     ///
-    /// Names the first variable or constraint past [`MAX_EXPANSION`], tuple of the wrong length, or
-    /// variable that this builder did not make.
+    /// Names the first variable or constraint past [`MAX_EXPANSION`], tuple of the wrong length,
+    /// variable that this builder did not make, or sum with an empty range or numbers too large.
     pub fn build(self) -> Result<Network<V>, NetworkError> {
         if let Some(mistake) = self.mistake {
             return Err(mistake);
@@ -209,6 +307,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             &self.costs,
             &self.tables,
             &self.all_different,
+            &self.budgets,
         );
         Ok(Network {
             model: model.map_err(|error| NetworkError(error.to_string()))?,

@@ -2,13 +2,15 @@
 //!
 //! A variable is a primary item with an option for each value, and a secondary item whose color is
 //! the value. A table is a primary item with an option for each row, which colors its variables. An
-//! `all_different` is a secondary item for each value. Given the values, exactly one row of each
-//! table fits, so solutions and assignments correspond.
+//! `all_different` is a secondary item for each value. Each bound of a sum is a primary item, on
+//! which the values have weights. Given the values, exactly one row of each table fits, so
+//! solutions and assignments correspond.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use super::network::{Domain, Variable};
+use super::sum::Budget;
 use crate::model::{BuildError, Entry, Item, Model, ModelBuilder};
 
 #[derive(Clone, Debug)]
@@ -27,6 +29,7 @@ pub(super) fn compile<V: Eq + Hash>(
     costs: &[i64],
     tables: &[Table],
     all_different: &[Vec<usize>],
+    budgets: &[Budget],
 ) -> Result<Model<Option<Variable>>, BuildError> {
     let mut entries: Vec<Vec<Entry>> = Vec::with_capacity(costs.len());
     for domain in domains {
@@ -50,6 +53,16 @@ pub(super) fn compile<V: Eq + Hash>(
                 let item = *items.entry(value).or_insert_with(|| builder.secondary());
                 option.push(item.into());
             }
+        }
+    }
+    for budget in budgets {
+        let item = match budget.most {
+            Some(most) => builder.bounded(..=most),
+            None => builder.primary(),
+        };
+        builder.name(item, &budget.name);
+        for &(option, weight) in &budget.weights {
+            entries[option].push(item.weighted(weight));
         }
     }
     for domain in domains {

@@ -24,6 +24,7 @@
 mod builder;
 mod compile;
 mod network;
+mod sum;
 
 pub use builder::{MAX_EXPANSION, NetworkBuilder, NetworkError};
 pub use network::{Assignment, Network, Variable};

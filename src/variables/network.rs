@@ -8,8 +8,8 @@ use std::ops::Index;
 use crate::model::{Item, Model, OptionId};
 use crate::solver::Solver;
 
-/// A variable. It means something only to the builder that made it, to later clones of that builder,
-/// and to the networks built from them. Any other builder refuses it.
+/// A variable. It means something only to the builder that made it, to later clones of that
+/// builder, and to the networks built from them. Any other builder refuses it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Variable(
     /// Its primary item. Those of the variables are the model's first.
@@ -51,7 +51,7 @@ pub struct Network<V> {
 impl<V: Clone + Eq + Hash> Network<V> {
     /// The model. An option that gives a variable a value is labeled with the variable.
     ///
-    /// Each variable, and each constraint, is a primary item with a name, so
+    /// Each variable, each table and each bound of a sum is a primary item with a name, so
     /// [`explain`](crate::Solver::explain) says which of them clash. An `all_different` makes
     /// secondary items only, and always applies.
     pub fn model(&self) -> &Model<Option<Variable>> {

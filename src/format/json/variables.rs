@@ -2,11 +2,12 @@
 //! read.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Bound;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::parse::parse;
+use super::parse::{parse, present};
 use super::scalars::{Name, Whole};
 use crate::format::error::{ReadError, Warning, quote};
 use crate::format::sheet::Sheet;
@@ -38,13 +39,18 @@ struct Declaration {
 #[derive(Deserialize)]
 #[serde(
     deny_unknown_fields,
-    expecting = "an object with \"all_different\", or with \"variables\" and \"allowed\""
+    expecting = "an object with \"all_different\" or \"sum\", or with \"variables\" and \"allowed\""
 )]
 struct Constraint<'a> {
     all_different: Option<Vec<Name>>,
     variables: Option<Vec<Name>>,
     #[serde(borrow)]
     allowed: Option<Vec<&'a RawValue>>,
+    sum: Option<Vec<Name>>,
+    #[serde(default, deserialize_with = "present")]
+    coefficients: Option<Vec<Whole<i64>>>,
+    lower: Option<Whole<i64>>,
+    upper: Option<Whole<i64>>,
 }
 
 /// The network so far.
@@ -68,9 +74,11 @@ pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result
     };
     for raw in document.variables {
         draft.variable(raw.get())?;
+        draft.check(raw.get())?;
     }
     for raw in document.constraints {
         draft.constraint(raw.get())?;
+        draft.check(raw.get())?;
     }
     let network = draft.builder.build();
     let network = network.map_err(|error| ReadError::new(error.to_string()))?;
@@ -118,30 +126,75 @@ impl<'a> Draft<'a> {
 
     fn constraint(&mut self, json: &'a str) -> Result<(), ReadError> {
         let constraint: Constraint<'_> = parse(self.source, json)?;
+        let has_bounds = constraint.lower.is_some() || constraint.upper.is_some();
+        if constraint.sum.is_none() && (has_bounds || constraint.coefficients.is_some()) {
+            let message = "\"coefficients\", \"lower\" and \"upper\" go with \"sum\"";
+            return Err(self.source.fault(json, message));
+        }
         match (
-            constraint.all_different,
-            constraint.variables,
-            constraint.allowed,
+            &constraint.all_different,
+            &constraint.variables,
+            &constraint.allowed,
+            &constraint.sum,
         ) {
-            (Some(names), None, None) => {
-                let scope = self.scope(json, &names)?;
+            (None, None, None, Some(_)) if !has_bounds => {
+                let message = "a sum needs \"lower\" or \"upper\", or both";
+                return Err(self.source.fault(json, message));
+            }
+            (None, None, None, Some(names)) => self.sum(json, names, &constraint)?,
+            (Some(names), None, None, None) => {
+                let scope = self.scope(json, names)?;
                 self.builder.all_different(scope);
             }
-            (None, Some(names), Some(raw_tuples)) => {
-                let scope = self.scope(json, &names)?;
+            (None, Some(names), Some(raw_tuples), None) => {
+                let scope = self.scope(json, names)?;
                 let mut tuples = Vec::new();
                 for (number, raw) in raw_tuples.iter().enumerate() {
-                    tuples.push(self.tuple(raw.get(), number, &names)?);
+                    tuples.push(self.tuple(raw.get(), number, names)?);
                 }
                 self.builder.allowed(scope, tuples);
             }
             _ => {
-                let forms =
-                    "a constraint has \"all_different\", or else \"variables\" and \"allowed\"";
+                let forms = "a constraint has \"all_different\" or \"sum\", \
+                             or else \"variables\" and \"allowed\"";
                 return Err(self.source.fault(json, forms));
             }
         }
         Ok(())
+    }
+
+    fn sum(
+        &mut self,
+        json: &str,
+        names: &[Name],
+        constraint: &Constraint<'_>,
+    ) -> Result<(), ReadError> {
+        let scope = self.scope(json, names)?;
+        let ones = vec![Whole(1); scope.len()];
+        let coefficients = constraint.coefficients.as_ref().unwrap_or(&ones);
+        if coefficients.len() != scope.len() {
+            let message = "the sum does not have one coefficient for each variable";
+            return Err(self.source.fault(json, message));
+        }
+        let terms = scope
+            .into_iter()
+            .zip(coefficients.iter().map(|whole| whole.0));
+        let bound = |whole: Option<Whole<i64>>| match whole {
+            Some(Whole(bound)) => Bound::Included(bound),
+            None => Bound::Unbounded,
+        };
+        let bounds = (bound(constraint.lower), bound(constraint.upper));
+        self.builder
+            .sum_by(terms, bounds, |value| value.parse().ok());
+        Ok(())
+    }
+
+    /// Blames the part that was read last for any mistake that the builder has seen.
+    fn check(&self, json: &str) -> Result<(), ReadError> {
+        match self.builder.mistake() {
+            Some(mistake) => Err(self.source.fault(json, mistake.to_string())),
+            None => Ok(()),
+        }
     }
 
     fn scope(&self, constraint: &str, names: &[Name]) -> Result<Vec<Variable>, ReadError> {
