@@ -10,6 +10,7 @@ use super::hints::{Format, Hints};
 use super::json::{self, lists};
 use super::matrix::sniff::{self, Likeness};
 use super::matrix::{delimited, market, npy};
+use super::orlib;
 use super::sheet::Sheet;
 use crate::text;
 
@@ -28,14 +29,36 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
         Some(Format::Json) if text.trim_start().starts_with('[') => lists::read(text, hints),
         Some(Format::Sets) if hints.describe_margins() => only_for_a_matrix(),
         Some(Format::Sets) => lists::read_sets(text, hints),
-        Some(Format::Dlx | Format::Json) if hints.describe_columns() => only_for_a_matrix(),
+        Some(Format::Dlx | Format::Json | Format::Spp | Format::Scp)
+            if hints.describe_columns() =>
+        {
+            only_for_a_matrix()
+        }
         Some(Format::Dlx) => dlx::read(text),
         Some(Format::Json) => json::read(text),
         Some(Format::Matrix) => read_matrix(text, hints),
-        None if !hints.describe_columns() => read_unknown(text, hints),
+        Some(Format::Spp) => orlib::read_partitioning(text),
+        Some(Format::Scp) => orlib::read_covering(text),
+        None if !hints.describe_columns() => {
+            read_unknown(text, hints).map_err(|error| suggest_orlib(text, error))
+        }
         None if lists::is_likely(text) => lists::read(text, hints),
         None => read_matrix(text, hints),
     }
+}
+
+/// Numbers alone have too many readings for OR-Library's forms to be taken without being asked for.
+fn suggest_orlib(text: &str, error: ReadError) -> ReadError {
+    let flag = if orlib::read_partitioning(text).is_ok() {
+        "spp"
+    } else if orlib::read_covering(text).is_ok() {
+        "scp"
+    } else {
+        return error;
+    };
+    error.with_remark(&format!(
+        "if this is in OR-Library's form, give --format {flag}"
+    ))
 }
 
 fn only_for_a_matrix() -> Result<Sheet, ReadError> {

@@ -2,7 +2,7 @@
 
 use super::error::{ExportError, ReadError, Warning};
 use super::sheet::Sheet;
-use super::{cnf, dlx, json, matrix};
+use super::{cnf, dlx, json, lp, matrix};
 use crate::model::{Model, OptionId};
 
 /// A form in which a model can be written.
@@ -11,14 +11,16 @@ use crate::model::{Model, OptionId};
 pub enum Target {
     /// DLX text. A name that it cannot spell is replaced, and recorded in a comment, as labels are.
     Dlx,
-    /// DLX text within the limits of Knuth's own programs.
+    /// DLX text within the limits of Knuth's own programs, which take no weights.
     StrictDlx,
     /// The JSON form, which can express every model that has no constraints written in code.
     Json,
-    /// A 0/1 matrix, which has no secondary items, multiplicities or costs.
+    /// A 0/1 matrix, which has no secondary items, multiplicities, weights or costs.
     Csv,
     /// DIMACS CNF, with one satisfying assignment for each solution. It has no costs.
     Cnf,
+    /// CPLEX's LP text, for solvers of integer programs. Its numbers have at most 15 digits.
+    Lp,
 }
 
 /// A model as a file has it.
@@ -98,6 +100,7 @@ impl ModelFile {
             Target::Json => Ok(json::write::write(&self.sheet)),
             Target::Csv => matrix::write::write(&self.sheet),
             Target::Cnf => cnf::write(&self.sheet),
+            Target::Lp => lp::write(&self.sheet),
         }
     }
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Knuth's text format, with long names and colors, and with bounds and costs together.
-    /// A file that is not that may have `//` comments, or be in miniexact's bracketed form.
+    /// Knuth's text format, with long names and colors, and with bounds, weights and costs
+    /// together. A file that is not that may have `//` comments, or be in miniexact's bracketed
+    /// form.
     Dlx,
     /// The JSON form, or a bare JSON list: of the rows of a matrix, or of sets.
     Json,
@@ -16,6 +17,10 @@ pub enum Format {
     Matrix,
     /// A JSON list of sets, even if it looks like a matrix.
     Sets,
+    /// OR-Library's form for set partitioning, in which each row is covered exactly once.
+    Spp,
+    /// OR-Library's form for set covering, in which each row is covered at least once.
+    Scp,
 }
 
 impl Format {
@@ -25,6 +30,8 @@ impl Format {
             "dlx" => Some(Format::Dlx),
             "json" => Some(Format::Json),
             "csv" | "tsv" => Some(Format::Matrix),
+            "spp" => Some(Format::Spp),
+            "scp" => Some(Format::Scp),
             _ => None,
         }
     }

@@ -1,5 +1,5 @@
-//! Model files: Knuth's DLX text, JSON and 0/1 matrices in, and those or CNF out. Needs the `files`
-//! feature.
+//! Model files: Knuth's DLX text, JSON, 0/1 matrices and OR-Library's files in, and the first
+//! three, CNF or LP text out. Needs the `files` feature.
 //!
 //! Text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line endings.
 //! `docs/formats.md` describes the formats.
@@ -21,7 +21,9 @@ mod file;
 mod hints;
 mod json;
 mod lookalikes;
+mod lp;
 mod matrix;
+mod orlib;
 mod reader;
 mod sheet;
 mod source;

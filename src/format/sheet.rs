@@ -38,6 +38,14 @@ pub(super) struct Cell {
     pub weight: usize,
 }
 
+/// An option that holds some item, and how it does.
+#[derive(Clone, Copy)]
+pub(super) struct Holder {
+    pub position: usize,
+    pub color: Option<u32>,
+    pub weight: usize,
+}
+
 /// What a reader knows of an option beside its entries.
 pub(super) enum Caption<'a> {
     Label(&'a str),
@@ -234,6 +242,22 @@ impl Sheet {
         })
     }
 
+    /// Per item: the options that hold it, in order.
+    pub fn holders(&self) -> Vec<Vec<Holder>> {
+        let room = |column: &Column| Vec::with_capacity(column.degree);
+        let mut holders = Vec::from_iter(self.columns.iter().map(room));
+        for (position, row) in self.rows.iter().enumerate() {
+            for cell in self.cells(row) {
+                holders[cell.item as usize].push(Holder {
+                    position,
+                    color: cell.color,
+                    weight: cell.weight,
+                });
+            }
+        }
+        holders
+    }
+
     /// The model, and each row's option in it.
     pub fn build(&self) -> Result<(Model<usize>, Vec<Option<OptionId>>), BuildError> {
         let mut builder = Model::builder();
@@ -282,6 +306,11 @@ impl Sheet {
         }
         sheet
     }
+}
+
+/// An item's upper bound, if it has one and all its `weights` together would break it.
+pub(super) fn binding_upper(upper: usize, weights: impl Iterator<Item = usize>) -> Option<usize> {
+    (upper < weights.fold(0, usize::saturating_add)).then_some(upper)
 }
 
 /// Keeps the first use of each name, and fills the gaps with `prefix` and a number.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::error::ReadError;
+use super::error::{ExportError, ReadError};
 use crate::text::line_at;
 
 /// The longest model file that is read or written: 512 MiB. A later release may raise it.
@@ -12,6 +12,17 @@ pub(super) fn check_size(bytes: u64) -> Result<(), ReadError> {
     if bytes > MAX_FILE_BYTES as u64 {
         return Err(ReadError::new(format!(
             "the file is larger than the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
+    }
+    Ok(())
+}
+
+/// Refuses to write `what` if it would take this many bytes.
+pub(super) fn check_export_size(what: &str, bytes: usize) -> Result<(), ExportError> {
+    if bytes > MAX_FILE_BYTES {
+        return Err(ExportError(format!(
+            "the {what} would be larger than the limit of {} MiB",
             MAX_FILE_BYTES >> 20
         )));
     }

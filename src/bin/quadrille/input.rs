@@ -44,6 +44,8 @@ enum FormatName {
     #[value(aliases = ["csv", "tsv", "npy", "mtx"])]
     Matrix,
     Sets,
+    Spp,
+    Scp,
 }
 
 #[derive(Debug, Args)]
@@ -51,7 +53,8 @@ pub struct Input {
     /// The model: DLX text, JSON, or a 0/1 matrix as text, .npy or Matrix Market [default: standard
     /// input, also named by -]
     pub file: Option<PathBuf>,
-    /// Read this format, whatever the file's extension and content
+    /// Read this format, whatever the file's extension and content; spp and scp are OR-Library's
+    /// set partitioning and set covering
     #[arg(long, value_enum, help_heading = "Input")]
     format: Option<FormatName>,
     /// A matrix's secondary columns, by name, or by number from 0 if it has no header
@@ -81,6 +84,8 @@ impl Input {
                 FormatName::Json => Format::Json,
                 FormatName::Matrix => Format::Matrix,
                 FormatName::Sets => Format::Sets,
+                FormatName::Spp => Format::Spp,
+                FormatName::Scp => Format::Scp,
             });
         }
         if let Some(present) = self.header {

@@ -72,13 +72,22 @@ pub(super) fn of_stated_size(
     if hints.header == Some(true) || hints.row_labels == Some(true) {
         return Err("a matrix in this format has no header and no row labels".to_owned());
     }
+    check_stated_size(rows, columns, file_bytes)?;
+    let mut sheet = Sheet::default();
+    declare(&mut sheet, &numbered(columns), hints).map_err(|fault| fault.message)?;
+    Ok(sheet)
+}
+
+pub(in crate::format) fn check_stated_size(
+    rows: usize,
+    columns: usize,
+    file_bytes: usize,
+) -> Result<(), String> {
     if rows.max(columns) > file_bytes + MOST_UNWRITTEN {
         return Err(format!(
             "a size of {rows} by {columns} is past the limit: \
              {MOST_UNWRITTEN} more rows or columns than the file has bytes"
         ));
     }
-    let mut sheet = Sheet::default();
-    declare(&mut sheet, &numbered(columns), hints).map_err(|fault| fault.message)?;
-    Ok(sheet)
+    Ok(())
 }

@@ -11,6 +11,7 @@ enum TargetName {
     Json,
     Csv,
     Cnf,
+    Lp,
 }
 
 /// Print a model in another format
@@ -19,7 +20,8 @@ enum TargetName {
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   quadrille convert model.dlx --to json
-  quadrille convert model.dlx --to dlx --strict")]
+  quadrille convert model.dlx --to dlx --strict
+  quadrille convert crews.txt --format spp --to lp")]
 pub struct Convert {
     /// The format to write
     #[arg(long, value_enum)]
@@ -40,6 +42,7 @@ impl Convert {
             (TargetName::Json, _) => Target::Json,
             (TargetName::Csv, _) => Target::Csv,
             (TargetName::Cnf, _) => Target::Cnf,
+            (TargetName::Lp, _) => Target::Lp,
         };
         let file = self.input.read()?;
         let text = file.export(target).map_err(Failure::bad_input)?;
