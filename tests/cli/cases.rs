@@ -71,6 +71,26 @@ fn multiplicities() {
 }
 
 #[test]
+fn weights() {
+    check(include_str!("../cases/weights.json"));
+}
+
+#[test]
+fn or_library_files_convert_to_lp_text() {
+    let shell = Shell::new();
+    for (format, input, row) in [
+        ("spp", "1 2\n4 1 1\n6 1 1\n", " i0: + x0 + x1 = 1\n"),
+        ("scp", "1 2\n4 6\n2 1 2\n", " i0: + x0 + x1 >= 1\n"),
+    ] {
+        let text = shell.feed(&format!("convert --format {format} --to lp"), input);
+        assert!(text.ok().contains(row));
+        shell.write(&format!("crews.{format}"), input);
+        let best = shell.run(&format!("minimize crews.{format}")).ok();
+        assert!(best.contains("column 1\n"), "{best}");
+    }
+}
+
+#[test]
 fn matrices() {
     check(include_str!("../cases/matrix.json"));
 }

@@ -6,7 +6,7 @@ use quadrille::puzzles::sudoku::{self, Sudoku};
 use quadrille::puzzles::tiling::TilingBuilder;
 use quadrille::{Checkpoint, Model};
 
-use crate::{as_saved, formats, read, seeded, sudoku_files, tiling};
+use crate::{as_saved, formats, orlib, read, seeded, sudoku_files, tiling};
 
 /// A few bytes changed, added, dropped or repeated, or the end cut off.
 fn damage(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
@@ -60,6 +60,11 @@ fn model_files() -> Vec<String> {
         "a 1:2|b | x y\na x:red |3\nb x:red y\na b |-2\n",
         include_str!("../fixtures/model-v1.json"),
         include_str!("../fixtures/variables-v1.json"),
+        "a 4:6|t | x\n2|t x:r |1\na 3|t\n12|t\n",
+        include_str!("../fixtures/model-v2.json"),
+        include_str!("../fixtures/variables-v2.json"),
+        orlib::PARTITIONING,
+        orlib::COVERING,
     ];
     formats::SAMPLES
         .into_iter()
@@ -75,7 +80,14 @@ fn check_first<L>(model: &Model<L>) {
 }
 
 fn check_model_readers(bytes: &[u8]) {
-    let formats = [Format::Dlx, Format::Json, Format::Matrix, Format::Sets];
+    let formats = [
+        Format::Dlx,
+        Format::Json,
+        Format::Matrix,
+        Format::Sets,
+        Format::Spp,
+        Format::Scp,
+    ];
     let forced = formats.map(|format| Reader::new().format(format));
     for reader in forced.into_iter().chain([Reader::new()]) {
         let Ok(file) = reader.read(bytes) else {

@@ -6,7 +6,7 @@ use quadrille::format::{Format, ModelFile, Reader, Target};
 use quadrille::{Entry, Model};
 
 use crate::formats::solutions;
-use crate::{read, seeded};
+use crate::{lp, read, seeded};
 
 const NAMES: [&str; 14] = [
     "a",
@@ -87,11 +87,51 @@ fn satisfying(cnf: &str, options: usize) -> Vec<Vec<usize>> {
     all
 }
 
+/// One item with weights, whose bounds lie at or next to the sums of some of them.
+fn random_weighted_file(seed: u64) -> ModelFile {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let greatest = [3, 60, 400, 4_000_000_000, usize::MAX][random.usize(..5)];
+    let weights = Vec::from_iter((0..random.usize(..8)).map(|_| random.usize(1..=greatest)));
+    let mut bounds = [(); 2].map(|()| {
+        let some = weights.iter().copied().filter(|_| random.bool());
+        let sum = some.fold(0, usize::saturating_add);
+        sum.saturating_add_signed(random.isize(-1..=1))
+    });
+    bounds.sort_unstable();
+    let [lower, upper] = bounds;
+    let mut builder = Model::builder();
+    let ranges = [lower..=upper, upper..=upper, 0..=upper, lower..=usize::MAX];
+    let load = builder.bounded(random.choice(ranges).unwrap());
+    for weight in weights {
+        builder.option((), [load.weighted(weight)]);
+    }
+    ModelFile::from_model(&builder.build().unwrap(), |()| None)
+}
+
+fn check_lp(file: &ModelFile) {
+    let model = file.model();
+    let mut entries = model.options().flat_map(|option| model.entries(option));
+    match file.export(Target::Lp) {
+        // With no options it has a variable that stands for nothing.
+        Ok(text) if file.position_count() == 0 => {
+            assert_eq!(lp::feasible(&text, 0).first(), solutions(file).first());
+        }
+        Ok(text) => assert_eq!(lp::feasible(&text, file.position_count()), solutions(file)),
+        Err(error) => assert!(
+            entries.any(|entry| entry.weight() as u64 >> 49 > 0),
+            "{error}"
+        ),
+    }
+}
+
 fn check_exports(file: &ModelFile) {
     let model = file.model();
     let expected = solutions(file);
     let has_costs = model.options().any(|option| model.cost(option) != 0);
-    let is_plain = !has_costs && model.items().all(|item| model.bounds(item) == Some(1..=1));
+    let mut entries = model.options().flat_map(|option| model.entries(option));
+    let has_weights = entries.any(|entry| entry.weight() != 1);
+    let is_plain =
+        !has_costs && !has_weights && model.items().all(|item| model.bounds(item) == Some(1..=1));
     for (target, must_work) in [
         (Target::Json, true),
         (Target::Dlx, true),
@@ -119,6 +159,18 @@ proptest! {
     #[test]
     fn an_export_keeps_the_solutions_or_is_refused_for_a_reason(seed: u64) {
         check_exports(&random_file(seed));
+    }
+
+    #[test]
+    fn an_export_keeps_weights_or_is_refused_for_them(seed: u64) {
+        let file = random_weighted_file(seed);
+        check_exports(&file);
+        check_lp(&file);
+    }
+
+    #[test]
+    fn lp_text_has_one_point_for_each_solution(seed: u64) {
+        check_lp(&random_file(seed));
     }
 }
 

@@ -6,6 +6,7 @@ use quadrille::format::{ModelFile, Reader, Target};
 use quadrille::store::{Merged, Part, Plan};
 use quadrille::{Checkpoint, Error};
 
+use crate::formats::solutions;
 use crate::plans::{finished, pending, split};
 
 fn fixture(name: &str) -> PathBuf {
@@ -40,6 +41,20 @@ fn version_1_models_are_read_whole() {
         "z = red",
         "allowed(y, z)"
     ]));
+}
+
+#[test]
+fn version_2_models_are_read_whole() {
+    let file = model("model-v2.json");
+    let stored = std::fs::read_to_string(fixture("model-v2.json")).unwrap();
+    assert_eq!(file.export(Target::Json).unwrap(), stored);
+    let expected = [(vec![0], 9), (vec![0, 3], 9), (vec![1, 2], 1)];
+    assert_eq!(solutions(&file), expected);
+
+    // The values of x, y and z are (-2, 1, 3), (-2, 2, 3), (0, *, *) and (3, 3, 1).
+    let file = model("variables-v2.json");
+    let costs = Vec::from_iter(solutions(&file).iter().map(|solution| solution.1));
+    assert_eq!(costs, [4, 4, 0, 0, 0, 0, 1]);
 }
 
 #[test]
