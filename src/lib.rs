@@ -8,19 +8,19 @@
 //!
 //! Site n beacons on an n×n lattice, no two on one row, column or diagonal. Every row and column
 //! needs a beacon, so they are primary. A diagonal may go without, so those are secondary. An
-//! option is a beacon on one pad.
+//! option is a beacon on one pad. It has a label of your own choosing, which solutions hand back,
+//! and names its items by keys of your own.
 //!
 //! ```
 //! use quadrille::Model;
 //!
 //! let n = 8;
-//! let mut builder = Model::builder();
-//! let (rows, columns) = (builder.primaries(n), builder.primaries(n));
-//! let (rising, falling) = (builder.secondaries(2 * n - 1), builder.secondaries(2 * n - 1));
+//! let mut builder = Model::builder().keyed();
 //! for r in 0..n {
 //!     for c in 0..n {
-//!         // The first argument is a label of your own choosing, which solutions hand back.
-//!         builder.option((r, c), [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]]);
+//!         let mut pad = builder.option((r, c));
+//!         pad.primaries([("row", r), ("column", c)]);
+//!         pad.secondaries([("rising", r + c), ("falling", r - c)]);
 //!     }
 //! }
 //! let model = builder.build()?;
@@ -31,7 +31,7 @@
 //! }
 //!
 //! // A solver adds threads, limits and assumptions, and asks the other questions.
-//! let corner = model.options().filter(|&option| *model.label(option) == (0, 0));
+//! let corner = model.options_where(|&pad| pad == (0, 0));
 //! let solver = model.solver().threads(4).time_limit(std::time::Duration::from_secs(60));
 //! assert_eq!(solver.require(corner).count()?, 4);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -42,7 +42,8 @@
 //! | To | See |
 //! |---|---|
 //! | model a puzzle of your own | the [modeling guide](guide) |
-//! | use multiplicities, colors and costs | [`ModelBuilder`], [`Item::colored`] |
+//! | use multiplicities, weights, colors and costs | [`KeyedBuilder`], [`OptionBuilder`] |
+//! | use handles in place of keys, or extend a model | [`ModelBuilder`], [`Model::to_builder`] |
 //! | list, count, minimize, sample, estimate or explain | [`Solver`] |
 //! | ask many questions of one set of solutions | [`Solver::compile`] |
 //! | stop, resume or split a long search | [`Checkpoint`], [`Solver::split`] |
@@ -96,8 +97,8 @@ pub mod variables;
 
 pub use count::{Count, ParseCountError};
 pub use model::{
-    BuildError, Entries, Entry, Item, Items, Labels, Model, ModelBuilder, OptionId, OptionIds,
-    Solution, VerifyError,
+    BuildError, Entries, Entry, Item, Items, KeyedBuilder, KeyedModel, Labels, Model, ModelBuilder,
+    OptionBuilder, OptionId, OptionIds, Solution, VerifyError,
 };
 pub use runtime::StopReason;
 pub use solver::{

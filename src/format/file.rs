@@ -3,7 +3,7 @@
 use super::error::{ExportError, ReadError, Warning};
 use super::sheet::Sheet;
 use super::{cnf, dlx, json, lp, matrix};
-use crate::model::{Model, OptionId};
+use crate::model::{Item, Model, OptionId};
 
 /// A form in which a model can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +56,17 @@ impl ModelFile {
     /// The model. Its items have the file's names.
     pub fn model(&self) -> &Model<usize> {
         &self.model
+    }
+
+    /// The item of this name, if the file has one.
+    pub fn item(&self, name: &str) -> Option<Item> {
+        let index = self.sheet.find(name).ok()?;
+        Some(self.model.frozen.declared.item(index))
+    }
+
+    /// The number that the model has for the color of this name, if any option gives it.
+    pub fn color(&self, name: &str) -> Option<usize> {
+        self.sheet.find_color(name).map(|number| number as usize)
     }
 
     /// What was odd about the file but not wrong, and each guess that was made in reading it.

@@ -104,6 +104,10 @@ impl Sheet {
             .ok_or_else(|| format!("unknown item {}", quote(name)))
     }
 
+    pub fn find_color(&self, color: &str) -> Option<u32> {
+        self.color_numbers.get(color).copied()
+    }
+
     /// Adds an entry to the option being read.
     pub fn add(&mut self, item: u32, color: Option<&str>) -> Result<(), String> {
         let column = &mut self.columns[item as usize];
@@ -166,7 +170,7 @@ impl Sheet {
     }
 
     fn color_number(&mut self, color: &str) -> u32 {
-        if let Some(&number) = self.color_numbers.get(color) {
+        if let Some(number) = self.find_color(color) {
             return number;
         }
         let number = self.colors.len() as u32;

@@ -1,19 +1,17 @@
-//! Collects items and options, then checks them all in one linear pass.
+//! Collects items and options by their handles.
 
-use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
+use super::check::{self, BuildError};
+use super::wording::Wording;
 use super::{Constraint, Declared, Entry, Frozen, Item, Model, OptionId};
-
-/// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags
-/// and spacers.
-const MOST_OF_EACH: u128 = (1 << 30) - 1;
 
 /// Builds a [`Model`]. Mistakes are reported by [`build`](Self::build), so the other calls need no
 /// checking.
 ///
 /// `L` is the type of the labels that options carry: whatever tells you what an option stands for.
+/// To name items by keys of your own, in place of handles, call [`keyed`](Self::keyed).
 ///
 /// ```
 /// use quadrille::Model;
@@ -28,8 +26,10 @@ const MOST_OF_EACH: u128 = (1 << 30) - 1;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ModelBuilder<L> {
-    declared: Declared,
-    labels: Vec<L>,
+    pub(super) declared: Declared,
+    pub(super) labels: Vec<L>,
+    /// Entries that were given to an option when it was no longer the last.
+    late_entries: Vec<(OptionId, Entry)>,
     /// The first mistake that the declarations themselves cannot record.
     mistake: Option<BuildError>,
 }
@@ -40,12 +40,43 @@ impl<L> Default for ModelBuilder<L> {
     }
 }
 
+impl<L: Clone> Model<L> {
+    /// A builder that starts with all that this model has, to extend it. The model's items and
+    /// options keep their handles.
+    ///
+    /// ```
+    /// # use quadrille::Model;
+    /// let mut builder = Model::builder();
+    /// let basket = builder.bounded(2..=2);
+    /// let fruits = ["apple", "pear", "plum"].map(|fruit| builder.option(fruit, [basket]));
+    /// let model = builder.build()?;
+    ///
+    /// // No apple with a pear, and figs as well.
+    /// let mut builder = model.to_builder();
+    /// let either = builder.secondary();
+    /// builder.extend_option(fruits[0], [either]);
+    /// builder.extend_option(fruits[1], [either]);
+    /// builder.option("fig", [basket]);
+    /// assert_eq!(builder.build()?.count(), 5);
+    /// assert_eq!(model.count(), 3);
+    /// # Ok::<(), quadrille::BuildError>(())
+    /// ```
+    pub fn to_builder(&self) -> ModelBuilder<L> {
+        ModelBuilder {
+            declared: self.frozen.declared.clone(),
+            labels: self.labels.clone(),
+            ..ModelBuilder::new()
+        }
+    }
+}
+
 impl<L> ModelBuilder<L> {
     /// A builder with no items and no options.
     pub fn new() -> Self {
         ModelBuilder {
             declared: Declared::default(),
             labels: Vec::new(),
+            late_entries: Vec::new(),
             mistake: None,
         }
     }
@@ -64,20 +95,7 @@ impl<L> ModelBuilder<L> {
     /// lies in `times`, for example `2..=2`, `0..=3` or `1..`. If options give it
     /// [weights](Item::weighted), their sum does.
     pub fn bounded(&mut self, times: impl RangeBounds<usize>) -> Item {
-        let lower = match times.start_bound() {
-            Bound::Included(&lower) => Some(lower),
-            Bound::Excluded(&below) => below.checked_add(1),
-            Bound::Unbounded => Some(0),
-        };
-        let upper = match times.end_bound() {
-            Bound::Included(&upper) => Some(upper),
-            Bound::Excluded(&above) => above.checked_sub(1),
-            Bound::Unbounded => Some(usize::MAX),
-        };
-        // A range that is empty at either end of `usize` stands as another empty one, for `build`
-        // to refuse.
-        self.declared
-            .add_item(Some(lower.zip(upper).unwrap_or((1, 0))))
+        self.declared.add_item(Some(limits(&times)))
     }
 
     /// Adds a secondary item: one that a solution covers at most once, or always in the same color.
@@ -123,16 +141,58 @@ impl<L> ModelBuilder<L> {
     ) -> OptionId {
         let id = OptionId::from_index(self.labels.len());
         self.labels.push(label);
+        self.declared.end_option(cost);
+        self.extend_option(id, entries);
+        id
+    }
+
+    /// Gives an option more entries, after those that it has.
+    #[inline]
+    pub fn extend_option(
+        &mut self,
+        option: OptionId,
+        entries: impl IntoIterator<Item = impl Into<Entry>>,
+    ) {
+        if !self.accepts_option(option) {
+            return;
+        }
+        let is_last = option.index() + 1 == self.labels.len();
         for entry in entries.into_iter().map(Into::<Entry>::into) {
-            let item = entry.item();
-            if self.has_made(item) {
-                self.declared.push_entry(entry);
+            if !self.has_made(entry.item()) {
+                self.refuse_foreign("holds", Some(option), entry.item());
+            } else if is_last {
+                self.declared.extend_last_option(entry);
             } else {
-                self.refuse_foreign(&format!("option {id} holds"), Some(id), item);
+                self.late_entries.push((option, entry));
             }
         }
-        self.declared.end_option(cost);
-        id
+    }
+
+    /// Changes an option's cost.
+    pub fn set_cost(&mut self, option: OptionId, cost: i64) {
+        if self.accepts_option(option) {
+            self.declared.costs[option.index()] = cost;
+        }
+    }
+
+    /// Changes an item's [bounds](Self::bounded). A secondary item becomes primary.
+    pub fn set_bounds(&mut self, item: Item, times: impl RangeBounds<usize>) {
+        if self.has_made(item) {
+            self.declared.bounds[item.index()] = Some(limits(&times));
+        } else {
+            self.refuse_foreign("bounds were given to", None, item);
+        }
+    }
+
+    /// Replaces each label, so that the options of an [extension](Model::to_builder) can stand for
+    /// something new.
+    pub fn map_labels<M>(self, label: impl FnMut(L) -> M) -> ModelBuilder<M> {
+        ModelBuilder {
+            declared: self.declared,
+            labels: self.labels.into_iter().map(label).collect(),
+            late_entries: self.late_entries,
+            mistake: self.mistake,
+        }
     }
 
     /// Adds a rule that items cannot state, which every solution must obey as well. See
@@ -153,17 +213,52 @@ impl<L> ModelBuilder<L> {
     ///
     /// Names the first of these: an empty range of multiplicities, an item twice in an option, a
     /// color on a primary item, a weight of zero or on a secondary item, an option with no primary
-    /// item, an item that this builder did not make, or more than 2³⁰ − 1 items, options or
-    /// entries.
-    pub fn build(self) -> Result<Model<L>, BuildError> {
-        match self.mistake {
-            Some(mistake) => return Err(mistake),
-            None => check(&self.declared)?,
-        }
-        Ok(Model {
+    /// item, an item or an option that this builder did not make, or more than 2³⁰ − 1 items,
+    /// options or entries.
+    pub fn build(mut self) -> Result<Model<L>, BuildError> {
+        self.place_late_entries();
+        self.check(&self.declared)?;
+        Ok(self.freeze())
+    }
+
+    pub(super) fn place_late_entries(&mut self) {
+        let entries = std::mem::take(&mut self.late_entries);
+        self.declared.insert_entries(entries);
+    }
+
+    pub(super) fn check(&self, wording: &dyn Wording) -> Result<(), BuildError> {
+        let outcome = match &self.mistake {
+            Some(mistake) => Err(mistake.clone()),
+            None => check::all(&self.declared, wording),
+        };
+        outcome.map_err(|mistake| mistake.with_its_option(wording))
+    }
+
+    /// The model, once it has been checked.
+    pub(super) fn freeze(self) -> Model<L> {
+        Model {
             frozen: Arc::new(Frozen::new(self.declared)),
             labels: self.labels,
-        })
+        }
+    }
+
+    /// Whether the option is one of this builder's. Any other is a mistake.
+    #[inline]
+    pub(super) fn accepts_option(&mut self, option: OptionId) -> bool {
+        let is_known = option.index() < self.labels.len();
+        if !is_known {
+            self.refuse(|| {
+                let message = format!("option {option} was changed, but there is no such option");
+                BuildError::new(message, None, None)
+            });
+        }
+        is_known
+    }
+
+    /// Records a mistake, unless there has been one.
+    #[cold]
+    pub(super) fn refuse(&mut self, mistake: impl FnOnce() -> BuildError) {
+        self.mistake.get_or_insert_with(mistake);
     }
 
     /// Whether an item is of this builder, or of one that it was cloned from.
@@ -173,8 +268,8 @@ impl<L> ModelBuilder<L> {
 
     fn many(&mut self, count: usize, add: fn(&mut Self) -> Item) -> Vec<Item> {
         let total = self.declared.bounds.len() as u128 + count as u128;
-        if let Err(mistake) = check_size(total, "items") {
-            self.mistake.get_or_insert(mistake);
+        if let Err(mistake) = check::size(total, "items") {
+            self.refuse(|| mistake);
             return Vec::new();
         }
         (0..count).map(|_| add(self)).collect()
@@ -183,104 +278,23 @@ impl<L> ModelBuilder<L> {
     fn refuse_foreign(&mut self, place: &str, option: Option<OptionId>, item: Item) {
         let index = item.index;
         let message = format!("{place} item {index}, which this builder did not make");
-        self.mistake
-            .get_or_insert(BuildError::new(message, option, Some(item)));
+        self.refuse(|| BuildError::new(message, option, Some(item)));
     }
 }
 
-fn check(declared: &Declared) -> Result<(), BuildError> {
-    check_size(declared.bounds.len() as u128, "items")?;
-    check_size(declared.ends.len() as u128, "options")?;
-    check_size(declared.items.len() as u128, "entries")?;
-    check_bounds(declared)?;
-    check_options(declared)
-}
-
-fn check_size(count: u128, what: &str) -> Result<(), BuildError> {
-    if count <= MOST_OF_EACH {
-        return Ok(());
-    }
-    let message = format!("the model has {count} {what}; the limit is {MOST_OF_EACH}");
-    Err(BuildError::new(message, None, None))
-}
-
-fn check_bounds(declared: &Declared) -> Result<(), BuildError> {
-    let is_empty = |bounds: &Option<_>| bounds.is_some_and(|(lower, upper)| lower > upper);
-    let Some(index) = declared.bounds.iter().position(is_empty) else {
-        return Ok(());
+/// The lower and the upper bound of a range.
+fn limits(times: &impl RangeBounds<usize>) -> (usize, usize) {
+    let lower = match times.start_bound() {
+        Bound::Included(&lower) => Some(lower),
+        Bound::Excluded(&below) => below.checked_add(1),
+        Bound::Unbounded => Some(0),
     };
-    let item = declared.item(index as u32);
-    let name = declared.describe(item);
-    let message = format!("{name} has a lower bound above its upper bound");
-    Err(BuildError::new(message, None, Some(item)))
+    let upper = match times.end_bound() {
+        Bound::Included(&upper) => Some(upper),
+        Bound::Excluded(&above) => above.checked_sub(1),
+        Bound::Unbounded => Some(usize::MAX),
+    };
+    // A range that is empty at either end of `usize` stands as another empty one, for `build`
+    // to refuse.
+    lower.zip(upper).unwrap_or((1, 0))
 }
-
-fn check_options(declared: &Declared) -> Result<(), BuildError> {
-    let mut last_holder = vec![None; declared.bounds.len()];
-    for option in (0..declared.ends.len()).map(OptionId::from_index) {
-        let mut has_primary = false;
-        for entry in declared.entries(option) {
-            let item = entry.item();
-            let is_primary = declared.bounds[item.index()].is_some();
-            let refuse = |fault| {
-                let message = format!("option {option} holds {} {fault}", declared.describe(item));
-                Err(BuildError::new(message, Some(option), Some(item)))
-            };
-            if last_holder[item.index()] == Some(option) {
-                return refuse("twice");
-            }
-            if is_primary && entry.color().is_some() {
-                return refuse("with a color, but only secondary items take colors");
-            }
-            if !is_primary && entry.weight() != 1 {
-                return refuse("with a weight, but only primary items take weights");
-            }
-            if entry.weight() == 0 {
-                return refuse("with weight 0, but a weight must be positive");
-            }
-            last_holder[item.index()] = Some(option);
-            has_primary |= is_primary;
-        }
-        if !has_primary {
-            let message = format!("option {option} holds no primary item");
-            return Err(BuildError::new(message, Some(option), None));
-        }
-    }
-    Ok(())
-}
-
-/// Why [`ModelBuilder::build`] refused a model.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BuildError {
-    message: String,
-    option: Option<OptionId>,
-    item: Option<Item>,
-}
-
-impl BuildError {
-    fn new(message: String, option: Option<OptionId>, item: Option<Item>) -> BuildError {
-        BuildError {
-            message,
-            option,
-            item,
-        }
-    }
-
-    /// The option at fault, if one is.
-    pub fn option(&self) -> Option<OptionId> {
-        self.option
-    }
-
-    /// The item at fault, if one is.
-    pub fn item(&self) -> Option<Item> {
-        self.item
-    }
-}
-
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for BuildError {}

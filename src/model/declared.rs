@@ -59,10 +59,12 @@ impl Declared {
         self.item(index)
     }
 
+    #[inline]
     pub fn has_made(&self, item: Item) -> bool {
         item.index() < self.bounds.len() && self.makers.of(item.index()) == item.maker
     }
 
+    #[inline]
     pub fn push_entry(&mut self, entry: Entry) {
         if entry.color().is_some() {
             self.colors.resize(self.items.len(), None);
@@ -79,6 +81,36 @@ impl Declared {
     pub fn end_option(&mut self, cost: i64) {
         self.ends.push(self.items.len());
         self.costs.push(cost);
+    }
+
+    #[inline]
+    pub fn extend_last_option(&mut self, entry: Entry) {
+        self.push_entry(entry);
+        if let Some(end) = self.ends.last_mut() {
+            *end = self.items.len();
+        }
+    }
+
+    /// Puts each entry after those that its option has, in one pass over them all.
+    pub fn insert_entries(&mut self, mut entries: Vec<(OptionId, Entry)>) {
+        if entries.is_empty() {
+            return;
+        }
+        entries.sort_by_key(|&(option, _)| option);
+        let mut entries = entries.into_iter().peekable();
+        let mut merged = Declared::default();
+        for option in (0..self.ends.len()).map(OptionId::from_index) {
+            self.entries(option)
+                .for_each(|entry| merged.push_entry(entry));
+            while let Some((_, entry)) = entries.next_if(|&(holder, _)| holder == option) {
+                merged.push_entry(entry);
+            }
+            merged.ends.push(merged.items.len());
+        }
+        self.items = merged.items;
+        self.colors = merged.colors;
+        self.weights = merged.weights;
+        self.ends = merged.ends;
     }
 
     pub fn entry(&self, position: usize) -> Entry {
@@ -102,14 +134,6 @@ impl Declared {
 
     pub fn name(&self, item: Item) -> Option<&str> {
         self.names.get(item.index())?.as_deref()
-    }
-
-    /// The item as a message should call it.
-    pub fn describe(&self, item: Item) -> String {
-        match self.name(item) {
-            Some(name) => format!("item {name:?}"),
-            None => format!("item {}", item.index),
-        }
     }
 
     fn positions(&self, option: OptionId) -> Range<usize> {

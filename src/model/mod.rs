@@ -4,6 +4,7 @@
 //! renumbered for the engines. Options have the same numbers in both.
 
 mod builder;
+mod check;
 mod choice;
 mod constraint;
 mod declared;
@@ -11,20 +12,24 @@ mod groups;
 mod handles;
 mod identity;
 mod iter;
+mod keyed;
 mod problem;
 mod sum;
 mod verify;
+mod wording;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use builder::{BuildError, ModelBuilder};
+pub use builder::ModelBuilder;
+pub use check::BuildError;
 pub(crate) use choice::Choice;
 pub use constraint::{Constraint, Partial};
 pub(crate) use constraint::{Constraints, Objections};
 pub(crate) use declared::Declared;
 pub use handles::{Entry, Item, OptionId, Solution};
 pub use iter::{Entries, Items, Labels, OptionIds};
+pub use keyed::{KeyedBuilder, KeyedModel, OptionBuilder};
 pub(crate) use problem::{Bounds, Problem, UNCOLORED};
 pub(crate) use sum::{Group, Limits, Sum, Term, common_divisor};
 pub use verify::VerifyError;
@@ -100,6 +105,13 @@ impl<L> Model<L> {
     /// All options, in order of creation.
     pub fn options(&self) -> OptionIds {
         OptionIds(0..self.labels.len() as u32)
+    }
+
+    /// The options whose labels pass `test`, to [`require`](crate::Solver::require) or to
+    /// [`forbid`](crate::Solver::forbid).
+    pub fn options_where(&self, mut test: impl FnMut(&L) -> bool) -> Vec<OptionId> {
+        let passing = self.options().filter(|&option| test(self.label(option)));
+        passing.collect()
     }
 
     /// The item's name, if it was given one.

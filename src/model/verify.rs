@@ -5,9 +5,18 @@ use std::fmt;
 
 use fixedbitset::FixedBitSet;
 
+use super::wording::Wording;
 use super::{Declared, Item, OptionId};
 
 pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), VerifyError> {
+    verify_in(declared, solution, declared)
+}
+
+pub(super) fn verify_in(
+    declared: &Declared,
+    solution: &[OptionId],
+    wording: &dyn Wording,
+) -> Result<(), VerifyError> {
     let mut seen = FixedBitSet::with_capacity(declared.ends.len());
     let mut uses = vec![(0u128, None); declared.bounds.len()];
     for &option in solution {
@@ -19,7 +28,7 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
         }
         if seen.put(option.index()) {
             return Err(VerifyError {
-                message: format!("option {option} is used twice"),
+                message: format!("{} is used twice", wording.describe_option(option)),
                 item: None,
             });
         }
@@ -32,8 +41,9 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
                 && (color.is_none() || color != earlier_color)
             {
                 let message = format!(
-                    "option {option} clashes with another on {}",
-                    declared.describe(item)
+                    "{} clashes with another on {}",
+                    wording.describe_option(option),
+                    wording.describe_item(item)
                 );
                 return Err(VerifyError {
                     message,
@@ -54,7 +64,7 @@ pub(crate) fn verify(declared: &Declared, solution: &[OptionId]) -> Result<(), V
         let item = declared.item(index as u32);
         let message = format!(
             "{} occurs {times} times, {side} bound of {bound}",
-            declared.describe(item)
+            wording.describe_item(item)
         );
         return Err(VerifyError {
             message,

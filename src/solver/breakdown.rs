@@ -117,7 +117,7 @@ impl Solver<'_> {
     /// As for [`count`](Self::count). It stops with [`StopReason::MemoryLimit`](crate::StopReason)
     /// if the answer does not fit in memory, or if the pieces would be far too many.
     pub fn count_by_option(&mut self) -> Result<Breakdown<OptionId>, Error> {
-        by_option(&self.frozen.problem, &mut |each| {
+        by_option(&self.frozen.clone().problem, &mut |each| {
             self.for_each_piece(false, each)
         })
     }
@@ -137,7 +137,7 @@ impl Solver<'_> {
     ///
     /// As for [`count_by_option`](Self::count_by_option), or [`Error::CostOverflow`].
     pub fn count_by_cost(&mut self) -> Result<Breakdown<i64>, Error> {
-        by_cost(&self.frozen.problem, &mut |each| {
+        by_cost(&self.frozen.clone().problem, &mut |each| {
             self.for_each_piece(true, each)
         })
     }

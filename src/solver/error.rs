@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Checkpoint, CheckpointMismatch, CostedSolution};
 use crate::count::Count;
-use crate::model::OptionId;
+use crate::model::{Item, OptionId};
 use crate::runtime::StopReason;
 
 /// Why a query gave no answer. Having no solution is an answer, and never an error.
@@ -38,6 +38,8 @@ pub enum Error {
     /// A query was to be saved, resumed or split, but one of the model's constraints has no
     /// [identity](crate::constraints::Constraint::identity).
     NoIdentity,
+    /// A color was required or forbidden of an item that is not a secondary item of the model.
+    NotSecondary(Item),
 }
 
 impl fmt::Display for Error {
@@ -52,6 +54,11 @@ impl fmt::Display for Error {
                 super::split::MOST_PARTS
             ),
             Error::NoIdentity => f.write_str("a checkpoint needs an identity for each constraint"),
+            Error::NotSecondary(item) => write!(
+                f,
+                "a color is assumed of item {}, which is not a secondary item of the model",
+                item.index()
+            ),
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")
             }

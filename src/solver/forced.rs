@@ -123,7 +123,7 @@ impl Witnessing {
     }
 
     fn step(&mut self, solver: &mut Solver<'_>) -> Result<Step, Error> {
-        let problem = &solver.frozen.problem;
+        let problem = &solver.frozen.clone().problem;
         if self.run.is_none() {
             let doubt = if self.searches == 0 {
                 None

@@ -4,7 +4,9 @@ mod breakdown;
 mod checkpoint;
 #[cfg(feature = "serde")]
 mod checkpoint_serde;
+mod colors;
 mod compile;
+mod describe;
 mod error;
 mod estimate;
 mod explain;
@@ -21,7 +23,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 use std::cell::OnceCell;
 use std::fmt;
 use std::sync::Arc;
@@ -48,6 +50,7 @@ use crate::model::{Choice, Frozen, Model, OptionId, Problem};
 use crate::runtime::{Instant, Limits, threads};
 use crate::search::{Question, Settings};
 use crate::tuning::SPARSE;
+use colors::ColorAssumptions;
 use run::{Observer, Run};
 
 /// More threads than this are not started, however many are asked for.
@@ -92,7 +95,8 @@ pub enum Engine {
 /// ```
 #[must_use = "a solver does nothing until it is asked a question"]
 pub struct Solver<'a> {
-    frozen: &'a Frozen,
+    /// The model, or a copy of it that asks for some colors.
+    frozen: Cow<'a, Arc<Frozen>>,
     /// The model's fingerprint, once a checkpoint has needed it.
     fingerprint: OnceCell<fingerprint::Fingerprint>,
     settings: Settings,
@@ -101,6 +105,7 @@ pub struct Solver<'a> {
     cancel: Option<Arc<AtomicBool>>,
     required: Vec<OptionId>,
     forbidden: Vec<OptionId>,
+    colors: ColorAssumptions,
     resume: Option<Box<Checkpoint>>,
     on_progress: Option<Observer<'a, Progress>>,
     on_checkpoint: Option<Observer<'a, Checkpoint>>,
@@ -122,9 +127,9 @@ impl<L> Model<L> {
 }
 
 impl<'a> Solver<'a> {
-    fn new(frozen: &'a Frozen) -> Solver<'a> {
+    fn new(frozen: &'a Arc<Frozen>) -> Solver<'a> {
         let solver = Solver {
-            frozen,
+            frozen: Cow::Borrowed(frozen),
             fingerprint: OnceCell::new(),
             settings: Settings::default(),
             time_limit: None,
@@ -132,6 +137,7 @@ impl<'a> Solver<'a> {
             cancel: None,
             required: Vec::new(),
             forbidden: Vec::new(),
+            colors: ColorAssumptions::default(),
             resume: None,
             on_progress: None,
             on_checkpoint: None,
@@ -279,6 +285,9 @@ impl<'a> Solver<'a> {
 
     /// The assumptions, checked and in a canonical order.
     fn assumptions(&self) -> Result<Vec<Choice>, Error> {
+        if let Some(item) = self.colors.stray {
+            return Err(Error::NotSecondary(item));
+        }
         canonical_assumptions(&self.frozen.problem, &self.required, &self.forbidden)
     }
 

@@ -3,6 +3,7 @@
 mod bounds;
 mod cases;
 mod clusters;
+mod colors;
 mod counting;
 mod puzzles;
 mod queries;

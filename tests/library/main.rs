@@ -1,10 +1,12 @@
 //! The library through its public API.
 
 mod bounds;
+mod colors;
 mod damage;
 mod exports;
 mod extremes;
 mod formats;
+mod keys;
 mod limits;
 mod lp;
 mod model;

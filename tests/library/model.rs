@@ -129,6 +129,8 @@ fn what_may_cross_threads_stays_so() {
     shared::<(
         Model<String>,
         ModelBuilder<String>,
+        KeyedModel<String, String>,
+        KeyedBuilder<String, String>,
         Solution,
         Count,
         Checkpoint,

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
+use quadrille::Solver;
 use quadrille::format::{Format, ModelFile, Reader, Warning};
-use quadrille::{OptionId, Solver};
 
+use crate::assumptions::{Assumptions, color, positions};
 use crate::console;
 use crate::exit::Failure;
 
@@ -118,12 +119,22 @@ pub struct Query {
     /// Take none of these options, named in the same way
     #[arg(long, value_name = "OPTIONS", help_heading = "Assumptions")]
     forbid: Vec<String>,
+    /// Take some option that gives this secondary item this color
+    #[arg(long, value_name = "ITEM:COLOR", help_heading = "Assumptions")]
+    require_color: Vec<String>,
+    /// Take no option that gives this secondary item this color
+    #[arg(long, value_name = "ITEM:COLOR", help_heading = "Assumptions")]
+    forbid_color: Vec<String>,
 }
 
 impl Query {
     /// A solver for the file, under the assumptions.
     pub fn solver<'a>(&self, file: &'a ModelFile) -> Result<Solver<'a>, Failure> {
-        let mut solver = file.model().solver();
+        Ok(self.assumptions(file)?.solver(file))
+    }
+
+    pub fn assumptions(&self, file: &ModelFile) -> Result<Assumptions, Failure> {
+        let mut assumed = Assumptions::default();
         let fault =
             |flag: &str, message: String| Failure::bad_input(format_args!("--{flag}: {message}"));
         for text in &self.require {
@@ -134,54 +145,24 @@ impl Query {
                         format!("option {position} has no primary item, and was left out"),
                     )
                 };
-                solver = solver.require([file.option_at(position).ok_or_else(left_out)?]);
+                assumed
+                    .required
+                    .push(file.option_at(position).ok_or_else(left_out)?);
             }
         }
         for text in &self.forbid {
             let positions = positions(file, text).map_err(|message| fault("forbid", message))?;
-            solver = solver.forbid(
-                positions
-                    .into_iter()
-                    .filter_map(|position| file.option_at(position)),
-            );
+            let options = positions
+                .into_iter()
+                .filter_map(|position| file.option_at(position));
+            assumed.forbidden.extend(options);
         }
-        Ok(solver)
-    }
-}
-
-/// The positions of the options that an argument names.
-fn positions(file: &ModelFile, text: &str) -> Result<Vec<usize>, String> {
-    let Ok(positions) = text
-        .split(',')
-        .map(|number| number.trim().parse())
-        .collect::<Result<Vec<usize>, _>>()
-    else {
-        let model = file.model();
-        // A cost in DLX text may be left out.
-        let words = |text| str::split_whitespace(text).filter(|word| !word.starts_with('|'));
-        let reads = |option: &OptionId| {
-            file.text(*option)
-                .split_whitespace()
-                .eq(text.split_whitespace())
-                || words(file.text(*option)).eq(text.split_whitespace())
+        let colors = |flag, texts: &[String]| {
+            let colors: Result<_, _> = texts.iter().map(|text| color(file, text)).collect();
+            colors.map_err(|message| fault(flag, message))
         };
-        let matching = model.options().filter(reads);
-        return match Vec::from_iter(matching.map(|option| *model.label(option)))[..] {
-            [] => Err(format!("no option reads {text:?}")),
-            [position] => Ok(vec![position]),
-            [first, second, ..] => Err(format!(
-                "options {first} and {second} both read {text:?}; give a position"
-            )),
-        };
-    };
-    match positions
-        .iter()
-        .find(|&&position| position >= file.position_count())
-    {
-        Some(position) => Err(format!(
-            "there is no option {position}: the file has {}, from 0",
-            file.position_count()
-        )),
-        None => Ok(positions),
+        assumed.required_colors = colors("require-color", &self.require_color)?;
+        assumed.forbidden_colors = colors("forbid-color", &self.forbid_color)?;
+        Ok(assumed)
     }
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod argument;
+mod assumptions;
 mod commands;
 mod console;
 mod ending;

@@ -36,6 +36,9 @@ impl Explanation {
     /// Primary items that cannot all be satisfied, even with every other primary item ignored.
     /// Ignoring any one of them as well would allow a solution. There are none if the assumptions
     /// clash by themselves.
+    ///
+    /// A secondary item comes after them if it is part of the cause that it must have its
+    /// [required color](Solver::require_colors).
     pub fn items(&self) -> &[Item] {
         &self.items
     }
@@ -82,7 +85,8 @@ impl Solver<'_> {
     pub fn explain(&mut self) -> Result<Option<Explanation>, Error> {
         self.fresh_assumptions()?;
         self.statistics = Statistics::default();
-        let declared = &self.frozen.declared;
+        let frozen = self.frozen.clone();
+        let declared = &frozen.declared;
         let primaries = declared
             .bounds
             .iter()
@@ -104,15 +108,18 @@ impl Solver<'_> {
         inquiry.drop_items()?;
         inquiry.drop_required()?;
         inquiry.certify();
-        let items = inquiry
-            .kept
-            .ones()
-            .map(|index| declared.item(index as u32))
-            .collect();
+        let stand_ins = &inquiry.solver.colors.stand_ins;
+        let kept = inquiry.kept.ones().map(|index| declared.item(index as u32));
+        let mut items = Vec::from_iter(kept.map(|item| *stand_ins.get(&item).unwrap_or(&item)));
+        items.dedup();
+        let is_of_model = |certificate: &Certificate| {
+            let mut points = certificate.points().iter();
+            points.all(|(item, _)| !stand_ins.contains_key(item))
+        };
         Ok(Some(Explanation {
             items,
             required: inquiry.required,
-            certificate: inquiry.certificate,
+            certificate: inquiry.certificate.filter(is_of_model),
         }))
     }
 }
@@ -165,7 +172,8 @@ impl Inquiry<'_, '_> {
     }
 
     fn drop_items(&mut self) -> Result<(), Error> {
-        let declared = &self.solver.frozen.declared;
+        let frozen = self.solver.frozen.clone();
+        let declared = &frozen.declared;
         let mut witnesses = Witnesses::new(
             declared,
             self.required.iter().chain(&self.solver.forbidden).copied(),

@@ -32,7 +32,7 @@ pub struct Split {
     out: Option<PathBuf>,
     /// The part to divide again, of the plan in the folder FILE
     #[arg(long, value_name = "I", requires = "file")]
-    #[arg(conflicts_with_all = ["out", "require", "forbid"])]
+    #[arg(conflicts_with_all = ["out", "require", "forbid", "require_color", "forbid_color"])]
     part: Option<usize>,
     #[command(flatten)]
     query: Query,
@@ -57,9 +57,11 @@ impl Split {
     }
 
     fn new_plan(&self, folder: &Path) -> Result<Draft, Failure> {
-        let file = keep(self.query.input.read()?);
+        let file = self.query.input.read()?;
+        let mut assumptions = self.query.assumptions(&file)?;
+        let file = keep(assumptions.build_into(file));
         let script = slurm::script(folder, self.parts)?;
-        let parts = self.divide(self.query.solver(file)?)?;
+        let parts = self.divide(assumptions.solver(file))?;
         Ok(Draft::new(folder, file, parts)?.attach(slurm::SCRIPT_NAME, script))
     }
 
