@@ -23,22 +23,17 @@ type Pad = (usize, usize);
 
 /// Each row and column needs exactly one beacon, so they are primary items. A diagonal may have one
 /// or none, so the diagonals are secondary. An option is a beacon on one pad, and holds the four
-/// lines through it.
+/// lines through it. Each item is made when its key is first used.
 fn beacon_model(n: usize) -> Model<Pad> {
-    let mut builder = Model::builder();
-    let rows = builder.primaries(n);
-    let columns = builder.primaries(n);
-    let rising = builder.secondaries(2 * n);
-    let falling = builder.secondaries(2 * n);
+    let mut builder = Model::builder().keyed();
     for r in 0..n {
         for c in 0..n {
-            let lines = [rows[r], columns[c], rising[r + c], falling[r + n - 1 - c]];
-            builder.option((r, c), lines);
+            let mut pad = builder.option((r, c));
+            pad.primaries([("row", r), ("column", c)]);
+            pad.secondaries([("rising", r + c), ("falling", n + r - c)]);
         }
     }
-    builder
-        .build()
-        .expect("each option holds four different items")
+    builder.build().expect("four different lines").into_model()
 }
 
 /// Every clean siting as n strings of length n, top row first: `B` for a beacon and `.` for an

@@ -46,23 +46,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let board = tiling.board();
     let placements = tiling.model();
 
-    let mut builder = Model::builder();
-    let cells = builder.primaries(12 + 31);
-    let pieces = builder.primaries(PIECES.len());
-    let windows = builder.primaries(2);
+    let mut builder = Model::builder().keyed();
     for placement in placements.options().map(|option| placements.label(option)) {
         let name = tiling.pieces()[placement.piece()].name();
-        let label = (name.to_lowercase().repeat(3), placement.cells().to_vec());
-        let covered = placement.cells().iter().map(|&cell| cells[cell]);
-        builder.option(label, covered.chain([pieces[placement.piece()]]));
+        let cells = placement.cells();
+        let mut option = builder.option((name.to_lowercase().repeat(3), cells.to_vec()));
+        option.primaries(cells.iter().map(|&cell| caption(board.cell(cell))));
+        option.primary(format!("piece {name}"));
     }
     let mut showing = HashMap::new();
-    for (cell, &item) in cells.iter().enumerate() {
+    for cell in 0..12 + 31 {
         let caption = caption(board.cell(cell));
-        let is_day = board.cell(cell)[0] >= 2;
-        let window = windows[usize::from(is_day)];
-        let option = builder.option((caption.clone(), vec![cell]), [item, window]);
-        showing.insert(caption, option);
+        let window = if cell < 12 { "month" } else { "day" };
+        let mut option = builder.option((caption.clone(), vec![cell]));
+        option.primaries([caption.clone(), window.into()]);
+        showing.insert(caption, option.id());
     }
     let model = builder.build()?;
     let on = |month: &str, day: &str| {

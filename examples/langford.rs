@@ -7,12 +7,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for n in 1..=12 {
         // Each number is placed once, and each slot is filled once. An option places both copies of
         // a number.
-        let mut builder = Model::builder();
-        let slots = builder.primaries(2 * n);
+        let mut builder = Model::builder().keyed();
         for k in 1..=n {
-            let number = builder.primary();
+            // It must be placed even if it fits nowhere, and so is in no option.
+            builder.declare(("number", k), 1..=1);
             for (left, right) in (0..).zip(k + 1..2 * n) {
-                builder.option((k, left, right), [number, slots[left], slots[right]]);
+                let items = [("number", k), ("slot", left), ("slot", right)];
+                builder.option((k, left, right)).primaries(items);
             }
         }
         let model = builder.build()?;

@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::ops::RangeInclusive;
 
-use quadrille::{Entry, Item, Model, ModelBuilder, OptionId};
+use quadrille::{KeyedBuilder, Model, OptionId};
 
 const DAYS: usize = 14;
 const WEEKDAYS: [&str; 7] = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"];
@@ -21,7 +21,6 @@ const MOST_UNPOPULAR: usize = 4;
 /// The cost of a shift on a day that was asked off.
 const REFUSAL: i64 = 5;
 
-#[derive(Debug, PartialEq, Eq, Hash)]
 struct Shift {
     name: &'static str,
     /// The hour of the day.
@@ -58,43 +57,47 @@ enum Decision {
     Bears(char, usize),
 }
 
+/// The keys of the items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Rule {
+    Staff { day: usize, shift: &'static str },
+    Hours { nurse: char, week: usize },
+    Rest { nurse: char, hour: usize },
+    Run { nurse: char, last_day: usize },
+    Tally { nurse: char, kind: &'static str },
+    Share { nurse: char, kind: &'static str },
+}
+
 fn roster() -> Result<Model<Decision>, Box<dyn Error>> {
-    let mut builder = Model::builder();
-    let mut posts = Vec::new();
-    for day in 0..DAYS {
-        posts.push(SHIFTS.map(|shift| {
-            let post = builder.bounded(shift.nurses..=shift.nurses);
-            builder.name(post, format!("day {day}, {}", shift.name))
-        }));
-    }
+    let mut builder = Model::builder().keyed();
     for (nurse, hours, days_off) in NURSES {
-        let weeks = [0, 1].map(|week| {
-            let item = builder.bounded(hours.clone());
-            builder.name(item, format!("hours of {nurse} in week {week}"))
-        });
-        let runs = Vec::from_iter((0..DAYS).map(|day| {
-            let item = builder.bounded(..=LONGEST_RUN);
-            builder.name(item, format!("run of {nurse} up to day {day}"))
-        }));
-        let busy = builder.secondaries(24 * (DAYS + 1));
         let nights = share_fairly(&mut builder, nurse, "nights");
         let weekends = share_fairly(&mut builder, nurse, "weekends");
+        let run = |last_day| Rule::Run { nurse, last_day };
         for day in 0..DAYS {
-            for (shift, post) in SHIFTS.iter().zip(posts[day]) {
-                let mut entries = vec![post.into(), weeks[day / 7].weighted(shift.hours)];
-                entries.extend(runs[day..].iter().take(LONGEST_RUN + 1).map(Entry::from));
-                entries.extend(blocked(day, shift).map(|hour| Entry::from(busy[hour])));
-                entries.extend((shift.name == "night").then_some(Entry::from(nights)));
-                entries.extend((day % 7 >= 5).then_some(Entry::from(weekends)));
-                let cost = REFUSAL * i64::from(days_off.contains(&day));
-                builder.option_with_cost(Decision::Works(nurse, day, shift.name), entries, cost);
+            let week = day / 7;
+            builder.declare(Rule::Hours { nurse, week }, hours.clone());
+            builder.declare(run(day), ..=LONGEST_RUN);
+            for times in &SHIFTS {
+                let shift = times.name;
+                builder.declare(Rule::Staff { day, shift }, times.nurses..=times.nurses);
+                builder
+                    .option(Decision::Works(nurse, day, shift))
+                    .primary(Rule::Staff { day, shift })
+                    .weighted(Rule::Hours { nurse, week }, times.hours)
+                    .secondaries(blocked(day, times).map(|hour| Rule::Rest { nurse, hour }))
+                    .primaries((day..DAYS).take(LONGEST_RUN + 1).map(run))
+                    .primaries((shift == "night").then_some(nights))
+                    .primaries((day % 7 >= 5).then_some(weekends))
+                    .cost(REFUSAL * i64::from(days_off.contains(&day)));
             }
         }
     }
-    Ok(builder.build()?)
+    Ok(builder.build()?.into_model())
 }
 
-/// The hours at which a shift could start, but not for a nurse who works this one or rests after it.
+/// The hours at which a shift could start, but not for a nurse who works this one or rests after
+/// it.
 fn blocked(day: usize, shift: &Shift) -> impl Iterator<Item = usize> {
     let start = 24 * day + shift.start;
     let hours = start..start + shift.hours + REST;
@@ -103,17 +106,22 @@ fn blocked(day: usize, shift: &Shift) -> impl Iterator<Item = usize> {
 
 /// An item that counts a nurse's shifts of one kind. One more option fills it up, and costs the
 /// square of that count, so that even shares are the cheapest.
-fn share_fairly(builder: &mut ModelBuilder<Decision>, nurse: char, kind: &str) -> Item {
+fn share_fairly(
+    builder: &mut KeyedBuilder<Rule, Decision>,
+    nurse: char,
+    kind: &'static str,
+) -> Rule {
+    let tally = Rule::Tally { nurse, kind };
     let full = MOST_UNPOPULAR + 1;
-    let tally = builder.bounded(full..=full);
-    let share = builder.primary();
-    builder.name(share, format!("share of {nurse} in the {kind}"));
+    builder.declare(tally, full..=full);
     for count in 0..full {
-        let entries = [share.into(), tally.weighted(full - count)];
-        let cost = (count * count) as i64;
-        builder.option_with_cost(Decision::Bears(nurse, count), entries, cost);
+        builder
+            .option(Decision::Bears(nurse, count))
+            .primary(Rule::Share { nurse, kind })
+            .weighted(tally, full - count)
+            .cost((count * count) as i64);
     }
-    builder.name(tally, format!("{kind} of {nurse}"))
+    tally
 }
 
 fn print_table(model: &Model<Decision>, solution: &[OptionId]) {
@@ -151,18 +159,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     print_table(&model, &best);
 
     println!("\nCan nurses A and B both have leave from the first Monday to Wednesday?");
-    let is_on_leave =
-        |&option: &_| matches!(model.label(option), Decision::Works('A' | 'B', 0..=2, _));
-    let leave = model.options().filter(is_on_leave);
+    let leave = model.options_where(|duty| matches!(duty, Decision::Works('A' | 'B', 0..=2, _)));
     match model.solver().forbid(leave).explain()? {
         None => println!("Yes."),
-        Some(explanation) => {
-            println!("No. These cannot all be met:");
-            let items = explanation.items().iter();
-            for name in items.filter_map(|&item| model.name(item)) {
-                println!("  {name}");
-            }
-        }
+        Some(explanation) => println!("No, {}", explanation.describe(&model)),
     }
     Ok(())
 }

@@ -10,12 +10,12 @@ mod generate;
 #[path = "slitherlink/tests.rs"]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::time::Instant;
 
 use quadrille::constraints::SingleLoop;
-use quadrille::{Item, Model, ModelBuilder, Uniqueness};
+use quadrille::{Model, Uniqueness};
 
 /// A row and a column in the drawing. Both are even for a point, and both odd for a cell. An edge
 /// has one of each, so the edges of a point or of a cell are the places next to it.
@@ -28,47 +28,46 @@ type Clues = Vec<Vec<Option<u32>>>;
 fn model(clues: &Clues) -> Model<Option<Place>> {
     let rows = 0..=2 * clues.len();
     let places = rows.flat_map(|row| (0..=2 * clues[0].len()).map(move |column| (row, column)));
-    let mut builder = Model::builder();
-    let mut edges = BTreeMap::new();
+    let is_edge = |&(row, column): &Place| {
+        (row + column) % 2 == 1 && row <= 2 * clues.len() && column <= 2 * clues[0].len()
+    };
+    let mut builder = Model::builder().keyed();
     let mut lines = Vec::new();
-    for (row, column) in places
-        .clone()
-        .filter(|(row, column)| (row + column) % 2 == 1)
-    {
-        let decided = builder.primary();
-        let edge = builder.secondary();
-        builder.option(None, [decided.into(), edge.colored(0)]);
-        let drawn = builder.option(Some((row, column)), [decided.into(), edge.colored(1)]);
+    for edge @ (row, column) in places.clone().filter(is_edge) {
+        let mut decide = |label, color| {
+            let mut option = builder.option(label);
+            option.primary(("decided", edge));
+            option.colored(("drawn", edge), color).id()
+        };
+        decide(None, 0);
         let ends = [(row / 2, column / 2), (row.div_ceil(2), column.div_ceil(2))];
-        lines.push((drawn, ends));
-        edges.insert((row, column), edge);
+        lines.push((decide(Some(edge), 1), ends));
     }
-    for (row, column) in places.filter(|(row, column)| (row + column) % 2 == 0) {
+    for place @ (row, column) in places.filter(|place| !is_edge(place)) {
         let around = [
-            (row.wrapping_sub(1), column),
+            (row.saturating_sub(1), column),
             (row + 1, column),
-            (row, column.wrapping_sub(1)),
+            (row, column.saturating_sub(1)),
             (row, column + 1),
         ];
-        let around = Vec::from_iter(around.iter().filter_map(|place| edges.get(place).copied()));
-        if row % 2 == 0 {
-            count_drawn(&mut builder, &around, &[0, 2]);
-        } else if let Some(clue) = clues[row / 2][column / 2] {
-            count_drawn(&mut builder, &around, &[clue]);
+        let around = Vec::from_iter(around.into_iter().filter(is_edge));
+        // How many of those edges may be drawn.
+        let counts = match row % 2 {
+            0 => vec![0, 2],
+            _ => Vec::from_iter(clues[row / 2][column / 2]),
+        };
+        let patterns = 0..1usize << around.len();
+        for pattern in patterns.filter(|bits| counts.contains(&bits.count_ones())) {
+            let mut option = builder.option(None);
+            for (at, &edge) in around.iter().enumerate() {
+                option.colored(("drawn", edge), pattern >> at & 1);
+            }
+            option.primary(("decided", place));
         }
     }
     // The items allow any number of loops.
     builder.constraint(SingleLoop::new(lines));
-    builder.build().expect("every option is well formed")
-}
-
-/// Says that the number of these edges that are drawn is one of `counts`.
-fn count_drawn(builder: &mut ModelBuilder<Option<Place>>, edges: &[Item], counts: &[u32]) {
-    let decided = builder.primary();
-    for pattern in (0..1usize << edges.len()).filter(|bits| counts.contains(&bits.count_ones())) {
-        let colored = (0..edges.len()).map(|at| edges[at].colored(pattern >> at & 1));
-        builder.option(None, colored.chain([decided.into()]));
-    }
+    builder.build().expect("it is well formed").into_model()
 }
 
 /// The edges of the loop, if there is just one way to draw it.

@@ -9,25 +9,26 @@ const WORDS: &str = "\
     over race rare rent rest same scab seen shoe slam swab swat tale tame tend tile were wine \
     wire anon tent wind sent stew tone aped rare";
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Key {
+    Line(usize, bool),
+    Word(&'static str),
+    Cell(usize, usize),
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut builder = Model::builder();
-    // A cell is a secondary item. Options may share it as long as they give it the same color: its
-    // letter.
-    let cells: Vec<_> = (0..4).map(|_| builder.secondaries(4)).collect();
-    let rows = builder.primaries(4);
-    let columns = builder.primaries(4);
+    let mut builder = Model::builder().keyed();
     for word in WORDS.split_whitespace() {
-        // An uncolored secondary item cannot be shared, so no word is used twice.
-        let once = builder.secondary();
-        let letters = || word.bytes().map(usize::from).enumerate();
-        for line in 0..4 {
-            let across = letters().map(|(column, letter)| cells[line][column].colored(letter));
-            builder.option(
-                Some((line, word)),
-                across.chain([rows[line].into(), once.into()]),
-            );
-            let down = letters().map(|(row, letter)| cells[row][line].colored(letter));
-            builder.option(None, down.chain([columns[line].into(), once.into()]));
+        for (line, is_row) in (0..4).flat_map(|line| [(line, true), (line, false)]) {
+            let mut option = builder.option(is_row.then_some((line, word)));
+            option.primary(Key::Line(line, is_row));
+            // An uncolored secondary item cannot be shared, so no word is used twice.
+            option.secondary(Key::Word(word));
+            // Options may share a cell as long as they give it the same color: its letter.
+            for (at, letter) in word.bytes().enumerate() {
+                let (row, column) = if is_row { (line, at) } else { (at, line) };
+                option.colored(Key::Cell(row, column), letter.into());
+            }
         }
     }
     let model = builder.build()?;
