@@ -23,14 +23,14 @@ type Pad = (usize, usize);
 
 /// Each row and column needs exactly one beacon, so they are primary items. A diagonal may have one
 /// or none, so the diagonals are secondary. An option is a beacon on one pad, and holds the four
-/// lines through it. Each item is made when its key is first used.
+/// lines through it. A line's key is its direction and its number.
 fn beacon_model(n: usize) -> Model<Pad> {
     let mut builder = Model::builder().keyed();
     for r in 0..n {
         for c in 0..n {
             let mut pad = builder.option((r, c));
-            pad.primaries([("row", r), ("column", c)]);
-            pad.secondaries([("rising", r + c), ("falling", n + r - c)]);
+            pad.primaries([('-', r), ('|', c)]);
+            pad.secondaries([('/', r + c), ('\\', n + r - c)]);
         }
     }
     builder.build().expect("four different lines").into_model()

@@ -156,15 +156,22 @@ impl<L> ModelBuilder<L> {
         if !self.accepts_option(option) {
             return;
         }
-        let is_last = option.index() + 1 == self.labels.len();
         for entry in entries.into_iter().map(Into::<Entry>::into) {
-            if !self.has_made(entry.item()) {
-                self.refuse_foreign("holds", Some(option), entry.item());
-            } else if is_last {
-                self.declared.extend_last_option(entry);
+            if self.has_made(entry.item()) {
+                self.add_entry(option, entry);
             } else {
-                self.late_entries.push((option, entry));
+                self.refuse_foreign("holds", Some(option), entry.item());
             }
+        }
+    }
+
+    /// Adds an entry whose item is of this builder.
+    #[inline]
+    pub(super) fn add_entry(&mut self, option: OptionId, entry: Entry) {
+        if option.index() + 1 == self.labels.len() {
+            self.declared.extend_last_option(entry);
+        } else {
+            self.late_entries.push((option, entry));
         }
     }
 

@@ -4,9 +4,9 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
-use super::keys::{Keys, OwnWords};
+use super::keys::{Keys, Kind, OwnWords};
 use super::model::KeyedModel;
-use super::option::{Kind, OptionBuilder, item_for};
+use super::option::{OptionBuilder, item_for};
 use crate::model::{BuildError, Constraint, Item, ModelBuilder, OptionId};
 
 /// Builds a model whose items go by your own keys: tuples, enums, strings, or any other type `K`.

@@ -9,9 +9,15 @@ use foldhash::HashMap;
 use crate::model::wording::Wording;
 use crate::model::{Declared, Item, OptionId};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Primary,
+    Secondary,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Keys<K> {
-    items: HashMap<K, Item>,
+    items: HashMap<K, (Item, Kind)>,
     /// Per item, as far as the last one that has a key.
     keys: Vec<Option<K>>,
 }
@@ -31,7 +37,7 @@ impl<K> Keys<K> {
 
 impl<K: Clone + Eq + Hash> Keys<K> {
     #[inline]
-    pub fn item<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<Item>
+    pub fn find<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<(Item, Kind)>
     where
         K: Borrow<Q>,
     {
@@ -39,10 +45,10 @@ impl<K: Clone + Eq + Hash> Keys<K> {
     }
 
     /// Gives a key to the newest item.
-    pub fn push(&mut self, key: K, item: Item) {
+    pub fn push(&mut self, key: K, item: Item, kind: Kind) {
         self.keys.resize(item.index(), None);
         self.keys.push(Some(key.clone()));
-        self.items.insert(key, item);
+        self.items.insert(key, (item, kind));
     }
 }
 

@@ -49,7 +49,7 @@ impl<K: Clone + Debug + Eq + Hash, L> KeyedModel<K, L> {
     where
         K: Borrow<Q>,
     {
-        self.keys.item(key)
+        self.keys.find(key).map(|(item, _)| item)
     }
 
     /// As [`Model::verify`].

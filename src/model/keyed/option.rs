@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::keys::{Keys, name_of};
+use super::keys::{Keys, Kind, name_of};
 use crate::model::{BuildError, Entry, Item, ModelBuilder, OptionId};
 
 /// An option of a [`KeyedBuilder`](super::KeyedBuilder). The option is in the model already, so
@@ -59,13 +59,13 @@ impl<'a, K: Clone + Debug + Eq + Hash, L> OptionBuilder<'a, K, L> {
     /// its bounds, since any weight above 1 breaks the usual ones.
     pub fn weighted(&mut self, key: K, weight: usize) -> &mut Self {
         let item = self.item(key, Kind::Primary);
-        self.entries([item.weighted(weight)])
+        self.add(item.weighted(weight))
     }
 
     /// Adds a secondary item, which no other option of a solution may then hold.
     pub fn secondary(&mut self, key: K) -> &mut Self {
         let item = self.item(key, Kind::Secondary);
-        self.entries([item])
+        self.add(item.into())
     }
 
     /// Adds each of these as a [secondary](Self::secondary) item.
@@ -77,7 +77,7 @@ impl<'a, K: Clone + Debug + Eq + Hash, L> OptionBuilder<'a, K, L> {
     /// the same.
     pub fn colored(&mut self, key: K, color: usize) -> &mut Self {
         let item = self.item(key, Kind::Secondary);
-        self.entries([item.colored(color)])
+        self.add(item.colored(color))
     }
 
     /// Adds items by their handles, as those of a model that is being extended may need.
@@ -98,15 +98,15 @@ impl<'a, K: Clone + Debug + Eq + Hash, L> OptionBuilder<'a, K, L> {
     }
 
     #[inline]
+    fn add(&mut self, entry: Entry) -> &mut Self {
+        self.builder.add_entry(self.option, entry);
+        self
+    }
+
+    #[inline]
     fn item(&mut self, key: K, kind: Kind) -> Item {
         item_for(self.builder, self.keys, key, kind, Some(self.option))
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Primary,
-    Secondary,
 }
 
 /// The item of a key, which is made if it is new. `user` is the option that asks, if one does.
@@ -118,24 +118,37 @@ pub(super) fn item_for<K: Clone + Debug + Eq + Hash, L>(
     kind: Kind,
     user: Option<OptionId>,
 ) -> Item {
-    let Some(item) = keys.item(&key) else {
-        let item = match kind {
-            Kind::Primary => builder.primary(),
-            Kind::Secondary => builder.secondary(),
-        };
-        builder.name(item, name_of(&key));
-        keys.push(key, item);
-        return item;
-    };
-    if builder.declared.bounds[item.index()].is_some() != (kind == Kind::Primary) {
-        builder.refuse(|| {
-            let message = match (user, kind) {
-                (None, _) => format!("item {key:?} is given bounds, but it is secondary"),
-                (_, Kind::Primary) => format!("holds item {key:?} as primary, but it is secondary"),
-                _ => format!("holds item {key:?} as secondary, but it is primary"),
-            };
-            BuildError::new(message, user, Some(item))
-        });
+    match keys.find(&key) {
+        Some((item, known)) if known == kind => item,
+        Some((item, _)) => {
+            builder.refuse(|| other_kind(&key, item, kind, user));
+            item
+        }
+        None => new_item(builder, keys, key, kind),
     }
+}
+
+#[cold]
+fn new_item<K: Clone + Debug + Eq + Hash, L>(
+    builder: &mut ModelBuilder<L>,
+    keys: &mut Keys<K>,
+    key: K,
+    kind: Kind,
+) -> Item {
+    let item = match kind {
+        Kind::Primary => builder.primary(),
+        Kind::Secondary => builder.secondary(),
+    };
+    builder.name(item, name_of(&key));
+    keys.push(key, item, kind);
     item
+}
+
+fn other_kind(key: &impl Debug, item: Item, asked: Kind, user: Option<OptionId>) -> BuildError {
+    let message = match (user, asked) {
+        (None, _) => format!("item {key:?} is given bounds, but it is secondary"),
+        (_, Kind::Primary) => format!("holds item {key:?} as primary, but it is secondary"),
+        (_, Kind::Secondary) => format!("holds item {key:?} as secondary, but it is primary"),
+    };
+    BuildError::new(message, user, Some(item))
 }
