@@ -29,7 +29,8 @@ use crate::model::{BuildError, Constraint, Item, ModelBuilder, OptionId};
 /// for worker in ['A', 'B'] {
 ///     builder.declare(Key::Hours(worker), ..=8);
 ///     for (job, hours) in [("paint", 5), ("tile", 4), ("wire", 3)] {
-///         builder.option((worker, job)).primary(Key::Job(job)).weighted(Key::Hours(worker), hours);
+///         let mut option = builder.option((worker, job));
+///         option.primary(Key::Job(job)).weighted(Key::Hours(worker), hours);
 ///     }
 /// }
 /// assert_eq!(builder.build()?.count(), 4);
