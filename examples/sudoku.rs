@@ -1,7 +1,7 @@
 //! Sudoku through the generic engine: a built-in hard puzzle, or one given as 81 characters with
 //! `.` or `0` for empty.
 //!
-//! The encoding is in `src/puzzles/sudoku/rules.rs`.
+//! The encoding is in `src/puzzles/sudoku/build.rs`.
 
 use std::error::Error;
 use std::process::ExitCode;

@@ -561,3 +561,11 @@ pub(crate) const NEIGHBORHOOD_RAMP: f64 = 1e9;
 /// Work on one, at most and for each entry of the program: large ones, against many.
 pub(crate) const NEIGHBORHOOD_WORK_PER_ENTRY: u64 = 1000;
 pub(crate) const NEIGHBORHOOD_WORK: u64 = 20_000_000;
+
+// ---- Designing Sudoku ----
+
+/// Nodes of one trial of new regions or cages: bolder puzzles, against the time to make and solve
+/// them.
+pub(crate) const DESIGN_NODES: u64 = 500;
+/// Times that a jigsaw's regions are bent and refilled: wilder shapes, against time.
+pub(crate) const JIGSAW_ROUNDS: usize = 30;

@@ -10,6 +10,7 @@ mod input;
 mod listing;
 mod ordered;
 mod output;
+mod picture;
 mod printer;
 mod saving;
 mod session;

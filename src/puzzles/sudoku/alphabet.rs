@@ -47,8 +47,18 @@ impl Alphabet {
         text
     }
 
+    /// Each cell of a grid, as it is written.
+    pub(super) fn symbols(&self, grid: &Grid) -> Vec<String> {
+        let symbol = |&digit: &u8| {
+            let mut symbol = String::new();
+            self.write(digit, &mut symbol);
+            symbol
+        };
+        grid.cells.iter().map(symbol).collect()
+    }
+
     #[inline]
-    pub(super) fn write(&self, digit: u8, text: &mut String) {
+    fn write(&self, digit: u8, text: &mut String) {
         match (&self.0, digit.checked_sub(1)) {
             (_, None) => text.push('.'),
             (Spelling::Symbols(symbols), Some(index)) => {

@@ -5,6 +5,9 @@ use super::solve::Sudoku;
 use crate::model::Solution;
 use crate::solver::{Error, Solver};
 
+/// Makes a search for any one solution, under the caller's limits.
+pub(super) type First<'a> = &'a mut dyn FnMut(Solver<'_>) -> Result<Option<Solution>, Error>;
+
 impl Sudoku {
     /// A puzzle that has one solution, and would have more if any clue were taken away. Gives
     /// `None` if the rules allow no grid at all.
@@ -39,8 +42,19 @@ impl Sudoku {
         let Some(full) = first(self.model.solver().seed(random.u64(..)))? else {
             return Ok(None);
         };
-        let mut puzzle = self.grid(&full);
+        self.thin(self.grid(&full), &mut random, &mut first)
+            .map(Some)
+    }
+
+    /// Takes the needless clues from a puzzle that has one solution.
+    pub(super) fn thin(
+        &self,
+        mut puzzle: Grid,
+        random: &mut fastrand::Rng,
+        first: First<'_>,
+    ) -> Result<Grid, Error> {
         let mut cells = Vec::from_iter(0..puzzle.cells.len());
+        cells.retain(|&cell| puzzle.cells[cell] > 0);
         random.shuffle(&mut cells);
         for cell in cells {
             let digit = std::mem::take(&mut puzzle.cells[cell]);
@@ -48,6 +62,6 @@ impl Sudoku {
                 puzzle.cells[cell] = digit;
             }
         }
-        Ok(Some(puzzle))
+        Ok(puzzle)
     }
 }

@@ -1,4 +1,5 @@
-//! Sudoku from 4×4 to 25×25, with oblong boxes, diagonals, jigsaw regions and killer cages.
+//! Sudoku from 4×4 to 25×25, with oblong boxes, diagonals, jigsaw regions, killer cages, windows,
+//! and the anti-knight and anti-king rules.
 //!
 //! A [`Sudoku`] is a set of rules, built into a model once. Each puzzle is then a query on that
 //! model, whose clues are required options.
@@ -13,15 +14,23 @@
 //! ```
 
 mod alphabet;
+mod build;
+mod cage;
+mod cells;
+mod design;
 mod draw;
+mod file;
 mod generate;
 mod grid;
+mod implied;
+mod layout;
 #[cfg(feature = "files")]
 mod read;
 mod rules;
 mod solve;
 
 pub use alphabet::Alphabet;
+pub use design::Designer;
 pub use grid::Grid;
 #[cfg(feature = "files")]
 pub use read::{Reader, Record};

@@ -1,22 +1,13 @@
-//! From rules to a model.
-//!
-//! Each cell is a primary item, and so is each digit of each *house*: a row, column, region,
-//! diagonal or cage. An option puts a digit in a cell, and covers the cell and that digit of the
-//! cell's houses. A cage has fewer cells than digits, so it also has an option for each set of
-//! digits with the right sum, which covers the digits left out.
+//! The rules of a variant, as they were asked for.
 
-use super::grid::check_side;
-use super::solve::Sudoku;
-use crate::model::{Item, Model, ModelBuilder};
 use crate::puzzles::error::PuzzleError;
-
-/// The most sets of digits that all cages together may have. No 16×16 puzzle comes near it.
-const MOST_CAGE_SETS: usize = 1 << 18;
 
 /// One more than any grid has, which is enough of a list for it to be refused.
 const TOO_MANY_CELLS: usize = 25 * 25 + 1;
 
 /// Builds the rules of a variant. Cells are `(row, column)`, from 0.
+///
+/// It also parses from the rules of a variant file, as `docs/sudoku.md` describes them.
 ///
 /// ```
 /// use quadrille::puzzles::sudoku::{Grid, Sudoku};
@@ -28,17 +19,21 @@ const TOO_MANY_CELLS: usize = 25 * 25 + 1;
 /// assert!(jigsaw.solve(&Grid::empty(4)?).is_some());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct SudokuBuilder {
-    side: usize,
-    regions: Option<Regions>,
-    diagonals: bool,
-    cages: Vec<(usize, Vec<(usize, usize)>)>,
+    pub(super) side: usize,
+    pub(super) regions: Option<Regions>,
+    pub(super) diagonals: bool,
+    pub(super) windows: bool,
+    pub(super) anti_knight: bool,
+    pub(super) anti_king: bool,
+    pub(super) cages: Vec<(usize, Vec<(usize, usize)>)>,
+    pub(super) implied_cages: bool,
 }
 
-#[derive(Clone, Debug)]
-enum Regions {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Regions {
     Boxes { rows: usize, columns: usize },
     Jigsaw(Vec<usize>),
 }
@@ -56,31 +51,23 @@ pub(super) fn is_side(side: usize) -> bool {
     side <= 25 && box_height(side).is_some()
 }
 
-impl Sudoku {
-    /// Ordinary Sudoku with `side` cells to a row. Boxes are as square as can be, and no taller
-    /// than they are wide.
-    ///
-    /// # Errors
-    ///
-    /// If `side` is not from 4 to 25, or is prime.
-    pub fn new(side: usize) -> Result<Sudoku, PuzzleError> {
-        Sudoku::builder(side).build()
-    }
-
-    /// Starts on a variant.
-    pub fn builder(side: usize) -> SudokuBuilder {
-        SudokuBuilder::new(side)
-    }
-}
-
 impl SudokuBuilder {
-    fn new(side: usize) -> SudokuBuilder {
+    pub(super) fn new(side: usize) -> SudokuBuilder {
         SudokuBuilder {
             side,
             regions: None,
             diagonals: false,
+            windows: false,
+            anti_knight: false,
+            anti_king: false,
             cages: Vec::new(),
+            implied_cages: false,
         }
+    }
+
+    /// The number of cells in a row.
+    pub fn side(&self) -> usize {
+        self.side
     }
 
     /// Makes each box this many rows high and columns wide. Boxes of one row leave a Latin square.
@@ -112,6 +99,32 @@ impl SudokuBuilder {
         }
     }
 
+    /// Makes each window hold every digit, as in Windoku or Hyper Sudoku. Windows have the shape of
+    /// a box, and lie one cell away from the edge and from each other, from the top left. A jigsaw
+    /// or a Latin square has those of ordinary Sudoku.
+    pub fn windows(self) -> SudokuBuilder {
+        SudokuBuilder {
+            windows: true,
+            ..self
+        }
+    }
+
+    /// Makes cells that are a chess knight's move apart hold different digits.
+    pub fn anti_knight(self) -> SudokuBuilder {
+        SudokuBuilder {
+            anti_knight: true,
+            ..self
+        }
+    }
+
+    /// Makes cells that touch, even at a corner, hold different digits.
+    pub fn anti_king(self) -> SudokuBuilder {
+        SudokuBuilder {
+            anti_king: true,
+            ..self
+        }
+    }
+
     /// Adds a killer cage: cells whose digits all differ and add up to `sum`.
     pub fn cage(
         mut self,
@@ -123,73 +136,41 @@ impl SudokuBuilder {
         self
     }
 
-    /// Builds the model. A cage whose sum cannot be reached is no error: it leaves no solution.
-    ///
-    /// # Errors
-    ///
-    /// If the side is not from 4 to 25, a box or region does not have that many cells, a cage is
-    /// empty or has a cell twice or off the grid, or the cages allow more than 262,144 sets of
-    /// digits in all.
-    pub fn build(self) -> Result<Sudoku, PuzzleError> {
+    /// Whether the model also gets the cages that follow from the others, by what killer solvers
+    /// call the rule of 45. The grids that solve a puzzle are the same, and a hard killer takes a
+    /// fraction of the time. It is on for rules from a file, and otherwise off at first.
+    pub fn implied_cages(self, are_added: bool) -> SudokuBuilder {
+        SudokuBuilder {
+            implied_cages: are_added,
+            ..self
+        }
+    }
+
+    /// The cells of each window.
+    pub(super) fn window_cells(&self) -> Result<Vec<Vec<usize>>, PuzzleError> {
+        if !self.windows {
+            return Ok(Vec::new());
+        }
         let side = self.side;
-        check_side(side)?;
-        let regions = self.regions()?;
-        let mut builder = Model::builder();
-        let cells = builder.primaries(side * side);
-        let mut houses: Vec<Vec<Vec<Item>>> = vec![Vec::new(); cells.len()];
-        let mut add_house = |has: &dyn Fn(usize, usize) -> bool| {
-            let digits = builder.primaries(side);
-            (0..cells.len())
-                .filter(|cell| has(cell / side, cell % side))
-                .for_each(|cell| houses[cell].push(digits.clone()));
-            digits
+        let height = match self.regions {
+            Some(Regions::Boxes { rows, .. }) if (2..side).contains(&rows) => Some(rows),
+            _ => box_height(side),
         };
-        for line in 0..side {
-            add_house(&|row, _| row == line);
-            add_house(&|_, column| column == line);
-        }
-        for first in (0..cells.len()).filter(|&cell| regions[cell] == cell) {
-            add_house(&|row, column| regions[row * side + column] == first);
-        }
-        if self.diagonals {
-            add_house(&|row, column| row == column);
-            add_house(&|row, column| row + column == side - 1);
-        }
-        self.check_cages()?;
-        let caged = Vec::from_iter(
-            self.cages
-                .iter()
-                .map(|(_, cage)| add_house(&|row, column| cage.contains(&(row, column)))),
-        );
-        for (&cell, houses) in cells.iter().zip(&houses) {
-            for digit in 0..side {
-                builder.option((), houses.iter().map(|house| house[digit]).chain([cell]));
-            }
-        }
-        let mut room = MOST_CAGE_SETS;
-        for ((sum, cage), digits) in self.cages.iter().zip(caged) {
-            let mut left_out = vec![builder.primary()];
-            add_digit_sets(
-                &mut builder,
-                &digits,
-                cage.len(),
-                *sum,
-                &mut left_out,
-                &mut room,
-            )?;
-        }
-        let model = builder
-            .build()
-            .map_err(|error| PuzzleError::new(error.to_string()))?;
-        Ok(Sudoku {
-            side,
-            regions,
-            model,
-        })
+        let Some(rows) = height else {
+            let why = format!("a {side}×{side} grid has no windows, since {side} is prime");
+            return Err(PuzzleError::new(why));
+        };
+        let columns = side / rows;
+        let starts = |length: usize| (1..side - length).step_by(length + 1);
+        let window = |corner: usize| {
+            Vec::from_iter((0..side).map(|at| corner + at / columns * side + at % columns))
+        };
+        let corners = starts(rows).flat_map(|top| starts(columns).map(move |at| top * side + at));
+        Ok(corners.map(window).collect())
     }
 
     /// Per cell: the first cell of its region.
-    fn regions(&self) -> Result<Vec<usize>, PuzzleError> {
+    pub(super) fn regions(&self) -> Result<Vec<usize>, PuzzleError> {
         let side = self.side;
         let usual = box_height(side).map(|rows| Regions::Boxes {
             rows,
@@ -227,7 +208,7 @@ impl SudokuBuilder {
         Err(PuzzleError::new(fault))
     }
 
-    fn check_cages(&self) -> Result<(), PuzzleError> {
+    pub(super) fn check_cages(&self) -> Result<(), PuzzleError> {
         for (number, (_, cage)) in self.cages.iter().enumerate() {
             let fault = |what: String| Err(PuzzleError::new(format!("cage {number} has {what}")));
             if cage.is_empty() {
@@ -243,38 +224,4 @@ impl SudokuBuilder {
         }
         Ok(())
     }
-}
-
-/// Adds an option for each way to pick `count` of `digits` with this `sum`. It covers the items of
-/// the others.
-fn add_digit_sets(
-    builder: &mut ModelBuilder<()>,
-    digits: &[Item],
-    count: usize,
-    sum: usize,
-    left_out: &mut Vec<Item>,
-    room: &mut usize,
-) -> Result<(), PuzzleError> {
-    let largest = digits.len();
-    let least_sum = count * (count + 1) / 2;
-    if count > largest || sum < least_sum || sum > least_sum + count * (largest - count) {
-        return Ok(());
-    }
-    let Some((&item, smaller)) = digits.split_last() else {
-        let refusal = || {
-            PuzzleError::new(format!(
-                "the cages allow more than {MOST_CAGE_SETS} sets of digits"
-            ))
-        };
-        *room = room.checked_sub(1).ok_or_else(refusal)?;
-        builder.option((), &*left_out);
-        return Ok(());
-    };
-    if count > 0 && sum >= largest {
-        add_digit_sets(builder, smaller, count - 1, sum - largest, left_out, room)?;
-    }
-    left_out.push(item);
-    add_digit_sets(builder, smaller, count, sum, left_out, room)?;
-    left_out.pop();
-    Ok(())
 }

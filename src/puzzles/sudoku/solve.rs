@@ -1,6 +1,8 @@
 //! Puzzles as queries on the model of their rules.
 
 use super::grid::Grid;
+use super::layout::Layout;
+use super::rules::SudokuBuilder;
 use crate::model::{Model, OptionId};
 use crate::solver::Solver;
 
@@ -8,9 +10,8 @@ use crate::solver::Solver;
 /// threads.
 #[derive(Clone, Debug)]
 pub struct Sudoku {
-    pub(super) side: usize,
-    /// Per cell: its box or jigsaw region.
-    pub(super) regions: Vec<usize>,
+    pub(super) rules: SudokuBuilder,
+    pub(super) layout: Layout,
     /// Option `cell * side + digit - 1` puts that digit in that cell. Those of cages come after.
     pub(super) model: Model<()>,
 }
@@ -18,7 +19,26 @@ pub struct Sudoku {
 impl Sudoku {
     /// The number of cells in a row.
     pub fn side(&self) -> usize {
-        self.side
+        self.layout.side
+    }
+
+    /// The rules that it was built from. A clone of them can be added to.
+    pub fn rules(&self) -> &SudokuBuilder {
+        &self.rules
+    }
+
+    /// The cells of each box or jigsaw region, as `(row, column)` from 0.
+    pub fn regions(&self) -> Vec<Vec<(usize, usize)>> {
+        let side = self.side();
+        let place = |cell: usize| (cell / side, cell % side);
+        let places = |cells: Vec<usize>| cells.into_iter().map(place).collect();
+        self.layout.region_cells().into_iter().map(places).collect()
+    }
+
+    /// The sum and the cells of each cage, as they were given.
+    pub fn cages(&self) -> impl Iterator<Item = (usize, &[(usize, usize)])> {
+        let cages = self.rules.cages.iter();
+        cages.map(|(sum, cells)| (*sum, &cells[..]))
     }
 
     /// Any one solution of a puzzle. Clues that clash give none.
@@ -49,7 +69,7 @@ impl Sudoku {
     pub fn solver(&self, puzzle: &Grid) -> Solver<'_> {
         assert_eq!(
             puzzle.side(),
-            self.side,
+            self.layout.side,
             "the puzzle and the rules are of different sizes"
         );
         let mut clues = Vec::with_capacity(puzzle.cells().len());
@@ -66,17 +86,26 @@ impl Sudoku {
 
     /// The grid that a solution from [`solver`](Self::solver) stands for.
     pub fn grid(&self, solution: &[OptionId]) -> Grid {
-        let mut cells = vec![0; self.side * self.side];
-        let side = self.side as u32;
+        let mut cells = vec![0; self.layout.side * self.layout.side];
+        let side = self.layout.side as u32;
         for index in solution.iter().map(|option| option.index() as u32) {
             if let Some(cell) = cells.get_mut((index / side) as usize) {
                 *cell = (index % side) as u8 + 1;
             }
         }
-        Grid::new(self.side, cells)
+        Grid::new(self.layout.side, cells)
+    }
+
+    #[track_caller]
+    pub(super) fn assert_fits(&self, grid: &Grid) {
+        assert_eq!(
+            grid.side(),
+            self.side(),
+            "the grid and the rules are of different sizes"
+        );
     }
 
     pub(super) fn option(&self, cell: usize, digit: u8) -> OptionId {
-        OptionId::from_index(cell * self.side + usize::from(digit) - 1)
+        OptionId::from_index(cell * self.layout.side + usize::from(digit) - 1)
     }
 }

@@ -228,7 +228,7 @@ fn damaged_row(text: &Text<'_>) -> Option<Line> {
     })
 }
 
-fn is_rule(plain: &str) -> bool {
+pub(super) fn is_rule(plain: &str) -> bool {
     plain.chars().all(|symbol| "-+=|*:.'_ \t".contains(symbol))
         && (plain.contains(['+', '=']) || plain.contains("---") || plain.trim() == "--")
 }

@@ -1,7 +1,9 @@
 //! From a file to puzzles. [`forms`] says what each line is, [`parser`] what it means among its
-//! neighbors, [`rows`] gathers rows into grids, and [`symbols`] turns cells into digits.
+//! neighbors, [`rows`] gathers rows into grids, and [`symbols`] turns cells into digits. From a
+//! variant's header on, [`variant`] takes the lines instead.
 
 mod forms;
+mod givens;
 mod line;
 mod link;
 mod marks;
@@ -12,6 +14,7 @@ mod record;
 mod rows;
 mod split;
 mod symbols;
+mod variant;
 
 pub use reader::Reader;
 pub use record::Record;

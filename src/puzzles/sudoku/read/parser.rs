@@ -35,7 +35,7 @@ enum Last {
 
 #[derive(Debug, Default)]
 pub(super) struct Parser {
-    alphabet: Option<Alphabet>,
+    pub alphabet: Option<Alphabet>,
     /// Those of the alphabet, if one was given.
     symbols: String,
     /// The run of rows so far.

@@ -1,18 +1,23 @@
 //! The records of an input, read as they are asked for.
 
 use std::io::{Chain, Cursor, Read};
+use std::sync::Arc;
 
 use super::opensudoku;
 use super::parser::Parser;
 use super::record::Record;
+use super::variant::Variant;
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::lines::Lines;
 use crate::puzzles::sudoku::alphabet::Alphabet;
+use crate::puzzles::sudoku::file::is_header;
+use crate::puzzles::sudoku::rules::{SudokuBuilder, is_side};
 
 /// Streams the puzzles of a file, in any of the forms in `docs/sudoku.md`, in bounded memory. Needs
 /// the `files` feature.
 ///
-/// A bad record is an error that names its line, and reading goes on after it.
+/// A bad record is an error that names its line, and reading goes on after it. In a variant, it
+/// goes on at the next header. A variant's records have [rules](Record::rules) of their own.
 ///
 /// ```
 /// use quadrille::puzzles::sudoku::Reader;
@@ -28,6 +33,10 @@ pub struct Reader<R> {
     unopened: Option<R>,
     lines: Option<Lines<Chain<Cursor<Vec<u8>>, R>>>,
     parser: Parser,
+    /// Those that were given for all puzzles.
+    rules: Option<Arc<SudokuBuilder>>,
+    /// It takes the lines in place of the parser.
+    variant: Option<Variant>,
 }
 
 impl<R: Read> Reader<R> {
@@ -37,6 +46,8 @@ impl<R: Read> Reader<R> {
             unopened: Some(input),
             lines: None,
             parser: Parser::default(),
+            rules: None,
+            variant: None,
         }
     }
 
@@ -46,7 +57,51 @@ impl<R: Read> Reader<R> {
         self
     }
 
+    /// Gives every puzzle these rules. One of another size, or with rules of its own, is an error.
+    pub fn rules(mut self, rules: SudokuBuilder) -> Reader<R> {
+        self.rules = Some(Arc::new(rules));
+        self
+    }
+
+    fn take_line(&mut self, number: usize, text: &str) {
+        if is_header(text) {
+            self.end_part();
+            let variant = Variant::new(number, self.parser.alphabet);
+            self.variant = Some(variant);
+            if self.rules.is_some() {
+                let why = "this puzzle has rules of its own, but others were given for all";
+                return self.refuse(PuzzleError::at(number, why));
+            }
+        }
+        match &mut self.variant {
+            Some(variant) => variant.take(number, text, &mut self.parser.ready),
+            None => self.parser.take(number, text),
+        }
+    }
+
+    fn refuse(&mut self, error: PuzzleError) {
+        match &mut self.variant {
+            Some(variant) => variant.refuse(error, &mut self.parser.ready),
+            None => self.parser.refuse(error),
+        }
+    }
+
+    /// Ends a variant, or what came before the first.
+    fn end_part(&mut self) {
+        match self.variant.take() {
+            Some(variant) => variant.finish(&mut self.parser.ready),
+            None => self.parser.finish(),
+        }
+    }
+
     fn open(&mut self, mut input: R) -> Result<(), PuzzleError> {
+        // Content alone cannot tell a prime size, or the alphabet of a large killer's few clues.
+        let needs_side = |rules: &Arc<SudokuBuilder>| {
+            (4..=25).contains(&rules.side)
+                && (!is_side(rules.side) || rules.side > 9 && !rules.cages.is_empty())
+        };
+        let rules = self.rules.clone().filter(needs_side);
+        self.variant = rules.map(|rules| Variant::of(rules, self.parser.alphabet));
         let mut bytes = Vec::new();
         match opensudoku::sniff(&mut input, &mut bytes) {
             Ok(true) => opensudoku::read(&bytes, |number, line| {
@@ -68,17 +123,22 @@ impl<R: Read> Iterator for Reader<R> {
         {
             self.parser.refuse(error);
         }
-        let parser = &mut self.parser;
-        while let Some(lines) = self.lines.as_mut().filter(|_| parser.ready.is_empty()) {
-            match lines.next() {
-                Some(Ok(text)) => parser.take(lines.number, &text),
-                Some(Err(error)) => parser.refuse(error),
-                None => {
-                    parser.finish();
+        while self.parser.ready.is_empty()
+            && let Some(lines) = &mut self.lines
+        {
+            match (lines.next(), lines.number) {
+                (Some(Ok(text)), number) => self.take_line(number, &text),
+                (Some(Err(error)), _) => self.refuse(error),
+                (None, _) => {
+                    self.end_part();
                     self.lines = None;
                 }
             }
         }
-        parser.ready.pop_front()
+        let record = self.parser.ready.pop_front()?;
+        match &self.rules {
+            Some(rules) => Some(record.and_then(|record| record.under(rules))),
+            None => Some(record),
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! A puzzle as a file gave it.
 
+use std::sync::Arc;
+
 use super::marks;
 use super::symbols::{Token, decode, guess_alphabet};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
 use crate::puzzles::sudoku::grid::{Grid, side_of};
-use crate::puzzles::sudoku::rules::is_side;
+use crate::puzzles::sudoku::rules::{SudokuBuilder, is_side};
 
 /// One puzzle of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +18,7 @@ pub struct Record {
     alphabet: Alphabet,
     is_assumed: bool,
     is_one_line: bool,
+    rules: Option<Arc<SudokuBuilder>>,
 }
 
 impl Record {
@@ -41,6 +44,43 @@ impl Record {
             let why = format!("the puzzle has {count} cells; a 9×9 has 81, a 16×16 has 256");
             return Err(PuzzleError::at(line, why));
         };
+        Record::decode(side, cells, lines, label, given)
+    }
+
+    /// A variant's puzzle. It may have few clues, so the usual alphabet is taken wherever it fits,
+    /// unless 0 seems to be a digit.
+    pub(super) fn of_side(
+        side: usize,
+        cells: &[Token],
+        lines: &[usize],
+        given: Option<Alphabet>,
+    ) -> Result<Record, PuzzleError> {
+        let decode = |alphabet| Record::decode(side, cells, lines, String::new(), alphabet);
+        let record = decode(given)?;
+        if given.is_some() || record.alphabet.to_string().starts_with('0') {
+            return Ok(record);
+        }
+        Ok(decode(Some(Alphabet::default())).unwrap_or(record))
+    }
+
+    /// That of a variant with no givens.
+    pub(super) fn empty(
+        side: usize,
+        line: usize,
+        given: Option<Alphabet>,
+    ) -> Result<Record, PuzzleError> {
+        Record::of_side(side, &vec![Token::Blank; side * side], &[line], given)
+    }
+
+    fn decode(
+        side: usize,
+        cells: &[Token],
+        lines: &[usize],
+        label: String,
+        given: Option<Alphabet>,
+    ) -> Result<Record, PuzzleError> {
+        let line = lines[0];
+        let line_of = |row: usize| lines.get(row).copied().unwrap_or(line);
         let (alphabet, is_assumed) = match given {
             Some(given) if !given.spells(side) => {
                 let why = format!("the alphabet is too short for a {side}×{side} Sudoku");
@@ -58,7 +98,26 @@ impl Record {
             alphabet,
             is_assumed,
             is_one_line: lines.len() == 1,
+            rules: None,
         })
+    }
+
+    /// The same puzzle, with rules.
+    pub(super) fn under(mut self, rules: &Arc<SudokuBuilder>) -> Result<Record, PuzzleError> {
+        let own = self.puzzle.side();
+        let side = rules.side;
+        if own != side {
+            let why = format!("the puzzle is {own}×{own}, but the rules are for {side}×{side}");
+            return Err(PuzzleError::at(self.line, why));
+        }
+        self.rules = Some(Arc::clone(rules));
+        Ok(self)
+    }
+
+    /// The rules of its variant, or those given to the [reader](super::Reader::rules). `None` means
+    /// that the file states none.
+    pub fn rules(&self) -> Option<&SudokuBuilder> {
+        self.rules.as_deref()
     }
 
     /// The line on which it starts, from 1.
@@ -97,6 +156,7 @@ impl Record {
             cells[one] > 0 && cells[one] == cells[other] && pairs.any(|(a, b)| a == b)
         };
         self.is_one_line
+            && self.rules.is_none()
             && cells.len() < 81
             && !(0..cells.len()).any(|one| (0..one).any(|other| clash(one, other)))
     }

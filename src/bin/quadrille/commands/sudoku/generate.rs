@@ -1,5 +1,8 @@
 //! Makes puzzles, on all threads and in the order of their seeds.
 
+use std::sync::Arc;
+
+use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Alphabet, Grid, Sudoku};
 use serde::Serialize;
 
@@ -7,49 +10,112 @@ use super::job::{Job, Style, json_line};
 use crate::exit::{Failure, Outcome, Status};
 use crate::{args, console, ordered};
 
+pub struct Generating<'a> {
+    pub job: &'a Job,
+    pub side: Option<usize>,
+    pub is_jigsaw: bool,
+    pub largest_cage: Option<usize>,
+}
+
 #[derive(Serialize)]
 struct Json {
     puzzle: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
 }
 
-pub fn run(job: &Job, count: u64, side: Option<usize>, seed: Option<u64>) -> Outcome {
-    let box_cells = job.boxes.map(|(rows, columns)| rows * columns);
-    let side = side.or(box_cells).unwrap_or(9);
-    let rules = job.rules(side).map_err(Failure::bad_input)?;
-    let alphabet = job.alphabet.unwrap_or_default();
-    let last_digit = Grid::from_cells(vec![side as u8; side * side]).map_err(Failure::bad_input)?;
-    if alphabet.spell(&last_digit).contains('?') {
-        let why = format!("--alphabet has fewer than {side} symbols");
-        return Err(Failure::bad_input(why));
+struct Made {
+    text: String,
+    picture: Option<String>,
+}
+
+impl Generating<'_> {
+    pub fn run(&self, count: u64, seed: Option<u64>) -> Outcome {
+        let job = self.job;
+        let rules = self.rules().map_err(Failure::bad_input)?;
+        let side = rules.side();
+        let alphabet = job.alphabet.unwrap_or_default();
+        let last_digit = Grid::from_cells(vec![side as u8; side * side]);
+        let last_digit = last_digit.map_err(Failure::bad_input)?;
+        if alphabet.spell(&last_digit).contains('?') {
+            let why = format!("--alphabet has fewer than {side} symbols");
+            return Err(Failure::bad_input(why));
+        }
+        let mut random = fastrand::Rng::with_seed(seed.unwrap_or_else(args::random_seed));
+        let seeds = (0..count).map(|number| (random.u64(..), number == 0));
+        let mut meter = job.session.meter();
+        let mut done = 0u64;
+        let print = |made: Result<Made, Failure>| {
+            let made = made?;
+            job.save(made.picture)?;
+            console::print(&made.text)?;
+            done += 1;
+            meter.show(done as f64 / count as f64, || format!("{done} puzzles"));
+            Ok::<(), Failure>(())
+        };
+        let make = |(seed, is_first)| self.make(&rules, &alphabet, seed, is_first);
+        ordered::map(seeds, job.session.threads(), 1, make, print)?;
+        Ok(Status::Finished)
     }
-    let mut random = fastrand::Rng::with_seed(seed.unwrap_or_else(args::random_seed));
-    let seeds = (0..count).map(|_| random.u64(..));
-    let mut meter = job.session.meter();
-    let mut done = 0u64;
-    let print = |text: Result<String, Failure>| {
-        console::print(&text?)?;
-        done += 1;
-        meter.show(done as f64 / count as f64, || format!("{done} puzzles"));
-        Ok::<(), Failure>(())
-    };
-    let make = |seed| make(job, rules, &alphabet, seed);
-    ordered::map(seeds, job.session.threads(), 1, make, print)?;
-    Ok(Status::Finished)
-}
 
-fn make(job: &Job, rules: &Sudoku, alphabet: &Alphabet, seed: u64) -> Result<String, Failure> {
-    let puzzle = rules.generate_with(seed, |solver| {
-        let mut solver = job.session.limit(solver);
-        let first = solver.first();
-        job.tally(solver.statistics());
-        first
-    });
-    let puzzle = puzzle?.ok_or_else(Failure::no_solution)?;
-    Ok(match job.style {
-        Style::Json => json_line(&Json {
-            puzzle: alphabet.spell(&puzzle),
-        }),
-        Style::Drawn => rules.draw(&puzzle, alphabet),
-        Style::Plain => alphabet.spell(&puzzle) + "\n",
-    })
+    fn rules(&self) -> Result<Arc<Sudoku>, PuzzleError> {
+        let rules = &self.job.rules;
+        if let Some(shared) = &rules.shared {
+            return rules.of_variant(shared);
+        }
+        let boxes = rules.flags.boxes;
+        let box_cells = boxes.map(|(rows, columns)| rows * columns);
+        let side = self.side.or(box_cells).unwrap_or(9);
+        match rules.of_side(side) {
+            // A side that has no boxes can still have regions, which begin as its rows.
+            Err(_) if self.is_jigsaw && boxes.is_none() => {
+                rules.of_variant(&Sudoku::builder(side).boxes(1, side))
+            }
+            sudoku => Ok(Arc::new(sudoku?.clone())),
+        }
+    }
+
+    fn make(
+        &self,
+        base: &Sudoku,
+        alphabet: &Alphabet,
+        seed: u64,
+        is_first: bool,
+    ) -> Result<Made, Failure> {
+        let job = self.job;
+        let mut designer = base.designer();
+        if self.is_jigsaw {
+            designer = designer.jigsaw();
+        }
+        if let Some(largest) = self.largest_cage {
+            designer = designer.killer(largest);
+        }
+        let first = |solver: quadrille::Solver<'_>| {
+            let mut solver = job.session.limit(solver);
+            let first = solver.first();
+            job.tally(solver.statistics());
+            first
+        };
+        let made = if self.is_jigsaw || self.largest_cage.is_some() {
+            let made = designer.generate_with(seed, first)?;
+            made.map(|(own, puzzle)| (Some(own), puzzle))
+        } else {
+            base.generate_with(seed, first)?
+                .map(|puzzle| (None, puzzle))
+        };
+        let (own, puzzle) = made.ok_or_else(Failure::no_solution)?;
+        let rules = own.as_ref().unwrap_or(base);
+        let file = own.as_ref().map(|own| own.to_file(&puzzle, alphabet));
+        let text = match job.style {
+            Style::Json => json_line(&Json {
+                puzzle: alphabet.spell(&puzzle),
+                file,
+            }),
+            Style::Drawn => rules.draw_with_rules(&puzzle, alphabet),
+            Style::Plain => file.unwrap_or_else(|| alphabet.spell(&puzzle)) + "\n",
+        };
+        let is_pictured = is_first && job.svg.is_some();
+        let picture = is_pictured.then(|| rules.svg(&puzzle, None, alphabet));
+        Ok(Made { text, picture })
+    }
 }

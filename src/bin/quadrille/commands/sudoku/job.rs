@@ -1,14 +1,16 @@
 //! What the threads share, whether they solve or generate.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use quadrille::Statistics;
-use quadrille::puzzles::PuzzleError;
-use quadrille::puzzles::sudoku::{Alphabet, Sudoku};
+use quadrille::puzzles::sudoku::Alphabet;
 use serde::Serialize;
 
-use crate::console;
+use super::rules::Rules;
+use crate::exit::Failure;
 use crate::session::Session;
+use crate::{console, picture};
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -17,48 +19,35 @@ pub enum Style {
     Plain,
 }
 
-pub struct Job {
-    pub session: Session,
-    pub boxes: Option<(usize, usize)>,
-    pub alphabet: Option<Alphabet>,
-    pub style: Style,
-    /// By side.
-    rules: [OnceLock<Result<Sudoku, PuzzleError>>; 26],
-    statistics: Mutex<Statistics>,
-}
-
-impl Job {
-    pub fn new(
-        session: Session,
-        boxes: Option<(usize, usize)>,
-        alphabet: Option<Alphabet>,
-        json: bool,
-    ) -> Job {
-        let style = if json {
+impl Style {
+    pub fn new(json: bool, draw: bool) -> Style {
+        if json {
             Style::Json
-        } else if console::is_terminal() {
+        } else if draw || console::is_terminal() {
             Style::Drawn
         } else {
             Style::Plain
-        };
-        Job {
-            session,
-            boxes,
-            alphabet,
-            style,
-            rules: Default::default(),
-            statistics: Mutex::default(),
         }
     }
+}
 
-    pub fn rules(&self, side: usize) -> Result<&Sudoku, PuzzleError> {
-        let build = || match self.boxes {
-            Some((rows, columns)) => Sudoku::builder(side).boxes(rows, columns).build(),
-            None => Sudoku::new(side),
-        };
-        // A side that is too large shares the slot of 0, which is as wrong.
-        let slot = self.rules.get(side).unwrap_or(&self.rules[0]);
-        slot.get_or_init(build).as_ref().map_err(Clone::clone)
+pub struct Job {
+    pub session: Session,
+    pub rules: Rules,
+    pub alphabet: Option<Alphabet>,
+    pub style: Style,
+    /// Where the first puzzle is to be drawn.
+    pub svg: Option<PathBuf>,
+    pub statistics: Mutex<Statistics>,
+}
+
+impl Job {
+    /// Writes the picture that `--svg` asked for.
+    pub fn save(&self, picture: Option<String>) -> Result<(), Failure> {
+        match (&self.svg, picture) {
+            (Some(path), Some(picture)) => picture::write(path, &picture),
+            _ => Ok(()),
+        }
     }
 
     pub fn tally(&self, statistics: Statistics) {

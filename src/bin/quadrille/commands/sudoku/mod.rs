@@ -2,7 +2,9 @@
 
 mod generate;
 mod job;
+mod rules;
 mod solve;
+mod verdict;
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -13,15 +15,18 @@ use quadrille::puzzles::sudoku::Alphabet;
 use crate::exit::{Failure, Outcome};
 use crate::input;
 use crate::session::Search;
-use job::Job;
-use solve::Solving;
+use generate::Generating;
+use job::{Job, Style};
+use rules::{RuleFlags, Rules};
+use solve::{Question, Solving};
 
 /// Solve a file of Sudoku puzzles, or make some
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:\n  quadrille sudoku puzzles.txt\n  \
-        quadrille sudoku --generate 3 --seed 7 | quadrille sudoku --json")]
+        quadrille sudoku --generate 3 --seed 7 | quadrille sudoku --json\n  \
+        quadrille sudoku --generate 1 --killer --diagonals --svg killer.svg")]
 pub struct Sudoku {
-    /// Puzzles, on one line each or as grids [default: standard input, also named by -]
+    /// Puzzles, on one line each, as grids or as variants [default: standard input, also named by -]
     file: Option<PathBuf>,
     /// Print a solution without checking for others
     #[arg(long)]
@@ -29,10 +34,18 @@ pub struct Sudoku {
     /// Print an object on each line, with "status" and "solution"
     #[arg(long)]
     json: bool,
-    /// The rows and columns of a box, such as 3x2 [default: as square as can be, and no taller than
-    /// wide]
-    #[arg(long = "box", value_name = "RxC", value_parser = box_shape)]
-    boxes: Option<(usize, usize)>,
+    /// Print the number of solutions of each puzzle
+    #[arg(long, conflicts_with_all = ["first", "generate", "draw", "svg"])]
+    count: bool,
+    /// Draw each puzzle as it stands, without solving it
+    #[arg(long, conflicts_with_all = ["first", "generate", "count", "json"])]
+    show: bool,
+    /// Draw grids, as is done on a terminal
+    #[arg(long, conflicts_with = "json")]
+    draw: bool,
+    /// Also draw the first puzzle in this file, with its solution if one is printed
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     /// The digits in order, such as 0123456789ABCDEF, or 1.. or 0.. for numbers [default: told from
     /// each puzzle]
     #[arg(long, value_name = "SYMBOLS")]
@@ -46,18 +59,26 @@ pub struct Sudoku {
     #[arg(help_heading = "Generating")]
     seed: Option<u64>,
     /// The cells in a row [default: 9, or as many as in a box]
-    #[arg(long, value_name = "N", requires = "generate")]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "generate",
+        conflicts_with = "rules"
+    )]
     #[arg(help_heading = "Generating")]
     size: Option<usize>,
+    /// Give each puzzle random regions
+    #[arg(long, requires = "generate", help_heading = "Generating")]
+    jigsaw: bool,
+    /// Give each puzzle random cages in place of clues, of at most this many cells [default: 5]
+    #[arg(long, value_name = "CELLS", num_args = 0..=1, default_missing_value = "5")]
+    #[arg(value_parser = clap::value_parser!(u8).range(2..=25))]
+    #[arg(requires = "generate", help_heading = "Generating")]
+    killer: Option<u8>,
+    #[command(flatten)]
+    rules: RuleFlags,
     #[command(flatten)]
     search: Search,
-}
-
-fn box_shape(text: &str) -> Result<(usize, usize), String> {
-    let length = |text: &str| text.parse::<u8>().ok().map(usize::from);
-    let parts = text.split_once(['x', 'X', '×']);
-    let shape = parts.and_then(|(rows, columns)| length(rows).zip(length(columns)));
-    shape.ok_or("expected a shape, such as 2x3".into())
 }
 
 impl Sudoku {
@@ -70,20 +91,45 @@ impl Sudoku {
         let bytes = metadata
             .filter(|data| data.is_file())
             .map(|data| data.len());
-        let session = self.search.begin();
-        let job = Job::new(session, self.boxes, self.alphabet, self.json);
+        let question = self.question();
+        let job = Job {
+            session: self.search.begin(),
+            rules: Rules::new(self.rules)?,
+            alphabet: self.alphabet,
+            style: Style::new(self.json, self.draw || self.show),
+            svg: self.svg,
+            statistics: Default::default(),
+        };
+        let generating = Generating {
+            job: &job,
+            side: self.size,
+            is_jigsaw: self.jigsaw,
+            largest_cage: self.killer.map(usize::from),
+        };
         let solving = Solving {
             job: &job,
             title: &title,
-            first: self.first,
+            question,
             bytes,
         };
         let outcome = match (self.generate, file) {
-            (Some(count), _) => generate::run(&job, count, self.size, self.seed),
+            (Some(count), _) => generating.run(count, self.seed),
             (None, Some(file)) => solving.run(file),
             (None, None) => solving.run(std::io::stdin()),
         };
         job.finish();
         outcome
+    }
+
+    fn question(&self) -> Question {
+        if self.count {
+            Question::Count
+        } else if self.show {
+            Question::Show
+        } else if self.first {
+            Question::First
+        } else {
+            Question::Unique
+        }
     }
 }

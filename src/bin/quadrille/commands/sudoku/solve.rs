@@ -1,14 +1,15 @@
 //! Solves the puzzles of a file, on all threads, and answers in the file's order.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Grid, Reader, Record, Sudoku};
 use quadrille::{Solution, Uniqueness};
-use serde::Serialize;
 
-use super::job::{Job, Style, json_line};
+use super::job::Job;
+use super::verdict::Verdict;
 use crate::exit::{Failure, Outcome, Status};
 use crate::{console, ordered};
 
@@ -19,34 +20,27 @@ const BATCH: usize = 16;
 pub struct Solving<'a> {
     pub job: &'a Job,
     pub title: &'a str,
-    /// Whether any solution will do.
-    pub first: bool,
+    pub question: Question,
     /// The size of the input, if it is a file.
     pub bytes: Option<u64>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Verdict {
-    None,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
     Unique,
-    Multiple,
-    Solved,
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    line: usize,
-    status: Verdict,
-    solution: Option<String>,
-    label: Option<&'a str>,
+    /// Any solution will do.
+    First,
+    Count,
+    /// The puzzle is only drawn.
+    Show,
 }
 
 /// What to say about one record.
 enum Answer {
     Output {
         text: String,
-        is_solved: bool,
+        picture: Option<String>,
+        is_unsolvable: bool,
         /// The first in a file is shown.
         alphabet_warning: Option<String>,
         /// Likewise.
@@ -76,12 +70,13 @@ struct Printer {
 }
 
 impl Printer {
-    fn print(&mut self, answer: Answer, title: &str) -> Result<(), Failure> {
+    fn print(&mut self, answer: Answer, job: &Job, title: &str) -> Result<(), Failure> {
         self.records += 1;
         match answer {
             Answer::Output {
                 text,
-                is_solved,
+                picture,
+                is_unsolvable,
                 alphabet_warning,
                 size_warning,
             } => {
@@ -92,7 +87,8 @@ impl Printer {
                         *has_warned = true;
                     }
                 }
-                self.has_unsolved |= !is_solved;
+                self.has_unsolved |= is_unsolvable;
+                job.save(picture)?;
                 console::print(&text)
             }
             Answer::Bad(error) => {
@@ -111,6 +107,9 @@ impl Solving<'_> {
         if let Some(alphabet) = self.job.alphabet {
             records = records.alphabet(alphabet);
         }
+        if let Some(rules) = &self.job.rules.shared {
+            records = records.rules(rules.clone());
+        }
         let mut meter = self.job.session.meter();
         let mut printer = Printer::default();
         let print = |answer: Result<Answer, Failure>| {
@@ -120,14 +119,21 @@ impl Solving<'_> {
                 let fraction = self.bytes.map_or(0.0, |bytes| read / bytes as f64);
                 meter.show(fraction, || format!("{done} puzzles"));
             }
-            printer.print(answer?, self.title)
+            printer.print(answer?, self.job, self.title)
         };
-        let answer = |record: Result<Record, PuzzleError>| match record {
-            Ok(record) => self.answer(&record),
+        let mut is_first = true;
+        let records = records.map(|record| Ok((record?, std::mem::take(&mut is_first))));
+        let answer = |record: Result<(Record, bool), PuzzleError>| match record {
+            Ok((record, is_first)) => self.answer(&record, is_first),
             Err(error) => Ok(Answer::Bad(error.to_string())),
         };
-        let batch = if self.bytes.is_some() { BATCH } else { 1 };
-        ordered::map(records, self.job.session.threads(), batch, answer, print)?;
+        let (threads, batch) = match (self.question, self.bytes) {
+            // A count may be long, so each has all the threads to itself.
+            (Question::Count, _) => (1, 1),
+            (_, Some(_)) => (self.job.session.threads(), BATCH),
+            (_, None) => (self.job.session.threads(), 1),
+        };
+        ordered::map(records, threads, batch, answer, print)?;
         if printer.records == 0 {
             let why = format!("{}: there is no puzzle in it", self.title);
             Err(Failure::bad_input(why))
@@ -140,17 +146,39 @@ impl Solving<'_> {
         }
     }
 
-    fn answer(&self, record: &Record) -> Result<Answer, Failure> {
+    fn answer(&self, record: &Record, is_first: bool) -> Result<Answer, Failure> {
+        let rules = &self.job.rules;
+        let bad = |why: &dyn Display| Ok(Answer::Bad(format!("line {}: {why}", record.line())));
+        match record.rules() {
+            None => match rules.of_side(record.puzzle().side()) {
+                Ok(sudoku) => self.answer_by(sudoku, record, is_first),
+                Err(error) => bad(&error),
+            },
+            Some(_) if rules.flags.boxes.is_some() => {
+                bad(&"a variant states its own boxes, so --box cannot be used with it")
+            }
+            Some(stated) => match rules.of_variant(stated) {
+                Ok(sudoku) => self.answer_by(&sudoku, record, is_first),
+                Err(error) => bad(&error),
+            },
+        }
+    }
+
+    fn answer_by(
+        &self,
+        rules: &Sudoku,
+        record: &Record,
+        is_first: bool,
+    ) -> Result<Answer, Failure> {
         let line = record.line();
         let side = record.puzzle().side();
-        let rules = match self.job.rules(side) {
-            Ok(rules) => rules,
-            Err(error) => return Ok(Answer::Bad(format!("line {line}: {error}"))),
-        };
         let (verdict, solution) = self.search(rules, record.puzzle())?;
         let grid = solution.map(|solution| rules.grid(&solution));
-        let is_size_in_doubt =
-            verdict != Verdict::Unique && self.job.boxes.is_none() && record.may_be_cut_short();
+        let is_size_in_doubt = !verdict.is_unique()
+            && self.job.rules.flags.boxes.is_none()
+            && record.may_be_cut_short();
+        let is_pictured = is_first && self.job.svg.is_some();
+        let picture = || rules.svg(record.puzzle(), grid.as_ref(), record.alphabet());
         let size_warning = || {
             format!(
                 "line {line}: its {} cells may be a 9×9 that was cut short; \
@@ -161,8 +189,9 @@ impl Solving<'_> {
         };
         let alphabet_warning = || format!("line {line}: assuming --alphabet {}", record.alphabet());
         Ok(Answer::Output {
-            text: self.text(rules, record, verdict, grid.as_ref()),
-            is_solved: grid.is_some(),
+            text: verdict.text(self.job.style, rules, record, grid.as_ref()),
+            picture: is_pictured.then(picture),
+            is_unsolvable: verdict == Verdict::None,
             alphabet_warning: record.is_alphabet_assumed().then(alphabet_warning),
             size_warning: is_size_in_doubt.then(size_warning),
         })
@@ -173,56 +202,25 @@ impl Solving<'_> {
         rules: &Sudoku,
         puzzle: &Grid,
     ) -> Result<(Verdict, Option<Solution>), Failure> {
-        let mut solver = self.job.session.limit(rules.solver(puzzle));
-        let found = if self.first {
-            solver.first().map(|first| match first {
+        let session = &self.job.session;
+        let mut solver = match self.question {
+            Question::Count => session.configure(rules.solver(puzzle)),
+            _ => session.limit(rules.solver(puzzle)),
+        };
+        let found = match self.question {
+            Question::Show => Ok((Verdict::Unsolved, None)),
+            Question::Count => solver.count().map(|count| (Verdict::Counted(count), None)),
+            Question::First => solver.first().map(|first| match first {
                 None => (Verdict::None, None),
                 Some(first) => (Verdict::Solved, Some(first)),
-            })
-        } else {
-            solver.unique().map(|uniqueness| match uniqueness {
+            }),
+            Question::Unique => solver.unique().map(|uniqueness| match uniqueness {
                 Uniqueness::None => (Verdict::None, None),
                 Uniqueness::Unique(only) => (Verdict::Unique, Some(only)),
                 Uniqueness::Multiple(one, _) => (Verdict::Multiple, Some(one)),
-            })
+            }),
         };
         self.job.tally(solver.statistics());
         Ok(found?)
-    }
-
-    fn text(
-        &self,
-        rules: &Sudoku,
-        record: &Record,
-        verdict: Verdict,
-        grid: Option<&Grid>,
-    ) -> String {
-        let line = record.line();
-        let alphabet = record.alphabet();
-        match (self.job.style, grid) {
-            (Style::Json, _) => json_line(&Json {
-                line,
-                status: verdict,
-                solution: grid.map(|grid| alphabet.spell(grid)),
-                label: record.label(),
-            }),
-            (Style::Drawn, _) => {
-                let verdict = match verdict {
-                    Verdict::None => "no solution",
-                    Verdict::Unique => "one solution",
-                    Verdict::Multiple => "multiple solutions; here is one",
-                    Verdict::Solved => "solved",
-                };
-                let label = record.label().map(console::plain);
-                let label = label.map(|label| format!(" ({label})")).unwrap_or_default();
-                let drawing = rules.draw(grid.unwrap_or(record.puzzle()), alphabet);
-                format!("line {line}{label}: {verdict}\n{drawing}")
-            }
-            (Style::Plain, None) => "no solution\n".into(),
-            (Style::Plain, Some(grid)) if verdict == Verdict::Multiple => {
-                alphabet.spell(grid) + " (multiple solutions)\n"
-            }
-            (Style::Plain, Some(grid)) => alphabet.spell(grid) + "\n",
-        }
     }
 }

@@ -1,40 +1,28 @@
 //! Grids as text, with walls around the boxes or regions.
 
-use super::alphabet::Alphabet;
-use super::grid::Grid;
-use super::solve::Sudoku;
-
-/// By the walls that meet: 1 up, 2 down, 4 left, 8 right.
-const CORNERS: [char; 16] = [
-    ' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼',
-];
+use super::corners::corner;
+use crate::puzzles::sudoku::alphabet::Alphabet;
+use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::solve::Sudoku;
 
 impl Sudoku {
-    /// A grid in box-drawing characters, with a line feed after each line. Cages and diagonals are
-    /// not shown.
+    /// A grid in box-drawing characters, with a line feed after each line. Only the boxes or
+    /// regions are shown: [`draw_with_rules`](Self::draw_with_rules) shows the rest.
     ///
     /// # Panics
     ///
     /// If the grid is of another size.
     pub fn draw(&self, grid: &Grid, alphabet: &Alphabet) -> String {
-        assert_eq!(
-            grid.side(),
-            self.side,
-            "the grid and the rules are of different sizes"
-        );
-        let symbols = Vec::from_iter(grid.cells().iter().map(|&digit| {
-            let mut symbol = String::new();
-            alphabet.write(digit, &mut symbol);
-            symbol
-        }));
-        let side = self.side;
+        self.assert_fits(grid);
+        let symbols = alphabet.symbols(grid);
+        let side = self.side();
         let width = symbols.iter().map(String::len).max().unwrap_or(1);
         // Counted from 1, so that the outside is a region too.
         let region = |row: usize, column: usize| {
             [row, column]
                 .iter()
                 .all(|at| (1..=side).contains(at))
-                .then(|| self.regions[(row - 1) * side + column - 1])
+                .then(|| self.layout.regions[(row - 1) * side + column - 1])
         };
         let right_of = |row, column| region(row, column) != region(row, column + 1);
         let below = |row, column| region(row, column) != region(row + 1, column);
@@ -64,8 +52,7 @@ impl Sudoku {
                         below(row, column + 1),
                     ];
                     cells.push(if walls[0] { '│' } else { ' ' });
-                    let bits = (0..4).filter(|&bit| walls[bit]).map(|bit| 1 << bit);
-                    rule.push(CORNERS[bits.sum::<usize>()]);
+                    rule.push(corner(walls.map(usize::from)));
                 }
             }
             if row > 0 {

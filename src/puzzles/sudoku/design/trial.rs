@@ -1,0 +1,23 @@
+//! Searches that are given up if they are hard.
+
+use crate::model::Solution;
+use crate::puzzles::sudoku::generate::First;
+use crate::runtime::StopReason;
+use crate::solver::{Error, Solver};
+use crate::tuning::DESIGN_NODES;
+
+pub(super) enum Trial {
+    Solved(Solution),
+    Unsolvable,
+    TooHard,
+}
+
+pub(super) fn attempt(solver: Solver<'_>, first: First<'_>) -> Result<Trial, Error> {
+    match first(solver.node_limit(DESIGN_NODES)) {
+        Ok(found) => Ok(found.map_or(Trial::Unsolvable, Trial::Solved)),
+        Err(Error::Stopped(stopped)) if stopped.reason() == StopReason::NodeLimit => {
+            Ok(Trial::TooHard)
+        }
+        Err(error) => Err(error),
+    }
+}

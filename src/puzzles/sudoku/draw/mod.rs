@@ -1,0 +1,7 @@
+//! Pictures of grids, as text and as SVG.
+
+mod compact;
+mod corners;
+mod scene;
+mod svg;
+mod text;

@@ -1,0 +1,12 @@
+//! Variant files: a header, rules under keywords, and then the clues, which `read` takes.
+
+mod check;
+mod drawing;
+mod parse;
+mod words;
+mod write;
+
+#[cfg(feature = "files")]
+pub(super) use parse::RulesParser;
+#[cfg(feature = "files")]
+pub(super) use words::is_header;

@@ -1,0 +1,348 @@
+//! The rules of a variant file. Lines are gathered first, since the size may be told by any of them.
+
+use std::str::FromStr;
+
+use super::check::{self, Written};
+use super::drawing::{Drawing, Shape};
+use super::words::{HEADER, VERSION, is_header, quoted, words};
+use crate::puzzles::error::PuzzleError;
+use crate::puzzles::sudoku::cage::Cage;
+use crate::puzzles::sudoku::grid::check_side;
+use crate::puzzles::sudoku::rules::SudokuBuilder;
+
+/// The most cages that a file may list, and the most sums.
+const MOST_CAGES: usize = 2500;
+
+/// Each keyword, and how its line is written.
+const FORMS: [(&str, &str); 12] = [
+    ("size", "size 9"),
+    ("box", "box 2x3"),
+    ("diagonals", "diagonals"),
+    ("windows", "windows"),
+    ("anti-knight", "anti-knight"),
+    ("anti-king", "anti-king"),
+    ("regions", "regions"),
+    ("cages", "cages"),
+    ("sums", "sums a=3 b=15"),
+    ("cage", "cage 15 r1c1 r1c2"),
+    ("allow", "allow pieces|overlap"),
+    ("givens", "givens"),
+];
+
+/// Something that a line said.
+#[derive(Debug)]
+struct Said<T> {
+    line: usize,
+    value: T,
+}
+
+/// A line `cage`. Its cells are `(row, column)`, from 1.
+#[derive(Debug)]
+struct Listed {
+    line: usize,
+    sum: usize,
+    cells: Vec<(usize, usize)>,
+}
+
+#[derive(Debug, Default)]
+pub struct RulesParser {
+    /// The line of the header.
+    start: Option<usize>,
+    /// The keyword of the last line that had one.
+    keyword: String,
+    size: Option<Said<usize>>,
+    boxes: Option<Said<(usize, usize)>>,
+    regions: Option<Drawing>,
+    drawn_cages: Option<Drawing>,
+    sums: Vec<Said<(String, usize)>>,
+    listed_cages: Vec<Listed>,
+    has_diagonals: bool,
+    /// The line that asked for them.
+    windows: Option<usize>,
+    is_anti_knight: bool,
+    is_anti_king: bool,
+    allows_pieces: bool,
+    allows_overlap: bool,
+}
+
+fn set_once<T>(slot: &mut Option<T>, keyword: &str, value: T) -> Result<(), String> {
+    match slot.replace(value) {
+        Some(_) => Err(format!("`{keyword}` is given twice")),
+        None => Ok(()),
+    }
+}
+
+fn number(word: &str) -> Result<usize, String> {
+    let why = |_| format!("expected a whole number, not {}", quoted(word));
+    word.parse().map_err(why)
+}
+
+/// Two numbers with one of these between them.
+fn pair(word: &str, between: &[char]) -> Option<(usize, usize)> {
+    let (one, other) = word.split_once(between)?;
+    one.parse().ok().zip(other.parse().ok())
+}
+
+fn cell(word: &str) -> Result<(usize, usize), String> {
+    let place = word.strip_prefix(['r', 'R']);
+    let place = place.and_then(|rest| pair(rest, &['c', 'C']));
+    place.ok_or_else(|| {
+        format!(
+            "the cage has {}, which is no cell such as r1c2",
+            quoted(word)
+        )
+    })
+}
+
+impl RulesParser {
+    /// Takes a line, the first of which is the header.
+    pub fn take(&mut self, line: usize, text: &str) -> Result<(), PuzzleError> {
+        let taken = match Vec::from_iter(words(text))[..] {
+            [] => Ok(()),
+            ref words if self.start.is_none() => self.take_header(line, words),
+            ref words => self.take_rule(line, words),
+        };
+        taken.map_err(|why| PuzzleError::at(line, why))
+    }
+
+    /// Whether the line `givens` has come, which ends the rules.
+    pub fn is_done(&self) -> bool {
+        self.keyword == "givens"
+    }
+
+    fn take_header(&mut self, line: usize, words: &[&str]) -> Result<(), String> {
+        self.start = Some(line);
+        match *words {
+            [header, version] if header.eq_ignore_ascii_case(HEADER) => match version {
+                VERSION => Ok(()),
+                _ => Err(format!(
+                    "this release reads version {VERSION}, not {}",
+                    quoted(version)
+                )),
+            },
+            _ => Err(format!(
+                "a variant begins with the line `{HEADER} {VERSION}`"
+            )),
+        }
+    }
+
+    fn take_rule(&mut self, line: usize, words: &[&str]) -> Result<(), String> {
+        let keyword = words[0].to_lowercase();
+        let Some(&(keyword, form)) = FORMS.iter().find(|(known, _)| *known == keyword) else {
+            return self.take_more(line, words);
+        };
+        self.keyword = keyword.into();
+        match (keyword, &words[1..]) {
+            ("size", [size]) => {
+                let value = number(size)?;
+                set_once(&mut self.size, keyword, Said { line, value })?;
+            }
+            ("box", [shape]) => {
+                let value = pair(shape, &['x', 'X', '×']).ok_or("expected a shape, such as 2x3")?;
+                set_once(&mut self.boxes, keyword, Said { line, value })?;
+            }
+            ("diagonals", []) => self.has_diagonals = true,
+            ("windows", []) => self.windows = Some(line),
+            ("anti-knight", []) => self.is_anti_knight = true,
+            ("anti-king", []) => self.is_anti_king = true,
+            ("regions", []) => set_once(&mut self.regions, keyword, Drawing::new(line))?,
+            ("cages", []) => set_once(&mut self.drawn_cages, keyword, Drawing::new(line))?,
+            ("sums", sums) => self.take_sums(line, sums)?,
+            ("cage", [sum, cells @ ..]) if !cells.is_empty() => self.take_cage(line, sum, cells)?,
+            ("allow", [what]) if what.eq_ignore_ascii_case("pieces") => self.allows_pieces = true,
+            ("allow", [what]) if what.eq_ignore_ascii_case("overlap") => self.allows_overlap = true,
+            ("givens", []) => {}
+            _ => return Err(format!("expected a line such as `{form}`")),
+        }
+        Ok(())
+    }
+
+    /// Takes a line with no keyword, which goes on from the last that had one.
+    fn take_more(&mut self, line: usize, words: &[&str]) -> Result<(), String> {
+        match (&*self.keyword, &mut self.regions, &mut self.drawn_cages) {
+            ("regions", Some(drawing), _) | ("cages", _, Some(drawing)) => drawing.add(line, words),
+            ("sums", _, _) if words.len() > 1 => self.take_sums(line, words)?,
+            _ => {
+                let known = FORMS.map(|(keyword, _)| keyword).join(", ");
+                return Err(format!(
+                    "{} is none of the keywords: {known}",
+                    quoted(words[0])
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn take_sums(&mut self, line: usize, words: &[&str]) -> Result<(), String> {
+        for pair in words.chunks(2) {
+            let title = format!("cage {}", quoted(pair[0]));
+            let sum = pair.get(1).ok_or(format!("{title} has no sum"))?;
+            let sum = number(sum).map_err(|why| format!("the sum of {title}: {why}"))?;
+            if self.sums.iter().any(|said| said.value.0 == pair[0]) {
+                return Err(format!("{title} has two sums"));
+            } else if self.sums.len() == MOST_CAGES {
+                return Err(format!("there are more than {MOST_CAGES} sums"));
+            }
+            let value = (pair[0].to_owned(), sum);
+            self.sums.push(Said { line, value });
+        }
+        Ok(())
+    }
+
+    fn take_cage(&mut self, line: usize, sum: &str, cells: &[&str]) -> Result<(), String> {
+        if self.listed_cages.len() == MOST_CAGES {
+            return Err(format!("there are more than {MOST_CAGES} cages"));
+        }
+        let sum = number(sum).map_err(|why| format!("the sum of the cage: {why}"))?;
+        let cells = cells.iter().copied().map(cell).collect::<Result<_, _>>()?;
+        self.listed_cages.push(Listed { line, sum, cells });
+        Ok(())
+    }
+
+    /// Rules that are sure to build.
+    pub fn finish(&self) -> Result<SudokuBuilder, PuzzleError> {
+        let missing = || PuzzleError::new(format!("there is no line `{HEADER} {VERSION}`"));
+        let start = self.start.ok_or_else(missing)?;
+        let side = self.side()?;
+        let mut rules = self.with_regions(SudokuBuilder::new(side))?;
+        let line = self.boxes.as_ref().map(|said| said.line);
+        let line = line.or(self.size.as_ref().map(|said| said.line));
+        rules
+            .regions()
+            .map_err(|error| error.on(line.unwrap_or(start)))?;
+        rules.diagonals = self.has_diagonals;
+        rules.windows = self.windows.is_some();
+        rules.anti_knight = self.is_anti_knight;
+        rules.anti_king = self.is_anti_king;
+        let line = self.windows.unwrap_or(start);
+        rules.window_cells().map_err(|error| error.on(line))?;
+        let mut cages = self.drawn_cages(side)?;
+        for listed in &self.listed_cages {
+            cages.push(listed.place(side)?);
+        }
+        check::cages(side, &cages, self.allows_overlap)?;
+        for Written { cage, .. } in cages {
+            let places = cage.cells.iter().map(|cell| (cell / side, cell % side));
+            rules = rules.cage(cage.sum, places);
+        }
+        Ok(rules.implied_cages(true))
+    }
+
+    fn side(&self) -> Result<usize, PuzzleError> {
+        let (line, side) = match (&self.size, &self.boxes) {
+            (Some(size), _) => (size.line, size.value),
+            (None, Some(Said { line, value })) => (*line, value.0.saturating_mul(value.1)),
+            (None, None) => {
+                let mut drawings = self.regions.iter().chain(&self.drawn_cages);
+                return Ok(drawings.find_map(Drawing::side).unwrap_or(9));
+            }
+        };
+        check_side(side).map_err(|error| error.on(line))?;
+        Ok(side)
+    }
+
+    fn with_regions(&self, rules: SudokuBuilder) -> Result<SudokuBuilder, PuzzleError> {
+        let side = rules.side;
+        let regions = match (&self.boxes, &self.regions) {
+            (None, None) => return Ok(rules),
+            (Some(Said { value, .. }), None) => return Ok(rules.boxes(value.0, value.1)),
+            (None, Some(drawing)) => drawing.shapes(side, "regions")?,
+            (Some(boxes), Some(_)) => {
+                let why = "regions take the place of boxes, so give only one of them";
+                return Err(PuzzleError::at(boxes.line, why));
+            }
+        };
+        check::region_sizes(side, &regions)?;
+        for region in regions.iter().filter(|_| !self.allows_pieces) {
+            check::in_one_piece(side, "region", region)?;
+        }
+        let owner = |cell| regions.iter().position(|it| it.cells.contains(&cell));
+        Ok(rules.jigsaw((0..side * side).map(owner)))
+    }
+
+    fn drawn_cages(&self, side: usize) -> Result<Vec<Written>, PuzzleError> {
+        let drawing = self.drawn_cages.as_ref();
+        let shapes = drawing.map(|drawing| drawing.shapes(side, "cages"));
+        let mut shapes = shapes.transpose()?.unwrap_or_default();
+        shapes.retain(|shape| shape.name != ".");
+        let is_unused = |said: &&Said<(String, _)>| shapes.iter().all(|it| it.name != said.value.0);
+        if let Some(Said { line, value }) = self.sums.iter().find(is_unused) {
+            let why = format!("cage {} has a sum, but is not drawn", quoted(&value.0));
+            return Err(PuzzleError::at(*line, why));
+        }
+        let with_sum = |shape| self.with_sum(side, shape);
+        shapes.into_iter().map(with_sum).collect()
+    }
+
+    fn with_sum(&self, side: usize, shape: Shape) -> Result<Written, PuzzleError> {
+        let title = format!("cage {}", quoted(&shape.name));
+        let Some(said) = self.sums.iter().find(|said| said.value.0 == shape.name) else {
+            return Err(PuzzleError::at(shape.line, format!("{title} has no sum")));
+        };
+        if !self.allows_pieces {
+            check::in_one_piece(side, "cage", &shape)?;
+        }
+        let cage = Cage {
+            sum: said.value.1,
+            cells: shape.cells,
+        };
+        let line = said.line;
+        Ok(Written { line, title, cage })
+    }
+}
+
+impl Listed {
+    fn place(&self, side: usize) -> Result<Written, PuzzleError> {
+        let line = self.line;
+        let title = format!("the cage at r{}c{}", self.cells[0].0, self.cells[0].1);
+        let mut cells = Vec::new();
+        for &(row, column) in &self.cells {
+            if row.min(column) == 0 || row.max(column) > side {
+                let why = format!("{title} has r{row}c{column}, which is off a {side}×{side} grid");
+                return Err(PuzzleError::at(line, why));
+            }
+            cells.push((row - 1) * side + column - 1);
+        }
+        let sum = self.sum;
+        let cage = Cage { sum, cells };
+        Ok(Written { line, title, cage })
+    }
+}
+
+/// The rules of one variant. Its givens play no part.
+fn parse(
+    lines: impl Iterator<Item = Result<impl AsRef<str>, PuzzleError>>,
+) -> Result<SudokuBuilder, PuzzleError> {
+    let mut parser = RulesParser::default();
+    for (number, line) in (1..).zip(lines) {
+        let line = line?;
+        if parser.start.is_some() && is_header(line.as_ref()) {
+            let why = "a second variant begins, where the rules of one were expected";
+            return Err(PuzzleError::at(number, why));
+        } else if !parser.is_done() {
+            parser.take(number, line.as_ref())?;
+        }
+    }
+    parser.finish()
+}
+
+impl FromStr for SudokuBuilder {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<SudokuBuilder, PuzzleError> {
+        parse(text.lines().flat_map(|line| line.split('\r')).map(Ok))
+    }
+}
+
+#[cfg(feature = "files")]
+impl SudokuBuilder {
+    /// Reads the rules of a file that has one variant. For its givens too, or for several variants,
+    /// use a [`Reader`](crate::puzzles::sudoku::Reader). Needs the `files` feature.
+    ///
+    /// # Errors
+    ///
+    /// Names the line and the cause of the first fault, and the region or cage that it is in.
+    pub fn read(input: impl std::io::Read) -> Result<SudokuBuilder, PuzzleError> {
+        parse(crate::puzzles::lines::Lines::new(input))
+    }
+}
