@@ -12,6 +12,7 @@ mod resuming;
 mod stopping;
 #[cfg(unix)]
 mod submitting;
+mod sudoku_variants;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -6,7 +6,7 @@ use quadrille::puzzles::sudoku::{self, Sudoku};
 use quadrille::puzzles::tiling::TilingBuilder;
 use quadrille::{Checkpoint, Model};
 
-use crate::{as_saved, formats, read, seeded, sudoku_files, tiling};
+use crate::{as_saved, formats, read, seeded, sudoku_files, sudoku_variant_files, tiling};
 
 /// A few bytes changed, added, dropped or repeated, or the end cut off.
 fn damage(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
@@ -119,6 +119,17 @@ proptest! {
     #[test]
     fn the_sudoku_reader_survives(bytes in damaged(sudoku_files::forms())) {
         check_sudoku_reader(&bytes);
+    }
+
+    #[test]
+    fn the_variant_reader_survives(bytes in damaged(vec![sudoku_variant_files::FILE.into()])) {
+        for record in sudoku::Reader::new(&bytes[..]).take(2) {
+            match record.as_ref().map(sudoku::Record::rules) {
+                Ok(Some(rules)) if rules.side() < 9 => assert!(rules.clone().build().is_ok()),
+                Ok(_) => {}
+                Err(error) => assert!(error.line().is_some()),
+            }
+        }
     }
 
     #[test]

@@ -13,6 +13,8 @@ mod store;
 mod sudoku;
 mod sudoku_files;
 mod sudoku_programs;
+mod sudoku_variant_files;
+mod sudoku_variants;
 mod sweeping;
 mod tiling;
 mod variables;

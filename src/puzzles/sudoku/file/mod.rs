@@ -1,5 +1,6 @@
 //! Variant files: a header, rules under keywords, and then the clues, which `read` takes.
 
+mod assemble;
 mod check;
 mod drawing;
 mod parse;

@@ -1,13 +1,11 @@
-//! The rules of a variant file. Lines are gathered first, since the size may be told by any of them.
+//! The rules of a variant file. Lines are gathered first, since the size may be told by any of
+//! them.
 
 use std::str::FromStr;
 
-use super::check::{self, Written};
-use super::drawing::{Drawing, Shape};
+use super::drawing::Drawing;
 use super::words::{HEADER, VERSION, is_header, quoted, words};
 use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::cage::Cage;
-use crate::puzzles::sudoku::grid::check_side;
 use crate::puzzles::sudoku::rules::SudokuBuilder;
 
 /// The most cages that a file may list, and the most sums.
@@ -31,38 +29,38 @@ const FORMS: [(&str, &str); 12] = [
 
 /// Something that a line said.
 #[derive(Debug)]
-struct Said<T> {
-    line: usize,
-    value: T,
+pub(super) struct Said<T> {
+    pub(super) line: usize,
+    pub(super) value: T,
 }
 
 /// A line `cage`. Its cells are `(row, column)`, from 1.
 #[derive(Debug)]
-struct Listed {
-    line: usize,
-    sum: usize,
-    cells: Vec<(usize, usize)>,
+pub(super) struct Listed {
+    pub(super) line: usize,
+    pub(super) sum: usize,
+    pub(super) cells: Vec<(usize, usize)>,
 }
 
 #[derive(Debug, Default)]
 pub struct RulesParser {
     /// The line of the header.
-    start: Option<usize>,
+    pub(super) start: Option<usize>,
     /// The keyword of the last line that had one.
     keyword: String,
-    size: Option<Said<usize>>,
-    boxes: Option<Said<(usize, usize)>>,
-    regions: Option<Drawing>,
-    drawn_cages: Option<Drawing>,
-    sums: Vec<Said<(String, usize)>>,
-    listed_cages: Vec<Listed>,
-    has_diagonals: bool,
+    pub(super) size: Option<Said<usize>>,
+    pub(super) boxes: Option<Said<(usize, usize)>>,
+    pub(super) regions: Option<Drawing>,
+    pub(super) drawn_cages: Option<Drawing>,
+    pub(super) sums: Vec<Said<(String, usize)>>,
+    pub(super) listed_cages: Vec<Listed>,
+    pub(super) has_diagonals: bool,
     /// The line that asked for them.
-    windows: Option<usize>,
-    is_anti_knight: bool,
-    is_anti_king: bool,
-    allows_pieces: bool,
-    allows_overlap: bool,
+    pub(super) windows: Option<usize>,
+    pub(super) is_anti_knight: bool,
+    pub(super) is_anti_king: bool,
+    pub(super) allows_pieces: bool,
+    pub(super) allows_overlap: bool,
 }
 
 fn set_once<T>(slot: &mut Option<T>, keyword: &str, value: T) -> Result<(), String> {
@@ -197,115 +195,6 @@ impl RulesParser {
         let cells = cells.iter().copied().map(cell).collect::<Result<_, _>>()?;
         self.listed_cages.push(Listed { line, sum, cells });
         Ok(())
-    }
-
-    /// Rules that are sure to build.
-    pub fn finish(&self) -> Result<SudokuBuilder, PuzzleError> {
-        let missing = || PuzzleError::new(format!("there is no line `{HEADER} {VERSION}`"));
-        let start = self.start.ok_or_else(missing)?;
-        let side = self.side()?;
-        let mut rules = self.with_regions(SudokuBuilder::new(side))?;
-        let line = self.boxes.as_ref().map(|said| said.line);
-        let line = line.or(self.size.as_ref().map(|said| said.line));
-        rules
-            .regions()
-            .map_err(|error| error.on(line.unwrap_or(start)))?;
-        rules.diagonals = self.has_diagonals;
-        rules.windows = self.windows.is_some();
-        rules.anti_knight = self.is_anti_knight;
-        rules.anti_king = self.is_anti_king;
-        let line = self.windows.unwrap_or(start);
-        rules.window_cells().map_err(|error| error.on(line))?;
-        let mut cages = self.drawn_cages(side)?;
-        for listed in &self.listed_cages {
-            cages.push(listed.place(side)?);
-        }
-        check::cages(side, &cages, self.allows_overlap)?;
-        for Written { cage, .. } in cages {
-            let places = cage.cells.iter().map(|cell| (cell / side, cell % side));
-            rules = rules.cage(cage.sum, places);
-        }
-        Ok(rules.implied_cages(true))
-    }
-
-    fn side(&self) -> Result<usize, PuzzleError> {
-        let (line, side) = match (&self.size, &self.boxes) {
-            (Some(size), _) => (size.line, size.value),
-            (None, Some(Said { line, value })) => (*line, value.0.saturating_mul(value.1)),
-            (None, None) => {
-                let mut drawings = self.regions.iter().chain(&self.drawn_cages);
-                return Ok(drawings.find_map(Drawing::side).unwrap_or(9));
-            }
-        };
-        check_side(side).map_err(|error| error.on(line))?;
-        Ok(side)
-    }
-
-    fn with_regions(&self, rules: SudokuBuilder) -> Result<SudokuBuilder, PuzzleError> {
-        let side = rules.side;
-        let regions = match (&self.boxes, &self.regions) {
-            (None, None) => return Ok(rules),
-            (Some(Said { value, .. }), None) => return Ok(rules.boxes(value.0, value.1)),
-            (None, Some(drawing)) => drawing.shapes(side, "regions")?,
-            (Some(boxes), Some(_)) => {
-                let why = "regions take the place of boxes, so give only one of them";
-                return Err(PuzzleError::at(boxes.line, why));
-            }
-        };
-        check::region_sizes(side, &regions)?;
-        for region in regions.iter().filter(|_| !self.allows_pieces) {
-            check::in_one_piece(side, "region", region)?;
-        }
-        let owner = |cell| regions.iter().position(|it| it.cells.contains(&cell));
-        Ok(rules.jigsaw((0..side * side).map(owner)))
-    }
-
-    fn drawn_cages(&self, side: usize) -> Result<Vec<Written>, PuzzleError> {
-        let drawing = self.drawn_cages.as_ref();
-        let shapes = drawing.map(|drawing| drawing.shapes(side, "cages"));
-        let mut shapes = shapes.transpose()?.unwrap_or_default();
-        shapes.retain(|shape| shape.name != ".");
-        let is_unused = |said: &&Said<(String, _)>| shapes.iter().all(|it| it.name != said.value.0);
-        if let Some(Said { line, value }) = self.sums.iter().find(is_unused) {
-            let why = format!("cage {} has a sum, but is not drawn", quoted(&value.0));
-            return Err(PuzzleError::at(*line, why));
-        }
-        let with_sum = |shape| self.with_sum(side, shape);
-        shapes.into_iter().map(with_sum).collect()
-    }
-
-    fn with_sum(&self, side: usize, shape: Shape) -> Result<Written, PuzzleError> {
-        let title = format!("cage {}", quoted(&shape.name));
-        let Some(said) = self.sums.iter().find(|said| said.value.0 == shape.name) else {
-            return Err(PuzzleError::at(shape.line, format!("{title} has no sum")));
-        };
-        if !self.allows_pieces {
-            check::in_one_piece(side, "cage", &shape)?;
-        }
-        let cage = Cage {
-            sum: said.value.1,
-            cells: shape.cells,
-        };
-        let line = said.line;
-        Ok(Written { line, title, cage })
-    }
-}
-
-impl Listed {
-    fn place(&self, side: usize) -> Result<Written, PuzzleError> {
-        let line = self.line;
-        let title = format!("the cage at r{}c{}", self.cells[0].0, self.cells[0].1);
-        let mut cells = Vec::new();
-        for &(row, column) in &self.cells {
-            if row.min(column) == 0 || row.max(column) > side {
-                let why = format!("{title} has r{row}c{column}, which is off a {side}×{side} grid");
-                return Err(PuzzleError::at(line, why));
-            }
-            cells.push((row - 1) * side + column - 1);
-        }
-        let sum = self.sum;
-        let cage = Cage { sum, cells };
-        Ok(Written { line, title, cage })
     }
 }
 

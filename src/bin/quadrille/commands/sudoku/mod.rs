@@ -26,7 +26,8 @@ use solve::{Question, Solving};
         quadrille sudoku --generate 3 --seed 7 | quadrille sudoku --json\n  \
         quadrille sudoku --generate 1 --killer --diagonals --svg killer.svg")]
 pub struct Sudoku {
-    /// Puzzles, on one line each, as grids or as variants [default: standard input, also named by -]
+    /// Puzzles, on one line each, as grids or as variants [default: standard input, also named by
+    /// -]
     file: Option<PathBuf>,
     /// Print a solution without checking for others
     #[arg(long)]

@@ -1,0 +1,96 @@
+use crate::Shell;
+
+const FILE: &str = include_str!("../fixtures/variants-v1.sudoku");
+
+#[test]
+fn flags_change_the_count_alone_and_together() {
+    let shell = Shell::new();
+    let count = |flags| {
+        shell
+            .feed(&format!("sudoku --count {flags}"), "................\n")
+            .ok()
+    };
+    let flags = [
+        "",
+        "--diagonals",
+        "--windows",
+        "--anti-knight",
+        "--anti-king",
+    ];
+    assert_eq!(flags.map(count), ["288\n", "48\n", "168\n", "24\n", "0\n"]);
+    let file = "quadrille-sudoku 1\nsize 4\ncage 3 r1c1 r1c2\n";
+    let output = shell.feed("sudoku --count --json --diagonals", file);
+    assert_eq!(output.json()[0]["count"], "8");
+}
+
+#[test]
+fn a_variant_file_is_solved_and_drawn() {
+    let shell = Shell::new();
+    let answers = shell.feed("sudoku --json --svg solved.svg", FILE).json();
+    assert!(answers.len() == 4 && answers.iter().all(|it| it["status"] == "unique"));
+    assert_eq!(
+        shell.read("solved.svg").matches(r#"class="digit""#).count(),
+        36
+    );
+    let shown = shell.feed("sudoku --show --svg open.svg", FILE).ok();
+    assert!(shown.starts_with("line 1: the puzzle\n┏5━━━━┳7"), "{shown}");
+    assert!(!shell.read("open.svg").contains(r#"class="digit""#));
+    assert!(
+        shell
+            .feed("sudoku --draw", FILE)
+            .ok()
+            .contains("┃  1  ┃  5     2  ┃")
+    );
+    shell
+        .feed("sudoku --box 2x3", FILE)
+        .fails(2, "line 1: a variant states its own boxes");
+    shell
+        .feed("sudoku --svg no/such.svg", FILE)
+        .fails(2, "no/such.svg");
+    let wrong = shell.feed("sudoku", &FILE.replace("q=3", "q=30"));
+    wrong.fails(2, r#"standard input: line 18: cage "q" has the sum 30"#);
+    assert_eq!(wrong.out.lines().count(), 3);
+}
+
+#[test]
+fn generated_variants_are_unique_under_their_rules() {
+    let shell = Shell::new();
+    let regions = "aaabb\naacbb\ndcccb\nddcee\nddeee\n";
+    shell.write(
+        "five.txt",
+        "quadrille-sudoku 1\nbox 1x5\ncage 3 r1c1 r1c2\n",
+    );
+    shell.write(
+        "bad.txt",
+        format!(
+            "quadrille-sudoku 1\nregions\n{}",
+            regions.replacen('a', "b", 1)
+        ),
+    );
+    for (making, solving) in [
+        ("--size 6 --diagonals", "--diagonals"),
+        ("--size 6 --anti-knight", "--anti-knight"),
+        ("--rules five.txt", "--rules five.txt"),
+        ("--size 6 --killer --windows", ""),
+        ("--size 5 --jigsaw --killer 3", ""),
+        ("--size 7 --jigsaw", ""),
+    ] {
+        let make = format!("sudoku --generate 3 --seed 1 {making}");
+        let puzzles = shell.run(&format!("{make} --threads 3")).ok();
+        assert_eq!(puzzles, shell.run(&format!("{make} --threads 1")).ok());
+        let answers = shell
+            .feed(&format!("sudoku --json {solving}"), &puzzles)
+            .json();
+        let are_unique = answers.iter().all(|answer| answer["status"] == "unique");
+        assert!(answers.len() == 3 && are_unique, "{making}");
+    }
+    let made = shell.run("sudoku --generate 1 --size 4 --killer --json --svg k.svg");
+    assert!(made.json()[0]["file"].as_str().unwrap().contains("\ncage "));
+    assert!(shell.read("k.svg").contains(r#"class="cages""#));
+    shell
+        .run("sudoku --generate 1 --rules bad.txt")
+        .fails(2, r#"bad.txt: line 3: region "a""#);
+    shell
+        .run("sudoku --generate 1 --size 4 --anti-king")
+        .fails(1, "no solution");
+}
