@@ -37,7 +37,14 @@ fn the_fixture_has_the_same_answers_however_it_is_saved() {
 fn the_fixture_keeps_its_fingerprints() {
     let records = Reader::new(FILE.as_bytes()).take(3);
     let prints = records.map(|record| fingerprint(record.unwrap().rules().unwrap().clone()));
-    assert_eq!(Vec::from_iter(prints), ["PRINTS"]);
+    assert_eq!(
+        Vec::from_iter(prints),
+        [
+            "8e74caed4d4e3a7c29c0e707cdc45a01",
+            "bd2593260d172d162ae52433ae3af976",
+            "5c0051dd61e6067eb711915ce59af042"
+        ]
+    );
 }
 
 #[test]
@@ -185,6 +192,11 @@ fn given_rules_hold_for_every_puzzle_of_their_size() {
     assert_eq!(
         read(&Sudoku::builder(5).boxes(1, 5), &file),
         [Some(true); 3]
+    );
+    let file = format!("{}\n{}", ".".repeat(24), ".".repeat(25));
+    assert_eq!(
+        read(&Sudoku::builder(5).boxes(1, 5), &file),
+        [None, Some(true)]
     );
 }
 

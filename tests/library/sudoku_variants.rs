@@ -157,7 +157,7 @@ proptest! {
     fn every_mix_of_rules_has_the_solutions_of_a_backtracker(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut solvable = 0;
-        for (side, bits) in [4, 6].into_iter().flat_map(|side| (0..64).map(move |bits| (side, bits))) {
+        for (side, bits) in (0..64).flat_map(|bits| [(4, bits), (6, bits)]) {
             let mut rules = Definition::new(side, bits);
             if bits & 16 > 0 {
                 rules.regions.swap(random.usize(..side * side), random.usize(..side * side));

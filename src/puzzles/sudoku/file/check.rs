@@ -39,7 +39,8 @@ pub(super) fn in_one_piece(side: usize, kind: &str, shape: &Shape) -> Result<(),
         return Ok(());
     };
     let why = format!(
-        "{kind} {} is in pieces: {} is cut off from {}; if that is meant, add a line `allow pieces`",
+        "{kind} {} is in pieces: {} is cut off from {}; \
+         if that is meant, add a line `allow pieces`",
         quoted(&shape.name),
         spell(side, &[cell]),
         spell(side, &shape.cells[..1])

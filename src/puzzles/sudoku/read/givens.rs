@@ -28,7 +28,7 @@ impl Givens {
         }
     }
 
-    /// Takes a row, or gives the record of a puzzle on one line. An error leaves the rows in doubt.
+    /// Takes a row, or gives the record of a puzzle on one line.
     pub fn take(&mut self, line: usize, text: &str) -> Result<Option<Record>, PuzzleError> {
         let side = self.side;
         let text = text.split(['#', '%', '/']).next().unwrap_or_default();
@@ -61,6 +61,12 @@ impl Givens {
             }
         }
         Ok(None)
+    }
+
+    /// Whether a line is far too long for a row, so that a fault in it concerns no other line.
+    pub fn stands_alone(&self, text: &str) -> bool {
+        self.lines.is_empty()
+            && text.split_whitespace().map(str::len).sum::<usize>() > 3 * self.side
     }
 
     /// The grids that the rows make.

@@ -50,9 +50,13 @@ impl Variant {
     }
 
     pub fn take(&mut self, line: usize, text: &str, ready: &mut Ready) {
-        match self.advance(line, text) {
-            Ok(record) => ready.extend(record.map(Ok)),
-            Err(error) => self.refuse(error, ready),
+        match (self.advance(line, text), &self.stage) {
+            (Ok(record), _) => ready.extend(record.map(Ok)),
+            (Err(error), Stage::Givens(_, givens)) if givens.stands_alone(text) => {
+                self.is_owed_givens = false;
+                ready.push_back(Err(error));
+            }
+            (Err(error), _) => self.refuse(error, ready),
         }
     }
 
