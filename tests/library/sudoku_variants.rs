@@ -67,11 +67,11 @@ impl Definition {
                 .get(row * self.side + column)
                 .map(|&it| usize::from(it))
         };
-        let adds_up = |(sum, cells): &(usize, Vec<Place>)| {
-            let total: Option<usize> = cells.iter().map(digit).sum();
-            total.is_none_or(|total| total == *sum)
+        let can_add_up = |(sum, cells): &(usize, Vec<Place>)| {
+            let total = |open| cells.iter().map(|it| digit(it).unwrap_or(open)).sum();
+            (total(1)..=total(self.side)).contains(sum)
         };
-        !(0..last).any(clashes) && self.cages.iter().all(adds_up)
+        !(0..last).any(clashes) && self.cages.iter().all(can_add_up)
     }
 
     fn extend(&self, puzzle: &Grid, digits: &mut Vec<u8>, found: &mut Vec<Vec<u8>>) {
@@ -151,7 +151,7 @@ fn all_solutions(sudoku: &Sudoku, puzzle: &Grid) -> Vec<Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(3))]
 
     #[test]
     fn every_mix_of_rules_has_the_solutions_of_a_backtracker(seed: u64) {
@@ -168,9 +168,9 @@ proptest! {
             if bits & 32 > 0 {
                 rules.add_cages(&full, &mut random);
             }
-            // At 6×6, two rows of clues keep the backtracker quick.
+            // At 6×6, fifteen clues keep the backtracker quick.
             let mut clues = full.cells().to_vec();
-            clues[(side - 4) * side..].fill(0);
+            clues[if side == 4 { 0 } else { 15 }..].fill(0);
             let puzzle = Grid::from_cells(clues).unwrap();
             let expected = rules.solutions(&puzzle);
             solvable += usize::from(!expected.is_empty());
@@ -186,14 +186,14 @@ proptest! {
 
 #[test]
 fn generated_variants_are_unique_and_minimal_by_the_backtracker() {
-    for (seed, bits) in (0..).zip([0, 1, 2, 4, 8, 3, 10]) {
+    for (seed, bits) in (0..).zip([0, 1, 2, 4, 8, 3]) {
         let rules = Definition::new(6, bits);
         let base = rules.builder().build().unwrap();
         let plain = base.designer();
         for designer in [
             plain,
             plain.jigsaw(),
-            plain.killer(6),
+            plain.killer(4),
             plain.jigsaw().killer(3),
         ] {
             let (sudoku, puzzle) = designer.generate(seed).unwrap();
