@@ -186,7 +186,7 @@ proptest! {
 
 #[test]
 fn generated_variants_are_unique_and_minimal_by_the_backtracker() {
-    for (seed, bits) in (0..).zip([0, 1, 2, 4, 8, 3]) {
+    for (seed, bits) in (0..).zip([0, 1, 2, 4, 8, 10]) {
         let rules = Definition::new(6, bits);
         let base = rules.builder().build().unwrap();
         let plain = base.designer();
@@ -291,8 +291,9 @@ fn relabelings(touch: &[[bool; 10]; 10], last: usize, used: u32) -> usize {
 #[test]
 fn large_cages_take_few_nodes() {
     let plain = Sudoku::new(9).unwrap();
-    let (killer, puzzle) = plain.designer().killer(9).generate(1).unwrap();
-    assert!(killer.cages().any(|(_, cells)| cells.len() >= 7));
+    let mut killers = (0..30).filter_map(|seed| plain.designer().killer(9).generate(seed));
+    let has_large = |killer: &Sudoku| killer.cages().any(|(_, cells)| cells.len() >= 8);
+    let (killer, puzzle) = killers.find(|(killer, _)| has_large(killer)).unwrap();
     assert_eq!(
         killer.solver(&puzzle).node_limit(20_000).count().unwrap(),
         1
