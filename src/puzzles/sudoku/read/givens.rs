@@ -34,14 +34,15 @@ impl Givens {
         let text = text.split(['#', '%', '/']).next().unwrap_or_default();
         let plain = String::from_iter(text.chars().map(split::simplify));
         let is_whole = |cells: &Vec<Token>| [side, side * side].contains(&cells.len());
-        let packed = || split::groups(&plain).flat_map(split::packed).collect();
+        // A spreadsheet pads a packed row with empty fields.
+        let unpadded = plain.trim_matches([' ', '\t', ',', ';']);
+        let packed = || split::groups(unpadded).flat_map(split::packed).collect();
         let cells = split::cells(&plain, "").filter(is_whole);
         let cells = cells.or_else(|| Some(packed()).filter(is_whole));
-        let is_blank = plain.trim_matches([' ', '\t', ',', ';']).is_empty();
         // A line of dashes is a row of empty cells only if it has just as many.
         let is_rule = forms::is_rule(&plain) && (cells.is_none() || plain.contains(['+', '=']));
         match cells {
-            None if is_blank => {}
+            None if unpadded.is_empty() => {}
             _ if is_rule => {}
             Some(cells) if cells.len() > side && self.lines.is_empty() => {
                 return Record::of_side(side, &cells, &[line], self.alphabet).map(Some);
