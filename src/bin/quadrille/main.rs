@@ -11,6 +11,7 @@ mod input;
 mod listing;
 mod ordered;
 mod output;
+mod picture;
 mod printer;
 mod saving;
 mod session;
