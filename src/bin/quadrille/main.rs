@@ -19,6 +19,7 @@ mod signals;
 mod slurm;
 mod stop;
 mod text;
+mod tiling_input;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
