@@ -14,6 +14,7 @@ mod stopping;
 #[cfg(unix)]
 mod submitting;
 mod sudoku_variants;
+mod tiling;
 
 use std::io::Write;
 use std::path::PathBuf;
