@@ -110,7 +110,7 @@ impl Puzzle {
             let unit = |axis: usize, sign| [0, 1, 2].map(|at| if at == axis { sign } else { 0.0 });
             let row = |code: usize| unit(code % 3, [1.0, -1.0][code / 3]);
             let codes = (0..216).map(|code| [code % 6, code / 6 % 6, code / 36]);
-            let full = codes.filter(|codes| BTreeSet::from(codes.map(|code| code % 3)).len() == 3);
+            let full = codes.filter(|[a, b, c]| a % 3 != b % 3 && b % 3 != c % 3 && c % 3 != a % 3);
             return full.map(|codes| codes.map(row)).collect();
         }
         let turns = if self.is_slanted() { 6 } else { 4 };
