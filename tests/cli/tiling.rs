@@ -158,11 +158,11 @@ fn a_count_shares_its_checkpoint_with_the_count_command() {
     assert_eq!(shell.run("count d.tiling --checkpoint s").ok(), "6728\n");
     let distinct = "tile d.tiling --count --distinct --checkpoint s";
     assert_eq!(shell.run(distinct).ok(), "930\n");
-    assert_eq!(shell.list("."), ["d.tiling", "s"]);
-    std::fs::copy(shell.path("s"), shell.path("s.1")).unwrap();
-    shell
-        .run(distinct)
-        .fails(2, "s.1: the checkpoint is of another model");
+    assert_eq!(shell.list("."), ["d.tiling", "s", "s.distinct"]);
+    assert_eq!(shell.run(distinct).ok(), "930\n");
+    std::fs::copy(shell.path("s"), shell.path("s.distinct/2.json")).unwrap();
+    let mixed = shell.run(distinct);
+    mixed.fails(2, "2.json: the checkpoint is of another model");
     let other = shell.run("tile d.tiling --count --wrap torus --checkpoint s");
     other.fails(2, "s: the checkpoint is of another model");
 }

@@ -80,14 +80,10 @@ pub struct Saving {
 }
 
 impl Saving {
-    /// The same for a further search, in a file whose name has this number added.
-    pub fn numbered(&self, number: usize) -> Saving {
-        let mut checkpoint = self.checkpoint.clone();
-        if let Some(path) = &mut checkpoint {
-            path.as_mut_os_string().push(format!(".{number}"));
-        }
+    /// The same for a further search, which has another file.
+    pub fn in_file(&self, path: PathBuf) -> Saving {
         Saving {
-            checkpoint,
+            checkpoint: Some(path),
             interval: self.interval.clone(),
         }
     }

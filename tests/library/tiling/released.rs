@@ -59,3 +59,28 @@ fn released_puzzles_keep_their_options_and_fingerprints() {
     let records = String::from_iter(PUZZLES.map(|puzzle| record(&from_file(puzzle))));
     assert_eq!(records, include_str!("../../fixtures/tilings.txt"));
 }
+
+#[test]
+fn filled_models_keep_their_fingerprints_on_every_lattice() {
+    for (puzzle, fingerprint) in [
+        (
+            "grid triangle/board 4x9/pieces hexiamonds",
+            "9b59d507dcb5cfddffbd6999d4f6b61a",
+        ),
+        (
+            "grid hex/board 4x7/wrap cylinder/pieces tetrahexes",
+            "ca4a68b673348548335f50bf2b74a2ed",
+        ),
+        (
+            "board 2x4x4/wrap torus/pieces tetracubes",
+            "ef7ab28355b56f148c19b8f3153e193f",
+        ),
+        (
+            "board/???/#??/###/pieces trominoes/pieces dominoes 1/place D r2c0 r2c1",
+            "b11d23961c4720809dbab5e8f91fe4ea",
+        ),
+    ] {
+        let start = start_of(from_file(puzzle).filled_model().solver());
+        assert_eq!(serde_json::to_value(start).unwrap()["model"], fingerprint);
+    }
+}

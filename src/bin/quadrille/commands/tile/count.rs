@@ -1,5 +1,7 @@
 //! Counting tilings, which takes several searches.
 
+use std::path::Path;
+
 use quadrille::puzzles::tiling::{Distinct, Tiling};
 use quadrille::{Count, Error, Solver, Statistics};
 
@@ -7,10 +9,6 @@ use crate::exit::Failure;
 use crate::saving::Saving;
 use crate::session::Session;
 use crate::stop;
-
-/// A search for symmetric tilings is saved once it has taken this many nodes. Most take far fewer,
-/// and are simply repeated.
-const UNSAVED_NODES: u64 = 1 << 20;
 
 pub fn at_once(
     tiling: &Tiling,
@@ -34,41 +32,29 @@ pub fn at_once(
 }
 
 /// The total is one search of the whole model, so that its checkpoint is the one that `count` makes
-/// of the same file. Each later search that is long has a numbered checkpoint beside that.
+/// of the same file. The searches for symmetric tilings have theirs in a folder beside `state`.
 pub fn resumable(
     tiling: &Tiling,
     distinct: Option<Distinct<'_>>,
     session: &Session,
     saving: &Saving,
+    state: &Path,
 ) -> Result<Count, Failure> {
     let solver = tiling.filled_model().solver();
     let total = saving.ask(session, solver, saving.load()?, Solver::count)?;
     let Some(distinct) = distinct else {
         return Ok(total?);
     };
+    let mut folder = state.to_owned();
+    folder.as_mut_os_string().push(".distinct");
     let mut number = 0;
     distinct.count_from(total.map_err(failure)?, |solver| {
+        std::fs::create_dir_all(&folder).map_err(|error| Failure::at(folder.display(), error))?;
         number += 1;
-        count_symmetric(solver, session, &saving.numbered(number))
+        let saving = saving.in_file(folder.join(format!("{number}.json")));
+        let count = saving.ask(session, solver, saving.load()?, Solver::count)?;
+        count.map_err(failure)
     })
-}
-
-fn count_symmetric(
-    solver: Solver<'_>,
-    session: &Session,
-    saving: &Saving,
-) -> Result<Count, Failure> {
-    let mut resume = saving.load()?;
-    let mut solver = session.configure(solver);
-    if resume.is_none() {
-        solver = solver.node_limit(UNSAVED_NODES);
-        match solver.count() {
-            Err(Error::Stopped(stopped)) => resume = stopped.checkpoint().cloned(),
-            count => return Ok(count?),
-        }
-    }
-    let count = saving.ask(session, solver.node_limit(u64::MAX), resume, Solver::count)?;
-    count.map_err(failure)
 }
 
 /// What one search had found when it stopped says little about the whole.

@@ -88,8 +88,8 @@ impl Tile {
         let symmetry = self.symmetry.unwrap_or_default();
         let distinct = self.distinct.then(|| tiling.distinct(symmetry));
         if self.count {
-            let count = match self.saving.checkpoint {
-                Some(_) => count::resumable(tiling, distinct, &session, &self.saving)?,
+            let count = match &self.saving.checkpoint {
+                Some(state) => count::resumable(tiling, distinct, &session, &self.saving, state)?,
                 None => count::at_once(tiling, distinct, &session)?,
             };
             return super::count::print(&count, self.printing.json);
