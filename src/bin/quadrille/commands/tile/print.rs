@@ -8,7 +8,7 @@ use quadrille::puzzles::tiling::{Cell, Piece, Placement, Tiling};
 use serde::Serialize;
 
 use crate::exit::Failure;
-use crate::{console, stop};
+use crate::{console, picture};
 
 #[derive(Debug, Args)]
 pub struct Printing {
@@ -56,17 +56,10 @@ impl Printing {
 
     /// Writes the SVG file, if one is wanted.
     pub fn picture(&self, tiling: &Tiling, solution: &[OptionId]) -> Result<(), Failure> {
-        let Some(path) = &self.svg else {
-            return Ok(());
-        };
-        let picture = tiling.svg(solution);
-        // A stop must not leave half a picture, but neither may it wait for the reader of a pipe.
-        if path.is_file() || !path.exists() {
-            stop::protect();
+        match &self.svg {
+            Some(path) => picture::write(path, &tiling.svg(solution)),
+            None => Ok(()),
         }
-        let written = std::fs::write(path, picture);
-        stop::release();
-        written.map_err(|error| Failure::at(path.display(), error))
     }
 
     pub fn pieces(&self, pieces: &[Piece]) -> Result<(), Failure> {
