@@ -5,6 +5,8 @@ mod error;
 #[cfg(feature = "files")]
 mod lines;
 pub mod sudoku;
+mod svg;
+mod text;
 pub mod tiling;
 
 pub use error::PuzzleError;

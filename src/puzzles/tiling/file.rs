@@ -14,6 +14,7 @@ use super::piece::Piece;
 use super::placements::{self, MOST_ENTRIES};
 use super::start::Request;
 use crate::puzzles::error::PuzzleError;
+use crate::puzzles::text::lines_of;
 
 /// The longest tiling file.
 const MOST_BYTES: usize = 1 << 24;
@@ -356,11 +357,7 @@ impl FromStr for TilingBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<TilingBuilder, PuzzleError> {
-        let lines = text.trim_start_matches('\u{feff}').lines();
-        parse(
-            &join(lines.flat_map(|line| line.split('\r')).map(Ok))?,
-            None,
-        )
+        parse(&join(lines_of(text))?, None)
     }
 }
 

@@ -107,14 +107,6 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Users' text, with a stand-in for each character that a terminal would obey or XML cannot hold.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(
-        |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'),
-        "\u{fffd}",
-    )
-}
-
 /// Adds text for a terminal, on a color if there is one.
 pub(super) fn paint(text: &mut String, symbols: &[char], color: Option<u8>) {
     if let Some(color) = color {

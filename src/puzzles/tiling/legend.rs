@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Tiling;
-use super::layout::{Layout, paint, printable};
+use super::layout::{Layout, paint};
 use crate::model::OptionId;
+use crate::puzzles::text::printable;
 
 /// A line is broken before an entry that would take it past this many characters.
 const WIDTH: usize = 80;

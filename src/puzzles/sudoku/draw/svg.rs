@@ -1,4 +1,4 @@
-//! Grids as SVG. Its only text is numbers, notes and an alphabet's letters, so none needs escaping.
+//! Grids as SVG.
 
 use std::fmt::Write;
 
@@ -8,6 +8,7 @@ use crate::puzzles::sudoku::cells::step;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::layout::Layout;
 use crate::puzzles::sudoku::solve::Sudoku;
+use crate::puzzles::svg;
 
 // In pixels.
 const CELL: isize = 48;
@@ -32,13 +33,16 @@ impl Sudoku {
         self.assert_fits(shown);
         let scene = Scene::new(self);
         let notes = wrap(&scene.notes, self.side());
-        let mut picture = Picture::new(&self.layout, notes.len());
+        let mut picture = Picture {
+            layout: &self.layout,
+            body: String::new(),
+        };
         picture.add_backdrop();
         picture.add_walls();
         picture.add_cages(&scene);
         picture.add_digits(puzzle, shown, alphabet);
         picture.add_notes(&notes);
-        picture.svg + "</svg>\n"
+        picture.finish(notes.len())
     }
 }
 
@@ -54,19 +58,14 @@ fn wrap(notes: &[String], side: usize) -> Vec<String> {
 
 struct Picture<'a> {
     layout: &'a Layout,
-    svg: String,
+    body: String,
 }
 
-impl<'a> Picture<'a> {
-    fn new(layout: &'a Layout, notes: usize) -> Picture<'a> {
-        let width = layout.side as isize * CELL + 2 * MARGIN;
+impl Picture<'_> {
+    fn finish(self, notes: usize) -> String {
+        let width = self.layout.side as isize * CELL + 2 * MARGIN;
         let height = width + notes as isize * NOTE_HEIGHT;
-        let svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
-        );
-        Picture { layout, svg }
+        svg::document([0, 0], [width as i64, height as i64], &self.body)
     }
 
     /// The x and y of a cell's middle.
@@ -109,14 +108,12 @@ impl<'a> Picture<'a> {
     }
 
     fn add_path(&mut self, class: &str, path: &str, style: &str) {
-        if !path.is_empty() {
-            let _ = writeln!(self.svg, r#"<path class="{class}" d="{path}" {style}/>"#);
-        }
+        svg::add_path(&mut self.body, Some(class), path, style);
     }
 
     fn add_text(&mut self, class: &str, [x, y]: [isize; 2], style: &str, text: &str) {
-        let start = format!(r#"<text class="{class}" x="{x}" y="{y}" {style}>"#);
-        let _ = writeln!(self.svg, "{start}{text}</text>");
+        let attributes = format!(r#"class="{class}" x="{x}" y="{y}" {style}"#);
+        svg::add_text(&mut self.body, &attributes, text);
     }
 
     fn add_backdrop(&mut self) {

@@ -3,11 +3,12 @@
 use super::check::{self, Written};
 use super::drawing::{Drawing, Shape};
 use super::parse::{Listed, RulesParser, Said};
-use super::words::{HEADER, VERSION, quoted};
+use super::words::{HEADER, VERSION};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::cage::Cage;
 use crate::puzzles::sudoku::grid::check_side;
 use crate::puzzles::sudoku::rules::SudokuBuilder;
+use crate::puzzles::text::quoted;
 
 impl RulesParser {
     /// Rules that are sure to build.

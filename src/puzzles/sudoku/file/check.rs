@@ -2,11 +2,11 @@
 //! would only leave no solution is most likely a slip of the hand.
 
 use super::drawing::Shape;
-use super::words::quoted;
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::build::MOST_CAGE_SETS;
 use crate::puzzles::sudoku::cage::{Cage, sums};
 use crate::puzzles::sudoku::cells::{spell, stray};
+use crate::puzzles::text::quoted;
 
 /// A cage, with what a message calls it and the line of its sum.
 #[derive(Debug)]

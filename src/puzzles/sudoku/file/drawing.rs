@@ -1,9 +1,9 @@
 //! Regions and cages as they are drawn, with a name for each cell.
 
-use super::words::quoted;
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::cells::named;
 use crate::puzzles::sudoku::grid::SIDES;
+use crate::puzzles::text::quoted;
 
 #[derive(Debug)]
 pub(super) struct Drawing {

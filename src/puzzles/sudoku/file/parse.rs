@@ -4,9 +4,10 @@
 use std::str::FromStr;
 
 use super::drawing::Drawing;
-use super::words::{HEADER, VERSION, is_header, quoted, words};
+use super::words::{HEADER, VERSION, is_header, words};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::rules::SudokuBuilder;
+use crate::puzzles::text::{lines_of, quoted};
 
 /// The most cages that a file may list, and the most sums.
 const MOST_CAGES: usize = 2500;
@@ -219,7 +220,7 @@ impl FromStr for SudokuBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<SudokuBuilder, PuzzleError> {
-        parse(text.lines().flat_map(|line| line.split('\r')).map(Ok))
+        parse(lines_of(text))
     }
 }
 

@@ -20,8 +20,3 @@ pub fn is_header(line: &str) -> bool {
     let start = line.trim_start_matches(is_gap).get(..HEADER.len());
     start.is_some_and(|start| start.eq_ignore_ascii_case(HEADER))
 }
-
-/// A user's word in a message: in quotes, and cut if it is long.
-pub(super) fn quoted(word: &str) -> String {
-    format!("{:?}", String::from_iter(word.chars().take(40)))
-}

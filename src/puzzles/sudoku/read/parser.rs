@@ -14,6 +14,7 @@ use super::{forms, link, marks};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
 use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::text::quoted;
 
 /// Lines of words that wait to be judged. Any before those are no titles.
 const MOST_WORDS: usize = 1000;
@@ -154,8 +155,7 @@ impl Parser {
                 self.add_one_line(number, line);
             } else if !(is_numbered_title(&text) || self.last == Last::Nothing && is_header(&text))
             {
-                let shown = String::from_iter(text.chars().take(40));
-                let error = PuzzleError::at(number, format!("{shown:?} is not a puzzle"));
+                let error = PuzzleError::at(number, format!("{} is not a puzzle", quoted(&text)));
                 self.ready.push_back(Err(error));
             }
         }

@@ -2,6 +2,7 @@
 
 use super::canvas::Pixel;
 use super::markup;
+use crate::puzzles::svg::add_path;
 
 /// The side of a swatch, and the room that one takes.
 const SWATCH: i64 = 14;
@@ -50,7 +51,7 @@ impl Entry {
                 for (rank, style) in (0..).zip(styles) {
                     let corner = format!("{} {}", x + rank * STEP, y - SWATCH / 2);
                     let square = format!("M{corner}h{SWATCH}v{SWATCH}h-{SWATCH}z");
-                    markup::add_path(svg, &square, style);
+                    add_path(svg, None, &square, style);
                 }
             }
             &Sample::Dot(color, rank) => markup::add_dot(svg, [x + SWATCH / 2, y], color, rank),

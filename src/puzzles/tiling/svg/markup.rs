@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::canvas::Pixel;
-use crate::puzzles::tiling::layout::printable;
+use crate::puzzles::svg;
 
 pub(super) const EMPTY: &str = r##"fill="#eee" stroke="#bbb""##;
 pub(super) const GRID: &str = r##"stroke="#fff" stroke-opacity=".3""##;
@@ -27,27 +27,10 @@ pub(super) fn fill(color: u8) -> String {
     format!(r##"fill="#{red:02x}{green:02x}{blue:02x}""##)
 }
 
-/// Text that XML takes as text.
-pub(super) fn escape(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-}
-
-pub(super) fn add_path(svg: &mut String, path: &str, style: &str) {
-    if !path.is_empty() {
-        let _ = writeln!(svg, r#"<path d="{path}" {style}/>"#);
-    }
-}
-
 /// Adds a line of text, about level with `y`.
 pub(super) fn add_text(svg: &mut String, [x, y]: Pixel, text: &str, style: &str) {
-    let text = escape(text);
-    let _ = writeln!(
-        svg,
-        r#"<text x="{x}" y="{y}" dy=".35em"{style}>{text}</text>"#
-    );
+    let attributes = format!(r#"x="{x}" y="{y}" dy=".35em"{style}"#);
+    svg::add_text(svg, &attributes, text);
 }
 
 /// Adds the mark of a cell's color, which has this rank among the board's.

@@ -13,6 +13,7 @@ use super::lattice::Point;
 use super::layout::Layout;
 use super::legend::caption;
 use crate::model::OptionId;
+use crate::puzzles::svg;
 use key::{Entry, Sample};
 use markup::GRID;
 
@@ -68,7 +69,7 @@ impl Picture<'_> {
 
     /// Adds a path, and its meaning to the legend, unless it is empty.
     fn add_explained(&mut self, path: &str, style: &str, meaning: &str) {
-        markup::add_path(&mut self.body, path, style);
+        svg::add_path(&mut self.body, None, path, style);
         if !path.is_empty() {
             self.entries.push(Entry {
                 sample: Sample::Swatches(vec![style.into()]),
@@ -81,7 +82,7 @@ impl Picture<'_> {
         for (placement, &color) in self.layout.placements.iter().zip(&self.colors) {
             let area = self.outlines(&placement.cells);
             let fill = markup::fill(color);
-            let name = markup::escape(self.name(placement.piece));
+            let name = svg::escape(self.name(placement.piece));
             let _ = writeln!(
                 self.body,
                 r#"<path d="{area}" {fill} {GRID}><title>{name}</title></path>"#
@@ -152,7 +153,7 @@ impl Picture<'_> {
             }
         }
         let style = r##"fill="none" stroke="#333" stroke-width="2.5" stroke-linecap="round""##;
-        markup::add_path(&mut self.body, &walls, style);
+        svg::add_path(&mut self.body, None, &walls, style);
         self.add_explained(&seams, markup::SEAM, "joined to the opposite edge");
     }
 
@@ -214,13 +215,6 @@ impl Picture<'_> {
         let [x, y] = bounds[0].map(|edge| edge - MARGIN);
         let width = right + MARGIN - x;
         let height = bottom + MARGIN - y;
-        // The white ground keeps the legend readable on a dark page.
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"{x} {y} {width} {height}\" font-family=\"sans-serif\" font-size=\"12\">\n\
-             <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
-             {}</svg>\n",
-            self.body
-        )
+        svg::document([x, y], [width, height], &self.body)
     }
 }
