@@ -154,6 +154,14 @@ fn mistakes_are_named_with_their_lines_and_the_next_variant_is_read() {
             "size 4\ngivens\n5...............",
             "4: '5' in row 1, column 1",
         ),
+        (
+            "diagonals windows",
+            r#"2: "windows" needs a line of its own"#,
+        ),
+        (
+            "givens\ndiagonals",
+            "3: `diagonals` stands among the givens",
+        ),
         ("givens", "1: the variant has a line `givens`, but no grid"),
     ] {
         let file = format!("{HEADER}{body}\n{HEADER}");
@@ -174,6 +182,46 @@ fn mistakes_are_named_with_their_lines_and_the_next_variant_is_read() {
     ] {
         let error = SudokuBuilder::read(file.as_bytes()).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn common_slips_are_told_what_to_write() {
+    for (body, hint) in [
+        ("jigsaw", "under a line `regions`"),
+        ("Killer", "or `cage` lines"),
+        ("size 4\n1...", "under a line `givens`"),
+        ("size 6\ncage 7 r0c0 r0c1", "its cells are r1c1 to r6c6"),
+        ("givens\n1...", "the rules are for size 9"),
+    ] {
+        let file = format!("{HEADER}{body}\n");
+        let error = Reader::new(file.as_bytes()).next().unwrap().unwrap_err();
+        assert!(error.to_string().ends_with(hint), "{error}");
+    }
+}
+
+#[test]
+fn rules_that_lack_their_header_are_not_skipped_as_titles() {
+    let rows = "1...\n..2.\n.3..\n...4\n";
+    let read = |file: String| Vec::from_iter(Reader::new(file.as_bytes()));
+    for (above, start) in [
+        ("size 4\ndiagonals\ngivens", "line 2: `diagonals`"),
+        ("quadrile-sudoku 1\nwindows\ngivens", "line 2: `windows`"),
+        ("anti-king\nanti-knight", "line 1: `anti-king`"),
+        ("cage 3 r1c1 r1c2", "line 1: `cage`"),
+    ] {
+        let records = read(format!("{above}\n{rows}\nThe next\n{rows}"));
+        let [Err(error), Ok(_)] = &records[..] else {
+            panic!("{above}: {records:?}");
+        };
+        let cause = "belongs to a variant, which begins with `quadrille-sudoku 1`";
+        assert_eq!(error.to_string(), format!("{start} {cause}"));
+    }
+    let alone = read("diagonals\n".into()).remove(0).unwrap_err();
+    assert!(alone.to_string().ends_with("`quadrille-sudoku 1`"));
+    for above in ["Diagonals", "Size 4\nGivens", "Windows of my house\nCages"] {
+        let record = read(format!("{above}\n{rows}")).remove(0).unwrap();
+        assert_eq!(record.label(), above.lines().last());
     }
 }
 

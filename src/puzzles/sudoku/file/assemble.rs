@@ -110,7 +110,10 @@ impl Listed {
         let mut cells = Vec::new();
         for &(row, column) in &self.cells {
             if row.min(column) == 0 || row.max(column) > side {
-                let why = format!("{title} has r{row}c{column}, which is off a {side}×{side} grid");
+                let why = format!(
+                    "{title} has r{row}c{column}, which is off a {side}×{side} grid: \
+                     its cells are r1c1 to r{side}c{side}"
+                );
                 return Err(PuzzleError::at(line, why));
             }
             cells.push((row - 1) * side + column - 1);

@@ -8,6 +8,6 @@ mod words;
 mod write;
 
 #[cfg(feature = "files")]
-pub(super) use parse::RulesParser;
+pub(super) use parse::{RulesParser, keyword_of};
 #[cfg(feature = "files")]
-pub(super) use words::is_header;
+pub(super) use words::{HEADER, VERSION, is_header};

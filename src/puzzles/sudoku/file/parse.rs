@@ -93,6 +93,32 @@ fn cell(word: &str) -> Result<(usize, usize), String> {
     })
 }
 
+/// The keyword that a word is, and how its line is written.
+fn form_of(word: &str) -> Option<(&'static str, &'static str)> {
+    let mut forms = FORMS.into_iter();
+    forms.find(|(keyword, _)| keyword.eq_ignore_ascii_case(word))
+}
+
+fn unknown_keyword(word: &str) -> String {
+    let is_cell = |symbol: char| symbol.is_ascii_digit() || "._".contains(symbol);
+    let hint = match &*word.to_lowercase() {
+        "jigsaw" => "; draw a jigsaw under a line `regions`",
+        "killer" => "; a killer needs only its `cages` and `sums`, or `cage` lines",
+        _ if word.starts_with(is_cell) => "; clues go under a line `givens`",
+        _ => "",
+    };
+    let known = FORMS.map(|(keyword, _)| keyword).join(", ");
+    format!("{} is none of the keywords: {known}{hint}", quoted(word))
+}
+
+/// The keyword of a line that would be in order among a variant's rules.
+#[cfg(feature = "files")]
+pub fn keyword_of(line: &str) -> Option<&'static str> {
+    let (keyword, _) = form_of(words(line).next()?)?;
+    let taken = RulesParser::default().take_rule(0, &Vec::from_iter(words(line)));
+    taken.is_ok().then_some(keyword)
+}
+
 impl RulesParser {
     /// Takes a line, the first of which is the header.
     pub fn take(&mut self, line: usize, text: &str) -> Result<(), PuzzleError> {
@@ -126,8 +152,7 @@ impl RulesParser {
     }
 
     fn take_rule(&mut self, line: usize, words: &[&str]) -> Result<(), String> {
-        let keyword = words[0].to_lowercase();
-        let Some(&(keyword, form)) = FORMS.iter().find(|(known, _)| *known == keyword) else {
+        let Some((keyword, form)) = form_of(words[0]) else {
             return self.take_more(line, words);
         };
         self.keyword = keyword.into();
@@ -151,6 +176,9 @@ impl RulesParser {
             ("allow", [what]) if what.eq_ignore_ascii_case("pieces") => self.allows_pieces = true,
             ("allow", [what]) if what.eq_ignore_ascii_case("overlap") => self.allows_overlap = true,
             ("givens", []) => {}
+            (_, [next, ..]) if form_of(next).is_some() => {
+                return Err(format!("{} needs a line of its own", quoted(next)));
+            }
             _ => return Err(format!("expected a line such as `{form}`")),
         }
         Ok(())
@@ -161,13 +189,7 @@ impl RulesParser {
         match (&*self.keyword, &mut self.regions, &mut self.drawn_cages) {
             ("regions", Some(drawing), _) | ("cages", _, Some(drawing)) => drawing.add(line, words),
             ("sums", _, _) if words.len() > 1 => self.take_sums(line, words)?,
-            _ => {
-                let known = FORMS.map(|(keyword, _)| keyword).join(", ");
-                return Err(format!(
-                    "{} is none of the keywords: {known}",
-                    quoted(words[0])
-                ));
-            }
+            _ => return Err(unknown_keyword(words[0])),
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! The words of a variant file's lines.
 
 /// The first word of a variant file. The version follows it.
-pub(super) const HEADER: &str = "quadrille-sudoku";
-pub(super) const VERSION: &str = "1";
+pub const HEADER: &str = "quadrille-sudoku";
+pub const VERSION: &str = "1";
 
 fn is_gap(symbol: char) -> bool {
     symbol.is_whitespace() || ",;=:|\"\u{feff}".contains(symbol)

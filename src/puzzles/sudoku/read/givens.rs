@@ -57,7 +57,10 @@ impl Givens {
             }
             None => {
                 let whole = side * side;
-                let why = format!("expected {side} cells for a row of givens, or {whole} for all");
+                let why = format!(
+                    "expected {side} cells for a row of givens, or {whole} for all, \
+                     as the rules are for size {side}"
+                );
                 return Err(PuzzleError::at(line, why));
             }
         }

@@ -13,6 +13,7 @@ use super::symbols::Token;
 use super::{forms, link, marks};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
+use crate::puzzles::sudoku::file::{HEADER, VERSION, keyword_of};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::text::quoted;
 
@@ -155,8 +156,7 @@ impl Parser {
                 self.add_one_line(number, line);
             } else if !(is_numbered_title(&text) || self.last == Last::Nothing && is_header(&text))
             {
-                let error = PuzzleError::at(number, format!("{} is not a puzzle", quoted(&text)));
-                self.ready.push_back(Err(error));
+                self.ready.push_back(Err(not_a_puzzle(number, &text)));
             }
         }
     }
@@ -190,6 +190,7 @@ impl Parser {
         } else if self.last == Last::OneLine {
             self.judge_words(1);
         }
+        let headless = self.headless_rule();
         let title = self.words.drain(..).next_back().map(|(_, text)| text);
         let label = title.filter(|text| text.parse::<u32>().is_err());
         let lines = Vec::from_iter(rows.iter().map(|row| row.line));
@@ -202,7 +203,21 @@ impl Parser {
             _ if are_lists || cells.len() == 729 => Last::Marks,
             record => Last::Grid(record.as_ref().ok().map(|it| it.puzzle().clone())),
         };
-        self.ready.push_back(record);
+        self.ready.push_back(headless.map_or(record, Err));
+    }
+
+    /// The fault if the words above a grid are a variant that lacks its header. Without its rules
+    /// the grid would be another puzzle. One keyword alone may be a title, unless it is a cage.
+    fn headless_rule(&self) -> Option<PuzzleError> {
+        let stated = |(number, text): &(usize, String)| Some((*number, keyword_of(text)?));
+        let stated = Vec::from_iter(self.words.iter().filter_map(stated));
+        let is_lost = |&&(_, keyword): &&(usize, &str)| match keyword {
+            "size" | "givens" => false,
+            "cage" => true,
+            _ => stated.len() > 1,
+        };
+        let &(number, keyword) = stated.iter().find(is_lost)?;
+        Some(lacks_header(number, keyword))
     }
 
     /// Whether pencil marks follow a grid, and put no other digit where it has a clue.
@@ -215,6 +230,18 @@ impl Parser {
             clue == 0 || digits.all(|digit| digit == clue)
         };
         grid.side() == 9 && grid.cells().iter().enumerate().all(agrees)
+    }
+}
+
+fn lacks_header(number: usize, keyword: &str) -> PuzzleError {
+    let why = format!("`{keyword}` belongs to a variant, which begins with `{HEADER} {VERSION}`");
+    PuzzleError::at(number, why)
+}
+
+fn not_a_puzzle(number: usize, text: &str) -> PuzzleError {
+    match keyword_of(text) {
+        Some(keyword) => lacks_header(number, keyword),
+        None => PuzzleError::at(number, format!("{} is not a puzzle", quoted(text))),
     }
 }
 

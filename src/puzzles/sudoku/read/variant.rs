@@ -7,7 +7,7 @@ use super::givens::Givens;
 use super::record::Record;
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::file::RulesParser;
+use crate::puzzles::sudoku::file::{RulesParser, keyword_of};
 use crate::puzzles::sudoku::rules::SudokuBuilder;
 
 type Ready = VecDeque<Result<Record, PuzzleError>>;
@@ -78,6 +78,11 @@ impl Variant {
                 Ok(None)
             }
             Stage::Givens(rules, givens) => {
+                // An alphabet of the user's own could spell a keyword.
+                if let Some(keyword) = keyword_of(text).filter(|_| self.alphabet.is_none()) {
+                    let why = format!("`{keyword}` stands among the givens, which must come last");
+                    return Err(PuzzleError::at(line, why));
+                }
                 let record = givens.take(line, text)?;
                 self.is_owed_givens &= record.is_none();
                 record.map(|record| record.under(rules)).transpose()

@@ -51,7 +51,8 @@ pub struct Sudoku {
     /// each puzzle]
     #[arg(long, value_name = "SYMBOLS")]
     alphabet: Option<Alphabet>,
-    /// Make this many minimal puzzles, each with one solution
+    /// Make this many minimal puzzles, each with one solution; --rules takes their rules from a
+    /// file
     #[arg(long, value_name = "N", conflicts_with_all = ["file", "first"])]
     #[arg(help_heading = "Generating")]
     generate: Option<u64>,
