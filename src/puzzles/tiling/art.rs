@@ -46,7 +46,11 @@ impl Notation<'_> {
             _ => "#",
         };
         let others = "a cell that may stay empty (?), a hole (.) or a declared color";
-        PuzzleError::new(format!("{symbol:?} is not a cell ({cell}), {others}"))
+        let mut message = format!("{symbol:?} is not a cell ({cell}), {others}");
+        if symbol.is_alphanumeric() {
+            message += "; to make it a color, list it after `colors`";
+        }
+        PuzzleError::new(message)
     }
 }
 

@@ -14,7 +14,7 @@ use super::piece::Piece;
 use super::placements::{self, MOST_ENTRIES};
 use super::start::Request;
 use crate::puzzles::error::PuzzleError;
-use crate::puzzles::text::lines_of;
+use crate::puzzles::text::{lines_of, quoted};
 
 /// The longest tiling file.
 const MOST_BYTES: usize = 1 << 24;
@@ -97,7 +97,8 @@ fn misformed(keyword: &str) -> PuzzleError {
         Some(form) => format!("expected `{form}`"),
         None => {
             let keywords = FORMS.map(|(keyword, _)| keyword).join(", ");
-            format!("expected art, or a line that starts with one of: {keywords}")
+            let word = quoted(keyword);
+            format!("expected art, or a line that starts with one of: {keywords}; not {word}")
         }
     })
 }

@@ -11,6 +11,12 @@ use super::piece::Piece;
 use super::placements;
 use super::shape::Shape;
 use crate::puzzles::error::PuzzleError;
+use crate::puzzles::text::quoted;
+
+/// A message lists no more names of pieces than this.
+const MOST_NAMES: usize = 12;
+
+const MISFIT: &str = "no way that it may lie matches those cells";
 
 /// Where the user has put a piece.
 #[derive(Clone, Debug)]
@@ -70,7 +76,7 @@ impl Start {
         };
         for request in requests {
             let cells = start.claim(board, pieces, request)?;
-            let mut outcome = Err("there is no such piece".to_owned());
+            let mut outcome = None;
             let mut has_shape = false;
             pace.advance(pieces.len())?;
             for index in (0..pieces.len()).filter(|&index| pieces[index].name() == request.name) {
@@ -78,16 +84,18 @@ impl Start {
                 if size == cells.len() && fits(board, &orientations[index], &cells, pace)? {
                     has_shape = true;
                     if start.copies[index] < pieces[index].most {
-                        outcome = Ok(index);
+                        outcome = Some(Ok(index));
                         break;
                     }
                 }
-                outcome = Err(match cells.len() {
+                outcome = Some(Err(match cells.len() {
                     _ if has_shape => "no copy of it is left".into(),
                     given if given != size => format!("it has {size} cells, not {given}"),
-                    _ => "no way that it may lie matches those cells".into(),
-                });
+                    _ if is_colored(&pieces[index]) => format!("with its colors, {MISFIT}"),
+                    _ => MISFIT.into(),
+                }));
             }
+            let outcome = outcome.unwrap_or_else(|| Err(no_such_piece(pieces)));
             let piece = outcome.map_err(|cause| request.fault(&cause))?;
             start.copies[piece] += 1;
             start.placements.push(Placement { piece, cells });
@@ -108,7 +116,7 @@ impl Start {
                 request.fault(&format!("{} {cause}", cell::name(board.lattice(), point)))
             };
             let cell = board.given_at(point);
-            let cell = cell.ok_or_else(|| fault("is not on the board"))?;
+            let cell = cell.ok_or_else(|| request.fault(&off_board(board, point)))?;
             if let Some(owner) = self.owners.insert(cell, self.placements.len()) {
                 return Err(match self.placements.get(owner) {
                     Some(other) => fault(&format!("is under {:?}", pieces[other.piece].name())),
@@ -134,6 +142,36 @@ impl Start {
     pub fn allows(&self, placement: &Placement) -> bool {
         self.has(placement) || !placement.cells.iter().any(|&cell| self.covers(cell))
     }
+}
+
+fn is_colored(piece: &Piece) -> bool {
+    piece.shape.iter().any(|cell| cell.color.is_some())
+}
+
+/// Lists the names, since the user did not choose those of a built-in set.
+fn no_such_piece(pieces: &[Piece]) -> String {
+    let shown = pieces.iter().take(MOST_NAMES);
+    let names = Vec::from_iter(shown.map(|piece| quoted(piece.name()))).join(", ");
+    match pieces.len() {
+        ..=MOST_NAMES => format!("among {names}, there is no such piece"),
+        all => format!(
+            "among {names} and {} more, there is no such piece",
+            all - MOST_NAMES
+        ),
+    }
+}
+
+/// Names the ends of the point's row, since a slanted row seldom starts at column 0.
+fn off_board(board: &Board, point: Point) -> String {
+    let name = |point| cell::name(board.lattice(), point);
+    let cause = format!("{} is not on the board", name(point));
+    let points = board.cells().map(|cell| cell.point);
+    let row = Vec::from_iter(points.filter(|other| other[0] == point[0]));
+    let Some((&first, &last)) = row.iter().min().zip(row.iter().max()) else {
+        return cause;
+    };
+    let [first, last] = [first, last].map(name);
+    format!("row {} runs from {first} to {last}, and {cause}", point[0])
 }
 
 /// Whether one of the shapes covers just these cells, which are in order and as many as it has.

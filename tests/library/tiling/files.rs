@@ -179,6 +179,37 @@ fn mistakes_in_a_file_are_named_with_their_place() {
 }
 
 #[test]
+fn common_slips_are_told_what_to_write() {
+    let flower = "grid hex/board/ # #/# # #/ # #/pieces dihexes";
+    for (text, hint) in [
+        (
+            &*format!("{flower}/place A2 r0c0 r0c1"),
+            "row 0 runs from r0c1 to r0c2, and r0c0",
+        ),
+        (
+            &format!("{flower}/place A2 r3c0 r3c1"),
+            "placed: r3c0 is not on the board",
+        ),
+        (
+            &format!("{flower}/place D r0c1 r0c2"),
+            r#"among "A2", there is no"#,
+        ),
+        (
+            "board 6x6/pieces hexominoes/place F r0c0",
+            r#""L6" and 23 more, there is no"#,
+        ),
+        (
+            "colors r g/board/rg/piece a/rr/place a r0c0 r0c1",
+            "with its colors, no way",
+        ),
+        ("board/r#", "list it after `colors`"),
+        ("colours r g", r#"flip; not "colours""#),
+    ] {
+        assert!(fault(text).contains(hint), "{text}: {}", fault(text));
+    }
+}
+
+#[test]
 fn bad_coordinates_are_refused() {
     for (lattice, cells, cause) in [
         (
