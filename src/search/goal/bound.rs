@@ -9,8 +9,9 @@
 //!
 //! Floats only propose the prices. These are then rounded to fixed point, and the bound is exact.
 
+use super::columns::Columns;
 use crate::engine::Move;
-use crate::model::{Bounds, Problem, UNCOLORED};
+use crate::model::{Bounds, Problem};
 use crate::runtime::Ledger;
 use crate::search::Context;
 use crate::tuning::{DEEP_PRICING, FIRST_PASSES, LATER_PASSES, REPRICE_LOSS, WORTHWHILE_PASS};
@@ -34,6 +35,8 @@ struct Record {
     priced_at: usize,
     /// The length of `Pricer::replaced` before this node's pricing.
     replaced: usize,
+    /// Where the options of the last pricing, here or above, are in `Pricer::dear`.
+    dear: (usize, usize),
 }
 
 /// An item of the node being priced. An uncolored secondary item is like a primary one that allows
@@ -50,13 +53,15 @@ pub(super) struct Pricer {
     records: Vec<Record>,
     /// The options of the last record.
     taken: Vec<u32>,
-    /// Per item of the model: its price, its uses, and while it is being priced the live options
-    /// that hold it, by position.
+    /// Per item of the model: its price and its uses.
     prices: Vec<(f64, Fixed)>,
     uses: Vec<u32>,
-    columns: Vec<Vec<u32>>,
+    columns: Columns,
     /// The prices that pricings on the path have overwritten.
     replaced: Vec<(u32, (f64, Fixed))>,
+    /// For each pricing on the path, in order: the options that it left with a positive reduced
+    /// cost, and that or less.
+    dear: Vec<(u32, i64)>,
     items: Vec<Priced>,
     /// Per live option: its reduced cost, roughly and exactly.
     rough: Vec<f64>,
@@ -67,9 +72,11 @@ pub(super) struct Pricer {
 impl Pricer {
     /// Moves to the open node at `depth`, and bounds it by its parent's prices.
     pub fn enter(&mut self, problem: &Problem, depth: usize, taken: &[u32], ledger: &mut Ledger) {
-        self.prices.resize(problem.item_count(), (0.0, 0));
-        self.uses.resize(problem.item_count(), 0);
-        self.columns.resize_with(problem.item_count(), Vec::new);
+        if self.prices.is_empty() {
+            self.prices.resize(problem.item_count(), (0.0, 0));
+            self.uses.resize(problem.item_count(), 0);
+            self.columns = Columns::new(problem);
+        }
         self.retreat(problem, depth);
         let root = Record {
             taken: 0,
@@ -77,8 +84,17 @@ impl Pricer {
             floor: None,
             priced_at: 0,
             replaced: 0,
+            dear: (0, 0),
         };
         let mut record = self.records.last().copied().unwrap_or(root);
+        record.replaced = self.replaced.len();
+        self.records.push(record);
+        self.catch_up(problem, taken, ledger);
+    }
+
+    /// Allows for the options that this node has taken since it was last told.
+    pub fn catch_up(&mut self, problem: &Problem, taken: &[u32], ledger: &mut Ledger) {
+        let mut record = self.records.pop().expect("a node was entered");
         for &option in &taken[record.taken..] {
             record.cost += i128::from(problem.costs[option as usize]);
             record.floor = record
@@ -92,7 +108,6 @@ impl Pricer {
             ledger.work += 10 + 5 * problem.span(option).len() as u64;
         }
         record.taken = taken.len();
-        record.replaced = self.replaced.len();
         self.records.push(record);
     }
 
@@ -145,7 +160,11 @@ impl Pricer {
     }
 
     pub fn reduced_cost(&self, problem: &Problem, option: u32) -> Fixed {
-        let prices = priced_items(problem, option).map(|item| self.prices[item as usize].1);
+        let prices = self
+            .columns
+            .items_of(option)
+            .iter()
+            .map(|&item| self.prices[item as usize].1);
         Fixed::from(problem.costs[option as usize]) * UNIT - prices.sum::<Fixed>()
     }
 
@@ -188,6 +207,43 @@ impl Pricer {
         let record = self.records.last_mut().expect("a node was entered");
         record.floor = Some(record.cost * UNIT + bound);
         record.priced_at = live.len();
+        let gap = self.gap(cutoff).unwrap_or(Fixed::MAX);
+        let start = self.record().dear.1;
+        self.dear.truncate(start);
+        if gap >= 0 {
+            let options = live.iter().zip(&self.exact);
+            let left = options.filter(|&(_, reduced)| (1..=gap).contains(reduced));
+            let entry = |(live, &reduced): (&Move, &Fixed)| {
+                (live.option(), reduced.min(i64::MAX.into()) as i64)
+            };
+            self.dear.extend(left.map(entry));
+        }
+        self.records.last_mut().expect("a node was entered").dear = (start, self.dear.len());
+    }
+
+    /// Keeps those of the `live` options that the prices from above already show to be too dear.
+    pub fn keep_known_too_dear(
+        &self,
+        live: &mut Vec<Move>,
+        cutoff: Option<i128>,
+        ledger: &mut Ledger,
+    ) {
+        let gap = self
+            .gap(cutoff)
+            .map_or(i64::MAX, |gap| gap.min(i64::MAX.into()) as i64);
+        let (start, end) = self.record().dear;
+        let mut dear = &self.dear[start..end];
+        ledger.work += 4 * (dear.len() + live.len()) as u64;
+        // Both are in the model's order, and this merges them with no branch but the loop's own.
+        let mut next = 0;
+        let mut kept = 0;
+        while let (Some(&(option, reduced)), Some(&candidate)) = (dear.first(), live.get(next)) {
+            live[kept] = candidate;
+            kept += usize::from((option == candidate.option()) & (reduced > gap));
+            next += usize::from(candidate.option() <= option);
+            dear = &dear[usize::from(option <= candidate.option())..];
+        }
+        live.truncate(kept);
     }
 
     /// Keeps those of the options just priced that no solution under the cutoff takes.
@@ -199,28 +255,27 @@ impl Pricer {
 
     /// Sets up the node's items, columns and reduced costs.
     fn gather(&mut self, problem: &Problem, live: &[Move]) {
-        self.items.clear();
         self.rough.clear();
-        for (position, option) in (0..).zip(live.iter().map(|live| live.option())) {
-            let mut reduced = problem.costs[option as usize] as f64;
-            for item in priced_items(problem, option) {
-                let column = &mut self.columns[item as usize];
-                let price = self.prices[item as usize].0;
-                if column.is_empty() {
-                    let bounds = problem
-                        .bounds
-                        .get(item as usize)
-                        .unwrap_or(&Bounds::AT_MOST_ONCE);
-                    self.items.push(Priced {
-                        item,
-                        bounds: bounds.after(self.uses[item as usize]),
-                        price,
-                    });
-                }
-                column.push(position);
-                reduced -= price;
+        self.rough.extend(
+            live.iter()
+                .map(|live| problem.costs[live.option() as usize] as f64),
+        );
+        self.columns.fill(live);
+        self.items.clear();
+        for &item in self.columns.items() {
+            let price = self.prices[item as usize].0;
+            let bounds = problem
+                .bounds
+                .get(item as usize)
+                .unwrap_or(&Bounds::AT_MOST_ONCE);
+            self.items.push(Priced {
+                item,
+                bounds: bounds.after(self.uses[item as usize]),
+                price,
+            });
+            for &option in self.columns.of(item) {
+                self.rough[option as usize] -= price;
             }
-            self.rough.push(reduced);
         }
     }
 
@@ -232,7 +287,7 @@ impl Pricer {
             bounds,
             price,
         } = self.items[position];
-        let column = &self.columns[item as usize];
+        let column = self.columns.of(item);
         let reduced = &mut self.rough[..];
         let mut price_for = |count: u32| match count as usize {
             0 => f64::NEG_INFINITY,
@@ -261,12 +316,7 @@ impl Pricer {
     fn rough_bound(&self) -> f64 {
         let fetched =
             |priced: &Priced| priced.price * f64::from(priced.paid_uses(priced.price > 0.0));
-        self.items.iter().map(fetched).sum::<f64>()
-            + self
-                .rough
-                .iter()
-                .map(|&reduced| reduced.min(0.0))
-                .sum::<f64>()
+        self.items.iter().map(fetched).sum::<f64>() + sum_of_negatives(&self.rough)
     }
 
     /// Rounds and adopts the prices. Returns the exact bound that they give the live options.
@@ -285,11 +335,11 @@ impl Pricer {
             );
             self.replaced.push((priced.item, old));
             bound += price * Fixed::from(priced.paid_uses(price > 0));
-            let column = &mut self.columns[priced.item as usize];
+            let column = self.columns.of(priced.item);
             ledger.work += 15 * column.len() as u64;
             column
-                .drain(..)
-                .for_each(|option| self.exact[option as usize] -= price);
+                .iter()
+                .for_each(|&option| self.exact[option as usize] -= price);
         }
         ledger.work += 300;
         bound
@@ -313,16 +363,6 @@ impl Priced {
     }
 }
 
-fn priced_items(problem: &Problem, option: u32) -> impl Iterator<Item = u32> {
-    let span = problem.span(option);
-    let entries = problem.items[span.clone()]
-        .iter()
-        .zip(&problem.colors[span]);
-    entries
-        .filter(|&(_, &color)| color == UNCOLORED)
-        .map(|(&item, _)| item)
-}
-
 fn to_fixed(price: f64) -> Fixed {
     let scaled = price * UNIT as f64;
     // The processor converts to 64 bits itself, and to 128 only by a slow call.
@@ -331,6 +371,17 @@ fn to_fixed(price: f64) -> Fixed {
     } else {
         scaled.clamp(-DEAREST, DEAREST) as Fixed
     }
+}
+
+/// In several running sums, which the compiler can keep in vector registers.
+fn sum_of_negatives(values: &[f64]) -> f64 {
+    let negative = |value: f64| if value < 0.0 { value } else { 0.0 };
+    let (chunks, rest) = values.as_chunks::<4>();
+    let add = |sums: [f64; 4], chunk: &[f64; 4]| {
+        std::array::from_fn(|lane| sums[lane] + negative(chunk[lane]))
+    };
+    let sums = chunks.iter().fold([0.0; 4], add);
+    rest.iter().copied().map(negative).chain(sums).sum()
 }
 
 /// Written with comparisons that compile to no branch.

@@ -14,6 +14,22 @@ pub(crate) struct Minimizing {
     live: Vec<Move>,
 }
 
+impl Minimizing {
+    fn skip_listed(
+        &mut self,
+        engine: &mut impl Engine,
+        path: &mut Path,
+        ledger: &mut Ledger,
+    ) -> Status {
+        if self.live.is_empty() {
+            return Status::Open;
+        }
+        ledger.counters.dear_options += self.live.len() as u64;
+        self.live.iter_mut().for_each(|dear| *dear = dear.skipped());
+        engine.apply(&self.live, &mut path.taken, ledger)
+    }
+}
+
 impl Goal for Minimizing {
     fn solved(&mut self, context: &Context, taken: &[u32]) {
         context
@@ -48,6 +64,16 @@ impl Goal for Minimizing {
         self.live.clear();
         if self.pricer.may_beat(cutoff) && self.pricer.is_due(engine.live_count()) {
             engine.live_options(&mut self.live);
+
+            self.pricer
+                .keep_known_too_dear(&mut self.live, cutoff, ledger);
+            let status = self.skip_listed(engine, path, ledger);
+            if status != Status::Open {
+                return status;
+            }
+            self.pricer.catch_up(&context.problem, &path.taken, ledger);
+            self.live.clear();
+            engine.live_options(&mut self.live);
             self.pricer.price(context, &self.live, cutoff, ledger);
         }
         let is_root = path.depth() == 0 && path.cube.is_empty();
@@ -59,12 +85,7 @@ impl Goal for Minimizing {
             return Status::Dead;
         }
         self.pricer.keep_too_dear(&mut self.live, cutoff);
-        if self.live.is_empty() {
-            return Status::Open;
-        }
-        ledger.counters.dear_options += self.live.len() as u64;
-        self.live.iter_mut().for_each(|dear| *dear = dear.skipped());
-        engine.apply(&self.live, &mut path.taken, ledger)
+        self.skip_listed(engine, path, ledger)
     }
 
     fn order(

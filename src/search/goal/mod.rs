@@ -1,6 +1,7 @@
 //! What differs from one question to another. The depth-first loop is compiled once for each goal.
 
 mod bound;
+mod columns;
 mod compile;
 mod count;
 mod find;
