@@ -1,7 +1,7 @@
 //! Finds colors that differ as a slip of typing would make them differ. Colors are not declared, so
 //! nothing else catches one that is misspelled.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::error::quote;
 

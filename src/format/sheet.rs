@@ -1,7 +1,7 @@
 //! A model with the names that a file gives its parts. Every reader fills one in, and every writer
 //! works from one, so the rules of a model are checked in one place, while the line is still known.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::error::{Warning, quote};
@@ -322,7 +322,7 @@ pub(super) fn unique_names<'a>(
     names: impl Iterator<Item = Option<&'a str>>,
     prefix: &str,
 ) -> Vec<String> {
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     let kept: Vec<_> = names
         .map(|name| name.filter(|&name| taken.insert(name)))
         .collect();

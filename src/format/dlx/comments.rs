@@ -1,7 +1,7 @@
 //! `//` comments, which Knuth's programs do not have. To them `//a` is a name, and here it stays
 //! one if the file declares it.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::tokens::{is_space, item_of, lines, tokens};
 
@@ -45,7 +45,7 @@ fn names_on(line: &str) -> HashSet<&str> {
 /// an option of its items, and holds the first of them.
 fn item_line<'a>(lines: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     // By first word: each line that starts with `//` and comes before all that do not.
-    let mut candidates = HashMap::<&str, (&str, HashSet<&str>)>::new();
+    let mut candidates = HashMap::<&str, (&str, HashSet<&str>)>::default();
     let mut first_plain = None;
     for line in lines.filter(|line| !line.starts_with('|')) {
         let items = || {
