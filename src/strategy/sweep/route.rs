@@ -4,6 +4,7 @@
 //! primary items: each in turn gets those of its options that no earlier item has got.
 
 use super::residue::Residue;
+use crate::model::Group;
 use crate::tuning::INDEXED_STEP;
 
 /// Primary items in the order of a depth-first walk of a forest, each with its parent's position.
@@ -66,17 +67,11 @@ impl Route {
                 holders
                     .filter(|&&option| !std::mem::replace(&mut is_placed[option as usize], true)),
             );
-            let count = route.options.len() - first;
-            let size = if residue.bounds[item as usize].upper == 1 {
-                count.max(1)
-            } else {
-                1
-            };
-            for end in (size..=count).step_by(size) {
+            route.is_pivot[item as usize] = route.options.len() > first;
+            for end in divide(residue, item, &mut route.options[first..]) {
                 route.starts.push((first + end) as u32);
                 route.parents.push(last.replace(route.parents.len() as u32));
             }
-            route.is_pivot[item as usize] = count > 0;
             last_steps.push(last);
         }
         debug_assert_eq!(route.options.len(), residue.live_count);
@@ -137,4 +132,35 @@ impl Route {
         };
         (first..end).map(work).sum()
     }
+}
+
+/// Puts some options of an item, which are in order, into steps. Returns where each step ends.
+fn divide(residue: &Residue, item: u32, options: &mut [u32]) -> Vec<usize> {
+    if options.is_empty() {
+        return Vec::new();
+    }
+    if residue.bounds[item as usize].upper == 1 {
+        return vec![options.len()];
+    }
+    let Some(sum) = residue.problem.sum(item) else {
+        return (1..=options.len()).collect();
+    };
+    let step_of = |group: &Group| {
+        let weighty = group.terms.iter().filter(|term| term.weight > 0);
+        let members = weighty.map(|term| term.option);
+        Vec::from_iter(members.filter(|option| options.binary_search(option).is_ok()))
+    };
+    let mut steps = Vec::from_iter(
+        sum.groups
+            .iter()
+            .map(step_of)
+            .filter(|step| !step.is_empty()),
+    );
+    steps.sort_by_cached_key(|step| step.iter().copied().min());
+    options.copy_from_slice(&steps.concat());
+    let end = |end: &mut usize, step: &Vec<u32>| {
+        *end += step.len();
+        Some(*end)
+    };
+    steps.iter().scan(0, end).collect()
 }
