@@ -3,9 +3,9 @@
 //! The engines know only how many options such an item can have. They say which options were taken
 //! and which were lost, and this says what the weights then force. Each *group* of a sum will add
 //! something between its least and its most. The *room* is the upper limit less all the leasts, and
-//! the *surplus* is all the mosts less the lower limit. An option that would use up more than either
-//! is skipped. Groups and their terms are sorted, so a step costs about what it changes, whatever
-//! the weights.
+//! the *surplus* is all the mosts less the lower limit. An option that would use up more than
+//! either is skipped. Groups and their terms are sorted, so a step costs about what it changes,
+//! whatever the weights.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -4,7 +4,8 @@
 //! out. Three cuts are tried on each. A *cover* is a set of columns that do not all fit, into which
 //! the others are *lifted* one at a time, each with the largest coefficient that keeps the cut true
 //! (Gu, Nemhauser and Savelsbergh, 1998). A *rounding* divides the row by one of its weights
-//! (Marchand and Wolsey, 2001). A *facet* of the columns that are fractions is lifted like a cover. All of it is in integers.
+//! (Marchand and Wolsey, 2001). A *facet* of the columns that are fractions is lifted like a cover.
+//! All of it is in integers.
 
 use std::ops::Range;
 

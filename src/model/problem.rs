@@ -1,6 +1,6 @@
 //! A checked model in the engines' numbering: primary items first, colors dense, bounds in 32 bits.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::groups::Grouper;
@@ -115,7 +115,7 @@ impl Problem {
             costs: declared.costs.clone(),
             constraints: declared.constraints.clone(),
         };
-        let mut dense_colors = HashMap::new();
+        let mut dense_colors = foldhash::HashMap::default();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {
             let entries = declared
                 .entries(option)

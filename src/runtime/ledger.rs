@@ -66,7 +66,13 @@ counters! {
     /// Look-aheads that removed an option.
     prunings,
     repacks,
-    leaves,
+    /// Re-packings whose rows are made from their columns.
+composed_packings,
+/// Branches chosen by what their options rule out.
+tie_breaks,
+leaves,
+counted_leaves,
+
     handoffs,
     products,
     memo_hits,

@@ -186,6 +186,7 @@ impl Context {
     /// Says whether the budget allowed it.
     pub fn reserve(&self, held: &mut usize, wanted: usize) -> bool {
         match wanted.checked_sub(*held) {
+            Some(0) => return true,
             Some(more) if !self.memory.reserve(more) => return false,
             Some(_) => {}
             None => self.memory.release(*held - wanted),

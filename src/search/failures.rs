@@ -3,7 +3,9 @@
 //! Plain Algorithm X branches on the item with the fewest options, and can spend for ever on an
 //! easy part of a problem whose hard part has no solution. So each item is penalized by how seldom
 //! its options have failed at once (failure-rate branching: Li, Yin and Li, CP 2021), and the
-//! search is drawn to the items that fail.
+//! search is drawn to the items that fail. An option that does not fail counts as that part of a
+//! failure which it rules out of the live options, so the rates mean something far from the leaves
+//! too.
 
 use crate::tuning::FAILURE_HORIZON;
 
@@ -46,12 +48,12 @@ impl FailureRates {
         &self.penalties
     }
 
-    /// Notes how taking an option of `item` turned out.
+    /// Notes what part of the live options `remains` once an option of `item` is taken.
     #[inline]
-    pub fn record(&mut self, item: u32, failed: bool) {
+    pub fn record(&mut self, item: u32, remains: f32) {
         let record = &mut self.records[item as usize];
         record.tries += 1.0;
-        record.failures += f32::from(failed);
+        record.failures += 1.0 - remains;
         if record.tries >= FAILURE_HORIZON {
             *record = Record {
                 tries: record.tries / 2.0,
@@ -72,8 +74,8 @@ mod tests {
         let mut rates = FailureRates::default();
         rates.reset(3);
         for _ in 0..10_000 {
-            rates.record(0, false);
-            rates.record(2, true);
+            rates.record(0, 1.0);
+            rates.record(2, 0.0);
         }
         let penalties = rates.penalties();
         assert!(penalties[0] > 100.0 * penalties[1] && penalties[1] > 1.9 * penalties[2]);

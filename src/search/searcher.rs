@@ -39,8 +39,8 @@ enum Outcome {
     /// It failed with no branch.
     DeadEnd,
     Counted(Count),
-    /// It has a frame now.
-    Divided,
+    /// It has a frame now, and so many live options.
+    Divided(usize),
 }
 
 /// What a searcher has learned of a problem, for another to start from.
@@ -163,30 +163,33 @@ impl<E: Engine> Searcher<E> {
                 )
             }
         };
-        let has_failed = self.arrive(goal, context, status);
+        let before = self.path.top().map_or(1, |frame| frame.visit.live_count) as f32;
+        let remaining = self.arrive(goal, context, status);
         if let Some(item) = item {
-            self.failures.record(item, has_failed);
+            let remains = remaining.map_or(1.0, |live| live as f32 / before);
+            self.failures.record(item, remains);
         }
     }
 
     /// Deals with the node that the engine has just entered: pushes a frame for it, or finishes it
-    /// and every frame that this completes. Says whether it was a dead end.
+    /// and every frame that this completes. Returns the live options that it came to, which are
+    /// none at a dead end, unless it was counted at once.
     #[inline]
-    fn arrive(&mut self, goal: &mut impl Goal, context: &Context, status: Status) -> bool {
+    fn arrive(&mut self, goal: &mut impl Goal, context: &Context, status: Status) -> Option<usize> {
         self.ledger.nodes += 1;
         let status = self.check(context, status);
         let outcome = match self.conclude(goal, context, status) {
             Some(outcome) => outcome,
             None => self.examine(goal, context),
         };
-        let is_dead_end = matches!(outcome, Outcome::DeadEnd);
-        self.ledger.dead_ends += u64::from(is_dead_end);
-        match outcome {
-            Outcome::DeadEnd => self.backtrack(goal, context, Count::ZERO),
-            Outcome::Counted(count) => self.backtrack(goal, context, count),
-            Outcome::Divided => {}
-        }
-        is_dead_end
+        let (count, remaining) = match outcome {
+            Outcome::DeadEnd => (Count::ZERO, Some(0)),
+            Outcome::Counted(count) => (count, None),
+            Outcome::Divided(live_count) => return Some(live_count),
+        };
+        self.ledger.dead_ends += u64::from(remaining == Some(0));
+        self.backtrack(goal, context, count);
+        remaining
     }
 
     /// The status of a node once the user's constraints have had their say.
@@ -279,11 +282,12 @@ impl<E: Engine> Searcher<E> {
             return outcome;
         }
 
+        let narrowed = self.engine.live_count();
         let first_move = self.path.moves.len();
         let kind = self.divide(goal, context, decision);
         self.ledger.work += 100;
         self.path.push(kind, first_move, visit, has_pruned);
-        Outcome::Divided
+        Outcome::Divided(narrowed)
     }
 
     #[inline]
@@ -375,10 +379,14 @@ impl<E: Engine> Searcher<E> {
                 return Kind::Product(None);
             }
         }
+        let penalties = decision
+            .tactic
+            .failure_rates
+            .then(|| self.failures.penalties());
         let order = match decision {
             Decision { earliest: true, .. } => Order::Earliest,
-            _ if decision.tactic.failure_rates => Order::Scaled(self.failures.penalties()),
-            _ => Order::Fewest,
+            _ if decision.tactic.pressure => Order::Pressing(penalties),
+            _ => penalties.map_or(Order::Fewest, Order::Scaled),
         };
         let branch = self.engine.branch(order, moves, ledger);
 

@@ -54,8 +54,8 @@ const METHODS: &[Method] = &[
 #[derive(Debug)]
 struct Method {
     placement: Placement,
-    /// Whether it is sound for a model with constraints of the user's own. One that does not consult
-    /// them may refute and bound, but must not count or report solutions.
+    /// Whether it is sound for a model with constraints of the user's own. One that does not
+    /// consult them may refute and bound, but must not count or report solutions.
     heeds_constraints: bool,
     /// Whether it can take this question and this model. It is asked once, and must be cheap.
     accepts: fn(&Context) -> bool,

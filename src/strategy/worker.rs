@@ -32,6 +32,8 @@ pub(super) struct Worker {
     pub goal: AnyGoal,
     slots: Vec<Slot>,
     forecast: Forecast,
+    /// Whether the last slice was the complete search's.
+    has_searched: bool,
     /// The solutions that its strategies have found.
     pub reported: Outbox,
     /// Whether one of its strategies has left nothing to search for.
@@ -46,6 +48,7 @@ impl Worker {
             goal: AnyGoal::new(context.question),
             slots: Slot::all(context, thread),
             forecast: Forecast::default(),
+            has_searched: false,
             reported: Outbox::default(),
             is_exhausted: false,
         }
@@ -117,7 +120,8 @@ impl Worker {
         } else if !round.is_led
             && let Some(slot) = Slot::most_due(&mut self.slots, context, &searcher.ledger)
         {
-            if !context.is_solvable() && !searcher.path.found().is_zero() {
+            let has_searched = std::mem::take(&mut self.has_searched);
+            if has_searched && !context.is_solvable() && !searcher.path.found().is_zero() {
                 context.note_solvable();
             }
             self.is_exhausted =
@@ -132,6 +136,7 @@ impl Worker {
             outbox: round.outbox,
         };
         self.goal.pursue(searcher, context, slice);
+        self.has_searched = true;
         let work = searcher.ledger.work - work_before;
         context.charge(work, searcher.ledger.nodes - nodes_before);
         if let Question::Minimize(_) = context.question {

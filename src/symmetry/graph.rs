@@ -50,7 +50,8 @@ pub(super) fn variety(marks: impl Iterator<Item = u64>) -> usize {
 }
 
 impl Graph {
-    /// The graph of the `live` options, which are in order, once those `taken` have used their items.
+    /// The graph of the `live` options, which are in order, once those `taken` have used their
+    /// items.
     pub fn new(
         problem: &Problem,
         live: &[u32],

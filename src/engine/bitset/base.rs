@@ -8,8 +8,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
+
 use super::bits;
 use crate::model::{Bounds, Problem, UNCOLORED};
+use crate::tuning::OPTIONS_PER_CLASS;
 
 /// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted,
 /// then other counted.
@@ -63,7 +66,16 @@ pub(super) struct Base {
     slotted: Vec<(u32, bool)>,
     /// Per slot: the local options that hold the item, each with its color.
     holders: Vec<Vec<(u16, u32)>>,
-    classes: HashMap<(u32, u32), Class>,
+    classes: HashMap<(u32, u32), Class, FixedState>,
+    /// Whether the classes are so few that each has a row. Those of exact items need none.
+    pub has_few_classes: bool,
+    /// The exact items and the classes of an option, on average.
+    pub mean_parts: usize,
+    /// Per class, if they are few: its slot and its color.
+    few_classes: Vec<(u32, u32)>,
+    /// Per option, and one more: where its classes start in `class_lists`.
+    class_starts: Vec<u32>,
+    class_lists: Vec<u16>,
     /// A class of at least this many options stores its row, which bounds them by a quarter of the
     /// conflict rows.
     large_class: usize,
@@ -103,6 +115,69 @@ impl Base {
             .eq(0..self.needy_count as u32);
         self.lay_out_lists(problem);
         self.lay_out_quads();
+        self.has_few_classes = self.lay_out_classes(problem, bounds).is_some();
+        if !self.has_few_classes {
+            self.few_classes.clear();
+        }
+        let exact = (0..self.options.len()).map(|option| self.exact_items(option).len());
+        self.mean_parts =
+            (exact.sum::<usize>() + self.class_lists.len()) / self.options.len().max(1);
+    }
+
+    /// Gives nothing if the classes are not few.
+    fn lay_out_classes(&mut self, problem: &Problem, bounds: impl Fn(u32) -> Bounds) -> Option<()> {
+        self.few_classes.clear();
+        self.class_lists.clear();
+        self.class_starts.clear();
+        self.class_starts.push(0);
+        let mut numbers = HashMap::with_hasher(FixedState::default());
+        for &option in &self.options {
+            for entry in problem.span(option) {
+                let item = problem.items[entry];
+                let slot = self.slots[item as usize];
+                let is_exact = (item as usize) < problem.primary_count() && bounds(item).lower > 0;
+                if is_exact || !self.slotted[slot as usize].1 {
+                    continue;
+                }
+                let class = (slot, problem.colors[entry]);
+                self.class_lists
+                    .push(*numbers.entry(class).or_insert_with(|| {
+                        self.few_classes.push(class);
+                        self.few_classes.len() as u16 - 1
+                    }));
+                if OPTIONS_PER_CLASS * self.few_classes.len() > self.options.len() {
+                    return None;
+                }
+            }
+            self.class_starts.push(self.class_lists.len() as u32);
+        }
+        Some(())
+    }
+
+    /// Where the rows of the classes start, among those that follow the options' rows.
+    #[inline(always)]
+    pub fn first_class_row(&self) -> usize {
+        if self.counted { self.items.len() } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn class_count(&self) -> usize {
+        self.few_classes.len()
+    }
+
+    /// An option's classes, if they are few.
+    #[inline(always)]
+    pub fn classes_of(&self, option: usize) -> &[u16] {
+        &self.class_lists
+            [self.class_starts[option] as usize..self.class_starts[option + 1] as usize]
+    }
+
+    /// The options that clash with those of one of the few classes.
+    pub fn rivals(&self, class: usize) -> impl Iterator<Item = usize> {
+        let (slot, color) = self.few_classes[class];
+        let holders = self.holders[slot as usize].iter();
+        let rivals = holders.filter(move |holder| color == UNCOLORED || holder.1 != color);
+        rivals.map(|&(rival, _)| rival.into())
     }
 
     fn gather_holders(&mut self, problem: &Problem, bounds: impl Fn(u32) -> Bounds) {

@@ -31,6 +31,20 @@ pub(super) fn remove(set: &mut [u64], member: usize) {
     set[member / WORD] &= !(1 << (member % WORD));
 }
 
+/// Empties a set. It is too short to be worth a call.
+#[inline(always)]
+pub(super) fn clear(set: &mut [u64]) {
+    let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
+    for block in blocks {
+        *block = [0; BLOCK];
+        keep_loop_simple();
+    }
+    for word in rest {
+        *word = 0;
+        keep_loop_simple();
+    }
+}
+
 /// Makes `set` the numbers below `count`, in `width` words.
 #[inline(always)]
 pub(super) fn fill(set: &mut Vec<u64>, count: usize, width: usize) {

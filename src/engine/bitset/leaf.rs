@@ -9,16 +9,15 @@
 //! so the node is alive exactly when that many columns are not empty.
 
 use super::bits;
+use super::counted_leaf::CountedLeaf;
 use super::isa::{Columns, Cpu, Isa, MOST_COLUMNS, dispatch};
-use super::level::Level;
-use super::packer::Packer;
+use super::level::{Level, Uses};
+
 use super::packing::View;
+use super::word::{LEAF_OPTIONS, Options};
 use crate::engine::LeafLimits;
 use crate::runtime::Ledger;
 use crate::tuning::LEAF_BATCH;
-
-/// The most live options that a leaf can have.
-pub(crate) const LEAF_OPTIONS: usize = 64;
 
 /// Room for a batch at every depth, and a power of two, so that masking an index replaces checking
 /// it.
@@ -36,71 +35,76 @@ struct Open {
 
 #[derive(Debug)]
 pub(super) struct Leaf {
-    packer: Packer,
+    options: Options,
     columns: Columns,
-    /// Per option: the options that can stand beside it.
-    rows: [u64; LEAF_OPTIONS],
     /// Per option: how many items it covers.
     sizes: [u32; LEAF_OPTIONS],
-    /// Per option: its number in the base.
-    origins: [u16; LEAF_OPTIONS],
     root: Open,
     stack: Vec<Open>,
+    /// Whether it was loaded from a plain base, or else into `counted`.
+    is_plain: bool,
+    counted: CountedLeaf,
     solutions: Vec<u64>,
 }
 
 impl Default for Leaf {
     fn default() -> Leaf {
         Leaf {
-            packer: Packer::default(),
+            options: Options::default(),
             columns: Columns::default(),
-            rows: [0; LEAF_OPTIONS],
             sizes: [0; LEAF_OPTIONS],
-            origins: [0; LEAF_OPTIONS],
             root: Open::default(),
             stack: Vec::new(),
+            is_plain: true,
+            counted: CountedLeaf::default(),
             solutions: Vec::new(),
         }
     }
 }
 
 impl Leaf {
-    pub fn fits(level: &Level) -> bool {
-        level.live_count <= LEAF_OPTIONS && level.open_count <= MOST_COLUMNS
-    }
-
-    /// Packs a settled level that fits, of a plain base.
+    /// Packs a settled level that has no more options than a leaf.
     #[inline(always)]
-    pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level) {
-        let width = level.live.len();
-        self.packer.select(&level.live);
+    pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level, uses: &Uses) {
+        self.options.load(isa, view, level);
+        self.is_plain = view.base.plain && level.open_count <= MOST_COLUMNS;
+        if !self.is_plain {
+            return self
+                .counted
+                .load(isa, view, (level, uses), &mut self.options);
+        }
         self.columns.clear();
         for item in bits::ones(&level.open) {
-            let column = view.packing.column(item, width);
-            self.columns.push(self.packer.pack_word(isa, column));
+            let column = view.packing.column(item, level.live.len());
+            self.columns.push(self.options.pack(isa, column));
         }
         self.columns.finish();
-        for (index, option) in bits::ones(&level.live).enumerate() {
-            let index = index % LEAF_OPTIONS;
-            let origin = view.origin(option);
-            self.rows[index] = self.packer.pack_word(isa, view.row(isa, option, width));
-            self.sizes[index] = view.base.exact_items(origin).len() as u32;
-            self.origins[index] = origin as u16;
+        let origins = &self.options.origins[..level.live_count];
+        for (size, &origin) in self.sizes.iter_mut().zip(origins) {
+            *size = view.base.exact_items(origin.into()).len() as u32;
         }
-        let live = u64::MAX >> (LEAF_OPTIONS - level.live_count);
         self.root = Open {
-            live,
+            live: self.options.all,
             untried: 0,
             taken: 0,
             items: level.open_count as u32,
         };
-        view.work += 150 + (level.live_count + level.open_count) as u64 * self.packer.work();
     }
 
     /// Counts the solutions, and keeps them if it is to list some. Gives up at the limits.
     pub fn search(&mut self, cpu: Cpu, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
-        self.stack.resize(STACK, Open::default());
         self.solutions.clear();
+        if !self.is_plain {
+            let Leaf {
+                options,
+                counted,
+                solutions,
+                ..
+            } = self;
+            return dispatch!(cpu, |_isa| counted
+                .search(options, limits, solutions, ledger));
+        }
+        self.stack.resize(STACK, Open::default());
         match limits.listed {
             Some(_) => self.run_on::<true>(cpu, limits, ledger),
             None => self.run_on::<false>(cpu, limits, ledger),
@@ -110,7 +114,7 @@ impl Leaf {
     /// A solution that the last search kept, as options of the base.
     #[inline]
     pub fn solution(&self, index: usize) -> impl Iterator<Item = usize> {
-        bits::members([self.solutions[index]]).map(|option| self.origins[option] as usize)
+        bits::members([self.solutions[index]]).map(|option| self.options.origins[option] as usize)
     }
 
     /// Runs the narrowest instance that holds all the items.
@@ -176,7 +180,7 @@ impl Leaf {
                 stack[height % STACK] = Open { untried, ..parent };
                 height += usize::from(untried != 0);
 
-                let live = parent.live & self.rows[option];
+                let live = parent.live & self.options.rows[option];
                 let items = parent.items - self.sizes[option];
                 let taken = if LIST { parent.taken | 1 << option } else { 0 };
                 children[child_count % LEAF_BATCH] = Open {

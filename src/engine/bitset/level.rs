@@ -68,8 +68,8 @@ pub(super) struct Scratch {
     pub set: Vec<u64>,
     /// The live options as of the last report of losses.
     pub noted: Vec<u64>,
-    /// The counted items that an option has just filled.
-    pub full: Vec<usize>,
+    /// Some items: those that an option has just filled, or that tie for a branch.
+    pub items: Vec<usize>,
     /// The members of a set.
     pub options: Vec<u16>,
     /// Per needy item, where the base's order is not the model's.

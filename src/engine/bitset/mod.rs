@@ -7,7 +7,7 @@
 //! - `choose` picks the branch;
 //! - `lookahead` removes options that would starve an item;
 //! - `components` finds independent options;
-//! - `leaf` searches sub-problems of one word by itself;
+//! - `leaf` and `counted_leaf` search sub-problems of one `word` by themselves;
 //! - `isa` has the primitives of each instruction set.
 
 #[cfg(test)]
@@ -16,6 +16,7 @@ mod base;
 mod bits;
 mod choose;
 mod components;
+mod counted_leaf;
 mod isa;
 mod leaf;
 mod level;
@@ -23,6 +24,7 @@ mod lookahead;
 mod packer;
 mod packing;
 mod settle;
+mod word;
 
 use std::sync::Arc;
 
@@ -32,11 +34,11 @@ use crate::runtime::Ledger;
 use base::{Base, FILLERS};
 pub(crate) use isa::Cpu;
 use isa::dispatch;
-pub(crate) use leaf::LEAF_OPTIONS;
 use leaf::Leaf;
 use level::{CLOSED, Level, Scratch, Uses};
 use packing::{Packing, View};
 use settle::Kernel;
+pub(crate) use word::LEAF_OPTIONS;
 
 /// Local numbers and surpluses are held in 16 bits, one of them a sign.
 pub(super) const MOST_OPTIONS: usize = i16::MAX as usize;
@@ -108,8 +110,8 @@ impl Bitset {
     /// in it. `depth` bounds the levels of a search.
     pub(super) fn footprint(options: usize, items: usize, depth: usize) -> u64 {
         let set = (bits::width_for(options) * size_of::<u64>()) as u64;
-        // Narrower packings add up to as much again as the first, and stored classes to a quarter.
-        let rows = options as u64 * set * 9 / 4;
+        // Narrower packings add up to as much again as the first, and classes to a quarter of each.
+        let rows = options as u64 * set * 5 / 2;
         let columns = 2 * items as u64 * set * 3;
         let level = set + (5 * items + size_of::<Level>()) as u64;
         rows + columns + depth as u64 * level
@@ -259,7 +261,7 @@ impl Engine for Bitset {
     }
 
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
-        let branch = dispatch!(self.cpu, |_isa| self.choose(order, moves));
+        let branch = dispatch!(self.cpu, |isa| self.choose(isa, order, moves, ledger));
         ledger.work += 120 + self.levels[self.depth].surpluses.len() as u64 / 6;
         branch
     }
@@ -305,12 +307,13 @@ impl Engine for Bitset {
             packing.narrow(isa, &self.base, parent, &level.live, &level.open)
         });
         ledger.counters.repacks += 1;
+        ledger.counters.composed_packings += u64::from(packing.is_composed);
         bits::fill(&mut level.live, level.live_count, packing.width);
     }
 
     fn search_leaf(&mut self, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
         let level = &self.levels[self.depth];
-        if !self.base.plain || !Leaf::fits(level) {
+        if level.live_count > LEAF_OPTIONS {
             return None;
         }
         let mut view = View::of(
@@ -318,7 +321,9 @@ impl Engine for Bitset {
             &mut self.base,
             &mut self.packings[..=level.packing],
         );
-        dispatch!(self.cpu, |isa| self.leaf.load(isa, &mut view, level));
+        dispatch!(self.cpu, |isa| self
+            .leaf
+            .load(isa, &mut view, level, &self.uses));
         ledger.work += view.work;
         ledger.counters.leaves += 1;
         self.leaf.search(self.cpu, limits, ledger)

@@ -2,8 +2,9 @@
 //!
 //! The first packing holds all the options of the base. When few of a packing's options are still
 //! live, they are *re-packed* into a narrower packing, where every operation touches fewer words.
-//! Rows are filled on first use: from the base in the first packing, and by packing the parent's
-//! row in the others.
+//! Rows are filled on first use. Where it is cheaper, an option's row is *composed* of the columns
+//! of its exact items and the rows of its classes. Otherwise it comes from the base in the first
+//! packing, and by packing the parent's row in the others.
 
 use std::ops::Range;
 
@@ -26,9 +27,12 @@ pub(super) struct Packing {
     /// Per needy item, in a wide packing: the blocks of words outside which its column is empty.
     extents: Vec<Range<u16>>,
     /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted,
-    /// per item: the options without it.
+    /// per item: the options without it. Then per class, if they are few: those that can stand
+    /// beside it.
     rows: Vec<u64>,
     filled: Vec<bool>,
+    /// Whether an option's row is made from its columns and classes.
+    pub is_composed: bool,
     /// Per option here: its number in the parent packing.
     places: Vec<u16>,
     packer: Packer,
@@ -72,21 +76,52 @@ impl Packing {
                 .map(|&place| parent.origins[place as usize]),
         );
         self.reserve(base);
-        let mut work = 150 + 4 * self.places.len() as u64;
+        let composing = base.mean_parts * (3 + self.width / 4);
+        self.is_composed &= composing < self.packer.work() as usize + parent.width;
+        let work = 150 + 4 * self.places.len() as u64;
+        let open_count = bits::count(open) as u64;
+        let packing_work = open_count * self.packer.work();
+        let listing_work = open_count * (4 + self.width as u64 / 2)
+            + 2 * (self.places.len() * base.tally_work) as u64;
+        if listing_work < packing_work {
+            for item in bits::ones(open) {
+                bits::clear(&mut self.columns[item * self.width..][..self.width]);
+                self.extents[item] = u16::MAX..0;
+            }
+            self.list_columns(base);
+            return work + listing_work;
+        }
         for item in bits::ones(open) {
             let column = &mut self.columns[item * self.width..][..self.width];
             self.packer
                 .pack(isa, parent.column(item, parent.width), column);
             self.note_extent(item);
-            work += self.packer.work();
         }
-        work
+        work + packing_work
+    }
+
+    /// Puts each option in the columns of its needy items. That suits short columns.
+    #[inline(always)]
+    fn list_columns(&mut self, base: &Base) {
+        for (option, &origin) in self.origins.iter().enumerate() {
+            let block = (option / (WORD * BLOCK)) as u16;
+            for item in base
+                .needy_items(origin.into())
+                .iter()
+                .map(|&item| usize::from(item))
+            {
+                bits::insert(&mut self.columns[item * self.width..], option);
+                let extent = &mut self.extents[item];
+                *extent = extent.start.min(block)..block + 1;
+            }
+        }
     }
 
     #[inline(always)]
     fn reserve(&mut self, base: &Base) {
         self.width = bits::width_for(self.origins.len());
-        let row_count = self.width * WORD + if base.counted { base.items.len() } else { 0 };
+        self.is_composed = base.has_few_classes && self.origins.len() >= base.class_count();
+        let row_count = self.width * WORD + base.first_class_row() + base.class_count();
         for (words, sets) in [
             (&mut self.rows, row_count),
             (&mut self.columns, base.needy_count.next_multiple_of(WORD)),
@@ -129,6 +164,27 @@ impl Packing {
         )
     }
 
+    /// Fills an option's row from those of its classes, which are filled, and from its columns.
+    #[inline(always)]
+    fn compose(&mut self, base: &Base, option: usize) {
+        let width = self.width;
+        let origin = usize::from(self.origins[option]);
+        let (rows, others) = self.rows.split_at_mut(width * WORD * width);
+        let row = &mut rows[option * width..][..width];
+        let classes = &others[base.first_class_row() * width..];
+        let parts = (base.exact_items(origin), base.classes_of(origin));
+        match width {
+            1 => compose::<1>(row, &self.columns, classes, parts),
+            2 => compose::<2>(row, &self.columns, classes, parts),
+            3 => compose::<3>(row, &self.columns, classes, parts),
+            _ if width.is_multiple_of(2 * BLOCK) => {
+                compose::<{ 2 * BLOCK }>(row, &self.columns, classes, parts)
+            }
+            _ => compose::<BLOCK>(row, &self.columns, classes, parts),
+        }
+        bits::remove(row, option);
+    }
+
     /// The columns of the 64 items that one word of a set of items stands for.
     #[inline(always)]
     pub fn columns_of_group(&self, group: usize, width: usize) -> &[u64] {
@@ -164,6 +220,35 @@ impl Packing {
             return 0..width;
         }
         self.extents[item].start as usize * BLOCK..self.extents[item].end as usize * BLOCK
+    }
+}
+
+/// Makes `row` the options that are in none of some columns, and in the rows of all of some
+/// classes. It works on `N` words at a time.
+#[inline(always)]
+fn compose<const N: usize>(
+    row: &mut [u64],
+    columns: &[u64],
+    class_rows: &[u64],
+    (items, classes): (&[u16], &[u16]),
+) {
+    let row = row.as_chunks_mut::<N>().0;
+    let length = row.len();
+    for (index, words) in row.iter_mut().enumerate() {
+        let part =
+            |sets: &[u64], set: u16| sets.as_chunks::<N>().0[usize::from(set) * length + index];
+        let mut kept = [u64::MAX; N];
+        for &item in items {
+            let column = part(columns, item);
+            kept = std::array::from_fn(|lane| kept[lane] & !column[lane]);
+            bits::keep_loop_simple();
+        }
+        for &class in classes {
+            let class = part(class_rows, class);
+            kept = std::array::from_fn(|lane| kept[lane] & class[lane]);
+            bits::keep_loop_simple();
+        }
+        *words = kept;
     }
 }
 
@@ -233,22 +318,39 @@ fn fill(
     row: usize,
 ) -> u64 {
     packing.filled[row] = true;
-    let words = &mut packing.rows[row * packing.width..][..packing.width];
     let item = row.checked_sub(packing.width * WORD);
-    if ancestors.is_empty() {
-        match item {
-            None => base.compatible_with(problem, row, words),
-            Some(item) => {
-                words.fill(u64::MAX);
-                base.column(item)
-                    .for_each(|option| bits::remove(words, option));
+    let is_kept = ancestors.is_empty() && base.options.len() == problem.option_count();
+    if item.is_none() && packing.is_composed {
+        let origin = usize::from(packing.origins[row]);
+        let class_count = base.classes_of(origin).len();
+        let parts = class_count + base.exact_items(origin).len();
+        let mut work = 30 + (parts * (3 + packing.width / 4)) as u64;
+        for position in 0..class_count {
+            let class = usize::from(base.classes_of(origin)[position]);
+            let class = packing.width * WORD + base.first_class_row() + class;
+            if !packing.filled[class] {
+                work += fill(isa, problem, base, ancestors, packing, class);
             }
         }
-        let is_handed_over = base.options.len() < problem.option_count();
-        return if is_handed_over {
-            100 + 10 * packing.width as u64
-        } else {
+        isa.run(
+            #[inline(always)]
+            || packing.compose(base, row),
+        );
+        return if is_kept { 0 } else { work };
+    }
+    let words = &mut packing.rows[row * packing.width..][..packing.width];
+    if ancestors.is_empty() {
+        words.fill(u64::MAX);
+        let strike = |option| bits::remove(words, option);
+        match item.map(|item| (item, item.checked_sub(base.first_class_row()))) {
+            None => base.compatible_with(problem, row, words),
+            Some((item, None)) => base.column(item).for_each(strike),
+            Some((_, Some(class))) => base.rivals(class).for_each(strike),
+        }
+        return if is_kept {
             0
+        } else {
+            100 + 10 * packing.width as u64
         };
     }
     let mut parent = View::of(problem, base, ancestors);

@@ -242,7 +242,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let full_at = &self.uses.full_at[..];
         self.uses.trail.push(origin as u16);
         self.view.work += 7 * items.len() as u64;
-        self.scratch.full.clear();
+        self.scratch.items.clear();
         for item in items.iter().map(|&item| item as usize) {
             needs[item] -= 1;
             let need = needs[item];
@@ -254,10 +254,10 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 close(open, surpluses, item);
             }
             if need == full_at[item] {
-                self.scratch.full.push(item);
+                self.scratch.items.push(item);
             }
         }
-        for &item in &self.scratch.full {
+        for &item in &self.scratch.items {
             self.view.work += 15 + width as u64 / 2;
             let live = &mut self.level.live[..width];
             let without = self.view.without(self.isa, item, width);

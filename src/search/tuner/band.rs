@@ -114,6 +114,7 @@ impl Band {
             tactic: Tactic {
                 effort: FULL_EFFORT,
                 failure_rates: true,
+                pressure: false,
                 repack: true,
                 leaf: true,
             }

@@ -129,6 +129,7 @@ impl Tuner {
         let tactic = Tactic {
             effort: 0,
             failure_rates: 8 * ledger.dead_ends > ledger.nodes,
+            pressure: false,
             repack: live_count > 1024,
             leaf: false,
         };
@@ -181,6 +182,7 @@ impl Tuner {
         }
         for (policy, is_used) in [
             (techniques.failure_rates, &mut decision.tactic.failure_rates),
+            (techniques.failure_rates, &mut decision.tactic.pressure),
             (techniques.repack, &mut decision.tactic.repack),
             (techniques.leaf, &mut decision.tactic.leaf),
             (techniques.memo, &mut decision.memo),

@@ -10,18 +10,24 @@ pub(in crate::search) struct Tactic {
     pub(super) effort: u8,
     /// Whether to scale items by their failure rates.
     pub failure_rates: bool,
+    /// Whether to break ties by how much the options rule out.
+    pub pressure: bool,
     pub repack: bool,
     pub leaf: bool,
 }
 
 /// The ways in which a rival can differ from a tactic.
-pub(super) const CHANGES: [fn(Tactic) -> Tactic; 6] = [
+pub(super) const CHANGES: [fn(Tactic) -> Tactic; 7] = [
     |tactic| Tactic {
         effort: tactic.effort.saturating_sub(1),
         ..tactic
     },
     |tactic| Tactic {
         effort: if tactic.effort == 0 { FULL_EFFORT } else { 0 },
+        ..tactic
+    },
+    |tactic| Tactic {
+        pressure: !tactic.pressure,
         ..tactic
     },
     |tactic| Tactic {
@@ -56,6 +62,7 @@ impl Tactic {
                 0
             },
             failure_rates: self.failure_rates && allowed.failure_rates.is_on(),
+            pressure: self.pressure && allowed.failure_rates.is_on(),
             repack: self.repack && allowed.repack.is_on(),
             leaf: self.leaf && allowed.leaf.is_on(),
         }

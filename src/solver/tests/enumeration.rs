@@ -48,7 +48,7 @@ fn agree_with_brute_force(cases: u32, shape: impl Strategy<Value = Case>) -> Cou
 fn tiny_models_have_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(1000, tiny());
     assert!(
-        reached.links_nodes > 1000 && reached.leaves > 20,
+        reached.links_nodes > 1000 && reached.leaves > 20 && reached.counted_leaves > 20,
         "{reached:?}"
     );
 }
@@ -86,6 +86,10 @@ fn wide_frames_repacking_and_shared_work_keep_the_solutions_of_brute_force() {
     let reached = agree_with_brute_force(100, wide());
     assert!(
         reached.wide_nodes > 1000 && reached.repacks > 1000 && reached.prunings > 1000,
+        "{reached:?}"
+    );
+    assert!(
+        reached.composed_packings > 300 && reached.tie_breaks > 100 && reached.counted_leaves > 100,
         "{reached:?}"
     );
     assert!(reached.leaves > 300 && reached.donations > 0, "{reached:?}");
