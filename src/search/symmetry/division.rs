@@ -19,6 +19,7 @@ use crate::symmetry::{
 };
 use crate::tuning::{
     LARGEST_PATTERN_GROUP, LEAST_DEEP_PATTERN_GROUP, MOST_SYMMETRY_CUBES, PROMISING_PATTERN,
+    SYMMETRY_TRIES,
 };
 
 /// One part that stands for several.
@@ -62,6 +63,8 @@ pub(super) struct Wish {
 pub(super) struct Divider<'a> {
     task: Task<'a>,
     budget: Budget,
+    /// How many more cubes may be examined in vain.
+    tries: u32,
     engine: Hybrid,
     moves: Vec<Move>,
     taken: Vec<u32>,
@@ -86,6 +89,7 @@ impl<'a> Divider<'a> {
             engine: Hybrid::of_links(task.problem),
             task,
             budget,
+            tries: SYMMETRY_TRIES,
             moves: Vec::new(),
             taken: Vec::new(),
         }
@@ -95,6 +99,7 @@ impl<'a> Divider<'a> {
     /// those keep most symmetry.
     pub fn divide(&mut self, cube: &[Choice], wish: Wish) -> Option<Vec<Class>> {
         let mut classes = self.try_divide(cube, wish).ok()??;
+        self.tries += 1 + SYMMETRY_TRIES;
         classes.sort_by_key(|class| class.size);
         Some(classes)
     }
@@ -105,9 +110,10 @@ impl<'a> Divider<'a> {
         wish: Wish,
     ) -> Result<Option<Vec<Class>>, StopReason> {
         self.budget.spend(0)?;
-        if self.enter(cube)? != Status::Open {
+        if self.tries == 0 || self.enter(cube)? != Status::Open {
             return Ok(None);
         }
+        self.tries -= 1;
         let Task {
             problem, question, ..
         } = self.task;

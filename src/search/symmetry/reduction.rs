@@ -12,7 +12,7 @@ use crate::search::Question;
 use crate::symmetry::{Budget, Transversal};
 use crate::tuning::{
     LEAST_GROUP_BYTES, MOST_IMAGE_CHOICES, MOST_IMAGES, MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES,
-    MOST_SYMMETRY_WORK, SYMMETRY_TRIES, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
+    MOST_SYMMETRY_WORK, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
 };
 
 #[derive(Debug, Default)]
@@ -91,13 +91,12 @@ impl Task<'_> {
             is_below_simple: false,
         }]);
         let mut settled = Vec::new();
-        // How many more cubes may be examined in vain, and how many choices their images may have.
-        let mut tries = SYMMETRY_TRIES;
+        // How many more choices the images of the cubes may have.
         let mut room = MOST_IMAGE_CHOICES;
         while let Some(part) = pending.pop_front() {
             let has_room = pending.len() + settled.len() < MOST_SYMMETRY_CUBES;
             let most = self.most_images() / part.portion.times.max(1);
-            if tries == 0 || !has_room || most < 2 {
+            if !has_room || most < 2 {
                 settled.push(part);
                 continue;
             }
@@ -107,11 +106,9 @@ impl Task<'_> {
             };
             let classes = divider.divide(&part.cube, wish);
             let Some(classes) = classes.filter(|all| self.fit(&part, all, &mut room)) else {
-                tries -= 1;
                 settled.push(part);
                 continue;
             };
-            tries += SYMMETRY_TRIES;
             for class in &classes {
                 reduced.patterns += u64::from(class.choices.iter().any(|choice| choice.is_skip()));
                 match class.is_promising {
