@@ -61,20 +61,24 @@ fn huge_groups_give_the_known_numbers_of_graphs() {
 
 #[test]
 fn a_group_of_middling_size_comes_to_burnside_in_the_end() {
-    // Nine colors on a path of 60 vertices, where the classes are far too many to visit.
+    // Eight colors on a path of 60 vertices, where the classes are far too many to visit. Two alike
+    // items double the group.
     let mut builder = Model::builder();
-    let edges = Vec::from_iter((0..61).map(|_| builder.secondaries(9)));
+    for item in builder.primaries(2) {
+        builder.option((), [item]);
+    }
+    let edges = Vec::from_iter((0..61).map(|_| builder.secondaries(8)));
     for (index, vertex) in builder.primaries(60).into_iter().enumerate() {
-        for color in 0..9 {
+        for color in 0..8 {
             let items = [vertex, edges[index][color], edges[index + 1][color]];
             builder.option_with_cost((), items, index as i64);
         }
     }
-    // The partitions of 59 things into at most 8 sets.
-    let mut partitions = vec![Count::ZERO; 9];
+    // The partitions of 59 things into at most 7 sets.
+    let mut partitions = vec![Count::ZERO; 8];
     partitions[0] = Count::from(1u64);
     for _ in 0..59 {
-        for sets in (1..9).rev() {
+        for sets in (1..8).rev() {
             let joined = partitions[sets].clone() * Count::from(sets as u64);
             partitions[sets] = joined + &partitions[sets - 1];
         }
