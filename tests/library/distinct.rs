@@ -69,9 +69,8 @@ fn a_group_of_middling_size_comes_to_burnside_in_the_end() {
     }
     let edges = Vec::from_iter((0..61).map(|_| builder.secondaries(8)));
     for (index, vertex) in builder.primaries(60).into_iter().enumerate() {
-        for color in 0..8 {
-            let items = [vertex, edges[index][color], edges[index + 1][color]];
-            builder.option_with_cost((), items, index as i64);
+        for (&left, &right) in edges[index].iter().zip(&edges[index + 1]) {
+            builder.option_with_cost((), [vertex, left, right], index as i64);
         }
     }
     // The partitions of 59 things into at most 7 sets.
