@@ -71,14 +71,13 @@ fn whole_group(instance: &Instance) -> (u128, Vec<Vec<usize>>) {
 fn orbits(solutions: Vec<Solution>, generators: &[Vec<usize>]) -> BTreeMap<Solution, Solution> {
     let mut firsts = BTreeMap::new();
     for first in solutions {
-        let mut pending = vec![first.clone()];
+        let mut pending = Vec::from_iter((!firsts.contains_key(&first)).then(|| first.clone()));
         while let Some(solution) = pending.pop() {
-            if !firsts.contains_key(&solution) {
+            if firsts.insert(solution.clone(), first.clone()).is_none() {
                 for images in generators {
                     let image = |option: &OptionId| OptionId::from_index(images[option.index()]);
                     pending.push(Vec::from_iter(solution.iter().map(image)).into());
                 }
-                firsts.insert(solution, first.clone());
             }
         }
     }
