@@ -166,8 +166,9 @@ pub(crate) const SYMMETRY_PATIENCE_PER_ENTRY: u64 = 100;
 /// Solutions that a listing gives before that wait is over: how soon they come, against taking each
 /// out of the cubes.
 pub(crate) const EARLY_SOLUTIONS: usize = 8;
-/// The work for each option listed below which a listing does not look: an image is hardly cheaper.
-pub(crate) const SYMMETRY_WORK_PER_OPTION: u64 = 8;
+/// The work for each option listed below which a listing does not look: its speed, against holding
+/// many solutions back only to drop them.
+pub(crate) const SYMMETRY_WORK_PER_OPTION: u64 = 24;
 /// The most images of a cube whose solutions are listed, and the most choices in those of all
 /// cubes: searching less, against the size of a checkpoint.
 pub(crate) const MOST_IMAGES: u64 = 128;
