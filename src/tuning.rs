@@ -167,23 +167,61 @@ pub(crate) const COMPONENT_RETRY: u32 = 128;
 
 // ---- Symmetry ----
 
-/// Work of a count before symmetry is looked for, and more for each entry: short counts' time,
+/// Work of a search before symmetry is looked for, and more for each entry: short ones' time,
 /// against work that is thrown away.
 pub(crate) const SYMMETRY_PATIENCE: u64 = 2_000_000;
 pub(crate) const SYMMETRY_PATIENCE_PER_ENTRY: u64 = 100;
+/// Solutions that a listing gives before that wait is over: how soon they come, against taking each
+/// out of the cubes.
+pub(crate) const EARLY_SOLUTIONS: usize = 8;
+/// The work for each option listed below which a listing does not look: its speed, against holding
+/// many solutions back only to drop them.
+pub(crate) const SYMMETRY_WORK_PER_OPTION: u64 = 24;
+/// The most images of a cube whose solutions are listed, and the most choices in those of all
+/// cubes: searching less, against the size of a checkpoint.
+pub(crate) const MOST_IMAGES: u64 = 128;
+pub(crate) const MOST_IMAGE_CHOICES: u64 = 1 << 20;
+/// Random subgroups tried to keep within that: fewer classes, against the tries.
+pub(crate) const SUBGROUP_TRIES: usize = 16;
+/// The most patterns that one orbit may have: using all of a group, against going through them.
+pub(crate) const MOST_PATTERNS: usize = 1024;
+/// How much less a gain by patterns is worth, since they fix the top of the search.
+pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
+/// The order of group from which a simple plan comes before patterns, and the least that earns
+/// patterns below a simple plan: their gain, against their cubes.
+pub(crate) const LARGEST_PATTERN_GROUP: f64 = 4096.0;
+pub(crate) const LEAST_DEEP_PATTERN_GROUP: f64 = 4.0;
+/// A pattern's part of the work, times the symmetries that it may keep, that earns it a look of its
+/// own: deeper symmetry, against a graph for each.
+pub(crate) const PROMISING_PATTERN: f64 = 0.05;
 /// The most entries of a model that is examined: symmetry, against a graph several times its size.
 pub(crate) const MOST_SYMMETRY_ENTRIES: usize = 1 << 22;
 /// Work to spend on it, more for each entry, and at most: symmetries found, against the search
-/// where there are none, and the half second in which no limit is looked at.
-pub(crate) const SYMMETRY_WORK: i64 = 30_000_000;
-pub(crate) const SYMMETRY_WORK_PER_ENTRY: i64 = 2000;
-pub(crate) const MOST_SYMMETRY_WORK: i64 = 1 << 30;
+/// where there are none.
+pub(crate) const SYMMETRY_WORK: u64 = 30_000_000;
+pub(crate) const SYMMETRY_WORK_PER_ENTRY: u64 = 2000;
+pub(crate) const MOST_SYMMETRY_WORK: u64 = 1 << 30;
 /// Cubes examined in vain, at first and for each success: deeper symmetry, against wasted graphs.
 pub(crate) const SYMMETRY_TRIES: u32 = 2;
 /// Items tried as the one to divide by: fewer classes, against a refinement for each.
 pub(crate) const SYMMETRY_CANDIDATES: usize = 8;
 /// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
 pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
+/// The depth of a Schreier tree that earns it a shortcut: short words, against a permutation each.
+pub(crate) const DEEPEST_SCHREIER_TREE: usize = 8;
+/// The largest group whose classes are counted by Burnside's lemma, at once and below the root:
+/// not visiting the classes, against sorting the elements by conjugacy.
+pub(crate) const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
+pub(crate) const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
+/// The memory that the sorting takes, and its work for each generator and each option of the base.
+pub(crate) const BURNSIDE_WORK_PER_ELEMENT: f64 = 30.0;
+pub(crate) const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
+/// The most terms of that lemma: the same, against a count for each.
+pub(crate) const MOST_BURNSIDE_TERMS: usize = 4096;
+/// The most that are as hard as the plain count, if the lemma is to be used at once: the same.
+pub(crate) const MOST_HARD_TERMS: usize = 8;
+/// The memory that a group may take whatever the limit, so that small models never stop for it.
+pub(crate) const LEAST_GROUP_BYTES: usize = 1 << 20;
 
 // ---- The Lagrangian bound ----
 

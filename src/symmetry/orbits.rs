@@ -1,5 +1,7 @@
 //! The classes into which some permutations sort what they move.
 
+use super::Permutation;
+
 /// A partition of the numbers below some count, as a forest in which a class's root is its least.
 #[derive(Debug)]
 pub(crate) struct Orbits {
@@ -27,6 +29,20 @@ impl Orbits {
         }
     }
 
+    /// The orbits of so many options under some permutations.
+    pub fn under(count: usize, permutations: &[Permutation]) -> Orbits {
+        let mut orbits = Orbits::new(count);
+        permutations.iter().for_each(|each| orbits.join_under(each));
+        orbits
+    }
+
+    /// Joins every option with its image.
+    pub fn join_under(&mut self, permutation: &Permutation) {
+        let images = permutation.images();
+        let moved = (0..images.len()).filter(|&option| images[option] as usize != option);
+        self.join(moved, |option| images[option] as usize);
+    }
+
     /// The least member of a number's class.
     pub fn first(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {
@@ -34,6 +50,22 @@ impl Orbits {
             member = self.parents[member];
         }
         member
+    }
+
+    /// All the members of each class that some options are in, in order.
+    pub fn meeting(&mut self, options: &[u32]) -> Vec<Vec<u32>> {
+        let mut places = vec![None; self.parents.len()];
+        let classes = self.classes(options.iter().map(|&option| option as usize));
+        for (place, class) in classes.iter().enumerate() {
+            places[class.0] = Some(place);
+        }
+        let mut members = vec![Vec::new(); classes.len()];
+        for member in 0..places.len() {
+            if let Some(place) = places[self.first(member)] {
+                members[place].push(member as u32);
+            }
+        }
+        members
     }
 
     /// The least member and the size of each class of `members`, in order.

@@ -2,7 +2,6 @@
 
 use quadrille::OptionId;
 use quadrille::format::ModelFile;
-use serde::Serialize;
 
 use crate::exit::Failure;
 use crate::{console, text};
@@ -14,9 +13,24 @@ pub fn positions(file: &ModelFile, options: &[OptionId]) -> Vec<usize> {
     positions
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    options: &'a [usize],
+const NUMERAL_BYTES: usize = 16;
+
+/// A position and a comma, in a space of fixed size that is copied whole.
+#[derive(Clone, Copy, Debug, Default)]
+struct Numeral {
+    bytes: [u8; NUMERAL_BYTES],
+    length: u8,
+}
+
+impl Numeral {
+    #[cold]
+    fn new(position: u32) -> Numeral {
+        let text = format!("{position},");
+        let mut bytes = [0; NUMERAL_BYTES];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        let length = text.len() as u8;
+        Numeral { bytes, length }
+    }
 }
 
 /// Prints solutions: as blocks of lines with a blank line after each, or as a JSON object each.
@@ -26,9 +40,10 @@ struct Line<'a> {
 pub struct Printer<'a> {
     file: &'a ModelFile,
     json: bool,
-    /// Per position: the option's line, once it has been printed.
+    /// Per position: the option's line, or its numeral, once it has been printed.
     lines: Vec<Option<Box<str>>>,
-    positions: Vec<usize>,
+    numerals: Vec<Numeral>,
+    positions: Vec<u32>,
     record: Vec<u8>,
 }
 
@@ -38,26 +53,79 @@ impl<'a> Printer<'a> {
             file,
             json,
             lines: vec![None; if json { 0 } else { file.position_count() }],
+            numerals: vec![Numeral::default(); if json { file.position_count() } else { 0 }],
             positions: Vec::new(),
             record: Vec::new(),
         }
     }
 
     pub fn print(&mut self, solution: &[OptionId]) -> Result<(), Failure> {
+        let positions = self.file.model().labels(solution);
         self.positions.clear();
-        self.positions.extend(self.file.model().labels(solution));
-        self.positions.sort_unstable();
-        if self.json {
-            let options = &self.positions;
-            return console::print_json_in(&mut self.record, &Line { options });
-        }
+        self.positions
+            .extend(positions.map(|&position| position as u32));
+        sort(&mut self.positions);
         self.record.clear();
+        if self.json {
+            self.write_json();
+        } else {
+            self.write_lines();
+        }
+        console::print(&self.record)
+    }
+
+    fn write_json(&mut self) {
+        self.record.extend_from_slice(br#"{"options":["#);
+        let mut end = self.record.len();
+        self.record
+            .resize(end + NUMERAL_BYTES * self.positions.len(), 0);
+        let record = &mut self.record[..];
         for &position in &self.positions {
+            let numeral = &mut self.numerals[position as usize];
+            if numeral.length == 0 {
+                *numeral = Numeral::new(position);
+            }
+            record[end..end + NUMERAL_BYTES].copy_from_slice(&numeral.bytes);
+            end += usize::from(numeral.length);
+        }
+        self.record.truncate(end);
+        self.record.pop_if(|last| *last == b',');
+        self.record.extend_from_slice(b"]}\n");
+    }
+
+    fn write_lines(&mut self) {
+        for position in self.positions.iter().map(|&position| position as usize) {
             let line = self.lines[position].get_or_insert_with(|| line_at(self.file, position));
             self.record.extend_from_slice(line.as_bytes());
         }
         self.record.push(b'\n');
-        console::print(&self.record)
+    }
+}
+
+/// Sorts positions, which all differ.
+fn sort(positions: &mut [u32]) {
+    match positions.len() {
+        0..=8 => sort_by_rank::<8>(positions),
+        9..=16 => sort_by_rank::<16>(positions),
+        _ => positions.sort_unstable(),
+    }
+}
+
+/// Sorts at most `N` by counting those below each. That takes more steps than a usual sort, but
+/// they are vector steps with no branch to mispredict.
+#[inline(never)]
+fn sort_by_rank<const N: usize>(positions: &mut [u32]) {
+    let mut padded = [0; N];
+    padded[..positions.len()].copy_from_slice(positions);
+    let mut ranks = [0; N];
+    for &position in &*positions {
+        for (rank, other) in ranks.iter_mut().zip(padded) {
+            // Every processor compares signed numbers in vectors, and positions are below 2³¹.
+            *rank += u32::from((position as i32) < other as i32);
+        }
+    }
+    for (rank, position) in ranks.into_iter().zip(padded).take(positions.len()) {
+        positions[rank as usize] = position;
     }
 }
 
@@ -73,4 +141,15 @@ pub fn text_at(file: &ModelFile, position: usize) -> std::borrow::Cow<'_, str> {
 
 fn line_at(file: &ModelFile, position: usize) -> Box<str> {
     format!("{}\n", text_at(file, position)).into()
+}
+
+#[test]
+fn positions_are_sorted_at_every_length() {
+    for length in 0..40 {
+        let expected = Vec::from_iter((0..length).map(|index| index * index * 1000));
+        let mut positions = expected.clone();
+        fastrand::Rng::with_seed(1).shuffle(&mut positions);
+        sort(&mut positions);
+        assert_eq!(positions, expected);
+    }
 }

@@ -6,10 +6,12 @@
 mod bounds;
 mod compiled;
 mod constraints;
+mod distinct;
 mod enumeration;
 mod large;
 mod queries;
 mod resuming;
+mod symmetry;
 
 use super::Solver;
 use crate::search::Settings;
