@@ -2,8 +2,8 @@
 
 use super::error::{ExportError, ReadError, Warning};
 use super::sheet::Sheet;
-use super::{cnf, dlx, json, matrix};
-use crate::model::{Model, OptionId};
+use super::{cnf, dlx, json, lp, matrix};
+use crate::model::{Item, Model, OptionId};
 
 /// A form in which a model can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,14 +11,16 @@ use crate::model::{Model, OptionId};
 pub enum Target {
     /// DLX text. A name that it cannot spell is replaced, and recorded in a comment, as labels are.
     Dlx,
-    /// DLX text within the limits of Knuth's own programs.
+    /// DLX text within the limits of Knuth's own programs, which take no weights.
     StrictDlx,
     /// The JSON form, which can express every model that has no constraints written in code.
     Json,
-    /// A 0/1 matrix, which has no secondary items, multiplicities or costs.
+    /// A 0/1 matrix, which has no secondary items, multiplicities, weights or costs.
     Csv,
     /// DIMACS CNF, with one satisfying assignment for each solution. It has no costs.
     Cnf,
+    /// CPLEX's LP text, for solvers of integer programs. Its numbers have at most 15 digits.
+    Lp,
 }
 
 /// A model as a file has it.
@@ -54,6 +56,17 @@ impl ModelFile {
     /// The model. Its items have the file's names.
     pub fn model(&self) -> &Model<usize> {
         &self.model
+    }
+
+    /// The item of this name, if the file has one.
+    pub fn item(&self, name: &str) -> Option<Item> {
+        let index = self.sheet.find(name).ok()?;
+        Some(self.model.frozen.declared.item(index))
+    }
+
+    /// The number that the model has for the color of this name, if any option gives it.
+    pub fn color(&self, name: &str) -> Option<usize> {
+        self.sheet.find_color(name).map(|number| number as usize)
     }
 
     /// What was odd about the file but not wrong, and each guess that was made in reading it.
@@ -98,6 +111,7 @@ impl ModelFile {
             Target::Json => Ok(json::write::write(&self.sheet)),
             Target::Csv => matrix::write::write(&self.sheet),
             Target::Cnf => cnf::write(&self.sheet),
+            Target::Lp => lp::write(&self.sheet),
         }
     }
 }

@@ -1,12 +1,16 @@
 //! The library through its public API.
 
 mod bounds;
+mod colors;
 mod damage;
 mod exports;
 mod extremes;
 mod formats;
+mod keys;
 mod limits;
+mod lp;
 mod model;
+mod orlib;
 mod plans;
 mod solver;
 mod store;
@@ -15,9 +19,11 @@ mod sudoku_files;
 mod sudoku_programs;
 mod sudoku_variant_files;
 mod sudoku_variants;
+mod sums;
 mod sweeping;
 mod tiling;
 mod variables;
+mod weights;
 
 use proptest::test_runner::{Config, RngSeed};
 use quadrille::Model;
