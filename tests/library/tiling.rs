@@ -1,3 +1,5 @@
+mod released;
+
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
