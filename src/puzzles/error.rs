@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-/// Why a puzzle could not be read or built. One from a file prints as `line 3: …`.
+/// Why a puzzle could not be read or built. One from a file prints as `line 3: …`, or as
+/// `line 3, column 7: …`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PuzzleError {
     line: Option<usize>,
+    column: Option<usize>,
     message: String,
 }
 
@@ -13,6 +15,7 @@ impl PuzzleError {
     pub(super) fn new(message: impl Into<String>) -> PuzzleError {
         PuzzleError {
             line: None,
+            column: None,
             message: message.into(),
         }
     }
@@ -20,7 +23,14 @@ impl PuzzleError {
     pub(super) fn at(line: usize, message: impl Into<String>) -> PuzzleError {
         PuzzleError {
             line: Some(line),
-            message: message.into(),
+            ..PuzzleError::new(message)
+        }
+    }
+
+    pub(super) fn in_column(self, column: usize) -> PuzzleError {
+        PuzzleError {
+            column: Some(column),
+            ..self
         }
     }
 
@@ -36,12 +46,20 @@ impl PuzzleError {
     pub fn line(&self) -> Option<usize> {
         self.line
     }
+
+    /// The character of that line, from 1, if one is at fault.
+    pub fn column(&self) -> Option<usize> {
+        self.column
+    }
 }
 
 impl fmt::Display for PuzzleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line
-            .map_or(Ok(()), |line| write!(f, "line {line}: "))?;
+        match (self.line, self.column) {
+            (Some(line), Some(column)) => write!(f, "line {line}, column {column}: ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            (None, _) => {}
+        }
         f.write_str(&self.message)
     }
 }

@@ -9,6 +9,7 @@ use quadrille::{OptionId, Solver};
 
 use crate::console;
 use crate::exit::Failure;
+use crate::tiling_input::{self, TilingInput};
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
@@ -41,6 +42,7 @@ pub fn show_warnings(title: &str, warnings: &[Warning]) {
 enum FormatName {
     Dlx,
     Json,
+    Tiling,
     #[value(aliases = ["csv", "tsv", "npy", "mtx"])]
     Matrix,
     Sets,
@@ -48,8 +50,8 @@ enum FormatName {
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// The model: DLX text, JSON, or a 0/1 matrix as text, .npy or Matrix Market [default: standard
-    /// input, also named by -]
+    /// The model: DLX text, JSON, a tiling file, or a 0/1 matrix as text, .npy or Matrix Market
+    /// [default: standard input, also named by -]
     pub file: Option<PathBuf>,
     /// Read this format, whatever the file's extension and content
     #[arg(long, value_enum, help_heading = "Input")]
@@ -70,13 +72,21 @@ pub struct Input {
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
     #[arg(hide_possible_values = true, help_heading = "Input")]
     row_labels: Option<bool>,
+    #[command(flatten)]
+    tiling: TilingInput,
 }
 
 impl Input {
     pub fn read(&self) -> Result<ModelFile, Failure> {
+        let path = named_file(&self.file);
+        let title = title(path);
+        if self.format.is_none() && path.is_some_and(tiling_input::has_extension) {
+            return self.read_tiling(path, &title);
+        }
         let mut reader = Reader::new().secondary(&self.secondary);
         if let Some(format) = self.format {
             reader = reader.format(match format {
+                FormatName::Tiling => return self.read_tiling(path, &title),
                 FormatName::Dlx => Format::Dlx,
                 FormatName::Json => Format::Json,
                 FormatName::Matrix => Format::Matrix,
@@ -89,8 +99,6 @@ impl Input {
         if let Some(present) = self.row_labels {
             reader = reader.row_labels(present);
         }
-        let path = named_file(&self.file);
-        let title = title(path);
         let file = match path {
             Some(path) => reader.read_path(path),
             None => reader.read(std::io::stdin().lock()),
@@ -98,6 +106,14 @@ impl Input {
         let file = file.map_err(|error| Failure::at(&title, error))?;
         show_warnings(&title, file.warnings());
         Ok(file)
+    }
+
+    fn read_tiling(&self, path: Option<&Path>, title: &str) -> Result<ModelFile, Failure> {
+        if !self.secondary.is_empty() || self.header.is_some() || self.row_labels.is_some() {
+            let cause = "--secondary, --header and --row-labels are only for a matrix";
+            return Err(Failure::at(title, cause));
+        }
+        self.tiling.model(path, title)
     }
 }
 

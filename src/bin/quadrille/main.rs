@@ -17,6 +17,7 @@ mod signals;
 mod slurm;
 mod stop;
 mod text;
+mod tiling_input;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 

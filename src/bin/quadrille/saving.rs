@@ -12,7 +12,7 @@ use crate::exit::Failure;
 use crate::session::Session;
 use crate::{args, console, ending, output, stop};
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct Interval {
     /// Time between saves
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
@@ -80,6 +80,18 @@ pub struct Saving {
 }
 
 impl Saving {
+    /// The same for a further search, in a file whose name has this number added.
+    pub fn numbered(&self, number: usize) -> Saving {
+        let mut checkpoint = self.checkpoint.clone();
+        if let Some(path) = &mut checkpoint {
+            path.as_mut_os_string().push(format!(".{number}"));
+        }
+        Saving {
+            checkpoint,
+            interval: self.interval.clone(),
+        }
+    }
+
     /// The checkpoint to resume from, if there is one.
     pub fn load(&self) -> Result<Option<Checkpoint>, Failure> {
         match &self.checkpoint {

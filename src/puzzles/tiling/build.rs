@@ -1,18 +1,20 @@
-//! From a board and pieces to a model: an item for each cell and each limited piece, and an option
-//! for each placement.
+//! From a board and pieces to a model with an option for each placement.
 
 use std::sync::OnceLock;
 
-use super::board::Board;
-use super::geometry::{self, Motion, Point, Shape};
+use super::area::{self, Area};
+use super::board::{Board, Wrap};
+use super::cell::Cell;
+use super::items::{Demands, Form};
+use super::lattice::Lattice;
+use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::placements::{self, Budget};
-use super::{Placement, Tiling, area};
-use crate::model::{Item, Model, ModelBuilder};
+use super::shape::{self, Shape};
+use super::start::{Request, Start};
+use super::{Placement, Tiling};
+use crate::model::Model;
 use crate::puzzles::error::PuzzleError;
-
-/// The cells that are handled between two chances to stop.
-const CELLS_PER_CHECK: usize = 1 << 12;
 
 /// Builds a [`Tiling`]. It also parses from the text of a tiling file, which `docs/tiling.md`
 /// describes.
@@ -20,7 +22,9 @@ const CELLS_PER_CHECK: usize = 1 << 12;
 #[must_use]
 pub struct TilingBuilder {
     board: Board,
+    wrap: Wrap,
     pieces: Vec<Piece>,
+    pub(super) requests: Vec<Request>,
     rotates: bool,
     flips: Option<bool>,
     memory: usize,
@@ -29,8 +33,10 @@ pub struct TilingBuilder {
 impl TilingBuilder {
     pub(super) fn new(board: Board) -> TilingBuilder {
         TilingBuilder {
+            wrap: board.wrap,
             board,
             pieces: Vec::new(),
+            requests: Vec::new(),
             rotates: true,
             flips: None,
             memory: usize::MAX,
@@ -43,7 +49,8 @@ impl TilingBuilder {
         self
     }
 
-    /// Says whether pieces may be rotated, as they may by default.
+    /// Says whether pieces may be rotated, as they may by default. A piece's
+    /// [own rule](Piece::rotate) comes first.
     pub fn rotate(self, allowed: bool) -> TilingBuilder {
         TilingBuilder {
             rotates: allowed,
@@ -53,12 +60,61 @@ impl TilingBuilder {
 
     /// Says whether pieces may be replaced by their mirror images. By default they may in 2D, where
     /// that is turning them over, and may not in 3D. With no rotation, the mirror swaps left and
-    /// right.
+    /// right. A piece's [own rule](Piece::flip) comes first.
     pub fn flip(self, allowed: bool) -> TilingBuilder {
         TilingBuilder {
             flips: Some(allowed),
             ..self
         }
+    }
+
+    /// Joins the board's edges into a cylinder or a torus.
+    ///
+    /// ```
+    /// use quadrille::puzzles::tiling::{Piece, Tiling, Wrap};
+    ///
+    /// let builder = Tiling::builder("4x4".parse()?).pieces(Piece::built_in("dominoes")?);
+    /// assert_eq!(builder.wrap(Wrap::Torus).build()?.count(), 272);
+    /// # Ok::<(), quadrille::puzzles::PuzzleError>(())
+    /// ```
+    pub fn wrap(self, wrap: Wrap) -> TilingBuilder {
+        TilingBuilder { wrap, ..self }
+    }
+
+    /// Puts a copy of the piece with this name on these [cells](Board::cells) of the board. Every
+    /// tiling then has it there.
+    ///
+    /// ```
+    /// use quadrille::puzzles::tiling::{Piece, Tiling};
+    ///
+    /// let builder = Tiling::builder("2x3".parse()?).pieces(Piece::built_in("dominoes")?);
+    /// let tiling = builder.place("D", [[0, 0], [0, 1]]).build()?;
+    /// let hints = tiling.filled_model().solver().forced()?.expect("it has a tiling");
+    /// assert_eq!(tiling.placements(hints.always()).count(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn place(
+        mut self,
+        name: impl Into<String>,
+        cells: impl IntoIterator<Item = impl Into<Cell>>,
+    ) -> TilingBuilder {
+        self.requests.push(Request {
+            name: name.into(),
+            points: cells.into_iter().map(|cell| cell.into().point).collect(),
+            line: None,
+        });
+        self
+    }
+
+    /// Places a piece from text such as `D r0c0 r0c1`, which is what [`Tiling::describe`] gives.
+    ///
+    /// # Errors
+    ///
+    /// If a word after the first is not the name of a cell.
+    pub fn parse_placement(mut self, text: &str) -> Result<TilingBuilder, PuzzleError> {
+        self.requests
+            .push(Request::parse(self.board.lattice(), text)?);
+        Ok(self)
     }
 
     /// Refuses a puzzle whose model would take more than about this many bytes, before it has taken
@@ -74,8 +130,9 @@ impl TilingBuilder {
     ///
     /// # Errors
     ///
-    /// If there is no piece, a range of copies is empty, or the placements would cover more than
-    /// 2²⁴ cells in all or would not fit in memory.
+    /// If there is no piece, a range of copies is empty, a piece is of another lattice than the
+    /// board or cannot be placed where it was put, or the placements would cover more than 2²⁴
+    /// cells in all or would not fit in memory.
     pub fn build(self) -> Result<Tiling, PuzzleError> {
         Ok(self.build_until(|| false)?.expect("nothing stops it"))
     }
@@ -100,35 +157,49 @@ impl TilingBuilder {
         self,
         mut stop: impl FnMut() -> bool,
     ) -> Result<Option<Tiling>, PuzzleError> {
-        let mut pace = Pace {
-            stop: &mut stop,
-            cells: 0,
-        };
-        match self.build_at(&mut pace) {
+        match self.build_at(&mut Pace::new(&mut stop)) {
             Ok(tiling) => Ok(Some(tiling)),
             Err(Unbuilt::Stopped) => Ok(None),
             Err(Unbuilt::Refused(error)) => Err(error),
         }
     }
 
-    fn build_at(self, pace: &mut Pace<'_>) -> Result<Tiling, Unbuilt> {
+    fn build_at(mut self, pace: &mut Pace<'_>) -> Result<Tiling, Unbuilt> {
         self.check_pieces()?;
-        let is_thin = |piece: &Piece| geometry::extent(&piece.shape)[2] == 1;
-        let is_flat = self.board.extent[2] == 1 && self.pieces.iter().all(is_thin);
-        let flips = self.flips.unwrap_or(is_flat);
-        let motions = Motion::all(is_flat).take(if self.rotates { usize::MAX } else { 2 });
-        let motions = Vec::from_iter(motions.filter(|motion| flips || !motion.mirrors()));
-        let orientations = self.orientations(&motions, pace)?;
-        let model = self.model(&orientations, pace)?;
+        self.board.join(self.wrap)?;
+        let lattice = self.lattice()?;
+        let flips = self.flips.unwrap_or(lattice != Lattice::Cube);
+        let orientations = self.orientations(lattice, flips, pace)?;
+        let start = Start::new(
+            &self.board,
+            &self.pieces,
+            &orientations,
+            &self.requests,
+            pace,
+        )?;
+        let cells = self.board.cells.iter().enumerate();
+        let required =
+            Vec::from_iter(cells.map(|(at, cell)| !cell.is_optional || start.covers(at)));
+        let area = area::compare(&self.pieces, &start.copies, &required, pace)?;
+        let demands = Demands::new(required, &self.pieces, &area);
+        let filled = self.model(&orientations, &start, &demands, pace)?;
+        let note = match area {
+            Area::Mismatch(note) => Some(note),
+            Area::Leaves(_) => self.misfit(&filled),
+        };
         Ok(Tiling {
             board: self.board,
             pieces: self.pieces,
             rotates: self.rotates,
             flips,
-            is_flat,
+            lattice,
             orientations,
-            model,
-            symmetries: OnceLock::new(),
+            start,
+            demands,
+            note,
+            filled,
+            plain: OnceLock::new(),
+            groups: Default::default(),
         })
     }
 
@@ -143,18 +214,38 @@ impl TilingBuilder {
         Ok(())
     }
 
+    /// The lattice whose motions turn the pieces.
+    fn lattice(&self) -> Result<Lattice, PuzzleError> {
+        let shared = |lattice: Lattice, piece: &Piece| {
+            lattice.shared_with(piece.lattice()).ok_or_else(|| {
+                PuzzleError::new(format!(
+                    "piece {:?} is made of {} and the board of {}; give both the same grid",
+                    piece.name(),
+                    piece.lattice().plural(),
+                    self.board.lattice().plural()
+                ))
+            })
+        };
+        self.pieces.iter().try_fold(self.board.lattice(), shared)
+    }
+
     /// Per piece: the ways that it may lie, in order. It refuses a puzzle that is too large.
     fn orientations(
         &self,
-        motions: &[Motion],
+        lattice: Lattice,
+        flips: bool,
         pace: &mut Pace<'_>,
     ) -> Result<Vec<Vec<Shape>>, Unbuilt> {
+        let all = lattice.motions();
         let mut budget = Budget::new(&self.board, self.memory);
         let mut orientations = Vec::new();
         for piece in &self.pieces {
+            let rotates = piece.rotates().unwrap_or(self.rotates);
+            let flips = piece.flips().unwrap_or(flips);
+            let motions = if rotates { &all[..] } else { &all[..2] };
             let mut shapes = Vec::new();
-            for motion in motions {
-                let shape = motion.of_shape(&piece.shape);
+            for &motion in motions.iter().filter(|motion| flips || !motion.mirrors()) {
+                let shape = shape::moved(lattice, motion, &piece.shape);
                 pace.advance(shape.len())?;
                 if let Err(position) = shapes.binary_search(&shape) {
                     budget.add_shape(&shape)?;
@@ -167,6 +258,13 @@ impl TilingBuilder {
             pace.advance(placements::most_covered(&self.board, shape))?;
             budget.add_placements(shape);
         }
+        budget.add_gaps(
+            self.board
+                .cells
+                .iter()
+                .filter(|cell| cell.is_optional)
+                .count(),
+        );
         budget.check_memory()?;
         Ok(orientations)
     }
@@ -174,92 +272,44 @@ impl TilingBuilder {
     fn model(
         &self,
         orientations: &[Vec<Shape>],
+        start: &Start,
+        demands: &Demands,
         pace: &mut Pace<'_>,
     ) -> Result<Model<Placement>, Unbuilt> {
         let mut builder = Model::builder();
-        let mut cell_item = Vec::new();
-        for item in cell_items(&mut builder, &self.board) {
-            pace.advance(1)?;
-            cell_item.push(item);
-        }
-        let supplies = supply_items(&mut builder, &self.pieces);
-        if !area::can_match(&self.board, &self.pieces, |cells| pace.advance(cells))? {
-            // The search would take for ever to find this out. An item that no option holds settles
-            // it at once.
-            let area = builder.primary();
-            builder.name(area, "area");
-        }
-        let mut items = Vec::new();
-        for (piece, shapes) in orientations.iter().enumerate() {
-            for cells in shapes
-                .iter()
-                .flat_map(|shape| placements::all(&self.board, shape))
-            {
-                pace.advance(cells.len())?;
-                items.clear();
-                items.extend(cells.iter().map(|&cell| cell_item[cell]));
-                items.extend(supplies[piece]);
-                builder.option(Placement { piece, cells }, &items);
+        let items = demands.declare(&mut builder, &self.board, &self.pieces, Form::Filled, pace)?;
+        let placements = orientations.iter().enumerate().flat_map(|(piece, shapes)| {
+            placements::all(&self.board, shapes).map(move |cells| Placement { piece, cells })
+        });
+        for placement in placements.chain(demands.gaps()) {
+            pace.advance(placement.cells.len())?;
+            if start.allows(&placement) {
+                items.add_option(&mut builder, &self.pieces, placement);
             }
         }
         let model = builder.build();
         Ok(model.map_err(|error| PuzzleError::new(error.to_string()))?)
     }
-}
 
-enum Unbuilt {
-    Stopped,
-    Refused(PuzzleError),
-}
-
-impl From<PuzzleError> for Unbuilt {
-    fn from(error: PuzzleError) -> Unbuilt {
-        Unbuilt::Refused(error)
-    }
-}
-
-/// Asks whether to stop, once enough has been done since the last time.
-struct Pace<'a> {
-    stop: &'a mut dyn FnMut() -> bool,
-    cells: usize,
-}
-
-impl Pace<'_> {
-    fn advance(&mut self, cells: usize) -> Result<(), Unbuilt> {
-        self.cells += cells;
-        if self.cells >= CELLS_PER_CHECK {
-            self.cells = 0;
-            if (self.stop)() {
-                return Err(Unbuilt::Stopped);
-            }
+    /// A piece or a cell that is needed and is in no placement, in words.
+    fn misfit(&self, filled: &Model<Placement>) -> Option<String> {
+        let mut fits = vec![false; self.pieces.len() + 1];
+        let mut is_reached = vec![false; self.board.cells.len()];
+        for placement in filled.options().map(|option| filled.label(option)) {
+            fits[placement.piece] = true;
+            placement
+                .cells
+                .iter()
+                .for_each(|&cell| is_reached[cell] = true);
         }
-        Ok(())
+        let mut pieces = self.pieces.iter().zip(fits);
+        if let Some((piece, _)) = pieces.find(|(piece, fits)| piece.least > 0 && !fits) {
+            return Some(format!(
+                "piece {:?} fits nowhere on the board",
+                piece.name()
+            ));
+        }
+        let cell = is_reached.iter().position(|&is_reached| !is_reached)?;
+        Some(format!("no piece can cover cell {}", self.board.name(cell)))
     }
-}
-
-/// Adds an item for each cell, as they are asked for.
-pub(super) fn cell_items<L>(
-    builder: &mut ModelBuilder<L>,
-    board: &Board,
-) -> impl Iterator<Item = Item> {
-    let item = |(&optional, [row, column, layer]): (&bool, &Point)| {
-        let item = builder.bounded(usize::from(!optional)..=1);
-        let name = match board.extent[2] {
-            1 => format!("r{row}c{column}"),
-            _ => format!("r{row}c{column}l{layer}"),
-        };
-        builder.name(item, name)
-    };
-    board.optional.iter().zip(&board.points).map(item)
-}
-
-pub(super) fn supply_items<L>(
-    builder: &mut ModelBuilder<L>,
-    pieces: &[Piece],
-) -> Vec<Option<Item>> {
-    let item = |piece: &Piece| {
-        let item = (!piece.is_unlimited()).then(|| builder.bounded(piece.least..=piece.most))?;
-        Some(builder.name(item, piece.name()))
-    };
-    pieces.iter().map(item).collect()
 }

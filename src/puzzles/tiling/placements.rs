@@ -1,11 +1,15 @@
 //! Where a shape fits on a board, and whether there is room for a model of all those places.
 
-use super::board::Board;
-use super::geometry::{self, Point, Shape};
+use std::collections::HashSet;
+
+use super::board::{Board, Wrap};
+use super::cell::Cell;
+use super::lattice::{self, Point};
+use super::shape::{self, Shape};
 use crate::puzzles::error::PuzzleError;
 
 /// The most cells that all the placements together may cover, reckoned on the box around the board.
-const MOST_ENTRIES: usize = 1 << 24;
+pub(super) const MOST_ENTRIES: usize = 1 << 24;
 
 /// The bytes that a built tiling takes for each cell of its board, each placement, and each cell of
 /// a placement.
@@ -13,36 +17,61 @@ const CELL_BYTES: u64 = 150;
 const PLACEMENT_BYTES: u64 = 90;
 const ENTRY_BYTES: u64 = 20;
 
-/// How far a shape can be moved along each axis of the board's box.
-fn leeway(board: &Board, shape: &Shape) -> Point {
-    let extent = geometry::extent(shape);
-    std::array::from_fn(|axis| (board.extent[axis] + 1).saturating_sub(extent[axis]))
+pub(super) fn too_many_entries() -> PuzzleError {
+    PuzzleError::new(format!(
+        "the placements would cover more than the limit of {MOST_ENTRIES} cells"
+    ))
 }
 
-/// The cells under a shape that is moved by `shift`, with `None` for each hole.
-fn under(board: &Board, shape: &Shape, shift: Point) -> impl Iterator<Item = Option<usize>> {
-    let shifted = move |point: &Point| std::array::from_fn(|axis| point[axis] + shift[axis]);
-    shape.iter().map(move |point| board.index(shifted(point)))
+/// How many places a shape has along each axis of the board's box.
+fn leeway(board: &Board, shape: &Shape) -> Point {
+    let extent = shape::extent(board.lattice(), shape);
+    std::array::from_fn(|axis| match board.wraps(axis) {
+        true => board.tile[axis],
+        false => (board.extent[axis] + 1 - extent[axis]).max(0),
+    })
+}
+
+/// The cells under a shape that is moved by `shift`, with `None` for a hole or a wrong color.
+pub(super) fn under(
+    board: &Board,
+    shape: &Shape,
+    shift: Point,
+) -> impl Iterator<Item = Option<usize>> {
+    shape.iter().map(move |cell| {
+        let index = board.index(lattice::add(cell.point, shift))?;
+        cell.matches(board.cells[index]).then_some(index)
+    })
 }
 
 fn fitting_shifts(board: &Board, shape: &Shape) -> impl Iterator<Item = Point> {
-    let shifts = geometry::points(leeway(board, shape));
+    let shifts = shape::points(leeway(board, shape));
     shifts.filter(|&shift| under(board, shape, shift).all(|cell| cell.is_some()))
 }
 
-/// The cells that a shape covers, in each place where it fits.
-pub(super) fn all(board: &Board, shape: &Shape) -> impl Iterator<Item = Vec<usize>> {
-    fitting_shifts(board, shape).map(|shift| {
-        let mut cells = Vec::with_capacity(shape.len());
-        cells.extend(under(board, shape, shift).flatten());
-        cells.sort_unstable();
-        cells
+/// Each set of cells that one of a piece's orientations can cover, once.
+pub(super) fn all(board: &Board, shapes: &[Shape]) -> impl Iterator<Item = Vec<usize>> {
+    let places = shapes.iter().flat_map(move |shape| {
+        fitting_shifts(board, shape).map(move |shift| {
+            let mut cells = Vec::with_capacity(shape.len());
+            cells.extend(under(board, shape, shift).flatten());
+            cells.sort_unstable();
+            cells
+        })
+    });
+    // Around a narrow board a piece can run into itself, or cover the same cells in several ways.
+    // It can do the latter too if its orientations differ only in their colors.
+    let is_colored = |cell: &Cell| cell.color.is_some();
+    let may_repeat = board.wrap != Wrap::None || shapes.iter().flatten().any(is_colored);
+    let mut seen = HashSet::new();
+    places.filter(move |cells| {
+        !may_repeat || (cells.is_sorted_by(|a, b| a < b) && seen.insert(cells.clone()))
     })
 }
 
 /// The cells that a shape's placements would cover in all if the board had no holes.
 pub(super) fn most_covered(board: &Board, shape: &Shape) -> usize {
-    let places: usize = leeway(board, shape).iter().product();
+    let places = shape::volume(leeway(board, shape));
     places.max(1).saturating_mul(shape.len())
 }
 
@@ -59,7 +88,7 @@ impl<'a> Budget<'a> {
         Budget {
             board,
             entries: 0,
-            bytes: CELL_BYTES * board.points.len() as u64,
+            bytes: CELL_BYTES * board.cells.len() as u64,
             most_bytes: most_bytes as u64,
         }
     }
@@ -69,9 +98,7 @@ impl<'a> Budget<'a> {
         self.entries = self.entries.saturating_add(most_covered(self.board, shape));
         self.bytes += (size_of::<Shape>() + size_of_val(&shape[..])) as u64;
         if self.entries > MOST_ENTRIES {
-            return Err(PuzzleError::new(format!(
-                "the placements would cover more than the limit of {MOST_ENTRIES} cells"
-            )));
+            return Err(too_many_entries());
         }
         self.check_limit("at least")
     }
@@ -79,6 +106,11 @@ impl<'a> Budget<'a> {
     pub fn add_placements(&mut self, shape: &Shape) {
         let places = fitting_shifts(self.board, shape).count() as u64;
         self.bytes += places * (PLACEMENT_BYTES + ENTRY_BYTES * shape.len() as u64);
+    }
+
+    /// Counts the options that leave a cell empty.
+    pub fn add_gaps(&mut self, count: usize) {
+        self.bytes += count as u64 * (PLACEMENT_BYTES + ENTRY_BYTES);
     }
 
     /// Checks the total against the limit, and against what the system will give.

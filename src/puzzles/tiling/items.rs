@@ -1,0 +1,118 @@
+//! A puzzle's items: one for each cell and each limited piece.
+//!
+//! A cell that may stay empty is an item that occurs at most once. The search never has to branch
+//! on such an item, so it cannot see a dead end coming. In the *filled* form every cell occurs
+//! exactly once, and a *gap*, which is one more piece of one cell, covers those that stay empty.
+
+use super::Placement;
+use super::area::Area;
+use super::board::Board;
+use super::pace::{Pace, Unbuilt};
+use super::piece::Piece;
+use crate::model::{Item, ModelBuilder};
+
+/// The bounds of a piece that needs no item.
+const UNLIMITED: (usize, usize) = (0, usize::MAX);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Plain,
+    Filled,
+}
+
+/// How often each item occurs.
+#[derive(Clone, Debug)]
+pub(super) struct Demands {
+    /// Per cell: whether a piece must cover it.
+    pub required: Vec<bool>,
+    /// Per piece, and then for the gap: the least and the most copies.
+    pub copies: Vec<(usize, usize)>,
+    has_area: bool,
+}
+
+impl Demands {
+    pub fn new(required: Vec<bool>, pieces: &[Piece], area: &Area) -> Demands {
+        let optional = required.iter().filter(|&&is_required| !is_required).count();
+        // The number of gaps follows from the pieces. An item for it prunes where it is exact or
+        // small. Elsewhere it only tells apart sub-problems that are the same.
+        let gaps = match area {
+            Area::Leaves(empty)
+                if optional > 0
+                    && (empty.start() == empty.end() || 2 * empty.end() <= optional) =>
+            {
+                (*empty.start(), *empty.end())
+            }
+            _ => UNLIMITED,
+        };
+        let copies = pieces.iter().map(|piece| (piece.least, piece.most));
+        Demands {
+            required,
+            copies: copies.chain([gaps]).collect(),
+            has_area: matches!(area, Area::Leaves(_)),
+        }
+    }
+
+    pub fn gaps(&self) -> impl Iterator<Item = Placement> {
+        let optional = (0..self.required.len()).filter(|&cell| !self.required[cell]);
+        optional.map(|cell| Placement {
+            piece: self.copies.len() - 1,
+            cells: vec![cell],
+        })
+    }
+
+    pub fn declare<L>(
+        &self,
+        builder: &mut ModelBuilder<L>,
+        board: &Board,
+        pieces: &[Piece],
+        form: Form,
+        pace: &mut Pace<'_>,
+    ) -> Result<Items, Unbuilt> {
+        let mut items = Items::default();
+        for (cell, &is_required) in self.required.iter().enumerate() {
+            pace.advance(1)?;
+            let item = builder.bounded(usize::from(is_required || form == Form::Filled)..=1);
+            items.cells.push(builder.name(item, board.name(cell)));
+        }
+        let gap = (form == Form::Filled).then_some(GAP);
+        let names = pieces.iter().map(Piece::name).chain(gap);
+        for (name, &(least, most)) in names.zip(&self.copies) {
+            let item = ((least, most) != UNLIMITED).then(|| builder.bounded(least..=most));
+            items
+                .supplies
+                .push(item.map(|item| builder.name(item, name)));
+        }
+        if !self.has_area {
+            // The search would take for ever to find this out. An item that no option holds settles
+            // it at once.
+            let area = builder.primary();
+            builder.name(area, "area");
+        }
+        Ok(items)
+    }
+}
+
+/// The name of the gap.
+pub(super) const GAP: &str = "empty";
+
+#[derive(Debug, Default)]
+pub(super) struct Items {
+    pub cells: Vec<Item>,
+    /// Per piece, and in the filled form for the gap.
+    pub supplies: Vec<Option<Item>>,
+}
+
+impl Items {
+    pub fn add_option(
+        &self,
+        builder: &mut ModelBuilder<Placement>,
+        pieces: &[Piece],
+        placement: Placement,
+    ) {
+        let cells = placement.cells.iter().map(|&cell| self.cells[cell]);
+        let items: smallvec::SmallVec<[Item; 16]> =
+            cells.chain(self.supplies[placement.piece]).collect();
+        let cost = pieces.get(placement.piece).map_or(0, |piece| piece.cost);
+        builder.option_with_cost(placement, items, cost);
+    }
+}
