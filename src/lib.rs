@@ -71,6 +71,10 @@ struct Readme;
 #[doc = include_str!("../docs/clusters.md")]
 struct Clusters;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tiling.md")]
+struct Tilings;
+
 pub mod constraints;
 mod count;
 mod diagram;

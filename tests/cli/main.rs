@@ -12,6 +12,7 @@ mod resuming;
 mod stopping;
 #[cfg(unix)]
 mod submitting;
+mod tiling;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -122,7 +122,7 @@ proptest! {
     }
 
     #[test]
-    fn the_tiling_reader_survives(bytes in damaged(vec![tiling::FILE.into()])) {
+    fn the_tiling_reader_survives(bytes in damaged(tiling::FILES.map(Into::into).into())) {
         if let Ok(tiling) = TilingBuilder::read(&bytes[..]).and_then(TilingBuilder::build) {
             check_first(tiling.model());
         }

@@ -1,3 +1,9 @@
+mod brute;
+mod files;
+mod gaps;
+mod lattices;
+mod pictures;
+mod published;
 mod released;
 
 use std::collections::BTreeSet;
@@ -7,8 +13,16 @@ use quadrille::puzzles::tiling::{Board, Piece, Tiling, TilingBuilder};
 
 use crate::{as_saved, seeded};
 
-pub const FILE: &str = "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\n\
+pub const FILES: [&str; 3] = [FILE, files::HEX_FILE, files::TRIANGLE_FILE];
+
+const FILE: &str = "// a ring with a spare cell\nboard\n###?\n#.#\n###\n\n\
                         piece corner 1..2\n##\n#.\npieces dominoes any\nflip off\n";
+
+/// Builds a tiling file that has `/` between its lines.
+fn from_file(text: &str) -> Tiling {
+    let builder: TilingBuilder = text.replace('/', "\n").parse().unwrap();
+    builder.build().unwrap()
+}
 
 fn built_in(board: &str, set: &str) -> TilingBuilder {
     Tiling::builder(board.parse().unwrap()).pieces(Piece::built_in(set).unwrap())
@@ -196,7 +210,7 @@ fn faults_name_their_line_and_cause() {
         ("board 2x2\nboard 3x3\n", "given twice"),
         ("board 2x2\npiece empty\npieces soma\n", "no cells"),
         ("board 2x2\npiece a 3..1\n#\n", "number of copies"),
-        ("board 2x2\npieces hexominoes\n", "is not dominoes"),
+        ("board 2x2\npieces hexomines\n", "is not dominoes"),
         ("board 2x2\nrotation off\n", "expected art"),
         ("\n# a remark\n", "comments start with //"),
         ("\nboard 99999x99999\n", "limit"),

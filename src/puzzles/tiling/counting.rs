@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::Tiling;
 use super::isometry::Symmetry;
-use super::{Placement, Tiling};
+use super::items::Form;
 use crate::count::Count;
-use crate::model::Model;
 use crate::solver::{CheckpointMismatch, Error, Solver};
 
 pub(super) const NO_LIMIT: &str = "a query with no limit cannot fail";
@@ -34,26 +34,31 @@ impl Tiling {
         &self,
         mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
     ) -> Result<Count, Error> {
-        let anchor = &self.group(Symmetry::All).anchor;
-        let sizes = anchor.iter().map(|&(_, size)| size);
-        let mut sizes = BTreeSet::from_iter(sizes.filter(|&size| size > 0));
-        if anchor.is_empty() {
-            sizes.insert(1);
+        match self.count_on(Form::Filled, &mut count) {
+            // The caller may be resuming a search of the plain model.
+            Err(Error::WrongCheckpoint(CheckpointMismatch::Model)) if self.has_gaps() => {
+                self.count_on(Form::Plain, &mut count)
+            }
+            total => total,
         }
+    }
+
+    fn count_on(
+        &self,
+        form: Form,
+        mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
+    ) -> Result<Count, Error> {
+        let model = self.model_in(form);
+        let anchor = self.group(Symmetry::All).anchor(form);
+        if anchor.is_empty() {
+            return count(model.solver());
+        }
+        let sizes = anchor.iter().map(|&(_, size)| size);
         let mut total = Count::ZERO;
-        for size in sizes {
-            let mut count_on = |model: &Model<Placement>| {
-                let others = anchor.iter().filter(|&&(_, other)| other != size);
-                count(model.solver().forbid(others.map(|&(id, _)| id)))
-            };
-            let part = match count_on(&self.filled) {
-                // The caller may be resuming a search of the plain model.
-                Err(Error::WrongCheckpoint(CheckpointMismatch::Model)) if self.has_gaps() => {
-                    count_on(self.model())
-                }
-                part => part,
-            };
-            total += part? * Count::from(size);
+        for size in BTreeSet::from_iter(sizes.filter(|&size| size > 0)) {
+            let others = anchor.iter().filter(|&&(_, other)| other != size);
+            let solver = model.solver().forbid(others.map(|&(id, _)| id));
+            total += count(solver)? * Count::from(size);
         }
         Ok(total)
     }

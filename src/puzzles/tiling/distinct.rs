@@ -6,11 +6,11 @@
 
 use std::collections::BTreeSet;
 
+use super::Tiling;
 use super::counting::NO_LIMIT;
 use super::group::{Numbering, Permutation};
 use super::isometry::Symmetry;
 use super::items::Form;
-use super::{Placement, Tiling};
 use crate::count::Count;
 use crate::model::{Model, OptionId};
 use crate::solver::{Error, Solver};
@@ -30,6 +30,7 @@ use crate::solver::{Error, Solver};
 pub struct Distinct<'a> {
     tiling: &'a Tiling,
     symmetry: Symmetry,
+    form: Form,
 }
 
 impl<'a> Distinct<'a> {
@@ -85,30 +86,29 @@ impl<'a> Distinct<'a> {
     /// symmetric copies, and keeps every tiling that [`is_representative`](Self::is_representative)
     /// accepts.
     pub fn solver(&self) -> Solver<'a> {
-        self.solver_of(&self.tiling.filled)
+        let anchor = self.tiling.group(self.symmetry).anchor(self.form);
+        let skipped = anchor.iter().filter(|&&(_, size)| size == 0);
+        let solver = self.tiling.model_in(self.form).solver();
+        solver.forbid(skipped.map(|&(id, _)| id))
     }
 
-    /// Whether a tiling is the one that stands for all those that are symmetric to it.
+    /// Whether a solution of the filled model is the one that stands for all those that are
+    /// symmetric to it.
     pub fn is_representative(&self, solution: &[OptionId]) -> bool {
         let group = self.tiling.group(self.symmetry);
-        let of_pieces = solution.iter().filter(|&&id| !self.tiling.is_gap(id));
-        let mut own = Vec::from_iter(of_pieces.map(|id| id.index() as u32));
+        let is_in_model = |&&id: &&OptionId| self.form == Form::Filled || !self.tiling.is_gap(id);
+        let options = solution.iter().filter(is_in_model);
+        let mut own = Vec::from_iter(options.map(|id| id.index() as u32));
         own.sort_unstable();
         let is_skipped = |&option: &u32| {
             let id = OptionId::from_index(option as usize);
-            group.anchor.binary_search(&(id, 0)).is_ok()
+            group.anchor(self.form).binary_search(&(id, 0)).is_ok()
         };
         let comes_first = |image: &mut [u32]| {
             image.sort_unstable();
             *image < *own && !image.iter().any(is_skipped)
         };
         !own.iter().any(is_skipped) && !group.any_image(&own, comes_first)
-    }
-
-    fn solver_of(&self, model: &'a Model<Placement>) -> Solver<'a> {
-        let anchor = self.tiling.group(self.symmetry).anchor.iter();
-        let skipped = anchor.filter(|&&(_, size)| size == 0);
-        model.solver().forbid(skipped.map(|&(id, _)| id))
     }
 }
 
@@ -119,6 +119,14 @@ impl Tiling {
         Distinct {
             tiling: self,
             symmetry,
+            form: Form::Filled,
+        }
+    }
+
+    fn distinct_in_plain_model(&self) -> Distinct<'_> {
+        Distinct {
+            form: Form::Plain,
+            ..self.distinct(Symmetry::All)
         }
     }
 
@@ -156,12 +164,12 @@ impl Tiling {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn distinct_solver(&self) -> Solver<'_> {
-        self.distinct(Symmetry::All).solver_of(self.model())
+        self.distinct_in_plain_model().solver()
     }
 
     /// Whether a tiling is the one that stands for all its rotations and reflections.
     pub fn is_representative(&self, solution: &[OptionId]) -> bool {
-        self.distinct(Symmetry::All).is_representative(solution)
+        self.distinct_in_plain_model().is_representative(solution)
     }
 }
 

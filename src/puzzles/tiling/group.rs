@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::isometry::{Isometries, Isometry, Symmetry};
+use super::items::Form;
 use super::{Placement, Tiling};
 use crate::model::OptionId;
 use crate::symmetry::Orbits;
@@ -42,13 +43,14 @@ pub(super) struct Group {
     turns: Vec<Permutation>,
     /// For each of its slides that is needed, with how many of its multiples are.
     slides: Vec<(Permutation, usize)>,
-    /// The placements of an *anchor*, a piece or a cell that each tiling has exactly one placement
-    /// of. Symmetries that keep the anchor sort them into classes that have equally many tilings.
-    /// The first of a class is given the size of the class, and the others zero.
-    pub anchor: Anchor,
+    /// Per [`Form`].
+    anchors: [Anchor; 2],
 }
 
-type Anchor = Vec<(OptionId, u64)>;
+/// The placements of a piece or a cell that each tiling has exactly one placement of. Symmetries
+/// that keep it sort them into classes that have equally many tilings. The first of a class is given
+/// the size of the class, and the others zero.
+pub(super) type Anchor = Vec<(OptionId, u64)>;
 
 impl Group {
     pub fn of(tiling: &Tiling, symmetry: Symmetry) -> Group {
@@ -69,10 +71,14 @@ impl Group {
                 .map(|(slide, count)| (permutation(slide), count))
                 .collect(),
             isometries,
-            anchor: Vec::new(),
+            anchors: Default::default(),
         };
-        group.anchor = group.best_anchor(tiling);
+        group.anchors = [Form::Plain, Form::Filled].map(|form| group.best_anchor(tiling, form));
         group
+    }
+
+    pub fn anchor(&self, form: Form) -> &Anchor {
+        &self.anchors[form as usize]
     }
 
     /// Whether `test` holds for some image of a set of options. They come in no order.
@@ -87,7 +93,7 @@ impl Group {
     /// Prefers an anchor whose classes are large and few, since the search then branches on it
     /// early. The only cell tried is the first, because branching elsewhere would spoil the sweep
     /// that feeds the memo.
-    fn best_anchor(&self, tiling: &Tiling) -> Anchor {
+    fn best_anchor(&self, tiling: &Tiling, form: Form) -> Anchor {
         let model = &tiling.filled;
         let options = Vec::from_iter(model.options());
         let turns = || self.isometries.turns.iter().zip(&self.turns);
@@ -96,14 +102,16 @@ impl Group {
         let mut anchors = Vec::new();
         for placements in options.chunk_by(|&a, &b| model.label(a).piece == model.label(b).piece) {
             let piece = model.label(placements[0]).piece;
-            if piece < tiling.pieces.len() && tiling.demands.copies[piece] == (1, 1) {
+            let is_in_model = form == Form::Filled || piece < tiling.pieces.len();
+            if is_in_model && tiling.demands.copies[piece] == (1, 1) {
                 let keeping = turns().filter(|(turn, _)| turn.pieces[piece] == piece);
                 let slides = self.slides.iter().map(|(slide, _)| slide);
                 let keeping = keeping.map(|(_, permutation)| permutation).chain(slides);
                 anchors.push(classify(placements, keeping, &mut orbits));
             }
         }
-        if let Some(cell) = tiling.demands.required.iter().position(|&is| is) {
+        let mut required = tiling.demands.required.iter();
+        if let Some(cell) = required.position(|&is_required| is_required || form == Form::Filled) {
             let covers = |&id: &OptionId| model.label(id).cells.contains(&cell);
             let covering = Vec::from_iter(model.options().filter(covers));
             let point = tiling.board.cells[cell].point;

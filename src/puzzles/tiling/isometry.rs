@@ -93,8 +93,7 @@ pub(super) struct Turn {
 
 #[derive(Clone, Debug)]
 pub(super) struct Isometries {
-    /// The first moves nothing. Each keeps the first required cell in place if any with its motion
-    /// does.
+    /// The first moves nothing. Each keeps the first cell in place if any with its motion does.
     pub turns: Vec<Turn>,
     /// Each with how many of its multiples are needed, counting zero.
     pub slides: [(Isometry, usize); 2],
@@ -250,11 +249,9 @@ impl<'a> Finder<'a> {
         let pieces = move_pieces(self.tiling, motion)?;
         let turned = |point| lattice.apply(motion, point);
         let corner = shape::corner(*lattice, board.cells.iter().map(|cell| turned(cell.point)));
-        let anchor = self.tiling.demands.required.iter().position(|&is| is);
-        let anchor = anchor.map(|cell| board.cells[cell].point);
-        let keeping = anchor.map(|point| lattice::subtract(point, turned(point)));
-        let keeping =
-            keeping.filter(|shift| shift[lattice.free_axes()..].iter().all(|&by| by == 0));
+        let first = board.cells[0].point;
+        let keeping = Some(lattice::subtract(first, turned(first)));
+        let keeping = keeping.filter(|shift| lattice.is_shift(*shift));
         let aligning = shape::points(leeway).map(|shift| lattice::subtract(shift, corner));
         let shifts = keeping.into_iter().chain(aligning);
         let mut isometries = shifts.map(|shift| Isometry::new(self.tiling, motion, shift));

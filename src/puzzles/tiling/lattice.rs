@@ -79,6 +79,11 @@ impl Lattice {
         if self.is_slanted() { 2 } else { 3 }
     }
 
+    /// Whether a step takes each cell to one like it.
+    pub(super) fn is_shift(self, step: Point) -> bool {
+        !self.is_slanted() || step[2] == 0
+    }
+
     /// The cells that share a side or a face with one. Those of its own layer come first,
     /// clockwise.
     pub(super) fn neighbors(self, point: Point) -> impl Iterator<Item = Point> {

@@ -213,6 +213,13 @@ impl Tiling {
         self.flips
     }
 
+    fn model_in(&self, form: Form) -> &Model<Placement> {
+        match form {
+            Form::Plain => self.model(),
+            Form::Filled => &self.filled,
+        }
+    }
+
     fn has_gaps(&self) -> bool {
         let last = self.filled.options().next_back();
         last.is_some_and(|last| self.is_gap(last))

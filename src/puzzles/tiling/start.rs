@@ -156,10 +156,7 @@ fn fits(
             let under = placements::under(board, shape, shift);
             let mut covered = Vec::from_iter(under.map_while(|cell| cell.filter(is_given)));
             covered.sort_unstable();
-            let keeps_halves = shift[board.lattice().free_axes()..]
-                .iter()
-                .all(|&step| step == 0);
-            if keeps_halves && covered == cells {
+            if board.lattice().is_shift(shift) && covered == cells {
                 return Ok(true);
             }
         }

@@ -1,11 +1,12 @@
 //! Puzzles that released programs can build keep their models, so that stored checkpoints and option
 //! numbers stay good.
 
-use quadrille::puzzles::tiling::{Tiling, TilingBuilder};
+use quadrille::puzzles::tiling::Tiling;
 use quadrille::{Checkpoint, Error, Solver};
 use yafnv::Fnv;
 
-/// Tiling files, with `/` between lines.
+use super::from_file;
+
 const PUZZLES: [&str; 18] = [
     "board 6x10/pieces pentominoes",
     "board 10x6/pieces pentominoes/flip off",
@@ -53,13 +54,8 @@ fn record(tiling: &Tiling) -> String {
     format!("{} {fingerprint} {hash:016x}\n", model.options().len())
 }
 
-fn build(puzzle: &str) -> Tiling {
-    let builder: TilingBuilder = puzzle.replace('/', "\n").parse().unwrap();
-    builder.build().unwrap()
-}
-
 #[test]
 fn released_puzzles_keep_their_options_and_fingerprints() {
-    let records = String::from_iter(PUZZLES.map(|puzzle| record(&build(puzzle))));
+    let records = String::from_iter(PUZZLES.map(|puzzle| record(&from_file(puzzle))));
     assert_eq!(records, include_str!("../../fixtures/tilings.txt"));
 }

@@ -1,0 +1,48 @@
+//! Boards with cells that may stay empty.
+
+use quadrille::puzzles::tiling::Tiling;
+use quadrille::{Count, Error};
+
+use super::from_file;
+
+fn count_and_nodes(tiling: &Tiling) -> (Count, u64) {
+    let mut nodes = 0;
+    let count = tiling.count_distinct_with(|mut solver| {
+        let count = solver.count();
+        nodes += solver.statistics().nodes();
+        count
+    });
+    (count.unwrap(), nodes)
+}
+
+#[test]
+fn they_take_no_more_search_than_a_filler_piece() {
+    for (rows, columns, pieces, fillers) in [
+        (3, 7, "tetrominoes", "1"),
+        (4, 6, "tetrominoes", "4"),
+        (3, 14, "tetrominoes 2", "2"),
+        (4, 4, "pentominoes 0..1", "any"),
+    ] {
+        let art = format!("{}/", "?".repeat(columns)).repeat(rows);
+        let open = from_file(&format!("board/{art}pieces {pieces}"));
+        let filled = format!("board {rows}x{columns}/pieces {pieces}/piece o {fillers}/#");
+        let (count, nodes) = count_and_nodes(&open);
+        let (expected, filler_nodes) = count_and_nodes(&from_file(&filled));
+        assert_eq!(count, expected);
+        assert!(
+            nodes <= 2 * filler_nodes,
+            "{pieces}: {nodes} {filler_nodes}"
+        );
+    }
+}
+
+#[test]
+fn a_count_goes_on_from_a_checkpoint_of_the_plain_model() {
+    let tiling = from_file("board/?###/####/#?##/#??#/####/pieces dominoes");
+    let Err(Error::Stopped(stopped)) = tiling.model().solver().node_limit(0).count() else {
+        panic!("it takes some nodes");
+    };
+    let checkpoint = stopped.checkpoint().unwrap();
+    let resumed = tiling.count_with(|solver| solver.resume(checkpoint.clone()).count());
+    assert_eq!(resumed.unwrap(), tiling.model().count());
+}
