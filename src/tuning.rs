@@ -75,6 +75,10 @@ pub(crate) const WORK_PER_SECOND: u64 = 1_500_000_000;
 /// With more primary items than this, links is kept until this few options are live: copying every
 /// item's state at each node, against following links.
 pub(crate) const SPARSE: usize = 4096;
+
+/// A tiling gets no options for its empty cells if one cell in this many must stay empty. They show
+/// dead ends early, but each is a step. Stored checkpoints of such puzzles depend on it.
+pub(crate) const SPARSE_BOARD: usize = 3;
 /// Bytes that a bitset engine may always have: keeping to a tiny budget, against links' slowness.
 pub(crate) const LEAST_ENGINE_BYTES: usize = 1 << 18;
 /// The most entries of a model whose engine is kept for later queries: memory, against set-up.

@@ -185,7 +185,7 @@ impl TilingBuilder {
         let filled = self.model(&orientations, &start, &demands, pace)?;
         let note = match area {
             Area::Mismatch(note) => Some(note),
-            Area::Leaves(_) => self.misfit(&filled),
+            Area::Leaves(_) => self.misfit(&filled, &demands),
         };
         Ok(Tiling {
             board: self.board,
@@ -292,7 +292,7 @@ impl TilingBuilder {
     }
 
     /// A piece or a cell that is needed and is in no placement, in words.
-    fn misfit(&self, filled: &Model<Placement>) -> Option<String> {
+    fn misfit(&self, filled: &Model<Placement>, demands: &Demands) -> Option<String> {
         let mut fits = vec![false; self.pieces.len() + 1];
         let mut is_reached = vec![false; self.board.cells.len()];
         for placement in filled.options().map(|option| filled.label(option)) {
@@ -309,7 +309,8 @@ impl TilingBuilder {
                 piece.name()
             ));
         }
-        let cell = is_reached.iter().position(|&is_reached| !is_reached)?;
+        let is_stranded = |&cell: &usize| demands.required[cell] && !is_reached[cell];
+        let cell = (0..is_reached.len()).find(is_stranded)?;
         Some(format!("no piece can cover cell {}", self.board.name(cell)))
     }
 }

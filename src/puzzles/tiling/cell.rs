@@ -8,7 +8,8 @@ use super::lattice::{DOWN, Lattice, Point, UP};
 /// ```
 /// use quadrille::puzzles::tiling::{Board, Cell, Lattice};
 ///
-/// let cells = [Cell::from([0, -1]).colored('r'), Cell::from([0, 0]), Cell::from([0, 1]).optional()];
+/// let red = Cell::from([0, -1]).colored('r');
+/// let cells = [red, Cell::from([0, 0]), Cell::from([0, 1]).optional()];
 /// assert_eq!(Board::from_cells(Lattice::Square, cells)?.size(), [1, 3, 1]);
 /// # Ok::<(), quadrille::puzzles::PuzzleError>(())
 /// ```

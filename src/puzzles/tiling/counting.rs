@@ -36,7 +36,7 @@ impl Tiling {
     ) -> Result<Count, Error> {
         match self.count_on(Form::Filled, &mut count) {
             // The caller may be resuming a search of the plain model.
-            Err(Error::WrongCheckpoint(CheckpointMismatch::Model)) if self.has_gaps() => {
+            Err(Error::WrongCheckpoint(CheckpointMismatch::Model)) if self.demands.fills => {
                 self.count_on(Form::Plain, &mut count)
             }
             total => total,

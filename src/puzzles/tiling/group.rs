@@ -48,8 +48,8 @@ pub(super) struct Group {
 }
 
 /// The placements of a piece or a cell that each tiling has exactly one placement of. Symmetries
-/// that keep it sort them into classes that have equally many tilings. The first of a class is given
-/// the size of the class, and the others zero.
+/// that keep it sort them into classes that have equally many tilings. The first of a class is
+/// given the size of the class, and the others zero.
 pub(super) type Anchor = Vec<(OptionId, u64)>;
 
 impl Group {
@@ -110,8 +110,8 @@ impl Group {
                 anchors.push(classify(placements, keeping, &mut orbits));
             }
         }
-        let mut required = tiling.demands.required.iter();
-        if let Some(cell) = required.position(|&is_required| is_required || form == Form::Filled) {
+        let mut cells = 0..tiling.board.cells.len();
+        if let Some(cell) = cells.find(|&cell| tiling.demands.covers(cell, form)) {
             let covers = |&id: &OptionId| model.label(id).cells.contains(&cell);
             let covering = Vec::from_iter(model.options().filter(covers));
             let point = tiling.board.cells[cell].point;

@@ -186,8 +186,8 @@ pub(super) fn are_coprime(one: usize, other: usize) -> bool {
     }
 }
 
-/// What a symmetry must keep of a cell: its color, and whether it is optional or covered. A hole has
-/// none.
+/// What a symmetry must keep of a cell: its color, and whether it is optional or covered. A hole
+/// has none.
 type Kind = Option<(Option<char>, bool, bool)>;
 
 struct Finder<'a> {

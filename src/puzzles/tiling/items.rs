@@ -3,6 +3,7 @@
 //! A cell that may stay empty is an item that occurs at most once. The search never has to branch
 //! on such an item, so it cannot see a dead end coming. In the *filled* form every cell occurs
 //! exactly once, and a *gap*, which is one more piece of one cell, covers those that stay empty.
+//! A board that stays largely empty has few dead ends, and is left as it is.
 
 use super::Placement;
 use super::area::Area;
@@ -10,6 +11,7 @@ use super::board::Board;
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use crate::model::{Item, ModelBuilder};
+use crate::tuning::SPARSE_BOARD;
 
 /// The bounds of a piece that needs no item.
 const UNLIMITED: (usize, usize) = (0, usize::MAX);
@@ -28,17 +30,23 @@ pub(super) struct Demands {
     /// Per piece, and then for the gap: the least and the most copies.
     pub copies: Vec<(usize, usize)>,
     has_area: bool,
+    /// Whether the filled form has gaps. If not, it is the plain one.
+    pub fills: bool,
 }
 
 impl Demands {
     pub fn new(required: Vec<bool>, pieces: &[Piece], area: &Area) -> Demands {
         let optional = required.iter().filter(|&&is_required| !is_required).count();
+        let least_empty = match area {
+            Area::Leaves(empty) => *empty.start(),
+            Area::Mismatch(_) => 0,
+        };
+        let fills = optional > 0 && SPARSE_BOARD * least_empty < required.len();
         // The number of gaps follows from the pieces. An item for it prunes where it is exact or
         // small. Elsewhere it only tells apart sub-problems that are the same.
         let gaps = match area {
             Area::Leaves(empty)
-                if optional > 0
-                    && (empty.start() == empty.end() || 2 * empty.end() <= optional) =>
+                if fills && (empty.start() == empty.end() || 2 * empty.end() <= optional) =>
             {
                 (*empty.start(), *empty.end())
             }
@@ -49,11 +57,17 @@ impl Demands {
             required,
             copies: copies.chain([gaps]).collect(),
             has_area: matches!(area, Area::Leaves(_)),
+            fills,
         }
     }
 
+    /// Whether every solution has an option that covers a cell.
+    pub fn covers(&self, cell: usize, form: Form) -> bool {
+        self.required[cell] || (self.fills && form == Form::Filled)
+    }
+
     pub fn gaps(&self) -> impl Iterator<Item = Placement> {
-        let optional = (0..self.required.len()).filter(|&cell| !self.required[cell]);
+        let optional = (0..self.required.len()).filter(|&cell| self.fills && !self.required[cell]);
         optional.map(|cell| Placement {
             piece: self.copies.len() - 1,
             cells: vec![cell],
@@ -69,9 +83,9 @@ impl Demands {
         pace: &mut Pace<'_>,
     ) -> Result<Items, Unbuilt> {
         let mut items = Items::default();
-        for (cell, &is_required) in self.required.iter().enumerate() {
+        for cell in 0..self.required.len() {
             pace.advance(1)?;
-            let item = builder.bounded(usize::from(is_required || form == Form::Filled)..=1);
+            let item = builder.bounded(usize::from(self.covers(cell, form))..=1);
             items.cells.push(builder.name(item, board.name(cell)));
         }
         let gap = (form == Form::Filled).then_some(GAP);

@@ -114,7 +114,7 @@ impl Tiling {
     /// If cells may stay empty, it is made by the first call, and the
     /// [filled model](Self::filled_model) is quicker to search.
     pub fn model(&self) -> &Model<Placement> {
-        if !self.has_gaps() {
+        if !self.demands.fills {
             return &self.filled;
         }
         self.plain.get_or_init(|| {
@@ -131,6 +131,9 @@ impl Tiling {
     /// The [model](Self::model), and after its options one for each cell that may stay empty, which
     /// a solution has if the cell does. It has the same tilings, and the search meets dead ends far
     /// sooner. [`placements`](Self::placements) picks a solution's pieces out.
+    ///
+    /// Where a third of the board or more must stay empty, such options would only slow the search,
+    /// and this is the model itself.
     ///
     /// ```
     /// use quadrille::puzzles::tiling::{Board, Piece, Tiling};
@@ -218,11 +221,6 @@ impl Tiling {
             Form::Plain => self.model(),
             Form::Filled => &self.filled,
         }
-    }
-
-    fn has_gaps(&self) -> bool {
-        let last = self.filled.options().next_back();
-        last.is_some_and(|last| self.is_gap(last))
     }
 
     fn is_gap(&self, option: OptionId) -> bool {

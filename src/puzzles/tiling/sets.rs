@@ -161,7 +161,7 @@ fn from_table(set: Set) -> Result<Vec<Piece>, PuzzleError> {
         .collect()
 }
 
-/// The free shapes of one size, in order.
+/// The free shapes of one size, in order. Their names end with the size, so that sets can be mixed.
 fn generated(lattice: Lattice, size: usize) -> Result<Vec<Piece>, PuzzleError> {
     let motions = lattice.motions();
     let mut shapes = BTreeSet::from([vec![Cell::from([0, 0])]]);
@@ -177,7 +177,8 @@ fn generated(lattice: Lattice, size: usize) -> Result<Vec<Piece>, PuzzleError> {
         }
         shapes = larger;
     }
-    let piece = |(index, shape)| Piece::from_cells(letters(index), lattice, shape);
+    let name = |index| format!("{}{size}", letters(index));
+    let piece = |(index, shape)| Piece::from_cells(name(index), lattice, shape);
     shapes.into_iter().enumerate().map(piece).collect()
 }
 
@@ -228,7 +229,7 @@ fn kinds(
         Some(Freedom::Fixed) => {
             let shapes = BTreeSet::from_iter(images(lattice, &motions, &piece.shape));
             let fixed = |(number, shape): (usize, Shape)| {
-                let name = format!("{}{number}", piece.name());
+                let name = format!("{}.{number}", piece.name());
                 Ok(Piece::from_cells(name, lattice, shape)?
                     .rotate(false)
                     .flip(false))

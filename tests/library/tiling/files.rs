@@ -7,9 +7,9 @@ use crate::as_saved;
 
 pub const HEX_FILE: &str = "grid hex\ncolors b\nwrap cylinder\nboard\n# b #\n # # ?\n\
                             piece dot 1 rotate off cost 2\nb\npieces dihexes 0..2 flip on\n\
-                            place A\n.\n # #\n";
+                            place A2\n.\n # #\n";
 pub const TRIANGLE_FILE: &str =
-    "board\nfirst up\n###\n###\npieces diamonds\nplace A r0c0u r0c1d\ngrid triangle\n";
+    "board\nfirst up\n###\n###\npieces diamonds\nplace A2 r0c0u r0c1d\ngrid triangle\n";
 
 fn fault(text: &str) -> String {
     let built = text
@@ -139,7 +139,7 @@ fn mistakes_in_a_file_are_named_with_their_place() {
         ),
         (
             "board 2x2/pieces dihexes",
-            "piece \"A\" is made of hexagons",
+            "piece \"A2\" is made of hexagons",
         ),
         (
             "grid hex/wrap torus/board/# #/ # #/# #/pieces dihexes",

@@ -46,3 +46,12 @@ fn a_count_goes_on_from_a_checkpoint_of_the_plain_model() {
     let resumed = tiling.count_with(|solver| solver.resume(checkpoint.clone()).count());
     assert_eq!(resumed.unwrap(), tiling.model().count());
 }
+
+#[test]
+fn a_board_that_stays_largely_empty_has_no_options_for_that() {
+    for (copies, added, count) in [(2, 0, 11), (3, 6, 3)] {
+        let tiling = from_file(&format!("board/???/???/pieces dominoes {copies}"));
+        assert_eq!(tiling.filled_model().options().len(), 7 + added);
+        assert_eq!(tiling.count(), count);
+    }
+}

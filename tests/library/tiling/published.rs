@@ -36,6 +36,7 @@ fn generated_sets_have_their_published_sizes() {
     assert_eq!(sizes(cubes, "fixed-"), [1, 3, 15, 86, 534, 3481]);
 }
 
+/// Those of the tetracubes are published with mirror images counted apart.
 #[test]
 fn puzzles_on_every_lattice_have_their_published_counts() {
     for (puzzle, all, by_rotations, distinct) in [
@@ -44,8 +45,8 @@ fn puzzles_on_every_lattice_have_their_published_counts() {
         ("grid triangle/board 3x12/pieces hexiamonds", 0, 0, 0),
         ("grid hex/board 4x7/pieces tetrahexes", 18, 9, 9),
         ("board 3x3x3/pieces soma", 11_520, 480, 240),
-        ("board 2x2x8/pieces tetracubes", 3584, 448, 224),
-        ("board 2x4x4/pieces tetracubes", 22_240, 2780, 1390),
+        ("board 2x2x8/pieces tetracubes", 1792, 224, 112),
+        ("board 2x4x4/pieces tetracubes", 11_120, 1390, 695),
     ] {
         let tiling = from_file(puzzle);
         let counts = [
@@ -83,4 +84,15 @@ fn diamonds_tile_a_hexagon_in_the_published_numbers_of_ways() {
         let tiling = builder.build().unwrap();
         assert_eq!([tiling.count(), tiling.count_distinct()], [all, distinct]);
     }
+}
+
+/// Their order and their hands decide the numbers of options, which checkpoints hold.
+#[test]
+fn generated_pieces_keep_their_names_and_order() {
+    let pieces = Piece::built_in("one-sided-tetriamonds").unwrap();
+    let text = String::from_iter(pieces.iter().map(Piece::to_string));
+    assert_eq!(
+        text.replace(" 1 flip off", "").replace('\n', "/"),
+        "piece A4/v^v^/piece a4/^v^v/piece B4/v^v/ v/piece C4/^v^/v/"
+    );
 }

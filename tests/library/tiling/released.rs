@@ -1,5 +1,5 @@
-//! Puzzles that released programs can build keep their models, so that stored checkpoints and option
-//! numbers stay good.
+//! Puzzles that released programs can build keep their models, so that stored checkpoints and
+//! option numbers stay good.
 
 use quadrille::puzzles::tiling::Tiling;
 use quadrille::{Checkpoint, Error, Solver};

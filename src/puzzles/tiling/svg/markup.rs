@@ -6,6 +6,7 @@ use super::canvas::Pixel;
 use crate::puzzles::tiling::layout::printable;
 
 pub(super) const EMPTY: &str = r##"fill="#eee" stroke="#bbb""##;
+pub(super) const GRID: &str = r##"stroke="#fff" stroke-opacity=".3""##;
 pub(super) const PLACED: &str = r#"fill="url(#placed)""#;
 pub(super) const SEAM: &str = r##"fill="none" stroke="#333" stroke-dasharray="3 4""##;
 

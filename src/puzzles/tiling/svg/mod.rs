@@ -14,6 +14,7 @@ use super::layout::Layout;
 use super::legend::caption;
 use crate::model::OptionId;
 use key::{Entry, Sample};
+use markup::GRID;
 
 /// The pixels around the picture.
 const MARGIN: i64 = 8;
@@ -83,7 +84,7 @@ impl Picture<'_> {
             let name = markup::escape(self.name(placement.piece));
             let _ = writeln!(
                 self.body,
-                r#"<path d="{area}" {fill}><title>{name}</title></path>"#
+                r#"<path d="{area}" {fill} {GRID}><title>{name}</title></path>"#
             );
         }
     }
