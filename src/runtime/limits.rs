@@ -1,7 +1,8 @@
 //! When a query must stop.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Instant;
 
@@ -13,28 +14,34 @@ pub enum StopReason {
     TimeLimit,
     /// The node limit was reached.
     NodeLimit,
-    /// The cancellation flag was set.
+    /// The cancellation flag was set, or the test for canceling held.
     Canceled,
     /// The question needs more memory than the limit allows. Counting, finding, listing and
     /// minimizing never stop for this.
     MemoryLimit,
 }
 
+/// The user's test of whether to cancel.
+#[derive(Clone)]
+pub(crate) struct Cancel(pub Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Cancel")
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Limits {
     pub deadline: Option<Instant>,
     pub nodes: Option<u64>,
-    pub cancel: Option<Arc<AtomicBool>>,
+    pub cancel: Option<Cancel>,
 }
 
 impl Limits {
     /// Fails if a limit has been reached after `nodes` nodes.
     pub fn check(&self, nodes: u64) -> Result<(), StopReason> {
-        if self
-            .cancel
-            .as_ref()
-            .is_some_and(|flag| flag.load(Ordering::Relaxed))
-        {
+        if self.cancel.as_ref().is_some_and(|Cancel(test)| test()) {
             Err(StopReason::Canceled)
         } else if self.nodes.is_some_and(|limit| nodes >= limit) {
             Err(StopReason::NodeLimit)

@@ -14,7 +14,7 @@ mod watch;
 pub(crate) use clock::Instant;
 pub(crate) use cubes::{Cube, Cubes, Portion};
 pub(crate) use ledger::{Counters, Ledger};
-pub(crate) use limits::Limits;
+pub(crate) use limits::{Cancel, Limits};
 pub use limits::StopReason;
 pub(crate) use memory::Memory;
 pub(crate) use pool::{EndOnDrop, Pool};

@@ -27,8 +27,9 @@ mod tests;
 use std::borrow::{Borrow, Cow};
 use std::cell::OnceCell;
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use breakdown::Breakdown;
@@ -49,7 +50,7 @@ pub use solutions::{Solutions, TrySolutions, Uniqueness};
 use crate::count::Count;
 
 use crate::model::{Choice, Frozen, Model, OptionId, Problem};
-use crate::runtime::{Instant, Limits, threads};
+use crate::runtime::{Cancel, Instant, Limits, threads};
 use crate::search::{Question, Settings};
 use crate::tuning::SPARSE;
 use colors::ColorAssumptions;
@@ -104,7 +105,7 @@ pub struct Solver<'a> {
     settings: Settings,
     time_limit: Option<Duration>,
     node_limit: Option<u64>,
-    cancel: Option<Arc<AtomicBool>>,
+    cancel: Option<Cancel>,
     required: Vec<OptionId>,
     forbidden: Vec<OptionId>,
     colors: ColorAssumptions,
@@ -210,8 +211,20 @@ impl<'a> Solver<'a> {
 
     /// Stops a query soon after `flag` becomes true, as another thread or a signal handler may make
     /// it.
-    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.cancel = Some(flag);
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel_when(move || flag.load(Ordering::Relaxed))
+    }
+
+    /// Stops a query soon after `test` gives true, in place of any [flag](Self::cancel_on). Use it
+    /// where a stop must be polled for, as an interpreter's signals are.
+    ///
+    /// Each thread of the query, the querying one too, calls it many times a millisecond in every
+    /// phase. So it must be quick, and once it has given true it must do so on every thread.
+    pub fn cancel_when(
+        mut self,
+        test: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        self.cancel = Some(Cancel(Arc::new(test)));
         self
     }
 

@@ -85,7 +85,8 @@ impl<'a> Solver<'a> {
     }
 
     /// Every solution once, as they are asked for. No thread runs while the iterator is not being
-    /// advanced, though a time limit does. An error is the last thing that it yields.
+    /// advanced, though a time limit does. An error is the last thing that it yields. The lower
+    /// bound of its `size_hint` is above zero if the next solution has been found already.
     pub fn solutions(self) -> TrySolutions<'a> {
         TrySolutions {
             solver: self,
@@ -200,6 +201,12 @@ impl Iterator for TrySolutions<'_> {
         };
         self.ended = !matches!(next, Some(Ok(_)));
         next
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let running = self.run.as_ref().filter(|_| !self.ended);
+        let is_ready = running.is_some_and(|run| run.schedule.has_solution());
+        (usize::from(is_ready), None)
     }
 }
 

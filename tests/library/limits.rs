@@ -1,7 +1,7 @@
 //! Time limits, node limits and cancellation.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use quadrille::{Error, Model, Solver, Statistics, StopReason, Stopped};
@@ -108,6 +108,39 @@ fn every_query_obeys_every_limit_that_expires_as_it_searches() {
             assert_eq!(stop.reason(), StopReason::Canceled, "{name}");
         }
     }
+}
+
+#[test]
+fn every_query_polls_the_test_for_canceling_on_its_own_thread() {
+    let model = hopeless();
+    let own = std::thread::current().id();
+    for threads in [1, 3] {
+        for (name, query) in QUERIES {
+            let polls = AtomicUsize::new(0);
+            let test = move || {
+                let is_own = std::thread::current().id() == own;
+                polls.fetch_add(usize::from(is_own), Ordering::Relaxed) > 50
+            };
+            let (stop, _) = query(model.solver().threads(threads).cancel_when(test));
+            assert_eq!(stop.reason(), StopReason::Canceled, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_solution_that_is_said_to_be_ready_takes_no_search() {
+    let model = beacons(8);
+    let mut solutions = model.solver().solutions();
+    let mut ready = 0;
+    for _ in 0..92 {
+        let is_ready = solutions.size_hint().0 > 0;
+        let nodes = solutions.statistics().nodes();
+        assert!(solutions.next().unwrap().is_ok());
+        assert!(!is_ready || solutions.statistics().nodes() == nodes);
+        ready += usize::from(is_ready);
+    }
+    assert!(ready > 0);
+    assert_eq!(solutions.size_hint().0, 0);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::solver::Solver;
 pub struct Sudoku {
     pub(super) rules: SudokuBuilder,
     pub(super) layout: Layout,
-    /// Option `cell * side + digit - 1` puts that digit in that cell. Those of cages come after.
+    /// Its options are numbered as [`solver`](Self::solver) says.
     pub(super) model: Model<()>,
 }
 
@@ -55,7 +55,8 @@ impl Sudoku {
     }
 
     /// A solver for a puzzle, to ask any question of. It has one solution for each way to fill the
-    /// grid from its [candidates](Grid::candidates).
+    /// grid from its [candidates](Grid::candidates). Option `cell * side + digit - 1` puts that
+    /// digit in that cell, where cells count row after row from 0. Any later options are of cages.
     ///
     /// ```
     /// # use quadrille::puzzles::sudoku::{Grid, Sudoku};
