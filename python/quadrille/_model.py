@@ -1,0 +1,312 @@
+"""Models of the user's own items and options."""
+
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from types import MappingProxyType
+from typing import Any, Literal, Self, TypeAlias, TypeVar, Unpack, cast, overload
+
+from . import _checks, _declarations, _files, _matrix, _native
+from ._checks import Bounds, Range
+from ._entries import Colored, Weighted
+from ._files import FilePath, Parts
+from ._problem import Problem
+from ._settings import Query, Settings
+
+L = TypeVar("L", bound=Hashable)
+M = TypeVar("M", bound=Hashable)
+
+Costs: TypeAlias = Mapping[Any, int] | Iterable[int]
+Symmetries: TypeAlias = Iterable[Callable[[L], L] | Mapping[L, L]]
+
+
+class Model(Problem[L, tuple[L, ...]]):
+    """An exact-cover problem, made by `from_options`, `from_matrix` or `load`.
+
+    A solution is a tuple of its options' labels, in the order of the model. A model never changes,
+    and answers any number of questions from any number of threads. It can be pickled if its items,
+    colors and labels can.
+    """
+
+    _labels: tuple[L, ...]
+    _item_numbers: dict[Hashable, int]
+    _colors: dict[Hashable, int]
+
+    def __init__(self, *_: Any, **__: Any) -> None:
+        raise TypeError("make a Model with Model.from_options, Model.from_matrix or Model.load")
+
+    @overload
+    @classmethod
+    def from_options(
+        cls,
+        options: Mapping[M, Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        bounds: Mapping[Any, Range] | None = None,
+        costs: Costs | None = None,
+    ) -> "Model[M]": ...
+
+    @overload
+    @classmethod
+    def from_options(
+        cls,
+        options: Iterable[Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        bounds: Mapping[Any, Range] | None = None,
+        costs: Costs | None = None,
+    ) -> "Model[int]": ...
+
+    @classmethod
+    def from_options(
+        cls,
+        options: Any,
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        bounds: Mapping[Any, Range] | None = None,
+        costs: Costs | None = None,
+    ) -> "Model[Any]":
+        """A model of options, each of which lists its items.
+
+        Items and labels are any hashable values. An item is primary, and must occur exactly once,
+        unless something else is said of it.
+
+        Args:
+            options: A mapping from labels to options, or options that are labeled by position. An
+                option lists items, `Colored` items and `Weighted` items. One must be primary.
+            primary: All the primary items. Without it, an item that no option holds does not exist
+                and asks nothing. With it, an item that is listed nowhere is an error.
+            secondary: Items that may occur at most once, or always in one color. Some may be
+                unused.
+            bounds: Primary items, each with how often it must occur: a number, a `range`, or a
+                pair of inclusive ends where `None` leaves an end open.
+            costs: Whole numbers: by label, with 0 for any other option, or one for each option.
+
+        Raises:
+            ValueError, TypeError: Names the option or the item at fault.
+        """
+        if type(options) is dict or _checks.is_mapping(options):
+            by_label = _checks.mapping(options, "options")
+            labels = tuple(by_label)
+            rows: Iterable[Any] = by_label.values()
+        else:
+            rows = list(options) if type(options) is list else _checks.listed(options, "options")
+            labels = tuple(range(len(rows)))
+        declared = None
+        if not (primary is None and secondary is None and bounds is None):
+            declared = _declarations.items(primary, secondary, bounds)
+        prices = None if costs is None else _declarations.costs(costs, labels)
+        return cls.__new__(cls)._build(rows, labels, declared, prices, primary is not None)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        *,
+        secondary: Iterable[int] | None = None,
+        bounds: Mapping[int, Range] | None = None,
+        costs: Costs | None = None,
+    ) -> "Model[int]":
+        """A model of a 0/1 matrix: a NumPy array, a SciPy sparse matrix, or nested lists.
+
+        The items are the numbers of the columns, and the labels those of the rows. A row with no
+        one in a primary column is left out, with a warning. The keywords are as for `from_options`.
+        """
+        rows, width = _matrix.ones_by_row(matrix)
+        declared: dict[Hashable, Bounds | None] = dict.fromkeys(range(width), _declarations.ONCE)
+        is_usable = rows
+        if not (secondary is None and bounds is None):
+            secondary = None if secondary is None else _matrix.column_numbers(secondary)
+            said = _declarations.items(None, secondary, bounds)
+            for stray in said.keys() - declared.keys():
+                raise ValueError(f"the matrix has {width} columns, and no column {stray!r}")
+            declared |= said
+            is_usable = [[column for column in row if declared[column]] for row in rows]
+        labels = tuple(range(len(rows)))
+        prices = None if costs is None else _declarations.costs(costs, labels)
+        if not all(is_usable):
+            labels = tuple(row for row in labels if is_usable[row])
+            note = f"row {is_usable.index([])} has no one in a primary column"
+            warnings.warn(f"{note}; such rows are left out", stacklevel=2)
+            rows = [rows[row] for row in labels]
+            prices = prices and [prices[row] for row in labels]
+        model: Model[Any] = cls.__new__(cls)
+        return model._build(rows, labels, declared, prices, True)
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        format: Literal["dlx", "json", "matrix", "sets", "spp", "scp", "tiling"] | None = None,
+        secondary: Iterable[str | int] | None = None,
+        header: bool | None = None,
+        row_labels: bool | None = None,
+    ) -> "Model[Any]":
+        """Reads a model file. Its items and colors are strings.
+
+        An option has its label in the file, or its position from 0 if that is missing or shared.
+        Anything odd about the file, and each guess, is a warning.
+
+        Args:
+            path: The file.
+            format: By default it is told from the extension or the content.
+            secondary: A matrix's secondary columns, by name, or by number if it has no header.
+            header: Whether a matrix's first row names its columns. By default that is told too.
+            row_labels: Whether its first column labels its rows.
+
+        Raises:
+            ValueError: Names the line and the cause of a fault.
+            OSError: If the file cannot be read.
+        """
+        parts, notes = _files.read(path, format, secondary, header, row_labels)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return cls.from_options(**parts._asdict())
+
+    def save(
+        self,
+        path: FilePath,
+        *,
+        format: Literal["dlx", "strict-dlx", "json", "csv", "cnf", "lp"] | None = None,
+    ) -> None:
+        """Writes a model file, in the format that its extension names unless one is given.
+
+        A file holds text, so items, colors and any labels but `int` are written as `str` gives
+        them. Use `pickle` to keep the values themselves.
+
+        Raises:
+            ValueError: Says what the format cannot express. JSON can express every model.
+        """
+        _files.write(self._parts(), path, format)
+
+    @cached_property
+    def options(self) -> Mapping[L, tuple[Hashable, ...]]:
+        """Each option's items, by its label."""
+        items = list(self._item_numbers)
+        colors = list(self._colors)
+
+        def entry(item: int, color: int | None, weight: int) -> Hashable:
+            if color is not None:
+                return Colored(items[item], colors[color])
+            return items[item] if weight == 1 else Weighted(items[item], weight)
+
+        rows = (tuple([entry(*parts) for parts in row]) for row in self._problem.options())
+        return MappingProxyType(dict(zip(self._labels, rows, strict=True)))
+
+    @cached_property
+    def bounds(self) -> Mapping[Hashable, tuple[int, int | None]]:
+        """Every primary item, with its lower bound, and its upper bound or `None`."""
+        facts = zip(self._item_numbers, self._problem.items(), strict=True)
+        return MappingProxyType({item: ends for item, (_, ends) in facts if ends is not None})
+
+    @cached_property
+    def secondary(self) -> tuple[Hashable, ...]:
+        """The secondary items."""
+        return tuple(item for item in self._item_numbers if item not in self.bounds)
+
+    @cached_property
+    def costs(self) -> Mapping[L, int]:
+        """Each option's cost, by its label."""
+        return MappingProxyType(dict(zip(self._labels, self._problem.costs(), strict=True)))
+
+    def count_by_size(self, **settings: Unpack[Settings]) -> dict[int, int]:
+        """For each number of options that a solution has, in increasing order, how many do."""
+        return dict(self._ask(self._problem.count_by_size, settings))
+
+    def count_distinct(
+        self, *, symmetries: Symmetries[L] | None = None, **settings: Unpack[Settings]
+    ) -> int:
+        """The number of solutions that differ by more than a symmetry.
+
+        A symmetry is a permutation of the options that, with some renaming of the items and colors,
+        leaves the model and the assumptions as they were. By default all of them are found.
+
+        Args:
+            symmetries: Only these and their products count. Each is a function from label to
+                label, or a mapping of the labels that it moves. They are checked.
+        """
+        return self._ask(self._problem.count_distinct, settings, self._generators(symmetries))
+
+    def distinct_solutions(
+        self, *, symmetries: Symmetries[L] | None = None, **settings: Unpack[Settings]
+    ) -> Iterator[tuple[L, ...]]:
+        """One solution of each class that `count_distinct` counts, as they are asked for."""
+        generators = self._generators(symmetries)
+        return self._stream(self._problem.distinct_solutions, settings, generators)
+
+    def __repr__(self) -> str:
+        return f"<Model of {len(self._item_numbers)} items and {len(self._labels)} options>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        options, bounds, secondary, costs = self._parts()
+        prices = list(costs.values())
+        return _checks.PICKLE_VERSION, dict(options), dict(bounds), secondary, prices
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        options, bounds, secondary, costs = _checks.pickled(state)
+        declared = bounds | dict.fromkeys(secondary)
+        self._build(options.values(), tuple(options), declared, costs, True)
+
+    def _build(
+        self,
+        rows: Iterable[Any],
+        labels: tuple[Any, ...],
+        declared: dict[Hashable, Bounds | None] | None,
+        costs: list[int] | None,
+        is_closed: bool,
+    ) -> Self:
+        """If it `is_closed`, every primary item has been declared."""
+        items = declared or {}
+        colors: dict[Hashable, int] = {}
+        self._problem = _native.build_model(rows, labels, costs, is_closed, items, colors)
+        self._labels = labels
+        self._item_numbers = cast("dict[Hashable, int]", items)
+        self._colors = colors
+        return self
+
+    def _parts(self) -> Parts:
+        # Of a copy, so that this model does not keep what is made here.
+        twin = self.__new__(type(self))
+        vars(twin).update(vars(self))
+        return Parts(twin.options, twin.bounds, twin.secondary, twin.costs)
+
+    def _decoder(self) -> Callable[[Sequence[int]], tuple[L, ...]]:
+        return self._labeled
+
+    def _batches(
+        self, stream: _native.Stream, query: Query | None
+    ) -> Callable[[], list[tuple[L, ...]]]:
+        return partial(stream.batch, self._labels, query.hooks if query else None)
+
+    def _item_names(self, names: list[str | None]) -> Sequence[Hashable]:
+        return list(self._item_numbers)
+
+    def _color_numbers(self, colors: Any, what: str) -> list[tuple[int, int]]:
+        numbers = []
+        for item, color in _checks.pairs(colors, what):
+            if _checks.hashable(item, what) not in self._item_numbers or item in self.bounds:
+                raise ValueError(f"{what} has {item!r}, which is no secondary item")
+            # A color that no option gives has a number that none has.
+            number = self._colors.get(_checks.hashable(color, what), len(self._colors))
+            numbers.append((self._item_numbers[item], number))
+        return numbers
+
+    def _generators(self, symmetries: Symmetries[L] | None) -> list[list[int]] | None:
+        if symmetries is None:
+            return None
+        if isinstance(symmetries, Mapping):
+            raise TypeError("symmetries must be a list of mappings or functions, not one mapping")
+        listed = _checks.listed(symmetries, "symmetries")
+        return [self._images(one, f"symmetries[{at}]") for at, one in enumerate(listed)]
+
+    def _images(self, symmetry: Callable[[L], L] | Mapping[L, L], what: str) -> list[int]:
+        if callable(symmetry):
+            return [self._option_number(symmetry(label), what) for label in self._labels]
+        images = list(range(len(self._labels)))
+        for label, image in _checks.mapping(symmetry, what).items():
+            images[self._option_number(label, what)] = self._option_number(image, what)
+        return images

@@ -1,0 +1,260 @@
+//! Makes a model from options of hashable values. Its faults are worded here, while the user's own
+//! objects are at hand.
+
+use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyDict, PyList, PyMapping, PyString, PyTuple, PyType};
+use quadrille::{Entry, Item, Model, ModelBuilder};
+
+use crate::answers::value_error;
+use crate::problem::Problem;
+use crate::source::{Bounds, Source, range};
+
+/// Entries between looks at the signals and the free memory.
+const PAUSE_ENTRIES: usize = 1 << 16;
+/// More than an entry adds to a model, with its share of an option and an item.
+const ENTRY_BYTES: usize = 64;
+/// Freezing a smaller model takes less time than getting the GIL back may.
+const DETACHED_ENTRIES: usize = 1 << 14;
+
+static COLORED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+static WEIGHTED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Primary,
+    Secondary,
+    /// Secondary, only because an option gave it a color.
+    Colored,
+}
+
+struct Known {
+    item: Item,
+    kind: Kind,
+    /// The last option that held it.
+    holder: Option<usize>,
+}
+
+struct Reader<'a, 'py> {
+    builder: ModelBuilder<()>,
+    known: Vec<Known>,
+    labels: &'a Bound<'py, PyTuple>,
+    item_numbers: &'a Bound<'py, PyDict>,
+    color_numbers: &'a Bound<'py, PyDict>,
+    colored: &'a Bound<'py, PyType>,
+    weighted: &'a Bound<'py, PyType>,
+    is_closed: bool,
+    /// The option being read.
+    option: usize,
+    entries: Vec<Entry>,
+    entry_count: usize,
+}
+
+/// `item_numbers` comes with the declared items, each with its bounds or `None`, and is left with
+/// the number of every item. If the model `is_closed`, no other is primary. `color_numbers` comes
+/// empty, and gets those of the colors.
+#[pyfunction]
+pub fn build_model<'py>(
+    options: &Bound<'py, PyAny>,
+    labels: &Bound<'py, PyTuple>,
+    costs: Option<Vec<i64>>,
+    is_closed: bool,
+    item_numbers: &Bound<'py, PyDict>,
+    color_numbers: &Bound<'py, PyDict>,
+) -> PyResult<Problem> {
+    let py = options.py();
+    let mut reader = Reader {
+        builder: Model::builder(),
+        known: Vec::new(),
+        labels,
+        item_numbers,
+        color_numbers,
+        colored: COLORED.import(py, "quadrille._entries", "Colored")?,
+        weighted: WEIGHTED.import(py, "quadrille._entries", "Weighted")?,
+        is_closed,
+        option: 0,
+        entries: Vec::new(),
+        entry_count: item_numbers.len(),
+    };
+    reader.check_memory()?;
+    for (key, bounds) in item_numbers {
+        item_numbers.set_item(key, reader.known.len())?;
+        match bounds.extract()? {
+            Some(bounds) => reader.add_item(Kind::Primary, bounds),
+            None => reader.add_item(Kind::Secondary, (0, None)),
+        }
+    }
+    let mut costs = costs.into_iter().flatten();
+    for option in options.try_iter()? {
+        reader.read_option(&option?, costs.next().unwrap_or(0))?;
+    }
+    let builder = reader.builder;
+    let model = match reader.entry_count < DETACHED_ENTRIES {
+        true => builder.build(),
+        false => py.detach(|| builder.build()),
+    };
+    Ok(Source::Model(model.map_err(value_error)?).into())
+}
+
+impl<'py> Reader<'_, 'py> {
+    fn read_option(&mut self, option: &Bound<'py, PyAny>, cost: i64) -> PyResult<()> {
+        if let Ok(list) = option.cast_exact::<PyList>() {
+            list.iter().try_for_each(|entry| self.read_entry(&entry))?;
+        } else {
+            let is_plain = option.is_exact_instance_of::<PyTuple>();
+            let entries = option.try_iter().ok();
+            let Some(mut entries) = entries.filter(|_| is_plain || !is_misleading(option)) else {
+                let kind = option.get_type().name()?;
+                let fault = format!("must be a list of items, Colored and Weighted, not {kind}");
+                return Err(PyTypeError::new_err(self.about_option(&fault)?));
+            };
+            entries.try_for_each(|entry| self.read_entry(&entry?))?;
+        }
+        let is_primary = |entry: &Entry| self.known[entry.item().index()].kind == Kind::Primary;
+        if !self.entries.iter().any(is_primary) {
+            return Err(value_error(self.about_option("holds no primary item")?));
+        }
+        let entries = self.entries.drain(..);
+        self.builder.option_with_cost((), entries, cost);
+        self.option += 1;
+        Ok(())
+    }
+
+    fn read_entry(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<()> {
+        let py = entry.py();
+        self.entry_count += 1;
+        if self.entry_count.is_multiple_of(PAUSE_ENTRIES) {
+            py.check_signals()?;
+            self.check_memory()?;
+        }
+        let entry = if entry.is_exact_instance(self.colored) {
+            self.read_colored(entry)?
+        } else if entry.is_exact_instance(self.weighted) {
+            self.read_weighted(entry)?
+        } else {
+            let (item, kind) = self.hold(entry, Kind::Primary)?;
+            if kind == Kind::Colored {
+                let fault = "with no color, but it has one elsewhere: list it in secondary";
+                return Err(self.refuse(entry, fault));
+            }
+            item.into()
+        };
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    fn read_colored(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<Entry> {
+        let key = entry.getattr(intern!(entry.py(), "item"))?;
+        let color = entry.getattr(intern!(entry.py(), "color"))?;
+        let (item, kind) = self.hold(&key, Kind::Colored)?;
+        if kind == Kind::Primary {
+            let fault = "with a color, but only secondary items take colors: list it in secondary";
+            return Err(self.refuse(&key, fault));
+        }
+        if let Some(number) = self.look_up(self.color_numbers, &color)? {
+            return Ok(item.colored(number));
+        }
+        let number = self.color_numbers.len();
+        self.color_numbers.set_item(color, number)?;
+        Ok(item.colored(number))
+    }
+
+    fn read_weighted(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<Entry> {
+        let key = entry.getattr(intern!(entry.py(), "item"))?;
+        let weight = entry.getattr(intern!(entry.py(), "weight"))?.extract()?;
+        let (item, kind) = self.hold(&key, Kind::Primary)?;
+        if kind != Kind::Primary {
+            return Err(self.refuse(&key, "with a weight, but only primary items take weights"));
+        }
+        Ok(item.weighted(weight))
+    }
+
+    /// Notes that the option holds an item, which is of this `kind` if it is new.
+    fn hold(&mut self, key: &Bound<'py, PyAny>, kind: Kind) -> PyResult<(Item, Kind)> {
+        let number = match self.look_up(self.item_numbers, key)? {
+            Some(number) => number,
+            None if self.is_closed && kind == Kind::Primary => {
+                return Err(self.refuse(key, "but it is in neither primary nor secondary"));
+            }
+            None => {
+                self.item_numbers.set_item(key, self.known.len())?;
+                self.add_item(kind, (1, Some(1)));
+                self.known.len() - 1
+            }
+        };
+        let known = &mut self.known[number];
+        if known.holder.replace(self.option) == Some(self.option) {
+            return Err(self.refuse(key, "twice"));
+        }
+        Ok((known.item, known.kind))
+    }
+
+    fn add_item(&mut self, kind: Kind, bounds: Bounds) {
+        let item = match kind {
+            Kind::Primary => self.builder.bounded(range(bounds)),
+            Kind::Secondary | Kind::Colored => self.builder.secondary(),
+        };
+        let holder = None;
+        self.known.push(Known { item, kind, holder });
+    }
+
+    fn look_up(
+        &self,
+        numbers: &Bound<'py, PyDict>,
+        key: &Bound<'py, PyAny>,
+    ) -> PyResult<Option<usize>> {
+        match numbers.get_item(key) {
+            Ok(number) => number.map(|number| number.extract()).transpose(),
+            Err(error) if error.is_instance_of::<PyTypeError>(key.py()) => {
+                let fault = format!("holds {}, which is not hashable", key.repr()?);
+                Err(PyTypeError::new_err(self.about_option(&fault)?))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Rust aborts when it runs out of memory, so this asks in good time for what the model needs.
+    fn check_memory(&self) -> PyResult<()> {
+        if self.entry_count < PAUSE_ENTRIES {
+            return Ok(());
+        }
+        let bytes = ENTRY_BYTES.saturating_mul(self.entry_count + self.known.len() + self.option);
+        let mut room = Vec::<u8>::new();
+        let outcome = room.try_reserve_exact(bytes);
+        std::hint::black_box(room);
+        outcome.map_err(|_| PyMemoryError::new_err("the model does not fit in memory"))
+    }
+
+    fn about_option(&self, fault: &str) -> PyResult<String> {
+        let label = self.labels.get_item(self.option)?.repr()?;
+        Ok(format!("option {label} {fault}"))
+    }
+
+    fn refuse(&self, key: &Bound<'py, PyAny>, fault: &str) -> PyErr {
+        let word = |key| self.about_option(&format!("holds item {key} {fault}"));
+        match key.repr().and_then(word) {
+            Ok(message) => PyValueError::new_err(message),
+            Err(error) => error,
+        }
+    }
+}
+
+/// Whether iterating it would give something else than its author meant.
+fn is_misleading(option: &Bound<'_, PyAny>) -> bool {
+    option.is_instance_of::<PyString>()
+        || option.is_instance_of::<PyBytes>()
+        || option.cast::<PyMapping>().is_ok()
+}
+
+/// The columns of each row's nonzero cells, where a cell is a byte.
+#[pyfunction]
+pub fn ones_by_row(cells: &[u8], rows: usize, columns: usize) -> Vec<Vec<usize>> {
+    let ones = |row: usize| {
+        let cells = cells[row * columns..][..columns].iter().enumerate();
+        let nonzero = cells.filter(|&(_, &cell)| cell != 0);
+        nonzero.map(|(column, _)| column).collect()
+    };
+    (0..rows).map(ones).collect()
+}

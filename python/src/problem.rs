@@ -1,0 +1,220 @@
+//! The questions that every model and kit answers.
+
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use quadrille::{Certificate, Entry, Error, Solver, Uniqueness};
+
+use crate::answers::{Costed, Int, costed, ids, numbers};
+use crate::query::{Query, Settings, duration};
+use crate::source::{ItemFacts, Source};
+use crate::stream::{Solutions, Stream};
+
+/// Each gives the image of every option.
+type Generators = Option<Vec<Vec<usize>>>;
+/// Points by item, modulus, needed, exceptions and available.
+type Argument = (Vec<(usize, i64)>, Option<u32>, i128, Vec<usize>, i128);
+/// Items, required options, and a certificate.
+type Culprits = (Vec<usize>, Vec<usize>, Option<Argument>);
+/// The exact count; the rough one, its logarithm and its error; seconds, and whether at most that.
+type Forecast = (Option<Int>, f64, f64, f64, f64, bool);
+/// Item, color and weight.
+type EntryFacts = (usize, Option<usize>, usize);
+
+#[pyclass(frozen, module = "quadrille._native")]
+pub struct Problem(pub Arc<Source>);
+
+impl From<Source> for Problem {
+    fn from(source: Source) -> Problem {
+        Problem(Arc::new(source))
+    }
+}
+
+impl Problem {
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+        question: impl FnOnce(Solver<'_>) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        Query::run(py, settings, |query| question(query.solver(&self.0)))
+    }
+
+    fn stream(
+        &self,
+        settings: Option<Settings>,
+        question: impl for<'a> FnOnce(Solver<'a>) -> Solutions<'a>,
+    ) -> Stream {
+        let (query, _) = Query::new(settings);
+        Stream::new(&self.0, &query.watch, |source| {
+            question(query.solver(source))
+        })
+    }
+}
+
+#[pymethods]
+impl Problem {
+    fn items(&self) -> Vec<ItemFacts> {
+        self.0.items()
+    }
+
+    /// Those of a model. A kit gives none.
+    fn options(&self) -> Vec<Vec<EntryFacts>> {
+        let Source::Model(model) = &*self.0 else {
+            return Vec::new();
+        };
+        let parts = |entry: Entry| (entry.item().index(), entry.color(), entry.weight());
+        let entries = |id| model.entries(id).map(parts).collect();
+        model.options().map(entries).collect()
+    }
+
+    /// Those of a model's options. A kit gives none.
+    fn costs(&self) -> Vec<i64> {
+        let Source::Model(model) = &*self.0 else {
+            return Vec::new();
+        };
+        model.options().map(|id| model.cost(id)).collect()
+    }
+
+    fn solve(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Option<Vec<usize>>> {
+        let first = self.ask(py, settings, |mut solver| solver.first())?;
+        Ok(first.as_deref().map(numbers))
+    }
+
+    fn unique(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Vec<Vec<usize>>> {
+        let uniqueness = self.ask(py, settings, |mut solver| solver.unique())?;
+        Ok(match uniqueness {
+            Uniqueness::None => vec![],
+            Uniqueness::Unique(only) => vec![numbers(&only)],
+            Uniqueness::Multiple(first, second) => vec![numbers(&first), numbers(&second)],
+        })
+    }
+
+    fn solutions(&self, settings: Option<Settings>) -> Stream {
+        self.stream(settings, |solver| Box::new(solver.solutions()))
+    }
+
+    fn count(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Int> {
+        self.ask(py, settings, |mut solver| solver.count().map(Int))
+    }
+
+    fn count_by_option(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Vec<Int>> {
+        let breakdown = self.ask(py, settings, |mut solver| solver.count_by_option())?;
+        let counts = breakdown.iter().map(|(_, count)| Int(count.clone()));
+        Ok(counts.collect())
+    }
+
+    fn count_by_size(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+    ) -> PyResult<Vec<(usize, Int)>> {
+        let breakdown = Query::run(py, settings, |query| match &*self.0 {
+            // The options that leave a cell empty are no pieces.
+            Source::Tiling(tiling) => query.configure(tiling.model().solver()).count_by_size(),
+            source => query.solver(source).count_by_size(),
+        })?;
+        Ok(owned(breakdown.iter()))
+    }
+
+    fn count_by_cost(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+    ) -> PyResult<Vec<(i64, Int)>> {
+        let breakdown = self.ask(py, settings, |mut solver| solver.count_by_cost())?;
+        Ok(owned(breakdown.iter()))
+    }
+
+    fn forced(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+    ) -> PyResult<Option<(Vec<usize>, Vec<usize>)>> {
+        let forced = self.ask(py, settings, |mut solver| solver.forced())?;
+        Ok(forced.map(|forced| (numbers(forced.always()), numbers(forced.never()))))
+    }
+
+    fn cheapest(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+        count: usize,
+        gap: f64,
+    ) -> PyResult<Vec<Costed>> {
+        let cheapest = self.ask(py, settings, |solver| solver.gap(gap).cheapest(count))?;
+        Ok(cheapest.iter().map(costed).collect())
+    }
+
+    fn sample(&self, settings: Option<Settings>, count: usize) -> Stream {
+        let draws = self.stream(settings, |solver| Box::new(solver.samples().take(count)));
+        draws.eager()
+    }
+
+    fn estimate(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+        seconds: f64,
+    ) -> PyResult<Forecast> {
+        let time = duration(seconds);
+        let estimate = self.ask(py, settings, |mut solver| solver.estimate(time))?;
+        let solutions = estimate.solutions();
+        Ok((
+            estimate.exact().cloned().map(Int),
+            solutions.value(),
+            solutions.log10(),
+            solutions.relative_error(),
+            estimate.seconds().value(),
+            estimate.memo_helps(),
+        ))
+    }
+
+    fn explain(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Option<Culprits>> {
+        let explanation = self.ask(py, settings, |mut solver| solver.explain())?;
+        Ok(explanation.map(|why| {
+            let items = why.items().iter().map(|item| item.index()).collect();
+            let certificate = why.certificate().map(argument);
+            (items, numbers(why.required()), certificate)
+        }))
+    }
+
+    fn count_distinct(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+        generators: Generators,
+    ) -> PyResult<Int> {
+        self.ask(py, settings, |solver| {
+            under(solver, &generators).count_distinct().map(Int)
+        })
+    }
+
+    fn distinct_solutions(&self, settings: Option<Settings>, generators: Generators) -> Stream {
+        self.stream(settings, |solver| {
+            Box::new(under(solver, &generators).distinct_solutions())
+        })
+    }
+}
+
+fn under<'a>(solver: Solver<'a>, generators: &Generators) -> Solver<'a> {
+    match generators {
+        Some(generators) => solver.generators(generators.iter().map(|images| ids(images))),
+        None => solver,
+    }
+}
+
+fn owned<'a, K>(counts: impl Iterator<Item = (K, &'a quadrille::Count)>) -> Vec<(K, Int)> {
+    Vec::from_iter(counts.map(|(key, count)| (key, Int(count.clone()))))
+}
+
+fn argument(certificate: &Certificate) -> Argument {
+    let points = certificate.points().iter();
+    (
+        Vec::from_iter(points.map(|&(item, points)| (item.index(), points))),
+        certificate.modulus(),
+        certificate.needed(),
+        numbers(certificate.exceptions()),
+        certificate.available(),
+    )
+}

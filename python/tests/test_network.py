@@ -1,0 +1,81 @@
+"""Variables and constraints."""
+
+import itertools
+import random
+import re
+
+import pytest
+
+from quadrille import Network
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_against_brute_force(seed):
+    draw = random.Random(seed)
+    domains = {name: draw.sample(range(-2, 4), 4) for name in ("a", "b", ("c", 0))}
+    domains[None] = [1.0, "1", None, 2**64]
+    costs = {value: draw.randint(-3, 3) for value in domains["a"]}
+    rows = draw.sample(list(itertools.product(range(-3, 4), [1, "1", None, 2**64, "no"])), 25)
+    network = Network()
+    for name, values in domains.items():
+        network.variable(name, values, costs=costs if name == "a" else None)
+    network.all_different(["a", "b", None])
+    network.allowed(["b", None], rows)
+    network.predicate(["a", ("c", 0)], lambda a, c: (a + c) % 3)
+    network.sum({"a": 2, ("c", 0): -1}, (-2, 4))
+    expected = [
+        (a, b, c, other)
+        for a, b, c, other in itertools.product(*domains.values())
+        if len({a, b, other}) == 3 and (b, other) in rows and (a + c) % 3 and -2 <= 2 * a - c <= 4
+    ]
+    assert network.count() == len(expected)
+    assert {tuple(solution.values()) for solution in network.solutions()} == set(expected)
+    cheapest = [best.cost for best in network.cheapest(2)]
+    assert cheapest == sorted(costs[row[0]] for row in expected)[:2]
+    assert network.count_by_option()[None, "1"] == sum(row[3] == "1" for row in expected)
+    assert network.count(require={None: 1}) == sum(row[3] == 1 for row in expected)
+
+
+def test_a_network_may_grow_between_questions_and_during_a_listing():
+    network = Network({"x": range(3)})
+    assert network.count(forbid=[("x", 0)]) == 2
+    listing = network.solutions()
+    network.variable("y", range(3))
+    network.sum(["x", "y"], 4)
+    assert network.solve(require={"y": 2}) == {"x": 2, "y": 2}
+    assert sorted(solution["x"] for solution in listing) == [0, 1, 2]
+
+
+def test_an_explanation_names_variables_and_constraints():
+    network = Network({"x": [1, 2], "y": [1, 2], "z": [1, 2]})
+    network.predicate(["x", "y"], lambda x, y: x < y)
+    why = network.explain(require={"x": 2, "z": 1})
+    assert (why.items, why.required) == (("predicate(x, y)",), (("x", 2),))
+    network.variable(("w", 0), [])
+    assert network.explain().items == (("w", 0),)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "error", "message"),
+    [
+        (lambda it: it.variable("x", [1]), ValueError, "there is a variable 'x' already"),
+        (lambda it: it.variable("v", [[]]), TypeError, "the domain of 'v' has []"),
+        (lambda it: it.variable("v", range(10**12)), ValueError, "past the limit of 1048576"),
+        (lambda it: it.variable("v", [1], costs={2: 1}), ValueError, "2, which is no value of 'v'"),
+        (lambda it: it.all_different(["x", "v"]), ValueError, "'v', which is the name of no"),
+        (lambda it: it.all_different("xy"), TypeError, "must be a list"),
+        (lambda it: it.allowed(["x"], [[1, 2]]), ValueError, "has 2 values, not 1"),
+        (lambda it: it.predicate(["x"] * 7, bool), ValueError, "more than 1048576"),
+        (lambda it: it.predicate(["x"], 3), TypeError, "must be a function"),
+        (lambda it: it.sum(["y"], 1), ValueError, "its value 'red' is not a signed 64-bit"),
+        (lambda it: it.sum({"x": 0.5}, 1), ValueError, "the coefficient of 'x' must be a whole"),
+        (lambda it: it.sum(["x"], (2, 1)), ValueError, "the lower end is above the upper"),
+        (lambda it: it.count(require={"x": 99}), ValueError, "require has ('x', 99)"),
+        (lambda it: it.count(require_colors={"x": 1}), TypeError, "not of a Network"),
+    ],
+)
+def test_a_mistake_is_refused_at_once_and_changes_nothing(mistake, error, message):
+    network = Network({"x": range(10), "y": ["red"]})
+    with pytest.raises(error, match=re.escape(message)):
+        mistake(network)
+    assert network.count() == 10
