@@ -45,6 +45,7 @@
 //! | use multiplicities, weights, colors and costs | [`KeyedBuilder`], [`OptionBuilder`] |
 //! | use handles in place of keys, or extend a model | [`ModelBuilder`], [`Model::to_builder`] |
 //! | list, count, minimize, sample, estimate or explain | [`Solver`] |
+//! | count or list up to symmetry | [`Solver::count_distinct`] |
 //! | ask many questions of one set of solutions | [`Solver::compile`] |
 //! | stop, resume or split a long search | [`Checkpoint`], [`Solver::split`] |
 //! | state variables and constraints instead | [`variables`] |
@@ -102,7 +103,7 @@ pub use model::{
 };
 pub use runtime::StopReason;
 pub use solver::{
-    Approximation, Breakdown, Certificate, Checkpoint, CheckpointMismatch, CostedSolution, Engine,
-    Error, Estimate, Explanation, Forced, Progress, Samples, SolutionSet, Solutions, Solver,
-    Statistics, Stopped, TrySolutions, Uniqueness,
+    Approximation, BadGenerator, Breakdown, Certificate, Checkpoint, CheckpointMismatch,
+    CostedSolution, DistinctSolutions, Engine, Error, Estimate, Explanation, Forced, Progress,
+    Samples, SolutionSet, Solutions, Solver, Statistics, Stopped, TrySolutions, Uniqueness,
 };

@@ -172,6 +172,18 @@ pub(crate) const SYMMETRY_TRIES: u32 = 2;
 pub(crate) const SYMMETRY_CANDIDATES: usize = 8;
 /// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
 pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
+/// The depth of a Schreier tree that earns it a shortcut: short words, against a permutation each.
+pub(crate) const DEEPEST_SCHREIER_TREE: usize = 8;
+/// The largest group whose classes are counted by Burnside's lemma, at the root and below it: not
+/// visiting the classes, against sorting the elements by conjugacy.
+pub(crate) const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
+pub(crate) const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
+/// The memory that the sorting takes.
+pub(crate) const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
+/// The most terms of that lemma: the same, against a count for each.
+pub(crate) const MOST_BURNSIDE_TERMS: usize = 4096;
+/// The memory that a group may take whatever the limit, so that small models never stop for it.
+pub(crate) const LEAST_GROUP_BYTES: usize = 1 << 20;
 
 // ---- The Lagrangian bound ----
 

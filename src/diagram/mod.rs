@@ -18,7 +18,7 @@ pub(crate) use family::{Family, Subfamily};
 pub(crate) use spectrum::Spectrum;
 
 use crate::count::Count;
-use crate::runtime::{Limits, StopReason};
+pub(crate) use crate::runtime::Watch;
 
 /// Children are numbered before their parents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,44 +196,5 @@ impl Diagram {
 
     fn node_count(&self) -> usize {
         self.is_product.len()
-    }
-}
-
-/// The limits of one pass over a diagram.
-#[derive(Debug)]
-pub(crate) struct Watch {
-    limits: Limits,
-    /// The bytes that the pass may hold.
-    memory: usize,
-    /// Work until the limits are next looked at.
-    countdown: usize,
-}
-
-impl Watch {
-    /// A pass visits no node of a search tree, so it has no node limit.
-    pub fn new(limits: &Limits, memory: usize) -> Watch {
-        Watch {
-            limits: Limits {
-                nodes: None,
-                ..limits.clone()
-            },
-            memory,
-            countdown: 0,
-        }
-    }
-
-    /// Notes about so many words of arithmetic, after which the pass holds so many bytes.
-    #[inline]
-    pub fn note(&mut self, words: usize, bytes: usize) -> Result<(), StopReason> {
-        if bytes > self.memory {
-            return Err(StopReason::MemoryLimit);
-        }
-        self.countdown = self.countdown.saturating_sub(words + 1);
-        if self.countdown > 0 {
-            return Ok(());
-        }
-        self.countdown = crate::tuning::WATCH_INTERVAL;
-        crate::runtime::clock::charge(self.countdown as u64);
-        self.limits.check(0)
     }
 }

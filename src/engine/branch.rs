@@ -21,7 +21,7 @@ impl Move {
 
     /// The move for a level in which every option still has the model's number for its place.
     #[inline(always)]
-    pub(super) fn at_root(choice: Choice) -> Move {
+    pub fn at_root(choice: Choice) -> Move {
         Move {
             choice,
             place: choice.option(),

@@ -18,6 +18,7 @@ mod cnf;
 mod dlx;
 mod error;
 mod file;
+mod generators;
 mod hints;
 mod json;
 mod lookalikes;

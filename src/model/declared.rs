@@ -42,6 +42,15 @@ impl Clone for Declared {
 }
 
 impl Declared {
+    /// Its items alone.
+    pub fn without_options(&self) -> Declared {
+        Declared {
+            bounds: self.bounds.clone(),
+            makers: self.makers.fork(self.bounds.len()),
+            ..Declared::default()
+        }
+    }
+
     /// The handle of the item at this index.
     #[inline]
     pub fn item(&self, index: u32) -> Item {

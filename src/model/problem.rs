@@ -218,6 +218,15 @@ impl Problem {
         }
     }
 
+    /// The bounds of each primary item once some options are taken.
+    pub fn bounds_after(&self, taken: &[u32]) -> Vec<Bounds> {
+        let mut bounds = self.bounds.clone();
+        for &item in taken.iter().flat_map(|&option| self.primaries(option)) {
+            bounds[item as usize] = bounds[item as usize].after(1);
+        }
+        bounds
+    }
+
     /// An option's primary items, with their weights.
     #[inline]
     pub fn weighted_primaries(&self, option: u32) -> impl Iterator<Item = (u32, u64)> + Clone {

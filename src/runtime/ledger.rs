@@ -89,6 +89,9 @@ weighings,
     objections,
     /// Counts that were cut down by symmetry.
     symmetries,
+    /// Terms of Burnside's lemma, and solutions that were not the first of their class.
+    quotients,
+    repeats,
     /// Sweeps that gave the answer, and that outgrew their memory.
     sweeps,
     sweep_overflows,

@@ -9,6 +9,7 @@ mod memory;
 mod pool;
 pub(crate) mod task;
 pub(crate) mod threads;
+mod watch;
 
 pub(crate) use clock::Instant;
 pub(crate) use cubes::{Cube, Cubes, Portion};
@@ -17,3 +18,4 @@ pub(crate) use limits::Limits;
 pub use limits::StopReason;
 pub(crate) use memory::Memory;
 pub(crate) use pool::{EndOnDrop, Pool};
+pub(crate) use watch::Watch;

@@ -12,7 +12,7 @@ use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::engine::{Engine, Hybrid, Status};
 use crate::model::{Choice, Problem};
 use crate::runtime::{Cubes, Ledger, Portion};
-use crate::symmetry::{Classes, Generator, Graph, Transversal};
+use crate::symmetry::{Classes, Generator, Marked as Graph, Transversal};
 use crate::tuning::{
     MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES, MOST_SYMMETRY_WORK, SYMMETRY_PATIENCE,
     SYMMETRY_PATIENCE_PER_ENTRY, SYMMETRY_TRIES, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,

@@ -40,6 +40,11 @@ pub enum Error {
     NoIdentity,
     /// A color was required or forbidden of an item that is not a secondary item of the model.
     NotSecondary(Item),
+    /// One of the [generators](super::Solver::generators) is no symmetry of the model.
+    BadGenerator(BadGenerator),
+    /// Solutions were wanted up to symmetry, but the model has [constraints](crate::constraints)
+    /// written in code, whose symmetries cannot be established.
+    UnknownSymmetry,
 }
 
 impl fmt::Display for Error {
@@ -59,6 +64,10 @@ impl fmt::Display for Error {
                 "a color is assumed of item {}, which is not a secondary item of the model",
                 item.index()
             ),
+            Error::BadGenerator(generator) => generator.fmt(f),
+            Error::UnknownSymmetry => {
+                f.write_str("the symmetries of constraints written in code cannot be established")
+            }
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")
             }
@@ -80,6 +89,47 @@ impl From<StopReason> for Error {
     }
 }
 
+/// Which of the [generators](super::Solver::generators) is no symmetry. It prints with the reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BadGenerator {
+    pub(super) index: usize,
+    pub(super) count: usize,
+    pub(super) flaw: Flaw,
+}
+
+/// What a generator is not, or does not keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    NoPermutation,
+    Costs,
+    Assumptions,
+    Items,
+}
+
+impl BadGenerator {
+    /// Its place among the generators, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+}
+
+impl fmt::Display for BadGenerator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reason = match self.flaw {
+            Flaw::NoPermutation => "it does not name each of the model's options once",
+            Flaw::Costs => "it takes an option to one of another cost",
+            Flaw::Assumptions => "it does not keep the required and the forbidden options",
+            Flaw::Items => "no renaming of the items and colors goes with it",
+        };
+        let number = self.index + 1;
+        let count = self.count;
+        write!(
+            f,
+            "generator {number} of {count} is no automorphism: {reason}"
+        )
+    }
+}
+
 /// What a query had found when it was stopped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stopped {
@@ -88,6 +138,8 @@ pub struct Stopped {
     pub(super) best: Vec<CostedSolution>,
     pub(super) bound: Option<i64>,
     pub(super) checkpoint: Option<Checkpoint>,
+    /// Whether it needed a symmetry group, and had not established it.
+    lacks_group: bool,
 }
 
 impl Stopped {
@@ -98,6 +150,14 @@ impl Stopped {
             best: Vec::new(),
             bound: None,
             checkpoint: None,
+            lacks_group: false,
+        }
+    }
+
+    pub(super) fn without_group(reason: StopReason) -> Stopped {
+        Stopped {
+            lacks_group: true,
+            ..Stopped::new(reason)
         }
     }
 
@@ -138,6 +198,9 @@ impl fmt::Display for Stopped {
             StopReason::Canceled => "interrupted",
             StopReason::MemoryLimit => "stopped by the memory limit",
         };
+        if self.lacks_group {
+            return write!(f, "{cause} before the symmetry group was established");
+        }
         write!(f, "{cause} before the answer was complete")?;
         if self.found.is_zero() {
             Ok(())

@@ -7,6 +7,7 @@ mod checkpoint_serde;
 mod colors;
 mod compile;
 mod describe;
+mod distinct;
 mod error;
 mod estimate;
 mod explain;
@@ -32,7 +33,8 @@ use std::time::Duration;
 
 pub use breakdown::Breakdown;
 pub use checkpoint::{Checkpoint, CheckpointMismatch};
-pub use error::{Error, Stopped};
+pub use distinct::DistinctSolutions;
+pub use error::{BadGenerator, Error, Stopped};
 pub use estimate::{Approximation, Estimate};
 pub use explain::{Certificate, Explanation};
 #[cfg(feature = "files")]
@@ -106,6 +108,8 @@ pub struct Solver<'a> {
     required: Vec<OptionId>,
     forbidden: Vec<OptionId>,
     colors: ColorAssumptions,
+    /// Those of the group that distinct solutions go by, unless that is the whole.
+    generators: Option<Vec<Vec<u32>>>,
     resume: Option<Box<Checkpoint>>,
     on_progress: Option<Observer<'a, Progress>>,
     on_checkpoint: Option<Observer<'a, Checkpoint>>,
@@ -138,6 +142,7 @@ impl<'a> Solver<'a> {
             required: Vec::new(),
             forbidden: Vec::new(),
             colors: ColorAssumptions::default(),
+            generators: None,
             resume: None,
             on_progress: None,
             on_checkpoint: None,

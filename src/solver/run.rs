@@ -68,7 +68,12 @@ impl Run {
 
     /// A run that gives no checkpoints, with nothing to do until its schedule is given a position.
     pub fn part_of_query(solver: &mut Solver<'_>, context: Context) -> Run {
-        solver.on_progress.iter_mut().for_each(Observer::wind_up);
+        solver.wind_up_progress();
+        Run::new(context)
+    }
+
+    /// The same, where the query reports its own progress.
+    pub fn new(context: Context) -> Run {
         let started = Instant::now();
         let searcher = reuse::searcher(&context);
         Run {
@@ -102,32 +107,25 @@ impl Run {
         if let Err(reason) = self.schedule.context.check_limits() {
             return Err(self.stop(solver, reason).into());
         }
-        if let Some(observer) = solver
-            .on_progress
-            .as_mut()
-            .filter(|observer| observer.is_due())
-        {
+        solver.report_progress(|| {
             let left = match self.schedule.lead() {
                 Some(lead) => {
                     self.share_at_start * lead.work_left / (lead.work_left + lead.work_done as f64)
                 }
                 None => self.schedule.remaining().share(),
             };
-            observer.call(&Progress::new(
+            Progress::new(
                 self.schedule.found(),
                 self.share_at_start,
                 left,
                 self.standing(),
                 self.statistics(),
-            ));
-        }
+            )
+        });
         if solver.on_checkpoint.as_ref().is_some_and(Observer::is_due) {
             self.save(solver);
         }
-        let progress = solver
-            .on_progress
-            .as_ref()
-            .and_then(|observer| observer.due);
+        let progress = solver.progress_due();
         let checkpoint = solver
             .on_checkpoint
             .as_ref()
@@ -234,6 +232,21 @@ impl Drop for Run {
 }
 
 impl Solver<'_> {
+    pub(super) fn wind_up_progress(&mut self) {
+        self.on_progress.iter_mut().for_each(Observer::wind_up);
+    }
+
+    pub(super) fn progress_due(&self) -> Option<Instant> {
+        self.on_progress.as_ref()?.due
+    }
+
+    /// Reports progress, if that is due.
+    pub(super) fn report_progress(&mut self, progress: impl FnOnce() -> Progress) {
+        if let Some(observer) = self.on_progress.as_mut().filter(|it| it.is_due()) {
+            observer.call(&progress());
+        }
+    }
+
     /// The context of a search that starts now.
     pub(super) fn context(&self, question: Question, assumptions: Vec<Choice>) -> Context {
         Context::new(

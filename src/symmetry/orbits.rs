@@ -1,5 +1,7 @@
 //! The classes into which some permutations sort what they move.
 
+use super::Permutation;
+
 /// A partition of the numbers below some count, as a forest in which a class's root is its least.
 #[derive(Debug)]
 pub(crate) struct Orbits {
@@ -25,6 +27,20 @@ impl Orbits {
             let other = self.first(image(member));
             self.parents[one.max(other)] = one.min(other);
         }
+    }
+
+    /// The orbits of so many options under some permutations.
+    pub fn under(count: usize, permutations: &[Permutation]) -> Orbits {
+        let mut orbits = Orbits::new(count);
+        permutations.iter().for_each(|each| orbits.join_under(each));
+        orbits
+    }
+
+    /// Joins every option with its image.
+    pub fn join_under(&mut self, permutation: &Permutation) {
+        let images = permutation.images();
+        let moved = (0..images.len()).filter(|&option| images[option] as usize != option);
+        self.join(moved, |option| images[option] as usize);
     }
 
     /// The least member of a number's class.

@@ -2,6 +2,7 @@
 
 mod cases;
 mod oracle;
+mod orbital;
 mod planted;
 mod rules;
 mod settings;
@@ -15,6 +16,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 pub(crate) use cases::{Case, Instance, any_case, chain, symmetric, tight, tiny, weighted, wide};
+pub(crate) use orbital::orbital;
 pub(crate) use planted::Planted;
 pub(crate) use settings::{HASTY, favoring_sweep, settings};
 pub(crate) use usage::Usage;

@@ -5,6 +5,7 @@ mod argument;
 mod assumptions;
 mod commands;
 mod console;
+mod distinct;
 mod ending;
 mod exit;
 mod input;

@@ -6,6 +6,7 @@
 mod bounds;
 mod compiled;
 mod constraints;
+mod distinct;
 mod enumeration;
 mod large;
 mod queries;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::breakdown::By;
 use super::keep;
 use crate::console;
+use crate::distinct::Distinct;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::saving::Saving;
@@ -15,16 +16,19 @@ use crate::session::Search;
 #[command(after_help = "Examples:
   quadrille count model.dlx
   quadrille count model.dlx --by option
+  quadrille count model.dlx --distinct
   quadrille count model.dlx --checkpoint state.json --time-limit 3600")]
 pub struct Count {
     /// Also print how many solutions hold each option, or have each size or cost
-    #[arg(long, value_enum, value_name = "KEY", conflicts_with = "checkpoint")]
+    #[arg(long, value_enum, value_name = "KEY", conflicts_with_all = ["checkpoint", "classes"])]
     by: Option<By>,
     /// Print one object, whose "count" is a string, as is each count in "by"
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     query: Query,
+    #[command(flatten)]
+    distinct: Distinct,
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
@@ -37,6 +41,12 @@ impl Count {
         let solver = self.query.solver(file)?;
         if let Some(by) = self.by {
             return by.print(file, solver, &self.search.begin(), self.json);
+        }
+        if self.distinct.is_wanted() {
+            let solver = self.distinct.configure(solver, file)?;
+            let count = self.search.begin().ask(solver, Solver::count_distinct);
+            let count = count.map_err(|error| self.distinct.failure(error))?;
+            return print(&count, self.json);
         }
         let resume = self.saving.load()?;
         let session = self.search.begin();

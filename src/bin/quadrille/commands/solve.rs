@@ -4,6 +4,7 @@ use clap::{ArgGroup, Args};
 use quadrille::Solver;
 
 use super::keep;
+use crate::distinct::Distinct;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::listing::Listing;
@@ -19,10 +20,11 @@ use crate::{output, stop};
     mut_arg("checkpoint", |checkpoint| checkpoint.requires("many")),
     after_help = "Examples:
   quadrille solve model.dlx
-  quadrille solve model.dlx --all --json --require 3,17"
+  quadrille solve model.dlx --all --json --require 3,17
+  quadrille solve model.dlx --distinct"
 )]
 pub struct Solve {
-    /// Print every solution
+    /// Print every solution, as --distinct does for each class unless there is a --limit
     #[arg(long)]
     all: bool,
     /// Print at most this many solutions; with --checkpoint, the next this many
@@ -38,6 +40,8 @@ pub struct Solve {
     #[command(flatten)]
     query: Query,
     #[command(flatten)]
+    distinct: Distinct,
+    #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
     search: Search,
@@ -48,12 +52,15 @@ impl Solve {
         let file = keep(self.query.input.read()?);
         let solver = self.query.solver(file)?;
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
+        let solver = self.distinct.configure(solver, file)?;
         let resume = self.saving.load()?;
         let session = self.search.begin();
         let mut printer = Printer::new(file, self.json);
-        let mut listing = Listing::new(self.all, self.limit);
+        let is_distinct = self.distinct.is_wanted();
+        let wants_all = self.all || is_distinct && self.limit.is_none();
+        let mut listing = Listing::new(wants_all, self.limit);
         let saves = self.saving.checkpoint.is_some();
-        if listing.wants_one() && !saves {
+        if listing.wants_one() && !saves && !is_distinct {
             let first = session.ask(solver, Solver::first)?;
             printer.print(&first.ok_or_else(Failure::no_solution)?)?;
             return Ok(Status::Finished);
@@ -69,8 +76,12 @@ impl Solve {
             }
             listing.add(printer.print(solution))
         };
-        let list = |solver: &mut Solver<'_>| solver.try_for_each(visit);
-        let flow = self.saving.ask(&session, solver, resume, list)??;
+        let list = |solver: &mut Solver<'_>| match is_distinct {
+            true => solver.try_for_each_distinct(visit),
+            false => solver.try_for_each(visit),
+        };
+        let flow = self.saving.ask(&session, solver, resume, list)?;
+        let flow = flow.map_err(|error| self.distinct.failure(error))?;
         flow.break_value().transpose()?;
         if listing.is_empty() && !had_solutions {
             return Err(Failure::no_solution());

@@ -1,0 +1,43 @@
+//! Limits for work that is no search.
+
+use super::{Limits, StopReason, clock};
+use crate::tuning::WATCH_INTERVAL;
+
+/// The limits of one pass, over a diagram or a group.
+#[derive(Debug)]
+pub(crate) struct Watch {
+    limits: Limits,
+    /// The bytes that the pass may hold.
+    memory: usize,
+    /// Work until the limits are next looked at.
+    countdown: usize,
+}
+
+impl Watch {
+    /// A pass visits no node of a search tree, so it has no node limit.
+    pub fn new(limits: &Limits, memory: usize) -> Watch {
+        Watch {
+            limits: Limits {
+                nodes: None,
+                ..limits.clone()
+            },
+            memory,
+            countdown: 0,
+        }
+    }
+
+    /// Notes about so many words of arithmetic, after which the pass holds so many bytes.
+    #[inline]
+    pub fn note(&mut self, words: usize, bytes: usize) -> Result<(), StopReason> {
+        if bytes > self.memory {
+            return Err(StopReason::MemoryLimit);
+        }
+        self.countdown = self.countdown.saturating_sub(words + 1);
+        if self.countdown > 0 {
+            return Ok(());
+        }
+        self.countdown = WATCH_INTERVAL;
+        clock::charge(self.countdown as u64);
+        self.limits.check(0)
+    }
+}

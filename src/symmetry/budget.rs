@@ -1,0 +1,37 @@
+//! What work on a group may spend.
+
+use crate::runtime::{Limits, StopReason, Watch};
+
+#[derive(Debug)]
+pub(crate) struct Budget {
+    watch: Watch,
+    work_left: u64,
+    /// The bytes that are held. Whoever drops what they made sets it back.
+    pub bytes: usize,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, memory: usize, work: u64) -> Budget {
+        Budget {
+            watch: Watch::new(limits, memory),
+            work_left: work,
+            bytes: 0,
+        }
+    }
+
+    /// Books some work. Running out of it reads as a node limit.
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Result<(), StopReason> {
+        self.work_left = self.work_left.saturating_sub(work as u64);
+        if self.work_left == 0 {
+            return Err(StopReason::NodeLimit);
+        }
+        self.watch.note(work, self.bytes)
+    }
+
+    /// Books some more bytes, and the work of filling them.
+    pub fn hold(&mut self, bytes: usize) -> Result<(), StopReason> {
+        self.bytes += bytes;
+        self.spend(bytes / 4)
+    }
+}

@@ -1,0 +1,108 @@
+//! The terms of Burnside's lemma: the number of classes is the mean, over a group's elements, of
+//! the solutions that each leaves as they are.
+//!
+//! Conjugate elements leave equally many, and so do those with the same cycles. An element is named
+//! by its *rank*, whose digits are a place in each level's orbit.
+
+use std::collections::BTreeMap;
+
+use super::{Budget, Group, Orbits, Permutation};
+use crate::runtime::StopReason;
+use crate::tuning::MOST_BURNSIDE_TERMS;
+
+/// Some elements that leave equally many solutions as they are.
+#[derive(Debug)]
+pub(crate) struct Term {
+    pub elements: u64,
+    /// For one of them, per option: the least option of its cycle.
+    pub cycles: Vec<u32>,
+}
+
+impl Group {
+    /// The terms, the identity's first, unless they or the elements are too many.
+    pub fn burnside_terms(
+        &self,
+        most_elements: u64,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Term>>, StopReason> {
+        let Some(order) = self.order().to_u64().filter(|&n| n <= most_elements) else {
+            return Ok(None);
+        };
+        let ranks = 0..order as usize;
+        let identity = Vec::from_iter(0..self.option_count as u32);
+        let mut classes = Orbits::new(ranks.len());
+        for generator in self.generators() {
+            self.join_conjugates(ranks.len(), generator, &mut classes, budget)?;
+        }
+        let mut terms = BTreeMap::new();
+        for (rank, elements) in classes.classes(ranks) {
+            let mut images = identity.clone();
+            self.apply(rank, &mut images, budget)?;
+            budget.spend(20 * images.len())?;
+            let term = terms.entry(cycles_of(&images)).or_insert(0);
+            if *term == 0 {
+                budget.hold(4 * images.len())?;
+            }
+            *term += elements;
+            if terms.len() > MOST_BURNSIDE_TERMS {
+                return Ok(None);
+            }
+        }
+        let term = |(cycles, elements)| Term { elements, cycles };
+        Ok(Some(terms.into_iter().rev().map(term).collect()))
+    }
+
+    /// Joins each element with its conjugate by a generator.
+    fn join_conjugates(
+        &self,
+        order: usize,
+        generator: &Permutation,
+        classes: &mut Orbits,
+        budget: &mut Budget,
+    ) -> Result<(), StopReason> {
+        let mut conjugates = Vec::with_capacity(order);
+        let mut images = Vec::new();
+        for rank in 0..order {
+            images.clear();
+            images.extend(self.levels.iter().map(|level| level.base()));
+            generator.undo(&mut images);
+            self.apply(rank, &mut images, budget)?;
+            generator.apply(&mut images);
+            conjugates.push(self.rank(&mut images, budget)?);
+        }
+        classes.join(0..order, |rank| conjugates[rank]);
+        Ok(())
+    }
+
+    /// Applies the element of some rank to `options`.
+    fn apply(
+        &self,
+        mut rank: usize,
+        options: &mut [u32],
+        budget: &mut Budget,
+    ) -> Result<(), StopReason> {
+        for level in self.levels.iter().rev() {
+            level.push_out(rank % level.orbit.len(), options, budget)?;
+            rank /= level.orbit.len();
+        }
+        Ok(())
+    }
+
+    /// The rank of the element that gives the base these images.
+    fn rank(&self, images: &mut [u32], budget: &mut Budget) -> Result<usize, StopReason> {
+        let mut rank = 0;
+        for (depth, level) in self.levels.iter().enumerate() {
+            let place = level.place(images[depth]).expect("it is in the group");
+            level.pull_back(place, &mut images[depth..], budget)?;
+            rank = rank * level.orbit.len() + place;
+        }
+        Ok(rank)
+    }
+}
+
+fn cycles_of(images: &[u32]) -> Vec<u32> {
+    let mut orbits = Orbits::new(images.len());
+    orbits.join(0..images.len(), |option| images[option] as usize);
+    let firsts = (0..images.len()).map(|option| orbits.first(option) as u32);
+    firsts.collect()
+}

@@ -1,0 +1,239 @@
+//! A model or a sub-problem as a graph whose automorphisms are its symmetries.
+//!
+//! There is a vertex for each option, for each item that one of them holds, and for each color or
+//! weight of an item. An option neighbors its plain items, and its colors and weights, which
+//! neighbor their items. So no edge joins two vertices of one kind.
+
+use std::ops::Range;
+
+use super::Permutation;
+use crate::model::{Limits, Problem, UNCOLORED};
+
+/// What a vertex stands for. An automorphism keeps that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// With whatever tells it from other options, besides its entries.
+    Option(i128),
+    /// With the least and the most that its weights may add up to.
+    Primary(u128, u128),
+    Secondary,
+    Color,
+    Weight(u64),
+}
+
+/// How an option holds an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Hold {
+    Plain,
+    Color(u64),
+    Weight(u64),
+}
+
+impl Hold {
+    pub fn new(color: Option<u64>, weight: u64) -> Hold {
+        match (color, weight) {
+            (Some(color), _) => Hold::Color(color),
+            (None, 1) => Hold::Plain,
+            (None, weight) => Hold::Weight(weight),
+        }
+    }
+
+    fn weight(self) -> u64 {
+        match self {
+            Hold::Weight(weight) => weight,
+            _ => 1,
+        }
+    }
+}
+
+/// An item, with the vertices of the options that hold it.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub kind: Kind,
+    pub holders: Vec<(Hold, u32)>,
+}
+
+impl Column {
+    /// Whether every set of its options obeys it.
+    fn is_idle(&self) -> bool {
+        let holds = || self.holders.iter().map(|holder| holder.0);
+        match (self.kind, holds().next()) {
+            (Kind::Primary(lower, upper), _) => {
+                lower == 0 && holds().map(|hold| u128::from(hold.weight())).sum::<u128>() <= upper
+            }
+            (_, Some(color @ Hold::Color(_))) => holds().all(|hold| hold == color),
+            _ => self.holders.len() < 2,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Graph {
+    /// The options are the first vertices. Each item comes just before its colors or weights.
+    pub option_count: usize,
+    pub(super) kinds: Vec<Kind>,
+    /// Per vertex, and one more: where its neighbors start.
+    starts: Vec<usize>,
+    neighbors: Vec<u32>,
+}
+
+impl Graph {
+    pub fn new(options: impl Iterator<Item = i128>, columns: Vec<Column>) -> Graph {
+        let mut kinds = Vec::from_iter(options.map(Kind::Option));
+        let option_count = kinds.len();
+        let mut edges = Vec::new();
+        for mut column in columns {
+            let item = kinds.len() as u32;
+            kinds.extend((!column.holders.is_empty()).then_some(column.kind));
+            column.holders.sort_by_key(|holder| holder.0);
+            for alike in column.holders.chunk_by(|one, other| one.0 == other.0) {
+                kinds.extend(match alike[0].0 {
+                    Hold::Plain => None,
+                    Hold::Color(_) => Some(Kind::Color),
+                    Hold::Weight(weight) => Some(Kind::Weight(weight)),
+                });
+                let hub = kinds.len() as u32 - 1;
+                edges.extend((hub != item).then_some((item, hub)));
+                edges.extend(alike.iter().map(|holder| (hub, holder.1)));
+            }
+        }
+        // Each vertex's neighbors are filled in from their end.
+        let mut starts = vec![0; kinds.len() + 1];
+        for &(one, other) in &edges {
+            starts[one as usize] += 1;
+            starts[other as usize] += 1;
+        }
+        for vertex in 1..starts.len() {
+            starts[vertex] += starts[vertex - 1];
+        }
+        let mut neighbors = vec![0; 2 * edges.len()];
+        for &(one, other) in edges.iter().rev() {
+            for (from, to) in [(one, other), (other, one)] {
+                starts[from as usize] -= 1;
+                neighbors[starts[from as usize]] = to;
+            }
+        }
+        Graph {
+            option_count,
+            kinds,
+            starts,
+            neighbors,
+        }
+    }
+
+    /// The graph of the `live` options, once those `taken` have used their items. It leaves out the
+    /// items that rule nothing out any more.
+    pub fn of_rest(problem: &Problem, live: &[u32], taken: &[u32], keeps_costs: bool) -> Graph {
+        let mut used = vec![0; problem.primary_count()];
+        for &option in taken {
+            for (item, weight) in problem.weighted_primaries(option) {
+                used[item as usize] += u128::from(weight);
+            }
+        }
+        let column = |item: usize| Column {
+            kind: used.get(item).map_or(Kind::Secondary, |&used| {
+                let Limits { lower, upper } = problem.limits(item as u32).after(used);
+                Kind::Primary(lower, upper)
+            }),
+            holders: Vec::new(),
+        };
+        let mut columns = Vec::from_iter((0..problem.item_count()).map(column));
+        for (vertex, &option) in (0..).zip(live) {
+            for entry in problem.span(option) {
+                let color = Some(problem.colors[entry]).filter(|&color| color != UNCOLORED);
+                let hold = Hold::new(color.map(u64::from), problem.weight(entry));
+                let column = &mut columns[problem.items[entry] as usize];
+                column.holders.push((hold, vertex));
+            }
+        }
+        columns.retain(|column| !column.is_idle());
+        let cost = |&option: &u32| match keeps_costs {
+            true => problem.costs[option as usize].into(),
+            false => 0,
+        };
+        Graph::new(live.iter().map(cost), columns)
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// Its vertices, and its edges from both ends.
+    pub fn size(&self) -> usize {
+        self.kinds.len() + self.neighbors.len()
+    }
+
+    /// The memory that it and a search of it take.
+    pub fn bytes(&self) -> usize {
+        128 * self.kinds.len() + 4 * self.neighbors.len()
+    }
+
+    #[inline(always)]
+    pub fn neighbors(&self, vertex: u32) -> &[u32] {
+        &self.neighbors[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
+    }
+
+    fn non_options(&self) -> Range<u32> {
+        self.option_count as u32..self.kinds.len() as u32
+    }
+
+    /// Whether a permutation of all the vertices keeps every kind and every edge.
+    pub(super) fn is_kept_by(&self, mapping: &[u32]) -> bool {
+        let mut seen_from = vec![u32::MAX; mapping.len()];
+        let is_kept = |(vertex, &image): (u32, &u32)| {
+            for &neighbor in self.neighbors(image) {
+                seen_from[neighbor as usize] = vertex;
+            }
+            let is_seen = |&other: &u32| seen_from[mapping[other as usize] as usize] == vertex;
+            self.kinds[vertex as usize] == self.kinds[image as usize]
+                && self.neighbors(vertex).len() == self.neighbors(image).len()
+                && self.neighbors(vertex).iter().all(is_seen)
+        };
+        // An edge between two vertices that stay is kept.
+        let moved = (0..).zip(mapping).filter(|&(from, &to)| from != to);
+        moved.into_iter().all(is_kept)
+    }
+
+    /// Whether some renaming of the other vertices makes an automorphism of this permutation.
+    pub fn allows(&self, permutation: &Permutation) -> bool {
+        let mut images = permutation.images().iter().zip(&self.kinds);
+        images.all(|(&image, kind)| self.kinds[image as usize] == *kind)
+            && self.items_by(|option| option) == self.items_by(|option| permutation.image(option))
+    }
+
+    /// All the items, in a form that depends only on the names that their options are given.
+    fn items_by(&self, name: impl Fn(u32) -> u32) -> Vec<Vec<(Kind, Vec<u32>)>> {
+        let mut items = Vec::new();
+        for vertex in self.non_options() {
+            let neighbors = self.neighbors(vertex).iter().copied();
+            let options = neighbors.filter(|neighbor| !self.non_options().contains(neighbor));
+            let mut names = Vec::from_iter(options.map(&name));
+            names.sort_unstable();
+            let kind = self.kinds[vertex as usize];
+            if matches!(kind, Kind::Primary(..) | Kind::Secondary) {
+                items.push(Vec::new());
+            }
+            let item = items.last_mut().expect("an item comes before its colors");
+            item.push((kind, names));
+        }
+        items.iter_mut().for_each(|item| item.sort_unstable());
+        items.sort_unstable();
+        items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Graph;
+    use crate::testing::problem_of;
+
+    #[test]
+    fn a_mapping_is_believed_only_if_it_keeps_every_edge() {
+        // The vertices are the two options, and then the four items.
+        let problem = problem_of("a b c d", &["a b", "c d"]);
+        let graph = Graph::of_rest(&problem, &[0, 1], &[], false);
+        assert!(graph.is_kept_by(&[1, 0, 4, 5, 2, 3]));
+        assert!(!graph.is_kept_by(&[1, 0, 2, 3, 4, 5]));
+        assert!(!graph.is_kept_by(&[0, 1, 2, 4, 3, 5]));
+    }
+}

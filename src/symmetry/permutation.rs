@@ -1,0 +1,74 @@
+//! Permutations of a model's options.
+
+use std::sync::Arc;
+
+/// It is kept with its inverse, and is cheap to clone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Permutation {
+    images: Arc<[u32]>,
+    preimages: Arc<[u32]>,
+}
+
+impl Permutation {
+    /// The one with these images, unless they repeat or skip a number.
+    pub fn checked(images: &[u32]) -> Option<Permutation> {
+        let mut preimages = vec![u32::MAX; images.len()];
+        for (from, &to) in (0..).zip(images) {
+            *preimages.get_mut(to as usize)? = from;
+        }
+        (!preimages.contains(&u32::MAX)).then(|| Permutation {
+            images: images.into(),
+            preimages: preimages.into(),
+        })
+    }
+
+    pub fn new(images: &[u32]) -> Permutation {
+        Permutation::checked(images).expect("each number is an image once")
+    }
+
+    /// The memory that one takes.
+    pub fn bytes(option_count: usize) -> usize {
+        64 + 8 * option_count
+    }
+
+    pub fn inverse(self) -> Permutation {
+        Permutation {
+            images: self.preimages,
+            preimages: self.images,
+        }
+    }
+
+    pub fn images(&self) -> &[u32] {
+        &self.images
+    }
+
+    #[inline(always)]
+    pub fn image(&self, option: u32) -> u32 {
+        self.images[option as usize]
+    }
+
+    #[inline(always)]
+    pub fn preimage(&self, option: u32) -> u32 {
+        self.preimages[option as usize]
+    }
+
+    pub fn moves(&self, option: u32) -> bool {
+        self.image(option) != option
+    }
+
+    /// Replaces options by their images.
+    #[inline]
+    pub fn apply(&self, options: &mut [u32]) {
+        for option in options {
+            *option = self.image(*option);
+        }
+    }
+
+    /// Replaces options by their preimages.
+    #[inline]
+    pub fn undo(&self, options: &mut [u32]) {
+        for option in options {
+            *option = self.preimage(*option);
+        }
+    }
+}
