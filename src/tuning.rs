@@ -155,17 +155,37 @@ pub(crate) const COMPONENT_RETRY: u32 = 128;
 
 // ---- Symmetry ----
 
-/// Work of a count before symmetry is looked for, and more for each entry: short counts' time,
+/// Work of a search before symmetry is looked for, and more for each entry: short ones' time,
 /// against work that is thrown away.
 pub(crate) const SYMMETRY_PATIENCE: u64 = 2_000_000;
 pub(crate) const SYMMETRY_PATIENCE_PER_ENTRY: u64 = 100;
+/// Finding and minimizing wait this many times as long as looking may take: quick refutations,
+/// against searches that were about to end.
+pub(crate) const SYMMETRY_SEEKING_PATIENCE: u64 = 1;
+/// Solutions that a listing gives before that wait is over: how soon they come, against taking each
+/// out of the cubes.
+pub(crate) const EARLY_SOLUTIONS: usize = 8;
+/// The work for each option listed below which a listing does not look: an image is hardly cheaper.
+pub(crate) const SYMMETRY_WORK_PER_OPTION: u64 = 8;
+/// The most images of a cube whose solutions are listed, and the most choices in those of all
+/// cubes: searching less, against the size of a checkpoint.
+pub(crate) const MOST_IMAGES: u64 = 128;
+pub(crate) const MOST_IMAGE_CHOICES: u64 = 1 << 20;
+/// Random subgroups tried to keep within that: fewer classes, against the tries.
+pub(crate) const SUBGROUP_TRIES: usize = 16;
+/// The most patterns that one orbit may have: using all of a group, against going through them.
+pub(crate) const MOST_PATTERNS: usize = 1024;
+/// How much less a gain by patterns is worth, since they fix the top of the search.
+pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
+/// The part of the work that earns a pattern a look of its own: deeper symmetry, against graphs.
+pub(crate) const PROMISING_PATTERN_SHARE: f64 = 0.03;
 /// The most entries of a model that is examined: symmetry, against a graph several times its size.
 pub(crate) const MOST_SYMMETRY_ENTRIES: usize = 1 << 22;
 /// Work to spend on it, more for each entry, and at most: symmetries found, against the search
-/// where there are none, and the half second in which no limit is looked at.
-pub(crate) const SYMMETRY_WORK: i64 = 30_000_000;
-pub(crate) const SYMMETRY_WORK_PER_ENTRY: i64 = 2000;
-pub(crate) const MOST_SYMMETRY_WORK: i64 = 1 << 30;
+/// where there are none.
+pub(crate) const SYMMETRY_WORK: u64 = 30_000_000;
+pub(crate) const SYMMETRY_WORK_PER_ENTRY: u64 = 2000;
+pub(crate) const MOST_SYMMETRY_WORK: u64 = 1 << 30;
 /// Cubes examined in vain, at first and for each success: deeper symmetry, against wasted graphs.
 pub(crate) const SYMMETRY_TRIES: u32 = 2;
 /// Items tried as the one to divide by: fewer classes, against a refinement for each.

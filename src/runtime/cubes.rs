@@ -16,8 +16,8 @@ use crate::model::Choice;
 pub(crate) struct Portion {
     /// Its estimated share of the whole search.
     pub share: f64,
-    /// How many times its solutions count, since it stands for symmetric cubes too. Only counts
-    /// have more than one.
+    /// How many times its solutions count, since it stands for symmetric cubes too. A stored
+    /// listing has no such cubes.
     pub times: u64,
 }
 

@@ -87,8 +87,9 @@ weighings,
     conjectures,
     /// Partial solutions that the user's constraints objected to.
     objections,
-    /// Counts that were cut down by symmetry.
+    /// Searches that were cut down by symmetry, and their cubes that skip options.
     symmetries,
+    patterns,
     /// Terms of Burnside's lemma, and solutions that were not the first of their class.
     quotients,
     repeats,

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
+use super::symmetry::Images;
 use super::{Origin, Question, Settings};
 use crate::engine::{Capacity, Hybrid};
 use crate::model::{Choice, Problem};
@@ -25,6 +26,8 @@ pub(crate) struct Context {
     /// Where a count began, and the work that its complete search expects to have left.
     pub origin: Origin,
     pub outlook: f64,
+    /// What the cubes stand for, where symmetry has cut them down and solutions are wanted.
+    pub images: Images,
     pub(super) memo: Memo,
     memory: Memory,
     /// The nodes of all threads, as of their last slices.
@@ -76,6 +79,7 @@ impl Context {
             outlook: f64::INFINITY,
             compiled: matches!(question, Question::Compile { .. })
                 .then(|| Box::new(Mutex::new(Compiled::new(problem.option_count())))),
+            images: Images::default(),
             memo: Memo::default(),
             memory: Memory::new(free),
             nodes: AtomicU64::new(0),

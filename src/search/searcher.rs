@@ -124,7 +124,7 @@ impl<E: Engine> Searcher<E> {
             .start(choices, &mut path.moves, &mut path.taken, &mut self.ledger);
         path.moves.clear();
         self.keys.clear();
-        goal.cube_entered();
+        goal.cube_entered(context, &self.path);
         self.arrive(goal, context, status);
     }
 

@@ -92,9 +92,8 @@ impl Techniques {
             self.symmetry = false;
         }
         if !question.is_counting() {
-            // These give the number of some solutions, and not the solutions.
+            // This gives the number of some solutions, and not the solutions.
             self.products = Policy::Never;
-            self.symmetry = false;
         }
         if let Question::Minimize(_) = question {
             // A subtree that was cut off by cost has no count to remember, and a leaf knows no

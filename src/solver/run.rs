@@ -6,7 +6,8 @@ use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Sto
 use crate::model::{Choice, OptionId};
 use crate::runtime::{Cubes, Instant, StopReason};
 use crate::search::goal::saturate;
-use crate::search::{Context, Question, symmetry};
+use crate::search::symmetry::Task;
+use crate::search::{Context, Question};
 use crate::strategy::{Position, Schedule};
 
 /// A callback, and when it is next due.
@@ -265,18 +266,17 @@ impl Solver<'_> {
             .techniques
             .sound_for(Question::Count, &self.frozen.problem);
         let only_cube = cubes.only_cube().filter(|_| techniques.symmetry);
-        let reduce = |(cube, portion): (Vec<_>, _)| {
-            symmetry::reduce(
-                &self.frozen.problem,
-                Question::Count,
-                assumptions,
-                &cube,
-                portion,
-            )
+        let task = Task {
+            problem: &self.frozen.problem,
+            question: Question::Count,
+            assumptions,
+            limits: &self.limits(),
+            memory: self.settings.memory,
+            is_steady: false,
         };
         only_cube
-            .and_then(reduce)
-            .map_or(cubes, |(reduced, _)| reduced)
+            .and_then(|(cube, portion)| task.reduce(&cube, portion))
+            .map_or(cubes, |reduced| reduced.cubes)
     }
 
     /// Where the solver's checkpoint says to go on from, or else the start.

@@ -35,9 +35,10 @@ struct Attempt {
 pub(crate) struct Automorphisms<'a> {
     partition: Partition<'a>,
     steps: Vec<Step>,
+    base_length: usize,
     /// The order of the vertices at the end of the first path.
     leaf: Vec<u32>,
-    /// Those found so far. They generate a group after any number of them, and at last the whole.
+    /// Those found so far.
     pub generators: Vec<Permutation>,
     /// For each option of the base that is done, the last first: how many generators there were.
     pub generator_counts: Vec<usize>,
@@ -46,28 +47,32 @@ pub(crate) struct Automorphisms<'a> {
 impl<'a> Automorphisms<'a> {
     /// Follows the first path.
     pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Automorphisms<'a>, StopReason> {
-        Automorphisms::within(Partition::new(graph, budget)?, budget)
+        let options = 0..graph.option_count;
+        Automorphisms::within(Partition::new(graph, budget)?, &[options], budget)
     }
 
-    /// The same, for those that keep each cell of a partition.
+    /// The same, for those that keep each cell of a partition. It will find only enough of them to
+    /// do all that they can to the options at some places, the `focus`.
     pub(super) fn within(
         mut partition: Partition<'a>,
+        focus: &[Range<usize>],
         budget: &mut Budget,
     ) -> Result<Automorphisms<'a>, StopReason> {
-        let options = 0..partition.graph.option_count;
-        let mut rest = options.end..partition.order.len();
         let mut steps = Vec::new();
         let is_shared = |cell: &Range<usize>| cell.len() > 1;
-        // Large cells make a short path.
-        while let Some(cell) = partition
-            .cells_in(options.clone())
+        // Large cells make a short base.
+        while let Some(cell) = focus
+            .iter()
+            .flat_map(|places| partition.cells_in(places.clone()))
             .max_by_key(Range::len)
             .filter(is_shared)
         {
-            budget.spend(4 * options.len())?;
+            budget.spend(focus.iter().map(|places| 4 * places.len()).sum())?;
             steps.push(Step::take(&mut partition, cell, budget)?);
         }
-        // Items that have the same options are told apart last.
+        let base_length = steps.len();
+        // Options come first, so items that have the same options are told apart last.
+        let mut rest = 0..partition.order.len();
         while let Some(cell) = { partition.cells_in(rest.clone()).find(is_shared) } {
             rest.start = cell.start;
             steps.push(Step::take(&mut partition, cell, budget)?);
@@ -76,23 +81,23 @@ impl<'a> Automorphisms<'a> {
             leaf: partition.order.clone(),
             partition,
             steps,
+            base_length,
             generators: Vec::new(),
             generator_counts: Vec::new(),
         })
     }
 
-    /// Some options that no automorphism keeps in place, unless it keeps all.
+    /// Some options that no automorphism keeps in place, unless it keeps all those of the focus.
     pub fn base(&self) -> Vec<u32> {
-        let vertices = self.steps.iter().map(|step| step.vertex);
-        let is_option = |&vertex: &u32| (vertex as usize) < self.partition.graph.option_count;
-        vertices.take_while(is_option).collect()
+        let steps = self.steps[..self.base_length].iter();
+        steps.map(|step| step.vertex).collect()
     }
 
     /// Finds the generators. If it is stopped, it keeps those that it has.
     pub fn search(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
         let option_count = self.partition.graph.option_count;
         let mut orbits = Orbits::new(option_count);
-        for depth in (0..self.base().len()).rev() {
+        for depth in (0..self.base_length).rev() {
             let step = &self.steps[depth];
             let chosen = step.vertex as usize;
             self.partition.undo(step.mark);

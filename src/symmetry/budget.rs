@@ -29,6 +29,15 @@ impl Budget {
         self.watch.note(work, self.bytes)
     }
 
+    /// Lets a task that may be left unfinished spend half of the work.
+    pub fn with_half(&mut self, task: impl FnOnce(&mut Budget) -> Result<(), StopReason>) {
+        let kept = self.work_left / 2;
+        self.work_left -= kept;
+        // Any other limit that stopped it will stop what comes next.
+        let _ = task(self);
+        self.work_left += kept;
+    }
+
     /// Books some more bytes, and the work of filling them.
     pub fn hold(&mut self, bytes: usize) -> Result<(), StopReason> {
         self.bytes += bytes;

@@ -1,261 +1,244 @@
-//! A sub-problem as a graph, and the search for its automorphisms.
+//! A model or a sub-problem as a graph whose automorphisms are its symmetries.
 //!
-//! There is a vertex for each live option, each item that one of them holds, and each color of an
-//! item. Vertices are told apart by *refinement*: each takes a hash of its neighbors' marks, over
-//! and over. To map one vertex to another, both are singled out, and others after them, until the
-//! marks pair all vertices off. Hashes only guide the search. A mapping is checked edge by edge
-//! before it is believed.
+//! There is a vertex for each option, for each item that one of them holds, and for each color or
+//! weight of an item. An option neighbors its plain items, and its colors and weights, which
+//! neighbor their items. So no edge joins two vertices of one kind.
 
-use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 
-use crate::model::{Bounds, Limits, Problem, UNCOLORED};
+use super::Permutation;
+use crate::model::{Limits, Problem, UNCOLORED};
 
 /// What a vertex stands for. An automorphism keeps that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Vertex {
-    /// With its cost, if that is to be kept.
-    Option(i64),
-    Primary(Bounds),
-    /// A primary item whose weights matter, with what they may still add up to.
-    Sum(Limits),
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// With whatever tells it from other options, besides its entries.
+    Option(i128),
+    /// With the least and the most that its weights may add up to.
+    Primary(u128, u128),
     Secondary,
     Color,
-    /// The options that have one weight in a sum.
     Weight(u64),
 }
 
-/// A hash for each vertex. Vertices that an automorphism exchanges have equal ones.
-pub(super) type Marks = Vec<u64>;
+/// How an option holds an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Hold {
+    Plain,
+    Color(u64),
+    Weight(u64),
+}
+
+impl Hold {
+    pub fn new(color: Option<u64>, weight: u64) -> Hold {
+        match (color, weight) {
+            (Some(color), _) => Hold::Color(color),
+            (None, 1) => Hold::Plain,
+            (None, weight) => Hold::Weight(weight),
+        }
+    }
+
+    fn weight(self) -> u64 {
+        match self {
+            Hold::Weight(weight) => weight,
+            _ => 1,
+        }
+    }
+}
+
+/// An item, with the vertices of the options that hold it.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub kind: Kind,
+    pub holders: Vec<(Hold, u32)>,
+}
+
+impl Column {
+    /// Whether every set of its options obeys it.
+    fn is_idle(&self) -> bool {
+        let holds = || self.holders.iter().map(|holder| holder.0);
+        match (self.kind, holds().next()) {
+            (Kind::Primary(lower, upper), _) => {
+                lower == 0 && holds().map(|hold| u128::from(hold.weight())).sum::<u128>() <= upper
+            }
+            (_, Some(color @ Hold::Color(_))) => holds().all(|hold| hold == color),
+            _ => self.holders.len() < 2,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Graph {
-    /// The options are the first vertices, in the order given.
+    /// The options are the first vertices. Each item comes just before its colors or weights.
     pub option_count: usize,
-    pub(super) kinds: Vec<Vertex>,
-    neighbors: Vec<Vec<u32>>,
-    edges: usize,
-    /// The work that is left to spend. Searches fail once it is gone.
-    pub budget: i64,
-}
-
-fn mix(value: impl Hash) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(value)
-}
-
-/// How many different marks there are.
-pub(super) fn variety(marks: impl Iterator<Item = u64>) -> usize {
-    let mut marks = Vec::from_iter(marks);
-    marks.sort_unstable();
-    marks.chunk_by(u64::eq).count()
+    pub(super) kinds: Vec<Kind>,
+    /// Per vertex, and one more: where its neighbors start.
+    starts: Vec<usize>,
+    neighbors: Vec<u32>,
 }
 
 impl Graph {
-    /// The graph of the `live` options, which are in order, once those `taken` have used their items.
-    pub fn new(
-        problem: &Problem,
-        live: &[u32],
-        taken: &[u32],
-        keeps_costs: bool,
-        budget: i64,
-    ) -> Graph {
-        let mut bounds = problem.bounds.clone();
-        let mut used = vec![0; bounds.len()];
-        for (item, weight) in taken
-            .iter()
-            .flat_map(|&option| problem.weighted_primaries(option))
-        {
-            bounds[item as usize] = bounds[item as usize].after(1);
-            used[item as usize] += u128::from(weight);
+    pub fn new(options: impl Iterator<Item = i128>, columns: Vec<Column>) -> Graph {
+        let mut kinds = Vec::from_iter(options.map(Kind::Option));
+        let option_count = kinds.len();
+        let mut edges = Vec::new();
+        for mut column in columns {
+            let item = kinds.len() as u32;
+            kinds.extend((!column.holders.is_empty()).then_some(column.kind));
+            column.holders.sort_by_key(|holder| holder.0);
+            for alike in column.holders.chunk_by(|one, other| one.0 == other.0) {
+                kinds.extend(match alike[0].0 {
+                    Hold::Plain => None,
+                    Hold::Color(_) => Some(Kind::Color),
+                    Hold::Weight(weight) => Some(Kind::Weight(weight)),
+                });
+                let hub = kinds.len() as u32 - 1;
+                edges.extend((hub != item).then_some((item, hub)));
+                edges.extend(alike.iter().map(|holder| (hub, holder.1)));
+            }
         }
-        // An item's slot is followed by those of its colors. Slots become vertices in order, if
-        // they are used.
-        let mut slots = vec![0];
-        for &colors in &problem.palette {
-            slots.push(slots[slots.len() - 1] + 1 + colors as usize);
+        // Each vertex's neighbors are filled in from their end.
+        let mut starts = vec![0; kinds.len() + 1];
+        for &(one, other) in &edges {
+            starts[one as usize] += 1;
+            starts[other as usize] += 1;
         }
-        let mut holders = vec![Vec::new(); slots[problem.item_count()]];
-        let mut neighbors = Vec::with_capacity(live.len());
+        for vertex in 1..starts.len() {
+            starts[vertex] += starts[vertex - 1];
+        }
+        let mut neighbors = vec![0; 2 * edges.len()];
+        for &(one, other) in edges.iter().rev() {
+            for (from, to) in [(one, other), (other, one)] {
+                starts[from as usize] -= 1;
+                neighbors[starts[from as usize]] = to;
+            }
+        }
+        Graph {
+            option_count,
+            kinds,
+            starts,
+            neighbors,
+        }
+    }
+
+    /// The graph of the `live` options, once those `taken` have used their items. It leaves out the
+    /// items that rule nothing out any more.
+    pub fn of_rest(problem: &Problem, live: &[u32], taken: &[u32], keeps_costs: bool) -> Graph {
+        let mut used = vec![0; problem.primary_count()];
+        for &option in taken {
+            for (item, weight) in problem.weighted_primaries(option) {
+                used[item as usize] += u128::from(weight);
+            }
+        }
+        let column = |item: usize| Column {
+            kind: used.get(item).map_or(Kind::Secondary, |&used| {
+                let Limits { lower, upper } = problem.limits(item as u32).after(used);
+                Kind::Primary(lower, upper)
+            }),
+            holders: Vec::new(),
+        };
+        let mut columns = Vec::from_iter((0..problem.item_count()).map(column));
         for (vertex, &option) in (0..).zip(live) {
             for entry in problem.span(option) {
-                let slot = slots[problem.items[entry] as usize] + problem.colors[entry] as usize;
-                holders[slot].push(vertex);
+                let color = Some(problem.colors[entry]).filter(|&color| color != UNCOLORED);
+                let hold = Hold::new(color.map(u64::from), problem.weight(entry));
+                let column = &mut columns[problem.items[entry] as usize];
+                column.holders.push((hold, vertex));
             }
-            neighbors.push(Vec::with_capacity(problem.span(option).len()));
         }
-        let mut graph = Graph {
-            option_count: live.len(),
-            kinds: live
-                .iter()
-                .map(|&option| {
-                    Vertex::Option(if keeps_costs {
-                        problem.costs[option as usize]
-                    } else {
-                        0
-                    })
-                })
-                .collect(),
-            neighbors,
-            edges: 0,
-            budget,
+        columns.retain(|column| !column.is_idle());
+        let cost = |&option: &u32| match keeps_costs {
+            true => problem.costs[option as usize].into(),
+            false => 0,
         };
-        for (item, range) in slots.windows(2).enumerate() {
-            let of_item = &mut holders[range[0]..range[1]];
-            if of_item.iter().all(Vec::is_empty) {
-                continue;
-            }
-            if let Some(sum) = problem.sum(item as u32) {
-                let vertex = graph.add(Vertex::Sum(sum.limits.after(used[item])), Vec::new());
-                for terms in sum.terms.chunk_by(|a, b| a.weight == b.weight) {
-                    let places = terms
-                        .iter()
-                        .filter_map(|term| live.binary_search(&term.option).ok());
-                    let mut of_weight = Vec::from_iter(places.map(|place| place as u32));
-                    if !of_weight.is_empty() {
-                        of_weight.push(vertex);
-                        graph.add(Vertex::Weight(terms[0].weight), of_weight);
-                    }
-                }
-                continue;
-            }
-            let kind = match bounds.get(item) {
-                Some(&bounds) => Vertex::Primary(bounds),
-                None => Vertex::Secondary,
-            };
-            let vertex = graph.add(kind, std::mem::take(&mut of_item[UNCOLORED as usize]));
-            for of_color in of_item.iter_mut().filter(|holders| !holders.is_empty()) {
-                of_color.push(vertex);
-                graph.add(Vertex::Color, std::mem::take(of_color));
-            }
-        }
-        graph.budget -= 40 * (graph.edges + holders.len() + live.len()) as i64;
-        graph
+        Graph::new(live.iter().map(cost), columns)
     }
 
-    fn add(&mut self, kind: Vertex, neighbors: Vec<u32>) -> u32 {
-        let vertex = self.kinds.len() as u32;
-        neighbors
+    pub fn vertex_count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// Its vertices, and its edges from both ends.
+    pub fn size(&self) -> usize {
+        self.kinds.len() + self.neighbors.len()
+    }
+
+    /// The memory that it and a search of it take.
+    pub fn bytes(&self) -> usize {
+        128 * self.kinds.len() + 4 * self.neighbors.len()
+    }
+
+    #[inline(always)]
+    pub fn neighbors(&self, vertex: u32) -> &[u32] {
+        &self.neighbors[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
+    }
+
+    fn non_options(&self) -> Range<u32> {
+        self.option_count as u32..self.kinds.len() as u32
+    }
+
+    /// The options that hold a primary item, in order.
+    pub(super) fn options_of(&self, item: u32) -> Vec<u32> {
+        let is_option = |vertex: &u32| !self.non_options().contains(vertex);
+        let weights = self.neighbors(item).iter().filter(|hub| !is_option(hub));
+        let weighted = weights.flat_map(|&weight| self.neighbors(weight));
+        let all = self.neighbors(item).iter().chain(weighted).copied();
+        let mut options = Vec::from_iter(all.filter(is_option));
+        options.sort_unstable();
+        options
+    }
+
+    /// Whether an option plainly cannot stand beside one that is equal to it.
+    pub(super) fn excludes_twins(&self, option: u32) -> bool {
+        let mut kinds = self
+            .neighbors(option)
             .iter()
-            .for_each(|&neighbor| self.neighbors[neighbor as usize].push(vertex));
-        self.edges += neighbors.len();
-        self.kinds.push(kind);
-        self.neighbors.push(neighbors);
-        vertex
+            .map(|&hub| self.kinds[hub as usize]);
+        kinds.any(|kind| matches!(kind, Kind::Primary(_, 1) | Kind::Secondary))
     }
 
-    pub fn neighbors(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.neighbors[vertex]
-            .iter()
-            .map(|&neighbor| neighbor as usize)
-    }
-
-    pub fn first_marks(&mut self) -> Option<Marks> {
-        self.refine(self.kinds.iter().map(mix).collect())
-    }
-
-    /// The marks once some vertices have each been given one of their own.
-    pub fn single_out(&mut self, marks: &Marks, vertices: &[usize]) -> Option<Marks> {
-        let mut marks = marks.clone();
-        (1..)
-            .zip(vertices)
-            .for_each(|(rank, &vertex)| marks[vertex] = mix(marks[vertex].wrapping_add(rank)));
-        self.refine(marks)
-    }
-
-    /// Options only neighbor the other vertices, so the marks are stable once those of the others
-    /// are.
-    fn refine(&mut self, mut marks: Marks) -> Option<Marks> {
-        let options = 0..self.option_count;
-        let others = self.option_count..marks.len();
-        let mut classes = 0;
-        let mut next = Vec::new();
-        while self.budget > 0 {
-            self.budget -= (3 * self.edges + 10 * options.len() + 60 * others.len()) as i64;
-            for range in [others.clone(), options.clone()] {
-                let sum = |vertex| {
-                    self.neighbors(vertex)
-                        .fold(mix(marks[vertex]), |sum, other| {
-                            sum.wrapping_add(marks[other])
-                        })
-                };
-                next.clear();
-                next.extend(range.clone().map(sum).map(mix));
-                marks[range].copy_from_slice(&next);
+    /// Whether a permutation of all the vertices keeps every kind and every edge.
+    pub(super) fn is_kept_by(&self, mapping: &[u32]) -> bool {
+        let mut seen_from = vec![u32::MAX; mapping.len()];
+        let is_kept = |(vertex, &image): (u32, &u32)| {
+            for &neighbor in self.neighbors(image) {
+                seen_from[neighbor as usize] = vertex;
             }
-            let now = variety(marks[others.clone()].iter().copied());
-            if std::mem::replace(&mut classes, now) >= now {
-                return Some(marks);
-            }
-        }
-        None
-    }
-
-    /// An automorphism that takes each vertex with some mark in `from` to one with the same mark in
-    /// `to`. It is looked for greedily, so there may be one even if none is found.
-    pub fn automorphism(&mut self, mut from: Marks, mut to: Marks) -> Option<Vec<usize>> {
-        let others = self.option_count..from.len();
-        loop {
-            let pairs = self.pair_off(&from, &to, others.clone())?;
-            let Some(tied) = pairs
-                .chunk_by(|a, b| from[a.0] == from[b.0])
-                .find(|class| class.len() > 1)
-            else {
-                return self.check(&from, &to);
-            };
-            // Where the tied vertices are interchangeable, any pairing of them will do.
-            let (sources, targets): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-            let guess_from = self.single_out(&from, &sources)?;
-            let guess_to = self.single_out(&to, &targets)?;
-            if let Some(mapping) = self.check(&guess_from, &guess_to) {
-                return Some(mapping);
-            }
-            from = self.single_out(&from, &[tied[0].0])?;
-            to = tied.iter().find_map(|&(_, target)| {
-                self.single_out(&to, &[target])
-                    .filter(|marks| self.pair_off(&from, marks, others.clone()).is_some())
-            })?;
-        }
-    }
-
-    /// Some vertices in the order of their marks on each side, if the marks are the same.
-    fn pair_off(
-        &mut self,
-        from: &Marks,
-        to: &Marks,
-        vertices: std::ops::Range<usize>,
-    ) -> Option<Vec<(usize, usize)>> {
-        self.budget -= 100 * vertices.len() as i64;
-        let in_order = |marks: &Marks| {
-            let mut order = Vec::from_iter(vertices.clone().map(|vertex| (marks[vertex], vertex)));
-            order.sort_unstable();
-            order
-        };
-        let sources = in_order(from);
-        let targets = in_order(to);
-        sources
-            .into_iter()
-            .zip(targets)
-            .map(|(source, target)| (source.0 == target.0).then_some((source.1, target.1)))
-            .collect()
-    }
-
-    /// The mapping that the marks give, if it keeps every kind and every edge.
-    fn check(&mut self, from: &Marks, to: &Marks) -> Option<Vec<usize>> {
-        let mut mapping = vec![0; from.len()];
-        let mut seen_from = vec![usize::MAX; from.len()];
-        for (source, target) in self.pair_off(from, to, 0..from.len())? {
-            mapping[source] = target;
-        }
-        self.budget -= 8 * self.edges as i64;
-        let is_kept = |(vertex, &image): (usize, &usize)| {
-            self.neighbors(image)
-                .for_each(|neighbor| seen_from[neighbor] = vertex);
-            self.kinds[vertex] == self.kinds[image]
+            let is_seen = |&other: &u32| seen_from[mapping[other as usize] as usize] == vertex;
+            self.kinds[vertex as usize] == self.kinds[image as usize]
                 && self.neighbors(vertex).len() == self.neighbors(image).len()
-                && self
-                    .neighbors(vertex)
-                    .all(|neighbor| seen_from[mapping[neighbor]] == vertex)
+                && self.neighbors(vertex).iter().all(is_seen)
         };
-        mapping.iter().enumerate().all(is_kept).then_some(mapping)
+        // An edge between two vertices that stay is kept.
+        let moved = (0..).zip(mapping).filter(|&(from, &to)| from != to);
+        moved.into_iter().all(is_kept)
+    }
+
+    /// Whether some renaming of the other vertices makes an automorphism of this permutation.
+    pub fn allows(&self, permutation: &Permutation) -> bool {
+        let mut images = permutation.images().iter().zip(&self.kinds);
+        images.all(|(&image, kind)| self.kinds[image as usize] == *kind)
+            && self.items_by(|option| option) == self.items_by(|option| permutation.image(option))
+    }
+
+    /// All the items, in a form that depends only on the names that their options are given.
+    fn items_by(&self, name: impl Fn(u32) -> u32) -> Vec<Vec<(Kind, Vec<u32>)>> {
+        let mut items = Vec::new();
+        for vertex in self.non_options() {
+            let neighbors = self.neighbors(vertex).iter().copied();
+            let options = neighbors.filter(|neighbor| !self.non_options().contains(neighbor));
+            let mut names = Vec::from_iter(options.map(&name));
+            names.sort_unstable();
+            let kind = self.kinds[vertex as usize];
+            if matches!(kind, Kind::Primary(..) | Kind::Secondary) {
+                items.push(Vec::new());
+            }
+            let item = items.last_mut().expect("an item comes before its colors");
+            item.push((kind, names));
+        }
+        items.iter_mut().for_each(|item| item.sort_unstable());
+        items.sort_unstable();
+        items
     }
 }
 
@@ -268,13 +251,9 @@ mod tests {
     fn a_mapping_is_believed_only_if_it_keeps_every_edge() {
         // The vertices are the two options, and then the four items.
         let problem = problem_of("a b c d", &["a b", "c d"]);
-        let mut graph = Graph::new(&problem, &[0, 1], &[], false, i64::MAX);
-        let marks = vec![0, 1, 2, 3, 4, 5];
-        assert_eq!(
-            graph.check(&marks, &vec![1, 0, 4, 5, 2, 3]),
-            Some(vec![1, 0, 4, 5, 2, 3])
-        );
-        assert_eq!(graph.check(&marks, &vec![1, 0, 2, 3, 4, 5]), None);
-        assert_eq!(graph.check(&marks, &vec![0, 1, 2, 4, 3, 5]), None);
+        let graph = Graph::of_rest(&problem, &[0, 1], &[], false);
+        assert!(graph.is_kept_by(&[1, 0, 4, 5, 2, 3]));
+        assert!(!graph.is_kept_by(&[1, 0, 2, 3, 4, 5]));
+        assert!(!graph.is_kept_by(&[0, 1, 2, 4, 3, 5]));
     }
 }

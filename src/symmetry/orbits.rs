@@ -52,6 +52,22 @@ impl Orbits {
         member
     }
 
+    /// All the members of each class that some options are in, in order.
+    pub fn meeting(&mut self, options: &[u32]) -> Vec<Vec<u32>> {
+        let mut places = vec![None; self.parents.len()];
+        let classes = self.classes(options.iter().map(|&option| option as usize));
+        for (place, class) in classes.iter().enumerate() {
+            places[class.0] = Some(place);
+        }
+        let mut members = vec![Vec::new(); classes.len()];
+        for member in 0..places.len() {
+            if let Some(place) = places[self.first(member)] {
+                members[place].push(member as u32);
+            }
+        }
+        members
+    }
+
     /// The least member and the size of each class of `members`, in order.
     pub fn classes(&mut self, members: impl IntoIterator<Item = usize>) -> Vec<(usize, u64)> {
         let mut firsts = Vec::from_iter(members.into_iter().map(|member| self.first(member)));

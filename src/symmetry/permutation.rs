@@ -31,6 +31,15 @@ impl Permutation {
         64 + 8 * option_count
     }
 
+    /// The same moves among some `members` of a larger set of options, by their places.
+    pub fn lifted(&self, members: &[u32], option_count: usize) -> Permutation {
+        let mut images = Vec::from_iter(0..option_count as u32);
+        for (&member, &place) in members.iter().zip(self.images()) {
+            images[member as usize] = members[place as usize];
+        }
+        Permutation::new(&images)
+    }
+
     pub fn inverse(self) -> Permutation {
         Permutation {
             images: self.preimages,

@@ -1,58 +1,65 @@
-//! For each member of an option's class, a permutation that takes the option to it.
+//! For each image of a set of options under a group, a permutation that takes the set to it.
 //!
 //! They are kept as a Schreier tree: each is an earlier one, followed by one generator.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// A permutation of all the options of a model.
-#[derive(Debug)]
-pub(crate) struct Generator {
-    images: Vec<u32>,
-    preimages: Vec<u32>,
-}
+use foldhash::HashSet;
 
-impl Generator {
-    /// The permutation that makes these moves, and keeps all other options in place.
-    pub fn new(option_count: usize, moves: impl Iterator<Item = (u32, u32)>) -> Generator {
-        let mut images = Vec::from_iter(0..option_count as u32);
-        let mut preimages = images.clone();
-        for (from, to) in moves {
-            images[from as usize] = to;
-            preimages[to as usize] = from;
-        }
-        Generator { images, preimages }
-    }
-}
+use super::{Budget, Permutation};
+use crate::runtime::StopReason;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Transversal {
-    generators: Arc<[Generator]>,
+    generators: Arc<[Permutation]>,
     /// For each member but the first, whose permutation moves nothing: its parent and its
     /// generator. Parents never decrease.
     tree: Vec<(usize, usize)>,
 }
 
 impl Transversal {
-    pub fn new(option: u32, generators: &Arc<[Generator]>) -> Transversal {
-        let mut members = vec![option];
-        let mut seen = HashSet::from([option]);
+    /// That of a set which stands only for itself.
+    pub fn identity() -> Transversal {
+        Transversal {
+            generators: Arc::default(),
+            tree: Vec::new(),
+        }
+    }
+
+    /// That of a set, unless it is one of those `seen`, which then include its images.
+    pub fn new(
+        mut set: Vec<u32>,
+        generators: &Arc<[Permutation]>,
+        seen: &mut HashSet<Vec<u32>>,
+        budget: &mut Budget,
+    ) -> Result<Option<Transversal>, StopReason> {
+        set.sort_unstable();
+        if !seen.insert(set.clone()) {
+            return Ok(None);
+        }
+        let mut members = vec![set];
         let mut tree = Vec::new();
+        let mut image = Vec::new();
         let mut parent = 0;
-        while let Some(&member) = members.get(parent) {
+        while parent < members.len() {
+            budget.spend(200 + generators.len() * (30 + 10 * members[parent].len()))?;
             for (index, generator) in generators.iter().enumerate() {
-                let image = generator.images[member as usize];
-                if seen.insert(image) {
-                    members.push(image);
+                image.clone_from(&members[parent]);
+                generator.apply(&mut image);
+                image.sort_unstable();
+                if !seen.contains(&image) {
+                    seen.insert(image.clone());
+                    members.push(image.clone());
                     tree.push((parent, index));
                 }
             }
             parent += 1;
         }
-        Transversal {
+        Ok(Some(Transversal {
             generators: Arc::clone(generators),
             tree,
-        }
+        }))
     }
 
     /// The size of the class.
@@ -60,8 +67,14 @@ impl Transversal {
         self.tree.len() + 1
     }
 
+    /// For each member but the first: an earlier one, and the generator that takes that to it.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, &Permutation)> {
+        let step = |&(parent, generator): &(usize, usize)| (parent, &self.generators[generator]);
+        self.tree.iter().map(step)
+    }
+
     /// The generators of a member's permutation, the last to be applied first.
-    fn word(&self, member: usize) -> impl Iterator<Item = &Generator> {
+    fn word(&self, member: usize) -> impl Iterator<Item = &Permutation> {
         let step_to = |member: usize| member.checked_sub(1).map(|index| self.tree[index]);
         let steps = std::iter::successors(step_to(member), move |&(parent, _)| step_to(parent));
         steps.map(|(_, generator)| &self.generators[generator])
@@ -70,16 +83,13 @@ impl Transversal {
     /// Replaces options by their images under a member's permutation.
     pub fn apply(&self, member: usize, options: &mut [u32]) {
         for generator in Vec::from_iter(self.word(member)).into_iter().rev() {
-            options
-                .iter_mut()
-                .for_each(|option| *option = generator.images[*option as usize]);
+            generator.apply(options);
         }
     }
 
     pub fn preimage(&self, member: usize, option: u32) -> u32 {
-        self.word(member).fold(option, |option, generator| {
-            generator.preimages[option as usize]
-        })
+        self.word(member)
+            .fold(option, |option, generator| generator.preimage(option))
     }
 
     /// The images of some options under each permutation in turn.
@@ -87,11 +97,11 @@ impl Transversal {
         // Those of the members from `oldest` on, which may yet be parents.
         let mut recent = VecDeque::from([options.clone()]);
         let mut oldest = 0;
-        let later = self.tree.iter().map(move |&(parent, generator)| {
+        let later = self.steps().map(move |(parent, generator)| {
             recent.drain(..parent - oldest);
             oldest = parent;
-            let images = &self.generators[generator].images;
-            let next = Vec::from_iter(recent[0].iter().map(|&option| images[option as usize]));
+            let mut next = recent[0].clone();
+            generator.apply(&mut next);
             recent.push_back(next.clone());
             next
         });

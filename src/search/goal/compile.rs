@@ -167,7 +167,7 @@ impl Goal for Compiling {
         self.close(context, depth, kind);
     }
 
-    fn cube_entered(&mut self) {
+    fn cube_entered(&mut self, _context: &Context, _path: &Path) {
         self.edges.clear();
         self.depths.clear();
     }

@@ -4,11 +4,16 @@ use super::{Goal, LeafUse, Visiting};
 use crate::count::Count;
 use crate::engine::Engine;
 use crate::search::Context;
+use crate::search::path::Path;
 
 #[derive(Debug, Default)]
 pub(crate) struct Finding(pub Visiting);
 
 impl Goal for Finding {
+    fn cube_entered(&mut self, context: &Context, path: &Path) {
+        self.0.cube_entered(context, path);
+    }
+
     #[inline]
     fn solved(&mut self, context: &Context, taken: &[u32]) {
         self.0.solved(context, taken);
@@ -34,9 +39,8 @@ impl Goal for Finding {
     ) {
         let first = random.map_or(0, |random| random.usize(..count));
         for index in (first..count).chain(0..first).take(2) {
-            self.0
-                .outbox
-                .push(taken.iter().copied().chain(engine.leaf_solution(index)));
+            let options = taken.iter().copied().chain(engine.leaf_solution(index));
+            self.0.outbox.push_class(options, &self.0.steps);
         }
     }
 

@@ -7,18 +7,29 @@ use crate::engine::{Branch, Engine, Move, Status};
 use crate::runtime::Ledger;
 use crate::search::Context;
 use crate::search::path::Path;
+use crate::search::symmetry::Steps;
 
 #[derive(Debug, Default)]
 pub(crate) struct Minimizing {
     pricer: Pricer,
     live: Vec<Move>,
+    steps: Steps,
 }
 
 impl Goal for Minimizing {
+    fn cube_entered(&mut self, context: &Context, path: &Path) {
+        self.steps = context.images.steps(&path.cube);
+    }
+
     fn solved(&mut self, context: &Context, taken: &[u32]) {
-        context
-            .incumbents()
-            .offer(&context.problem, taken.iter().copied());
+        let mut images = taken.to_vec();
+        self.steps
+            .expand(&mut images, 0, |step, option| *option = step.image(*option));
+        let mut incumbents = context.incumbents();
+        for index in 0..self.steps.len() {
+            let image = &images[index * taken.len()..][..taken.len()];
+            incumbents.offer(&context.problem, image.iter().copied());
+        }
     }
 
     fn memo_entry(

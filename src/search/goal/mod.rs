@@ -89,8 +89,9 @@ pub(crate) trait Goal {
         }
     }
 
+    fn cube_entered(&mut self, _context: &Context, _path: &Path) {}
+
     // For a goal that keeps the shape of the tree. The path is still at the node that has finished.
-    fn cube_entered(&mut self) {}
     fn child_finished(&mut self, _context: &Context, _path: &Path) {}
     fn frame_finished(&mut self, _context: &Context, _depth: usize, _kind: Kind) {}
     fn cube_finished(&mut self, _context: &Context, _path: &Path) {}

@@ -1,6 +1,7 @@
 //! Solutions on their way from a searcher to the caller, with no allocation for each.
 
 use crate::model::OptionId;
+use crate::search::symmetry::Steps;
 
 /// Solutions that have been found and not yet delivered, end to end.
 #[derive(Debug, Default)]
@@ -14,6 +15,19 @@ impl Outbox {
     pub fn push(&mut self, options: impl Iterator<Item = u32>) {
         self.options.extend(options.map(OptionId));
         self.ends.push(self.options.len());
+    }
+
+    /// Adds a solution and its images.
+    #[inline]
+    pub fn push_class(&mut self, options: impl Iterator<Item = u32>, steps: &Steps) {
+        let start = self.options.len();
+        self.options.extend(options.map(OptionId));
+        let size = self.options.len() - start;
+        steps.expand(&mut self.options, start, |step, option| {
+            option.0 = step.image(option.0)
+        });
+        self.ends
+            .extend((1..=steps.len()).map(|count| start + count * size));
     }
 
     /// The memory that it holds, in options.

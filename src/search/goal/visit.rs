@@ -1,22 +1,29 @@
-//! Visiting: every solution goes to the outbox, once.
+//! Visiting: every solution goes to the outbox, once, with the images that its cube stands for.
 
 use super::{Goal, LeafUse, Outbox};
 use crate::count::Count;
 use crate::engine::{Engine, LEAF_OPTIONS};
 use crate::search::Context;
+use crate::search::path::Path;
+use crate::search::symmetry::Steps;
 use crate::tuning::LEAF_OUTPUT;
 
 #[derive(Debug, Default)]
 pub(crate) struct Visiting {
     pub outbox: Outbox,
+    pub steps: Steps,
     /// The order in which a leaf's solutions go out, where there is a seed.
     shuffled: Vec<usize>,
 }
 
 impl Goal for Visiting {
+    fn cube_entered(&mut self, context: &Context, path: &Path) {
+        self.steps = context.images.steps(&path.cube);
+    }
+
     #[inline]
     fn solved(&mut self, _context: &Context, taken: &[u32]) {
-        self.outbox.push(taken.iter().copied());
+        self.outbox.push_class(taken.iter().copied(), &self.steps);
     }
 
     /// Only a subtree that has no solution can be passed over.
@@ -30,10 +37,10 @@ impl Goal for Visiting {
         count.is_zero().then_some(Count::ZERO)
     }
 
-    /// Each of a leaf's solutions repeats the whole path.
+    /// Each of a leaf's solutions repeats the whole path, and so does each image.
     #[inline]
     fn leaf_use(&self, taken: &[u32]) -> LeafUse {
-        match LEAF_OUTPUT / (taken.len() + LEAF_OPTIONS) as u64 {
+        match LEAF_OUTPUT / ((taken.len() + LEAF_OPTIONS) * self.steps.len()) as u64 {
             most if most < LEAF_OPTIONS as u64 => LeafUse::None,
             most => LeafUse::List(most),
         }
@@ -49,8 +56,8 @@ impl Goal for Visiting {
         random: Option<&mut fastrand::Rng>,
     ) {
         let post = |index: usize| {
-            self.outbox
-                .push(taken.iter().copied().chain(engine.leaf_solution(index)))
+            let options = taken.iter().copied().chain(engine.leaf_solution(index));
+            self.outbox.push_class(options, &self.steps);
         };
         let Some(random) = random else {
             return (0..count).for_each(post);

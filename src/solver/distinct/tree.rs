@@ -231,8 +231,7 @@ impl Tree {
         let Some((_, item, first)) = candidates.min() else {
             return Ok(None);
         };
-        let members = (0..problem.option_count()).filter(|&option| orbits.first(option) == first);
-        let orbit = Vec::from_iter(members.map(|option| option as u32));
+        let orbit = orbits.meeting(&[first as u32]).concat();
         let holds = |&option: &u32| problem.primaries(option).contains(&(item as u32));
         Ok(Some(Branch {
             is_exclusive: bounds[item].upper == 1 && orbit.iter().all(holds),

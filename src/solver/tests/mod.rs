@@ -11,6 +11,7 @@ mod enumeration;
 mod large;
 mod queries;
 mod resuming;
+mod symmetry;
 
 use super::Solver;
 use crate::search::Settings;

@@ -5,8 +5,9 @@
 //! the caller can take solutions, report progress or save a checkpoint with no locking, and an
 //! iterator that is not asked for more does nothing.
 
+mod symmetric;
+
 use super::Answer;
-use super::carve::carve;
 use super::team::Team;
 use super::worker::{Round, Worker};
 use crate::count::Count;
@@ -171,44 +172,38 @@ impl Schedule {
 
     /// A round of the complete search, and of the strategies on its threads.
     fn search(&mut self, deadline: Option<Instant>, most_work: u64) {
-        let settings = &self.context.settings;
+        let settings = self.context.settings;
         let work_done = self.search_ledger().work;
-        let solo_work = match &self.unreduced {
-            // A strategy that is about to finish needs no symmetry, and one that leads has the
-            // threads.
-            Some(unreduced) if self.is_lead_within(3.0 * unreduced.cost(&self.context)) => u64::MAX,
-            Some(unreduced) => unreduced.patience(&self.context),
-            None if settings.threads == 1
-                || self.workers.len() == 1 && self.team.leader().is_some() =>
-            {
-                u64::MAX
-            }
-            None => settings.pace.wait(SOLO_WORK),
+        let patience = self.patience();
+        let is_seeking = matches!(
+            self.context.question,
+            Question::Find | Question::Minimize(_)
+        );
+        // Other threads would only add to the work that symmetry may throw away, unless they end it.
+        let is_alone = settings.threads == 1
+            || self.unreduced.is_some() && !is_seeking
+            || self.workers.len() == 1 && self.team.leader().is_some();
+        let solo_work = match is_alone {
+            true => u64::MAX,
+            false => settings.pace.wait(SOLO_WORK),
         };
         let until_review = self.team.until_review(work_done).max(1);
         let mut round = Round {
             work: most_work,
-            search_work: until_review,
+            search_work: until_review.min(patience.saturating_sub(work_done)),
             deadline,
             outbox: self.outbox_size,
             delivery_work: 0,
             is_led: self.team.leader().is_some(),
         };
-        if work_done < solo_work {
-            round.search_work = until_review.min(solo_work - work_done);
+        if work_done >= patience {
+            self.reduce();
+        } else if work_done < solo_work {
+            round.search_work = round.search_work.min(solo_work - work_done);
             self.run_alone(round);
-        } else if let Some(unreduced) = self.unreduced.take() {
-            let first = self.workers[0]
-                .as_mut()
-                .expect("the first worker is made with the search");
-            if let Some((cubes, reduction)) =
-                unreduced.start_over(&self.context, &mut first.searcher)
-            {
-                self.start_over(cubes);
-                self.reduction = Some(reduction);
-            }
+            self.hold_back(round, patience);
         } else {
-            round.search_work = until_review.div_ceil(settings.threads as u64);
+            round.search_work = round.search_work.div_ceil(settings.threads as u64);
             self.run_together(round, work_done);
         }
         if self.context.question == Question::Visit {
@@ -230,13 +225,6 @@ impl Schedule {
             self.team
                 .review(&mut self.context, search, share_left, self.workers.len());
         }
-    }
-
-    /// Whether a strategy leads that expects no more than this work, or is still making its plan.
-    fn is_lead_within(&self, work: f64) -> bool {
-        self.team
-            .leader()
-            .is_some_and(|leader| leader.work_left().unwrap_or(leader.ledger.work as f64) <= work)
     }
 
     /// The strategy that expects to finish first, if there is one and it can tell when.
@@ -279,26 +267,6 @@ impl Schedule {
         self.workers()
             .for_each(|worker| ledger.absorb(worker.searcher.ledger));
         ledger
-    }
-
-    /// Moves the solutions that strategies have found for a listing out of the work that is left.
-    /// Those that are not in it have been met already, or belong to another part.
-    fn adopt_reported(&mut self) {
-        for thread in 0..self.workers.len() {
-            let worker = self.workers[thread].as_mut();
-            let reported = worker.map(|worker| std::mem::take(&mut worker.reported));
-            for solution in reported.iter().flat_map(Outbox::undelivered) {
-                let Context {
-                    problem,
-                    assumptions,
-                    ..
-                } = &self.context;
-                if let Some(cubes) = carve(problem, assumptions, &self.remaining(), solution) {
-                    self.start_over(cubes);
-                    self.inherited.push(solution.iter().map(|option| option.0));
-                }
-            }
-        }
     }
 
     fn run_alone(&mut self, round: Round) {
@@ -403,7 +371,7 @@ impl Schedule {
             .sorted()
             .into_iter()
             .map(|(_, solution)| solution);
-        let cubes = self.remaining();
+        let cubes = self.context.images.unfold(self.remaining());
         let outlook = self.team.outlook(self.search_ledger().work, cubes.share());
         let is_untouched = self.work() == 0 && self.context.origin.progress.is_none();
         let origin =

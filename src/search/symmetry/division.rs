@@ -1,0 +1,288 @@
+//! Dividing a cube into parts, and sorting those into classes that its symmetries exchange.
+//!
+//! An item that takes one option and is kept in place has a part for each option. Any other item is
+//! taken one orbit of its options at a time. The *pattern* of a solution is the options that it has
+//! of that orbit, and each pattern is a part. The empty one, which keeps all the symmetry, is
+//! divided by the next orbit, until the item has too few options left.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::reduction::Task;
+use crate::engine::{Engine, Hybrid, Move, Status};
+use crate::model::Choice;
+use crate::runtime::{Ledger, StopReason};
+use crate::search::Question;
+use crate::symmetry::{
+    Budget, Graph, Orbits, Permutation, Plan, Survey, Transversal, with_short_orbits,
+};
+use crate::tuning::{MOST_SYMMETRY_CUBES, PROMISING_PATTERN_SHARE};
+
+/// One part that stands for several.
+#[derive(Debug)]
+pub(super) struct Class {
+    /// What it adds to the cube. Those of no other class begin with these.
+    pub choices: Vec<Choice>,
+    /// How many parts it stands for, and the way to them if they are its images.
+    pub size: u64,
+    pub transversal: Transversal,
+    /// Its estimated part of the work of all the classes.
+    pub share: f64,
+    /// Whether it is worth looking for more symmetry in.
+    pub is_promising: bool,
+}
+
+impl Class {
+    fn new(choices: Vec<Choice>, transversal: Transversal, share: f64) -> Class {
+        Class {
+            choices,
+            size: transversal.len() as u64,
+            transversal,
+            share,
+            is_promising: true,
+        }
+    }
+}
+
+pub(super) struct Divider<'a> {
+    task: Task<'a>,
+    budget: Budget,
+    engine: Hybrid,
+    moves: Vec<Move>,
+    taken: Vec<u32>,
+}
+
+/// The search through the patterns of one orbit.
+struct Patterns<'a> {
+    orbit: &'a [u32],
+    generators: &'a Arc<[Permutation]>,
+    chance: f64,
+    /// The choices on the way, from the cube on.
+    choices: Vec<Choice>,
+    seen: HashSet<Vec<u32>>,
+    classes: Vec<Class>,
+    /// The part whose pattern is empty, unless it has no solution.
+    rest: Option<Class>,
+}
+
+impl<'a> Divider<'a> {
+    pub fn new(task: Task<'a>, budget: Budget) -> Divider<'a> {
+        Divider {
+            engine: Hybrid::of_links(task.problem),
+            task,
+            budget,
+            moves: Vec::new(),
+            taken: Vec::new(),
+        }
+    }
+
+    /// Classes of at most `most` parts each, if they make less work of a cube. The smallest come
+    /// first, since those keep most symmetry.
+    pub fn divide(&mut self, cube: &[Choice], most: u64) -> Option<Vec<Class>> {
+        let mut classes = self.try_divide(cube, most).ok()??;
+        classes.sort_by_key(|class| class.size);
+        let total: f64 = classes.iter().map(|class| class.share).sum();
+        for class in &mut classes {
+            class.share /= total;
+        }
+        Some(classes)
+    }
+
+    fn try_divide(&mut self, cube: &[Choice], most: u64) -> Result<Option<Vec<Class>>, StopReason> {
+        self.budget.spend(0)?;
+        if self.enter(cube)? != Status::Open {
+            return Ok(None);
+        }
+        let Task {
+            problem, question, ..
+        } = self.task;
+        self.moves.clear();
+        self.engine.live_options(&mut self.moves);
+        let live = Vec::from_iter(self.moves.iter().map(|live| live.option()));
+        let keeps_costs = matches!(
+            question,
+            Question::Compile { keeps_costs: true } | Question::Minimize(_)
+        );
+        let graph = Graph::of_rest(problem, &live, &self.taken, keeps_costs);
+        self.budget
+            .spend(20 * (graph.size() + problem.item_count()))?;
+        let mut survey = Survey::new(&graph, &mut self.budget)?;
+        if matches!(question, Question::Count | Question::Minimize(1))
+            && let Some((spare, size)) = survey.spare_twins().filter(|twins| twins.1 <= most)
+        {
+            let skips = spare.iter().map(|&twin| Choice::skip(live[twin as usize]));
+            let class = Class::new(skips.collect(), Transversal::identity(), 1.0);
+            return Ok(Some(vec![Class { size, ..class }]));
+        }
+        for mut plan in survey.plans(self.task.is_steady, &mut self.budget)? {
+            let generators = survey.generators(&plan, &mut self.budget)?;
+            let longest = usize::try_from(most).unwrap_or(usize::MAX);
+            let found = with_short_orbits(generators, &plan.options, longest, &mut self.budget)?;
+            let lift = |generator: &Permutation| generator.lifted(&live, problem.option_count());
+            let generators = Arc::from_iter(found.iter().map(lift));
+            self.budget
+                .spend(4 * found.len() * problem.option_count())?;
+            for option in &mut plan.options {
+                *option = live[*option as usize];
+            }
+            let classes = match plan.is_simple {
+                _ if generators.is_empty() => None,
+                true => Some(self.by_options(&plan, &generators)?)
+                    .filter(|classes| classes.len() < survey.plain_ways()),
+                false => self.by_patterns(cube, &plan, &generators).ok(),
+            };
+            let fits = |classes: &Vec<Class>| {
+                let largest = classes.iter().map(|class| class.size).max();
+                largest.is_some_and(|largest| (2..=most).contains(&largest))
+            };
+            if let Some(classes) = classes.filter(fits) {
+                return Ok(Some(classes));
+            }
+        }
+        Ok(None)
+    }
+
+    fn enter(&mut self, cube: &[Choice]) -> Result<Status, StopReason> {
+        let mut ledger = Ledger::default();
+        let choices = self.task.assumptions.iter().chain(cube).copied();
+        let status = self
+            .engine
+            .start(choices, &mut self.moves, &mut self.taken, &mut ledger);
+        self.budget.spend(ledger.work as usize)?;
+        Ok(status)
+    }
+
+    fn apply(&mut self, choices: &[Choice]) -> Result<Status, StopReason> {
+        let mut ledger = Ledger::default();
+        self.moves.clear();
+        self.moves
+            .extend(choices.iter().copied().map(Move::at_root));
+        let status = self.engine.apply(&self.moves, &mut self.taken, &mut ledger);
+        self.budget.spend(ledger.work as usize)?;
+        Ok(status)
+    }
+
+    fn by_options(
+        &mut self,
+        plan: &Plan,
+        generators: &Arc<[Permutation]>,
+    ) -> Result<Vec<Class>, StopReason> {
+        let mut seen = HashSet::default();
+        let mut classes = Vec::new();
+        for &option in &plan.options {
+            let way = Transversal::new(vec![option], generators, &mut seen, &mut self.budget)?;
+            classes.extend(way.map(|way| Class::new(vec![Choice::take(option)], way, 1.0)));
+        }
+        Ok(classes)
+    }
+
+    /// It goes through as many orbits as the budget allows, and leaves the rest as one part.
+    fn by_patterns(
+        &mut self,
+        cube: &[Choice],
+        plan: &Plan,
+        generators: &Arc<[Permutation]>,
+    ) -> Result<Vec<Class>, StopReason> {
+        let option_count = self.task.problem.option_count();
+        self.budget.spend(8 * generators.len() * option_count)?;
+        let mut orbits = Orbits::under(option_count, generators).meeting(&plan.options);
+        orbits.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
+        self.enter(cube)?;
+        let mut classes = Vec::new();
+        let mut rest = Some(Class::new(Vec::new(), Transversal::identity(), 1.0));
+        for orbit in orbits.iter().filter(|orbit| orbit.len() > 1) {
+            let Some(part) = rest
+                .as_ref()
+                .filter(|_| classes.len() < MOST_SYMMETRY_CUBES)
+            else {
+                break;
+            };
+            let mut patterns = Patterns {
+                orbit,
+                generators,
+                chance: plan.chance,
+                choices: part.choices.clone(),
+                seen: HashSet::default(),
+                classes: Vec::new(),
+                rest: None,
+            };
+            match self.search(&mut patterns, 0, part.share, Status::Open) {
+                Err(reason) if classes.is_empty() => return Err(reason),
+                Err(_) => break,
+                Ok(()) => classes.append(&mut patterns.classes),
+            }
+            let known = part.choices.len();
+            rest = patterns.rest;
+            let skips = rest.as_ref().map(|rest| &rest.choices[known..]);
+            if skips.is_none_or(|skips| self.apply(skips) != Ok(Status::Open)) {
+                break;
+            }
+        }
+        classes.extend(rest);
+        let total: f64 = classes.iter().map(|class| class.share).sum();
+        for class in &mut classes {
+            class.is_promising = class.share >= PROMISING_PATTERN_SHARE * total;
+        }
+        Ok(classes)
+    }
+
+    /// Decides the members of an orbit from the `next` on, in every way.
+    fn search(
+        &mut self,
+        patterns: &mut Patterns<'_>,
+        next: usize,
+        share: f64,
+        status: Status,
+    ) -> Result<(), StopReason> {
+        if status == Status::Dead {
+            return Ok(());
+        }
+        self.moves.clear();
+        self.engine.live_options(&mut self.moves);
+        self.budget.spend(2 * self.moves.len())?;
+        let is_live = |&place: &usize| {
+            let option = patterns.orbit[place];
+            self.moves
+                .binary_search_by_key(&option, |it| it.option())
+                .is_ok()
+        };
+        let Some(place) = (next..patterns.orbit.len()).find(is_live) else {
+            return patterns.record(&self.taken, share, &mut self.budget);
+        };
+        let take = Choice::take(patterns.orbit[place]);
+        for (choice, chance) in [
+            (take, patterns.chance),
+            (take.opposite(), 1.0 - patterns.chance),
+        ] {
+            let taken = self.taken.len();
+            self.engine.push();
+            patterns.choices.push(choice);
+            let status = self.apply(&[choice])?;
+            self.search(patterns, place + 1, share * chance, status)?;
+            patterns.choices.pop();
+            self.engine.pop();
+            self.taken.truncate(taken);
+        }
+        Ok(())
+    }
+}
+
+impl Patterns<'_> {
+    /// Makes a class of the pattern that some options have, if it is the first of one.
+    fn record(&mut self, taken: &[u32], share: f64, budget: &mut Budget) -> Result<(), StopReason> {
+        budget.spend(10 * taken.len())?;
+        let is_member = |option: &u32| self.orbit.binary_search(option).is_ok();
+        let pattern = Vec::from_iter(taken.iter().copied().filter(is_member));
+        let is_empty = pattern.is_empty();
+        if let Some(way) = Transversal::new(pattern, self.generators, &mut self.seen, budget)? {
+            budget.hold(8 * self.choices.len())?;
+            let class = Class::new(self.choices.clone(), way, share.max(f64::MIN_POSITIVE));
+            match is_empty {
+                true => self.rest = Some(class),
+                false => self.classes.push(class),
+            }
+        }
+        Ok(())
+    }
+}

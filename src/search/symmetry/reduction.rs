@@ -1,0 +1,179 @@
+//! Dividing one cube after another, within one budget.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use super::division::{Class, Divider};
+use super::images::{Images, Steps};
+use crate::diagram::{Diagram, Edge, Subfamily};
+use crate::model::{Choice, Problem};
+use crate::runtime::{Cubes, Limits, Portion};
+use crate::search::Question;
+use crate::symmetry::{Budget, Transversal};
+use crate::tuning::{
+    LEAST_GROUP_BYTES, MOST_IMAGE_CHOICES, MOST_IMAGES, MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES,
+    MOST_SYMMETRY_WORK, SYMMETRY_TRIES, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
+};
+
+/// What symmetry is looked for in, and what for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Task<'a> {
+    pub problem: &'a Arc<Problem>,
+    pub question: Question,
+    pub assumptions: &'a [Choice],
+    pub limits: &'a Limits,
+    pub memory: usize,
+    /// Whether the search lives on its memo. Cubes that skip options would share little of that.
+    pub is_steady: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Reduced {
+    pub cubes: Cubes,
+    /// How their solutions make all the others: for a diagram, or one by one.
+    pub reduction: Reduction,
+    pub images: Images,
+    /// How many of the classes skip options.
+    pub patterns: u64,
+}
+
+/// How the solutions of the reduced cubes make all the others. It is kept only when compiling.
+#[derive(Debug, Default)]
+pub(crate) struct Reduction {
+    /// For each cube that was divided: what a part of each class adds to it, with the way to the
+    /// other parts.
+    classes: HashMap<Vec<Choice>, Vec<(Vec<Choice>, Transversal)>>,
+}
+
+impl Reduction {
+    /// All the solutions that those of `roots` stand for. Each root's cube begins with `prefix`.
+    pub fn expand(
+        &self,
+        diagram: &mut Diagram,
+        prefix: &[Choice],
+        roots: Vec<&(Vec<Choice>, Edge)>,
+    ) -> Subfamily {
+        let Some(classes) = self.classes.get(prefix) else {
+            let edges = Vec::from_iter(roots.iter().map(|root| root.1));
+            return diagram
+                .sum(&edges)
+                .map_or(Subfamily::EMPTY, Subfamily::Node);
+        };
+        let images = classes.iter().map(|(choices, transversal)| {
+            let prefix = [prefix, choices].concat();
+            let roots = roots
+                .iter()
+                .copied()
+                .filter(|root| root.0.starts_with(&prefix))
+                .collect();
+            (transversal.clone(), self.expand(diagram, &prefix, roots))
+        });
+        Subfamily::Images(images.collect())
+    }
+}
+
+/// The most work that a reduction takes.
+pub(super) fn work_for(problem: &Problem) -> u64 {
+    (SYMMETRY_WORK + SYMMETRY_WORK_PER_ENTRY * problem.items.len() as u64).min(MOST_SYMMETRY_WORK)
+}
+
+/// A cube that stands for its images too.
+struct Part {
+    cube: Vec<Choice>,
+    portion: Portion,
+    /// The way to as many of its images as the question wants.
+    steps: Steps,
+}
+
+impl Task<'_> {
+    /// Cubes that answer the question as `cube` does, if symmetry makes them less work.
+    pub fn reduce(self, cube: &[Choice], portion: Portion) -> Option<Reduced> {
+        if self.problem.items.len() > MOST_SYMMETRY_ENTRIES {
+            return None;
+        }
+        let memory = self.memory.max(LEAST_GROUP_BYTES);
+        let budget = Budget::new(self.limits, memory, work_for(self.problem));
+        let mut divider = Divider::new(self, budget);
+        let mut reduced = Reduced::default();
+        let mut pending = VecDeque::from([Part {
+            cube: cube.to_vec(),
+            portion,
+            steps: Steps::default(),
+        }]);
+        let mut settled = Vec::new();
+        // How many more cubes may be examined in vain, and how many choices their images may have.
+        let mut tries = SYMMETRY_TRIES;
+        let mut room = MOST_IMAGE_CHOICES;
+        while let Some(part) = pending.pop_front() {
+            let is_due = tries > 0 && pending.len() + settled.len() < MOST_SYMMETRY_CUBES;
+            let most = self.most_images() / part.portion.times.max(1);
+            let classes = (is_due && most > 1).then(|| divider.divide(&part.cube, most));
+            let classes = classes.flatten();
+            let Some(classes) = classes.filter(|all| self.fit(&part, all, &mut room)) else {
+                tries = tries.saturating_sub(1);
+                settled.push(part);
+                continue;
+            };
+            tries += SYMMETRY_TRIES;
+            for class in &classes {
+                reduced.patterns += u64::from(class.choices.iter().any(|choice| choice.is_skip()));
+                match class.is_promising {
+                    true => pending.push_back(self.child(&part, class)),
+                    false => settled.push(self.child(&part, class)),
+                }
+            }
+            if matches!(self.question, Question::Compile { .. }) {
+                let ways = classes.into_iter().map(|it| (it.choices, it.transversal));
+                reduced.reduction.classes.insert(part.cube, ways.collect());
+            }
+        }
+        if settled.first().is_some_and(|part| part.cube == cube) {
+            return None;
+        }
+        for part in settled {
+            reduced.cubes.push(&part.cube, part.portion);
+            reduced.images.insert(part.cube, part.steps);
+        }
+        Some(reduced)
+    }
+
+    /// Whether each image of a solution is wanted. A checkpoint then holds each image of a cube.
+    fn wants_all_images(self) -> bool {
+        matches!(self.question, Question::Visit | Question::Minimize(2..))
+    }
+
+    /// The most cubes that one may stand for.
+    fn most_images(self) -> u64 {
+        match self.wants_all_images() {
+            true => MOST_IMAGES,
+            false => u64::MAX,
+        }
+    }
+
+    /// Takes the choices that a checkpoint would need out of `room`, if they fit.
+    fn fit(self, part: &Part, classes: &[Class], room: &mut u64) -> bool {
+        if !self.wants_all_images() {
+            return true;
+        }
+        let choices = |class: &Class| class.size * (part.cube.len() + class.choices.len()) as u64;
+        let choices = part.portion.times * classes.iter().map(choices).sum::<u64>();
+        room.checked_sub(choices).map(|left| *room = left).is_some()
+    }
+
+    fn child(self, parent: &Part, class: &Class) -> Part {
+        let wanted = match self.question {
+            _ if self.wants_all_images() => usize::MAX,
+            // A second solution is all that finding can use.
+            Question::Find => 1,
+            _ => 0,
+        };
+        Part {
+            cube: [&parent.cube[..], &class.choices].concat(),
+            portion: Portion {
+                share: parent.portion.share * class.share,
+                times: parent.portion.times * class.size,
+            },
+            steps: parent.steps.after(&class.transversal, wanted),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Which item a sub-problem's symmetry can best divide it by, as far as refinement can tell.
+//!
+//! Cells are unions of orbits, so what they promise may not all be there. Only the automorphisms
+//! that matter to the item's options are then looked for.
+
+use std::ops::Range;
+
+use super::partition::Partition;
+use super::{Automorphisms, Budget, Graph, Kind, Permutation};
+use crate::model::common_divisor;
+use crate::runtime::StopReason;
+use crate::tuning::{MOST_PATTERNS, PATTERN_HANDICAP, SYMMETRY_CANDIDATES};
+
+/// A way to divide. Options are named by their vertices.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    item: u32,
+    /// Whether it uses only the symmetries that keep the item in place.
+    holds_item: bool,
+    /// Whether it does, and the item takes just one option. Then each option is a whole pattern.
+    pub is_simple: bool,
+    pub options: Vec<u32>,
+    /// About how likely a solution is to have any one of them.
+    pub chance: f64,
+    /// About how many branches of a plain search the classes are worth.
+    score: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Survey<'a> {
+    partition: Partition<'a>,
+    /// One of each cell of the items that need options, those with the fewest ways first.
+    items: Vec<Candidate>,
+}
+
+#[derive(Debug)]
+struct Candidate {
+    item: u32,
+    options: Vec<u32>,
+    /// The least and the most of them that it takes, roughly if they have weights.
+    needed: usize,
+    allowed: usize,
+}
+
+impl Candidate {
+    fn new(graph: &Graph, item: u32) -> Option<Candidate> {
+        let Kind::Primary(lower @ 1.., upper) = graph.kinds[item as usize] else {
+            return None;
+        };
+        let options = graph.options_of(item);
+        let count = |limit: u128| limit.min(options.len() as u128) as usize;
+        Some(Candidate {
+            item,
+            needed: count(lower),
+            allowed: count(upper),
+            options,
+        })
+    }
+
+    fn ways(&self) -> usize {
+        self.options.len() + 1 - self.needed
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Survey<'a>, StopReason> {
+        let partition = Partition::new(graph, budget)?;
+        let mut items = Vec::new();
+        if partition.cells_in(0..graph.option_count).count() < graph.option_count {
+            budget.spend(4 * graph.size())?;
+            let cells = partition.cells_in(graph.option_count..graph.vertex_count());
+            let firsts = cells.flat_map(|cell| partition.order[cell].iter().min());
+            items.extend(firsts.filter_map(|&item| Candidate::new(graph, item)));
+            // Of equal items, one whose options meet many others makes the smallest search.
+            items.sort_by_cached_key(|candidate| {
+                let hubs = candidate.options.iter().flat_map(|&o| graph.neighbors(o));
+                let reach: usize = hubs.map(|&hub| graph.neighbors(hub).len()).sum();
+                (candidate.ways(), std::cmp::Reverse(reach), candidate.item)
+            });
+        }
+        Ok(Survey { partition, items })
+    }
+
+    /// The ways of the best plain branch.
+    pub fn plain_ways(&self) -> usize {
+        self.items.first().map_or(0, Candidate::ways)
+    }
+
+    /// Options that can be left out if the count is multiplied by the number returned. That is so
+    /// where an item takes a fixed number of options, and each is one of several equal ones that
+    /// exclude each other.
+    pub fn spare_twins(&self) -> Option<(Vec<u32>, u64)> {
+        let graph = self.partition.graph;
+        self.items.iter().find_map(|candidate| {
+            let needed = candidate.needed as u128;
+            let is_shared = |&option: &u32| self.partition.cell_of(option).len() > 1;
+            if graph.kinds[candidate.item as usize] != Kind::Primary(needed, needed)
+                || graph.neighbors(candidate.item) != candidate.options
+                || !candidate.options.iter().all(is_shared)
+            {
+                return None;
+            }
+            let key = |&option: &u32| (graph.kinds[option as usize], graph.neighbors(option));
+            let mut options = candidate.options.clone();
+            options.sort_by_key(key);
+            let sets = options.chunk_by(|one, other| key(one) == key(other));
+            let size = |set: &[u32]| {
+                if graph.excludes_twins(set[0]) {
+                    set.len()
+                } else {
+                    1
+                }
+            };
+            let divisor = common_divisor(sets.clone().map(|set| size(set) as u64));
+            let times = divisor.checked_pow(needed as u32).filter(|&n| n > 1)?;
+            let spare = sets.flat_map(|set| &set[set.len() / divisor as usize..]);
+            Some((spare.copied().collect(), times))
+        })
+    }
+
+    /// The plans to try: the best one, and the best simple one if that is another.
+    pub fn plans(
+        &mut self,
+        is_simple_only: bool,
+        budget: &mut Budget,
+    ) -> Result<Vec<Plan>, StopReason> {
+        let mut plans = Vec::new();
+        let mut hopes = Vec::new();
+        for (index, candidate) in self.items.iter().enumerate() {
+            budget.spend(30 * candidate.options.len())?;
+            plans.extend(self.plan(candidate, false));
+            if self.partition.cell_of(candidate.item).len() > 1 {
+                // Holding an item in place can only split cells.
+                hopes.push((self.cells_of(&candidate.options).len(), index));
+            }
+        }
+        plans.retain(|plan| plan.is_simple || !is_simple_only);
+        hopes.sort_unstable();
+        for &(least, index) in hopes.iter().take(SYMMETRY_CANDIDATES) {
+            let best = plans.iter().filter(|plan| plan.is_simple);
+            let best = best.fold(self.plain_ways() as f64, |best, plan| plan.score.min(best));
+            if (least as f64) < best {
+                let mark = self.partition.mark();
+                let candidate = &self.items[index];
+                self.partition
+                    .single_out(candidate.item, |_| true, budget)?;
+                plans.extend(self.plan(candidate, true));
+                self.partition.undo(mark);
+            }
+        }
+        plans.retain(|plan| plan.is_simple || !is_simple_only);
+        plans.sort_by(|one, other| one.score.total_cmp(&other.score));
+        let simple = plans.iter().position(|plan| plan.is_simple);
+        let chosen = (0..)
+            .zip(plans)
+            .filter(|&(i, _)| i == 0 || Some(i) == simple);
+        Ok(chosen.map(|(_, plan)| plan).collect())
+    }
+
+    /// The cells that some options are in, each with how many of them it has.
+    fn cells_of(&self, options: &[u32]) -> Vec<(Range<usize>, usize)> {
+        let mut cells = Vec::from_iter(options.iter().map(|&o| self.partition.cell_of(o)));
+        cells.sort_unstable_by_key(|cell| cell.start);
+        let runs = cells.chunk_by(|one, other| one == other);
+        runs.map(|run| (run[0].clone(), run.len())).collect()
+    }
+
+    /// The plan for an item under the partition as it is, if it promises to beat a plain branch.
+    fn plan(&self, candidate: &Candidate, holds_item: bool) -> Option<Plan> {
+        let graph = self.partition.graph;
+        let images = self.partition.cell_of(candidate.item).len();
+        let cells = self.cells_of(&candidate.options);
+        let is_simple = images == 1 && graph.kinds[candidate.item as usize] == Kind::Primary(1, 1);
+        let score = if is_simple {
+            cells.len() as f64
+        } else {
+            let has_few_patterns = |(cell, own): &(Range<usize>, usize)| {
+                let patterns = subsets(*own, candidate.allowed).powf(images as f64);
+                patterns.min((cell.len() as f64).exp2()) <= MOST_PATTERNS as f64
+            };
+            if !cells.iter().all(has_few_patterns) {
+                return None;
+            }
+            let part = |(cell, own): &(Range<usize>, usize)| *own as f64 / cell.len() as f64;
+            let part = cells.iter().map(part).sum::<f64>() / candidate.options.len() as f64;
+            PATTERN_HANDICAP * part * candidate.ways() as f64
+        };
+        (score < self.plain_ways() as f64).then(|| Plan {
+            item: candidate.item,
+            holds_item,
+            is_simple,
+            options: candidate.options.clone(),
+            chance: candidate.needed as f64 / (candidate.options.len() + 1) as f64,
+            score,
+        })
+    }
+
+    /// Automorphisms that do to the plan's options all that any can, or as many as half of the
+    /// budget finds.
+    pub fn generators(
+        &self,
+        plan: &Plan,
+        budget: &mut Budget,
+    ) -> Result<Vec<Permutation>, StopReason> {
+        budget.spend(10 * self.partition.order.len())?;
+        let mut partition = self.partition.clone();
+        if plan.holds_item {
+            partition.single_out(plan.item, |_| true, budget)?;
+        }
+        let mut focus = Vec::from_iter(plan.options.iter().map(|&o| partition.cell_of(o)));
+        focus.sort_unstable_by_key(|cell| cell.start);
+        focus.dedup();
+        let mut found = Automorphisms::within(partition, &focus, budget)?;
+        budget.with_half(|budget| found.search(budget));
+        Ok(found.generators)
+    }
+}
+
+/// The number of subsets of `count` things that have at most `most`.
+fn subsets(count: usize, most: usize) -> f64 {
+    let sizes = (0..most.min(count)).scan(1.0, |subsets, size| {
+        *subsets *= (count - size) as f64 / (size + 1) as f64;
+        Some(*subsets)
+    });
+    1.0 + sizes.sum::<f64>()
+}
