@@ -163,6 +163,7 @@ impl OptionId {
     }
 
     /// The option's position in its model.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

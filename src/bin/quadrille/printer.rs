@@ -2,7 +2,6 @@
 
 use quadrille::OptionId;
 use quadrille::format::ModelFile;
-use serde::Serialize;
 
 use crate::exit::Failure;
 use crate::{console, text};
@@ -14,9 +13,26 @@ pub fn positions(file: &ModelFile, options: &[OptionId]) -> Vec<usize> {
     positions
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    options: &'a [usize],
+/// The longest solution that is sorted by counting the positions below each. That takes more steps
+/// than a usual sort, but none of them is a branch to mispredict.
+const SHORT: usize = 32;
+
+/// A position and a comma, in a space of fixed size that is copied whole.
+#[derive(Clone, Copy, Debug, Default)]
+struct Numeral {
+    bytes: [u8; 15],
+    length: u8,
+}
+
+impl Numeral {
+    #[cold]
+    fn new(position: u32) -> Numeral {
+        let text = format!("{position},");
+        let mut bytes = [0; 15];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        let length = text.len() as u8;
+        Numeral { bytes, length }
+    }
 }
 
 /// Prints solutions: as blocks of lines with a blank line after each, or as a JSON object each.
@@ -26,9 +42,10 @@ struct Line<'a> {
 pub struct Printer<'a> {
     file: &'a ModelFile,
     json: bool,
-    /// Per position: the option's line, once it has been printed.
+    /// Per position: the option's line, or its numeral, once it has been printed.
     lines: Vec<Option<Box<str>>>,
-    positions: Vec<usize>,
+    numerals: Vec<Numeral>,
+    positions: Vec<u32>,
     record: Vec<u8>,
 }
 
@@ -38,26 +55,62 @@ impl<'a> Printer<'a> {
             file,
             json,
             lines: vec![None; if json { 0 } else { file.position_count() }],
+            numerals: vec![Numeral::default(); if json { file.position_count() } else { 0 }],
             positions: Vec::new(),
             record: Vec::new(),
         }
     }
 
     pub fn print(&mut self, solution: &[OptionId]) -> Result<(), Failure> {
+        let positions = self.file.model().labels(solution);
         self.positions.clear();
-        self.positions.extend(self.file.model().labels(solution));
-        self.positions.sort_unstable();
-        if self.json {
-            let options = &self.positions;
-            return console::print_json_in(&mut self.record, &Line { options });
-        }
+        self.positions
+            .extend(positions.map(|&position| position as u32));
+        sort(&mut self.positions);
         self.record.clear();
+        if self.json {
+            self.write_json();
+        } else {
+            self.write_lines();
+        }
+        console::print(&self.record)
+    }
+
+    fn write_json(&mut self) {
+        self.record.extend_from_slice(br#"{"options":["#);
         for &position in &self.positions {
+            let numeral = &mut self.numerals[position as usize];
+            if numeral.length == 0 {
+                *numeral = Numeral::new(position);
+            }
+            let end = self.record.len() + usize::from(numeral.length);
+            self.record.extend_from_slice(&numeral.bytes);
+            self.record.truncate(end);
+        }
+        self.record.pop_if(|last| *last == b',');
+        self.record.extend_from_slice(b"]}\n");
+    }
+
+    fn write_lines(&mut self) {
+        for position in self.positions.iter().map(|&position| position as usize) {
             let line = self.lines[position].get_or_insert_with(|| line_at(self.file, position));
             self.record.extend_from_slice(line.as_bytes());
         }
         self.record.push(b'\n');
-        console::print(&self.record)
+    }
+}
+
+/// Sorts positions, which all differ.
+fn sort(positions: &mut [u32]) {
+    if positions.len() > SHORT {
+        return positions.sort_unstable();
+    }
+    let mut padded = [u32::MAX; SHORT];
+    padded[..positions.len()].copy_from_slice(positions);
+    let compared = &padded[..positions.len().next_multiple_of(8)];
+    for &position in &padded[..positions.len()] {
+        let below = compared.iter().map(|&other| u32::from(other < position));
+        positions[below.sum::<u32>() as usize] = position;
     }
 }
 
