@@ -177,8 +177,9 @@ pub(crate) const SUBGROUP_TRIES: usize = 16;
 pub(crate) const MOST_PATTERNS: usize = 1024;
 /// How much less a gain by patterns is worth, since they fix the top of the search.
 pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
-/// The part of the work that earns a pattern a look of its own: deeper symmetry, against graphs.
-pub(crate) const PROMISING_PATTERN_SHARE: f64 = 0.03;
+/// A pattern's part of the work, times the symmetries that it may keep, that earns it a look of its
+/// own: deeper symmetry, against a graph for each.
+pub(crate) const PROMISING_PATTERN: f64 = 0.05;
 /// The most entries of a model that is examined: symmetry, against a graph several times its size.
 pub(crate) const MOST_SYMMETRY_ENTRIES: usize = 1 << 22;
 /// Work to spend on it, more for each entry, and at most: symmetries found, against the search
@@ -194,11 +195,12 @@ pub(crate) const SYMMETRY_CANDIDATES: usize = 8;
 pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
 /// The depth of a Schreier tree that earns it a shortcut: short words, against a permutation each.
 pub(crate) const DEEPEST_SCHREIER_TREE: usize = 8;
-/// The largest group whose classes are counted by Burnside's lemma, at the root and below it: not
-/// visiting the classes, against sorting the elements by conjugacy.
+/// The largest group whose classes are counted by Burnside's lemma, at once and below the root:
+/// not visiting the classes, against sorting the elements by conjugacy.
 pub(crate) const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
 pub(crate) const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
-/// The memory that the sorting takes.
+/// The memory that the sorting takes, and its work for each generator and each option of the base.
+pub(crate) const BURNSIDE_WORK_PER_ELEMENT: f64 = 100.0;
 pub(crate) const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
 /// The most terms of that lemma: the same, against a count for each.
 pub(crate) const MOST_BURNSIDE_TERMS: usize = 4096;

@@ -93,6 +93,13 @@ impl<'a> Automorphisms<'a> {
         steps.map(|step| step.vertex).collect()
     }
 
+    /// The most permutations of the options that they can be.
+    pub fn order_bound(&self) -> f64 {
+        let cells = self.steps.iter().map(|step| &step.cell);
+        let of_options = cells.filter(|cell| cell.start < self.partition.graph.option_count);
+        of_options.map(|cell| cell.len() as f64).product()
+    }
+
     /// Finds the generators. If it is stopped, it keeps those that it has.
     pub fn search(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
         let option_count = self.partition.graph.option_count;
@@ -101,7 +108,11 @@ impl<'a> Automorphisms<'a> {
             let step = &self.steps[depth];
             let chosen = step.vertex as usize;
             self.partition.undo(step.mark);
-            let members = self.partition.order[step.cell.clone()].to_vec();
+            // Generators that lead to the last of the base make shallow Schreier trees.
+            let later = self.steps[depth..self.base_length].iter().rev();
+            let mut members = Vec::from_iter(later.map(|later| later.vertex));
+            members.retain(|&vertex| self.partition.cell_of(vertex) == step.cell);
+            members.extend(&self.partition.order[step.cell.clone()]);
             budget.spend(10 * members.len())?;
             // The least members of the orbits that need no try.
             let mut known = HashSet::from([orbits.first(chosen)]);

@@ -19,6 +19,10 @@ impl Budget {
         }
     }
 
+    pub fn work_left(&self) -> u64 {
+        self.work_left
+    }
+
     /// Books some work. Running out of it reads as a node limit.
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), StopReason> {

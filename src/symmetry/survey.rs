@@ -196,12 +196,12 @@ impl<'a> Survey<'a> {
     }
 
     /// Automorphisms that do to the plan's options all that any can, or as many as half of the
-    /// budget finds.
+    /// budget finds. They come with a bound on the order of the group that they are part of.
     pub fn generators(
         &self,
         plan: &Plan,
         budget: &mut Budget,
-    ) -> Result<Vec<Permutation>, StopReason> {
+    ) -> Result<(Vec<Permutation>, f64), StopReason> {
         budget.spend(10 * self.partition.order.len())?;
         let mut partition = self.partition.clone();
         if plan.holds_item {
@@ -212,7 +212,8 @@ impl<'a> Survey<'a> {
         focus.dedup();
         let mut found = Automorphisms::within(partition, &focus, budget)?;
         budget.with_half(|budget| found.search(budget));
-        Ok(found.generators)
+        let order = found.order_bound();
+        Ok((found.generators, order))
     }
 }
 

@@ -41,15 +41,9 @@ pub fn print_line(line: impl Display) -> Result<(), Failure> {
 }
 
 pub fn print_json(object: &impl Serialize) -> Result<(), Failure> {
-    print_json_in(&mut Vec::new(), object)
-}
-
-/// The same, with the line put together in a buffer that the caller keeps.
-pub fn print_json_in(line: &mut Vec<u8>, object: &impl Serialize) -> Result<(), Failure> {
-    line.clear();
-    serde_json::to_writer(&mut *line, object).expect("the program's objects have string keys");
+    let mut line = serde_json::to_vec(object).expect("the program's objects have string keys");
     line.push(b'\n');
-    print(line)
+    print(&line)
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

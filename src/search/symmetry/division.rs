@@ -17,7 +17,7 @@ use crate::search::Question;
 use crate::symmetry::{
     Budget, Graph, Orbits, Permutation, Plan, Survey, Transversal, with_short_orbits,
 };
-use crate::tuning::{MOST_SYMMETRY_CUBES, PROMISING_PATTERN_SHARE};
+use crate::tuning::{MOST_SYMMETRY_CUBES, PROMISING_PATTERN};
 
 /// One part that stands for several.
 #[derive(Debug)]
@@ -82,10 +82,6 @@ impl<'a> Divider<'a> {
     pub fn divide(&mut self, cube: &[Choice], most: u64) -> Option<Vec<Class>> {
         let mut classes = self.try_divide(cube, most).ok()??;
         classes.sort_by_key(|class| class.size);
-        let total: f64 = classes.iter().map(|class| class.share).sum();
-        for class in &mut classes {
-            class.share /= total;
-        }
         Some(classes)
     }
 
@@ -115,32 +111,51 @@ impl<'a> Divider<'a> {
             let class = Class::new(skips.collect(), Transversal::identity(), 1.0);
             return Ok(Some(vec![Class { size, ..class }]));
         }
-        for mut plan in survey.plans(self.task.is_steady, &mut self.budget)? {
-            let generators = survey.generators(&plan, &mut self.budget)?;
-            let longest = usize::try_from(most).unwrap_or(usize::MAX);
-            let found = with_short_orbits(generators, &plan.options, longest, &mut self.budget)?;
-            let lift = |generator: &Permutation| generator.lifted(&live, problem.option_count());
-            let generators = Arc::from_iter(found.iter().map(lift));
-            self.budget
-                .spend(4 * found.len() * problem.option_count())?;
-            for option in &mut plan.options {
-                *option = live[*option as usize];
-            }
-            let classes = match plan.is_simple {
-                _ if generators.is_empty() => None,
-                true => Some(self.by_options(&plan, &generators)?)
-                    .filter(|classes| classes.len() < survey.plain_ways()),
-                false => self.by_patterns(cube, &plan, &generators).ok(),
-            };
-            let fits = |classes: &Vec<Class>| {
-                let largest = classes.iter().map(|class| class.size).max();
-                largest.is_some_and(|largest| (2..=most).contains(&largest))
-            };
-            if let Some(classes) = classes.filter(fits) {
+        for plan in survey.plans(self.task.is_steady, &mut self.budget)? {
+            if let Some(classes) = self.follow(plan, &survey, &live, cube, most)? {
                 return Ok(Some(classes));
             }
         }
         Ok(None)
+    }
+
+    /// The classes that a plan gives, if they pay. The survey is of the `live` options of `cube`.
+    fn follow(
+        &mut self,
+        mut plan: Plan,
+        survey: &Survey<'_>,
+        live: &[u32],
+        cube: &[Choice],
+        most: u64,
+    ) -> Result<Option<Vec<Class>>, StopReason> {
+        let option_count = self.task.problem.option_count();
+        let (generators, order) = survey.generators(&plan, &mut self.budget)?;
+        let longest = usize::try_from(most).unwrap_or(usize::MAX);
+        let found = with_short_orbits(generators, &plan.options, longest, &mut self.budget)?;
+        self.budget.spend(4 * found.len() * option_count)?;
+        let generators = Arc::from_iter(found.iter().map(|it| it.lifted(live, option_count)));
+        for option in &mut plan.options {
+            *option = live[*option as usize];
+        }
+        let mut classes = match plan.is_simple {
+            _ if generators.is_empty() => return Ok(None),
+            true => self.by_options(&plan, &generators)?,
+            false => self.by_patterns(cube, &plan, &generators)?,
+        };
+        let total: f64 = classes.iter().map(|class| class.share).sum();
+        for class in &mut classes {
+            class.share /= total;
+            let order_left = order / class.size as f64;
+            class.is_promising = plan.is_simple || class.share * order_left >= PROMISING_PATTERN;
+        }
+        // At best the work is divided by the gain. At worst each class takes as much as a plain
+        // branch does, which a simple plan must beat and patterns must break even with on average.
+        let gains = classes.iter().map(|class| class.share * class.size as f64);
+        let allowance = if plan.is_simple { 1.0 } else { gains.sum() };
+        let largest = classes.iter().map(|class| class.size).max();
+        let pays = largest.is_some_and(|largest| (2..=most).contains(&largest))
+            && (classes.len() as f64) < allowance * survey.plain_ways() as f64;
+        Ok(pays.then_some(classes))
     }
 
     fn enter(&mut self, cube: &[Choice]) -> Result<Status, StopReason> {
@@ -177,7 +192,7 @@ impl<'a> Divider<'a> {
         Ok(classes)
     }
 
-    /// It goes through as many orbits as the budget allows, and leaves the rest as one part.
+    /// It gives none if the orbits turn out too many to go through.
     fn by_patterns(
         &mut self,
         cube: &[Choice],
@@ -187,43 +202,44 @@ impl<'a> Divider<'a> {
         let option_count = self.task.problem.option_count();
         self.budget.spend(8 * generators.len() * option_count)?;
         let mut orbits = Orbits::under(option_count, generators).meeting(&plan.options);
+        orbits.retain(|orbit| orbit.len() > 1);
         orbits.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
         self.enter(cube)?;
+        let work = self.budget.work_left();
         let mut classes = Vec::new();
-        let mut rest = Some(Class::new(Vec::new(), Transversal::identity(), 1.0));
-        for orbit in orbits.iter().filter(|orbit| orbit.len() > 1) {
-            let Some(part) = rest
-                .as_ref()
-                .filter(|_| classes.len() < MOST_SYMMETRY_CUBES)
-            else {
-                break;
-            };
+        let mut rest = Class::new(Vec::new(), Transversal::identity(), 1.0);
+        for (done, orbit) in orbits.iter().enumerate() {
+            // Later orbits have fewer patterns left, so this allows for twice the pace so far.
+            let pace = orbits.len() as f64 / (2 * done.max(1)) as f64;
+            let spent = work - self.budget.work_left();
+            if pace * spent as f64 > work as f64
+                || pace * classes.len() as f64 > MOST_SYMMETRY_CUBES as f64
+            {
+                return Ok(Vec::new());
+            }
             let mut patterns = Patterns {
                 orbit,
                 generators,
                 chance: plan.chance,
-                choices: part.choices.clone(),
+                choices: rest.choices.clone(),
                 seen: HashSet::default(),
                 classes: Vec::new(),
                 rest: None,
             };
-            match self.search(&mut patterns, 0, part.share, Status::Open) {
-                Err(reason) if classes.is_empty() => return Err(reason),
-                Err(_) => break,
-                Ok(()) => classes.append(&mut patterns.classes),
+            let outcome = self.search(&mut patterns, 0, rest.share, Status::Open);
+            if outcome.is_err() {
+                break;
             }
-            let known = part.choices.len();
-            rest = patterns.rest;
-            let skips = rest.as_ref().map(|rest| &rest.choices[known..]);
-            if skips.is_none_or(|skips| self.apply(skips) != Ok(Status::Open)) {
+            classes.append(&mut patterns.classes);
+            let Some(next) = patterns.rest else {
+                return Ok(classes);
+            };
+            let known = std::mem::replace(&mut rest, next).choices.len();
+            if self.apply(&rest.choices[known..]) != Ok(Status::Open) {
                 break;
             }
         }
-        classes.extend(rest);
-        let total: f64 = classes.iter().map(|class| class.share).sum();
-        for class in &mut classes {
-            class.is_promising = class.share >= PROMISING_PATTERN_SHARE * total;
-        }
+        classes.push(rest);
         Ok(classes)
     }
 

@@ -105,12 +105,15 @@ impl Task<'_> {
         let mut tries = SYMMETRY_TRIES;
         let mut room = MOST_IMAGE_CHOICES;
         while let Some(part) = pending.pop_front() {
-            let is_due = tries > 0 && pending.len() + settled.len() < MOST_SYMMETRY_CUBES;
+            let has_room = pending.len() + settled.len() < MOST_SYMMETRY_CUBES;
             let most = self.most_images() / part.portion.times.max(1);
-            let classes = (is_due && most > 1).then(|| divider.divide(&part.cube, most));
-            let classes = classes.flatten();
+            if tries == 0 || !has_room || most < 2 {
+                settled.push(part);
+                continue;
+            }
+            let classes = divider.divide(&part.cube, most);
             let Some(classes) = classes.filter(|all| self.fit(&part, all, &mut room)) else {
-                tries = tries.saturating_sub(1);
+                tries -= 1;
                 settled.push(part);
                 continue;
             };
