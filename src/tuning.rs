@@ -200,7 +200,7 @@ pub(crate) const DEEPEST_SCHREIER_TREE: usize = 8;
 pub(crate) const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
 pub(crate) const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
 /// The memory that the sorting takes, and its work for each generator and each option of the base.
-pub(crate) const BURNSIDE_WORK_PER_ELEMENT: f64 = 100.0;
+pub(crate) const BURNSIDE_WORK_PER_ELEMENT: f64 = 30.0;
 pub(crate) const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
 /// The most terms of that lemma: the same, against a count for each.
 pub(crate) const MOST_BURNSIDE_TERMS: usize = 4096;

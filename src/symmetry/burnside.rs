@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{Budget, Group, Orbits, Permutation};
 use crate::runtime::StopReason;
-use crate::tuning::MOST_BURNSIDE_TERMS;
+use crate::tuning::{BURNSIDE_WORK_PER_ELEMENT, MOST_BURNSIDE_TERMS};
 
 /// Some elements that leave equally many solutions as they are.
 #[derive(Debug)]
@@ -19,6 +19,12 @@ pub(crate) struct Term {
 }
 
 impl Group {
+    /// About the work of finding the terms.
+    pub fn sorting_work(&self) -> u64 {
+        let steps = self.generators().len() * self.levels.len();
+        (self.order().to_f64() * steps as f64 * BURNSIDE_WORK_PER_ELEMENT) as u64
+    }
+
     /// The terms, the identity's first, unless they or the elements are too many.
     pub fn burnside_terms(
         &self,

@@ -23,7 +23,6 @@ mod survey;
 mod transversal;
 
 pub(crate) use budget::Budget;
-pub(crate) use burnside::Term;
 pub(crate) use graph::{Column, Graph, Hold, Kind};
 pub(crate) use group::Group;
 pub(crate) use orbits::Orbits;

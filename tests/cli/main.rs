@@ -5,6 +5,7 @@ mod cases;
 mod clusters;
 mod colors;
 mod counting;
+mod distinct;
 mod puzzles;
 mod queries;
 #[cfg(unix)]

@@ -48,8 +48,10 @@ macro_rules! query {
     };
 }
 
-const QUERIES: [(&str, Query); 11] = [
+const QUERIES: [(&str, Query); 13] = [
     query!(count()),
+    query!(count_distinct()),
+    query!(distinct_solutions().next()),
     query!(first()),
     query!(unique()),
     query!(for_each(|_| {})),

@@ -3,6 +3,7 @@
 mod bounds;
 mod colors;
 mod damage;
+mod distinct;
 mod exports;
 mod extremes;
 mod formats;

@@ -1,8 +1,9 @@
 //! One query for distinct solutions: the tree, and an ordinary search below each of its leaves.
 
+mod counting;
+
 use std::sync::Arc;
 
-use super::quotient::quotient;
 use super::subject::Subject;
 use super::tree::{Arrival, Tree};
 use crate::count::Count;
@@ -12,11 +13,8 @@ use crate::search::{Context, Question};
 use crate::solver::run::Run;
 use crate::solver::{Error, Progress, Solver, Statistics, Stopped};
 use crate::strategy::Position;
-use crate::symmetry::{Budget, Term};
-use crate::tuning::{
-    BURNSIDE_BYTES_PER_ELEMENT, LEAST_GROUP_BYTES, MOST_BURNSIDE_ELEMENTS,
-    MOST_INNER_BURNSIDE_ELEMENTS,
-};
+use crate::symmetry::Budget;
+use crate::tuning::LEAST_GROUP_BYTES;
 
 #[derive(Debug)]
 pub(super) struct Query {
@@ -27,8 +25,9 @@ pub(super) struct Query {
     limits: Limits,
     budget: Budget,
     started: Instant,
-    /// Those of the finished searches.
+    /// Those of the finished searches, and their work.
     counters: Counters,
+    work: u64,
     /// The classes so far.
     found: Count,
     /// The latest solution, in order.
@@ -44,7 +43,7 @@ impl Query {
         let mut budget = Budget::new(&limits, memory, u64::MAX);
         let assumptions = solver.fresh_assumptions()?;
         let generators = solver.generators.as_deref();
-        let subject = Subject::new(solver.frozen, assumptions, generators, &mut budget);
+        let subject = Subject::new(&solver.frozen, assumptions, generators, &mut budget);
         solver.statistics = Statistics::new(Counters::default(), started.elapsed());
         let subject = subject?;
         solver.wind_up_progress();
@@ -56,6 +55,7 @@ impl Query {
             budget,
             started,
             counters: Counters::default(),
+            work: 0,
             found: Count::ZERO,
             solution: Vec::new(),
         })
@@ -74,12 +74,6 @@ impl Query {
         Statistics::new(counters, self.started.elapsed())
     }
 
-    pub fn count(&mut self, solver: &mut Solver<'_>) -> Result<Count, Error> {
-        let outcome = self.count_classes(solver);
-        self.end(solver, outcome)?;
-        Ok(self.found.clone())
-    }
-
     pub fn next_solution(&mut self, solver: &mut Solver<'_>) -> Result<Option<Solution>, Error> {
         match self.next_class(solver) {
             Ok(true) => Ok(Some(self.subject.solution(&self.solution))),
@@ -94,25 +88,6 @@ impl Query {
             stopped.found = self.found.clone();
             stopped.into()
         })
-    }
-
-    fn count_classes(&mut self, solver: &mut Solver<'_>) -> Result<(), StopReason> {
-        loop {
-            match self.step(solver)? {
-                Arrival::End => return Ok(()),
-                Arrival::Node if self.tree.is_exclusive() => self.try_burnside(solver)?,
-                Arrival::Leaf if self.tree.is_exclusive() => {
-                    let count = self.count_node(solver)?;
-                    self.found += count;
-                }
-                Arrival::Leaf => {
-                    self.begin_node(solver, Question::Visit);
-                    while self.next_of_leaf(solver)? {}
-                }
-                Arrival::Solution => drop(self.accept_taken()?),
-                Arrival::Node | Arrival::Between => {}
-            }
-        }
     }
 
     /// Goes on to the next class, if there is one.
@@ -146,51 +121,6 @@ impl Query {
         Ok(())
     }
 
-    /// Counts the node's classes by Burnside's lemma, if its group is small enough.
-    fn try_burnside(&mut self, solver: &mut Solver<'_>) -> Result<(), StopReason> {
-        let most = match self.tree.is_at_root() {
-            true => MOST_BURNSIDE_ELEMENTS,
-            false => MOST_INNER_BURNSIDE_ELEMENTS,
-        };
-        let most = most.min(solver.settings.memory as u64 / BURNSIDE_BYTES_PER_ELEMENT);
-        let bytes_before = self.budget.bytes;
-        let terms = match self.tree.group().burnside_terms(most, &mut self.budget) {
-            Err(StopReason::MemoryLimit) => None,
-            terms => terms?,
-        };
-        if let Some(terms) = terms {
-            let classes = self.mean_of(solver, &terms)?;
-            self.found += classes;
-            self.tree.close();
-        }
-        self.budget.bytes = bytes_before;
-        Ok(())
-    }
-
-    fn mean_of(&mut self, solver: &mut Solver<'_>, terms: &[Term]) -> Result<Count, StopReason> {
-        let cube = self.tree.cube(&self.subject);
-        let mut sum = self.count_node(solver)?;
-        if sum.is_zero() {
-            return Ok(sum);
-        }
-        for term in &terms[1..] {
-            self.counters.quotients += 1;
-            if let Some((model, required)) = quotient(&self.subject.problem, &cube, &term.cycles) {
-                self.begin(solver, &model.problem, Question::Count, required);
-                sum += self.complete(solver)? * Count::from(term.elements);
-            }
-        }
-        let order = terms.iter().map(|term| term.elements).sum();
-        let (mean, remainder) = sum.checked_div_rem(order).expect("there is an identity");
-        debug_assert_eq!(remainder, 0);
-        Ok(mean)
-    }
-
-    fn count_node(&mut self, solver: &mut Solver<'_>) -> Result<Count, StopReason> {
-        self.begin_node(solver, Question::Count);
-        self.complete(solver)
-    }
-
     fn begin_node(&mut self, solver: &Solver<'_>, question: Question) {
         let problem = Arc::clone(&self.subject.problem);
         self.begin(solver, &problem, question, self.tree.cube(&self.subject));
@@ -211,15 +141,16 @@ impl Query {
         run.schedule.go_to(Position::start(&[]));
     }
 
-    /// Runs a round of the search that is under way. Says whether it had any work left.
-    fn advance(&mut self, solver: &mut Solver<'_>) -> Result<bool, StopReason> {
+    /// Runs a round of the search that is under way, with about `most_work` at most. Says whether
+    /// it had any work left.
+    fn advance(&mut self, solver: &mut Solver<'_>, most_work: u64) -> Result<bool, StopReason> {
         let is_finished = |run: &Run| run.schedule.is_finished();
         if self.run.as_ref().is_none_or(is_finished) {
             return Ok(false);
         }
         self.attend(solver)?;
         if let Some(run) = &mut self.run {
-            run.schedule.run_round(solver.progress_due(), u64::MAX);
+            run.schedule.run_round(solver.progress_due(), most_work);
         }
         Ok(true)
     }
@@ -228,14 +159,9 @@ impl Query {
     fn retire(&mut self) -> Count {
         self.run.take().map_or(Count::ZERO, |run| {
             self.counters += run.schedule.counters();
+            self.work += run.schedule.work();
             run.schedule.found()
         })
-    }
-
-    fn complete(&mut self, solver: &mut Solver<'_>) -> Result<Count, StopReason> {
-        let outcome = std::iter::repeat_with(|| self.advance(solver)).find(|on| *on != Ok(true));
-        let count = self.retire();
-        outcome.transpose().map(|_| count)
     }
 
     /// Goes on to the next class in the listing that is under way, if there is one.
@@ -247,7 +173,7 @@ impl Query {
                 if self.accept()? {
                     return Ok(true);
                 }
-            } else if !self.advance(solver)? {
+            } else if !self.advance(solver, u64::MAX)? {
                 self.retire();
             }
         }
