@@ -159,9 +159,6 @@ pub(crate) const COMPONENT_RETRY: u32 = 128;
 /// against work that is thrown away.
 pub(crate) const SYMMETRY_PATIENCE: u64 = 2_000_000;
 pub(crate) const SYMMETRY_PATIENCE_PER_ENTRY: u64 = 100;
-/// Finding and minimizing wait this many times as long as looking may take: quick refutations,
-/// against searches that were about to end.
-pub(crate) const SYMMETRY_SEEKING_PATIENCE: u64 = 1;
 /// Solutions that a listing gives before that wait is over: how soon they come, against taking each
 /// out of the cubes.
 pub(crate) const EARLY_SOLUTIONS: usize = 8;
@@ -177,6 +174,10 @@ pub(crate) const SUBGROUP_TRIES: usize = 16;
 pub(crate) const MOST_PATTERNS: usize = 1024;
 /// How much less a gain by patterns is worth, since they fix the top of the search.
 pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
+/// The order of group from which a simple plan comes before patterns, and the least that earns
+/// patterns below a simple plan: their gain, against their cubes.
+pub(crate) const LARGEST_PATTERN_GROUP: f64 = 4096.0;
+pub(crate) const LEAST_DEEP_PATTERN_GROUP: f64 = 4.0;
 /// A pattern's part of the work, times the symmetries that it may keep, that earns it a look of its
 /// own: deeper symmetry, against a graph for each.
 pub(crate) const PROMISING_PATTERN: f64 = 0.05;

@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub options: Vec<u32>,
     /// About how likely a solution is to have any one of them.
     pub chance: f64,
+    /// The orders of group for which it is to be followed.
+    pub orders: Range<f64>,
     /// About how many branches of a plain search the classes are worth.
     score: f64,
 }
@@ -191,6 +193,7 @@ impl<'a> Survey<'a> {
             is_simple,
             options: candidate.options.clone(),
             chance: candidate.needed as f64 / (candidate.options.len() + 1) as f64,
+            orders: 0.0..f64::INFINITY,
             score,
         })
     }
@@ -202,6 +205,9 @@ impl<'a> Survey<'a> {
         plan: &Plan,
         budget: &mut Budget,
     ) -> Result<(Vec<Permutation>, f64), StopReason> {
+        if plan.orders.is_empty() {
+            return Ok((Vec::new(), 1.0));
+        }
         budget.spend(10 * self.partition.order.len())?;
         let mut partition = self.partition.clone();
         if plan.holds_item {
@@ -211,8 +217,10 @@ impl<'a> Survey<'a> {
         focus.sort_unstable_by_key(|cell| cell.start);
         focus.dedup();
         let mut found = Automorphisms::within(partition, &focus, budget)?;
-        budget.with_half(|budget| found.search(budget));
-        let order = found.order_bound();
+        let order = found.order_bound().min(f64::MAX);
+        if plan.orders.contains(&order) {
+            budget.with_half(|budget| found.search(budget));
+        }
         Ok((found.generators, order))
     }
 }

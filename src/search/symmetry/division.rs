@@ -17,7 +17,9 @@ use crate::search::Question;
 use crate::symmetry::{
     Budget, Graph, Orbits, Permutation, Plan, Survey, Transversal, with_short_orbits,
 };
-use crate::tuning::{MOST_SYMMETRY_CUBES, PROMISING_PATTERN};
+use crate::tuning::{
+    LARGEST_PATTERN_GROUP, LEAST_DEEP_PATTERN_GROUP, MOST_SYMMETRY_CUBES, PROMISING_PATTERN,
+};
 
 /// One part that stands for several.
 #[derive(Debug)]
@@ -31,6 +33,8 @@ pub(super) struct Class {
     pub share: f64,
     /// Whether it is worth looking for more symmetry in.
     pub is_promising: bool,
+    /// Whether a simple plan made it.
+    pub is_simple: bool,
 }
 
 impl Class {
@@ -41,8 +45,18 @@ impl Class {
             transversal,
             share,
             is_promising: true,
+            is_simple: false,
         }
     }
+}
+
+/// What is asked of the classes of one cube.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wish {
+    /// The most parts in one.
+    pub most: u64,
+    /// Whether the cube was made by taking one option of an item.
+    pub is_below_simple: bool,
 }
 
 pub(super) struct Divider<'a> {
@@ -77,15 +91,19 @@ impl<'a> Divider<'a> {
         }
     }
 
-    /// Classes of at most `most` parts each, if they make less work of a cube. The smallest come
-    /// first, since those keep most symmetry.
-    pub fn divide(&mut self, cube: &[Choice], most: u64) -> Option<Vec<Class>> {
-        let mut classes = self.try_divide(cube, most).ok()??;
+    /// Classes that make less work of a cube, if there are any. The smallest come first, since
+    /// those keep most symmetry.
+    pub fn divide(&mut self, cube: &[Choice], wish: Wish) -> Option<Vec<Class>> {
+        let mut classes = self.try_divide(cube, wish).ok()??;
         classes.sort_by_key(|class| class.size);
         Some(classes)
     }
 
-    fn try_divide(&mut self, cube: &[Choice], most: u64) -> Result<Option<Vec<Class>>, StopReason> {
+    fn try_divide(
+        &mut self,
+        cube: &[Choice],
+        wish: Wish,
+    ) -> Result<Option<Vec<Class>>, StopReason> {
         self.budget.spend(0)?;
         if self.enter(cube)? != Status::Open {
             return Ok(None);
@@ -105,14 +123,27 @@ impl<'a> Divider<'a> {
             .spend(20 * (graph.size() + problem.item_count()))?;
         let mut survey = Survey::new(&graph, &mut self.budget)?;
         if matches!(question, Question::Count | Question::Minimize(1))
-            && let Some((spare, size)) = survey.spare_twins().filter(|twins| twins.1 <= most)
+            && let Some((spare, size)) = survey.spare_twins().filter(|twins| twins.1 <= wish.most)
         {
             let skips = spare.iter().map(|&twin| Choice::skip(live[twin as usize]));
             let class = Class::new(skips.collect(), Transversal::identity(), 1.0);
             return Ok(Some(vec![Class { size, ..class }]));
         }
-        for plan in survey.plans(self.task.is_steady, &mut self.budget)? {
-            if let Some(classes) = self.follow(plan, &survey, &live, cube, most)? {
+        let plans = survey.plans(self.task.is_steady, &mut self.budget)?;
+        // Patterns make many cubes. A large group needs those for its deeper levels, and a tiny one
+        // is not worth them twice.
+        let has_simple = plans.iter().any(|plan| plan.is_simple);
+        let for_patterns = match (has_simple, wish.is_below_simple) {
+            (true, true) => 0.0..0.0,
+            (true, false) => 0.0..LARGEST_PATTERN_GROUP,
+            (false, true) => LEAST_DEEP_PATTERN_GROUP..f64::INFINITY,
+            (false, false) => 0.0..f64::INFINITY,
+        };
+        for mut plan in plans {
+            if !plan.is_simple {
+                plan.orders = for_patterns.clone();
+            }
+            if let Some(classes) = self.follow(plan, &survey, &live, cube, wish)? {
                 return Ok(Some(classes));
             }
         }
@@ -126,11 +157,11 @@ impl<'a> Divider<'a> {
         survey: &Survey<'_>,
         live: &[u32],
         cube: &[Choice],
-        most: u64,
+        wish: Wish,
     ) -> Result<Option<Vec<Class>>, StopReason> {
         let option_count = self.task.problem.option_count();
         let (generators, order) = survey.generators(&plan, &mut self.budget)?;
-        let longest = usize::try_from(most).unwrap_or(usize::MAX);
+        let longest = usize::try_from(wish.most).unwrap_or(usize::MAX);
         let found = with_short_orbits(generators, &plan.options, longest, &mut self.budget)?;
         self.budget.spend(4 * found.len() * option_count)?;
         let generators = Arc::from_iter(found.iter().map(|it| it.lifted(live, option_count)));
@@ -145,16 +176,13 @@ impl<'a> Divider<'a> {
         let total: f64 = classes.iter().map(|class| class.share).sum();
         for class in &mut classes {
             class.share /= total;
+            class.is_simple = plan.is_simple;
             let order_left = order / class.size as f64;
             class.is_promising = plan.is_simple || class.share * order_left >= PROMISING_PATTERN;
         }
-        // At best the work is divided by the gain. At worst each class takes as much as a plain
-        // branch does, which a simple plan must beat and patterns must break even with on average.
-        let gains = classes.iter().map(|class| class.share * class.size as f64);
-        let allowance = if plan.is_simple { 1.0 } else { gains.sum() };
         let largest = classes.iter().map(|class| class.size).max();
-        let pays = largest.is_some_and(|largest| (2..=most).contains(&largest))
-            && (classes.len() as f64) < allowance * survey.plain_ways() as f64;
+        let pays = largest.is_some_and(|largest| (2..=wish.most).contains(&largest))
+            && (!plan.is_simple || classes.len() < survey.plain_ways());
         Ok(pays.then_some(classes))
     }
 

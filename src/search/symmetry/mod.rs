@@ -16,7 +16,7 @@ use super::{Context, Question, Searcher};
 use crate::engine::Engine;
 use crate::model::{Choice, Solution};
 use crate::runtime::{Cubes, Portion};
-use crate::tuning::{SYMMETRY_PATIENCE, SYMMETRY_PATIENCE_PER_ENTRY, SYMMETRY_SEEKING_PATIENCE};
+use crate::tuning::{SYMMETRY_PATIENCE, SYMMETRY_PATIENCE_PER_ENTRY};
 
 /// The single cube that a search started from, until symmetry has been looked for in it.
 #[derive(Debug)]
@@ -41,13 +41,11 @@ impl Unreduced {
     }
 
     /// The work that the search does first, so that looking costs short ones little. One that may
-    /// end at any moment waits longer.
+    /// end at any moment waits as long as looking may take.
     pub fn patience(&self, context: &Context) -> u64 {
         let entries = context.problem.items.len() as u64;
         context.settings.pace.wait(match context.question {
-            Question::Find | Question::Minimize(_) => {
-                SYMMETRY_SEEKING_PATIENCE * reduction::work_for(&context.problem)
-            }
+            Question::Find | Question::Minimize(_) => reduction::work_for(&context.problem),
             _ => SYMMETRY_PATIENCE + SYMMETRY_PATIENCE_PER_ENTRY * entries,
         })
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use super::division::{Class, Divider};
+use super::division::{Class, Divider, Wish};
 use super::images::{Images, Steps};
 use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::model::{Choice, Problem};
@@ -83,6 +83,7 @@ struct Part {
     portion: Portion,
     /// The way to as many of its images as the question wants.
     steps: Steps,
+    is_below_simple: bool,
 }
 
 impl Task<'_> {
@@ -99,6 +100,7 @@ impl Task<'_> {
             cube: cube.to_vec(),
             portion,
             steps: Steps::default(),
+            is_below_simple: false,
         }]);
         let mut settled = Vec::new();
         // How many more cubes may be examined in vain, and how many choices their images may have.
@@ -111,7 +113,11 @@ impl Task<'_> {
                 settled.push(part);
                 continue;
             }
-            let classes = divider.divide(&part.cube, most);
+            let wish = Wish {
+                most,
+                is_below_simple: part.is_below_simple,
+            };
+            let classes = divider.divide(&part.cube, wish);
             let Some(classes) = classes.filter(|all| self.fit(&part, all, &mut room)) else {
                 tries -= 1;
                 settled.push(part);
@@ -177,6 +183,7 @@ impl Task<'_> {
                 times: parent.portion.times * class.size,
             },
             steps: parent.steps.after(&class.transversal, wanted),
+            is_below_simple: parent.is_below_simple || class.is_simple,
         }
     }
 }
