@@ -205,6 +205,8 @@ pub(crate) const BURNSIDE_WORK_PER_ELEMENT: f64 = 30.0;
 pub(crate) const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
 /// The most terms of that lemma: the same, against a count for each.
 pub(crate) const MOST_BURNSIDE_TERMS: usize = 4096;
+/// The most that are as hard as the plain count, if the lemma is to be used at once: the same.
+pub(crate) const MOST_HARD_TERMS: usize = 8;
 /// The memory that a group may take whatever the limit, so that small models never stop for it.
 pub(crate) const LEAST_GROUP_BYTES: usize = 1 << 20;
 
@@ -496,8 +498,8 @@ pub(crate) const MOST_CLIQUE_VERTICES: usize = 4096;
 pub(crate) const MOST_LIFTED: usize = 256;
 pub(crate) const MOST_CUT_SCORE: i128 = 400;
 pub(crate) const ROUNDING_DIVISORS: usize = 6;
-/// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a search
-/// for a set that fits, and the largest score of a whole term: the same trade.
+/// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a
+/// search for a set that fits, and the largest score of a whole term: the same trade.
 pub(crate) const MOST_FACET_TERMS: usize = 24;
 pub(crate) const FACET_PIVOTS_PER_TERM: usize = 6;
 pub(crate) const FACET_SEARCH_NODES: usize = 2000;
@@ -506,8 +508,9 @@ pub(crate) const LARGEST_FACET_SCALE: i128 = 30;
 pub(crate) const LEAST_EFFICACY: f64 = 0.002;
 /// The neighbors of each column that a clique is grown from: cuts found, against the time.
 pub(crate) const CLIQUE_TURNS: usize = 8;
-/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap
-/// or of their gain so far that a round must add for another to follow: a tighter bound, against slower pivots.
+/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or
+/// of their gain so far that a round must add for another to follow: a tighter bound, against
+/// slower pivots.
 pub(crate) const LEAST_VIOLATION: f64 = 0.02;
 pub(crate) const CUTS_PER_ROUND: usize = 20;
 pub(crate) const CUT_ROUNDS: usize = 60;
@@ -572,8 +575,8 @@ pub(crate) const CORE_PER_ROW: f64 = 2.5;
 /// steps, against more of them.
 pub(crate) const REPAIR_CANDIDATES: usize = 50;
 pub(crate) const REPAIR_TENURE: u64 = 8;
-/// The first penalty of a broken row, as a part of a column's mean cost: staying near the relaxation,
-/// against coming to a solution.
+/// The first penalty of a broken row, as a part of a column's mean cost: staying near the
+/// relaxation, against coming to a solution.
 pub(crate) const REPAIR_PENALTY: f64 = 0.004;
 /// Work of its first run from nothing, for each entry: runs that get somewhere, against fresh ones.
 pub(crate) const LOCAL_RUN_PER_ENTRY: u64 = 20_000;

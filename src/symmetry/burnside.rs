@@ -18,6 +18,16 @@ pub(crate) struct Term {
     pub cycles: Vec<u32>,
 }
 
+impl Term {
+    /// Whether it keeps most options in place, so that its model is much like the whole.
+    pub fn moves_little(&self) -> bool {
+        let cycles = (0..)
+            .zip(&self.cycles)
+            .filter(|(option, first)| option == *first);
+        8 * cycles.count() > 7 * self.cycles.len()
+    }
+}
+
 impl Group {
     /// About the work of finding the terms.
     pub fn sorting_work(&self) -> u64 {

@@ -5,7 +5,8 @@
 //! Then it *skips* the whole orbit, which leaves the group as it was. Every class of solutions has
 //! a member in that tree, but may have several. The test of a set follows all its images down the
 //! route. One that would have left it by an earlier branch, or ends it with smaller options, comes
-//! first. One that ends it as the set itself shows a symmetry of the set, which saves trying others.
+//! first. One that ends it as the set itself shows a symmetry of the set, which saves trying
+//! others.
 
 use std::sync::Arc;
 

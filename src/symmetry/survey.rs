@@ -133,15 +133,19 @@ impl<'a> Survey<'a> {
             plans.extend(self.plan(candidate, false));
             if self.partition.cell_of(candidate.item).len() > 1 {
                 // Holding an item in place can only split cells.
-                hopes.push((self.cells_of(&candidate.options).len(), index));
+                hopes.push((
+                    self.cells_of(&candidate.options).len(),
+                    candidate.item,
+                    index,
+                ));
             }
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
         hopes.sort_unstable();
-        for &(least, index) in hopes.iter().take(SYMMETRY_CANDIDATES) {
+        for &(least, _, index) in hopes.iter().take(SYMMETRY_CANDIDATES) {
             let best = plans.iter().filter(|plan| plan.is_simple);
             let best = best.fold(self.plain_ways() as f64, |best, plan| plan.score.min(best));
-            if (least as f64) < best {
+            if least as f64 <= best {
                 let mark = self.partition.mark();
                 let candidate = &self.items[index];
                 self.partition
@@ -151,6 +155,8 @@ impl<'a> Survey<'a> {
             }
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
+        // Of simple plans, the earliest keeps to one part of the model, and so keeps most symmetry.
+        plans.sort_by_key(|plan| plan.is_simple.then_some(plan.item));
         plans.sort_by(|one, other| one.score.total_cmp(&other.score));
         let simple = plans.iter().position(|plan| plan.is_simple);
         let chosen = (0..)

@@ -67,7 +67,13 @@ fn generators_may_be_images_lists_or_cycles() {
     let listing = shell.run("solve b.dlx --distinct --generators turn.txt --json");
     assert_eq!(listing.json().len(), 24);
     shell.write("none.txt", "# the identity alone\n()\n");
-    assert_eq!(shell.run("count b.dlx --generators none.txt").ok(), "92\n");
+    let output = shell.run("count b.dlx --generators none.txt");
+    assert!(
+        output
+            .err
+            .contains("warning: none.txt: it has no permutation")
+    );
+    assert_eq!(output.ok(), "92\n");
 }
 
 #[test]

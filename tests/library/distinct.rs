@@ -100,6 +100,28 @@ fn labels_and_equal_options_make_no_new_classes() {
 }
 
 #[test]
+fn many_symmetries_that_each_move_little_are_counted() {
+    // Each of six pairs is covered singly or together, and either single may have the spare item.
+    let mut builder = Model::builder();
+    for cost in 0..6 {
+        let pair = builder.primaries(2);
+        let spare = builder.secondary();
+        builder.option_with_cost((), &pair, cost);
+        for item in pair {
+            builder.option((), [item]);
+            builder.option((), [item, spare]);
+        }
+    }
+    // A hundred items with two options each, which no symmetry moves.
+    for (cost, item) in (10..).zip(builder.primaries(100)) {
+        builder.option_with_cost((), [item], cost);
+        builder.option_with_cost((), [item], -cost);
+    }
+    let classes = builder.build().unwrap().solver().count_distinct();
+    assert_eq!(classes, Ok(Count::from(3u128.pow(6) << 100)));
+}
+
+#[test]
 fn two_generators_can_give_a_huge_group() {
     let mut builder = Model::builder();
     let seats = builder.primaries(20);

@@ -13,14 +13,12 @@ pub fn positions(file: &ModelFile, options: &[OptionId]) -> Vec<usize> {
     positions
 }
 
-/// The longest solution that is sorted by counting the positions below each. That takes more steps
-/// than a usual sort, but none of them is a branch to mispredict.
-const SHORT: usize = 32;
+const NUMERAL_BYTES: usize = 16;
 
 /// A position and a comma, in a space of fixed size that is copied whole.
 #[derive(Clone, Copy, Debug, Default)]
 struct Numeral {
-    bytes: [u8; 15],
+    bytes: [u8; NUMERAL_BYTES],
     length: u8,
 }
 
@@ -28,7 +26,7 @@ impl Numeral {
     #[cold]
     fn new(position: u32) -> Numeral {
         let text = format!("{position},");
-        let mut bytes = [0; 15];
+        let mut bytes = [0; NUMERAL_BYTES];
         bytes[..text.len()].copy_from_slice(text.as_bytes());
         let length = text.len() as u8;
         Numeral { bytes, length }
@@ -78,15 +76,19 @@ impl<'a> Printer<'a> {
 
     fn write_json(&mut self) {
         self.record.extend_from_slice(br#"{"options":["#);
+        let mut end = self.record.len();
+        self.record
+            .resize(end + NUMERAL_BYTES * self.positions.len(), 0);
+        let record = &mut self.record[..];
         for &position in &self.positions {
             let numeral = &mut self.numerals[position as usize];
             if numeral.length == 0 {
                 *numeral = Numeral::new(position);
             }
-            let end = self.record.len() + usize::from(numeral.length);
-            self.record.extend_from_slice(&numeral.bytes);
-            self.record.truncate(end);
+            record[end..end + NUMERAL_BYTES].copy_from_slice(&numeral.bytes);
+            end += usize::from(numeral.length);
         }
+        self.record.truncate(end);
         self.record.pop_if(|last| *last == b',');
         self.record.extend_from_slice(b"]}\n");
     }
@@ -102,15 +104,28 @@ impl<'a> Printer<'a> {
 
 /// Sorts positions, which all differ.
 fn sort(positions: &mut [u32]) {
-    if positions.len() > SHORT {
-        return positions.sort_unstable();
+    match positions.len() {
+        0..=8 => sort_by_rank::<8>(positions),
+        9..=16 => sort_by_rank::<16>(positions),
+        _ => positions.sort_unstable(),
     }
-    let mut padded = [u32::MAX; SHORT];
+}
+
+/// Sorts at most `N` by counting those below each. That takes more steps than a usual sort, but
+/// they are vector steps with no branch to mispredict.
+#[inline(never)]
+fn sort_by_rank<const N: usize>(positions: &mut [u32]) {
+    let mut padded = [0; N];
     padded[..positions.len()].copy_from_slice(positions);
-    let compared = &padded[..positions.len().next_multiple_of(8)];
-    for &position in &padded[..positions.len()] {
-        let below = compared.iter().map(|&other| u32::from(other < position));
-        positions[below.sum::<u32>() as usize] = position;
+    let mut ranks = [0; N];
+    for &position in &*positions {
+        for (rank, other) in ranks.iter_mut().zip(padded) {
+            // Every processor compares signed numbers in vectors, and positions are below 2³¹.
+            *rank += u32::from((position as i32) < other as i32);
+        }
+    }
+    for (rank, position) in ranks.into_iter().zip(padded).take(positions.len()) {
+        positions[rank as usize] = position;
     }
 }
 
@@ -126,4 +141,15 @@ pub fn text_at(file: &ModelFile, position: usize) -> std::borrow::Cow<'_, str> {
 
 fn line_at(file: &ModelFile, position: usize) -> Box<str> {
     format!("{}\n", text_at(file, position)).into()
+}
+
+#[test]
+fn positions_are_sorted_at_every_length() {
+    for length in 0..40 {
+        let expected = Vec::from_iter((0..length).map(|index| index * index * 1000));
+        let mut positions = expected.clone();
+        fastrand::Rng::with_seed(1).shuffle(&mut positions);
+        sort(&mut positions);
+        assert_eq!(positions, expected);
+    }
 }

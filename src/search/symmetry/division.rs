@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::reduction::Task;
+use super::Task;
 use crate::engine::{Engine, Hybrid, Move, Status};
 use crate::model::Choice;
 use crate::runtime::{Ledger, StopReason};

@@ -10,13 +10,27 @@ mod images;
 mod reduction;
 
 pub(crate) use images::{Images, Steps};
-pub(crate) use reduction::{Reduced, Reduction, Task};
+pub(crate) use reduction::{Reduced, Reduction};
+
+use std::sync::Arc;
 
 use super::{Context, Question, Searcher};
 use crate::engine::Engine;
-use crate::model::{Choice, Solution};
-use crate::runtime::{Cubes, Portion};
+use crate::model::{Choice, Problem, Solution};
+use crate::runtime::{Cubes, Limits, Portion};
 use crate::tuning::{SYMMETRY_PATIENCE, SYMMETRY_PATIENCE_PER_ENTRY};
+
+/// What symmetry is looked for in, and what for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Task<'a> {
+    pub problem: &'a Arc<Problem>,
+    pub question: Question,
+    pub assumptions: &'a [Choice],
+    pub limits: &'a Limits,
+    pub memory: usize,
+    /// Whether the search lives on its memo. Cubes that skip options would share little of that.
+    pub is_steady: bool,
+}
 
 /// The single cube that a search started from, until symmetry has been looked for in it.
 #[derive(Debug)]

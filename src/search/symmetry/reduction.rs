@@ -1,31 +1,19 @@
 //! Dividing one cube after another, within one budget.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::Arc;
 
+use super::Task;
 use super::division::{Class, Divider, Wish};
 use super::images::{Images, Steps};
 use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::model::{Choice, Problem};
-use crate::runtime::{Cubes, Limits, Portion};
+use crate::runtime::{Cubes, Portion};
 use crate::search::Question;
 use crate::symmetry::{Budget, Transversal};
 use crate::tuning::{
     LEAST_GROUP_BYTES, MOST_IMAGE_CHOICES, MOST_IMAGES, MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES,
     MOST_SYMMETRY_WORK, SYMMETRY_TRIES, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
 };
-
-/// What symmetry is looked for in, and what for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Task<'a> {
-    pub problem: &'a Arc<Problem>,
-    pub question: Question,
-    pub assumptions: &'a [Choice],
-    pub limits: &'a Limits,
-    pub memory: usize,
-    /// Whether the search lives on its memo. Cubes that skip options would share little of that.
-    pub is_steady: bool,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Reduced {

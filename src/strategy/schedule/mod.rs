@@ -179,7 +179,8 @@ impl Schedule {
             self.context.question,
             Question::Find | Question::Minimize(_)
         );
-        // Other threads would only add to the work that symmetry may throw away, unless they end it.
+        // Other threads would only add to the work that symmetry may throw away, unless they end
+        // it.
         let is_alone = settings.threads == 1
             || self.unreduced.is_some() && !is_seeking
             || self.workers.len() == 1 && self.team.leader().is_some();

@@ -1,8 +1,9 @@
 //! When a search looks for symmetry and starts over, and how a listing still gives each solution
 //! once.
 //!
-//! A listing gives its first few solutions at once, and remembers them. It holds any more back until
-//! it has looked. If it starts over, it drops those, and takes the first ones out of the new cubes.
+//! A listing gives its first few solutions at once, and remembers them. It holds any more back
+//! until it has looked. If it starts over, it drops those, and takes the first ones out of the new
+//! cubes.
 
 use super::Schedule;
 use crate::model::{OptionId, Solution};

@@ -1,7 +1,8 @@
 //! Counting the classes: by Burnside's lemma wherever the group is small, and otherwise one by one.
 //!
-//! A group of middling size takes a while to sort by conjugacy, and its terms may be harder to count
-//! than its classes are to visit. So the lemma is tried now and then, with a part of the work so far.
+//! A group of middling size takes a while to sort by conjugacy, and the term of an element that
+//! moves little is as hard as the plain count. Where that may cost more than visiting the classes,
+//! the lemma is only tried now and then, with as much work as there has been so far.
 
 use std::sync::Arc;
 
@@ -15,7 +16,8 @@ use crate::solver::distinct::tree::Arrival;
 use crate::solver::{Error, Solver};
 use crate::symmetry::Group;
 use crate::tuning::{
-    BURNSIDE_BYTES_PER_ELEMENT, MOST_BURNSIDE_ELEMENTS, MOST_INNER_BURNSIDE_ELEMENTS,
+    BURNSIDE_BYTES_PER_ELEMENT, MOST_BURNSIDE_ELEMENTS, MOST_HARD_TERMS,
+    MOST_INNER_BURNSIDE_ELEMENTS,
 };
 
 impl Query {
@@ -26,10 +28,12 @@ impl Query {
     }
 
     fn count_classes(&mut self, solver: &mut Solver<'_>) -> Result<(), StopReason> {
-        let sorting_work = self.subject.group.sorting_work();
-        let mut next_try = sorting_work.max(1);
+        let mut next_try = self
+            .work()
+            .saturating_add(self.subject.group.sorting_work())
+            .saturating_add(1);
         loop {
-            if self.work() >= next_try && self.subject.group.order() > MOST_BURNSIDE_ELEMENTS {
+            if self.work() >= next_try {
                 if let Some(classes) = self.try_whole_group(solver)? {
                     self.found = classes;
                     return Ok(());
@@ -41,7 +45,11 @@ impl Query {
             }
             match self.step(solver)? {
                 Arrival::End => return Ok(()),
-                Arrival::Node if self.tree.is_exclusive() => self.try_node(solver)?,
+                Arrival::Node if self.tree.is_exclusive() => {
+                    if self.try_node(solver)? && self.tree.is_at_root() {
+                        return Ok(());
+                    }
+                }
                 Arrival::Leaf if self.tree.is_exclusive() => {
                     let problem = Arc::clone(&self.subject.problem);
                     let cube = self.tree.cube(&self.subject);
@@ -61,8 +69,8 @@ impl Query {
         u64::MAX - self.budget.work_left() + self.work + under_way
     }
 
-    /// Counts the classes of the tree's node, if its group is small.
-    fn try_node(&mut self, solver: &mut Solver<'_>) -> Result<(), StopReason> {
+    /// Counts the classes of the tree's node, if its group is small. Says whether it has.
+    fn try_node(&mut self, solver: &mut Solver<'_>) -> Result<bool, StopReason> {
         let most = match self.tree.is_at_root() {
             true => MOST_BURNSIDE_ELEMENTS,
             false => MOST_INNER_BURNSIDE_ELEMENTS,
@@ -73,9 +81,10 @@ impl Query {
             if let Some(classes) = self.by_burnside(solver, &group, &cube, u64::MAX)? {
                 self.found += classes;
                 self.tree.close();
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// All the classes, unless their terms take more work than there has been so far.
@@ -90,7 +99,7 @@ impl Query {
     }
 
     /// The classes of a cube that a group keeps, if that fits in memory, and if its terms are few
-    /// and take no more than `most_work`.
+    /// and take no more than `most_work`. With no such limit, few of them may be hard.
     fn by_burnside(
         &mut self,
         solver: &mut Solver<'_>,
@@ -108,6 +117,10 @@ impl Query {
         let Some(terms) = terms else {
             return Ok(None);
         };
+        let hard_terms = terms.iter().filter(|term| term.moves_little()).count();
+        if most_work == u64::MAX && hard_terms > MOST_HARD_TERMS {
+            return Ok(None);
+        }
         let end = self.work().saturating_add(most_work);
         let problem = Arc::clone(&self.subject.problem);
         let Some(mut sum) = self.count_under(solver, &problem, cube.to_vec(), end)? else {
