@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub options: Vec<u32>,
     /// About how likely a solution is to have any one of them.
     pub chance: f64,
+    /// The orders of group for which it is to be followed.
+    pub orders: Range<f64>,
     /// About how many branches of a plain search the classes are worth.
     score: f64,
 }
@@ -131,15 +133,19 @@ impl<'a> Survey<'a> {
             plans.extend(self.plan(candidate, false));
             if self.partition.cell_of(candidate.item).len() > 1 {
                 // Holding an item in place can only split cells.
-                hopes.push((self.cells_of(&candidate.options).len(), index));
+                hopes.push((
+                    self.cells_of(&candidate.options).len(),
+                    candidate.item,
+                    index,
+                ));
             }
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
         hopes.sort_unstable();
-        for &(least, index) in hopes.iter().take(SYMMETRY_CANDIDATES) {
+        for &(least, _, index) in hopes.iter().take(SYMMETRY_CANDIDATES) {
             let best = plans.iter().filter(|plan| plan.is_simple);
             let best = best.fold(self.plain_ways() as f64, |best, plan| plan.score.min(best));
-            if (least as f64) < best {
+            if least as f64 <= best {
                 let mark = self.partition.mark();
                 let candidate = &self.items[index];
                 self.partition
@@ -149,6 +155,8 @@ impl<'a> Survey<'a> {
             }
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
+        // Of simple plans, the earliest keeps to one part of the model, and so keeps most symmetry.
+        plans.sort_by_key(|plan| plan.is_simple.then_some(plan.item));
         plans.sort_by(|one, other| one.score.total_cmp(&other.score));
         let simple = plans.iter().position(|plan| plan.is_simple);
         let chosen = (0..)
@@ -191,6 +199,7 @@ impl<'a> Survey<'a> {
             is_simple,
             options: candidate.options.clone(),
             chance: candidate.needed as f64 / (candidate.options.len() + 1) as f64,
+            orders: 0.0..f64::INFINITY,
             score,
         })
     }
@@ -202,6 +211,9 @@ impl<'a> Survey<'a> {
         plan: &Plan,
         budget: &mut Budget,
     ) -> Result<(Vec<Permutation>, f64), StopReason> {
+        if plan.orders.is_empty() {
+            return Ok((Vec::new(), 1.0));
+        }
         budget.spend(10 * self.partition.order.len())?;
         let mut partition = self.partition.clone();
         if plan.holds_item {
@@ -211,8 +223,10 @@ impl<'a> Survey<'a> {
         focus.sort_unstable_by_key(|cell| cell.start);
         focus.dedup();
         let mut found = Automorphisms::within(partition, &focus, budget)?;
-        budget.with_half(|budget| found.search(budget));
-        let order = found.order_bound();
+        let order = found.order_bound().min(f64::MAX);
+        if plan.orders.contains(&order) {
+            budget.with_half(|budget| found.search(budget));
+        }
         Ok((found.generators, order))
     }
 }

@@ -1,31 +1,19 @@
 //! Dividing one cube after another, within one budget.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::Arc;
 
-use super::division::{Class, Divider};
+use super::Task;
+use super::division::{Class, Divider, Wish};
 use super::images::{Images, Steps};
 use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::model::{Choice, Problem};
-use crate::runtime::{Cubes, Limits, Portion};
+use crate::runtime::{Cubes, Portion};
 use crate::search::Question;
 use crate::symmetry::{Budget, Transversal};
 use crate::tuning::{
     LEAST_GROUP_BYTES, MOST_IMAGE_CHOICES, MOST_IMAGES, MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES,
     MOST_SYMMETRY_WORK, SYMMETRY_TRIES, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
 };
-
-/// What symmetry is looked for in, and what for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Task<'a> {
-    pub problem: &'a Arc<Problem>,
-    pub question: Question,
-    pub assumptions: &'a [Choice],
-    pub limits: &'a Limits,
-    pub memory: usize,
-    /// Whether the search lives on its memo. Cubes that skip options would share little of that.
-    pub is_steady: bool,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Reduced {
@@ -83,6 +71,7 @@ struct Part {
     portion: Portion,
     /// The way to as many of its images as the question wants.
     steps: Steps,
+    is_below_simple: bool,
 }
 
 impl Task<'_> {
@@ -99,6 +88,7 @@ impl Task<'_> {
             cube: cube.to_vec(),
             portion,
             steps: Steps::default(),
+            is_below_simple: false,
         }]);
         let mut settled = Vec::new();
         // How many more cubes may be examined in vain, and how many choices their images may have.
@@ -111,7 +101,11 @@ impl Task<'_> {
                 settled.push(part);
                 continue;
             }
-            let classes = divider.divide(&part.cube, most);
+            let wish = Wish {
+                most,
+                is_below_simple: part.is_below_simple,
+            };
+            let classes = divider.divide(&part.cube, wish);
             let Some(classes) = classes.filter(|all| self.fit(&part, all, &mut room)) else {
                 tries -= 1;
                 settled.push(part);
@@ -177,6 +171,7 @@ impl Task<'_> {
                 times: parent.portion.times * class.size,
             },
             steps: parent.steps.after(&class.transversal, wanted),
+            is_below_simple: parent.is_below_simple || class.is_simple,
         }
     }
 }
