@@ -202,11 +202,18 @@ class Problem(Generic[L, S]):
         read = _checks.pairs if isinstance(labels, Mapping) else _checks.listed
         return [self._option_number(label, what) for label in read(labels, what)]
 
-    def _ask(self, question: Callable[..., T], settings: Settings, *arguments: Any) -> T:
+    def _ask(
+        self,
+        question: Callable[..., T],
+        settings: Settings,
+        *arguments: Any,
+        found: int | None = None,
+    ) -> T:
+        """A stop is given `found`, if the search's own count would be of something else."""
         try:
             return question(self._query(settings) if settings else None, *arguments)
         except _native.Stop as stop:
-            error = self._unfinished(stop)
+            error = self._unfinished(stop, found)
         raise error
 
     def _stream(
@@ -234,7 +241,7 @@ class Problem(Generic[L, S]):
             yield from batch
         raise error
 
-    def _unfinished(self, stop: _native.Stop, found: int | None = None) -> BaseException:
+    def _unfinished(self, stop: _native.Stop, found: int | None) -> BaseException:
         """The exception for a stop: ours, or that of the handler or the hook which caused it."""
         reason, counted, best, bound = stop.args
         facts = (counted if found is None else found, tuple(self._costed(best)), bound)

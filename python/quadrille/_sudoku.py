@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self, TypeAlias, Unpack
 from . import _checks, _files, _native, _settings
 from ._files import FilePath
 from ._problem import Problem
-from ._settings import Limits
+from ._settings import Limits, Settings
 
 Cell: TypeAlias = tuple[int, int]
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
@@ -173,15 +173,11 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         Raises:
             ValueError: If the rules allow no grid at all.
         """
-        query = _settings.checked(limits, Limits.__optional_keys__)
+        _settings.checked(limits, Limits.__optional_keys__)
         seed = random.getrandbits(64) if seed is None else _checks.whole(seed, "seed")
         largest = None if killer is None else _checks.whole(killer, "killer", 2, self.side)
-        try:
-            made = _built(self._rules).generate(
-                query, seed, _checks.flag(jigsaw, "jigsaw"), largest
-            )
-        except _native.Stop as stop:
-            raise self._unfinished(stop, found=0) from None
+        design = (seed, _checks.flag(jigsaw, "jigsaw"), largest)
+        made = self._ask(_built(self._rules).generate, Settings(**limits), *design, found=0)
         if made is None:
             raise ValueError("the rules allow no grid at all")
         return self._of(made[0] or self._rules, made[1], [])

@@ -143,11 +143,8 @@ class Tiling(Problem[Placement, Layout]):
         Without `reflections`, mirror images count apart. It takes no `require` or `forbid`: give
         the tiling `placed` pieces instead. Progress is that of each of its few searches.
         """
-        try:
-            return self._kit.count_distinct(self._query(_unassuming(settings)), _flag(reflections))
-        except _native.Stop as stop:
-            # What one of the searches had found says nothing of the number of classes.
-            raise self._unfinished(stop, found=0) from None
+        question = self._kit.count_distinct
+        return self._ask(question, _unassuming(settings), _flag(reflections), found=0)
 
     def distinct_solutions(
         self, *, reflections: bool = True, **settings: Unpack[Settings]

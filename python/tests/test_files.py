@@ -56,7 +56,8 @@ def test_any_values_can_be_saved_and_stay_apart(format):
     options = [[item] for item in items] + [items[:2], items[2:]]
     Model.from_options(options).save("model", format=format)
     model = Model.load("model", row_labels=True if format == "csv" else None)
-    assert sorted(model.solutions()) == sorted(Model.from_options(options).solutions())
+    solutions = [tuple(map(int, solution)) for solution in model.solutions()]
+    assert sorted(solutions) == sorted(Model.from_options(options).solutions())
 
 
 def test_colors_and_labels_that_print_alike_stay_apart():

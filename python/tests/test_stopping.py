@@ -36,9 +36,12 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc 
 
 def soon(action):
     """Another thread can only run this during a search if that has released the GIL."""
-    timer = threading.Timer(0.1, action)
-    timer.start()
-    return timer
+    threading.Timer(0.1, action).start()
+
+
+def interrupted(task):
+    soon(_thread.interrupt_main)
+    task()
 
 
 def run_python(code):
@@ -59,9 +62,8 @@ def test_every_question_obeys_every_limit(endless, name):
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_stops_a_search(endless, name, threads):
-    soon(_thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt) as stop:
-        QUESTIONS[name](endless, threads=threads)
+        interrupted(lambda: QUESTIONS[name](endless, threads=threads))
     assert not isinstance(stop.value, Exception)
     assert endless.solve(forbid=[(0, column) for column in range(30)]) is None
 
@@ -87,9 +89,8 @@ def test_ctrl_c_carries_what_was_found(endless):
     ],
 )
 def test_ctrl_c_stops_the_kits(task):
-    soon(_thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
-        task()
+        interrupted(task)
 
 
 @linux_only
@@ -108,9 +109,8 @@ def test_a_signal_handler_that_does_not_raise_stops_nothing(endless):
     event = threading.Event()
     old = signal.signal(signal.SIGINT, lambda *_: soon(event.set))
     try:
-        soon(_thread.interrupt_main)
         with pytest.raises(Stopped, match="canceled"):
-            endless.count(cancel=event)
+            interrupted(lambda: endless.count(cancel=event))
     finally:
         signal.signal(signal.SIGINT, old)
 
