@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias, Unpack
+from typing import Any, NamedTuple, Self, TypeAlias, Unpack, cast
 
 from . import _checks, _files, _native, _settings
 from ._files import FilePath
@@ -177,7 +177,7 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         seed = random.getrandbits(64) if seed is None else _checks.whole(seed, "seed")
         largest = None if killer is None else _checks.whole(killer, "killer", 2, self.side)
         design = (seed, _checks.flag(jigsaw, "jigsaw"), largest)
-        made = self._ask(_built(self._rules).generate, Settings(**limits), *design, found=0)
+        made = self._ask(_built(self._rules).generate, cast(Settings, limits), *design, found=0)
         if made is None:
             raise ValueError("the rules allow no grid at all")
         return self._of(made[0] or self._rules, made[1], [])
