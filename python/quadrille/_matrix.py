@@ -7,6 +7,18 @@ from typing import Any
 
 from . import _checks, _native
 
+NUMBER_KINDS = "biufc"
+
+
+def plain_problem(matrix: Any) -> _native.Problem | None:
+    """The quick way, for a NumPy array of numbers that has a one in each row."""
+    if type(matrix) is not getattr(sys.modules.get("numpy"), "ndarray", None):
+        return None
+    _, columns = _shape(matrix)
+    if not columns or matrix.dtype.kind not in NUMBER_KINDS:
+        return None
+    return _native.build_matrix(_booleans(matrix).tobytes(), columns)
+
 
 def ones_by_row(matrix: Any) -> tuple[list[list[int]], int]:
     """For each row the columns that hold a one, and the number of columns."""
@@ -39,20 +51,27 @@ def _bad_cell(row: int, column: int, value: Any) -> ValueError:
     return ValueError(f"row {row}, column {column} of the matrix is {value!r}, and not 0 or 1")
 
 
+def _booleans(array: Any) -> Any:
+    ones = array.astype(bool, copy=False)
+    if ones is not array:
+        numpy = sys.modules["numpy"]
+        is_bad = ones != array
+        if numpy.count_nonzero(is_bad):
+            row, column = numpy.unravel_index(is_bad.argmax(), array.shape)
+            raise _bad_cell(row, column, array[row, column].item())
+    return ones
+
+
 def _of_array(matrix: Any) -> tuple[list[list[int]], int]:
     numpy = sys.modules["numpy"]
     array = numpy.asarray(matrix)
-    rows, columns = _shape(array)
+    _, columns = _shape(array)
     if array is not matrix and isinstance(matrix, numpy.ma.MaskedArray):
         # Its masked cells become `None`, and are refused.
         return _of_lists(matrix.tolist())[0], columns
-    if array.dtype.kind not in "biufc":
+    if array.dtype.kind not in NUMBER_KINDS:
         return _of_lists(array.tolist())[0], columns
-    ones = array.astype(bool, copy=False)
-    if ones is not array and numpy.count_nonzero(is_bad := ones != array):
-        row, column = numpy.unravel_index(is_bad.argmax(), array.shape)
-        raise _bad_cell(row, column, array[row, column].item())
-    return _native.ones_by_row(ones.tobytes(), rows, columns), columns
+    return [row.nonzero()[0].tolist() for row in _booleans(array)], columns
 
 
 def _of_sparse(matrix: Any) -> tuple[list[list[int]], int]:

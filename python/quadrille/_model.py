@@ -29,7 +29,6 @@ class Model(Problem[L, tuple[L, ...]]):
     """
 
     _labels: tuple[L, ...]
-    _item_numbers: dict[Hashable, int]
     _colors: dict[Hashable, int]
 
     def __init__(self, *_: Any, **__: Any) -> None:
@@ -115,6 +114,13 @@ class Model(Problem[L, tuple[L, ...]]):
         The items are the numbers of the columns, and the labels those of the rows. A row with no
         one in a primary column is left out, with a warning. The keywords are as for `from_options`.
         """
+        model: Model[Any] = cls.__new__(cls)
+        is_plain = secondary is None and bounds is None and costs is None
+        if is_plain and (problem := _matrix.plain_problem(matrix)):
+            model._problem = problem
+            model._labels = tuple(range(len(matrix)))
+            model._colors = {}
+            return model
         rows, width = _matrix.ones_by_row(matrix)
         declared: dict[Hashable, Bounds | None] = dict.fromkeys(range(width), _declarations.ONCE)
         is_usable = rows
@@ -133,7 +139,6 @@ class Model(Problem[L, tuple[L, ...]]):
             warnings.warn(f"{note}; such rows are left out", stacklevel=2)
             rows = [rows[row] for row in labels]
             prices = prices and [prices[row] for row in labels]
-        model: Model[Any] = cls.__new__(cls)
         return model._build(rows, labels, declared, prices, True)
 
     @classmethod
@@ -267,6 +272,11 @@ class Model(Problem[L, tuple[L, ...]]):
         self._item_numbers = cast("dict[Hashable, int]", items)
         self._colors = colors
         return self
+
+    @cached_property
+    def _item_numbers(self) -> dict[Hashable, int]:
+        """Those of a plain matrix. Any other model is given its own when it is built."""
+        return {column: column for column in range(len(self._problem.items()))}
 
     def _parts(self) -> Parts:
         # Of a copy, so that this model does not keep what is made here.

@@ -1,5 +1,7 @@
-//! Makes a model from options of hashable values. Its faults are worded here, while the user's own
-//! objects are at hand.
+//! Makes a model from options of hashable values, or from a plain matrix. Faults are worded here,
+//! while the user's own objects are at hand.
+
+use std::num::NonZeroUsize;
 
 use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::intern;
@@ -14,10 +16,12 @@ use crate::source::{Bounds, Source, range};
 
 /// Entries between looks at the signals and the free memory.
 const PAUSE_ENTRIES: usize = 1 << 16;
-/// More than an entry adds to a model, with its share of an option and an item.
-const ENTRY_BYTES: usize = 64;
+/// More than an entry, an item or an option adds to a model.
+const PART_BYTES: usize = 64;
 /// Freezing a smaller model takes less time than getting the GIL back may.
 const DETACHED_ENTRIES: usize = 1 << 14;
+/// Growing lists from nothing would be much of a tiny model's time.
+const FIRST_CAPACITY: usize = 32;
 
 static COLORED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 static WEIGHTED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
@@ -67,7 +71,7 @@ pub fn build_model<'py>(
     let py = options.py();
     let mut reader = Reader {
         builder: Model::builder(),
-        known: Vec::new(),
+        known: Vec::with_capacity(FIRST_CAPACITY),
         labels,
         item_numbers,
         color_numbers,
@@ -75,7 +79,7 @@ pub fn build_model<'py>(
         weighted: WEIGHTED.import(py, "quadrille._entries", "Weighted")?,
         is_closed,
         option: 0,
-        entries: Vec::new(),
+        entries: Vec::with_capacity(FIRST_CAPACITY),
         entry_count: item_numbers.len(),
     };
     reader.check_memory()?;
@@ -90,12 +94,7 @@ pub fn build_model<'py>(
     for option in options.try_iter()? {
         reader.read_option(&option?, costs.next().unwrap_or(0))?;
     }
-    let builder = reader.builder;
-    let model = match reader.entry_count < DETACHED_ENTRIES {
-        true => builder.build(),
-        false => py.detach(|| builder.build()),
-    };
-    Ok(Source::Model(model.map_err(value_error)?).into())
+    freeze(py, reader.builder, reader.entry_count)
 }
 
 impl<'py> Reader<'_, 'py> {
@@ -129,9 +128,10 @@ impl<'py> Reader<'_, 'py> {
             py.check_signals()?;
             self.check_memory()?;
         }
-        let entry = if entry.is_exact_instance(self.colored) {
+        let class = entry.get_type_ptr();
+        let entry = if class == self.colored.as_type_ptr() {
             self.read_colored(entry)?
-        } else if entry.is_exact_instance(self.weighted) {
+        } else if class == self.weighted.as_type_ptr() {
             self.read_weighted(entry)?
         } else {
             let (item, kind) = self.hold(entry, Kind::Primary)?;
@@ -215,16 +215,8 @@ impl<'py> Reader<'_, 'py> {
         }
     }
 
-    /// Rust aborts when it runs out of memory, so this asks in good time for what the model needs.
     fn check_memory(&self) -> PyResult<()> {
-        if self.entry_count < PAUSE_ENTRIES {
-            return Ok(());
-        }
-        let bytes = ENTRY_BYTES.saturating_mul(self.entry_count + self.known.len() + self.option);
-        let mut room = Vec::<u8>::new();
-        let outcome = room.try_reserve_exact(bytes);
-        std::hint::black_box(room);
-        outcome.map_err(|_| PyMemoryError::new_err("the model does not fit in memory"))
+        check_memory(self.entry_count + self.known.len() + self.option)
     }
 
     fn about_option(&self, fault: &str) -> PyResult<String> {
@@ -248,13 +240,45 @@ fn is_misleading(option: &Bound<'_, PyAny>) -> bool {
         || option.cast::<PyMapping>().is_ok()
 }
 
-/// The columns of each row's nonzero cells, where a cell is a byte.
+/// The model of a matrix with a byte for each cell and only primary columns, unless a row has no
+/// one. It saves the look-up of each entry.
 #[pyfunction]
-pub fn ones_by_row(cells: &[u8], rows: usize, columns: usize) -> Vec<Vec<usize>> {
-    let ones = |row: usize| {
-        let cells = cells[row * columns..][..columns].iter().enumerate();
-        let nonzero = cells.filter(|&(_, &cell)| cell != 0);
-        nonzero.map(|(column, _)| column).collect()
+pub fn build_matrix(
+    py: Python<'_>,
+    cells: &[u8],
+    columns: NonZeroUsize,
+) -> PyResult<Option<Problem>> {
+    let rows = cells.chunks(columns.get());
+    let ones = cells.iter().filter(|&&cell| cell != 0).count();
+    check_memory(ones + columns.get() + rows.len())?;
+    let mut builder = Model::builder();
+    let items = builder.primaries(columns.get());
+    for row in rows {
+        if row.iter().all(|&cell| cell == 0) {
+            return Ok(None);
+        }
+        let held = items.iter().zip(row).filter(|&(_, &cell)| cell != 0);
+        builder.option((), held.map(|(item, _)| item));
+    }
+    freeze(py, builder, ones).map(Some)
+}
+
+fn freeze(py: Python<'_>, builder: ModelBuilder<()>, entry_count: usize) -> PyResult<Problem> {
+    let model = match entry_count < DETACHED_ENTRIES {
+        true => builder.build(),
+        false => py.detach(|| builder.build()),
     };
-    (0..rows).map(ones).collect()
+    Ok(Source::Model(model.map_err(value_error)?).into())
+}
+
+/// Rust aborts when it runs out of memory, so this asks in good time for what a model needs that
+/// has so many entries, items and options in all.
+fn check_memory(parts: usize) -> PyResult<()> {
+    if parts < PAUSE_ENTRIES {
+        return Ok(());
+    }
+    let mut room = Vec::<u8>::new();
+    let outcome = room.try_reserve_exact(PART_BYTES.saturating_mul(parts));
+    std::hint::black_box(room);
+    outcome.map_err(|_| PyMemoryError::new_err("the model does not fit in memory"))
 }

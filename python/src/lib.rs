@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::answers::Stop;
     #[pymodule_export]
-    use crate::build::{build_model, ones_by_row};
+    use crate::build::{build_matrix, build_model};
     #[pymodule_export]
     use crate::files::{convert, read_model};
     #[pymodule_export]

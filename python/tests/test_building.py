@@ -141,7 +141,12 @@ FORMS = [
 
 @pytest.mark.parametrize("form", [*FORMS, lambda rows: numpy.array(rows, dtype=bool)])
 def test_each_form_of_a_matrix(form):
-    assert sorted(Model.from_matrix(form(MATRIX)).solutions()) == SOLUTIONS
+    model = Model.from_matrix(form(MATRIX))
+    assert sorted(model.solutions()) == SOLUTIONS
+    assert model.options == {0: (0, 1), 1: (2,), 2: (0,), 3: (1, 2), 4: (1,)}
+    assert Model.from_matrix(form(MATRIX), costs=range(5)).minimize().solution == (0, 1)
+    with pytest.warns(UserWarning, match="row 0 has no one"):
+        assert Model.from_matrix(form([[0, 0], [1, 1]])).solve() == (1,)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -160,7 +165,8 @@ def test_a_sparse_matrix_means_what_scipy_says_and_is_left_unchanged():
 
 
 def test_a_sparse_matrix_is_never_made_dense():
-    assert len(Model.from_matrix(scipy.sparse.eye_array(70_000)).secondary) == 0
+    model = Model.from_matrix(scipy.sparse.eye_array(70_000))
+    assert repr(model) == "<Model of 70000 items and 70000 options>"
 
 
 def test_a_matrix_takes_secondary_columns_bounds_and_costs():

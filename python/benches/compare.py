@@ -1,7 +1,7 @@
 """Times quadrille beside xcover and exact_cover, on one thread, and checks every answer.
 
     pip install ./python xcover exact_cover
-    python python/benchmark.py
+    python python/benches/compare.py
 
 Each package starts from the same lists of items, so building its model is part of its time. For
 exact_cover that is a NumPy matrix, with a filler row for each secondary item. The last rows start
