@@ -22,6 +22,8 @@ const PART_BYTES: usize = 64;
 const DETACHED_ENTRIES: usize = 1 << 14;
 /// Growing lists from nothing would be much of a tiny model's time.
 const FIRST_CAPACITY: usize = 32;
+/// Items that are found by address: look-ups saved, against the time to clear them.
+const SLOTS: usize = 64;
 
 static COLORED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 static WEIGHTED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
@@ -46,6 +48,9 @@ struct Reader<'a, 'py> {
     known: Vec<Known>,
     labels: &'a Bound<'py, PyTuple>,
     item_numbers: &'a Bound<'py, PyDict>,
+    /// The addresses and numbers of some of those keys, which cannot move or die meanwhile. Small
+    /// integers and literal strings are the same object at each use, and so need no look-up.
+    by_address: [(usize, usize); SLOTS],
     color_numbers: &'a Bound<'py, PyDict>,
     colored: &'a Bound<'py, PyType>,
     weighted: &'a Bound<'py, PyType>,
@@ -74,6 +79,7 @@ pub fn build_model<'py>(
         known: Vec::with_capacity(FIRST_CAPACITY),
         labels,
         item_numbers,
+        by_address: [(0, 0); SLOTS],
         color_numbers,
         colored: COLORED.import(py, "quadrille._entries", "Colored")?,
         weighted: WEIGHTED.import(py, "quadrille._entries", "Weighted")?,
@@ -84,11 +90,10 @@ pub fn build_model<'py>(
     };
     reader.check_memory()?;
     for (key, bounds) in item_numbers {
-        item_numbers.set_item(key, reader.known.len())?;
         match bounds.extract()? {
-            Some(bounds) => reader.add_item(Kind::Primary, bounds),
-            None => reader.add_item(Kind::Secondary, (0, None)),
-        }
+            Some(bounds) => reader.add_item(&key, Kind::Primary, bounds)?,
+            None => reader.add_item(&key, Kind::Secondary, (0, None))?,
+        };
     }
     let mut costs = costs.into_iter().flatten();
     for option in options.try_iter()? {
@@ -173,16 +178,9 @@ impl<'py> Reader<'_, 'py> {
 
     /// Notes that the option holds an item, which is of this `kind` if it is new.
     fn hold(&mut self, key: &Bound<'py, PyAny>, kind: Kind) -> PyResult<(Item, Kind)> {
-        let number = match self.look_up(self.item_numbers, key)? {
-            Some(number) => number,
-            None if self.is_closed && kind == Kind::Primary => {
-                return Err(self.refuse(key, "but it is in neither primary nor secondary"));
-            }
-            None => {
-                self.item_numbers.set_item(key, self.known.len())?;
-                self.add_item(kind, (1, Some(1)));
-                self.known.len() - 1
-            }
+        let number = match self.by_address[slot(key)] {
+            (address, number) if address == key.as_ptr().addr() => number,
+            _ => self.number(key, kind)?,
         };
         let known = &mut self.known[number];
         if known.holder.replace(self.option) == Some(self.option) {
@@ -191,13 +189,28 @@ impl<'py> Reader<'_, 'py> {
         Ok((known.item, known.kind))
     }
 
-    fn add_item(&mut self, kind: Kind, bounds: Bounds) {
+    fn number(&mut self, key: &Bound<'py, PyAny>, kind: Kind) -> PyResult<usize> {
+        if let Some(number) = self.look_up(self.item_numbers, key)? {
+            return Ok(number);
+        }
+        if self.is_closed && kind == Kind::Primary {
+            return Err(self.refuse(key, "but it is in neither primary nor secondary"));
+        }
+        self.add_item(key, kind, (1, Some(1)))
+    }
+
+    /// The key must be new to `item_numbers`, or be the very object that it holds.
+    fn add_item(&mut self, key: &Bound<'py, PyAny>, kind: Kind, bounds: Bounds) -> PyResult<usize> {
+        let number = self.known.len();
+        self.item_numbers.set_item(key, number)?;
+        self.by_address[slot(key)] = (key.as_ptr().addr(), number);
         let item = match kind {
             Kind::Primary => self.builder.bounded(range(bounds)),
             Kind::Secondary | Kind::Colored => self.builder.secondary(),
         };
         let holder = None;
         self.known.push(Known { item, kind, holder });
+        Ok(number)
     }
 
     fn look_up(
@@ -231,6 +244,11 @@ impl<'py> Reader<'_, 'py> {
             Err(error) => error,
         }
     }
+}
+
+/// Few objects are smaller than 32 bytes, so lower bits would tell little.
+fn slot(key: &Bound<'_, PyAny>) -> usize {
+    key.as_ptr().addr() / 32 % SLOTS
 }
 
 /// Whether iterating it would give something else than its author meant.
