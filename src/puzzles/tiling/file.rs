@@ -14,6 +14,7 @@ use super::piece::Piece;
 use super::placements::{self, MOST_ENTRIES};
 use super::start::Request;
 use crate::puzzles::error::PuzzleError;
+use crate::puzzles::text::{lines_of, quoted};
 
 /// The longest tiling file.
 const MOST_BYTES: usize = 1 << 24;
@@ -96,7 +97,8 @@ fn misformed(keyword: &str) -> PuzzleError {
         Some(form) => format!("expected `{form}`"),
         None => {
             let keywords = FORMS.map(|(keyword, _)| keyword).join(", ");
-            format!("expected art, or a line that starts with one of: {keywords}")
+            let word = quoted(keyword);
+            format!("expected art, or a line that starts with one of: {keywords}; not {word}")
         }
     })
 }
@@ -356,11 +358,7 @@ impl FromStr for TilingBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<TilingBuilder, PuzzleError> {
-        let lines = text.trim_start_matches('\u{feff}').lines();
-        parse(
-            &join(lines.flat_map(|line| line.split('\r')).map(Ok))?,
-            None,
-        )
+        parse(&join(lines_of(text))?, None)
     }
 }
 

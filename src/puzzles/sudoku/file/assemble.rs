@@ -3,11 +3,12 @@
 use super::check::{self, Written};
 use super::drawing::{Drawing, Shape};
 use super::parse::{Listed, RulesParser, Said};
-use super::words::{HEADER, VERSION, quoted};
+use super::words::{HEADER, VERSION};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::cage::Cage;
 use crate::puzzles::sudoku::grid::check_side;
 use crate::puzzles::sudoku::rules::SudokuBuilder;
+use crate::puzzles::text::quoted;
 
 impl RulesParser {
     /// Rules that are sure to build.
@@ -109,7 +110,10 @@ impl Listed {
         let mut cells = Vec::new();
         for &(row, column) in &self.cells {
             if row.min(column) == 0 || row.max(column) > side {
-                let why = format!("{title} has r{row}c{column}, which is off a {side}×{side} grid");
+                let why = format!(
+                    "{title} has r{row}c{column}, which is off a {side}×{side} grid: \
+                     its cells are r1c1 to r{side}c{side}"
+                );
                 return Err(PuzzleError::at(line, why));
             }
             cells.push((row - 1) * side + column - 1);
