@@ -52,7 +52,8 @@ fn narrow(
                 seed,
                 primaries,
                 secondaries,
-                options,
+                // Light options make for many more solutions.
+                options: if unit > 0 { options.min(16) } else { options },
                 lengths: (1, 3),
                 reach,
                 bounded,
@@ -100,7 +101,7 @@ pub fn wide() -> impl Strategy<Value = Case> {
                 seed,
                 primaries,
                 secondaries,
-                options,
+                options: if unit > 0 { options.min(130) } else { options },
                 lengths: (4, 6),
                 reach: primaries,
                 bounded,
@@ -127,7 +128,7 @@ pub fn symmetric() -> impl Strategy<Value = Case> {
 pub fn weighted() -> impl Strategy<Value = Case> {
     let shapes = prop_oneof![tiny(), chain(), chain(), tight(), symmetric()];
     (shapes, units(), 30..90u8).prop_map(|(case, unit, bounded)| Case {
-        options: case.options.min(18),
+        options: case.options.min(16),
         unit,
         bounded,
         ..case

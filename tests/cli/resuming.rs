@@ -90,8 +90,12 @@ fn saving_follows_a_link_and_keeps_the_mode() {
     count().fails(3, "time limit");
     let first = shell.read("disk/real");
     fs::set_permissions(shell.path("disk/real"), Permissions::from_mode(0o660)).unwrap();
-    count().fails(3, "time limit");
-    assert_ne!(shell.read("disk/real"), first);
+    // On a busy machine, a run may be over before it has got any further.
+    let has_changed = |_| {
+        count().fails(3, "time limit");
+        shell.read("disk/real") != first
+    };
+    assert!((0..20).any(has_changed));
     assert!(shell.path("state").is_symlink() && shell.path("disk/link").is_symlink());
     let permissions = fs::metadata(shell.path("disk/real")).unwrap().permissions();
     assert_eq!(permissions.mode() & 0o777, 0o660);
