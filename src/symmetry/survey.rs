@@ -105,7 +105,7 @@ impl<'a> Survey<'a> {
             let key = |&option: &u32| (graph.kinds[option as usize], graph.neighbors(option));
             let mut options = candidate.options.clone();
             options.sort_by_key(key);
-            let sets = options.chunk_by(|one, other| key(one) == key(other));
+            let sets = Vec::from_iter(options.chunk_by(|one, other| key(one) == key(other)));
             let size = |set: &[u32]| {
                 if graph.excludes_twins(set[0]) {
                     set.len()
@@ -113,9 +113,11 @@ impl<'a> Survey<'a> {
                     1
                 }
             };
-            let divisor = common_divisor(sets.clone().map(|set| size(set) as u64));
+            let divisor = common_divisor(sets.iter().map(|set| size(set) as u64));
             let times = divisor.checked_pow(needed as u32).filter(|&n| n > 1)?;
-            let spare = sets.flat_map(|set| &set[set.len() / divisor as usize..]);
+            let spare = sets
+                .iter()
+                .flat_map(|set| &set[set.len() / divisor as usize..]);
             Some((spare.copied().collect(), times))
         })
     }

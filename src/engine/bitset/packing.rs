@@ -86,7 +86,7 @@ impl Packing {
         if listing_work < packing_work {
             for item in bits::ones(open) {
                 bits::clear(&mut self.columns[item * self.width..][..self.width]);
-                self.extents[item] = u16::MAX..0;
+                self.extents[item] = 0..0;
             }
             self.list_columns(base);
             return work + listing_work;
@@ -112,7 +112,8 @@ impl Packing {
             {
                 bits::insert(&mut self.columns[item * self.width..], option);
                 let extent = &mut self.extents[item];
-                *extent = extent.start.min(block)..block + 1;
+                let start = if extent.end == 0 { block } else { extent.start };
+                *extent = start..block + 1;
             }
         }
     }
