@@ -95,6 +95,11 @@ impl<E: Engine> Searcher<E> {
         }
     }
 
+    /// Whether it lives on its memo, and so should keep to a steady order.
+    pub fn is_steady(&self) -> bool {
+        self.tuner.prefers_earliest()
+    }
+
     pub fn inherit(&mut self, experience: Experience) {
         self.tuner = experience.tuner;
         self.failures = experience.failures;

@@ -76,7 +76,7 @@ impl Unreduced {
         context: &Context,
         searcher: &mut Searcher<impl Engine>,
     ) -> Option<Reduced> {
-        let is_steady = searcher.tuner.prefers_earliest() && context.question.is_counting();
+        let is_steady = searcher.is_steady() && context.question.is_counting();
         let task = Task {
             problem: &context.problem,
             question: context.question,

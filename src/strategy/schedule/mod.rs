@@ -56,6 +56,8 @@ pub(crate) struct Schedule {
     /// few does little.
     outbox_size: usize,
     unreduced: Option<Unreduced>,
+    /// The same, after a count has divided it by patterns and while it may go back on that.
+    on_trial: Option<Unreduced>,
     reduction: Option<Reduction>,
     team: Team,
     /// All the solutions, if a strategy has compiled them.
@@ -84,6 +86,7 @@ impl Schedule {
             outbox_size: 1,
 
             unreduced: None,
+            on_trial: None,
         }
     }
 
@@ -174,6 +177,7 @@ impl Schedule {
     fn search(&mut self, deadline: Option<Instant>, most_work: u64) {
         let settings = self.context.settings;
         let work_done = self.search_ledger().work;
+        self.judge_patterns();
         let patience = self.patience();
         let is_seeking = matches!(
             self.context.question,
@@ -188,7 +192,8 @@ impl Schedule {
             true => u64::MAX,
             false => settings.pace.wait(SOLO_WORK),
         };
-        let until_review = self.team.until_review(work_done).max(1);
+        let until_review = self.team.until_review(work_done);
+        let until_review = until_review.min(self.until_judgment(work_done)).max(1);
         let mut round = Round {
             work: most_work,
             search_work: until_review.min(patience.saturating_sub(work_done)),

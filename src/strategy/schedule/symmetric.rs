@@ -47,6 +47,28 @@ impl Schedule {
         for solution in &unreduced.listed {
             self.adopt(solution, &unreduced.listed);
         }
+        let is_steady = self.first_worker().searcher.is_steady();
+        let may_regret = reduced.patterns > 0 && self.context.question.is_counting() && !is_steady;
+        self.on_trial = may_regret.then_some(unreduced);
+    }
+
+    /// The work that a round may do before patterns are judged again.
+    pub(super) fn until_judgment(&self, work_done: u64) -> u64 {
+        self.on_trial.as_ref().map_or(u64::MAX, |_| work_done / 4)
+    }
+
+    /// Starts a count over without patterns, if it turns out to live on its memo before it is half
+    /// done.
+    pub(super) fn judge_patterns(&mut self) {
+        if self.on_trial.is_none() || !self.first_worker().searcher.is_steady() {
+            return;
+        }
+        let is_early = 2.0 * self.remaining().share() > self.context.origin.cubes.share();
+        self.unreduced = self.on_trial.take().filter(|_| is_early);
+        if is_early && self.context.question != Question::Count {
+            self.context.compiled().roots.clear();
+        }
+        self.reduce();
     }
 
     /// Deals with what a `round` of a listing has found before it has looked.
