@@ -1,4 +1,5 @@
 import itertools
+import signal
 
 import pytest
 
@@ -29,3 +30,9 @@ def endless(queens):
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def with_ctrl_c():
+    """A shell starts its background jobs with Ctrl-C ignored, and Python then leaves it so."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
