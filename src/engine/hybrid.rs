@@ -322,25 +322,15 @@ impl Engine for Hybrid {
 
     /// Links looks only for a component that it can hand over whole.
     fn find_component(&mut self, moves: &mut Vec<Move>, ledger: &mut Ledger) {
-        let first = moves.len();
-        if let Some(links) = self.links_on_top() {
-            let most = self
-                .capacity
-                .min(LARGEST_LINKS_COMPONENT)
-                .min(links.live_count() / 2);
-            let options = links.component(most, ledger).into_iter().flatten();
-            moves.extend(options.map(Choice::take).map(Move::at_root));
-        } else {
-            self.bitset.find_component(moves, ledger);
-        }
-        let options = moves[first..].iter().map(|member| member.option());
-        if self
-            .sums
-            .as_mut()
-            .is_some_and(|sums| !sums.are_apart(options))
-        {
-            moves.truncate(first);
-        }
+        let Some(links) = self.links_on_top() else {
+            return self.bitset.find_component(moves, ledger);
+        };
+        let most = self
+            .capacity
+            .min(LARGEST_LINKS_COMPONENT)
+            .min(links.live_count() / 2);
+        let options = links.component(most, ledger).into_iter().flatten();
+        moves.extend(options.map(Choice::take).map(Move::at_root));
     }
 
     /// The sums hear nothing of the other factor: those of its options stay as they are.

@@ -336,25 +336,10 @@ impl Sums {
         met == self.balances.len()
     }
 
-    /// Whether each sum that is not met has either all its live weight in `options`, or none.
-    pub fn are_apart(&mut self, options: impl Iterator<Item = u32>) -> bool {
-        let shares = options.flat_map(|option| &self.shares[self.range(option)]);
-        let mut shares = Vec::from_iter(shares.filter(|share| share.weight > 0).copied());
-        shares.sort_unstable_by_key(|share| share.sum);
-        self.work += 40 * shares.len() as u64;
-        shares
-            .chunk_by(|one, other| one.sum == other.sum)
-            .all(|within| {
-                let sum = within[0].sum as usize;
-                let weight: u128 = within.iter().map(|share| u128::from(share.weight)).sum();
-                weight == self.balances[sum].live || self.is_met(sum)
-            })
-    }
-
     /// Checks a settled level, whose `live` options may be only those of one factor.
     #[cfg(test)]
     pub fn audit(&self, taken: &[u32], live: &[u32]) {
-        for (index, (sum, balance)) in self.problem.sums.iter().zip(&self.balances).enumerate() {
+        for (sum, balance) in self.problem.sums.iter().zip(&self.balances) {
             let weights = |options: &[u32]| {
                 let terms = sum
                     .terms
@@ -370,7 +355,7 @@ impl Sums {
             assert_eq!(balance.surplus, most - sum.limits.lower as i128);
             assert!(balance.room >= 0 && balance.surplus >= 0);
             if let Some(&heaviest) = weights(live).first() {
-                assert!(balance.live == weights(live).iter().sum() || self.is_met(index));
+                assert_eq!(balance.live, weights(live).iter().sum());
                 assert!(balance.taken + heaviest <= sum.limits.upper);
             }
         }

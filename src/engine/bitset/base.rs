@@ -102,7 +102,12 @@ impl Base {
             .map(|&(item, _)| item)
             .filter(|&item| item < problem.bounds.len() as u32);
         let mut items: Vec<u32> = primaries.collect();
-        let binds = |item| (2..self.holders_of(item).len() as u32).contains(&bounds(item).upper);
+        // A sum may bind where the number of options does not, and joins them in one component.
+        let binds = |item| {
+            let upper = bounds(item).upper;
+            upper > 1
+                && ((upper as usize) < self.holders_of(item).len() || problem.sum(item).is_some())
+        };
         items.retain(|&item| bounds(item).lower > 0 || binds(item));
         items.sort_unstable_by_key(|&item| (bounds(item).lower == 0, item));
         self.bounds = items.iter().map(|&item| bounds(item)).collect();

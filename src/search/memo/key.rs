@@ -175,15 +175,6 @@ impl KeyFormat {
         }
         work
     }
-
-    /// Whether a primary item needs no more.
-    fn is_satisfied(&self, problem: &Problem, words: &[u64], item: u32) -> bool {
-        let used = match problem.sum_index(item) {
-            Some(sum) => words[self.first_sum + sum],
-            None => self.fields[item as usize].get(words).into(),
-        };
-        u128::from(used) >= problem.limits(item).lower
-    }
 }
 
 /// Picks each secondary item's guards greedily: for each option not yet guarded, its most widely
@@ -315,7 +306,9 @@ impl KeyStack {
                 .map(|&item| item as usize),
         );
         let may_be_shared = in_part.ones().any(|item| {
-            problem.bounds[item].upper > 1 && format.is_satisfied(problem, words, item as u32)
+            let bounds = problem.bounds[item];
+            let is_satisfied = format.fields[item].get(words) >= bounds.lower;
+            bounds.upper > 1 && is_satisfied && problem.sum(item as u32).is_none()
         });
         if may_be_shared {
             in_part.clear();
