@@ -596,7 +596,7 @@ pub(crate) const LOCAL_RUN_PER_ENTRY: u64 = 20_000;
 /// Its share is 1 when it has done this much work, and falls from the most to the least: late
 /// solutions, against the other methods'.
 pub(crate) const LOCAL_EQUAL_WORK: u64 = 400_000_000;
-pub(crate) const LOCAL_SHARES: (f64, f64) = (1.0, 6.0);
+pub(crate) const LOCAL_SHARES: (f64, f64) = (0.25, 6.0);
 
 // ---- Neighborhoods ----
 

@@ -55,13 +55,14 @@ impl CountedLeaf {
         (level, uses): (&Level, &Uses),
         options: &mut Options,
     ) {
-        self.needy.clear();
+        self.root_count = level.open_count;
+        let room = (LEAF_OPTIONS + 2) * self.root_count + 1;
         self.needy
-            .extend(bits::ones(&level.open).map(|item| Column {
-                options: options.pack(isa, view.packing.column(item, level.live.len())),
-                number: uses.need[item],
-            }));
-        self.root_count = self.needy.len();
+            .resize(room.max(self.needy.len()), Column::default());
+        for (column, item) in self.needy.iter_mut().zip(bits::ones(&level.open)) {
+            column.options = options.pack(isa, view.packing.column(item, level.live.len()));
+            column.number = uses.need[item];
+        }
         let base = &*view.base;
         self.columns.resize(base.items.len(), 0);
         let origins = &options.origins[..level.live_count];
@@ -102,8 +103,6 @@ impl CountedLeaf {
         solutions: &mut Vec<u64>,
         ledger: &mut Ledger,
     ) -> Option<u64> {
-        self.needy
-            .resize((LEAF_OPTIONS + 2) * self.root_count + 1, Column::default());
         let mut path = [Node::default(); LEAF_OPTIONS + 1];
         let mut depth = 0;
         let mut child = Node {
