@@ -62,6 +62,16 @@
 
 #![warn(clippy::disallowed_types)]
 
+// The unit tests have these whatever the profile.
+#[cfg(test)]
+macro_rules! debug_assert {
+    ($($argument:tt)*) => { assert!($($argument)*) };
+}
+#[cfg(test)]
+macro_rules! debug_assert_eq {
+    ($($argument:tt)*) => { assert_eq!($($argument)*) };
+}
+
 #[doc = include_str!("../docs/modeling.md")]
 pub mod guide {}
 
