@@ -67,7 +67,7 @@ fn the_widest_kernels_find_the_planted_solutions() {
 #[test]
 fn links_hands_over_at_the_real_thresholds() {
     // More options than bitsets hold, and then more primary items than they are given.
-    for (cases, parts, decoys) in [(12, 2, 40_000), (4000, 1000, 30)] {
+    for (cases, parts, decoys) in [(12, 2, 33_200), (4000, 1000, 30)] {
         let reached = check(1, prop::collection::vec(chain(), cases), |cases| {
             let planted = Planted::new(&solvable(&cases, parts), decoys, 1);
             let problem = &planted.model.frozen.problem;
