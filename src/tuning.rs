@@ -521,9 +521,9 @@ pub(crate) const LARGEST_FACET_SCALE: i128 = 30;
 pub(crate) const LEAST_EFFICACY: f64 = 0.002;
 /// The neighbors of each column that a clique is grown from: cuts found, against the time.
 pub(crate) const CLIQUE_TURNS: usize = 8;
-/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or
-/// of their gain so far that a round must add for another to follow: a tighter bound, against
-/// slower pivots.
+/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
+/// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
+/// against slower pivots.
 pub(crate) const LEAST_VIOLATION: f64 = 0.02;
 pub(crate) const CUTS_PER_ROUND: usize = 20;
 pub(crate) const CUT_ROUNDS: usize = 60;

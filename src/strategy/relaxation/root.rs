@@ -202,7 +202,11 @@ impl Root {
         // The cutoff may still be far above the optimum.
         let first = *self.before_all_cuts.get_or_insert(objective);
         let worthwhile = WORTHWHILE_CUTS * gap.min(0.05 * objective.abs());
-        let worthwhile = worthwhile.min(WORTHWHILE_CUTS * (objective - first) + 1e-6);
+        // Cuts from rows with weights come slowly, and close much of the gap in the end.
+        let worthwhile = match program.heaviest.iter().any(|&weight| weight > 1) {
+            true => worthwhile.min(WORTHWHILE_CUTS * (objective - first) + 1e-6),
+            false => worthwhile,
+        };
         let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
         let is_cheap = quest.link.meter.spent() < CHEAP_CUTS_WORK && gain > 0.05 * worthwhile;
         let cuts = match self.cut_rounds > 0 && (gain >= worthwhile || is_cheap) {
