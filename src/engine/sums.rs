@@ -312,13 +312,16 @@ impl Sums {
         balance.first
     }
 
-    /// The heaviest live option of an item's widest open group, if its weights matter.
+    /// The heaviest live option of an item's widest open group, if its weights matter. An option
+    /// that is in a group with no weight does not hold the item, and may be in another factor.
     pub fn heaviest_of(&mut self, item: u32) -> Option<u32> {
         let sum = self.problem.sum_index(item)?;
         let first = self.first_open(sum);
-        let group = self.problem.sums[sum].groups.get(first)?;
-        let window = self.windows[self.balances[sum].groups.start + first];
-        Some(group.terms[window.start as usize].option)
+        let windows = self.windows[self.balances[sum].groups.clone()].iter();
+        let groups = windows.zip(&self.problem.sums[sum].groups).skip(first);
+        let mut heaviest = groups.filter_map(|(window, group)| group.terms[window.terms()].first());
+        let term = heaviest.find(|term| term.weight > 0)?;
+        Some(term.option)
     }
 
     /// Whether a sum holds, whichever of its live options are taken.
