@@ -18,6 +18,9 @@ pub(crate) struct Pace {
     /// Nodes before a leaf is left to the search: the leaf's speed, against the memo and the
     /// limits.
     pub leaf_nodes: u64,
+    /// The most options and items of a sparse leaf, past which a chain leaf takes over: counting all
+    /// items at once, against only those that change.
+    pub sparse_leaf: usize,
     /// Dead ends to each unit of Luby's sequence: how far a restart gets, against how many there
     /// are.
     pub restart_unit: u64,
@@ -26,8 +29,8 @@ pub(crate) struct Pace {
     /// New states in a batch for each thread of a sweep: starting the threads, against their
     /// caches.
     pub threaded_batch: usize,
-    /// Scales the sweep's share of the work: its speed, against the complete search's.
-    pub sweep_share: f64,
+    /// Scales the shares of the sweep and the rehearsal: their speed, against the complete search's.
+    pub side_share: f64,
 }
 
 impl Pace {
@@ -35,10 +38,11 @@ impl Pace {
         slice: 300_000,
         patience: 1.0,
         leaf_nodes: 1 << 14,
+        sparse_leaf: 256,
         restart_unit: 100,
         largest_outbox: 1 << 20,
         threaded_batch: 1 << 16,
-        sweep_share: 1.0,
+        side_share: 1.0,
     };
 
     /// A wait, at this patience.
@@ -100,8 +104,24 @@ pub(crate) const EARLIEST_LENIENCE: u32 = 4;
 /// second number: cheap items first, against more passes.
 pub(crate) const FIRST_REACH: u16 = 3;
 pub(crate) const LAST_DOUBLED_REACH: u16 = 100;
+/// In a wide packing, it asks the options that are left under suspicion once it has this many rows to
+/// go for each: their own rows, against those of the item's options.
+pub(crate) const ROWS_PER_SUSPECT: usize = 4;
 /// Nodes that a leaf works on together: hiding a scan's latency, against the nearest cache.
 pub(crate) const LEAF_BATCH: usize = 64;
+/// The same for a dense leaf, in children.
+pub(crate) const DENSE_LEAF_BATCH: usize = 32;
+/// A leaf is sparse if its items have at most this many options on average, and none has more than
+/// the second number: rounds that take many forced options, against scans that overlap.
+pub(crate) const SPARSE_LEAF_COLUMN: usize = 6;
+pub(crate) const LONGEST_SPARSE_COLUMN: usize = 32;
+/// What starving adds to an item's activity there, where being forced adds one: following the dead
+/// ends, against following the moves.
+pub(crate) const STARVING_ACTIVITY: u8 = 4;
+/// In a chain leaf: what being forced adds, where starving adds one, and how much more each dead end
+/// counts than the last: the same trade, and following the search against steadiness.
+pub(crate) const FORCED_ACTIVITY: f32 = 0.25;
+pub(crate) const ACTIVITY_GROWTH: f32 = 1.01;
 /// A leaf with multiplicities judges its progress once it has had one in this many of its nodes,
 /// and gives up if it looks like needing this many times as many: leaves given up in error, against
 /// nodes in vain.
@@ -115,8 +135,43 @@ pub(crate) const LEAF_OUTPUT: u64 = 1 << 20;
 
 // ---- Failure rates ----
 
+/// An option that does not fail counts as this much of a failure, times the part of the live options
+/// that it rules out: rates that mean something far from the leaves, against those near them.
+pub(crate) const IMPACT: f32 = 0.1;
 /// An item's record is halved at this many tries: steadiness, against following the search.
 pub(crate) const FAILURE_HORIZON: f32 = 4096.0;
+
+/// A checkpoint carries the rates of at most this many items, and each then counts as this many
+/// tries: a good start, against the size of the file and following the search.
+pub(crate) const MOST_CARRIED_RATES: usize = 4096;
+pub(crate) const CARRIED_TRIES: f32 = 256.0;
+/// Work before a checkpoint carries what was learned: the same trade.
+pub(crate) const LESSON_WORK: u64 = 100_000_000;
+
+// ---- The rehearsal ----
+
+/// What an emphasis multiplies or divides penalties by, and the most sets of items that are tried
+/// first: a firm order, against one that yields to an item about to starve; more orders, against
+/// fewer probes of each.
+pub(crate) const EMPHASIS: f32 = 4096.0;
+pub(crate) const MOST_EMPHASES: usize = 3;
+/// Work of the complete search before it begins, and its share: searches that need no other order,
+/// against those that never end without.
+pub(crate) const REHEARSAL_PATIENCE: u64 = 300_000_000;
+pub(crate) const REHEARSAL_SHARES: Shares = Shares {
+    least: 0.03,
+    halfway: 0.01,
+    most: 2.0,
+};
+/// The work of the subtree that ends a probe, the probes of one turn, and the most of each
+/// candidate: a sure verdict, against an early one.
+pub(crate) const REHEARSAL_PROBE_WORK: u64 = 200_000;
+pub(crate) const REHEARSAL_TURN: usize = 16;
+pub(crate) const REHEARSAL_PROBES: u64 = 2048;
+/// After that many, a candidate wins if it looks this many times quicker than the even emphasis, and
+/// drops out if it looks the second number of times slower than the best: the same trade.
+pub(crate) const CLEAR_GAIN: f64 = 1.7;
+pub(crate) const HOPELESS_LOSS: f64 = 1.5;
 
 // ---- The memo ----
 
@@ -154,6 +209,17 @@ pub(crate) const SHORTEST_TRIAL: u32 = 24;
 pub(crate) const LONGEST_TRIAL: u32 = 4096;
 /// A band's work before it tries doing without leaves: a rare gain, against a tenfold loss.
 pub(crate) const LEAF_PATIENCE: f32 = 5e7;
+/// A band tries wide leaves once it has had this many subtrees, if their mean work is at most the
+/// second number: the leaves' speed, against trials in vain.
+pub(crate) const WIDE_LEAF_PATIENCE: u64 = 48;
+pub(crate) const LARGEST_WIDE_LEAF: f32 = 2e6;
+/// A wide leaf gives up at this many times that mean, on trial and after, and at this much work during
+/// the warm-up: leaves given up in error, against work in vain.
+pub(crate) const WIDE_LEAF_TRIAL_LIMIT: f32 = 6.0;
+pub(crate) const WIDE_LEAF_LIMIT: f32 = 40.0;
+pub(crate) const WARM_UP_LEAF_WORK: u64 = 1_000_000;
+/// A rival that takes this many times the work loses at once: the same trade as `CONVINCING`.
+pub(crate) const ROUT: f64 = 1.5;
 /// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
 /// following the search.
 pub(crate) const BAND_HORIZON: f32 = 256.0;
@@ -187,6 +253,8 @@ pub(crate) const SUBGROUP_TRIES: usize = 16;
 pub(crate) const MOST_PATTERNS: usize = 1024;
 /// How much less a gain by patterns is worth, since they fix the top of the search.
 pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
+/// How much less again, where a simple plan is to be had.
+pub(crate) const SIMPLE_ADVANTAGE: f64 = 1.3;
 /// The order of group from which a simple plan comes before patterns, and the least that earns
 /// patterns below a simple plan: their gain, against their cubes.
 pub(crate) const LARGEST_PATTERN_GROUP: f64 = 4096.0;
@@ -446,6 +514,9 @@ pub(crate) const ESTIMATE_COUNTING_SHARE: f64 = 0.3;
 /// variance, against their number.
 pub(crate) const ESTIMATE_PROBE_WORK: u64 = 400_000;
 pub(crate) const SPLIT_PROBE_WORK: u64 = 150_000;
+/// A probe starts again if that subtree takes this much: no bias, against a probe that
+/// is a whole count.
+pub(crate) const LONGEST_PROBE_WORK: u64 = 15_000_000;
 /// Memo hits at one node in this many mean that probes overrate the time: warnings, against none.
 pub(crate) const TELLING_HITS: u64 = 200;
 /// The fewest cubes of a part, and the most on average: even parts, against starting each cube.
@@ -457,9 +528,19 @@ pub(crate) const LARGEST_CUBE: f64 = 0.125;
 /// time to split.
 pub(crate) const PROBING_SHARE: f64 = 0.01;
 pub(crate) const MOST_PROBING_WORK: f64 = 1e11;
-/// The most probes of one cube, and the rounds at the root that are thrown away: the same trade.
+/// The share of it that is counted first, to learn how, and the most work of that: quicker parts,
+/// against the time to split.
+pub(crate) const LEARNING_SHARE: f64 = 0.01;
+pub(crate) const MOST_LEARNING_WORK: f64 = 1e10;
+/// The most numbers in the lessons of all parts together: quicker parts, against the plan's size.
+pub(crate) const MOST_LESSON_NUMBERS: usize = 1 << 22;
+/// The most probes of one cube, and the probes of a look at the whole count: the same trade.
 pub(crate) const MOST_PROBES: f64 = 500.0;
-pub(crate) const WARM_UP_ROUNDS: usize = 3;
+pub(crate) const SURVEY_PROBES: usize = 64;
+/// A count is left whole if the sweep, after the first amount of work, expects to need this part of the
+/// probes' estimate: a sweep for each part, against one part with all the work.
+pub(crate) const SWEEP_TRIAL_WORK: u64 = 400_000_000;
+pub(crate) const SWEEP_LEAD: f64 = 0.1;
 /// Work that a split may always take before it tries the count itself: small counts that are
 /// really divided, against a split that costs more than its count.
 pub(crate) const SPLIT_PATIENCE: u64 = 100_000_000;

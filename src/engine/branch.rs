@@ -57,8 +57,17 @@ impl Move {
 pub(crate) struct Branch {
     /// The primary item branched on, unless no item needs anything more.
     pub item: Option<u32>,
-    /// In how many ways the item can get its next option; each is about as likely as another.
+    /// In how many ways the item can get its next option, and how many more it needs.
     pub ways: u32,
+    pub need: u32,
+}
+
+impl Branch {
+    /// About how likely a solution is to take any one option of the item.
+    #[inline]
+    pub fn chance(self) -> f64 {
+        f64::from(self.need) / f64::from(self.ways - 1 + self.need)
+    }
 }
 
 /// Which item to branch on. Ties go to the earliest.

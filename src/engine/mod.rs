@@ -20,7 +20,7 @@ mod sums;
 
 #[cfg(test)]
 pub(crate) use audited::Audited;
-pub(crate) use bitset::{Bitset, Cpu, LEAF_OPTIONS};
+pub(crate) use bitset::{Bitset, Cpu, LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 pub(crate) use branch::{Branch, Move, Order};
 pub(crate) use hybrid::{Capacity, Hybrid};
 #[cfg(test)]
@@ -49,12 +49,53 @@ pub(crate) enum Factor {
     Rest,
 }
 
-/// How much a leaf may do before it gives up.
+/// Which levels are searched as leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LeafSize {
+    None,
+    /// Only those of many items with a few options each, which repay their set-up within a few
+    /// nodes.
+    Chained,
+    /// Those of at most [`LEAF_OPTIONS`].
+    Word,
+    /// Also those of at most [`WIDE_LEAF_OPTIONS`], where a kernel suits them.
+    Wide,
+}
+
+impl LeafSize {
+    /// Whether a level with this many live options may be one.
+    #[inline(always)]
+    pub fn admits(self, live_count: usize) -> bool {
+        match self {
+            LeafSize::None => false,
+            LeafSize::Word => live_count <= LEAF_OPTIONS,
+            LeafSize::Chained | LeafSize::Wide => live_count <= WIDE_LEAF_OPTIONS,
+        }
+    }
+}
+
+/// What a leaf may be, and how much it may do before it gives up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LeafLimits {
+    pub size: LeafSize,
+    pub may_repack: bool,
+    /// The most options and items of a sparse one.
+    pub most_sparse: usize,
     pub nodes: u64,
+    /// The most work of one that is wider than a word.
+    pub work: u64,
     /// About the most solutions to list, or `None` to count them only.
     pub listed: Option<u64>,
+    /// Once it has this many solutions, it may end as if there were no more.
+    pub enough: u64,
+}
+
+impl LeafLimits {
+    /// Whether a leaf that has come so far must give up.
+    #[inline(always)]
+    fn are_passed(&self, nodes: u64, work: u64, solutions: u64) -> bool {
+        nodes > self.nodes || work > self.work || self.listed.is_some_and(|most| solutions > most)
+    }
 }
 
 /// A needy item has too few options left.

@@ -7,6 +7,7 @@ pub(crate) struct Ledger {
     pub work: u64,
     pub nodes: u64,
     pub dead_ends: u64,
+
     /// For show. A search writes these and never reads them.
     pub counters: Counters,
 }
@@ -63,22 +64,27 @@ counters! {
     wide_nodes,
     /// Nodes in packings too wide for a kernel of fixed width.
     widest_nodes,
-    /// Look-aheads that removed an option.
+    /// Look-aheads that removed an option, and items that need several and did so.
     prunings,
+    crowdings,
+    /// Times that look-ahead in a wide packing went by the rows of its suspects.
+    suspicions,
     repacks,
     /// Re-packings whose rows are made from their columns.
-composed_packings,
-/// Branches chosen by what their options rule out.
-tie_breaks,
-leaves,
-counted_leaves,
-
+    composed_packings,
+    /// Branches chosen by what their options rule out.
+    tie_breaks,
+    /// Leaves of one word, those of them that are not plain, and wider ones of each kind.
+    leaves,
+    counted_leaves,
+    sparse_leaves,
+    chain_leaves,
+    dense_leaves,
     handoffs,
     products,
     memo_hits,
-/// Times that the sums of weighted items forced a move.
-weighings,
-
+    /// Times that the sums of weighted items forced a move.
+    weighings,
     /// Nodes that the cost bound cut off, and options that it skipped.
     cutoffs,
     dear_options,
@@ -115,6 +121,8 @@ weighings,
     relaxations,
     cuts,
     neighborhoods,
-/// Runs of local search.
-repairs,
+    /// Rehearsals that changed the order of branching.
+    emphases,
+    /// Runs of local search.
+    repairs,
 }

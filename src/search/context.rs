@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
 use super::symmetry::Images;
-use super::{Origin, Question, Settings};
+use super::{Experience, Origin, Question, Settings};
 use crate::engine::{Capacity, Hybrid};
 use crate::model::{Choice, Problem};
 use crate::runtime::threads::lock;
@@ -21,8 +21,11 @@ pub(crate) struct Context {
     pub limits: Limits,
     /// The choices that precede every cube.
     pub assumptions: Vec<Choice>,
-    /// What each engine may hold in bitsets.
+    /// The number of solutions that answers the question as well as any more would.
+    pub enough: u64,
+    /// What each engine of the first thread may hold in bitsets, and each of the others'.
     pub capacity: Capacity,
+    later_capacity: Capacity,
     /// Where a count began, and the work that its complete search expects to have left.
     pub origin: Origin,
     pub outlook: f64,
@@ -43,8 +46,35 @@ struct Findings {
     is_solvable: AtomicBool,
     fixed: Mutex<Vec<Choice>>,
     has_news: AtomicBool,
+    is_rehearsed: AtomicBool,
+    recommended: Mutex<Option<Box<Experience>>>,
     /// The bits of a float.
     forecast: AtomicU64,
+}
+
+/// Beside each thread's complete search, a strategy may run one more for a first solution.
+fn engines_per_thread(question: Question) -> usize {
+    1 + usize::from(question == Question::Find)
+}
+
+/// Those of the first thread and of the others. The engines share half of the memory evenly. But if
+/// one thread alone would hold the whole problem in bitsets, the first still does, and they share three
+/// quarters: links would slow it by more than the others could make up.
+fn capacities(problem: &Problem, question: Question, settings: &Settings) -> [Capacity; 2] {
+    let within =
+        |bytes: usize| Capacity::within(problem, settings.handoff, bytes.max(LEAST_ENGINE_BYTES));
+    let half = settings.memory / 2 / engines_per_thread(question);
+    let even = within(half / settings.threads);
+    if settings.threads == 1 || even.options == problem.option_count() {
+        return [even; 2];
+    }
+    match within(half) {
+        whole if whole.options == problem.option_count() => [
+            whole,
+            within((half + half / 2).saturating_sub(whole.bytes) / (settings.threads - 1)),
+        ],
+        _ => [even; 2],
+    }
 }
 
 impl Context {
@@ -56,13 +86,14 @@ impl Context {
         assumptions: Vec<Choice>,
     ) -> Context {
         settings.techniques = settings.techniques.sound_for(question, problem);
-        // Beside each thread's complete search, a strategy may run one more for a first solution.
-        let engines = settings.threads * if question == Question::Find { 2 } else { 1 };
-        let engine_bytes = (settings.memory / 2 / engines).max(LEAST_ENGINE_BYTES);
-        let capacity = Capacity::within(problem, settings.handoff, engine_bytes);
+        let [capacity, later_capacity] = capacities(problem, question, &settings);
+        let bytes = later_capacity
+            .bytes
+            .saturating_mul(settings.threads - 1)
+            .saturating_add(capacity.bytes);
         let free = settings
             .memory
-            .saturating_sub(capacity.bytes.saturating_mul(engines));
+            .saturating_sub(bytes.saturating_mul(engines_per_thread(question)));
         let wanted = if let Question::Minimize(wanted) = question {
             wanted
         } else {
@@ -74,7 +105,13 @@ impl Context {
             settings,
             limits,
             assumptions,
+            enough: if question == Question::Find {
+                2
+            } else {
+                u64::MAX
+            },
             capacity,
+            later_capacity,
             origin: Origin::default(),
             outlook: f64::INFINITY,
             compiled: matches!(question, Question::Compile { .. })
@@ -95,7 +132,16 @@ impl Context {
     }
 
     pub fn new_engine(&self) -> Hybrid {
-        Hybrid::new(&self.problem, self.capacity, self.settings.cpu)
+        self.new_engine_for(0)
+    }
+
+    pub fn new_engine_for(&self, thread: usize) -> Hybrid {
+        let capacity = if thread == 0 {
+            self.capacity
+        } else {
+            self.later_capacity
+        };
+        Hybrid::new(&self.problem, capacity, self.settings.cpu)
     }
 
     pub fn incumbents(&self) -> MutexGuard<'_, Incumbents> {
@@ -137,12 +183,30 @@ impl Context {
         }
     }
 
-    /// Whether options have been fixed since this was last asked.
+    /// Whether the emphasis has been settled, in this run or an earlier one.
+    pub fn is_rehearsed(&self) -> bool {
+        self.findings.is_rehearsed.load(Ordering::Relaxed)
+    }
+
+    /// Settles it. The complete search is to go on with the `better` experience, if there is one.
+    pub fn end_rehearsal(&self, better: Option<Experience>) {
+        self.findings.is_rehearsed.store(true, Ordering::Relaxed);
+        if let Some(better) = better {
+            *lock(&self.findings.recommended) = Some(Box::new(better));
+            self.findings.has_news.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn take_recommended(&self) -> Option<Box<Experience>> {
+        lock(&self.findings.recommended).take()
+    }
+
+    /// Whether options have been fixed, or an experience recommended, since this was last asked.
     pub fn take_news(&self) -> bool {
         self.findings.has_news.swap(false, Ordering::Relaxed)
     }
 
-    /// Whether the round should end: for options that were fixed, or a gap that is small enough.
+    /// Whether the round should end: for such news, or a gap that is small enough.
     pub fn wants_pause(&self) -> bool {
         self.findings.has_news.load(Ordering::Relaxed)
             || matches!(self.question, Question::Minimize(_)) && self.incumbents().is_good_enough()
@@ -198,5 +262,28 @@ impl Context {
         *held = wanted;
         self.memo.fit(self.memory.free());
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::problem_of;
+
+    #[test]
+    fn more_threads_do_not_take_the_whole_problem_from_the_first() {
+        let problem = problem_of("a", &["a"; 4000]);
+        let whole = Capacity::within(&problem, usize::MAX, usize::MAX);
+        let memory = 2 * whole.bytes + 100;
+        for threads in [1, 2, 4] {
+            let settings = Settings {
+                threads,
+                memory,
+                ..Settings::default()
+            };
+            let [first, later] = capacities(&problem, Question::Count, &settings);
+            assert_eq!(first, whole);
+            assert!(first.bytes + (threads - 1) * later.bytes <= memory / 4 * 3);
+        }
     }
 }

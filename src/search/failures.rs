@@ -3,22 +3,35 @@
 //! Plain Algorithm X branches on the item with the fewest options, and can spend for ever on an
 //! easy part of a problem whose hard part has no solution. So each item is penalized by how seldom
 //! its options have failed at once (failure-rate branching: Li, Yin and Li, CP 2021), and the
-//! search is drawn to the items that fail. An option that does not fail counts as that part of a
-//! failure which it rules out of the live options, so the rates mean something far from the leaves
-//! too.
+//! search is drawn to the items that fail. An option that does not fail counts a little, by the part
+//! of the live options that it rules out, so the rates mean something far from the leaves too.
 
-use crate::tuning::FAILURE_HORIZON;
+use super::Emphasis;
+use crate::model::Problem;
+use crate::tuning::{CARRIED_TRIES, FAILURE_HORIZON, IMPACT, MOST_CARRIED_RATES};
 
 #[derive(Clone, Copy, Debug)]
 struct Record {
     tries: f32,
     failures: f32,
+    /// That of the emphasis.
+    factor: f32,
 }
+
+impl Record {
+    #[inline]
+    fn penalty(self) -> f32 {
+        self.factor * self.tries / self.failures
+    }
+}
+
+const PER_MILLE: f32 = 1000.0;
 
 /// An untried item counts as failing half the time.
 const PRIOR: Record = Record {
     tries: 1.0,
     failures: 0.5,
+    factor: 1.0,
 };
 
 /// Penalties past the last item, so that an engine can read them in whole vectors.
@@ -29,6 +42,7 @@ pub(super) struct FailureRates {
     records: Vec<Record>,
     /// Per primary item: tries per failure.
     penalties: Vec<f32>,
+    emphasis: Emphasis,
     touched: bool,
 }
 
@@ -38,10 +52,45 @@ impl FailureRates {
         if std::mem::take(&mut self.touched) {
             self.records.clear();
             self.penalties.clear();
+            self.emphasis = Emphasis::Even;
         }
         self.records.resize(items, PRIOR);
         self.penalties
             .resize(items + PADDING, PRIOR.tries / PRIOR.failures);
+    }
+
+    pub fn emphasis(&self) -> Emphasis {
+        self.emphasis
+    }
+
+    /// Scales the penalties from now on.
+    pub fn emphasize(&mut self, problem: &Problem, emphasis: Emphasis) {
+        self.emphasis = emphasis;
+        self.touched = true;
+        for (item, bounds) in problem.bounds.iter().enumerate() {
+            self.records[item].factor = emphasis.factor(bounds);
+            self.penalties[item] = self.records[item].penalty();
+        }
+    }
+
+    pub fn lessons(&self) -> Vec<u32> {
+        let rate = |record: &Record| (PER_MILLE * record.failures / record.tries).round() as u32;
+        match self.records.len() {
+            ..=MOST_CARRIED_RATES => self.records.iter().map(rate).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Starts from the rates of another search, as if it had seen some tries of each item.
+    pub fn learn(&mut self, rates: &[u32]) {
+        self.touched = true;
+        for ((record, penalty), &rate) in
+            self.records.iter_mut().zip(&mut self.penalties).zip(rates)
+        {
+            record.tries = CARRIED_TRIES;
+            record.failures = CARRIED_TRIES * (rate as f32).clamp(1.0, PER_MILLE) / PER_MILLE;
+            *penalty = record.penalty();
+        }
     }
 
     pub fn penalties(&self) -> &[f32] {
@@ -53,14 +102,19 @@ impl FailureRates {
     pub fn record(&mut self, item: u32, remains: f32) {
         let record = &mut self.records[item as usize];
         record.tries += 1.0;
-        record.failures += 1.0 - remains;
+        record.failures += if remains == 0.0 {
+            1.0
+        } else {
+            IMPACT * (1.0 - remains)
+        };
         if record.tries >= FAILURE_HORIZON {
             *record = Record {
                 tries: record.tries / 2.0,
                 failures: (record.failures / 2.0).max(PRIOR.failures),
+                ..*record
             };
         }
-        self.penalties[item as usize] = record.tries / record.failures;
+        self.penalties[item as usize] = record.penalty();
         self.touched = true;
     }
 }

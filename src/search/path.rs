@@ -69,8 +69,8 @@ impl Frame {
     /// The estimated part of the frame's work that lies under one of its moves.
     fn share_of(&self, choice: Choice) -> f64 {
         match self.kind {
-            Kind::Sum(branch) if choice.is_skip() => 1.0 - 1.0 / f64::from(branch.ways),
-            Kind::Sum(branch) => 1.0 / f64::from(branch.ways),
+            Kind::Sum(branch) if choice.is_skip() => 1.0 - branch.chance(),
+            Kind::Sum(branch) => branch.chance(),
             Kind::Product(_) => 1.0,
         }
     }

@@ -8,11 +8,12 @@
 use std::sync::Arc;
 
 use super::goal::Counting;
-use super::{Context, Question, Searcher, Settings, Slice};
+use super::{Context, Emphasis, Experience, Question, Searcher, Settings, Slice};
 use crate::count::Count;
 use crate::engine::Hybrid;
 use crate::model::{Choice, Problem};
 use crate::runtime::{Counters, Cubes, Instant, Ledger, Limits, Portion, StopReason};
+use crate::tuning::LONGEST_PROBE_WORK;
 
 /// The natural logarithms of one probe's unbiased estimates, which may be far too large for a
 /// float.
@@ -34,7 +35,7 @@ pub(crate) struct Prober {
 }
 
 /// `ln(exp(a) + exp(b))`.
-fn ln_sum(a: f64, b: f64) -> f64 {
+pub(crate) fn ln_sum(a: f64, b: f64) -> f64 {
     let small = a.min(b);
     let large = a.max(b);
     if small == f64::NEG_INFINITY {
@@ -75,6 +76,22 @@ impl Prober {
         self.searcher.ledger.work
     }
 
+    pub fn ledger(&self) -> Ledger {
+        self.searcher.ledger
+    }
+
+    pub fn experience(&self) -> Experience {
+        self.searcher.experience()
+    }
+
+    pub fn inherit(&mut self, experience: Experience) {
+        self.searcher.inherit(&self.context, experience);
+    }
+
+    pub fn emphasize(&mut self, emphasis: Emphasis) {
+        self.searcher.emphasize(&self.context, emphasis);
+    }
+
     /// The cubes that the first branch under `cube` divides it into, or its count if it needs none.
     pub fn branch(&mut self, cube: &[Choice]) -> Result<Cubes, Count> {
         self.start(cube, 0);
@@ -88,7 +105,7 @@ impl Prober {
     }
 
     /// One probe under `cube`, whose final subtree should take about `effort` in work. Gives
-    /// nothing if `give_up` passes first.
+    /// nothing if it takes far more, or if `give_up` passes first.
     pub fn probe(
         &mut self,
         cube: &[Choice],
@@ -124,10 +141,16 @@ impl Prober {
                 return Ok(None);
             }
         }
+        let live_count = self
+            .searcher
+            .path
+            .top()
+            .map_or(0, |frame| frame.visit.live_count);
         while self.searcher.path.is_busy() {
             self.searcher.run(&mut Counting, &self.context, slice);
-            if self.searcher.path.is_busy() && self.must_give_up(give_up)? {
-                self.threshold *= 0.5;
+            let is_long = self.work() - work_before > LONGEST_PROBE_WORK;
+            if self.searcher.path.is_busy() && (self.must_give_up(give_up)? || is_long) {
+                self.threshold = self.threshold.min(live_count as f64) * 0.8;
                 return Ok(None);
             }
         }

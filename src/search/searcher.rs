@@ -13,15 +13,15 @@
 
 use std::collections::BTreeSet;
 
-use super::Context;
 use super::constraints::Checker;
 use super::failures::FailureRates;
 use super::goal::{Goal, LeafUse};
 use super::memo::{Keys, Recall};
 use super::path::{Kind, Path, Step, Visit};
 use super::tuner::{Decision, Tuner};
+use super::{Context, Emphasis, Experience, Lessons};
 use crate::count::Count;
-use crate::engine::{Engine, LEAF_OPTIONS, LeafLimits, Order, Status};
+use crate::engine::{Engine, LeafLimits, LeafSize, Order, Status};
 use crate::model::Choice;
 use crate::runtime::Ledger;
 
@@ -41,13 +41,6 @@ enum Outcome {
     Counted(Count),
     /// It has a frame now, and so many live options.
     Divided(usize),
-}
-
-/// What a searcher has learned of a problem, for another to start from.
-#[derive(Clone, Debug)]
-pub(crate) struct Experience {
-    tuner: Tuner,
-    failures: FailureRates,
 }
 
 #[derive(Debug)]
@@ -100,9 +93,23 @@ impl<E: Engine> Searcher<E> {
         self.tuner.prefers_earliest()
     }
 
-    pub fn inherit(&mut self, experience: Experience) {
+    /// Goes on from the experience of any searcher of the same problem.
+    pub fn inherit(&mut self, context: &Context, experience: Experience) {
         self.tuner = experience.tuner;
+        self.tuner.keep_to(context.settings.techniques);
         self.failures = experience.failures;
+    }
+
+    /// Starts from the lessons of an earlier run.
+    pub fn learn(&mut self, context: &Context, lessons: &Lessons) {
+        self.tuner.learn(&lessons.bands);
+        self.failures.learn(&lessons.rates);
+        self.emphasize(context, lessons.emphasis.unwrap_or_default());
+    }
+
+    pub fn emphasize(&mut self, context: &Context, emphasis: Emphasis) {
+        self.failures.emphasize(&context.problem, emphasis);
+        self.tuner.is_emphatic = emphasis != Emphasis::Even;
     }
 
     /// Enters the path's cube.
@@ -339,7 +346,10 @@ impl<E: Engine> Searcher<E> {
         context: &Context,
         decision: Decision,
     ) -> Option<Outcome> {
-        if !decision.tactic.leaf || self.engine.live_count() > LEAF_OPTIONS {
+        let size = decision.tactic.leaf;
+        // A seed shuffles the branches, and a short search that is all one leaf would have none.
+        let is_shuffled = self.random.is_some();
+        if !size.admits(self.engine.live_count()) || is_shuffled && size == LeafSize::Chained {
             return None;
         }
         let listed = match goal.leaf_use(&self.path.taken) {
@@ -347,10 +357,20 @@ impl<E: Engine> Searcher<E> {
             LeafUse::Count => None,
             LeafUse::List(most) => Some(most),
         };
-        let nodes = context.settings.pace.leaf_nodes.min(context.nodes_left());
-        let count = self
-            .engine
-            .search_leaf(LeafLimits { nodes, listed }, &mut self.ledger)?;
+        let limits = LeafLimits {
+            size,
+            may_repack: decision.tactic.repack,
+            most_sparse: context.settings.pace.sparse_leaf,
+            nodes: context.settings.pace.leaf_nodes.min(context.nodes_left()),
+            work: decision.leaf_work,
+            listed,
+            enough: if is_shuffled {
+                u64::MAX
+            } else {
+                context.enough
+            },
+        };
+        let count = self.engine.search_leaf(limits, &mut self.ledger)?;
         if count == 0 {
             return Some(Outcome::DeadEnd);
         }

@@ -45,7 +45,7 @@ fn search(engine: impl Engine, context: &Context, expected: &[Solution]) -> Coun
     searcher.ledger.report()
 }
 
-fn audit_each_engine(cases: u32, shape: impl Strategy<Value = Case>) -> Counters {
+fn audit_each_engine(cases: u32, shape: impl Strategy<Value = Case> + 'static) -> Counters {
     let questions = prop::sample::select(vec![
         Question::Count,
         Question::Visit,

@@ -1,5 +1,6 @@
 //! The stored form of a checkpoint, which `docs/formats.md` describes. Version 2 is version 1 with
-//! an origin at its end, and is written only where there is one.
+//! an origin at its end. Version 3 has an origin or none, and then lessons. The lowest that will do is
+//! written.
 //!
 //! It holds whole numbers and strings only, so that it survives any serde format exactly and its
 //! checksum can cover the values and not their spelling.
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
@@ -17,7 +19,7 @@ use crate::count::Count;
 use crate::model::Choice;
 use crate::model::Solution;
 use crate::runtime::{Cube, Cubes, Portion};
-use crate::search::{Origin, Question};
+use crate::search::{Emphasis, Lessons, Origin, Question};
 use crate::strategy::Position;
 
 const FORMAT: &str = "quadrille-checkpoint";
@@ -26,7 +28,7 @@ const DAMAGED: &str = "it is damaged: its contents do not match its checksum";
 /// Shares are stored as multiples of 2⁻⁵², which every reader of JSON holds exactly.
 const SHARE_UNIT: f64 = (1u64 << 52) as f64;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
     format: String,
@@ -41,8 +43,10 @@ struct Stored {
     held: Vec<Solution>,
     cubes: Vec<StoredCube>,
     checksum: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     origin: Option<StoredOrigin>,
+    #[serde(default)]
+    lessons: Option<StoredLessons>,
 }
 
 const FIELDS: &[&str] = &[
@@ -57,6 +61,7 @@ const FIELDS: &[&str] = &[
     "cubes",
     "checksum",
     "origin",
+    "lessons",
 ];
 
 /// The choices kept from the cube before, the choices added, the share of the work, and how many
@@ -73,6 +78,40 @@ struct StoredOrigin {
     progress: String,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredLessons {
+    bands: Vec<[u32; 3]>,
+    rates: Vec<u32>,
+    emphasis: Option<i64>,
+}
+
+impl StoredLessons {
+    fn new(lessons: &Lessons) -> StoredLessons {
+        StoredLessons {
+            bands: lessons.bands.clone(),
+            rates: lessons.rates.clone(),
+            emphasis: lessons.emphasis.map(|emphasis| match emphasis {
+                Emphasis::Even => 0,
+                Emphasis::First(most) => most.into(),
+                Emphasis::Last => -1,
+            }),
+        }
+    }
+
+    fn into_lessons(self) -> Lessons {
+        Lessons {
+            bands: self.bands,
+            rates: self.rates,
+            emphasis: self.emphasis.map(|number| match u32::try_from(number) {
+                Ok(0) => Emphasis::Even,
+                Ok(most) => Emphasis::First(most),
+                Err(_) => Emphasis::Last,
+            }),
+        }
+    }
+}
+
 /// Checked as soon as it is read, so that a later version is named as such and not by its first
 /// unknown field.
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
@@ -81,9 +120,9 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 
 fn check_version<E: de::Error>(version: u32) -> Result<u32, E> {
     match version {
-        1 | 2 => Ok(version),
+        1..=3 => Ok(version),
         _ => Err(E::custom(format!(
-            "it is of version {version}; this release reads versions 1 and 2"
+            "it is of version {version}; this release reads versions 1 to 3"
         ))),
     }
 }
@@ -188,7 +227,7 @@ impl Stored {
         };
         let mut stored = Stored {
             format: FORMAT.into(),
-            version: if position.origin.is_some() { 2 } else { 1 },
+            version: 0,
             model: checkpoint.model.to_string(),
             question: question.into(),
             top,
@@ -198,9 +237,19 @@ impl Stored {
             cubes: store_cubes(&position.cubes),
             checksum: String::new(),
             origin: position.origin.as_deref().map(StoredOrigin::new),
+            lessons: position.lessons.as_deref().map(StoredLessons::new),
         };
+        stored.version = stored.lowest_version();
         stored.checksum = stored.sum();
         stored
+    }
+
+    fn lowest_version(&self) -> u32 {
+        match (&self.origin, &self.lessons) {
+            (None, None) => 1,
+            (Some(_), None) => 2,
+            (_, Some(_)) => 3,
+        }
     }
 
     fn sum(&self) -> String {
@@ -225,6 +274,14 @@ impl Stored {
             print.add(origin.leading.into());
             print.add_bytes(origin.progress.as_bytes());
         }
+        if let Some(lessons) = &self.lessons {
+            add_list(&mut print, lessons.bands.as_flattened().iter().copied());
+            add_list(&mut print, lessons.rates.iter().copied());
+            lessons
+                .emphasis
+                .iter()
+                .for_each(|&number| print.add(number as u64));
+        }
         print.to_string()
     }
 
@@ -232,8 +289,8 @@ impl Stored {
         if self.format != FORMAT {
             return Err("it is not a checkpoint");
         }
-        if self.origin.is_some() != (self.version == 2) {
-            return Err("it is damaged: it has an origin if and only if it is of version 2");
+        if self.version != self.lowest_version() {
+            return Err("it is damaged: its fields are not those of its version");
         }
         if self.checksum != self.sum() {
             return Err(DAMAGED);
@@ -252,6 +309,7 @@ impl Stored {
                 .origin
                 .map(|origin| origin.into_origin().map(Box::new).ok_or(DAMAGED))
                 .transpose()?,
+            lessons: self.lessons.map(|lessons| Arc::new(lessons.into_lessons())),
         };
         Ok(Checkpoint {
             model: Fingerprint(u128::from_str_radix(&self.model, 16).map_err(|_| DAMAGED)?),
@@ -262,7 +320,7 @@ impl Stored {
     }
 }
 
-/// A format with no field names cannot say that the last field is missing, so the version does.
+/// A format with no field names cannot say that the last fields are missing, so the version does.
 struct ByVersion;
 
 impl<'de> Visitor<'de> for ByVersion {
@@ -294,14 +352,34 @@ impl<'de> Visitor<'de> for ByVersion {
             held: next(&mut seq)?,
             cubes: next(&mut seq)?,
             checksum: next(&mut seq)?,
-            origin: if version == 2 { next(&mut seq)? } else { None },
+            origin: if version >= 2 { next(&mut seq)? } else { None },
+            lessons: if version >= 3 { next(&mut seq)? } else { None },
         })
     }
 }
 
 impl Serialize for Checkpoint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::new(self).serialize(serializer)
+        let stored = Stored::new(self);
+        let length = FIELDS.len() + stored.version as usize - 3;
+        let mut fields = serializer.serialize_struct("Stored", length)?;
+        fields.serialize_field("format", &stored.format)?;
+        fields.serialize_field("version", &stored.version)?;
+        fields.serialize_field("model", &stored.model)?;
+        fields.serialize_field("question", &stored.question)?;
+        fields.serialize_field("top", &stored.top)?;
+        fields.serialize_field("assumptions", &stored.assumptions)?;
+        fields.serialize_field("found", &stored.found)?;
+        fields.serialize_field("held", &stored.held)?;
+        fields.serialize_field("cubes", &stored.cubes)?;
+        fields.serialize_field("checksum", &stored.checksum)?;
+        if stored.version >= 2 {
+            fields.serialize_field("origin", &stored.origin)?;
+        }
+        if stored.version >= 3 {
+            fields.serialize_field("lessons", &stored.lessons)?;
+        }
+        fields.end()
     }
 }
 

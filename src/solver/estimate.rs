@@ -9,7 +9,7 @@ use super::{Error, Solver, Statistics, Stopped};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::runtime::{Counters, Cube, Cubes, Instant, Limits, StopReason, threads};
-use crate::search::{Probe, Prober, Question, Settings};
+use crate::search::{Experience, Probe, Prober, Question, Settings};
 use crate::strategy::Position;
 use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, TELLING_HITS};
 
@@ -226,6 +226,7 @@ impl Solver<'_> {
             ln: ln_elapsed + (1.0 + lead.work_left / run.schedule.work() as f64).ln(),
             relative_error: 0.5,
         });
+        let experience = run.schedule.experience();
         drop(run);
 
         let memo_helps = forecast.is_none()
@@ -236,6 +237,7 @@ impl Solver<'_> {
             threads,
             limits.after(counters.nodes),
             &assumptions,
+            &experience,
             started.checked_add(time),
         );
         let Probing {
@@ -267,6 +269,7 @@ impl Solver<'_> {
         threads: usize,
         mut limits: Limits,
         assumptions: &[Choice],
+        experience: &Experience,
         end: Option<Instant>,
     ) -> Result<Probing, StopReason> {
         limits.nodes = limits.nodes.map(|nodes| nodes / threads as u64);
@@ -283,13 +286,14 @@ impl Solver<'_> {
                 .seed
                 .unwrap_or(0)
                 .wrapping_add((thread as u64) << 32);
-            let prober = Prober::new(
+            let mut prober = Prober::new(
                 problem,
                 settings,
                 limits.clone(),
                 assumptions.to_vec(),
                 seed,
             );
+            prober.inherit(experience.clone());
             *outcome = Probing::until(prober, &cubes, seed, end);
         };
         threads::run_each(&mut outcomes, probe, |_| {});

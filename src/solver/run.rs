@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped, reuse};
+use crate::count::Count;
 use crate::model::{Choice, OptionId};
 use crate::runtime::{Cubes, Instant, StopReason};
 use crate::search::goal::saturate;
@@ -48,6 +49,8 @@ pub(super) struct Run {
     started: Instant,
     /// The share of the work that was left at the start.
     share_at_start: f64,
+    /// The most solutions that progress has shown. A count that starts over has fewer for a while.
+    shown: Count,
 }
 
 impl Run {
@@ -82,6 +85,7 @@ impl Run {
             resumable: false,
             started,
             share_at_start: 1.0,
+            shown: Count::ZERO,
         }
     }
 
@@ -115,8 +119,9 @@ impl Run {
                 }
                 None => self.schedule.remaining().share(),
             };
+            self.shown = self.schedule.found().max(std::mem::take(&mut self.shown));
             Progress::new(
-                self.schedule.found(),
+                self.shown.clone(),
                 self.share_at_start,
                 left,
                 self.standing(),

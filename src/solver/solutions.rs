@@ -47,6 +47,7 @@ impl<'a> Solver<'a> {
     /// As for [`count`](Self::count).
     pub fn first(&mut self) -> Result<Option<Solution>, Error> {
         let mut run = Run::start(self, Question::Find)?;
+        run.schedule.context.enough = 1;
         let first = run.next_solution(self)?.map(Solution::from);
         run.end(self);
         Ok(first)

@@ -5,23 +5,26 @@
 //! has least so far. Sizes come from random probes, which are noisy, but the errors of a part's
 //! many cubes mostly cancel.
 //!
-//! The count itself runs beside all this, with half as much work. If it ends first, there is
+//! The count itself runs first for a little while, and the probes and the parts start from what it
+//! has learned. It goes on beside the probes, with half as much work. If it ends first, there is
 //! nothing left to divide. So a split never costs much more than its count.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use super::run::Run;
 use super::{Checkpoint, Error, Solver, Statistics};
 use crate::count::Count;
 use crate::model::Choice;
-use crate::runtime::{Cubes, Instant, Portion, StopReason};
-use crate::search::{Context, Prober, Question, Settings};
+use crate::runtime::{Cube, Cubes, Instant, Portion, StopReason};
+use crate::search::{Context, Lessons, Prober, Question, Settings};
 use crate::strategy::Position;
 use crate::tuning::{
-    LARGEST_CUBE, LEAST_CUBES_PER_PART, MOST_CUBES_PER_PART, MOST_PROBES, MOST_PROBING_WORK,
-    PROBING_SHARE, SPLIT_PATIENCE, SPLIT_PROBE_WORK, WARM_UP_ROUNDS,
+    LARGEST_CUBE, LEARNING_SHARE, LEAST_CUBES_PER_PART, LESSON_WORK, MOST_CUBES_PER_PART,
+    MOST_LEARNING_WORK, MOST_LESSON_NUMBERS, MOST_PROBES, MOST_PROBING_WORK, PROBING_SHARE,
+    SPLIT_PATIENCE, SPLIT_PROBE_WORK, SURVEY_PROBES, SWEEP_LEAD, SWEEP_TRIAL_WORK,
 };
 
 /// The checkpoints alone of this many parts take about a gigabyte.
@@ -68,6 +71,9 @@ struct Divider {
     probes: usize,
     /// The logarithm of the size of the whole count, which sizes are relative to.
     ln_unit: f64,
+    /// The work that the whole count is expected to take, and the work at which probing has had enough.
+    expected: f64,
+    probing_end: u64,
     heap: BinaryHeap<SizedCube>,
     /// The size of the heap's cubes, and the bytes that are left for more.
     total: f64,
@@ -78,48 +84,91 @@ impl Divider {
     /// Checks the limits, and lets the count catch up.
     fn keep_pace(&mut self) -> Result<(), Halt> {
         self.prober.check_limits()?;
+        self.count_until(self.prober.work().saturating_sub(SPLIT_PATIENCE) / 2)
+    }
+
+    /// Lets the count go on until it has done this much work.
+    fn count_until(&mut self, due: u64) -> Result<(), Halt> {
         let schedule = &mut self.count.schedule;
-        let due = self.prober.work().saturating_sub(SPLIT_PATIENCE) / 2;
         while schedule.work() < due {
             schedule.context.check_limits()?;
             schedule.run_round(None, due - schedule.work());
             if schedule.is_finished() {
                 return Err(Halt::Counted);
             }
-            if schedule.lead().is_some() {
+            // At first the count's own outlook is often far too dark, and the sweep's far too bright.
+            let trial = schedule.context.settings.pace.wait(SWEEP_TRIAL_WORK);
+            let lead = schedule.lead().filter(|lead| lead.work_done >= trial);
+            if lead.is_some_and(|lead| lead.work_left < SWEEP_LEAD * self.expected) {
                 return Err(Halt::Indivisible);
             }
         }
         Ok(())
     }
 
-    /// The logarithms of some estimates of a cube's work.
-    fn probe(&mut self, cube: &[Choice]) -> Result<Vec<f64>, Halt> {
-        let mut estimates = Vec::new();
-        for _ in 0..self.probes {
+    /// The logarithm of an estimate of a cube's work.
+    fn probe(&mut self, cube: &[Choice]) -> Result<f64, Halt> {
+        loop {
             self.keep_pace()?;
-            estimates.extend(
-                self.prober
-                    .probe(cube, SPLIT_PROBE_WORK, None)?
-                    .map(|probe| probe.ln_work),
-            );
+            if let Some(probe) = self.prober.probe(cube, SPLIT_PROBE_WORK, None)? {
+                return Ok(probe.ln_work);
+            }
         }
-        Ok(estimates)
     }
 
-    /// Sets the unit and the number of probes for a count of about `cubes` cubes.
-    fn calibrate(&mut self, cubes: usize) -> Result<(), Halt> {
-        // The first probes come before the tuner has learned anything, and overrate the count.
-        for _ in 0..WARM_UP_ROUNDS {
-            self.probe(&[])?;
-        }
+    /// Sets the unit and the expected work by some probes of all the `cubes`, each written out in
+    /// full. Returns the work of a probe.
+    fn survey(&mut self, cubes: &[Cube]) -> Result<f64, Halt> {
         let work_before = self.prober.work();
-        let estimates = self.probe(&[])?;
+        let total: f64 = cubes.iter().map(weight).sum();
+        let mut estimates = Vec::new();
+        let mut rest = cubes.iter();
+        let (mut cube, mut reached) = (None, 0.0);
+        for step in 0..SURVEY_PROBES {
+            while reached <= total * (step as f64 + 0.5) / SURVEY_PROBES as f64 {
+                let Some(next) = rest.next() else { break };
+                reached += weight(next);
+                cube = Some(next);
+            }
+            if let Some(cube) = cube {
+                estimates.push(self.probe(&cube.added)? + (total / weight(cube)).ln());
+            }
+        }
         self.ln_unit = estimates.iter().copied().fold(0.0, f64::max);
-        let budget =
-            (PROBING_SHARE * self.mean(&estimates) * self.ln_unit.exp()).min(MOST_PROBING_WORK);
-        let probe_work = (self.prober.work() - work_before) as f64 / self.probes as f64;
-        self.probes = (budget / probe_work / cubes as f64).clamp(1.0, MOST_PROBES) as usize;
+        self.expected = self.mean(&estimates) * self.ln_unit.exp();
+        Ok((self.prober.work() - work_before) as f64 / SURVEY_PROBES as f64)
+    }
+
+    /// Lets the count learn, and sets the number of probes for dividing it into about `pieces`.
+    fn calibrate(&mut self, cubes: &Cubes, pieces: usize) -> Result<(), Halt> {
+        let mut cubes = cubes.clone();
+        let mut whole = Cubes::default();
+        while let Some((choices, portion)) = cubes.pop() {
+            whole.push(choices, portion);
+        }
+        let cubes = Vec::from_iter(whole.iter());
+        // The first probes come before the tuner has learned anything, and overrate the count.
+        self.survey(&cubes)?;
+        let mut learned = self
+            .count
+            .schedule
+            .context
+            .settings
+            .pace
+            .wait(LESSON_WORK)
+            .max(1);
+        let probe_work = loop {
+            let probe_work = self.survey(&cubes)?;
+            if learned as f64 > (LEARNING_SHARE * self.expected).min(MOST_LEARNING_WORK) {
+                break probe_work;
+            }
+            self.count_until(learned)?;
+            self.prober.inherit(self.count.schedule.experience());
+            learned += learned / 2 + 1;
+        };
+        let budget = (PROBING_SHARE * self.expected).min(MOST_PROBING_WORK);
+        self.probes = (budget / probe_work / pieces as f64).clamp(1.0, MOST_PROBES) as usize;
+        self.probing_end = self.prober.work() + 2 * budget as u64;
         Ok(())
     }
 
@@ -134,7 +183,14 @@ impl Divider {
     /// Sizes some cubes that count so many `times`, and puts them on the heap.
     fn add(&mut self, mut cubes: Cubes, times: u64) -> Result<(), Halt> {
         while let Some((choices, portion)) = cubes.pop() {
-            let estimates = self.probe(choices)?;
+            let probes = if self.prober.work() < self.probing_end {
+                self.probes
+            } else {
+                1
+            };
+            let estimates = (0..probes)
+                .map(|_| self.probe(choices))
+                .collect::<Result<Vec<_>, _>>()?;
             let cube = SizedCube {
                 size_bits: self.mean(&estimates).to_bits(),
                 choices: choices.to_vec(),
@@ -152,7 +208,7 @@ impl Divider {
     fn divide(&mut self, cubes: Cubes, parts: usize, found: &mut Count) -> Result<(), Halt> {
         let least = parts * LEAST_CUBES_PER_PART;
         let most = parts * MOST_CUBES_PER_PART;
-        self.calibrate(2 * least)?;
+        self.calibrate(&cubes, 2 * least)?;
         self.add(cubes, 1)?;
         // A tree of dead ends never fills the heap, and splitting is not meant to search it all.
         for _ in 0..most {
@@ -175,6 +231,11 @@ impl Divider {
         }
         Ok(())
     }
+}
+
+/// How likely a survey is to probe a cube. Shares are rough, so none is far less likely than others.
+fn weight(cube: &Cube) -> f64 {
+    cube.portion.share.max(1e-18).sqrt()
 }
 
 /// Deals cubes out to parts, largest first.
@@ -244,6 +305,7 @@ impl Solver<'_> {
         let mut divider = self.divider(&assumptions);
         let cubes = self.reduced_by_symmetry(position.cubes.clone(), &assumptions);
         divider.count.schedule.go_to(position);
+        divider.prober.inherit(divider.count.schedule.experience());
         let outcome = divider.divide(cubes, parts, &mut found);
 
         let mut counters = divider.prober.counters();
@@ -251,8 +313,13 @@ impl Solver<'_> {
         self.statistics = Statistics::new(counters, started.elapsed());
         let positions = match outcome {
             Ok(()) => {
-                let position = |cubes| Position {
+                let is_small = |lessons: &Arc<Lessons>| {
+                    parts * (lessons.rates.len() + 3 * lessons.bands.len()) <= MOST_LESSON_NUMBERS
+                };
+                let lessons = divider.count.schedule.lessons().filter(is_small);
+                let position = |cubes: Cubes| Position {
                     found: std::mem::take(&mut found),
+                    lessons: lessons.clone().filter(|_| !cubes.is_empty()),
                     cubes,
                     ..Position::default()
                 };
@@ -298,8 +365,10 @@ impl Solver<'_> {
         Divider {
             prober: Prober::new(problem, probing, self.limits(), assumptions.to_vec(), seed),
             count: Run::part_of_query(self, context),
-            probes: 32,
+            probes: 1,
             ln_unit: 0.0,
+            expected: f64::INFINITY,
+            probing_end: u64::MAX,
             heap: BinaryHeap::new(),
             total: 0.0,
             room: quarter,

@@ -17,9 +17,11 @@ use crate::tuning::{
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
     heeds_constraints: false,
+    saves_up: true,
     accepts: |context| {
         let problem = &context.problem;
         matches!(context.question, Question::Find | Question::Minimize(_))
+            && !problem.all_once
             && problem.palette.iter().all(|&colors| colors == 0)
             && problem.bounds.iter().any(|bounds| bounds.upper > 1)
     },

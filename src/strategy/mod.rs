@@ -13,6 +13,7 @@ mod local;
 mod luby;
 mod outlook;
 mod parity;
+mod rehearsal;
 mod relaxation;
 mod restarts;
 mod schedule;
@@ -48,7 +49,13 @@ const METHODS: &[Method] = &[
     // Minimizing.
     relaxation::BRANCH_AND_BOUND,
     relaxation::NEIGHBORHOODS,
+    // Branching.
+    rehearsal::METHOD,
 ];
+
+/// The bit of the last of them.
+#[cfg(test)]
+pub(crate) const REHEARSAL_ALONE: u32 = 1 << (METHODS.len() - 1);
 
 /// When and where a strategy starts.
 #[derive(Debug)]
@@ -57,6 +64,8 @@ struct Method {
     /// Whether it is sound for a model with constraints of the user's own. One that does not
     /// consult them may refute and bound, but must not count or report solutions.
     heeds_constraints: bool,
+    /// Whether it may spend all the credit from before its start, whatever its share since.
+    saves_up: bool,
     /// Whether it can take this question and this model. It is asked once, and must be cheap.
     accepts: fn(&Context) -> bool,
     /// Whether the complete search, with this ledger, has run for about as long as the set-up will.

@@ -17,6 +17,7 @@ use crate::tuning::{PRIMES, PROGRAM_BYTES, REFUTATION_PATIENCE, REFUTATION_PATIE
 pub(super) const METHOD: Method = Method {
     placement: Placement::OneThread,
     heeds_constraints: true,
+    saves_up: true,
     accepts: |_| true,
     is_due: |context, search| {
         // Minimizing mostly finds a solution soon, with the relaxation.

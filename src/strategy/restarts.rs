@@ -20,6 +20,7 @@ use crate::tuning::{
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
     heeds_constraints: true,
+    saves_up: true,
     accepts: |context| matches!(context.question, Question::Find | Question::Minimize(_)),
     is_due: |context, search| {
         let is_stuck = search.dead_ends >= context.settings.pace.wait(RESTART_PATIENCE);
@@ -51,7 +52,7 @@ struct Restarts {
 
 impl Restarts {
     fn new(context: &Context, thread: usize) -> Restarts {
-        let mut searcher = Searcher::new(context.new_engine(), context);
+        let mut searcher = Searcher::new(context.new_engine_for(thread), context);
         let seed = context
             .settings
             .seed

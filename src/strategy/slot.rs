@@ -159,8 +159,8 @@ impl Slot {
             answer: &mut self.answer,
         });
         self.credit -= ledger.work.max(1) as f64;
-        if self.method.placement == Placement::AllThreads && !self.is_leading() {
-            // What it saved up or earned as a leader was on another forecast.
+        if !self.method.saves_up && !self.is_leading() {
+            // What it saved up, or earned as a leader, was on another forecast.
             self.credit = self
                 .credit
                 .min(self.strategy().map_or(0.0, Strategy::share) * self.earned_for as f64);

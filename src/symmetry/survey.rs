@@ -9,7 +9,7 @@ use super::partition::Partition;
 use super::{Automorphisms, Budget, Graph, Kind, Permutation};
 use crate::model::common_divisor;
 use crate::runtime::StopReason;
-use crate::tuning::{MOST_PATTERNS, PATTERN_HANDICAP, SYMMETRY_CANDIDATES};
+use crate::tuning::{MOST_PATTERNS, PATTERN_HANDICAP, SIMPLE_ADVANTAGE, SYMMETRY_CANDIDATES};
 
 /// A way to divide. Options are named by their vertices.
 #[derive(Clone, Debug)]
@@ -159,7 +159,15 @@ impl<'a> Survey<'a> {
         plans.retain(|plan| plan.is_simple || !is_simple_only);
         // Of simple plans, the earliest keeps to one part of the model, and so keeps most symmetry.
         plans.sort_by_key(|plan| plan.is_simple.then_some(plan.item));
-        plans.sort_by(|one, other| one.score.total_cmp(&other.score));
+        let rank = |plan: &Plan| {
+            plan.score
+                * if plan.is_simple {
+                    1.0
+                } else {
+                    SIMPLE_ADVANTAGE
+                }
+        };
+        plans.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
         let simple = plans.iter().position(|plan| plan.is_simple);
         let chosen = (0..)
             .zip(plans)

@@ -41,28 +41,35 @@ fn narrow(
     [primaries, secondaries, options, reach]: [Range<usize>; 4],
     bounded: u8,
 ) -> impl Strategy<Value = Case> {
-    (
+    let multiplicities = prop_oneof![
+        3 => Just((0, 0)),
+        3 => Just((bounded, 0)),
+        2 => (Just(bounded.max(40)), units())
+    ];
+    let numbers = (
         any::<u64>(),
         primaries,
         secondaries,
         options,
         reach,
-        prop_oneof![3 => Just((0, 0)), 3 => Just((bounded, 0)), 2 => (Just(bounded.max(40)), units())],
-    ).prop_map(|(seed, primaries, secondaries, options, reach, (bounded, unit))| Case {
-                seed,
-                primaries,
-                secondaries,
-                // Light options make for many more solutions.
-                options: if unit > 0 { options.min(16) } else { options },
-                lengths: (1, 3),
-                reach,
-                bounded,
-                exact: false,
-unit,
-                turns: 1,
-                has_costs: true,
-            },
-        )
+        multiplicities,
+    );
+    numbers.prop_map(
+        |(seed, primaries, secondaries, options, reach, (bounded, unit))| Case {
+            seed,
+            primaries,
+            secondaries,
+            // Light options make for many more solutions.
+            options: if unit > 0 { options.min(16) } else { options },
+            lengths: (1, 3),
+            reach,
+            bounded,
+            exact: false,
+            unit,
+            turns: 1,
+            has_costs: true,
+        },
+    )
 }
 
 /// Few enough options to try every subset.
@@ -144,6 +151,22 @@ impl Case {
     pub fn without_costs(self) -> Case {
         Case {
             has_costs: false,
+            ..self
+        }
+    }
+
+    pub fn without_multiplicities(self) -> Case {
+        Case {
+            bounded: 0,
+            unit: 0,
+            ..self
+        }
+    }
+
+    pub fn with_multiplicities(self) -> Case {
+        Case {
+            bounded: self.bounded.max(40),
+            options: self.options.min(20),
             ..self
         }
     }
@@ -267,6 +290,16 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// It assumes nothing.
+    pub fn of(model: Model<()>) -> Instance {
+        Instance {
+            model,
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            rules: Vec::new(),
+        }
+    }
+
     /// Half of all instances assume nothing.
     pub fn new(case: &Case) -> Instance {
         let model = case.model();

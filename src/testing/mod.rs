@@ -8,8 +8,10 @@ mod rules;
 mod settings;
 mod usage;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::collections::HashMap;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -25,10 +27,26 @@ use crate::model::{Entry, Model, Problem};
 use crate::runtime::Counters;
 
 /// Runs a property on the same inputs every time. Returns the sum of the counters that it gave.
-pub(crate) fn check<S: Strategy>(
+pub(crate) fn check<S: Strategy<Value: 'static> + 'static>(
     cases: u32,
     strategy: S,
     property: impl Fn(S::Value) -> Counters,
+) -> Counters {
+    let strategy = strategy.prop_map(|value| Box::new(value) as Box<dyn Input>);
+    run(cases, strategy.boxed(), &|input: Box<dyn Any>| {
+        property(*input.downcast().expect("the strategy made it"))
+    })
+}
+
+/// A property's input with its type erased, so that the runner is compiled just once.
+trait Input: Any + Debug {}
+
+impl<T: Any + Debug> Input for T {}
+
+fn run(
+    cases: u32,
+    strategy: BoxedStrategy<Box<dyn Input>>,
+    property: &dyn Fn(Box<dyn Any>) -> Counters,
 ) -> Counters {
     let cases = std::env::var("PROPTEST_CASES")
         .ok()

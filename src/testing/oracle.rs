@@ -95,15 +95,27 @@ impl Instance {
         solvable
     }
 
+    fn primaries(&self) -> Vec<Item> {
+        let items = self.model.items();
+        items
+            .filter(|&item| self.model.bounds(item).is_some())
+            .collect()
+    }
+
+    /// The number of solutions, or `most` if there are more.
+    pub fn count_up_to(&self, most: usize) -> usize {
+        let mut count = 0;
+        self.visit(&self.primaries(), |_| {
+            count += 1;
+            count < most
+        });
+        count
+    }
+
     /// Every solution, in order.
     pub fn solutions(&self) -> Vec<Solution> {
-        let primaries: Vec<_> = self
-            .model
-            .items()
-            .filter(|&item| self.model.bounds(item).is_some())
-            .collect();
         let mut solutions = Vec::new();
-        self.visit(&primaries, |solution| {
+        self.visit(&self.primaries(), |solution| {
             solutions.push(solution.into());
             true
         });

@@ -11,10 +11,11 @@ pub const HASTY: Pace = Pace {
     slice: 1,
     patience: 0.0,
     leaf_nodes: 40,
+    sparse_leaf: 100,
     restart_unit: 1,
     largest_outbox: 1,
     threaded_batch: 4,
-    sweep_share: 1.0,
+    side_share: 1.0,
 };
 
 /// The same settings, but with so much work for the sweep that it often wins on a small model.
@@ -22,7 +23,7 @@ pub fn favoring_sweep(mut settings: Settings) -> Settings {
     settings.techniques.strategies = u32::MAX;
     Settings {
         pace: Pace {
-            sweep_share: 300.0,
+            side_share: 300.0,
             ..HASTY
         },
         ..settings

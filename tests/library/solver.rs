@@ -157,6 +157,34 @@ fn samples_of_a_large_count_are_uniform() {
     );
 }
 
+/// Symmetry gives this count first cubes that are tiny, and a sweep that looks promising.
+#[test]
+fn a_split_of_uneven_cubes_is_cheap_and_even() {
+    let model = beacons(15);
+    let mut solver = model.solver();
+    assert_eq!(solver.count().unwrap(), 2_279_184);
+    let counting = solver.statistics().nodes();
+    let parts = solver.split(4.try_into().unwrap()).unwrap();
+    assert!(solver.statistics().nodes() < counting / 2);
+    for part in parts {
+        let mut solver = model.solver().resume(part);
+        solver.count().unwrap();
+        assert!(solver.statistics().nodes() < counting * 2 / 3);
+    }
+}
+
+#[test]
+fn progress_never_shows_fewer_solutions_than_before() {
+    let model = beacons(12);
+    let mut shown = Vec::new();
+    let solver = model.solver();
+    let count = solver
+        .on_progress(Duration::ZERO, |now| shown.push(now.found().clone()))
+        .count();
+    assert_eq!(count.unwrap(), 14_200);
+    assert!(shown.len() > 10 && shown.is_sorted(), "{shown:?}");
+}
+
 #[test]
 fn a_split_into_many_parts_costs_little_more_than_its_count() {
     for n in [8, 12] {

@@ -53,6 +53,10 @@ pub(super) struct Base {
     pub in_model_order: bool,
     /// Whether any item is counted.
     pub counted: bool,
+    /// Whether any item allows one option or one color, and needs none.
+    pub has_optional_items: bool,
+    /// The needy items of an option, on average.
+    pub mean_needy: usize,
     /// Work to tally one dead option.
     pub tally_work: usize,
     ranges: Vec<ItemRanges>,
@@ -252,7 +256,9 @@ impl Base {
             .iter()
             .map(|ranges| (ranges.needy_end - ranges.start) as usize)
             .sum();
-        self.tally_work = 7 + tallied / self.options.len().max(1);
+        self.mean_needy = (tallied / self.options.len().max(1)).max(1);
+        self.tally_work = 7 + self.mean_needy;
+        self.has_optional_items = self.slotted.len() > self.items.len();
     }
 
     fn lay_out_quads(&mut self) {

@@ -1,18 +1,27 @@
 //! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the
 //! caller's processor features and unrolled for the caller's width.
 
+use super::isa::Isa;
+
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// Wide sets are padded to whole blocks of this many words, which is one AVX2 register.
 pub(super) const BLOCK: usize = 4;
+
+/// The most words for which there are kernels of a fixed width. Wider sets are padded to whole cache
+/// lines, of the second number of words.
+pub(super) const WIDEST_FIXED: usize = 4 * BLOCK;
+pub(super) const LINE: usize = 8;
 
 /// The width of a packing of `count` options.
 pub(super) fn width_for(count: usize) -> usize {
     let words = count.div_ceil(WORD).max(1);
     if words <= BLOCK {
         words
-    } else {
+    } else if words <= WIDEST_FIXED {
         words.next_multiple_of(BLOCK)
+    } else {
+        words.next_multiple_of(LINE)
     }
 }
 
@@ -49,12 +58,16 @@ pub(super) fn clear(set: &mut [u64]) {
 #[inline(always)]
 pub(super) fn fill(set: &mut Vec<u64>, count: usize, width: usize) {
     set.clear();
-    set.extend(
-        (0..width).map(|word| match count.saturating_sub(word * WORD) {
-            WORD.. => u64::MAX,
-            bits => (1 << bits) - 1,
-        }),
-    );
+    set.extend((0..width).map(|word| word_below(count, word)));
+}
+
+/// One word of the set of the numbers below `count`.
+#[inline(always)]
+pub(super) fn word_below(count: usize, word: usize) -> u64 {
+    match count.saturating_sub(word * WORD) {
+        WORD.. => u64::MAX,
+        bits => (1 << bits) - 1,
+    }
 }
 
 /// Replaces each word of `set` by `operation` of it and the matching word of `other`. Says whether
@@ -117,40 +130,33 @@ pub(super) fn first_common(set: &[u64], other: &[u64]) -> Option<usize> {
         .map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
 }
 
-/// Calls `visit` with each member of a set of a packing's width, in increasing order. A wide set is
-/// mostly empty words, and a mask of the others saves a mispredicted branch at each.
+/// Writes the members of a set, each plus `offset`, at the start of `out`, which must have room for
+/// 64 more. Returns their number. A wide set is mostly empty words, and a mask of the others saves a
+/// mispredicted branch at each.
 #[inline(always)]
-pub(super) fn for_each(set: &[u64], mut visit: impl FnMut(usize)) {
-    for (group, words) in set.chunks(WORD).enumerate() {
-        let mut occupied = 0;
-        for (index, &word) in words.iter().enumerate() {
-            occupied |= u64::from(word != 0) << index;
+pub(super) fn list(isa: impl Isa, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+    let mut count = 0;
+    if set.len() <= BLOCK {
+        for (index, &word) in set.iter().enumerate() {
+            count += list_word(isa, word, offset + index * WORD, &mut out[count..]);
         }
-        while occupied != 0 {
-            let index = occupied.trailing_zeros() as usize;
-            let mut word = words[index];
-            let start = (group * WORD + index) * WORD;
-            loop {
-                visit(start + word.trailing_zeros() as usize);
-                word &= word - 1;
-                if word == 0 {
-                    break;
-                }
-            }
-            occupied &= occupied - 1;
+        return count;
+    }
+    for (group, words) in set.chunks(WORD).enumerate() {
+        for index in members([isa.occupied(words)]) {
+            let start = offset + (group * WORD + index) * WORD;
+            count += list_word(isa, words[index], start, &mut out[count..]);
         }
     }
+    count
 }
 
-/// Writes the members of a set, each plus `offset`, at the start of `out`. Returns their number.
+/// The same for one word.
 #[inline(always)]
-pub(super) fn list(set: &[u64], offset: usize, out: &mut [u16]) -> usize {
-    let mut count = 0;
-    for_each(set, |member| {
-        out[count] = (offset + member) as u16;
-        count += 1;
-    });
-    count
+pub(super) fn list_word(isa: impl Isa, word: u64, offset: usize, out: &mut [u16]) -> usize {
+    let out = out.first_chunk_mut().expect("there is room for a word");
+    isa.list_word(word, offset as u16, out);
+    word.count_ones() as usize
 }
 
 #[inline(always)]

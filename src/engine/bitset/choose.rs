@@ -4,7 +4,7 @@
 use super::Bitset;
 use super::bits::{self, WORD};
 use super::isa::Isa;
-use super::level::Scratch;
+use super::level::{NO_LIMITS, Scratch};
 use super::packing::View;
 use crate::engine::{Branch, Move, Order};
 use crate::runtime::Ledger;
@@ -34,11 +34,13 @@ impl Bitset {
             return Branch {
                 item: None,
                 ways: 2,
+                need: 1,
             };
         };
         let surplus = |item: usize| level.surpluses[item] as u32;
         let item = order.pick(item, || bits::ones(&level.open).next(), surplus);
         let count = self.packings[level.packing].list_column(
+            isa,
             item,
             &level.live,
             &mut self.scratch.set,
@@ -53,6 +55,7 @@ impl Bitset {
         Branch {
             item: Some(self.base.items[item]),
             ways: surplus(item) + 1,
+            need: self.uses.need[item] as u32,
         }
     }
 
@@ -73,7 +76,7 @@ impl Bitset {
         let groups = level.open.iter().zip(level.surpluses.as_chunks::<WORD>().0);
         items.clear();
         items.extend(bits::members(groups.map(|(open, surpluses)| {
-            isa.below(surpluses, |_| [surplus + 1; 16]) & open
+            isa.below(surpluses, &NO_LIMITS, surplus + 1) & open
         })));
         ledger.work += 30 + 10 * level.open.len() as u64;
         if items.len() < 2 {
@@ -97,10 +100,12 @@ impl Bitset {
         let mut best = (f32::INFINITY, scarcest);
 
         for &item in &*items {
-            let count = view.packing.list_column(item, &level.live, set, options);
+            let count = view
+                .packing
+                .list_column(isa, item, &level.live, set, options);
             let mut score = 0.0;
             for &option in &options[..=level.surpluses[item] as usize] {
-                let lost = total - bits::count_common(scarce, view.row(isa, option.into(), width));
+                let lost = total - isa.count_common(scarce, view.row(isa, option.into(), width));
                 score += 1.0 / (lost as f32 + 1.0 - count as f32).max(1.0);
                 view.work += 30 + width as u64;
                 if score >= best.0 {

@@ -1,9 +1,13 @@
 //! What the bitset engine keeps for each level, and what all its levels share.
 
+use super::aligned::Aligned;
 use super::bits;
 
 /// The surplus of an item that needs nothing more. Tallies take it lower, but never round to zero.
 pub(super) const CLOSED: i16 = -1;
+
+/// For comparing surpluses with one number alone.
+pub(super) const NO_LIMITS: [i16; bits::WORD] = [i16::MAX; bits::WORD];
 
 /// Each level owns a copy of this, so undoing is free.
 #[derive(Debug, Default)]
@@ -65,12 +69,12 @@ pub(super) struct Uses {
 pub(super) struct Scratch {
     /// The live options as of which the surpluses are right.
     pub counted: Vec<u64>,
-    pub set: Vec<u64>,
+    pub set: Aligned,
     /// The live options as of the last report of losses.
     pub noted: Vec<u64>,
     /// Some items: those that an option has just filled, or that tie for a branch.
     pub items: Vec<usize>,
-    /// The members of a set.
+    /// The members of a set of options or of items, with room for a word more.
     pub options: Vec<u16>,
     /// Per needy item, where the base's order is not the model's.
     pub penalties: Vec<f32>,

@@ -7,16 +7,17 @@
 //! - `choose` picks the branch;
 //! - `lookahead` removes options that would starve an item;
 //! - `components` finds independent options;
-//! - `leaf` and `counted_leaf` search sub-problems of one `word` by themselves;
+//! - `leaf` has kernels that search a small sub-problem by themselves;
 //! - `isa` has the primitives of each instruction set.
 
+mod aligned;
 #[cfg(test)]
 mod audit;
 mod base;
 mod bits;
 mod choose;
 mod components;
-mod counted_leaf;
+
 mod isa;
 mod leaf;
 mod level;
@@ -24,7 +25,6 @@ mod lookahead;
 mod packer;
 mod packing;
 mod settle;
-mod word;
 
 use std::sync::Arc;
 
@@ -34,11 +34,11 @@ use crate::runtime::Ledger;
 use base::{Base, FILLERS};
 pub(crate) use isa::Cpu;
 use isa::dispatch;
-use leaf::Leaf;
+use leaf::Leaves;
+pub(crate) use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 use level::{CLOSED, Level, Scratch, Uses};
 use packing::{Packing, View};
 use settle::Kernel;
-pub(crate) use word::LEAF_OPTIONS;
 
 /// Local numbers and surpluses are held in 16 bits, one of them a sign.
 pub(super) const MOST_OPTIONS: usize = i16::MAX as usize;
@@ -56,7 +56,7 @@ pub(crate) struct Bitset {
     depth: usize,
     uses: Uses,
     scratch: Scratch,
-    leaf: Leaf,
+    leaves: Leaves,
 }
 
 /// Evaluates `$body` on the top level, in a copy compiled for the processor and the level's width.
@@ -89,7 +89,7 @@ impl Bitset {
             depth: 0,
             uses: Uses::default(),
             scratch: Scratch::default(),
-            leaf: Leaf::default(),
+            leaves: Leaves::default(),
         }
     }
 
@@ -146,9 +146,10 @@ impl Bitset {
             .collect();
         self.uses.trail.clear();
         self.scratch.counted.resize(packing.width, 0);
-        self.scratch.set.resize(packing.width, 0);
+        self.scratch.set.make_room(packing.width);
         self.scratch.penalties.resize(padded, 1.0);
-        self.scratch.options.resize(base.options.len(), 0);
+        let members = base.options.len().max(needy);
+        self.scratch.options.resize(members + bits::WORD, 0);
 
         self.depth = 0;
         let level = &mut self.levels[0];
@@ -209,6 +210,11 @@ impl Bitset {
         let origins = &self.packings[self.levels[self.depth].packing].origins;
         let place =
             origins.partition_point(|&origin| self.base.options[origin as usize] < choice.option());
+        debug_assert!(
+            self.taking(place).option() == choice.option()
+                && bits::contains(&self.levels[self.depth].live, place),
+            "the option is live"
+        );
         Move {
             choice,
             place: place as u32,
@@ -231,6 +237,10 @@ impl Engine for Bitset {
 
     #[inline]
     fn push(&mut self) {
+        if self.depth == 0 {
+            // A query must not depend on earlier ones.
+            self.leaves.forget();
+        }
         self.depth += 1;
         if self.levels.len() == self.depth {
             self.levels.push(Level::default());
@@ -312,26 +322,12 @@ impl Engine for Bitset {
     }
 
     fn search_leaf(&mut self, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
-        let level = &self.levels[self.depth];
-        if level.live_count > LEAF_OPTIONS {
-            return None;
-        }
-        let mut view = View::of(
-            &self.problem,
-            &mut self.base,
-            &mut self.packings[..=level.packing],
-        );
-        dispatch!(self.cpu, |isa| self
-            .leaf
-            .load(isa, &mut view, level, &self.uses));
-        ledger.work += view.work;
-        ledger.counters.leaves += 1;
-        self.leaf.search(self.cpu, limits, ledger)
+        self.try_leaf(limits, ledger)
     }
 
     #[inline]
     fn leaf_solution(&self, index: usize) -> impl Iterator<Item = u32> {
-        self.leaf
+        self.leaves
             .solution(index)
             .map(|origin| self.base.options[origin])
     }

@@ -8,8 +8,9 @@
 
 use std::ops::Range;
 
+use super::aligned::Aligned;
 use super::base::Base;
-use super::bits::{self, BLOCK, WORD};
+use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::packer::Packer;
 use crate::model::Problem;
@@ -23,13 +24,13 @@ pub(super) struct Packing {
     pub origins: Vec<u16>,
     /// Per needy item of the base: the options that hold it. Valid for the items open when the
     /// packing was made.
-    columns: Vec<u64>,
+    columns: Aligned,
     /// Per needy item, in a wide packing: the blocks of words outside which its column is empty.
     extents: Vec<Range<u16>>,
     /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted,
     /// per item: the options without it. Then per class, if they are few: those that can stand
     /// beside it.
-    rows: Vec<u64>,
+    rows: Aligned,
     filled: Vec<bool>,
     /// Whether an option's row is made from its columns and classes.
     pub is_composed: bool,
@@ -65,10 +66,9 @@ impl Packing {
         open: &[u64],
     ) -> u64 {
         self.packer.select(live);
-        self.places.clear();
-        for place in bits::ones(live) {
-            self.places.push(place as u16);
-        }
+        self.places.resize(bits::count(live) + WORD, 0);
+        let count = bits::list(isa, live, 0, &mut self.places);
+        self.places.truncate(count);
         self.origins.clear();
         self.origins.extend(
             self.places
@@ -123,17 +123,9 @@ impl Packing {
         self.width = bits::width_for(self.origins.len());
         self.is_composed = base.has_few_classes && self.origins.len() >= base.class_count();
         let row_count = self.width * WORD + base.first_class_row() + base.class_count();
-        for (words, sets) in [
-            (&mut self.rows, row_count),
-            (&mut self.columns, base.needy_count.next_multiple_of(WORD)),
-        ] {
-            if words.len() < sets * self.width {
-                // A fresh zeroed allocation takes no memory until it is written, which most rows
-                // never are.
-                *words = Vec::new();
-                *words = vec![0; sets * self.width];
-            }
-        }
+        self.rows.make_room(row_count * self.width);
+        let column_count = base.needy_count.next_multiple_of(WORD);
+        self.columns.make_room(column_count * self.width);
         self.extents.resize(base.needy_count, 0..0);
         self.filled.clear();
         self.filled.resize(row_count, false);
@@ -197,12 +189,13 @@ impl Packing {
     #[inline(always)]
     pub fn list_column(
         &self,
+        isa: impl Isa,
         item: usize,
         live: &[u64],
         set: &mut [u64],
         out: &mut [u16],
     ) -> usize {
-        let extent = if live.len() > 4 * BLOCK {
+        let extent = if live.len() > WIDEST_FIXED {
             self.extent(item, live.len())
         } else {
             0..live.len()
@@ -211,7 +204,7 @@ impl Packing {
         bits::combine(set, &live[extent.clone()], |_, live| live);
         let column = &self.column(item, live.len())[extent.clone()];
         bits::combine(set, column, |live, column| live & column);
-        bits::list(set, extent.start * WORD, out)
+        bits::list(isa, set, extent.start * WORD, out)
     }
 
     /// The words in which an item's column can have members.

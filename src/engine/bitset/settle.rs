@@ -6,9 +6,9 @@
 //! sparse ones with thousands of items. Either way, all the forced options found are taken together
 //! before the next update.
 
-use super::bits::{self, BLOCK, WORD};
+use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
 use super::isa::Isa;
-use super::level::{Level, Scratch, Uses, close};
+use super::level::{Level, NO_LIMITS, Scratch, Uses, close};
 use super::packing::View;
 use crate::engine::{Move, Starved, Status};
 use crate::runtime::Ledger;
@@ -46,7 +46,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     pub fn apply(&mut self, moves: &[Move]) -> Status {
         self.view.work += 120 + self.level.surpluses.len() as u64 / 12;
         self.ledger.counters.wide_nodes += u64::from(self.width() > BLOCK);
-        self.ledger.counters.widest_nodes += u64::from(self.width() > 4 * BLOCK);
+        self.ledger.counters.widest_nodes += u64::from(self.width() > WIDEST_FIXED);
         self.mark_counted();
         for &Move { choice, place } in moves {
             let option = place as usize;
@@ -90,11 +90,18 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             self.level.live_count = live_count;
             self.level.open_count = bits::count(&self.level.open);
             self.view.work += 30 + 20 * self.level.open.len() as u64;
-            if tally_work < self.level.open_count * (width + 4) && !self.level.stale {
-                self.view.work += 20 + tally_work as u64;
+            // The work is booked alike on every processor, whichever way is the quicker on this one.
+            let recount_work = self.level.open_count * (width + 4);
+            let is_stale = std::mem::take(&mut self.level.stale);
+            let work = if is_stale {
+                recount_work
+            } else {
+                recount_work.min(20 + tally_work)
+            };
+            self.view.work += work as u64;
+            if tally_work < self.level.open_count * I::counting_cost(width) && !is_stale {
                 self.tally();
             } else {
-                self.level.stale = false;
                 self.recount()?;
             }
             if !self.take_forced()? {
@@ -122,20 +129,18 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 } else {
                     0..width
                 };
-                if WIDTH == 0 {
-                    self.view.work += extent.len() as u64 + 8;
-                }
+
                 let column = &columns[bit * width..][..width];
-                let options = bits::count_common(&column[extent.clone()], &live[extent]);
+                let options = self
+                    .isa
+                    .count_common(&column[extent.clone()], &live[extent]);
                 let surplus = options as i32 - need[bit];
                 if surplus < 0 {
-                    self.view.work += u64::from((open ^ rest).count_ones()) * (WIDTH as u64 + 4);
                     return Err(Starved);
                 }
                 surpluses[bit] = surplus as i16;
                 rest &= rest - 1;
             }
-            self.view.work += u64::from(open.count_ones()) * (WIDTH as u64 + 4);
         }
         Ok(())
     }
@@ -149,15 +154,12 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let origins = &self.view.packing.origins[..];
         let dead = &mut self.scratch.counted[..width];
         bits::combine(dead, &self.level.live, |was, is| was ^ is);
-        bits::for_each(
-            dead,
-            #[inline(always)]
-            |option| {
-                base.for_needy_items(origins[option] as usize, |item| {
-                    surpluses[item as usize] -= 1
-                })
-            },
-        );
+        let count = bits::list(self.isa, dead, 0, &mut self.scratch.options);
+        for &option in &self.scratch.options[..count] {
+            base.for_needy_items(origins[usize::from(option)].into(), |item| {
+                surpluses[usize::from(item)] -= 1
+            });
+        }
     }
 
     /// Takes all the live options of the open items that have no surplus. Says whether there
@@ -165,6 +167,16 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     fn take_forced(&mut self) -> Result<bool, Starved> {
         let width = self.width();
+        let tight = &mut self.scratch.options[..];
+        let mut count = 0;
+        let groups = self.level.surpluses.as_chunks::<WORD>().0;
+        for (group, (&open, surpluses)) in self.level.open.iter().zip(groups).enumerate() {
+            let members = self.isa.below(surpluses, &NO_LIMITS, 1) & open;
+            count += bits::list_word(self.isa, members, group * WORD, &mut tight[count..]);
+        }
+        if count == 0 {
+            return Ok(false);
+        }
         let mut in_registers = [0; WIDTH];
         let forced = if WIDTH == 0 {
             &mut self.scratch.set[..width]
@@ -172,34 +184,23 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             &mut in_registers[..]
         };
         bits::combine(forced, &self.level.live, |_, _| 0);
-        let mut any = false;
-        let surpluses = self.level.surpluses.as_chunks::<WORD>().0;
-        for (group, (&open, surpluses)) in self.level.open.iter().zip(surpluses).enumerate() {
-            let mut tight = self.isa.below(surpluses, |_| [1; 16]) & open;
-            any |= tight != 0;
-            while tight != 0 {
-                let bit = tight.trailing_zeros() as usize % WORD;
-                let item = group * WORD + bit;
-                if surpluses[bit] < 0 {
-                    return Err(Starved);
-                }
-                let extent = if WIDTH == 0 {
-                    self.view.packing.extent(item, width)
-                } else {
-                    0..width
-                };
-                self.view.work += 10 + extent.len() as u64 / 2;
-                let column = &self.view.packing.column(item, width)[extent.clone()];
-                bits::combine(&mut forced[extent], column, |all, column| all | column);
-                tight &= tight - 1;
+        let mut work = 50 + 2 * width as u64;
+        for item in tight[..count].iter().map(|&item| usize::from(item)) {
+            if self.level.surpluses[item] < 0 {
+                return Err(Starved);
             }
-        }
-        if !any {
-            return Ok(false);
+            let extent = if WIDTH == 0 {
+                self.view.packing.extent(item, width)
+            } else {
+                0..width
+            };
+            work += 10 + extent.len() as u64 / 2;
+            let column = &self.view.packing.column(item, width)[extent.clone()];
+            bits::combine(&mut forced[extent], column, |all, column| all | column);
         }
         bits::combine(forced, &self.level.live, |forced, live| forced & live);
-        let count = bits::list(forced, 0, &mut self.scratch.options);
-        self.view.work += 50 + 2 * width as u64;
+        let count = bits::list(self.isa, forced, 0, &mut self.scratch.options);
+        self.view.work += work;
         self.mark_counted();
         for position in 0..count {
             let option = self.scratch.options[position] as usize;

@@ -209,6 +209,7 @@ impl Engine for Links {
             return Branch {
                 item: None,
                 ways: 2,
+                need: 1,
             };
         };
         let item = order.pick(
@@ -231,6 +232,7 @@ impl Engine for Links {
         Branch {
             item: Some(item.0),
             ways,
+            need: self.bounds(item.0).lower,
         }
     }
 

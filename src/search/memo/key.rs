@@ -121,16 +121,20 @@ impl KeyFormat {
         let field = self.fields[item as usize];
         field.set(words, field.full);
         let guarded = &self.related[item as usize];
+        let mut work = 0;
         for &secondary in guarded {
-            if self.related[secondary as usize]
+            let guards = &self.related[secondary as usize];
+            let full = guards
                 .iter()
-                .all(|&guard| self.is_full(words, guard))
-            {
+                .take_while(|&&guard| self.is_full(words, guard))
+                .count();
+            if full == guards.len() {
                 let field = self.fields[secondary as usize];
                 field.set(words, field.mask);
             }
+            work += 15 + 5 * full as u64;
         }
-        12 * guarded.len() as u64
+        work
     }
 
     /// Records a taken option. Returns the work.

@@ -2,10 +2,11 @@
 
 use crate::search::Techniques;
 
-use super::tactic::{CHANGES, FULL_EFFORT, Tactic};
-use crate::engine::LEAF_OPTIONS;
+use super::tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
+use crate::engine::{LEAF_OPTIONS, LeafSize, WIDE_LEAF_OPTIONS};
 use crate::tuning::{
-    BAND_HORIZON, CONVINCING, LEAF_PATIENCE, LONGEST_TRIAL, NEGLIGIBLE, SHORTEST_TRIAL,
+    BAND_HORIZON, CONVINCING, LARGEST_WIDE_LEAF, LEAF_PATIENCE, LONGEST_TRIAL, NEGLIGIBLE, ROUT,
+    SHORTEST_TRIAL, WIDE_LEAF_LIMIT, WIDE_LEAF_PATIENCE, WIDE_LEAF_TRIAL_LIMIT,
 };
 
 /// Two bands to each doubling, with a boundary at each power of two.
@@ -103,6 +104,7 @@ pub(super) struct Band {
     /// lost in a row.
     calendar: [(u64, u32); CHANGES.len()],
     next_trial: u64,
+    is_wide_routed: bool,
     pub memo: Payoff,
     pub product: Payoff,
     pub visits: u32,
@@ -116,7 +118,7 @@ impl Band {
                 failure_rates: true,
                 pressure: false,
                 repack: true,
-                leaf: true,
+                leaf: LeafSize::Word,
             }
             .within(allowed),
             subtree: Mean::default(),
@@ -124,12 +126,42 @@ impl Band {
             subtrees: 0,
             trial: None,
             trial_number: 0,
-            calendar: [(0, 0); CHANGES.len()],
+            calendar: std::array::from_fn(|change| {
+                (
+                    if change == WIDENING {
+                        WIDE_LEAF_PATIENCE
+                    } else {
+                        0
+                    },
+                    0,
+                )
+            }),
+            is_wide_routed: false,
             next_trial: 8,
             memo: Payoff::default(),
             product: Payoff::default(),
             visits: 0,
         }
+    }
+
+    pub fn lesson(&self) -> [u32; 3] {
+        let subtrees = self.subtrees.try_into().unwrap_or(u32::MAX);
+        [self.tactic.code(), subtrees, self.subtree.value as u32]
+    }
+
+    /// A band that goes on from a lesson, and holds no trial until it has seen as much again.
+    pub fn taught([tactic, subtrees, work]: [u32; 3], allowed: &Techniques) -> Band {
+        let mut band = Band::new(allowed);
+        band.tactic = Tactic::from_code(tactic).within(allowed);
+        band.subtrees = subtrees.into();
+        band.subtree = Mean {
+            value: work as f32,
+            samples: (subtrees as f32).min(BAND_HORIZON),
+        };
+        for change in 0..CHANGES.len() {
+            band.postpone(change, band.calendar[change].0.max(band.subtrees));
+        }
+        band
     }
 
     /// The tactic of the next node, and its side if a trial is on.
@@ -153,9 +185,26 @@ impl Band {
         )
     }
 
-    /// Notes the work of a finished subtree. `index` is the band's own.
+    /// The most work of a wide leaf at a node on this side.
     #[inline]
-    pub fn record(&mut self, index: usize, side: Option<Side>, work: u64, allowed: &Techniques) {
+    pub fn leaf_work(&self, side: Option<Side>) -> u64 {
+        let is_untried = self.tactic.leaf != LeafSize::Wide && side.is_some();
+        let times = if is_untried {
+            WIDE_LEAF_TRIAL_LIMIT
+        } else {
+            WIDE_LEAF_LIMIT
+        };
+        (times * self.subtree.value) as u64
+    }
+
+    /// Whether wide leaves took far more work in their last trial here.
+    pub fn has_routed_wide_leaves(&self) -> bool {
+        self.is_wide_routed
+    }
+
+    /// Notes the work of a finished subtree. Says whether a trial is due.
+    #[inline]
+    pub fn record(&mut self, side: Option<Side>, work: u64) -> bool {
         self.subtree.add(work as f32);
         self.subtrees += 1;
         match (&mut self.trial, side) {
@@ -165,26 +214,25 @@ impl Band {
                 if trial.subtrees.is_multiple_of(SHORTEST_TRIAL) {
                     self.judge();
                 }
+                false
             }
-            (None, _) if self.subtrees >= self.next_trial => self.start_trial(index, allowed),
-            _ => {}
+            (trial, _) => trial.is_none() && self.subtrees >= self.next_trial,
         }
     }
 
-    /// Starts the trial that has been due longest, unless there is nothing to gain from it.
+    /// Starts the trial that has been due longest, unless there is nothing to gain from it. `index`
+    /// is the band's own.
     #[cold]
-    fn start_trial(&mut self, index: usize, allowed: &Techniques) {
+    pub fn start_trial(&mut self, index: usize, allowed: &Techniques, may_be_wide: bool) {
+        // Widening has most to gain, and makes most other trials needless.
         let change = (0..CHANGES.len())
-            .min_by_key(|&change| self.calendar[change].0)
+            .min_by_key(|&change| match self.calendar[change].0 {
+                due if change == WIDENING && due <= self.subtrees => 0,
+                due => due,
+            })
             .unwrap_or(0);
         let rival = CHANGES[change](self.tactic).within(allowed);
-        let cheap = self.looking.value < NEGLIGIBLE * self.subtree.value;
-        let pointless = rival == self.tactic
-            || rival.effort < self.tactic.effort && cheap
-            || rival.leaf != self.tactic.leaf
-                && (index > band_of(LEAF_OPTIONS) + 1
-                    || self.subtree.value * (self.subtrees as f32) < LEAF_PATIENCE);
-        if pointless {
+        if self.is_pointless(rival, index, may_be_wide) {
             self.postpone(change, u64::from(LONGEST_TRIAL).min(self.subtrees));
         } else {
             self.trial_number = self.trial_number.wrapping_add(1);
@@ -194,6 +242,27 @@ impl Band {
                 samples: Default::default(),
                 subtrees: 0,
             });
+        }
+    }
+
+    fn is_pointless(&self, rival: Tactic, index: usize, may_be_wide: bool) -> bool {
+        let held = self.tactic;
+        let is_cheap = self.looking.value < NEGLIGIBLE * self.subtree.value;
+        match (held.leaf, rival.leaf) {
+            (_, LeafSize::Wide) if held.leaf != LeafSize::Wide => {
+                !may_be_wide
+                    || !(band_of(LEAF_OPTIONS) + 1..=band_of(WIDE_LEAF_OPTIONS)).contains(&index)
+                    || self.subtree.value > LARGEST_WIDE_LEAF
+            }
+            (LeafSize::Word, LeafSize::None) | (LeafSize::None, LeafSize::Word) => {
+                index > band_of(LEAF_OPTIONS) + 1
+                    || self.subtree.value * (self.subtrees as f32) < LEAF_PATIENCE
+            }
+            // A leaf does its own branching.
+            (LeafSize::Wide, LeafSize::Wide) => {
+                rival.effort == held.effort && rival.repack == held.repack
+            }
+            _ => rival == held || rival.effort < held.effort && is_cheap,
         }
     }
 
@@ -214,10 +283,14 @@ impl Band {
         // Early trials are kept short, so that a short search gets through all the changes.
         let long_enough =
             u64::from(subtrees) >= (self.subtrees / 4).clamp(200, LONGEST_TRIAL.into());
-        if !(lead.abs() > CONVINCING || long_enough) {
+        let is_routed = new.mean() > ROUT * held.mean();
+        if !(lead.abs() > CONVINCING || long_enough || is_routed) {
             return;
         }
         self.trial = None;
+        if change == WIDENING && rival.leaf == LeafSize::Wide {
+            self.is_wide_routed = is_routed;
+        }
         if lead > 1.0 {
             self.tactic = rival;
             // What was best for the other settings may have changed with this one.

@@ -15,10 +15,11 @@ mod tactic;
 mod tests;
 
 use super::{Context, Policy, Techniques};
+use crate::engine::LeafSize;
 use crate::runtime::Ledger;
 use crate::tuning::{
     COMPONENT_RETRY, EARLIEST_HIT_RATE, HIT_HORIZON, MEMO_WORK, NEGLIGIBLE, WARM_UP,
-    WARM_UP_PER_ENTRY,
+    WARM_UP_LEAF_WORK, WARM_UP_PER_ENTRY,
 };
 use band::{Band, Mean, Payoff, Side, band_of};
 use tactic::{FULL_EFFORT, Tactic};
@@ -31,6 +32,8 @@ pub(super) struct Decision {
     pub product: bool,
     /// Whether to branch on the earliest item.
     pub earliest: bool,
+    /// The most work of a wide leaf.
+    pub leaf_work: u64,
     /// The band that is to hear how it went, and the node's side in that band's trial.
     band: Option<u8>,
     side: Option<Side>,
@@ -47,6 +50,10 @@ pub(super) struct Tuner {
     has_failed: bool,
     /// Nodes with more live options than this only branch: they use no memo, product or leaf.
     pub branch_above: usize,
+    /// Whether every branch must go by the penalties, for the sake of an emphasis.
+    pub is_emphatic: bool,
+    /// Whether the problem is one that wide leaves can take.
+    is_plain: bool,
     bands: Vec<Band>,
     /// How often the memo has known a node, in any band.
     hits: Mean,
@@ -84,6 +91,8 @@ impl Tuner {
             warm: context.settings.pace.wait(warm_up),
             has_failed: false,
             branch_above: usize::MAX,
+            is_emphatic: false,
+            is_plain: !context.problem.has_multiplicities,
             bands: Vec::new(),
             hits: Mean::default(),
             random: fastrand::Rng::with_seed(0),
@@ -100,8 +109,33 @@ impl Tuner {
     pub fn warmed_up(&self) -> Tuner {
         Tuner {
             warm: 0,
+            branch_above: usize::MAX,
             ..self.clone()
         }
+    }
+
+    /// Keeps to the techniques of the search that it is now part of.
+    pub fn keep_to(&mut self, techniques: Techniques) {
+        self.techniques = techniques;
+        if !techniques.memo.is_on() {
+            self.hits = Mean::default();
+        }
+        for band in &mut self.bands {
+            band.tactic = band.tactic.within(&techniques);
+        }
+    }
+
+    pub fn lessons(&self) -> Vec<[u32; 3]> {
+        self.bands.iter().map(Band::lesson).collect()
+    }
+
+    /// Starts from the bands of another search, with no warm-up.
+    pub fn learn(&mut self, bands: &[[u32; 3]]) {
+        let bands = bands.iter().take(band_of(u32::MAX as usize) + 1);
+        self.bands = bands
+            .map(|&lesson| Band::taught(lesson, &self.techniques))
+            .collect();
+        self.warm = 0;
     }
 
     /// The decision for a node with this many live options.
@@ -115,10 +149,15 @@ impl Tuner {
         if self.has_fixed {
             self.fix(&mut decision);
         }
+        if self.is_emphatic {
+            decision.tactic.failure_rates = true;
+            decision.tactic.pressure = false;
+            decision.earliest = false;
+        }
         if live_count > self.branch_above {
             decision.memo = false;
             decision.product = false;
-            decision.tactic.leaf = false;
+            decision.tactic.leaf = LeafSize::None;
         }
         decision
     }
@@ -131,13 +170,14 @@ impl Tuner {
             failure_rates: 8 * ledger.dead_ends > ledger.nodes,
             pressure: false,
             repack: live_count > 1024,
-            leaf: false,
+            leaf: LeafSize::Chained,
         };
         Decision {
             tactic: tactic.within(&self.techniques),
             memo: false,
             product: false,
             earliest: false,
+            leaf_work: WARM_UP_LEAF_WORK,
             band: None,
             side: None,
         }
@@ -163,6 +203,7 @@ impl Tuner {
             memo,
             product,
             earliest,
+            leaf_work: band.leaf_work(side),
             band: Some(index as u8),
             side,
         }
@@ -173,6 +214,13 @@ impl Tuner {
     fn fix(&mut self, decision: &mut Decision) {
         let techniques = self.techniques;
         let effort = self.random.u8(1..=FULL_EFFORT);
+        let sizes = [
+            LeafSize::Chained,
+            LeafSize::Word,
+            LeafSize::Wide,
+            LeafSize::Wide,
+        ];
+        let size = sizes[self.random.usize(..sizes.len())];
         let mut draw = |policy| match policy {
             Policy::Percent(percent) => Some(self.random.u8(..100) < percent),
             _ => None,
@@ -180,11 +228,14 @@ impl Tuner {
         if let Some(is_used) = draw(techniques.look_ahead) {
             decision.tactic.effort = if is_used { effort } else { 0 };
         }
+        if let Some(is_used) = draw(techniques.leaf) {
+            decision.tactic.leaf = if is_used { size } else { LeafSize::None };
+            decision.leaf_work = WARM_UP_LEAF_WORK;
+        }
         for (policy, is_used) in [
             (techniques.failure_rates, &mut decision.tactic.failure_rates),
             (techniques.failure_rates, &mut decision.tactic.pressure),
             (techniques.repack, &mut decision.tactic.repack),
-            (techniques.leaf, &mut decision.tactic.leaf),
             (techniques.memo, &mut decision.memo),
             (techniques.earliest, &mut decision.earliest),
             (techniques.products, &mut decision.product),
@@ -197,7 +248,12 @@ impl Tuner {
     #[inline]
     pub fn record_subtree(&mut self, decision: Decision, work: u64) {
         if let Some(index) = decision.band.map(usize::from) {
-            self.bands[index].record(index, decision.side, work, &self.techniques);
+            let (below, own) = self.bands.split_at_mut(index);
+            if own[0].record(decision.side, work) {
+                // What a wide leaf lacks costs more in a larger subtree.
+                let is_wide_hopeless = below.iter().rev().take(2).any(Band::has_routed_wide_leaves);
+                own[0].start_trial(index, &self.techniques, self.is_plain && !is_wide_hopeless);
+            }
         }
     }
 

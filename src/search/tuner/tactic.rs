@@ -1,5 +1,6 @@
 //! The settings that trials decide between.
 
+use crate::engine::LeafSize;
 use crate::search::Techniques;
 use crate::tuning::REACHES;
 
@@ -13,11 +14,27 @@ pub(in crate::search) struct Tactic {
     /// Whether to break ties by how much the options rule out.
     pub pressure: bool,
     pub repack: bool,
-    pub leaf: bool,
+    pub leaf: LeafSize,
 }
 
+/// The change that tries wide leaves, or doing without them.
+pub(super) const WIDENING: usize = 0;
+
 /// The ways in which a rival can differ from a tactic.
-pub(super) const CHANGES: [fn(Tactic) -> Tactic; 7] = [
+pub(super) const CHANGES: [fn(Tactic) -> Tactic; 8] = [
+    // Look-ahead before a wide leaf would cost more than the leaf does.
+    |tactic| match tactic.leaf {
+        LeafSize::Wide => Tactic {
+            effort: FULL_EFFORT,
+            leaf: LeafSize::Word,
+            ..tactic
+        },
+        _ => Tactic {
+            effort: 0,
+            leaf: LeafSize::Wide,
+            ..tactic
+        },
+    },
     |tactic| Tactic {
         effort: tactic.effort.saturating_sub(1),
         ..tactic
@@ -31,7 +48,10 @@ pub(super) const CHANGES: [fn(Tactic) -> Tactic; 7] = [
         ..tactic
     },
     |tactic| Tactic {
-        leaf: !tactic.leaf,
+        leaf: match tactic.leaf {
+            LeafSize::Word => LeafSize::None,
+            _ => LeafSize::Word,
+        },
         ..tactic
     },
     |tactic| Tactic {
@@ -54,6 +74,31 @@ impl Tactic {
         REACHES[self.effort as usize]
     }
 
+    /// It as a number, for storing.
+    pub(super) fn code(self) -> u32 {
+        let leaf = match self.leaf {
+            LeafSize::None => 0,
+            LeafSize::Chained | LeafSize::Word => 1,
+            LeafSize::Wide => 2,
+        };
+        let flags = [self.failure_rates, self.pressure, self.repack].map(u32::from);
+        u32::from(self.effort) | flags[0] << 3 | flags[1] << 4 | flags[2] << 5 | leaf << 6
+    }
+
+    pub(super) fn from_code(code: u32) -> Tactic {
+        Tactic {
+            effort: (code as u8 & 7).min(FULL_EFFORT),
+            failure_rates: code >> 3 & 1 == 1,
+            pressure: code >> 4 & 1 == 1,
+            repack: code >> 5 & 1 == 1,
+            leaf: match code >> 6 & 3 {
+                0 => LeafSize::None,
+                2 => LeafSize::Wide,
+                _ => LeafSize::Word,
+            },
+        }
+    }
+
     pub(super) fn within(self, allowed: &Techniques) -> Tactic {
         Tactic {
             effort: if allowed.look_ahead.is_on() {
@@ -64,7 +109,11 @@ impl Tactic {
             failure_rates: self.failure_rates && allowed.failure_rates.is_on(),
             pressure: self.pressure && allowed.failure_rates.is_on(),
             repack: self.repack && allowed.repack.is_on(),
-            leaf: self.leaf && allowed.leaf.is_on(),
+            leaf: if allowed.leaf.is_on() {
+                self.leaf
+            } else {
+                LeafSize::None
+            },
         }
     }
 }

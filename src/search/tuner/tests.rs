@@ -1,6 +1,7 @@
 //! The tuner on made-up searches, in which the work of each choice is known.
 
 use super::{Decision, Tuner};
+use crate::engine::LeafSize;
 use crate::runtime::{Ledger, Limits};
 use crate::search::{Context, Question, Settings, Techniques};
 use crate::testing::problem_of;
@@ -55,7 +56,7 @@ fn each_band_keeps_a_setting_only_where_it_saves_work() {
         |decision| decision.tactic.reach() > 0,
         |decision| decision.tactic.failure_rates,
         |decision| decision.tactic.repack,
-        |decision| decision.tactic.leaf,
+        |decision| decision.tactic.leaf != LeafSize::None,
     ];
     for is_used in settings {
         let mut tuner = tuner(Techniques::ALL);
@@ -75,6 +76,33 @@ fn each_band_keeps_a_setting_only_where_it_saves_work() {
             );
         }
     }
+}
+
+#[test]
+fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_rout() {
+    let is_wide = |decision: Decision| decision.tactic.leaf == LeafSize::Wide;
+    let costing =
+        |work| move |_: &mut Tuner, decision| if is_wide(decision) { work } else { 20_000 };
+    let mut tuner = tuner(Techniques::ALL);
+    assert!(play(&mut tuner, 100, costing(10_000), is_wide) > 0.95);
+    assert!(play(&mut tuner, 250, costing(80_000), is_wide) < 0.01);
+    let never = |_: &mut Tuner, decision| {
+        assert!(!is_wide(decision));
+        20_000
+    };
+    play(&mut tuner, 300, never, is_wide);
+}
+
+#[test]
+fn a_taught_tuner_goes_on_with_the_tactics_of_its_teacher() {
+    let is_used = |decision: Decision| decision.tactic.repack;
+    let mut teacher = tuner(Techniques::ALL);
+    let node = |_: &mut Tuner, decision| if is_used(decision) { 20_000 } else { 10_000 };
+    play(&mut teacher, 500, node, is_used);
+    let mut pupil = tuner(Techniques::ALL);
+    pupil.learn(&teacher.lessons());
+    assert_eq!(pupil.lessons(), teacher.lessons());
+    assert!(!is_used(pupil.decide(500, &Ledger::default())));
 }
 
 #[test]
@@ -116,7 +144,7 @@ fn a_technique_that_is_off_is_never_used() {
         tactic.reach() > 0
             || tactic.failure_rates
             || tactic.repack
-            || tactic.leaf
+            || tactic.leaf != LeafSize::None
             || memo
             || product
             || earliest
@@ -131,7 +159,12 @@ fn a_technique_that_is_off_is_never_used() {
 fn nothing_dear_is_used_while_warming_up_or_before_a_dead_end() {
     let mut tuner = tuner(Techniques::ALL);
     let early = tuner.decide(50, &Ledger { work: 0, ..late() });
-    assert!(!early.memo && !early.product && !early.tactic.leaf && early.tactic.reach() == 0);
+    assert!(
+        !early.memo
+            && !early.product
+            && early.tactic.leaf == LeafSize::Chained
+            && early.tactic.reach() == 0
+    );
     assert_eq!(
         tuner
             .decide(
@@ -146,5 +179,7 @@ fn nothing_dear_is_used_while_warming_up_or_before_a_dead_end() {
         0
     );
     let late = tuner.decide(50, &late());
-    assert!(late.memo && late.product && late.tactic.leaf && late.tactic.reach() > 0);
+    assert!(
+        late.memo && late.product && late.tactic.leaf == LeafSize::Word && late.tactic.reach() > 0
+    );
 }

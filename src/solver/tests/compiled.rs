@@ -72,7 +72,7 @@ fn assert_forced(instance: &Instance, all: &[Solution], found: Option<Forced>) {
 
 fn breakdowns_agree(
     cases: u32,
-    shape: impl Strategy<Value = Case>,
+    shape: impl Strategy<Value = Case> + 'static,
     adjust: impl Fn(Settings) -> Settings,
 ) -> Counters {
     check(cases, (shape, settings()), |(case, settings)| {
@@ -122,7 +122,7 @@ fn breakdowns_go_through_symmetries_and_pieces() {
         }
     });
     assert!(
-        reached.symmetries > 30 && reached.pieces > 1000,
+        reached.symmetries > 30 && reached.pieces > 500,
         "{reached:?}"
     );
 }

@@ -2,17 +2,17 @@
 
 use proptest::prelude::*;
 
-use crate::search::Settings;
+use crate::search::{Policy, Settings, Techniques};
 use crate::testing::{
     Case, Instance, chain, check, favoring_sweep, settings, symmetric, tiny, weighted, wide,
 };
 
-use crate::model::Solution;
+use crate::model::{Model, Solution};
 use crate::runtime::Counters;
 
 /// Counts and lists under several settings in turn, so that later queries also reuse the searchers
 /// of earlier ones.
-fn agree_with_brute_force(cases: u32, shape: impl Strategy<Value = Case>) -> Counters {
+fn agree_with_brute_force(cases: u32, shape: impl Strategy<Value = Case> + 'static) -> Counters {
     check(
         cases,
         (shape, prop::collection::vec(settings(), 1..8)),
@@ -73,6 +73,30 @@ fn weights_keep_the_solutions_of_brute_force() {
         reached.sweeps > 10 && reached.symmetries > 30,
         "{reached:?}"
     );
+}
+
+/// The widest group of the sum is left with options that have no weight, which are a factor.
+#[test]
+fn a_branch_on_a_weighted_item_stays_in_its_factor() {
+    let mut builder = Model::builder();
+    let (sum, choice) = (builder.bounded(3..=8), builder.primary());
+    let heavy = [7, 5].map(|weight| builder.option((), [sum.weighted(weight), choice.into()]));
+    (0..2).for_each(|_| _ = builder.option((), [choice]));
+    for weight in [1, 2, 3, 2, 1, 4] {
+        builder.option((), [sum.weighted(weight)]);
+    }
+    let instance = Instance {
+        forbidden: heavy.into(),
+        ..Instance::of(builder.build().unwrap())
+    };
+    let mut settings = Settings {
+        techniques: Techniques::NONE,
+        ..Settings::default()
+    };
+    settings.techniques.products = Policy::Percent(100);
+    let mut solver = instance.solver(settings);
+    assert_eq!(solver.count().unwrap(), instance.solutions().len() as u64);
+    assert!(solver.statistics().counters.products > 0);
 }
 
 #[test]

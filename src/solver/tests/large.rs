@@ -8,15 +8,10 @@ use crate::testing::{Case, Instance, Planted, chain, check, settings};
 
 /// The first few of `cases` that have solutions, with no assumptions.
 fn solvable(cases: &[Case], most: usize) -> Vec<Instance> {
-    let unassuming = |case| Instance {
-        required: Vec::new(),
-        forbidden: Vec::new(),
-        ..Instance::new(case)
-    };
-    let has_few = |instance: &Instance| (1..30).contains(&instance.solutions().len());
+    let has_few = |instance: &Instance| (1..30).contains(&instance.count_up_to(30));
     cases
         .iter()
-        .map(unassuming)
+        .map(|case| Instance::of(case.model()))
         .filter(has_few)
         .take(most)
         .collect()
@@ -59,7 +54,7 @@ fn the_widest_kernels_find_the_planted_solutions() {
         agree(&planted, settings)
     });
     assert!(
-        reached.widest_nodes > 1000 && reached.repacks > 100,
+        reached.widest_nodes > 1000 && reached.repacks > 100 && reached.suspicions > 10,
         "{reached:?}"
     );
 }

@@ -9,6 +9,8 @@ mod constraints;
 mod distinct;
 mod enumeration;
 mod large;
+mod learning;
+mod leaves;
 mod queries;
 mod resuming;
 mod symmetry;

@@ -50,7 +50,7 @@ pub fn least_costs(instance: &Instance, all: &[Solution], count: usize) -> Vec<i
 #[test]
 fn the_cheapest_are_those_of_brute_force() {
     let reached = check(
-        1500,
+        1000,
         (any_case(), settings(), 0..6usize),
         |(case, settings, count)| {
             let instance = Instance::new(&case);

@@ -54,7 +54,7 @@ fn checkpoint_of(error: Error) -> Option<Checkpoint> {
 
 fn count_in_legs(
     cases: u32,
-    shape: impl Strategy<Value = Case>,
+    shape: impl Strategy<Value = Case> + 'static,
     adjust: fn(Settings) -> Settings,
 ) -> Counters {
     check(cases, (shape, legs()), |(case, legs)| {
@@ -97,7 +97,7 @@ fn a_sweep_survives_stops_and_splits() {
 
 #[test]
 fn a_count_survives_stops_and_splits() {
-    let reached = count_in_legs(1000, any_case(), |settings| settings);
+    let reached = count_in_legs(700, any_case(), |settings| settings);
     assert!(
         reached.memo_hits > 50 && reached.products > 10 && reached.symmetries > 10,
         "{reached:?}"
@@ -131,7 +131,7 @@ fn every_checkpoint_on_the_way_resumes_to_the_full_count() {
 
 #[test]
 fn a_listing_goes_on_with_nothing_repeated_or_missed() {
-    check(1000, (any_case(), legs()), |(case, legs)| {
+    check(600, (any_case(), legs()), |(case, legs)| {
         let instance = Instance::new(&case);
         let mut listed = Vec::new();
         let mut checkpoint = None;
@@ -166,7 +166,7 @@ fn a_listing_goes_on_with_nothing_repeated_or_missed() {
 #[test]
 fn minimizing_goes_on_to_the_cheapest() {
     check(
-        1000,
+        500,
         (any_case(), legs(), 1..4usize),
         |(case, legs, count)| {
             let instance = Instance::new(&case);

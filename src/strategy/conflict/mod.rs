@@ -50,6 +50,7 @@ const MOST_ENTRIES: usize = 1 << 27;
 pub(super) const METHOD: Method = Method {
     placement: Placement::EachThread,
     heeds_constraints: true,
+    saves_up: true,
     accepts: |context| {
         matches!(
             context.question,

@@ -22,6 +22,7 @@ use crate::tuning::{
 pub(in crate::strategy) const METHOD: Method = Method {
     placement: Placement::EachThread,
     heeds_constraints: false,
+    saves_up: true,
     accepts: |context| matches!(context.question, Question::Minimize(_)),
     is_due: |context, search| {
         has_waited(

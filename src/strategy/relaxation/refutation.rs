@@ -16,6 +16,7 @@ use crate::tuning::{REFUTATION_CUT_ROUNDS, REFUTATION_PATIENCE, REFUTATION_PATIE
 pub(in crate::strategy) const METHOD: Method = Method {
     placement: Placement::OneThread,
     heeds_constraints: true,
+    saves_up: true,
     // Branch and bound begins with the same test.
     accepts: |context| !matches!(context.question, Question::Minimize(_)),
     is_due: |context, search| {

@@ -26,6 +26,7 @@ use crate::tuning::{
 pub(in crate::strategy) const METHOD: Method = Method {
     placement: Placement::OneThread,
     heeds_constraints: false,
+    saves_up: true,
     accepts: |context| matches!(context.question, Question::Minimize(_)),
     is_due: |context, search| {
         has_waited(

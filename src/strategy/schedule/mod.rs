@@ -5,7 +5,10 @@
 //! the caller can take solutions, report progress or save a checkpoint with no locking, and an
 //! iterator that is not asked for more does nothing.
 
+mod learning;
 mod symmetric;
+
+use std::sync::Arc;
 
 use super::Answer;
 use super::team::Team;
@@ -17,7 +20,7 @@ use crate::model::{Choice, OptionId, Solution};
 use crate::runtime::{Counters, Cubes, Instant, Ledger, Pool, threads};
 use crate::search::goal::Outbox;
 use crate::search::symmetry::{Reduction, Unreduced};
-use crate::search::{Context, Origin, Question, Searcher};
+use crate::search::{Context, Emphasis, Lessons, Origin, Question, Searcher};
 use crate::tuning::{LARGEST_SOLO_OUTBOX, LONGEST_ROUND, SOLO_WORK};
 
 /// How far a search has come, in a form that any other search of the same problem can go on from.
@@ -30,6 +33,8 @@ pub(crate) struct Position {
     pub cubes: Cubes,
     /// Where a count began, if a strategy has a use for that.
     pub origin: Option<Box<Origin>>,
+    /// What a long search has learned.
+    pub lessons: Option<Arc<Lessons>>,
 }
 
 impl Position {
@@ -59,6 +64,11 @@ pub(crate) struct Schedule {
     /// The same, after a count has divided it by patterns and while it may go back on that.
     on_trial: Option<Unreduced>,
     reduction: Option<Reduction>,
+    /// The cubes that it began with and the solutions found before them, while a rehearsal may send
+    /// it back there.
+    beginning: Option<(Cubes, Count)>,
+    /// Whether it started from lessons.
+    is_taught: bool,
     team: Team,
     /// All the solutions, if a strategy has compiled them.
     family: Option<Box<Family>>,
@@ -79,6 +89,8 @@ impl Schedule {
             team: Team::default(),
             family: None,
             reduction: None,
+            beginning: None,
+            is_taught: false,
             context,
             cubes: Cubes::default(),
             found: Count::ZERO,
@@ -106,8 +118,11 @@ impl Schedule {
             self.context.origin = position.origin.map_or_else(here, |origin| *origin);
             self.team = Team::new(&self.context);
         }
-        self.start_over(position.cubes);
         self.found = position.found;
+        self.begin(position.cubes);
+        if let Some(lessons) = &position.lessons {
+            self.learn(lessons);
+        }
         if !self.found.is_zero() {
             self.context.note_solvable();
         }
@@ -123,6 +138,13 @@ impl Schedule {
                 _ => self.inherited.push(options),
             }
         }
+    }
+
+    /// Starts over on cubes that are the whole of the work.
+    fn begin(&mut self, cubes: Cubes) {
+        let may_return = Emphasis::matters(&self.context.problem);
+        self.beginning = may_return.then(|| (cubes.clone(), self.found.clone()));
+        self.start_over(cubes);
     }
 
     fn start_over(&mut self, cubes: Cubes) {
@@ -222,8 +244,11 @@ impl Schedule {
         if self.context.take_news() {
             // The options that were fixed apply from the start of each cube.
             for worker in self.workers.iter_mut().flatten() {
-                worker.searcher.path.give_up(&mut self.cubes);
+                worker
+                    .goal
+                    .give_up(&mut worker.searcher, &self.context, &mut self.cubes);
             }
+            self.follow_recommendation();
         }
         let search = self.search_ledger();
         if self.team.until_review(search.work) == 0 && !self.is_finished() {
@@ -293,14 +318,18 @@ impl Schedule {
             // Solutions wait no longer than the search has taken so far.
             round.delivery_work = work_done;
         }
-        let experience =
-            (self.workers.len() == 1).then(|| self.first_worker().searcher.experience());
+        let experience = self
+            .workers
+            .iter()
+            .nth(self.context.settings.threads - 1)
+            .is_none_or(Option::is_none)
+            .then(|| self.experience());
         let context = &self.context;
         let newcomer = |thread| {
-            let mut searcher = Box::new(Searcher::new(context.new_engine(), context));
+            let mut searcher = Box::new(Searcher::new(context.new_engine_for(thread), context));
             experience
                 .iter()
-                .for_each(|experience| searcher.inherit(experience.clone()));
+                .for_each(|experience| searcher.inherit(context, experience.clone()));
             Worker::new(context, thread, searcher)
         };
         self.workers.resize_with(context.settings.threads, || None);
@@ -385,6 +414,7 @@ impl Schedule {
         Position {
             found: self.found(),
             held: undelivered.chain(cheapest).collect(),
+            lessons: self.lessons().filter(|_| !cubes.is_empty()),
             cubes,
             origin: origin.flatten().map(Box::new),
         }

@@ -41,7 +41,7 @@ impl Schedule {
             return;
         };
         first.goal.outbox_mut().into_iter().for_each(Outbox::clear);
-        self.start_over(reduced.cubes);
+        self.begin(reduced.cubes);
         self.reduction = Some(reduced.reduction);
         self.context.images = reduced.images;
         for solution in &unreduced.listed {
@@ -133,6 +133,7 @@ impl Schedule {
         ) else {
             return;
         };
+        self.beginning = None;
         self.start_over(cubes);
         class.retain(|member| !listed.contains(member));
         for member in &class {

@@ -52,6 +52,7 @@ use tape::{Reader, Writer};
 pub(super) const METHOD: Method = Method {
     placement: Placement::AllThreads,
     heeds_constraints: false,
+    saves_up: false,
     accepts: |context| context.question.is_counting(),
     is_due,
     start: |context, _| Box::new(Sweep::new(context)),
@@ -101,7 +102,7 @@ impl Sweep {
             total: origin.found.clone(),
             pass: None,
             has_loaded: false,
-            share: context.settings.pace.sweep_share,
+            share: context.settings.pace.side_share,
             work_left: None,
         }
     }
@@ -174,7 +175,7 @@ impl Sweep {
             _ if !is_known && context.outlook.is_infinite() => EVEN_SHARE,
             _ => TRAILING_SHARE,
         };
-        self.share *= context.settings.pace.sweep_share;
+        self.share *= context.settings.pace.side_share;
         self.work_left = (fits && prospect.evidence > 0).then_some(work);
         !is_known || excess < 1000.0
     }

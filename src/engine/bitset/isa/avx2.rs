@@ -6,7 +6,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Columns, Isa, MOST_COLUMNS, Portable};
+use super::{Bytes, Columns, Isa, MOST_COLUMNS, Portable, Set, Stripes, Survey, Table};
 
 /// AVX2, BMI1, BMI2, LZCNT and POPCNT. Only `detect` makes one, after finding them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,14 @@ fn pext_is_microcoded() -> bool {
     [*b"Auth", *b"Hygo"].contains(&vendor.to_le_bytes()) && family < 0x19
 }
 
+/// The table for a shuffle that counts the bits of each nibble.
+#[inline(always)]
+fn nibble_counts() -> __m256i {
+    let counts: [u8; 32] = std::array::from_fn(|lane| (lane % 16).count_ones() as u8);
+    // SAFETY: both are 32 bytes of plain data.
+    unsafe { std::mem::transmute(counts) }
+}
+
 impl Isa for Avx2 {
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -78,8 +86,9 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn below(self, values: &[i16; 64], limit: impl Fn(usize) -> [i16; 16]) -> u64 {
+    fn below(self, values: &[i16; 64], limits: &[i16; 64], most: i16) -> u64 {
         let mut bits = 0;
+        let limits = limits.as_chunks::<16>().0;
         let groups = values.as_chunks::<16>().0;
         for half in 0..2 {
             // SAFETY: `self` exists, so `detect` found AVX2. Each load reads 16 values from an
@@ -87,7 +96,8 @@ impl Isa for Avx2 {
             let mask = unsafe {
                 let mut is_below = [_mm256_setzero_si256(); 2];
                 for (group, is_below) in (2 * half..).zip(&mut is_below) {
-                    let limits = _mm256_loadu_si256(limit(group).as_ptr().cast());
+                    let limits = _mm256_loadu_si256(limits[group].as_ptr().cast());
+                    let limits = _mm256_min_epi16(limits, _mm256_set1_epi16(most));
                     *is_below = _mm256_cmpgt_epi16(
                         limits,
                         _mm256_loadu_si256(groups[group].as_ptr().cast()),
@@ -101,15 +111,117 @@ impl Isa for Avx2 {
         bits
     }
 
+    #[inline(always)]
+    fn equal(self, values: &Bytes, value: u8) -> u64 {
+        let mut bits = 0;
+        for (half, values) in values.as_chunks::<32>().0.iter().enumerate() {
+            // SAFETY: `self` exists, so `detect` found AVX2. The load reads 32 bytes of 32.
+            let mask = unsafe {
+                let values = _mm256_loadu_si256(values.as_ptr().cast());
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(values, _mm256_set1_epi8(value as i8)))
+            };
+            bits |= u64::from(mask as u32) << (32 * half);
+        }
+        bits
+    }
+
+    #[inline(always)]
+    fn survey(
+        self,
+        table: &mut Table,
+        group: usize,
+        (live, open): (&Set, u64),
+        forced: &mut Bytes,
+    ) -> Survey {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load and store is of one half of an
+        // array.
+        unsafe {
+            let low = _mm256_broadcastsi128_si256(_mm_loadu_si128(live.as_ptr().cast()));
+            let high = _mm256_broadcastsi128_si256(_mm_loadu_si128(live[2..].as_ptr().cast()));
+            let planes = table.planes(group);
+            let mut counts = [_mm256_set1_epi8(planes.len() as i8); 2];
+            for plane in planes {
+                for (half, counts) in counts.iter_mut().enumerate() {
+                    let options = _mm256_loadu_si256(plane.options[32 * half..].as_ptr().cast());
+                    let bits = _mm256_loadu_si256(plane.bits[32 * half..].as_ptr().cast());
+                    let at =
+                        _mm256_and_si256(_mm256_srli_epi16::<3>(options), _mm256_set1_epi8(15));
+                    let homes = _mm256_blendv_epi8(
+                        _mm256_shuffle_epi8(low, at),
+                        _mm256_shuffle_epi8(high, at),
+                        options,
+                    );
+                    let is_gone =
+                        _mm256_cmpeq_epi8(_mm256_and_si256(homes, bits), _mm256_setzero_si256());
+                    *counts = _mm256_add_epi8(*counts, is_gone);
+                }
+                std::hint::black_box(());
+            }
+            for (half, counts) in counts.into_iter().enumerate() {
+                _mm256_storeu_si256(table.counts[group][32 * half..].as_mut_ptr().cast(), counts);
+            }
+        }
+        table.conclude(self, group, (live, open), forced)
+    }
+
+    /// It counts in bytes, which hold the sums of at most 31 words, and so adds those up in parts.
+    #[inline(always)]
+    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, usize) {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
+        unsafe {
+            let ones = nibble_counts();
+            let zero = _mm256_setzero_si256();
+            let lanes = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            let mut indexes = _mm256_sub_epi32(lanes, _mm256_set1_epi32(1 << 16));
+            let mut least = _mm256_set1_epi32(-1);
+            let mut nonempty_bits = 0;
+            for (stripes, live) in stripes.beside(live) {
+                let mut sizes = [zero; 4];
+                for (stripes, live) in stripes.chunks(31).zip(live.chunks(31)) {
+                    let mut sums = [zero; 4];
+                    for (stripe, &live) in stripes.iter().zip(live) {
+                        let live = _mm256_set1_epi64x(live as i64);
+                        let low = _mm256_and_si256(live, _mm256_set1_epi8(15));
+                        let high = _mm256_srli_epi64::<4>(_mm256_xor_si256(live, low));
+                        for (quad, sum) in sums.iter_mut().enumerate() {
+                            let words = _mm256_loadu_si256(stripe.0[4 * quad..].as_ptr().cast());
+                            let shifted = _mm256_srli_epi64::<4>(words);
+                            let counts = _mm256_add_epi8(
+                                _mm256_shuffle_epi8(ones, _mm256_and_si256(words, low)),
+                                _mm256_shuffle_epi8(ones, _mm256_and_si256(shifted, high)),
+                            );
+                            *sum = _mm256_add_epi8(*sum, counts);
+                        }
+                        std::hint::black_box(());
+                    }
+                    for (size, sum) in sizes.iter_mut().zip(sums) {
+                        *size = _mm256_add_epi64(*size, _mm256_sad_epu8(sum, zero));
+                    }
+                }
+                for half in 0..2 {
+                    let keys = _mm256_or_si256(
+                        _mm256_slli_epi64::<16>(sizes[2 * half]),
+                        _mm256_slli_epi64::<48>(sizes[2 * half + 1]),
+                    );
+                    nonempty_bits +=
+                        _mm256_movemask_epi8(_mm256_cmpgt_epi32(keys, zero)).count_ones();
+                    least = _mm256_min_epu32(least, _mm256_add_epi32(keys, indexes));
+                    indexes = _mm256_add_epi32(indexes, _mm256_set1_epi32(8));
+                }
+            }
+            let least = std::mem::transmute::<__m256i, [u32; 8]>(least);
+            let least = least.into_iter().fold(u32::MAX, u32::min);
+            (nonempty_bits / 4, least as u16 as usize)
+        }
+    }
+
     /// It works in 16-bit lanes, on sixteen columns at a time. A key's low six bits are its column.
     #[inline(always)]
     fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64) {
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words from a slice of
         // four words.
         unsafe {
-            let ones = _mm256_broadcastsi128_si256(_mm_setr_epi8(
-                0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,
-            ));
+            let ones = nibble_counts();
             // The sum of absolute differences of 4 + a and 4 - b adds up both nibbles' counts in
             // one instruction.
             let tables = [

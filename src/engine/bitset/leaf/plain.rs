@@ -1,4 +1,4 @@
-//! The search of a sub-problem whose options fit in one word. Most nodes of most searches are here.
+//! The search of a sub-problem whose options fit in one word, and whose items are each taken once.
 //!
 //! At this size a depth-first search spends its time on mispredicted branches. So this one keeps a
 //! stack of open nodes and works on a batch of them at a time, in two loops that have no branch but
@@ -8,14 +8,13 @@
 //! A node does not record which items are open, only how many. A covered item has no live option,
 //! so the node is alive exactly when that many columns are not empty.
 
-use super::bits;
-use super::counted_leaf::CountedLeaf;
-use super::isa::{Columns, Cpu, Isa, MOST_COLUMNS, dispatch};
-use super::level::{Level, Uses};
+use crate::engine::bitset::bits;
 
-use super::packing::View;
 use super::word::{LEAF_OPTIONS, Options};
 use crate::engine::LeafLimits;
+use crate::engine::bitset::isa::{Columns, Cpu, Isa, dispatch};
+use crate::engine::bitset::level::Level;
+use crate::engine::bitset::packing::View;
 use crate::runtime::Ledger;
 use crate::tuning::LEAF_BATCH;
 
@@ -34,94 +33,70 @@ struct Open {
 }
 
 #[derive(Debug)]
-pub(super) struct Leaf {
-    options: Options,
+pub(super) struct PlainLeaf {
     columns: Columns,
     /// Per option: how many items it covers.
     sizes: [u32; LEAF_OPTIONS],
     root: Open,
     stack: Vec<Open>,
-    /// Whether it was loaded from a plain base, or else into `counted`.
-    is_plain: bool,
-    counted: CountedLeaf,
-    solutions: Vec<u64>,
 }
 
-impl Default for Leaf {
-    fn default() -> Leaf {
-        Leaf {
-            options: Options::default(),
+impl Default for PlainLeaf {
+    fn default() -> PlainLeaf {
+        PlainLeaf {
             columns: Columns::default(),
             sizes: [0; LEAF_OPTIONS],
             root: Open::default(),
             stack: Vec::new(),
-            is_plain: true,
-            counted: CountedLeaf::default(),
-            solutions: Vec::new(),
         }
     }
 }
 
-impl Leaf {
-    /// Packs a settled level that has no more options than a leaf.
+impl PlainLeaf {
+    /// Takes in the items of a settled level, whose `options` are packed.
     #[inline(always)]
-    pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level, uses: &Uses) {
-        self.options.load(isa, view, level);
-        self.is_plain = view.base.plain && level.open_count <= MOST_COLUMNS;
-        if !self.is_plain {
-            return self
-                .counted
-                .load(isa, view, (level, uses), &mut self.options);
-        }
+    pub fn load(&mut self, isa: impl Isa, view: &View<'_>, level: &Level, options: &Options) {
         self.columns.clear();
         for item in bits::ones(&level.open) {
             let column = view.packing.column(item, level.live.len());
-            self.columns.push(self.options.pack(isa, column));
+            self.columns.push(options.pack(isa, column));
         }
         self.columns.finish();
-        let origins = &self.options.origins[..level.live_count];
+        let origins = &options.origins[..level.live_count];
         for (size, &origin) in self.sizes.iter_mut().zip(origins) {
             *size = view.base.exact_items(origin.into()).len() as u32;
         }
         self.root = Open {
-            live: self.options.all,
+            live: options.all,
             untried: 0,
             taken: 0,
             items: level.open_count as u32,
         };
     }
 
-    /// Counts the solutions, and keeps them if it is to list some. Gives up at the limits.
-    pub fn search(&mut self, cpu: Cpu, limits: LeafLimits, ledger: &mut Ledger) -> Option<u64> {
-        self.solutions.clear();
-        if !self.is_plain {
-            let Leaf {
-                options,
-                counted,
-                solutions,
-                ..
-            } = self;
-            return dispatch!(cpu, |_isa| counted
-                .search(options, limits, solutions, ledger));
-        }
+    /// Counts the solutions, and appends them if it is to list some. Gives up at the limits.
+    pub fn search(
+        &mut self,
+        cpu: Cpu,
+        options: &Options,
+        limits: LeafLimits,
+        solutions: &mut Vec<u64>,
+        ledger: &mut Ledger,
+    ) -> Option<u64> {
         self.stack.resize(STACK, Open::default());
         match limits.listed {
-            Some(_) => self.run_on::<true>(cpu, limits, ledger),
-            None => self.run_on::<false>(cpu, limits, ledger),
+            Some(_) => self.run_on::<true>(cpu, options, limits, solutions, ledger),
+            None => self.run_on::<false>(cpu, options, limits, solutions, ledger),
         }
-    }
-
-    /// A solution that the last search kept, as options of the base.
-    #[inline]
-    pub fn solution(&self, index: usize) -> impl Iterator<Item = usize> {
-        bits::members([self.solutions[index]]).map(|option| self.options.origins[option] as usize)
     }
 
     /// Runs the narrowest instance that holds all the items.
     fn run_on<const LIST: bool>(
         &mut self,
         cpu: Cpu,
+        options: &Options,
         limits: LeafLimits,
+        solutions: &mut Vec<u64>,
         ledger: &mut Ledger,
     ) -> Option<u64> {
         let quads = self.root.items.div_ceil(4);
@@ -130,8 +105,8 @@ impl Leaf {
             match quads {
                 0..=2 => 2, 3 => 3, 4 => 4, 5 => 5, 6 => 6, 7..=8 => 8, 9..=12 => 12, _ => 16
             }
-            or fallback { 0..=4 => 4, 5..=8 => 8, _ => 16 },
-            |isa, QUADS| self.run::<QUADS, LIST>(isa, limits, ledger)
+            or fallback { 0..=6 => 6, _ => 16 },
+            |isa, QUADS| self.run::<QUADS, LIST>(isa, options, limits, solutions, ledger)
         )
     }
 
@@ -140,7 +115,9 @@ impl Leaf {
     fn run<const QUADS: usize, const LIST: bool>(
         &mut self,
         isa: impl Isa,
+        options: &Options,
         limits: LeafLimits,
+        solutions: &mut Vec<u64>,
         ledger: &mut Ledger,
     ) -> Option<u64> {
         let stack: &mut [Open; STACK] = self.stack.first_chunk_mut()?;
@@ -180,7 +157,7 @@ impl Leaf {
                 stack[height % STACK] = Open { untried, ..parent };
                 height += usize::from(untried != 0);
 
-                let live = parent.live & self.options.rows[option];
+                let live = parent.live & options.rows[option];
                 let items = parent.items - self.sizes[option];
                 let taken = if LIST { parent.taken | 1 << option } else { 0 };
                 children[child_count % LEAF_BATCH] = Open {
@@ -197,7 +174,7 @@ impl Leaf {
             }
             count += solved_count as u64;
             if LIST {
-                self.solutions.extend(&solved[..solved_count]);
+                solutions.extend(&solved[..solved_count]);
             }
         }
         ledger.nodes += nodes;

@@ -1,10 +1,10 @@
 //! The options of a leaf, packed into one word.
 
-use super::bits;
-use super::isa::Isa;
-use super::level::Level;
-use super::packer::Packer;
-use super::packing::View;
+use crate::engine::bitset::bits;
+use crate::engine::bitset::isa::Isa;
+use crate::engine::bitset::level::Level;
+use crate::engine::bitset::packer::Packer;
+use crate::engine::bitset::packing::View;
 
 /// The most live options that a leaf can have.
 pub(crate) const LEAF_OPTIONS: usize = 64;

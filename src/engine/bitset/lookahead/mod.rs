@@ -4,13 +4,17 @@
 //! Without it the search finds that out again in every subtree where the option is tried. For one
 //! item, start from the live options that do not hold it and strike out those compatible with each
 //! of its options in turn. Usually nothing is left after a few rows; whatever is left at the end
-//! dies.
+//! dies. `wide` and `counted` have the variants for wide packings and for multiplicities.
 
-use super::bits::{self, WORD};
+mod counted;
+mod wide;
+
+use super::bits::{self, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::settle::Kernel;
 use crate::engine::Status;
 use crate::tuning::{FIRST_REACH, LAST_DOUBLED_REACH};
+use counted::kill_crowding;
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     /// Examines the open items that have at most `reach` ways to go on, until none of them dooms
@@ -51,13 +55,33 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let (surpluses, thresholds) = self.level.surpluses.split_at(half);
             let surpluses = &surpluses.as_chunks::<WORD>().0[group];
             let thresholds = &thresholds.as_chunks::<WORD>().0[group];
-            let limits = |part: usize| {
-                thresholds.as_chunks::<16>().0[part].map(|threshold| threshold.min(reach))
-            };
-            let due = self.isa.below(surpluses, limits) & self.level.open[group];
+            let due = self.isa.below(surpluses, thresholds, reach) & self.level.open[group];
             for item in bits::members([due]).map(|bit| group * WORD + bit) {
                 self.level.surpluses[half + item] = self.level.surpluses[item];
-                pruned |= self.kill_doomed_by(item);
+                pruned |= match self.uses.need[item] {
+                    need @ 2.. => {
+                        let Kernel {
+                            isa,
+                            view,
+                            level,
+                            scratch,
+                            ..
+                        } = self;
+                        let has_killed = kill_crowding(
+                            *isa,
+                            view,
+                            (item, need as u32),
+                            &mut level.live,
+                            scratch,
+                        );
+                        self.ledger.counters.crowdings += u64::from(has_killed);
+                        has_killed
+                    }
+                    _ if WIDTH == 0 && self.width() > WIDEST_FIXED => {
+                        self.kill_doomed_in_wide(item)
+                    }
+                    _ => self.kill_doomed_by(item),
+                };
             }
         }
         self.view.work += 30 + 20 * self.level.open.len() as u64;
@@ -77,12 +101,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         bits::combine(doomed, live, |_, live| live);
         let column = self.view.packing.column(item, width);
         bits::combine(doomed, column, |live, column| live & !column);
-        let extent = if WIDTH == 0 {
-            self.view.packing.extent(item, width)
-        } else {
-            0..width
-        };
-        let mut word = extent.start;
+        let mut word = 0;
         let mut rest = u64::MAX;
         let mut struck = 0;
         // The inner loops borrow the rows, which spares them every bounds check, and start over
@@ -90,7 +109,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let survives = 'filling: loop {
             let (rows, filled) = self.view.packing.rows(width);
             let column = self.view.packing.column(item, width);
-            while word < extent.end.min(width) {
+            while word < width {
                 rest &= column[word] & live[word];
                 while rest != 0 {
                     let option = word * WORD + rest.trailing_zeros() as usize % WORD;

@@ -3,12 +3,12 @@
 //! A node is two words, the live options and the taken ones, and a list of the items that still
 //! need something. No counter has to be undone: an item's uses are the taken options in its column.
 
-use super::bits;
-use super::isa::Isa;
-use super::level::{Level, Uses};
-use super::packing::View;
 use super::word::{LEAF_OPTIONS, Options};
 use crate::engine::LeafLimits;
+use crate::engine::bitset::bits;
+use crate::engine::bitset::isa::Isa;
+use crate::engine::bitset::level::{Level, Uses};
+use crate::engine::bitset::packing::View;
 use crate::runtime::Ledger;
 use crate::tuning::{LEAF_DOUBT, LEAF_TRIAL};
 

@@ -1,0 +1,296 @@
+//! The kernels' primitives for x86-64 processors with the AVX-512 of Ice Lake, Zen 4 and later.
+//! Their intrinsics came with Rust 1.89, and an older compiler builds the crate without them.
+#![allow(
+    unsafe_code,
+    reason = "intrinsics, and calling code that needs detected features"
+)]
+
+use super::{Columns, Isa};
+
+/// Only `detect` makes one, after finding every feature that `run` turns on.
+#[rustversion::since(1.89)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx512(super::Avx2);
+
+#[rustversion::before(1.89)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Avx512 {}
+
+#[rustversion::before(1.89)]
+impl Avx512 {
+    pub fn detect() -> Option<Avx512> {
+        None
+    }
+}
+
+#[rustversion::before(1.89)]
+impl Isa for Avx512 {
+    fn run<R>(self, _kernel: impl FnOnce() -> R) -> R {
+        match self {}
+    }
+
+    fn scan<const QUADS: usize>(self, _columns: &Columns, _live: u64) -> (u32, u64) {
+        match self {}
+    }
+}
+
+#[rustversion::since(1.89)]
+#[clippy::msrv = "1.89"]
+mod present {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    use super::super::{Avx2, Bytes, MOST_COLUMNS, Set, Stripes, Survey, Table};
+    use super::{Avx512, Columns, Isa};
+
+    /// Each byte is its own position.
+    const POSITIONS: Bytes = {
+        let mut positions = [0; 64];
+        let mut position = 0;
+        while position < 64 {
+            positions[position] = position as u8;
+            position += 1;
+        }
+        positions
+    };
+
+    impl Avx512 {
+        pub fn detect() -> Option<Avx512> {
+            let present = is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512dq")
+                && is_x86_feature_detected!("avx512vl")
+                && is_x86_feature_detected!("avx512vbmi")
+                && is_x86_feature_detected!("avx512vbmi2")
+                && is_x86_feature_detected!("avx512vpopcntdq");
+            Avx2::detect().filter(|_| present).map(Avx512)
+        }
+
+        /// The first eight words, with zeros in place of any that are missing.
+        #[inline(always)]
+        fn load(self, words: &[u64]) -> __m512i {
+            // SAFETY: `self` exists, so `detect` found the features. The mask leaves out whatever
+            // is past the slice.
+            unsafe {
+                let present = _bzhi_u32(0xff, words.len().min(8) as u32) as u8;
+                _mm512_maskz_loadu_epi64(present, words.as_ptr().cast())
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn vector(bytes: Bytes) -> __m512i {
+        // SAFETY: both are 64 bytes of plain data.
+        unsafe { transmute(bytes) }
+    }
+
+    #[inline(always)]
+    fn bytes(vector: __m512i) -> Bytes {
+        // SAFETY: both are 64 bytes of plain data.
+        unsafe { transmute(vector) }
+    }
+
+    impl Isa for Avx512 {
+        #[inline(always)]
+        fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+            #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
+            fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+                kernel()
+            }
+            // SAFETY: `self` exists, so `detect` found each of these features.
+            unsafe { with_features(kernel) }
+        }
+
+        #[inline(always)]
+        fn extract(self, word: u64, mask: u64) -> u64 {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pext_u64(word, mask) }
+        }
+
+        #[inline(always)]
+        fn has_fast_extract(self) -> bool {
+            true
+        }
+
+        #[inline(always)]
+        fn below(self, values: &[i16; 64], limits: &[i16; 64], most: i16) -> u64 {
+            let mut bits = 0;
+            for half in 0..2 {
+                // SAFETY: `self` exists, so `detect` found the features. Each load reads one half
+                // of an array of 64.
+                let mask = unsafe {
+                    let limits = _mm512_loadu_si512(limits[32 * half..].as_ptr().cast());
+                    let values = _mm512_loadu_si512(values[32 * half..].as_ptr().cast());
+                    let limits = _mm512_min_epi16(limits, _mm512_set1_epi16(most));
+                    _mm512_cmplt_epi16_mask(values, limits)
+                };
+                bits |= u64::from(mask) << (32 * half);
+            }
+            bits
+        }
+
+        #[inline(always)]
+        fn occupied(self, words: &[u64]) -> u64 {
+            let mut bits = 0;
+            for start in (0..words.len()).step_by(8) {
+                let words = self.load(&words[start..]);
+                // SAFETY: `self` exists, so `detect` found the features.
+                bits |= u64::from(unsafe { _mm512_test_epi64_mask(words, words) }) << start;
+                std::hint::black_box(());
+            }
+            bits
+        }
+
+        #[inline(always)]
+        fn list_word(self, word: u64, offset: u16, out: &mut [u16; 64]) {
+            // SAFETY: `self` exists, so `detect` found the features. Each store fills one half of
+            // `out`.
+            unsafe {
+                let members = _mm512_maskz_compress_epi8(word, vector(POSITIONS));
+                let offset = _mm512_set1_epi16(offset as i16);
+                let low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(members));
+                _mm512_storeu_si512(out.as_mut_ptr().cast(), _mm512_add_epi16(low, offset));
+                if word.count_ones() > 32 {
+                    let high = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64::<1>(members));
+                    let high = _mm512_add_epi16(high, offset);
+                    _mm512_storeu_si512(out[32..].as_mut_ptr().cast(), high);
+                }
+            }
+        }
+
+        #[inline(always)]
+        fn count_common(self, set: &[u64], other: &[u64]) -> u32 {
+            if set.len() < 4 {
+                return self.0.count_common(set, other);
+            }
+            let other = &other[..set.len()];
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe {
+                let mut counts = _mm512_setzero_si512();
+                for start in (0..set.len()).step_by(8) {
+                    let common =
+                        _mm512_and_si512(self.load(&set[start..]), self.load(&other[start..]));
+                    counts = _mm512_add_epi64(counts, _mm512_popcnt_epi64(common));
+                    std::hint::black_box(());
+                }
+                _mm512_reduce_add_epi64(counts) as u32
+            }
+        }
+
+        #[inline(always)]
+        fn counting_cost(width: usize) -> usize {
+            width / 2 + 4
+        }
+
+        /// It works in 16-bit lanes, on 32 columns at a time. A key's low six bits are its column.
+        #[inline(always)]
+        fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64) {
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe {
+                let live = _mm512_set1_epi64(live as i64);
+                let lanes: [i16; 32] = std::array::from_fn(|lane| (lane % 4 * 8 + lane / 4) as i16);
+                let lanes = transmute::<[i16; 32], __m512i>(lanes);
+                let mut least = _mm512_set1_epi16(-1);
+                let mut nonempty = 0;
+                for group in 0..QUADS.div_ceil(8) {
+                    let mut keys = _mm512_setzero_si512();
+                    for part in 0..4.min(QUADS.div_ceil(2) - 4 * group) {
+                        let words = self.load(&columns.words[32 * group + 8 * part..]);
+                        let sizes = _mm512_popcnt_epi64(_mm512_and_si512(words, live));
+                        let shift = _mm512_set1_epi64(6 + 16 * part as i64);
+                        keys = _mm512_or_si512(keys, _mm512_sllv_epi64(sizes, shift));
+                    }
+                    nonempty += _mm512_test_epi16_mask(keys, keys).count_ones();
+                    let indexes =
+                        _mm512_add_epi16(lanes, _mm512_set1_epi16(32 * group as i16 - 64));
+                    least = _mm512_min_epu16(least, _mm512_add_epi16(keys, indexes));
+                }
+                let least = _mm256_min_epu16(
+                    _mm512_castsi512_si256(least),
+                    _mm512_extracti64x4_epi64::<1>(least),
+                );
+                let least = _mm_min_epu16(
+                    _mm256_castsi256_si128(least),
+                    _mm256_extracti128_si256::<1>(least),
+                );
+                let least = _mm_cvtsi128_si32(_mm_minpos_epu16(least)) as usize;
+                (nonempty, columns.words[least % MOST_COLUMNS])
+            }
+        }
+
+        #[inline(always)]
+        fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, usize) {
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe {
+                let lanes = _mm512_setr_epi32(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
+                let mut indexes = _mm512_sub_epi32(lanes, _mm512_set1_epi32(1 << 16));
+                let mut least = _mm512_set1_epi32(-1);
+                let mut nonempty = 0;
+                for (stripes, live) in stripes.beside(live) {
+                    let mut sizes = [_mm512_setzero_si512(); 2];
+                    for (stripe, &live) in stripes.iter().zip(live) {
+                        let live = _mm512_set1_epi64(live as i64);
+                        for half in 0..2 {
+                            let common = _mm512_and_si512(self.load(&stripe.0[8 * half..]), live);
+                            sizes[half] =
+                                _mm512_add_epi64(sizes[half], _mm512_popcnt_epi64(common));
+                        }
+                        std::hint::black_box(());
+                    }
+                    let keys = _mm512_or_si512(
+                        _mm512_slli_epi64::<16>(sizes[0]),
+                        _mm512_slli_epi64::<48>(sizes[1]),
+                    );
+                    nonempty += _mm512_test_epi32_mask(keys, keys).count_ones();
+                    least = _mm512_min_epu32(least, _mm512_add_epi32(keys, indexes));
+                    indexes = _mm512_add_epi32(indexes, _mm512_set1_epi32(16));
+                }
+                (nonempty, _mm512_reduce_min_epu32(least) as u16 as usize)
+            }
+        }
+
+        #[inline(always)]
+        fn equal(self, values: &Bytes, value: u8) -> u64 {
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe { _mm512_cmpeq_epi8_mask(vector(*values), _mm512_set1_epi8(value as i8)) }
+        }
+
+        #[inline(always)]
+        fn survey(
+            self,
+            table: &mut Table,
+            group: usize,
+            (live, open): (&Set, u64),
+            forced: &mut Bytes,
+        ) -> Survey {
+            // SAFETY: `self` exists, so `detect` found the features. The load reads one `Set`.
+            unsafe {
+                // Twice over, so that the sixth bit of an index does not matter.
+                let live = _mm512_broadcast_i64x4(_mm256_loadu_si256(live.as_ptr().cast()));
+                let one = _mm512_set1_epi8(1);
+                let mut counts = _mm512_setzero_si512();
+                let mut lasts = counts;
+                for plane in table.planes(group) {
+                    let options = vector(plane.options);
+                    let homes = _mm512_permutexvar_epi8(_mm512_srli_epi16::<3>(options), live);
+                    let is_live = _mm512_test_epi8_mask(homes, vector(plane.bits));
+                    counts = _mm512_mask_add_epi8(counts, is_live, counts, one);
+                    lasts = _mm512_mask_mov_epi8(lasts, is_live, options);
+                    std::hint::black_box(());
+                }
+                let tight = _mm512_mask_cmpeq_epi8_mask(open, counts, one);
+                let activities = vector(table.activities[group]);
+                table.activities[group] =
+                    bytes(_mm512_mask_adds_epu8(activities, tight, activities, one));
+                table.counts[group] = bytes(counts);
+                *forced = bytes(_mm512_maskz_compress_epi8(tight, lasts));
+                Survey {
+                    starved: _mm512_mask_testn_epi8_mask(table.items[group], counts, counts),
+                    forced: tight.count_ones() as usize,
+                }
+            }
+        }
+    }
+}

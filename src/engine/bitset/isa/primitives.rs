@@ -1,0 +1,188 @@
+//! The primitives that the kernels are made of. Each is given in plain Rust, and an instruction set
+//! replaces those that it can do better.
+
+use super::{Bytes, Columns, STRIPE, Set, Stripes, Survey, Table};
+use crate::engine::bitset::bits;
+
+pub(crate) trait Isa: Copy {
+    /// Calls `kernel` in a function of its own, with this set's features on for whatever is inlined
+    /// into it.
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// Gathers the bits of `word` that `mask` selects into the low end. Here that costs a step for
+    /// each bit that is kept, or for each that is cleared if those are fewer.
+    #[inline(always)]
+    fn extract(self, word: u64, mask: u64) -> u64 {
+        let invert = (word & mask).count_ones() * 2 > mask.count_ones();
+        let mut bits = if invert { !word & mask } else { word & mask };
+        let mut packed = 0;
+        while bits != 0 {
+            packed |= 1 << (mask & (bits - 1) & !bits).count_ones();
+            bits &= bits - 1;
+        }
+        if invert {
+            !packed & u64::MAX >> mask.count_zeros()
+        } else {
+            packed
+        }
+    }
+
+    /// Whether `extract` is a single instruction. A loop that tests this first is compiled for each
+    /// case.
+    #[inline(always)]
+    fn has_fast_extract(self) -> bool {
+        false
+    }
+
+    /// A bit for each of `values` that is below both its limit and `most`.
+    #[inline(always)]
+    fn below(self, values: &[i16; 64], limits: &[i16; 64], most: i16) -> u64 {
+        (0..64).fold(0, |bits, index| {
+            bits | u64::from(values[index] < limits[index].min(most)) << index
+        })
+    }
+
+    /// A bit for each of `values` that is `value`.
+    #[inline(always)]
+    fn equal(self, values: &Bytes, value: u8) -> u64 {
+        (0..64).fold(0, |bits, index| {
+            bits | u64::from(values[index] == value) << index
+        })
+    }
+
+    /// A bit for each of at most 64 words that is not zero.
+    #[inline(always)]
+    fn occupied(self, words: &[u64]) -> u64 {
+        let mut bits = 0;
+        for (index, &word) in words.iter().enumerate() {
+            bits |= u64::from(word != 0) << index;
+        }
+        bits
+    }
+
+    /// Writes the members of a word, each plus `offset`, at the start of `out`. The rest of that may
+    /// be overwritten.
+    #[inline(always)]
+    fn list_word(self, mut word: u64, offset: u16, out: &mut [u16; 64]) {
+        let mut count = 0;
+        while word != 0 {
+            out[count % 64] = offset + word.trailing_zeros() as u16;
+            word &= word - 1;
+            count += 1;
+        }
+    }
+
+    /// The size of the intersection of two sets of one width.
+    #[inline(always)]
+    fn count_common(self, set: &[u64], other: &[u64]) -> u32 {
+        bits::count_common(set, other)
+    }
+
+    /// About the cycles that `count_common` takes on sets of this width.
+    #[inline(always)]
+    fn counting_cost(width: usize) -> usize {
+        width + 4
+    }
+
+    /// The plain leaf's inner loop. Of the first `4 * QUADS` columns: how many meet `live`, and the
+    /// earliest of those that meet it least.
+    fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64);
+
+    /// The same for the dense leaf. It gives the column's position.
+    #[inline(always)]
+    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, usize) {
+        let mut nonempty = 0;
+        let mut least = u32::MAX;
+        for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside(live)) {
+            let mut sizes = [0; STRIPE];
+            for (stripe, live) in stripes.iter().zip(live) {
+                for (size, word) in sizes.iter_mut().zip(stripe.0) {
+                    *size += (word & live).count_ones();
+                }
+                bits::keep_loop_simple();
+            }
+            for (index, size) in (first..).zip(sizes) {
+                nonempty += u32::from(size > 0);
+                least = least.min(size.wrapping_sub(1) << 16 | index);
+            }
+        }
+        (nonempty, least as u16 as usize)
+    }
+
+    /// The sparse leaf's inner loop. It counts the `live` options of each item of a group. Of each
+    /// `open` item that has just one, it writes that to `forced` and raises the activity by one.
+    #[inline(always)]
+    fn survey(
+        self,
+        table: &mut Table,
+        group: usize,
+        (live, open): (&Set, u64),
+        forced: &mut Bytes,
+    ) -> Survey {
+        let items = table.items[group].count_ones() as usize;
+        let columns = &table.columns[group * bits::WORD..][..items];
+        for (count, column) in table.counts[group].iter_mut().zip(columns) {
+            *count = bits::count_common(column, live) as u8;
+        }
+        table.conclude(self, group, (live, open), forced)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::bitset::isa::{Cpu, dispatch};
+
+    #[test]
+    fn every_instruction_set_finds_the_values_below_their_limits() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for cpu in Cpu::all().repeat(50) {
+            let mut value = |_| [i16::MIN, -1, 0, 1, i16::MAX][random.usize(..5)];
+            let values: [i16; 64] = std::array::from_fn(&mut value);
+            let limits: [i16; 64] = std::array::from_fn(&mut value);
+            let most = value(0);
+            let is_below = |&index: &usize| values[index] < limits[index] && values[index] < most;
+            let found = dispatch!(cpu, |isa| isa.below(&values, &limits, most));
+            assert!(bits::members([found]).eq((0..64).filter(is_below)));
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_lists_and_counts_the_members_of_a_set() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for cpu in Cpu::all().repeat(100) {
+            let width = bits::width_for(random.usize(..=64) * random.usize(..=100));
+            let mut word = |_| [0, 0, u64::MAX, random.u64(..), 1 << 63][random.usize(..5)];
+            let [set, other] = [(); 2].map(|()| Vec::from_iter((0..width).map(&mut word)));
+            let mut listed = vec![0; 64 * (width + 1)];
+            let (count, common) = dispatch!(cpu, |isa| {
+                let count = bits::list(isa, &set, 0, &mut listed);
+                (count, isa.count_common(&set, &other))
+            });
+            let listed = listed[..count].iter().map(|&member| usize::from(member));
+            assert!(listed.clone().eq(bits::ones(&set)));
+            let expected = listed.filter(|&member| bits::contains(&other, member));
+            assert_eq!(common as usize, expected.count());
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_extracts_the_selected_bits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut words = vec![0, 1, 1 << 63, u64::MAX];
+        words.extend((0..40).map(|_| random.u64(..)));
+        for cpu in Cpu::all() {
+            for (&word, &mask) in words
+                .iter()
+                .flat_map(|word| words.iter().map(move |mask| (word, mask)))
+            {
+                let selected = (0..64).filter(|bit| mask >> bit & 1 == 1);
+                let expected: u64 = selected
+                    .enumerate()
+                    .map(|(to, from)| (word >> from & 1) << to)
+                    .sum();
+                assert_eq!(dispatch!(cpu, |isa| isa.extract(word, mask)), expected);
+            }
+        }
+    }
+}

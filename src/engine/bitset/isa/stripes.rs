@@ -1,0 +1,104 @@
+//! The columns of a dense leaf, laid out so that one word of the live options meets many at once.
+
+use std::ops::Range;
+
+/// The columns in a stripe.
+pub(crate) const STRIPE: usize = 16;
+
+/// The same word of some columns.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Stripe(pub(super) [u64; STRIPE]);
+
+/// Columns past the last are empty.
+#[derive(Debug, Default)]
+pub(crate) struct Stripes {
+    stripes: Vec<Stripe>,
+    /// Per sixteen columns: the words outside which they miss the live options, and have no stripe.
+    extents: Vec<Range<u16>>,
+}
+
+impl Stripes {
+    pub fn clear(&mut self) {
+        self.stripes.clear();
+        self.extents.clear();
+    }
+
+    /// Adds up to sixteen columns, to be scanned with subsets of `live`.
+    #[inline(always)]
+    pub fn push<'a>(&mut self, columns: impl Iterator<Item = &'a [u64]>, live: &[u64]) {
+        let first = self.stripes.len();
+        self.stripes.resize(first + live.len(), Stripe([0; STRIPE]));
+        let stripes = &mut self.stripes[first..];
+        for (lane, column) in (0..STRIPE).zip(columns) {
+            for (stripe, &word) in stripes.iter_mut().zip(column) {
+                stripe.0[lane] = word;
+                std::hint::black_box(());
+            }
+        }
+        let is_used =
+            |&word: &usize| stripes[word].0.iter().fold(0, |a, b| a | b) & live[word] != 0;
+        let start = (0..live.len()).find(is_used).unwrap_or(0);
+        let end = (0..live.len()).rfind(is_used).map_or(0, |last| last + 1);
+        self.stripes.truncate(first + end);
+        self.stripes.drain(first..first + start);
+        self.extents.push(start as u16..end as u16);
+    }
+
+    /// How many stripes a scan goes through.
+    pub fn len(&self) -> usize {
+        self.stripes.len()
+    }
+
+    /// Per sixteen columns: their stripes, and the words of `live` that those are for.
+    #[inline(always)]
+    pub(super) fn beside<'a>(
+        &'a self,
+        live: &'a [u64],
+    ) -> impl Iterator<Item = (&'a [Stripe], &'a [u64])> {
+        let mut rest = &self.stripes[..];
+        self.extents.iter().map(move |extent| {
+            let live = &live[extent.start.into()..extent.end.into()];
+            let own;
+            (own, rest) = rest.split_at(live.len());
+            (own, live)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::bitset::bits;
+    use crate::engine::bitset::isa::{Cpu, Isa, dispatch};
+
+    #[test]
+    fn every_instruction_set_finds_the_same_column() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..100 {
+            let width = random.usize(1..=32);
+            let count = random.usize(1..70);
+            let mut set = |_| {
+                let extent = random.usize(..width)..random.usize(..=2 * width);
+                let thinning = random.u8(..7);
+                let mut word = || (0..thinning).fold(u64::MAX, |word, _| word & random.u64(..));
+                Vec::from_iter((0..width).map(|at| if extent.contains(&at) { word() } else { 0 }))
+            };
+            let mut columns = Vec::from_iter((0..count).map(&mut set));
+            let mut live = set(0);
+            live[0] |= 1;
+            columns[count / 2].fill(u64::MAX);
+            let mut stripes = Stripes::default();
+            for some in columns.chunks(STRIPE) {
+                stripes.push(some.iter().map(Vec::as_slice), &live);
+            }
+            let size = |&index: &usize| bits::count_common(&columns[index], &live);
+            let nonempty = Vec::from_iter((0..count).filter(|index| size(index) > 0));
+            let scarcest = nonempty.iter().copied().min_by_key(size).unwrap();
+            for cpu in Cpu::all() {
+                let found = dispatch!(cpu, |isa| isa.scan_stripes(&stripes, &live));
+                assert_eq!(found, (nonempty.len() as u32, scarcest));
+            }
+        }
+    }
+}

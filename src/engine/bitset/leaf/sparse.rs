@@ -1,0 +1,277 @@
+//! The search of a leaf whose items have a few options each, so that most moves are forced.
+//!
+//! A node is one cache line: the live options, and the open items. A *round* counts the options of
+//! every item afresh, 64 items at a time, and takes all that are forced at once, with one AND each.
+//! A taken option stays live. So two forced options that clash kill each other, which starves their
+//! items, and the live options of a node with no open item are its solution.
+//!
+//! Of the items with the fewest options, the branch is on the one that has most often been starved
+//! or forced. That halves the nodes of hard Sudokus.
+
+use super::Solutions;
+use crate::engine::LeafLimits;
+use crate::engine::bitset::bits::{self, WORD};
+use crate::engine::bitset::isa::{Bytes, Isa, MOST_MEMBERS as MOST, Set, Table};
+use crate::engine::bitset::level::Level;
+use crate::engine::bitset::packer::Packer;
+use crate::engine::bitset::packing::View;
+use crate::runtime::Ledger;
+use crate::tuning::{LONGEST_SPARSE_COLUMN, STARVING_ACTIVITY};
+
+/// Forced options are taken this many at a time, with the first again to make up the number.
+const TOGETHER: usize = 8;
+
+/// The live options, and then the open items. Also what an option leaves of them.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Node([Set; 2]);
+
+impl Node {
+    #[inline(always)]
+    fn after(mut self, row: &Node) -> Node {
+        for (own, row) in self
+            .0
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(row.0.as_flattened())
+        {
+            *own &= row;
+        }
+        self
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct SparseLeaf {
+    table: Table,
+    rows: [Node; MOST],
+    /// The nodes that wait. Each is for another option, so they are few.
+    stack: Vec<Node>,
+    /// Per needy item of the base: its number here.
+    numbers: Vec<u8>,
+    /// Some options or items, with room for a word more.
+    members: [u16; MOST + WORD],
+    packer: Packer,
+}
+
+impl Default for SparseLeaf {
+    fn default() -> SparseLeaf {
+        SparseLeaf {
+            table: Table::default(),
+            rows: [Node::default(); MOST],
+            stack: Vec::new(),
+            numbers: Vec::new(),
+            members: [0; MOST + WORD],
+            packer: Packer::default(),
+        }
+    }
+}
+
+impl SparseLeaf {
+    /// Takes in a settled level of a plain base, and gives its node, unless an item has too many
+    /// options.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        isa: impl Isa,
+        view: &mut View<'_>,
+        level: &Level,
+        solutions: &mut Solutions,
+    ) -> Option<Node> {
+        let item_count = bits::list(isa, &level.open, 0, &mut self.members);
+        self.numbers.resize(view.base.needy_count, 0);
+        self.table.clear();
+        view.work += 200 + 6 * item_count as u64;
+        for (index, items) in self.members[..item_count].chunks(WORD).enumerate() {
+            let mut longest = 0;
+            for (number, item) in (index * WORD..).zip(items.iter().map(|&item| usize::from(item)))
+            {
+                self.numbers[item] = number as u8;
+                longest = longest.max(level.surpluses[item] as usize + 1);
+            }
+            if longest > LONGEST_SPARSE_COLUMN {
+                return None;
+            }
+            self.table.add_group(items.len(), longest);
+        }
+
+        let count = bits::list(isa, &level.live, 0, &mut self.members);
+        let places = &self.members[..count];
+        let origins = &mut solutions.origins;
+        solutions.width = MOST / WORD;
+        origins.clear();
+        origins.extend(
+            places
+                .iter()
+                .map(|&place| view.packing.origins[usize::from(place)]),
+        );
+        let (base, numbers) = (&*view.base, &self.numbers[..]);
+        let items_of = |origin: u16| base.exact_items(origin.into()).iter();
+        for (option, (row, &origin)) in self.rows.iter_mut().zip(&*origins).enumerate() {
+            let mut served = Set::default();
+            for &item in items_of(origin) {
+                let number = numbers[usize::from(item)];
+                self.table.add(number, option as u8);
+                served = union(served, &SINGLETONS[usize::from(number)]);
+                bits::keep_loop_simple();
+            }
+            row.0[1] = served.map(|word| !word);
+        }
+        for (option, (row, &origin)) in self.rows.iter_mut().zip(&*origins).enumerate() {
+            let mut rivals = Set::default();
+            for &item in items_of(origin) {
+                rivals = union(
+                    rivals,
+                    &self.table.columns[usize::from(numbers[usize::from(item)])],
+                );
+                bits::keep_loop_simple();
+            }
+            row.0[0] = union(rivals.map(|word| !word), &SINGLETONS[option]);
+        }
+        view.work += (count * (15 + 12 * view.base.mean_needy)) as u64;
+
+        if view.base.has_optional_items {
+            self.packer.select(&level.live);
+            for (option, (row, &place)) in self.rows.iter_mut().zip(places).enumerate() {
+                let source = view.row(isa, place.into(), level.live.len());
+                self.packer.pack(isa, source, &mut row.0[0]);
+                bits::insert(&mut row.0[0], option);
+            }
+            view.work += count as u64 * self.packer.work();
+        }
+        let live = std::array::from_fn(|word| bits::word_below(count, word));
+        Some(Node([live, self.table.items]))
+    }
+
+    /// Counts the solutions, and appends them if it is to list some. Gives up at the limits.
+    #[inline(always)]
+    pub fn search(
+        &mut self,
+        isa: impl Isa,
+        mut node: Node,
+        limits: LeafLimits,
+        solutions: &mut Vec<u64>,
+        ledger: &mut Ledger,
+    ) -> Option<u64> {
+        let table = &mut self.table;
+        let mut forced = [0; MOST + WORD];
+        let round_work = 50 + (16 * table.groups + 4 * table.plane_count()) as u64;
+        let (mut nodes, mut work, mut count) = (0, 0, 0);
+        self.stack.clear();
+        let outcome = loop {
+            let Node([live, open]) = node;
+            let mut starved = 0;
+            let mut length = 0;
+            for (group, &open) in open.iter().enumerate().take(table.groups) {
+                let room = forced[length..].first_chunk_mut().expect("it has room");
+                let survey = isa.survey(table, group, (&live, open), room);
+                starved |= survey.starved;
+                length += survey.forced;
+            }
+            work += round_work;
+            if starved != 0 {
+                blame(table);
+            } else if length > 0 {
+                let first = forced[0];
+                forced[length..][..TOGETHER].fill(first);
+                for options in &forced.as_chunks::<TOGETHER>().0[..length.div_ceil(TOGETHER)] {
+                    for &option in options {
+                        node = node.after(&self.rows[usize::from(option)]);
+                    }
+                    bits::keep_loop_simple();
+                }
+                continue;
+            } else if open != Set::default() {
+                let column = choose(isa, table);
+                let options: Set = std::array::from_fn(|word| column[word] & live[word]);
+                let length = bits::list(isa, &options, 0, &mut self.members);
+                for &option in self.members[..length].iter().rev() {
+                    self.stack
+                        .push(node.after(&self.rows[usize::from(option) % MOST]));
+                }
+            } else {
+                count += 1;
+                if limits.listed.is_some() {
+                    solutions.extend(live);
+                }
+            }
+            match self.stack.pop() {
+                Some(_) if count >= limits.enough => break Some(count),
+                Some(_) if limits.are_passed(nodes, work, count) => break None,
+                Some(next) => node = next,
+                None => break Some(count),
+            }
+            nodes += 1;
+            work += 60;
+        };
+        ledger.nodes += nodes;
+        ledger.work += work;
+        outcome
+    }
+}
+
+/// Per member: the set of that alone.
+static SINGLETONS: [Set; MOST] = {
+    let mut sets = [[0; MOST / WORD]; MOST];
+    let mut member = 0;
+    while member < MOST {
+        sets[member][member / WORD] = 1 << (member % WORD);
+        member += 1;
+    }
+    sets
+};
+
+#[inline(always)]
+fn union(set: Set, other: &Set) -> Set {
+    std::array::from_fn(|word| set[word] | other[word])
+}
+
+/// Raises the activity of the items that have starved.
+#[inline(always)]
+fn blame(table: &mut Table) {
+    for (activities, counts) in table.activities.iter_mut().zip(&table.counts) {
+        for (activity, &count) in activities.iter_mut().zip(counts) {
+            *activity = activity.saturating_add(if count == 0 { STARVING_ACTIVITY } else { 0 });
+        }
+    }
+}
+
+/// The column to branch on at a settled node. There, just the open items have two options or more.
+#[inline(always)]
+fn choose(isa: impl Isa, table: &mut Table) -> Set {
+    let groups = || {
+        table
+            .counts
+            .iter()
+            .zip(&table.activities)
+            .take(table.groups)
+    };
+    let mut least: Bytes = [u8::MAX; WORD];
+    for (counts, _) in groups() {
+        least = std::array::from_fn(|item| least[item].min(counts[item].wrapping_sub(2)));
+        bits::keep_loop_simple();
+    }
+    let least = least.into_iter().fold(u8::MAX, u8::min) + 2;
+    let mut most: Bytes = [0; WORD];
+    for (counts, activities) in groups() {
+        let activity =
+            |item: usize| activities[item] & u8::from(counts[item] == least).wrapping_neg();
+        most = std::array::from_fn(|item| most[item].max(activity(item)));
+        bits::keep_loop_simple();
+    }
+    let most = most.into_iter().fold(0, u8::max);
+    let mut chosen = 0;
+    for (group, (counts, activities)) in groups().enumerate().rev() {
+        let best = isa.equal(counts, least) & isa.equal(activities, most);
+        let first = group * WORD + best.trailing_zeros() as usize;
+        chosen = std::hint::select_unpredictable(best != 0, first, chosen);
+    }
+    if most == u8::MAX {
+        table
+            .activities
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|activity| *activity /= 2);
+    }
+    table.columns[chosen]
+}
