@@ -29,11 +29,12 @@ pub fn count(problem: &Problem, engine: Engine) -> u64 {
         .unwrap()
 }
 
-pub fn visit(problem: &Problem, engine: Engine) -> u64 {
+pub fn visit(problem: &Problem, engine: Engine, symmetry: bool) -> u64 {
     let mut count = 0;
     model(problem)
         .solver()
         .engine(engine)
+        .symmetry(symmetry)
         .for_each(|_| count += 1)
         .unwrap();
     count

@@ -22,6 +22,8 @@ enum Solver {
     BitsetVisit,
     LinksCount,
     LinksVisit,
+    /// Searches for every solution too, and maps none from another.
+    LinksNoSymmetry,
     Dlx,
     ExactCovers,
     DlxRs,
@@ -29,11 +31,12 @@ enum Solver {
     Bitmask,
 }
 
-const GENERAL: [Solver; 7] = [
+const GENERAL: [Solver; 8] = [
     Solver::BitsetCount,
     Solver::BitsetVisit,
     Solver::LinksCount,
     Solver::LinksVisit,
+    Solver::LinksNoSymmetry,
     Solver::Dlx,
     Solver::ExactCovers,
     Solver::DlxRs,
@@ -43,9 +46,10 @@ fn measure(bencher: Bencher<'_, '_>, solver: Solver, problem: &Problem, expected
     bencher.bench(|| {
         let found = match solver {
             Solver::BitsetCount => crates::count(problem, Engine::Bitset),
-            Solver::BitsetVisit => crates::visit(problem, Engine::Bitset),
+            Solver::BitsetVisit => crates::visit(problem, Engine::Bitset, true),
             Solver::LinksCount => crates::count(problem, Engine::Links),
-            Solver::LinksVisit => crates::visit(problem, Engine::Links),
+            Solver::LinksVisit => crates::visit(problem, Engine::Links, true),
+            Solver::LinksNoSymmetry => crates::visit(problem, Engine::Links, false),
             Solver::Dlx => crates::dlx(problem),
             Solver::ExactCovers => crates::exact_covers(problem),
             Solver::DlxRs => crates::dlx_rs(problem),

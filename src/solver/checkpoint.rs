@@ -13,6 +13,7 @@ use crate::strategy::Position;
 /// Where a count, a listing or a minimization stands: what it has found, and the work that is left.
 ///
 /// Any engine and any number of threads can [resume](Solver::resume) it.
+/// That of a long search also holds what it has learned of where to branch.
 /// It does not hold the memo, which a resumed count has to fill again. With the `serde` feature it
 /// has a versioned, checksummed form that every later release reads.
 ///

@@ -6,6 +6,7 @@ use quadrille::format::{ModelFile, Reader, Target};
 use quadrille::store::{Merged, Part, Plan};
 use quadrille::{Checkpoint, Error};
 
+use crate::beacons;
 use crate::formats::solutions;
 use crate::plans::{finished, pending, split};
 
@@ -177,12 +178,31 @@ fn a_version_2_checkpoint_resumes_its_sweep() {
     assert_eq!(count.unwrap(), 53_060_477_521_960_000);
 }
 
-/// As in a format with no field names, which has only the version to say whether there is an
-/// origin.
+/// It is one part of 600.
 #[test]
-fn both_versions_of_a_checkpoint_are_read_from_a_list_of_their_fields() {
-    let fields = "format version model question top assumptions found held cubes checksum origin";
-    for name in ["count-v1.json", "sweep-v2.json"] {
+fn a_version_3_checkpoint_resumes_with_its_lessons() {
+    let path = fixture("lessons-v3.json");
+    let checkpoint = Checkpoint::load(&path).unwrap().unwrap();
+    let stored = std::fs::read_to_string(path).unwrap();
+    assert!(stored.contains(r#""version":3"#) && stored.contains(r#""lessons":{"bands":[["#));
+    assert_eq!(
+        serde_json::to_string(&checkpoint).unwrap(),
+        stored.trim_end()
+    );
+    let count = beacons(18).solver().resume(checkpoint).count();
+    assert_eq!(count.unwrap(), 884_212);
+    let changed = stored.replacen(r#""rates":["#, r#""rates":[1"#, 1);
+    let error = serde_json::from_str::<Checkpoint>(&changed).unwrap_err();
+    assert!(error.to_string().contains("damaged"), "{error}");
+}
+
+/// As in a format with no field names, which has only the version to say whether there are an origin
+/// and lessons.
+#[test]
+fn each_version_of_a_checkpoint_is_read_from_a_list_of_its_fields() {
+    let fields =
+        "format version model question top assumptions found held cubes checksum origin lessons";
+    for name in ["count-v1.json", "sweep-v2.json", "lessons-v3.json"] {
         let stored = std::fs::read_to_string(fixture(name)).unwrap();
         let object: serde_json::Value = serde_json::from_str(&stored).unwrap();
         let list = fields

@@ -318,12 +318,8 @@ impl Schedule {
             // Solutions wait no longer than the search has taken so far.
             round.delivery_work = work_done;
         }
-        let experience = self
-            .workers
-            .iter()
-            .nth(self.context.settings.threads - 1)
-            .is_none_or(Option::is_none)
-            .then(|| self.experience());
+        let is_growing = self.workers().count() < self.context.settings.threads;
+        let experience = is_growing.then(|| self.experience());
         let context = &self.context;
         let newcomer = |thread| {
             let mut searcher = Box::new(Searcher::new(context.new_engine_for(thread), context));

@@ -232,10 +232,9 @@ mod present {
                     let mut sizes = [_mm512_setzero_si512(); 2];
                     for (stripe, &live) in stripes.iter().zip(live) {
                         let live = _mm512_set1_epi64(live as i64);
-                        for half in 0..2 {
-                            let common = _mm512_and_si512(self.load(&stripe.0[8 * half..]), live);
-                            sizes[half] =
-                                _mm512_add_epi64(sizes[half], _mm512_popcnt_epi64(common));
+                        for (size, words) in sizes.iter_mut().zip(stripe.0.as_chunks::<8>().0) {
+                            let common = _mm512_and_si512(self.load(words), live);
+                            *size = _mm512_add_epi64(*size, _mm512_popcnt_epi64(common));
                         }
                         std::hint::black_box(());
                     }

@@ -311,7 +311,7 @@ impl ChainLeaf {
                         length += usize::from(*tally as u16 == 1);
                     }
                 }
-                view.work += (60 + 2 * width + dead * (4 + 2 * LANES)) as u64;
+                view.work += (60 + 2 * width + dead * (4 + 3 * LANES)) as u64;
                 if length == 0 {
                     return true;
                 }
