@@ -18,8 +18,8 @@ pub(crate) struct Pace {
     /// Nodes before a leaf is left to the search: the leaf's speed, against the memo and the
     /// limits.
     pub leaf_nodes: u64,
-    /// The most options and items of a sparse leaf, past which a chain leaf takes over: counting all
-    /// items at once, against only those that change.
+    /// The most options and items of a sparse leaf, past which a chain leaf takes over: counting
+    /// all items at once, against only those that change.
     pub sparse_leaf: usize,
     /// Dead ends to each unit of Luby's sequence: how far a restart gets, against how many there
     /// are.
@@ -29,7 +29,8 @@ pub(crate) struct Pace {
     /// New states in a batch for each thread of a sweep: starting the threads, against their
     /// caches.
     pub threaded_batch: usize,
-    /// Scales the shares of the sweep and the rehearsal: their speed, against the complete search's.
+    /// Scales the shares of the sweep and the rehearsal: their speed, against the complete
+    /// search's.
     pub side_share: f64,
 }
 
@@ -104,8 +105,8 @@ pub(crate) const EARLIEST_LENIENCE: u32 = 4;
 /// second number: cheap items first, against more passes.
 pub(crate) const FIRST_REACH: u16 = 3;
 pub(crate) const LAST_DOUBLED_REACH: u16 = 100;
-/// In a wide packing, it asks the options that are left under suspicion once it has this many rows to
-/// go for each: their own rows, against those of the item's options.
+/// In a wide packing, it asks the options that are left under suspicion once it has this many rows
+/// to go for each: their own rows, against those of the item's options.
 pub(crate) const ROWS_PER_SUSPECT: usize = 4;
 /// Nodes that a leaf works on together: hiding a scan's latency, against the nearest cache.
 pub(crate) const LEAF_BATCH: usize = 64;
@@ -118,8 +119,8 @@ pub(crate) const LONGEST_SPARSE_COLUMN: usize = 32;
 /// What starving adds to an item's activity there, where being forced adds one: following the dead
 /// ends, against following the moves.
 pub(crate) const STARVING_ACTIVITY: u8 = 4;
-/// In a chain leaf: what being forced adds, where starving adds one, and how much more each dead end
-/// counts than the last: the same trade, and following the search against steadiness.
+/// In a chain leaf: what being forced adds, where starving adds one, and how much more each dead
+/// end counts than the last: the same trade, and following the search against steadiness.
 pub(crate) const FORCED_ACTIVITY: f32 = 0.25;
 pub(crate) const ACTIVITY_GROWTH: f32 = 1.01;
 /// A leaf with multiplicities judges its progress once it has had one in this many of its nodes,
@@ -135,8 +136,9 @@ pub(crate) const LEAF_OUTPUT: u64 = 1 << 20;
 
 // ---- Failure rates ----
 
-/// An option that does not fail counts as this much of a failure, times the part of the live options
-/// that it rules out: rates that mean something far from the leaves, against those near them.
+/// An option that does not fail counts as this much of a failure, times the part of the live
+/// options that it rules out: rates that mean something far from the leaves, against those near
+/// them.
 pub(crate) const IMPACT: f32 = 0.1;
 /// An item's record is halved at this many tries: steadiness, against following the search.
 pub(crate) const FAILURE_HORIZON: f32 = 4096.0;
@@ -168,8 +170,8 @@ pub(crate) const REHEARSAL_SHARES: Shares = Shares {
 pub(crate) const REHEARSAL_PROBE_WORK: u64 = 200_000;
 pub(crate) const REHEARSAL_TURN: usize = 16;
 pub(crate) const REHEARSAL_PROBES: u64 = 2048;
-/// After that many, a candidate wins if it looks this many times quicker than the even emphasis, and
-/// drops out if it looks the second number of times slower than the best: the same trade.
+/// After that many, a candidate wins if it looks this many times quicker than the even emphasis,
+/// and drops out if it looks the second number of times slower than the best: the same trade.
 pub(crate) const CLEAR_GAIN: f64 = 1.7;
 pub(crate) const HOPELESS_LOSS: f64 = 1.5;
 
@@ -213,8 +215,8 @@ pub(crate) const LEAF_PATIENCE: f32 = 5e7;
 /// second number: the leaves' speed, against trials in vain.
 pub(crate) const WIDE_LEAF_PATIENCE: u64 = 48;
 pub(crate) const LARGEST_WIDE_LEAF: f32 = 2e6;
-/// A wide leaf gives up at this many times that mean, on trial and after, and at this much work during
-/// the warm-up: leaves given up in error, against work in vain.
+/// A wide leaf gives up at this many times that mean, on trial and after, and at this much work
+/// during the warm-up: leaves given up in error, against work in vain.
 pub(crate) const WIDE_LEAF_TRIAL_LIMIT: f32 = 6.0;
 pub(crate) const WIDE_LEAF_LIMIT: f32 = 40.0;
 pub(crate) const WARM_UP_LEAF_WORK: u64 = 1_000_000;
@@ -537,8 +539,8 @@ pub(crate) const MOST_LESSON_NUMBERS: usize = 1 << 22;
 /// The most probes of one cube, and the probes of a look at the whole count: the same trade.
 pub(crate) const MOST_PROBES: f64 = 500.0;
 pub(crate) const SURVEY_PROBES: usize = 64;
-/// A count is left whole if the sweep, after the first amount of work, expects to need this part of the
-/// probes' estimate: a sweep for each part, against one part with all the work.
+/// A count is left whole if the sweep, after the first amount of work, expects to need this part of
+/// the probes' estimate: a sweep for each part, against one part with all the work.
 pub(crate) const SWEEP_TRIAL_WORK: u64 = 400_000_000;
 pub(crate) const SWEEP_LEAD: f64 = 0.1;
 /// Work that a split may always take before it tries the count itself: small counts that are

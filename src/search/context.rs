@@ -58,8 +58,8 @@ fn engines_per_thread(question: Question) -> usize {
 }
 
 /// Those of the first thread and of the others. The engines share half of the memory evenly. But if
-/// one thread alone would hold the whole problem in bitsets, the first still does, and they share three
-/// quarters: links would slow it by more than the others could make up.
+/// one thread alone would hold the whole problem in bitsets, the first still does, and they share
+/// three quarters: links would slow it by more than the others could make up.
 fn capacities(problem: &Problem, question: Question, settings: &Settings) -> [Capacity; 2] {
     let within =
         |bytes: usize| Capacity::within(problem, settings.handoff, bytes.max(LEAST_ENGINE_BYTES));

@@ -3,8 +3,8 @@
 //! Plain Algorithm X branches on the item with the fewest options, and can spend for ever on an
 //! easy part of a problem whose hard part has no solution. So each item is penalized by how seldom
 //! its options have failed at once (failure-rate branching: Li, Yin and Li, CP 2021), and the
-//! search is drawn to the items that fail. An option that does not fail counts a little, by the part
-//! of the live options that it rules out, so the rates mean something far from the leaves too.
+//! search is drawn to the items that fail. An option that does not fail counts a little, by the
+//! part of the live options that it rules out, so the rates mean something far from the leaves too.
 
 use super::Emphasis;
 use crate::model::Problem;

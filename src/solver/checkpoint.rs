@@ -23,8 +23,8 @@ use crate::strategy::Position;
 /// # for item in builder.primaries(6) { (0..3).for_each(|_| { builder.option((), [item]); }); }
 /// # let model = builder.build()?;
 ///
-/// let Err(Error::Stopped(stopped)) = model.solver().node_limit(50).count() else { panic!("it takes more") };
-/// let checkpoint = stopped.checkpoint().expect("counts can be resumed").clone();
+/// let Err(Error::Stopped(stopped)) = model.solver().node_limit(50).count() else { panic!("it takes
+/// more") }; let checkpoint = stopped.checkpoint().expect("counts can be resumed").clone();
 /// assert_eq!(model.solver().threads(2).resume(checkpoint).count()?, 729);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

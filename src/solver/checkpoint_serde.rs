@@ -1,6 +1,6 @@
 //! The stored form of a checkpoint, which `docs/formats.md` describes. Version 2 is version 1 with
-//! an origin at its end. Version 3 has an origin or none, and then lessons. The lowest that will do is
-//! written.
+//! an origin at its end. Version 3 has an origin or none, and then lessons. The lowest that will do
+//! is written.
 //!
 //! It holds whole numbers and strings only, so that it survives any serde format exactly and its
 //! checksum can cover the values and not their spelling.

@@ -71,7 +71,8 @@ struct Divider {
     probes: usize,
     /// The logarithm of the size of the whole count, which sizes are relative to.
     ln_unit: f64,
-    /// The work that the whole count is expected to take, and the work at which probing has had enough.
+    /// The work that the whole count is expected to take, and the work at which probing has had
+    /// enough.
     expected: f64,
     probing_end: u64,
     heap: BinaryHeap<SizedCube>,
@@ -96,7 +97,8 @@ impl Divider {
             if schedule.is_finished() {
                 return Err(Halt::Counted);
             }
-            // At first the count's own outlook is often far too dark, and the sweep's far too bright.
+            // At first the count's own outlook is often far too dark, and the sweep's far too
+            // bright.
             let trial = schedule.context.settings.pace.wait(SWEEP_TRIAL_WORK);
             let lead = schedule.lead().filter(|lead| lead.work_done >= trial);
             if lead.is_some_and(|lead| lead.work_left < SWEEP_LEAD * self.expected) {
@@ -233,7 +235,8 @@ impl Divider {
     }
 }
 
-/// How likely a survey is to probe a cube. Shares are rough, so none is far less likely than others.
+/// How likely a survey is to probe a cube. Shares are rough, so none is far less likely than
+/// others.
 fn weight(cube: &Cube) -> f64 {
     cube.portion.share.max(1e-18).sqrt()
 }

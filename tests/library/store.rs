@@ -196,8 +196,8 @@ fn a_version_3_checkpoint_resumes_with_its_lessons() {
     assert!(error.to_string().contains("damaged"), "{error}");
 }
 
-/// As in a format with no field names, which has only the version to say whether there are an origin
-/// and lessons.
+/// As in a format with no field names, which has only the version to say whether there are an
+/// origin and lessons.
 #[test]
 fn each_version_of_a_checkpoint_is_read_from_a_list_of_its_fields() {
     let fields =

@@ -1,15 +1,13 @@
 //! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the
 //! caller's processor features and unrolled for the caller's width.
 
-use super::isa::Isa;
-
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// Wide sets are padded to whole blocks of this many words, which is one AVX2 register.
 pub(super) const BLOCK: usize = 4;
 
-/// The most words for which there are kernels of a fixed width. Wider sets are padded to whole cache
-/// lines, of the second number of words.
+/// The most words for which there are kernels of a fixed width. Wider sets are padded to whole
+/// cache lines, of the second number of words.
 pub(super) const WIDEST_FIXED: usize = 4 * BLOCK;
 pub(super) const LINE: usize = 8;
 
@@ -128,35 +126,6 @@ pub(super) fn first_common(set: &[u64], other: &[u64]) -> Option<usize> {
     common
         .find(|&(_, word)| word != 0)
         .map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
-}
-
-/// Writes the members of a set, each plus `offset`, at the start of `out`, which must have room for
-/// 64 more. Returns their number. A wide set is mostly empty words, and a mask of the others saves a
-/// mispredicted branch at each.
-#[inline(always)]
-pub(super) fn list(isa: impl Isa, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
-    let mut count = 0;
-    if set.len() <= BLOCK {
-        for (index, &word) in set.iter().enumerate() {
-            count += list_word(isa, word, offset + index * WORD, &mut out[count..]);
-        }
-        return count;
-    }
-    for (group, words) in set.chunks(WORD).enumerate() {
-        for index in members([isa.occupied(words)]) {
-            let start = offset + (group * WORD + index) * WORD;
-            count += list_word(isa, words[index], start, &mut out[count..]);
-        }
-    }
-    count
-}
-
-/// The same for one word.
-#[inline(always)]
-pub(super) fn list_word(isa: impl Isa, word: u64, offset: usize, out: &mut [u16]) -> usize {
-    let out = out.first_chunk_mut().expect("there is room for a word");
-    isa.list_word(word, offset as u16, out);
-    word.count_ones() as usize
 }
 
 #[inline(always)]

@@ -67,7 +67,7 @@ impl Packing {
     ) -> u64 {
         self.packer.select(live);
         self.places.resize(bits::count(live) + WORD, 0);
-        let count = bits::list(isa, live, 0, &mut self.places);
+        let count = isa.list(live, 0, &mut self.places);
         self.places.truncate(count);
         self.origins.clear();
         self.origins.extend(
@@ -204,7 +204,7 @@ impl Packing {
         bits::combine(set, &live[extent.clone()], |_, live| live);
         let column = &self.column(item, live.len())[extent.clone()];
         bits::combine(set, column, |live, column| live & column);
-        bits::list(isa, set, extent.start * WORD, out)
+        isa.list(set, extent.start * WORD, out)
     }
 
     /// The words in which an item's column can have members.

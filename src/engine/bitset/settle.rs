@@ -90,7 +90,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             self.level.live_count = live_count;
             self.level.open_count = bits::count(&self.level.open);
             self.view.work += 30 + 20 * self.level.open.len() as u64;
-            // The work is booked alike on every processor, whichever way is the quicker on this one.
+            // The work is booked alike on every processor, whichever way is the quicker on this
+            // one.
             let recount_work = self.level.open_count * (width + 4);
             let is_stale = std::mem::take(&mut self.level.stale);
             let work = if is_stale {
@@ -154,7 +155,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let origins = &self.view.packing.origins[..];
         let dead = &mut self.scratch.counted[..width];
         bits::combine(dead, &self.level.live, |was, is| was ^ is);
-        let count = bits::list(self.isa, dead, 0, &mut self.scratch.options);
+        let count = self.isa.list(dead, 0, &mut self.scratch.options);
         for &option in &self.scratch.options[..count] {
             base.for_needy_items(origins[usize::from(option)].into(), |item| {
                 surpluses[usize::from(item)] -= 1
@@ -172,7 +173,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let groups = self.level.surpluses.as_chunks::<WORD>().0;
         for (group, (&open, surpluses)) in self.level.open.iter().zip(groups).enumerate() {
             let members = self.isa.below(surpluses, &NO_LIMITS, 1) & open;
-            count += bits::list_word(self.isa, members, group * WORD, &mut tight[count..]);
+            count += self
+                .isa
+                .list_word(members, group * WORD, &mut tight[count..]);
         }
         if count == 0 {
             return Ok(false);
@@ -199,7 +202,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             bits::combine(&mut forced[extent], column, |all, column| all | column);
         }
         bits::combine(forced, &self.level.live, |forced, live| forced & live);
-        let count = bits::list(self.isa, forced, 0, &mut self.scratch.options);
+        let count = self.isa.list(forced, 0, &mut self.scratch.options);
         self.view.work += work;
         self.mark_counted();
         for position in 0..count {

@@ -17,8 +17,8 @@ struct Square {
     /// Per hole: its row, its column, and the symbols that the clues leave it.
     holes: Vec<(usize, usize, Vec<usize>)>,
     has_extras: bool,
-    /// The primary items of an option: the columns' are secondary at two, and the cell's is repeated
-    /// above three.
+    /// The primary items of an option: the columns' are secondary at two, and the cell's is
+    /// repeated above three.
     length: usize,
 }
 
@@ -87,8 +87,8 @@ impl Square {
         builder.build().unwrap()
     }
 
-    /// Fills the holes in every way, one after another. `filled` has a symbol and an option for each
-    /// so far.
+    /// Fills the holes in every way, one after another. `filled` has a symbol and an option for
+    /// each so far.
     fn fill(&self, filled: &mut Vec<(usize, OptionId)>, solutions: &mut Vec<Solution>) {
         let Some((row, column, symbols)) = self.holes.get(filled.len()) else {
             return solutions.push(Vec::from_iter(filled.iter().map(|it| it.1)).into());

@@ -144,7 +144,7 @@ mod present {
         }
 
         #[inline(always)]
-        fn list_word(self, word: u64, offset: u16, out: &mut [u16; 64]) {
+        fn write_members(self, word: u64, offset: u16, out: &mut [u16; 64]) {
             // SAFETY: `self` exists, so `detect` found the features. Each store fills one half of
             // `out`.
             unsafe {

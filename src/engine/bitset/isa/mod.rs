@@ -2,8 +2,8 @@
 //!
 //! The bitset engine's kernels are generic over an [`Isa`] and always inlined. `dispatch!` inlines
 //! one into a thin function that is compiled with the processor's features turned on, so a plain
-//! release build gets the fast path. Every instruction set gives the same results and books the same
-//! work, so a search goes the same way on any machine.
+//! release build gets the fast path. Every instruction set gives the same results and books the
+//! same work, so a search goes the same way on any machine.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -2,7 +2,7 @@
 //! replaces those that it can do better.
 
 use super::{Bytes, Columns, STRIPE, Set, Stripes, Survey, Table};
-use crate::engine::bitset::bits;
+use crate::engine::bitset::bits::{self, BLOCK, WORD};
 
 pub(crate) trait Isa: Copy {
     /// Calls `kernel` in a function of its own, with this set's features on for whatever is inlined
@@ -60,16 +60,44 @@ pub(crate) trait Isa: Copy {
         bits
     }
 
-    /// Writes the members of a word, each plus `offset`, at the start of `out`. The rest of that may
-    /// be overwritten.
+    /// Writes the members of a word, each plus `offset`, at the start of `out`. The rest of that
+    /// may be overwritten.
     #[inline(always)]
-    fn list_word(self, mut word: u64, offset: u16, out: &mut [u16; 64]) {
+    fn write_members(self, mut word: u64, offset: u16, out: &mut [u16; 64]) {
         let mut count = 0;
         while word != 0 {
             out[count % 64] = offset + word.trailing_zeros() as u16;
             word &= word - 1;
             count += 1;
         }
+    }
+
+    /// The same into a slice with room for 64. Returns their number.
+    #[inline(always)]
+    fn list_word(self, word: u64, offset: usize, out: &mut [u16]) -> usize {
+        let out = out.first_chunk_mut().expect("there is room for a word");
+        self.write_members(word, offset as u16, out);
+        word.count_ones() as usize
+    }
+
+    /// The same for a whole set, with room for 64 more than its members. A wide set is mostly empty
+    /// words, and a mask of the others saves a mispredicted branch at each.
+    #[inline(always)]
+    fn list(self, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+        let mut count = 0;
+        if set.len() <= BLOCK {
+            for (index, &word) in set.iter().enumerate() {
+                count += self.list_word(word, offset + index * WORD, &mut out[count..]);
+            }
+            return count;
+        }
+        for (group, words) in set.chunks(WORD).enumerate() {
+            for index in bits::members([self.occupied(words)]) {
+                let start = offset + (group * WORD + index) * WORD;
+                count += self.list_word(words[index], start, &mut out[count..]);
+            }
+        }
+        count
     }
 
     /// The size of the intersection of two sets of one width.
@@ -120,7 +148,7 @@ pub(crate) trait Isa: Copy {
         forced: &mut Bytes,
     ) -> Survey {
         let items = table.items[group].count_ones() as usize;
-        let columns = &table.columns[group * bits::WORD..][..items];
+        let columns = &table.columns[group * WORD..][..items];
         for (count, column) in table.counts[group].iter_mut().zip(columns) {
             *count = bits::count_common(column, live) as u8;
         }
@@ -156,7 +184,7 @@ mod tests {
             let [set, other] = [(); 2].map(|()| Vec::from_iter((0..width).map(&mut word)));
             let mut listed = vec![0; 64 * (width + 1)];
             let (count, common) = dispatch!(cpu, |isa| {
-                let count = bits::list(isa, &set, 0, &mut listed);
+                let count = isa.list(&set, 0, &mut listed);
                 (count, isa.count_common(&set, &other))
             });
             let listed = listed[..count].iter().map(|&member| usize::from(member));

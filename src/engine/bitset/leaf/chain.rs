@@ -1,11 +1,11 @@
-//! The search of a large leaf whose items have a few options each, and whose options have a few items.
+//! The search of a large leaf whose items have a few options each, and whose options are short.
 //!
-//! Each item has one number: the count of its live options, and above that the sum of their places. A
-//! dead option is subtracted from its items, and an item that comes down to one option goes on a list,
-//! with no branch. The sum is then the option that is forced.
+//! Each item has one number: the count of its live options, and above that the sum of their places.
+//! A dead option is subtracted from its items, and an item that comes down to one option goes on a
+//! list, with no branch. The sum is then the option that is forced.
 //!
-//! The branch is on the item with the most activity for its number of options. An item gains activity
-//! when it starves or is forced, and keeps it from one leaf to the next.
+//! The branch is on the item with the most activity for its number of options. An item gains
+//! activity when it starves or is forced, and keeps it from one leaf to the next.
 
 use crate::engine::LeafLimits;
 use crate::engine::bitset::aligned::Aligned;
@@ -99,8 +99,8 @@ impl ChainLeaf {
         self.increment = 1.0;
     }
 
-    /// Counts the solutions of a settled level of a plain base, and appends them if it is to list some.
-    /// Gives up at the limits. No option has more than `LANES` items.
+    /// Counts the solutions of a settled level of a plain base, and appends them if it is to list
+    /// some. Gives up at the limits. No option has more than `LANES` items.
     #[inline(always)]
     pub fn search<const LANES: usize>(
         &mut self,
@@ -180,7 +180,7 @@ impl ChainLeaf {
         let width = level.live.len();
         let needy = view.base.needy_count;
         self.items.resize(level.open_count + WORD, 0);
-        bits::list(isa, &level.open, 0, &mut self.items);
+        isa.list(&level.open, 0, &mut self.items);
         self.items.truncate(level.open_count);
         self.numbers.resize(needy, 0);
         self.memory.resize(needy, LEAST_ACTIVITY);
@@ -192,7 +192,7 @@ impl ChainLeaf {
         self.tallies[..count].fill(0);
 
         self.members.resize(level.live_count + WORD, 0);
-        bits::list(isa, &level.live, 0, &mut self.members);
+        isa.list(&level.live, 0, &mut self.members);
         self.lanes.resize(
             view.packing.origins.len().max(self.lanes.len()),
             [0; MOST_LANES],
@@ -300,7 +300,7 @@ impl ChainLeaf {
                     continue 'taking;
                 }
                 bits::combine(counted, live, |was, is| was ^ is);
-                let dead = bits::list(isa, counted, 0, members);
+                let dead = isa.list(counted, 0, members);
                 bits::combine(counted, live, |_, live| live);
                 let mut length = 0;
                 for &place in &members[..dead] {
@@ -335,7 +335,8 @@ impl ChainLeaf {
     }
 }
 
-/// That of an item that has had none. The increment starts again at one when it reaches the inverse.
+/// That of an item that has had none. The increment starts again at one when it reaches the
+/// inverse.
 const LEAST_ACTIVITY: f32 = 1.0 / 1024.0;
 
 /// The most tallies of all the frames together.

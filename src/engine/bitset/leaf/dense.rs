@@ -64,8 +64,8 @@ impl DenseLeaf {
         view.work += 200 + (self.items.len() * (8 + 2 * live.len())) as u64;
     }
 
-    /// Counts the solutions, and appends them if it is to list some. Gives up at the limits. `WIDTH`
-    /// is the packing's, or 0 where that is known only at run time.
+    /// Counts the solutions, and appends them if it is to list some. Gives up at the limits.
+    /// `WIDTH` is the packing's, or 0 where that is known only at run time.
     #[inline(always)]
     pub fn search<const WIDTH: usize>(
         &mut self,
@@ -117,7 +117,7 @@ impl DenseLeaf {
                 let first = length;
                 for word in 0..width {
                     let options = &mut self.options[length..];
-                    length += bits::list_word(isa, live[word] & column[word], word * WORD, options);
+                    length += isa.list_word(live[word] & column[word], word * WORD, options);
                 }
                 self.options[first] |= FIRST;
             }

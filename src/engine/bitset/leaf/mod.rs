@@ -1,5 +1,5 @@
-//! Leaves: small sub-problems that a kernel searches by itself, with none of the search's techniques
-//! and none of their overhead. Most nodes of most searches are in one.
+//! Leaves: small sub-problems that a kernel searches by itself, with none of the search's
+//! techniques and none of their overhead. Most nodes of most searches are in one.
 //!
 //! | Kernel | Options | Made for |
 //! |---|---|---|

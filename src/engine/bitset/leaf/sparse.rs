@@ -78,7 +78,7 @@ impl SparseLeaf {
         level: &Level,
         solutions: &mut Solutions,
     ) -> Option<Node> {
-        let item_count = bits::list(isa, &level.open, 0, &mut self.members);
+        let item_count = isa.list(&level.open, 0, &mut self.members);
         self.numbers.resize(view.base.needy_count, 0);
         self.table.clear();
         view.work += 200 + 6 * item_count as u64;
@@ -95,7 +95,7 @@ impl SparseLeaf {
             self.table.add_group(items.len(), longest);
         }
 
-        let count = bits::list(isa, &level.live, 0, &mut self.members);
+        let count = isa.list(&level.live, 0, &mut self.members);
         let places = &self.members[..count];
         let origins = &mut solutions.origins;
         solutions.width = MOST / WORD;
@@ -184,7 +184,7 @@ impl SparseLeaf {
             } else if open != Set::default() {
                 let column = choose(isa, table);
                 let options: Set = std::array::from_fn(|word| column[word] & live[word]);
-                let length = bits::list(isa, &options, 0, &mut self.members);
+                let length = isa.list(&options, 0, &mut self.members);
                 for &option in self.members[..length].iter().rev() {
                     self.stack
                         .push(node.after(&self.rows[usize::from(option) % MOST]));

@@ -1,5 +1,5 @@
-//! Look-ahead at an item that needs several options: one that can stand beside too few of them is in
-//! no solution.
+//! Look-ahead at an item that needs several options: one that can stand beside too few of them is
+//! in no solution.
 //!
 //! Each option has a binary counter of those that it can stand beside. The same digit of 256
 //! counters is one block of words, so adding a row to them all takes two operations for each digit.

@@ -66,7 +66,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             scratch,
             ..
         } = self;
-        let count = bits::list(*isa, &scratch.set[..width], 0, &mut scratch.options);
+        let count = isa.list(&scratch.set[..width], 0, &mut scratch.options);
         let extent = view.packing.extent(item, width);
         let own = &mut scratch.set[..extent.len()];
         bits::combine(own, &level.live[extent.clone()], |_, live| live);
