@@ -175,10 +175,11 @@ impl<E: Engine> Searcher<E> {
                 )
             }
         };
-        let before = self.path.top().map_or(1, |frame| frame.visit.live_count) as f32;
+        let before = self.path.top().map_or(1, |frame| frame.visit.live_count);
         let remaining = self.arrive(goal, context, status);
-        if let Some(item) = item {
-            let remains = remaining.map_or(1.0, |live| live as f32 / before);
+        // A search is seldom near its root, so probes must not teach the rates what happens there.
+        if let Some(item) = item.filter(|_| before <= self.tuner.branch_above) {
+            let remains = remaining.map_or(1.0, |live| live as f32 / before as f32);
             self.failures.record(item, remains);
         }
     }
