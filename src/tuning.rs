@@ -257,6 +257,12 @@ pub(crate) const MOST_PATTERNS: usize = 1024;
 pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
 /// How much less again, where a simple plan is to be had.
 pub(crate) const SIMPLE_ADVANTAGE: f64 = 1.3;
+/// A count tries doing without patterns after this much work, if it expects so many times as much
+/// again, and goes on without them once they look so many times longer: patterns that cost more
+/// than they save, against the trial and a wrong verdict.
+pub(crate) const SECOND_OPINION_WORK: u64 = 2_000_000_000;
+pub(crate) const SECOND_OPINION_OUTLOOK: f64 = 8.0;
+pub(crate) const SECOND_OPINION_GAIN: f64 = 5.0;
 /// The order of group from which a simple plan comes before patterns, and the least that earns
 /// patterns below a simple plan: their gain, against their cubes.
 pub(crate) const LARGEST_PATTERN_GROUP: f64 = 4096.0;

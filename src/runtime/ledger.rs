@@ -102,6 +102,8 @@ counters! {
     /// Searches that were cut down by symmetry, and their cubes that skip options.
     symmetries,
     patterns,
+    /// Counts that have compared those with the undivided search.
+    second_opinions,
     /// Terms of Burnside's lemma, and solutions that were not the first of their class.
     quotients,
     repeats,

@@ -107,6 +107,12 @@ impl<E: Engine> Searcher<E> {
         self.emphasize(context, lessons.emphasis.unwrap_or_default());
     }
 
+    /// Drops the failure rates, and with them any emphasis.
+    pub fn forget_failures(&mut self, context: &Context) {
+        self.failures.reset(context.problem.primary_count());
+        self.tuner.is_emphatic = false;
+    }
+
     pub fn emphasize(&mut self, context: &Context, emphasis: Emphasis) {
         self.failures.emphasize(&context.problem, emphasis);
         self.tuner.is_emphatic = emphasis != Emphasis::Even;

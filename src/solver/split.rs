@@ -151,14 +151,8 @@ impl Divider {
         let cubes = Vec::from_iter(whole.iter());
         // The first probes come before the tuner has learned anything, and overrate the count.
         self.survey(&cubes)?;
-        let mut learned = self
-            .count
-            .schedule
-            .context
-            .settings
-            .pace
-            .wait(LESSON_WORK)
-            .max(1);
+        let pace = self.count.schedule.context.settings.pace;
+        let mut learned = pace.wait(LESSON_WORK).max(1);
         let probe_work = loop {
             let probe_work = self.survey(&cubes)?;
             if learned as f64 > (LEARNING_SHARE * self.expected).min(MOST_LEARNING_WORK) {

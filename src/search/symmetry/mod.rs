@@ -54,6 +54,10 @@ impl Unreduced {
         })
     }
 
+    pub fn cubes(&self) -> Cubes {
+        Cubes::with_portion(&self.cube, self.portion)
+    }
+
     /// The work that the search does first, so that looking costs short ones little. One that may
     /// end at any moment waits as long as looking may take.
     pub fn patience(&self, context: &Context) -> u64 {
@@ -91,7 +95,7 @@ impl Unreduced {
             searcher.ledger.counters.patterns += reduced.patterns;
         }
         let unchanged = || Reduced {
-            cubes: Cubes::with_portion(&self.cube, self.portion),
+            cubes: self.cubes(),
             ..Reduced::default()
         };
         reduced.or_else(|| is_steady.then(unchanged))

@@ -112,6 +112,8 @@ pub(super) struct Band {
 
 impl Band {
     pub fn new(allowed: &Techniques) -> Band {
+        let mut calendar = [(0, 0); CHANGES.len()];
+        calendar[WIDENING].0 = WIDE_LEAF_PATIENCE;
         Band {
             tactic: Tactic {
                 effort: FULL_EFFORT,
@@ -126,16 +128,7 @@ impl Band {
             subtrees: 0,
             trial: None,
             trial_number: 0,
-            calendar: std::array::from_fn(|change| {
-                (
-                    if change == WIDENING {
-                        WIDE_LEAF_PATIENCE
-                    } else {
-                        0
-                    },
-                    0,
-                )
-            }),
+            calendar,
             is_wide_routed: false,
             next_trial: 8,
             memo: Payoff::default(),

@@ -102,7 +102,10 @@ fn a_branch_on_a_weighted_item_stays_in_its_factor() {
 #[test]
 fn symmetry_keeps_the_count_of_brute_force() {
     let reached = agree_with_brute_force(1000, symmetric());
-    assert!(reached.symmetries > 100, "{reached:?}");
+    assert!(
+        reached.symmetries > 100 && reached.second_opinions > 5,
+        "{reached:?}"
+    );
 }
 
 #[test]

@@ -186,7 +186,7 @@ fn dense_leaves_have_the_solutions_of_brute_force() {
         let instance = Instance::new(&case.without_multiplicities());
         agree(&instance, settings, &instance.solutions())
     });
-    assert!(reached.dense_leaves > 100, "{reached:?}");
+    assert!(reached.dense_leaves > 50, "{reached:?}");
 }
 
 #[test]

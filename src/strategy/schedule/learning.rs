@@ -33,20 +33,26 @@ impl Schedule {
     /// The cubes that are left were cut by the old order, and each may take as long as the whole
     /// would by the new. So it starts over, unless it is half done or has given out a solution.
     pub(super) fn follow_recommendation(&mut self) {
+        if self.aside().is_some() || self.is_finished() {
+            return;
+        }
         let Some(experience) = self.context.take_recommended() else {
             return;
         };
+
         for worker in self.workers.iter_mut().flatten() {
             worker
                 .searcher
                 .inherit(&self.context, (*experience).clone());
         }
-        self.on_trial = None;
+
         let Some((cubes, found)) = self.beginning.take() else {
             return;
         };
         let is_early = 2.0 * self.cubes.share() > cubes.share();
-        if is_early && found == self.found && !self.has_solution() {
+        let has_given = !self.context.question.is_counting() && found != self.found;
+        if is_early && !has_given && !self.has_solution() {
+            self.found = found;
             if let Question::Compile { .. } = self.context.question {
                 self.context.compiled().roots.clear();
             }

@@ -6,6 +6,7 @@
 //! iterator that is not asked for more does nothing.
 
 mod learning;
+mod second_opinion;
 mod symmetric;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use crate::search::goal::Outbox;
 use crate::search::symmetry::{Reduction, Unreduced};
 use crate::search::{Context, Emphasis, Lessons, Origin, Question, Searcher};
 use crate::tuning::{LARGEST_SOLO_OUTBOX, LONGEST_ROUND, SOLO_WORK};
+use second_opinion::Opinion;
 
 /// How far a search has come, in a form that any other search of the same problem can go on from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,6 +65,7 @@ pub(crate) struct Schedule {
     unreduced: Option<Unreduced>,
     /// The same, after a count has divided it by patterns and while it may go back on that.
     on_trial: Option<Unreduced>,
+    opinion: Opinion,
     reduction: Option<Reduction>,
     /// The cubes that it began with and the solutions found before them, while a rehearsal may send
     /// it back there.
@@ -99,6 +102,7 @@ impl Schedule {
 
             unreduced: None,
             on_trial: None,
+            opinion: Opinion::default(),
         }
     }
 
@@ -191,6 +195,7 @@ impl Schedule {
     }
 
     fn finish_with(&mut self, found: Count) {
+        self.opinion = Opinion::Settled;
         self.found = found;
         self.start_over(Cubes::default());
     }
@@ -200,6 +205,7 @@ impl Schedule {
         let settings = self.context.settings;
         let work_done = self.search_ledger().work;
         self.judge_patterns();
+        self.seek_second_opinion();
         let patience = self.patience();
         let is_seeking = matches!(
             self.context.question,
@@ -377,6 +383,9 @@ impl Schedule {
         if matches!(self.context.question, Question::Visit | Question::Find) {
             return self.found.clone();
         }
+        if let Some(aside) = self.aside() {
+            return aside.found.clone();
+        }
         self.workers().fold(self.found.clone(), |found, worker| {
             found + worker.searcher.path.found()
         })
@@ -402,7 +411,10 @@ impl Schedule {
             .sorted()
             .into_iter()
             .map(|(_, solution)| solution);
-        let cubes = self.context.images.unfold(self.remaining());
+        let cubes = self
+            .aside()
+            .map_or_else(|| self.remaining(), |aside| aside.cubes.clone());
+        let cubes = self.context.images.unfold(cubes);
         let outlook = self.team.outlook(self.search_ledger().work, cubes.share());
         let is_untouched = self.work() == 0 && self.context.origin.progress.is_none();
         let origin =

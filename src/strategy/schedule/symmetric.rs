@@ -54,13 +54,19 @@ impl Schedule {
 
     /// The work that a round may do before patterns are judged again.
     pub(super) fn until_judgment(&self, work_done: u64) -> u64 {
-        self.on_trial.as_ref().map_or(u64::MAX, |_| work_done / 4)
+        match self.on_trial.is_some() || self.has_second_opinion() {
+            true => work_done / 4,
+            false => u64::MAX,
+        }
     }
 
     /// Starts a count over without patterns, if it turns out to live on its memo before it is half
     /// done.
     pub(super) fn judge_patterns(&mut self) {
-        if self.on_trial.is_none() || !self.first_worker().searcher.is_steady() {
+        if self.on_trial.is_none()
+            || self.aside().is_some()
+            || !self.first_worker().searcher.is_steady()
+        {
             return;
         }
         let is_early = 2.0 * self.remaining().share() > self.context.origin.cubes.share();
