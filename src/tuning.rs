@@ -218,7 +218,7 @@ pub(crate) const LARGEST_WIDE_LEAF: f32 = 2e6;
 /// A wide leaf gives up at this many times that mean, on trial and after, and at this much work
 /// during the warm-up: leaves given up in error, against work in vain.
 pub(crate) const WIDE_LEAF_TRIAL_LIMIT: f32 = 6.0;
-pub(crate) const WIDE_LEAF_LIMIT: f32 = 40.0;
+pub(crate) const WIDE_LEAF_LIMIT: f32 = 12.0;
 pub(crate) const WARM_UP_LEAF_WORK: u64 = 1_000_000;
 /// A rival that takes this many times the work loses at once: the same trade as `CONVINCING`.
 pub(crate) const ROUT: f64 = 1.5;
@@ -263,6 +263,8 @@ pub(crate) const SIMPLE_ADVANTAGE: f64 = 1.3;
 pub(crate) const SECOND_OPINION_WORK: u64 = 2_000_000_000;
 pub(crate) const SECOND_OPINION_OUTLOOK: f64 = 8.0;
 pub(crate) const SECOND_OPINION_GAIN: f64 = 5.0;
+/// The part of the undivided search that the trial must get through: the same trade.
+pub(crate) const SECOND_OPINION_EVIDENCE: f64 = 0.01;
 /// The order of group from which a simple plan comes before patterns, and the least that earns
 /// patterns below a simple plan: their gain, against their cubes.
 pub(crate) const LARGEST_PATTERN_GROUP: f64 = 4096.0;

@@ -9,7 +9,9 @@ use super::Schedule;
 use crate::count::Count;
 use crate::runtime::Cubes;
 use crate::search::{Experience, Question};
-use crate::tuning::{SECOND_OPINION_GAIN, SECOND_OPINION_OUTLOOK, SECOND_OPINION_WORK};
+use crate::tuning::{
+    SECOND_OPINION_EVIDENCE, SECOND_OPINION_GAIN, SECOND_OPINION_OUTLOOK, SECOND_OPINION_WORK,
+};
 
 #[derive(Debug, Default)]
 pub(super) enum Opinion {
@@ -73,7 +75,11 @@ impl Schedule {
                 let undivided = self.put_aside();
                 self.go_on_with(*patterns);
                 self.follow_recommendation();
-                Opinion::Given(undivided, outlook, share)
+                // A search that has barely begun may be wrong by any factor.
+                match share - left >= pace.patience * SECOND_OPINION_EVIDENCE * share {
+                    true => Opinion::Given(undivided, outlook, share),
+                    false => Opinion::Settled,
+                }
             }
             // The pace is that of the whole run, since some cubes are far dearer than their shares.
             Opinion::Given(undivided, expected, share)
