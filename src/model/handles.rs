@@ -187,9 +187,34 @@ pub struct Solution(Vec<OptionId>);
 
 impl From<Vec<OptionId>> for Solution {
     fn from(mut options: Vec<OptionId>) -> Self {
-        options.sort_unstable();
+        if sort_by_marks(&mut options).is_none() {
+            options.sort_unstable();
+        }
         Solution(options)
     }
+}
+
+/// Sorts with no comparisons, if the options are many, low and all different. Comparing would take
+/// a twentieth of a small query's time.
+fn sort_by_marks(options: &mut [OptionId]) -> Option<()> {
+    let mut marks = [0u64; 16];
+    if options.len() < 2 * marks.len() {
+        return None;
+    }
+    for option in &*options {
+        *marks.get_mut(option.index() / 64)? |= 1 << (option.0 % 64);
+    }
+    if marks.iter().map(|word| word.count_ones()).sum::<u32>() as usize != options.len() {
+        return None;
+    }
+    let mut sorted = options.iter_mut();
+    for (first, mut word) in (0..).step_by(64).zip(marks) {
+        while word != 0 {
+            *sorted.next()? = OptionId(first + word.trailing_zeros());
+            word &= word - 1;
+        }
+    }
+    Some(())
 }
 
 impl From<&[OptionId]> for Solution {
@@ -233,5 +258,25 @@ impl IntoIterator for Solution {
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{OptionId, Solution};
+
+    #[test]
+    fn a_solution_is_sorted_and_keeps_repeats() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let end = [100, 1024, 1025, 5000][random.usize(..4)];
+            let size = random.usize(..100);
+            let mut options = random.choose_multiple((0..end).map(OptionId), size);
+            options.extend(random.bool().then_some(OptionId(end - 1)));
+            random.shuffle(&mut options);
+            let solution = Solution::from(&options[..]);
+            options.sort();
+            assert_eq!(*solution, options);
+        }
     }
 }

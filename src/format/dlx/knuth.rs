@@ -1,6 +1,6 @@
 //! Reads Knuth's DLX text: a line of items, then a line for each option.
 
-use super::tokens::{add_cost, bound, item_of, lines, split_weight, tokens, weight};
+use super::tokens::{add_cost, bound, item_of, lines, split_color, split_weight, tokens, weight};
 use crate::format::error::{ReadError, quote};
 use crate::format::sheet::{Caption, Sheet};
 use crate::format::source::Source;
@@ -155,7 +155,7 @@ fn read_option<'a>(sheet: &mut Sheet, line: &'a str) -> Result<i64, Fault<'a>> {
 fn read_entry(sheet: &mut Sheet, token: &str) -> Result<(), String> {
     let (digits, entry) = split_weight(token);
     let weight = digits.map(weight).transpose()?;
-    match entry.split_once(':') {
+    match split_color(entry) {
         None if entry.is_empty() => Err(format!("{} has no item after its \"|\"", quote(token))),
         None => sheet.add_named(entry, None),
         Some((_, "")) => Err(format!("{} has no color after its \":\"", quote(token))),

@@ -20,10 +20,16 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// What stands for a weight in an entry, and the rest of it. A bar after a colon is in a color.
 pub(super) fn split_weight(entry: &str) -> (Option<&str>, &str) {
-    match entry.split_once('|') {
-        Some((weight, rest)) if !weight.contains(':') => (Some(weight), rest),
+    match entry.bytes().position(|byte| matches!(byte, b'|' | b':')) {
+        Some(at) if entry.as_bytes()[at] == b'|' => (Some(&entry[..at]), &entry[at + 1..]),
         _ => (None, entry),
     }
+}
+
+/// The name and the color of an entry with no weight. `split_once` is slow on so short a text.
+pub(super) fn split_color(entry: &str) -> Option<(&str, &str)> {
+    let at = entry.bytes().position(|byte| byte == b':')?;
+    Some((&entry[..at], &entry[at + 1..]))
 }
 
 /// The item of an entry, without its weight or its color.
@@ -32,7 +38,7 @@ pub(super) fn item_of(entry: &str) -> &str {
         (Some(weight), rest) if is_digits(weight) => rest,
         _ => entry,
     };
-    entry.split_once(':').map_or(entry, |(name, _)| name)
+    split_color(entry).map_or(entry, |(name, _)| name)
 }
 
 fn is_digits(text: &str) -> bool {

@@ -73,13 +73,14 @@ impl Sudoku {
             self.layout.side,
             "the puzzle and the rules are of different sizes"
         );
-        let mut clues = Vec::with_capacity(puzzle.cells().len());
-        let filled = puzzle
-            .cells()
-            .iter()
-            .enumerate()
-            .filter(|&(_, &digit)| digit > 0);
-        clues.extend(filled.map(|(cell, &digit)| self.option(cell, digit)));
+        // Which cells are filled is anyone's guess, so this does not branch on it.
+        let mut clues = vec![OptionId::from_index(0); puzzle.cells().len()];
+        let mut count = 0;
+        for (cell, &digit) in puzzle.cells().iter().enumerate() {
+            clues[count] = self.option(cell, digit.max(1));
+            count += usize::from(digit > 0);
+        }
+        clues.truncate(count);
         let excluded = puzzle.excluded();
         let excluded = excluded.map(|(cell, digit)| self.option(cell, digit));
         self.model.solver().require(clues).forbid(excluded)
