@@ -35,6 +35,7 @@
 //! | `hide` | `unhide` | an option, from all its lists but one |
 //! | `tweak` | `untweak` | an option, from all its lists |
 //! | `cover` | `uncover` | every option of an item |
+//! | `cover_until_starved` | `uncover_from` | the same, as far as a dead end |
 //! | `purify` | `unpurify` | the options that do not give an item some color |
 //! | `commit` | `uncommit` | covers or purifies, as an entry of a taken option demands |
 //!
@@ -224,9 +225,25 @@ impl Matrix {
         }
     }
 
-    pub fn uncover(&mut self, item: ItemIndex) {
+    /// The same, but it stops once an item starves. Returns the last link that it hid.
+    #[inline]
+    pub fn cover_until_starved(&mut self, item: ItemIndex) -> LinkIndex {
         let head = self.head(item);
-        let mut link = self.links[head].up;
+        let mut last = head;
+        while self.links[last].down != head && !self.shortages.has_starved {
+            last = self.links[last].down;
+            self.hide(last);
+        }
+        last
+    }
+
+    pub fn uncover(&mut self, item: ItemIndex) {
+        self.uncover_from(item, self.links[self.head(item)].up);
+    }
+
+    #[inline]
+    pub fn uncover_from(&mut self, item: ItemIndex, mut link: LinkIndex) {
+        let head = self.head(item);
         while link != head {
             self.unhide(link);
             link = self.links[link].up;

@@ -93,7 +93,7 @@ impl Links {
             match change {
                 Change::Tweaked(link) => lose(self.matrix.option(link)),
                 // A committed item's list keeps the options that it hid.
-                Change::Committed(item, _) => {
+                Change::Committed(item, _) | Change::Covered(item, _) => {
                     let options = self.matrix.options_of(item);
                     options
                         .filter(|&option| !self.matrix.live[option as usize])

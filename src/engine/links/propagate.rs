@@ -17,6 +17,8 @@ use crate::runtime::Ledger;
 pub(super) enum Change {
     Tweaked(LinkIndex),
     Committed(ItemIndex, Option<Color>),
+    /// An item was covered as far as this link, which is its last unless another item starved.
+    Covered(ItemIndex, LinkIndex),
     /// An item was used once more, when its `enough` was this.
     Used(ItemIndex, u32),
     /// A needy item was left to another factor of a product, when its `enough` was this.
@@ -134,7 +136,10 @@ impl Links {
             }
             let item = self.problem.items[entry];
             if entry >= primaries_end || self.problem.all_once || self.bounds(item).upper == 0 {
-                self.commit(ItemIndex(item), self.matrix.color(LinkIndex(entry as u32)));
+                match self.matrix.color(LinkIndex(entry as u32)) {
+                    None => self.cover_until_starved(ItemIndex(item)),
+                    color => self.commit(ItemIndex(item), color),
+                }
             }
         }
     }
@@ -150,6 +155,14 @@ impl Links {
         if !std::mem::replace(&mut self.committed[item.0 as usize], true) {
             self.trail.push(Change::Committed(item, color));
             self.matrix.commit(item, color);
+        }
+    }
+
+    #[inline]
+    fn cover_until_starved(&mut self, item: ItemIndex) {
+        if !std::mem::replace(&mut self.committed[item.0 as usize], true) {
+            let last = self.matrix.cover_until_starved(item);
+            self.trail.push(Change::Covered(item, last));
         }
     }
 
@@ -191,6 +204,10 @@ impl Links {
                 Change::Committed(item, color) => {
                     self.committed[item.0 as usize] = false;
                     self.matrix.uncommit(item, color);
+                }
+                Change::Covered(item, last) => {
+                    self.committed[item.0 as usize] = false;
+                    self.matrix.uncover_from(item, last);
                 }
                 Change::Used(item, enough) => {
                     self.used[item.0 as usize] -= 1;
