@@ -220,6 +220,9 @@ pub(crate) const LARGEST_WIDE_LEAF: f32 = 2e6;
 pub(crate) const WIDE_LEAF_TRIAL_LIMIT: f32 = 6.0;
 pub(crate) const WIDE_LEAF_LIMIT: f32 = 12.0;
 pub(crate) const WARM_UP_LEAF_WORK: u64 = 1_000_000;
+/// Below a wide leaf that gave up, the next has at most this part of its options: the leaves' speed,
+/// against giving up again and again.
+pub(crate) const WIDE_LEAF_RETREAT: f32 = 0.8;
 /// A rival that takes this many times the work loses at once: the same trade as `CONVINCING`.
 pub(crate) const ROUT: f64 = 1.5;
 /// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
@@ -281,6 +284,10 @@ pub(crate) const SYMMETRY_WORK_PER_ENTRY: u64 = 2000;
 pub(crate) const MOST_SYMMETRY_WORK: u64 = 1 << 30;
 /// Cubes examined in vain, at first and for each success: deeper symmetry, against wasted graphs.
 pub(crate) const SYMMETRY_TRIES: u32 = 2;
+/// A cube is not examined if the search has finished so many nodes of its size already, and it has
+/// at most this part of the first cube's options: the same trade.
+pub(crate) const SEVERAL_SUBTREES: u64 = 4;
+pub(crate) const QUICK_CUBE_PART: f64 = 0.75;
 /// Items tried as the one to divide by: fewer classes, against a refinement for each.
 pub(crate) const SYMMETRY_CANDIDATES: usize = 8;
 /// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.

@@ -64,6 +64,8 @@ counters! {
     wide_nodes,
     /// Nodes in packings too wide for a kernel of fixed width.
     widest_nodes,
+    /// Counts of all items by byte shuffles. This alone depends on the processor.
+    look_ups,
     /// Look-aheads that removed an option, and items that need several and did so.
     prunings,
     crowdings,

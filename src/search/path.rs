@@ -34,6 +34,8 @@ pub(super) struct Visit {
     pub is_keyed: bool,
     pub work_before: u64,
     pub live_count: usize,
+    /// The most live options of a wide leaf below it.
+    pub widest_leaf: usize,
     /// How many options were taken.
     pub taken: usize,
 }

@@ -24,6 +24,7 @@ use crate::count::Count;
 use crate::engine::{Engine, LeafLimits, LeafSize, Order, Status};
 use crate::model::Choice;
 use crate::runtime::Ledger;
+use crate::tuning::WIDE_LEAF_RETREAT;
 
 /// The most that one call of [`Searcher::run`] does.
 #[derive(Clone, Copy, Debug)]
@@ -268,17 +269,22 @@ impl<E: Engine> Searcher<E> {
     /// Takes an open node through the stages.
     fn examine(&mut self, goal: &mut impl Goal, context: &Context) -> Outcome {
         let live_count = self.engine.live_count();
-        let decision = self.tuner.decide(live_count, &self.ledger);
+        let widest = self
+            .path
+            .top()
+            .map_or(usize::MAX, |it| it.visit.widest_leaf);
+        let decision = self.tuner.decide(live_count, widest, &self.ledger);
         let is_keyed = match self.recall(context, decision) {
             Recall::Known(entry) => return Outcome::Counted(goal.recalled(context, entry)),
             Recall::Unknown => true,
             Recall::NoKey => false,
         };
-        let visit = Visit {
+        let mut visit = Visit {
             decision,
             is_keyed,
             work_before: self.ledger.work,
             live_count,
+            widest_leaf: widest,
             taken: self.path.taken.len(),
         };
 
@@ -301,6 +307,10 @@ impl<E: Engine> Searcher<E> {
             return outcome;
         }
 
+        // A leaf that gave up here would most likely do so in the children too.
+        if decision.tactic.leaf == LeafSize::Wide {
+            visit.widest_leaf = (WIDE_LEAF_RETREAT * live_count as f32) as usize;
+        }
         let narrowed = self.engine.live_count();
         let first_move = self.path.moves.len();
         let kind = self.divide(goal, context, decision);

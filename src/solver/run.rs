@@ -278,6 +278,7 @@ impl Solver<'_> {
             limits: &self.limits(),
             memory: self.settings.memory,
             is_steady: false,
+            quick_size: 0,
         };
         only_cube
             .and_then(|(cube, portion)| task.reduce(&cube, portion))

@@ -300,16 +300,17 @@ impl Base {
         self.list(self.ranges[option].start..self.ranges[option].needy_end)
     }
 
-    /// Calls `visit` on each of an option's needy items, and on some fillers.
+    /// An option's first needy items, and whether it has more.
     #[inline(always)]
-    pub fn for_needy_items(&self, option: usize, mut visit: impl FnMut(u16)) {
+    pub fn first_quad(&self, option: usize) -> (Quad, bool) {
         let (first, more) = &self.quads[option];
-        first.iter().for_each(|&item| visit(item));
-        for quad in more.clone() {
-            self.more_quads[quad as usize]
-                .iter()
-                .for_each(|&item| visit(item));
-        }
+        (*first, more.start < more.end)
+    }
+
+    #[inline(always)]
+    pub fn more_quads(&self, option: usize) -> &[Quad] {
+        let more = &self.quads[option].1;
+        &self.more_quads[more.start as usize..more.end as usize]
     }
 
     /// An option's counted items.

@@ -1,6 +1,8 @@
 //! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the
 //! caller's processor features and unrolled for the caller's width.
 
+use std::hint::select_unpredictable;
+
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// Wide sets are padded to whole blocks of this many words, which is one AVX2 register.
@@ -68,10 +70,14 @@ pub(super) fn word_below(count: usize, word: usize) -> u64 {
     }
 }
 
-/// Replaces each word of `set` by `operation` of it and the matching word of `other`. Says whether
-/// any bit is left.
+/// Replaces each word of `set` by `operation` of it and the matching word of `other`. Gives the
+/// union of the whole blocks that are left.
 #[inline(always)]
-pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
+pub(super) fn combine(
+    set: &mut [u64],
+    other: &[u64],
+    operation: impl Fn(u64, u64) -> u64,
+) -> [u64; BLOCK] {
     let other = &other[..set.len()];
     let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
     let (other_blocks, other_rest) = other.as_chunks::<BLOCK>();
@@ -83,12 +89,10 @@ pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u6
         any = std::array::from_fn(|lane| any[lane] | block[lane]);
         keep_loop_simple();
     }
-    let mut any = any[0] | any[1] | any[2] | any[3];
     for (word, &other) in rest.iter_mut().zip(other_rest) {
         *word = operation(*word, other);
-        any |= *word;
     }
-    any != 0
+    any
 }
 
 /// The size of the intersection of two sets of one width.
@@ -169,5 +173,44 @@ impl<I: Iterator<Item = u64>> Iterator for Members<I> {
         let member = self.end - WORD + self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
         Some(member)
+    }
+}
+
+/// A walk through the members of a set that does not branch on where they lie.
+pub(super) struct Walk {
+    /// The words that have members and are still to come.
+    words: u64,
+    /// The current word, and what is left of it.
+    word: usize,
+    rest: u64,
+}
+
+impl Walk {
+    /// `words` has a bit for each word of the set that has members.
+    #[inline(always)]
+    pub fn new(words: u64) -> Walk {
+        Walk {
+            words,
+            word: 0,
+            rest: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn first(&mut self, set: &[u64; WIDEST_FIXED]) -> Option<usize> {
+        if self.rest | self.words == 0 {
+            return None;
+        }
+        let is_spent = self.rest == 0;
+        let next = self.words.trailing_zeros() as usize % WIDEST_FIXED;
+        self.word = select_unpredictable(is_spent, next, self.word);
+        self.rest = select_unpredictable(is_spent, set[next], self.rest);
+        self.words &= self.words.wrapping_sub(is_spent.into());
+        Some(self.word * WORD + self.rest.trailing_zeros() as usize % WORD)
+    }
+
+    #[inline(always)]
+    pub fn drop_first(&mut self) {
+        self.rest &= self.rest - 1;
     }
 }

@@ -2,6 +2,7 @@
 
 use super::aligned::Aligned;
 use super::bits;
+use super::isa::Planes;
 
 /// The surplus of an item that needs nothing more. Tallies take it lower, but never round to zero.
 pub(super) const CLOSED: i16 = -1;
@@ -70,6 +71,8 @@ pub(super) struct Scratch {
     /// The live options as of which the surpluses are right.
     pub counted: Vec<u64>,
     pub set: Aligned,
+    /// The columns of the first packing, if it is small and plain and they are short.
+    pub planes: Planes,
     /// The live options as of the last report of losses.
     pub noted: Vec<u64>,
     /// Some items: those that an option has just filled, or that tie for a branch.

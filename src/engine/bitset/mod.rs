@@ -33,7 +33,7 @@ use crate::model::{Bounds, Choice, Problem};
 use crate::runtime::Ledger;
 use base::{Base, FILLERS};
 pub(crate) use isa::Cpu;
-use isa::dispatch;
+use isa::{MOST_PLANE_WORDS, dispatch};
 use leaf::Leaves;
 pub(crate) use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 use level::{CLOSED, Level, Scratch, Uses};
@@ -150,6 +150,14 @@ impl Bitset {
         self.scratch.penalties.resize(padded, 1.0);
         let members = base.options.len().max(needy);
         self.scratch.options.resize(members + bits::WORD, 0);
+
+        self.scratch.planes.clear();
+        if base.plain
+            && (bits::BLOCK..=MOST_PLANE_WORDS).contains(&packing.width)
+            && self.cpu.has_fast_look_up()
+        {
+            self.scratch.planes.load(needy, |item| base.column(item));
+        }
 
         self.depth = 0;
         let level = &mut self.levels[0];

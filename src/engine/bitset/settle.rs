@@ -3,9 +3,11 @@
 //! After some options die, the items' surpluses are brought up to date in whichever way is cheaper
 //! just then. A *recount* masks every open column with the live set, which suits dense problems
 //! where a move kills most options. A *tally* visits only the dead options' items, which suits
-//! sparse ones with thousands of items. Either way, all the forced options found are taken together
-//! before the next update.
+//! sparse ones with thousands of items. A *look-up* counts 64 short columns at once, which suits
+//! many small queries on one model. Then all the forced options found are taken together before the
+//! next update.
 
+use super::base::Quad;
 use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::level::{Level, NO_LIMITS, Scratch, Uses, close};
@@ -100,7 +102,10 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 recount_work.min(20 + tally_work)
             };
             self.view.work += work as u64;
-            if tally_work < self.level.open_count * I::counting_cost(width) && !is_stale {
+            let counting_cost = self.level.open_count * I::counting_cost(width);
+            if self.looks_up_within(tally_work.min(counting_cost)) {
+                self.look_up();
+            } else if tally_work < counting_cost && !is_stale {
                 self.tally();
             } else {
                 self.recount()?;
@@ -108,6 +113,26 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             if !self.take_forced()? {
                 return Ok(());
             }
+        }
+    }
+
+    #[inline(always)]
+    fn looks_up_within(&self, cycles: usize) -> bool {
+        WIDTH >= BLOCK
+            && self.isa.has_fast_look_up()
+            && self.level.packing == 0
+            && self.scratch.planes.cost().is_some_and(|cost| cost < cycles)
+    }
+
+    /// Counts every item's options in a plain base. A closed one has none, which gives `CLOSED`.
+    #[inline(always)]
+    fn look_up(&mut self) {
+        self.ledger.counters.look_ups += 1;
+        let live = &self.level.live[..WIDTH];
+        let groups = self.level.surpluses.as_chunks_mut::<WORD>().0;
+        for (group, surpluses) in groups[..self.level.open.len()].iter_mut().enumerate() {
+            let counts = self.isa.look_up(self.scratch.planes.of_group(group), live);
+            *surpluses = std::array::from_fn(|lane| i16::from(counts[lane]) - 1);
         }
     }
 
@@ -156,10 +181,21 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let dead = &mut self.scratch.counted[..width];
         bits::combine(dead, &self.level.live, |was, is| was ^ is);
         let count = self.isa.list(dead, 0, &mut self.scratch.options);
-        for &option in &self.scratch.options[..count] {
-            base.for_needy_items(origins[usize::from(option)].into(), |item| {
-                surpluses[usize::from(item)] -= 1
-            });
+        let options = &mut self.scratch.options[..count];
+        let mut lose = |quad: Quad| quad.map(|item| surpluses[usize::from(item)] -= 1);
+        // Long options get a pass of their own, since a branch on each length would be mispredicted.
+        let mut long = 0;
+        for position in 0..count {
+            let origin = origins[usize::from(options[position])];
+            let (first, has_more) = base.first_quad(origin.into());
+            lose(first);
+            options[long] = origin;
+            long += usize::from(has_more);
+        }
+        for &origin in &options[..long] {
+            for &quad in base.more_quads(origin.into()) {
+                lose(quad);
+            }
         }
     }
 

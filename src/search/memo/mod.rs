@@ -153,12 +153,13 @@ mod tests {
             let mut path = Path::default();
             Links::new(problem.clone()).live_options(&mut path.moves);
             path.moves.truncate(2);
-            let decision = Tuner::new(&context).decide(4, &ledger);
+            let decision = Tuner::new(&context).decide(4, 4, &ledger);
             let visit = Visit {
                 decision,
                 is_keyed: false,
                 work_before: 0,
                 live_count: 4,
+                widest_leaf: 4,
                 taken: 0,
             };
             path.push(Kind::Product(None), 0, visit, has_pruned);

@@ -19,7 +19,7 @@ use crate::symmetry::{
 };
 use crate::tuning::{
     LARGEST_PATTERN_GROUP, LEAST_DEEP_PATTERN_GROUP, MOST_SYMMETRY_CUBES, PROMISING_PATTERN,
-    SYMMETRY_TRIES,
+    QUICK_CUBE_PART, SYMMETRY_TRIES,
 };
 
 /// One part that stands for several.
@@ -65,6 +65,8 @@ pub(super) struct Divider<'a> {
     budget: Budget,
     /// How many more cubes may be examined in vain.
     tries: u32,
+    /// The live options of the first cube.
+    first_size: Option<usize>,
     engine: Hybrid,
     moves: Vec<Move>,
     taken: Vec<u32>,
@@ -90,6 +92,7 @@ impl<'a> Divider<'a> {
             task,
             budget,
             tries: SYMMETRY_TRIES,
+            first_size: None,
             moves: Vec::new(),
             taken: Vec::new(),
         }
@@ -114,6 +117,9 @@ impl<'a> Divider<'a> {
             return Ok(None);
         }
         self.tries -= 1;
+        if self.is_quicker_to_search() {
+            return Ok(None);
+        }
         let Task {
             problem, question, ..
         } = self.task;
@@ -154,6 +160,14 @@ impl<'a> Divider<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the cube that was entered looks like less work than its graph would be. One that is
+    /// nearly as large as the first may be much harder than other nodes of its size.
+    fn is_quicker_to_search(&mut self) -> bool {
+        let size = self.engine.live_count();
+        let first = *self.first_size.get_or_insert(size);
+        size <= self.task.quick_size && size as f64 <= QUICK_CUBE_PART * first as f64
     }
 
     /// The classes that a plan gives, if they pay. The survey is of the `live` options of `cube`.

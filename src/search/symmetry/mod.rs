@@ -30,6 +30,8 @@ pub(crate) struct Task<'a> {
     pub memory: usize,
     /// Whether the search lives on its memo. Cubes that skip options would share little of that.
     pub is_steady: bool,
+    /// The most live options of the nodes that the search has been finishing so far.
+    pub quick_size: usize,
 }
 
 /// The single cube that a search started from, until symmetry has been looked for in it.
@@ -88,6 +90,7 @@ impl Unreduced {
             limits: &context.limits,
             memory: context.free_memory(),
             is_steady,
+            quick_size: searcher.tuner.largest_finished(),
         };
         let reduced = task.reduce(&self.cube, self.portion);
         if let Some(reduced) = &reduced {

@@ -17,6 +17,11 @@ pub(super) fn band_of(live_count: usize) -> usize {
     2 * log + (count >> (log - 1) & 1) - 7
 }
 
+/// The most live options of a node in a band.
+pub(super) fn most_in(band: usize) -> usize {
+    (2 + band % 2).saturating_mul(8 << (band / 2))
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mean {
     pub value: f32,

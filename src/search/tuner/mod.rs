@@ -18,11 +18,11 @@ use super::{Context, Policy, Techniques};
 use crate::engine::LeafSize;
 use crate::runtime::Ledger;
 use crate::tuning::{
-    COMPONENT_RETRY, EARLIEST_HIT_RATE, HIT_HORIZON, MEMO_WORK, NEGLIGIBLE, WARM_UP,
-    WARM_UP_LEAF_WORK, WARM_UP_PER_ENTRY,
+    COMPONENT_RETRY, EARLIEST_HIT_RATE, HIT_HORIZON, MEMO_WORK, NEGLIGIBLE, SEVERAL_SUBTREES,
+    WARM_UP, WARM_UP_LEAF_WORK, WARM_UP_PER_ENTRY,
 };
-use band::{Band, Mean, Payoff, Side, band_of};
-use tactic::{FULL_EFFORT, Tactic};
+use band::{Band, Mean, Payoff, Side, band_of, most_in};
+use tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
 
 /// What to do at one node.
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +125,12 @@ impl Tuner {
         }
     }
 
+    /// The most live options of a band that has finished several subtrees.
+    pub fn largest_finished(&self) -> usize {
+        let is_known = |band: &Band| band.subtrees >= SEVERAL_SUBTREES;
+        self.bands.iter().rposition(is_known).map_or(0, most_in)
+    }
+
     pub fn lessons(&self) -> Vec<[u32; 3]> {
         self.bands.iter().map(Band::lesson).collect()
     }
@@ -138,13 +144,14 @@ impl Tuner {
         self.warm = 0;
     }
 
-    /// The decision for a node with this many live options.
+    /// The decision for a node with this many live options. It gets no wide leaf if they are more
+    /// than `widest_leaf`.
     #[inline]
-    pub fn decide(&mut self, live_count: usize, ledger: &Ledger) -> Decision {
+    pub fn decide(&mut self, live_count: usize, widest_leaf: usize, ledger: &Ledger) -> Decision {
         let mut decision = if ledger.work < self.warm {
             self.while_warming_up(live_count, ledger)
         } else {
-            self.by_band(live_count, ledger)
+            self.by_band(live_count, widest_leaf, ledger)
         };
         if self.has_fixed {
             self.fix(&mut decision);
@@ -184,7 +191,7 @@ impl Tuner {
     }
 
     #[inline]
-    fn by_band(&mut self, live_count: usize, ledger: &Ledger) -> Decision {
+    fn by_band(&mut self, live_count: usize, widest_leaf: usize, ledger: &Ledger) -> Decision {
         let index = band_of(live_count);
         if index >= self.bands.len() {
             self.bands.resize(index + 1, Band::new(&self.techniques));
@@ -192,7 +199,13 @@ impl Tuner {
         let memo = self.techniques.memo.is_on() && self.memo_pays(index);
         let earliest = self.prefers_earliest();
         let band = &mut self.bands[index];
-        let (mut tactic, side) = band.deal(&mut self.random);
+        let (mut tactic, mut side) = band.deal(&mut self.random);
+        if live_count > widest_leaf {
+            side = None;
+            if tactic.leaf == LeafSize::Wide {
+                tactic = CHANGES[WIDENING](tactic).within(&self.techniques);
+            }
+        }
         self.has_failed |= ledger.dead_ends > 0;
         if !self.has_failed {
             tactic.effort = 0;

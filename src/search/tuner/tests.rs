@@ -42,7 +42,7 @@ fn play(
     let mut noise = fastrand::Rng::with_seed(1);
     let mut used = 0;
     for index in 0..40_000 {
-        let decision = tuner.decide(live_count, &late());
+        let decision = tuner.decide(live_count, live_count, &late());
         let work = node(tuner, decision);
         tuner.record_subtree(decision, noise.u64(work / 2..=work * 3 / 2));
         used += u32::from(index >= 20_000 && is_used(decision));
@@ -85,12 +85,26 @@ fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_rout() {
         |work| move |_: &mut Tuner, decision| if is_wide(decision) { work } else { 20_000 };
     let mut tuner = tuner(Techniques::ALL);
     assert!(play(&mut tuner, 100, costing(10_000), is_wide) > 0.95);
+    let below_a_failure = tuner.decide(100, 99, &late());
+    assert!(!is_wide(below_a_failure) && below_a_failure.tactic.reach() > 0);
     assert!(play(&mut tuner, 250, costing(80_000), is_wide) < 0.01);
     let never = |_: &mut Tuner, decision| {
         assert!(!is_wide(decision));
         20_000
     };
     play(&mut tuner, 300, never, is_wide);
+}
+
+#[test]
+fn it_knows_the_largest_nodes_that_have_often_been_finished() {
+    let mut tuner = tuner(Techniques::ALL);
+    assert_eq!(tuner.largest_finished(), 0);
+    let once = tuner.decide(5000, 5000, &late());
+    tuner.record_subtree(once, 1000);
+    for (live_count, most) in [(3, 16), (17, 24), (64, 64), (65, 96), (1000, 1024)] {
+        play(&mut tuner, live_count, |_, _| 1000, |_| true);
+        assert_eq!(tuner.largest_finished(), most);
+    }
 }
 
 #[test]
@@ -102,7 +116,7 @@ fn a_taught_tuner_goes_on_with_the_tactics_of_its_teacher() {
     let mut pupil = tuner(Techniques::ALL);
     pupil.learn(&teacher.lessons());
     assert_eq!(pupil.lessons(), teacher.lessons());
-    assert!(!is_used(pupil.decide(500, &Ledger::default())));
+    assert!(!is_used(pupil.decide(500, 500, &Ledger::default())));
 }
 
 #[test]
@@ -158,7 +172,7 @@ fn a_technique_that_is_off_is_never_used() {
 #[test]
 fn nothing_dear_is_used_while_warming_up_or_before_a_dead_end() {
     let mut tuner = tuner(Techniques::ALL);
-    let early = tuner.decide(50, &Ledger { work: 0, ..late() });
+    let early = tuner.decide(50, 50, &Ledger { work: 0, ..late() });
     assert!(
         !early.memo
             && !early.product
@@ -169,6 +183,7 @@ fn nothing_dear_is_used_while_warming_up_or_before_a_dead_end() {
         tuner
             .decide(
                 50,
+                50,
                 &Ledger {
                     dead_ends: 0,
                     ..late()
@@ -178,7 +193,7 @@ fn nothing_dear_is_used_while_warming_up_or_before_a_dead_end() {
             .reach(),
         0
     );
-    let late = tuner.decide(50, &late());
+    let late = tuner.decide(50, 50, &late());
     assert!(
         late.memo && late.product && late.tactic.leaf == LeafSize::Word && late.tactic.reach() > 0
     );

@@ -189,6 +189,38 @@ fn dense_leaves_have_the_solutions_of_brute_force() {
     assert!(reached.dense_leaves > 50, "{reached:?}");
 }
 
+/// The counters that are the same on every processor.
+fn alike(counters: Counters) -> Counters {
+    Counters {
+        look_ups: 0,
+        ..counters
+    }
+}
+
+#[test]
+fn looking_up_short_columns_changes_no_step_of_a_search() {
+    let numbers = (12..20usize, any::<bool>(), 2..5usize, any::<u64>());
+    let reached = check(24, numbers, |(side, has_extras, length, seed)| {
+        let model = Square::new(side, 7 * side, has_extras, length, seed).model();
+        let instance = Instance::of(model);
+        let run = |cpu| {
+            let settings = Settings {
+                cpu,
+                ..Settings::default()
+            };
+            let mut solver = instance.solver(settings);
+            (solver.unique().unwrap(), solver.statistics().counters)
+        };
+        let (answer, counters) = run(Cpu::detect());
+        for (other, theirs) in Cpu::all().into_iter().map(run) {
+            assert_eq!((&other, alike(theirs)), (&answer, alike(counters)));
+        }
+        counters
+    });
+    let is_expected = Cpu::detect().has_fast_look_up();
+    assert_eq!(reached.look_ups > 20, is_expected, "{reached:?}");
+}
+
 #[test]
 fn a_search_goes_the_same_way_with_every_instruction_set() {
     let models = prop_oneof![
@@ -208,7 +240,7 @@ fn a_search_goes_the_same_way_with_every_instruction_set() {
             solver
                 .for_each(|solution| listed.push(solution.to_vec()))
                 .unwrap();
-            (listed, solver.statistics().counters)
+            (listed, alike(solver.statistics().counters))
         };
         let own = run(Cpu::detect());
         for cpu in Cpu::all() {

@@ -112,6 +112,32 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn any(self, block: [u64; 4]) -> bool {
+        // SAFETY: `self` exists, so `detect` found AVX2. The load reads the four words.
+        unsafe {
+            let block = _mm256_loadu_si256(block.as_ptr().cast());
+            _mm256_testz_si256(block, block) == 0
+        }
+    }
+
+    #[inline(always)]
+    fn occupied(self, words: &[u64]) -> u64 {
+        let (blocks, rest) = words.as_chunks::<4>();
+        let mut bits = Portable.occupied(rest) << (4 * blocks.len() % 64);
+        for (index, block) in blocks.iter().enumerate() {
+            // SAFETY: `self` exists, so `detect` found AVX2. The load reads one block.
+            let empty = unsafe {
+                let block = _mm256_loadu_si256(block.as_ptr().cast());
+                let empty = _mm256_cmpeq_epi64(block, _mm256_setzero_si256());
+                _mm256_movemask_pd(_mm256_castsi256_pd(empty))
+            };
+            bits |= (empty as u64 ^ 0xf) << (4 * index);
+            std::hint::black_box(());
+        }
+        bits
+    }
+
+    #[inline(always)]
     fn equal(self, values: &Bytes, value: u8) -> u64 {
         let mut bits = 0;
         for (half, values) in values.as_chunks::<32>().0.iter().enumerate() {

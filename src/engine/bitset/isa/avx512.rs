@@ -14,7 +14,7 @@ pub(crate) struct Avx512(super::Avx2);
 
 #[rustversion::before(1.89)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Avx512 {}
+pub(crate) struct Avx512(std::convert::Infallible);
 
 #[rustversion::before(1.89)]
 impl Avx512 {
@@ -26,11 +26,11 @@ impl Avx512 {
 #[rustversion::before(1.89)]
 impl Isa for Avx512 {
     fn run<R>(self, _kernel: impl FnOnce() -> R) -> R {
-        match self {}
+        match self.0 {}
     }
 
     fn scan<const QUADS: usize>(self, _columns: &Columns, _live: u64) -> (u32, u64) {
-        match self {}
+        match self.0 {}
     }
 }
 
@@ -40,7 +40,7 @@ mod present {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::super::{Avx2, Bytes, MOST_COLUMNS, Set, Stripes, Survey, Table};
+    use super::super::{Avx2, Bytes, MOST_COLUMNS, Plane, Set, Stripes, Survey, Table};
     use super::{Avx512, Columns, Isa};
 
     /// Each byte is its own position.
@@ -132,6 +132,11 @@ mod present {
         }
 
         #[inline(always)]
+        fn any(self, block: [u64; 4]) -> bool {
+            self.0.any(block)
+        }
+
+        #[inline(always)]
         fn occupied(self, words: &[u64]) -> u64 {
             let mut bits = 0;
             for start in (0..words.len()).step_by(8) {
@@ -182,6 +187,28 @@ mod present {
         #[inline(always)]
         fn counting_cost(width: usize) -> usize {
             width / 2 + 4
+        }
+
+        #[inline(always)]
+        fn look_up(self, planes: &[Plane], live: &[u64]) -> Bytes {
+            let (low, high) = live.split_at(live.len().min(8));
+            let (low, high) = (self.load(low), self.load(high));
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe {
+                let mut counts = _mm512_setzero_si512();
+                for plane in planes {
+                    let homes = _mm512_permutex2var_epi8(low, vector(plane.homes), high);
+                    let found = _mm512_and_si512(homes, vector(plane.bits));
+                    counts = _mm512_add_epi8(counts, _mm512_min_epu8(found, _mm512_set1_epi8(1)));
+                    std::hint::black_box(());
+                }
+                bytes(counts)
+            }
+        }
+
+        #[inline(always)]
+        fn has_fast_look_up(self) -> bool {
+            true
         }
 
         /// It works in 16-bit lanes, on 32 columns at a time. A key's low six bits are its column.

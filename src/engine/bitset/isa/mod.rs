@@ -10,7 +10,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod columns;
-
+mod planes;
 mod portable;
 mod primitives;
 mod stripes;
@@ -21,6 +21,7 @@ use avx2::Avx2;
 #[cfg(target_arch = "x86_64")]
 use avx512::Avx512;
 pub(super) use columns::{Columns, MOST_COLUMNS};
+pub(super) use planes::{MOST_PLANE_WORDS, Plane, Planes};
 pub(super) use portable::Portable;
 pub(super) use primitives::Isa;
 pub(super) use stripes::{STRIPE, Stripes};
@@ -53,6 +54,10 @@ impl Cpu {
     #[cfg(not(target_arch = "x86_64"))]
     pub fn detect() -> Cpu {
         Cpu::Portable(Portable)
+    }
+
+    pub fn has_fast_look_up(self) -> bool {
+        dispatch!(self, |isa| isa.has_fast_look_up())
     }
 
     /// Every way to run on this processor, so that tests reach what other processors get too.

@@ -1,7 +1,7 @@
 //! The primitives that the kernels are made of. Each is given in plain Rust, and an instruction set
 //! replaces those that it can do better.
 
-use super::{Bytes, Columns, STRIPE, Set, Stripes, Survey, Table};
+use super::{Bytes, Columns, Plane, STRIPE, Set, Stripes, Survey, Table};
 use crate::engine::bitset::bits::{self, BLOCK, WORD};
 
 pub(crate) trait Isa: Copy {
@@ -48,6 +48,28 @@ pub(crate) trait Isa: Copy {
         (0..64).fold(0, |bits, index| {
             bits | u64::from(values[index] == value) << index
         })
+    }
+
+    /// Whether a block has any member. A branch often waits on this, and the compiler would shuffle
+    /// the words together one by one.
+    #[inline(always)]
+    fn any(self, block: [u64; BLOCK]) -> bool {
+        block[0] | block[1] | block[2] | block[3] != 0
+    }
+
+    /// Does as `bits::combine` on sets of a packing, and says whether any member is left.
+    #[inline(always)]
+    fn leaves_any(
+        self,
+        set: &mut [u64],
+        other: &[u64],
+        operation: impl Fn(u64, u64) -> u64,
+    ) -> bool {
+        let blocks = bits::combine(set, other, operation);
+        match set.len() < BLOCK {
+            true => set.iter().fold(0, |any, word| any | word) != 0,
+            false => self.any(blocks),
+        }
     }
 
     /// A bit for each of at most 64 words that is not zero.
@@ -110,6 +132,22 @@ pub(crate) trait Isa: Copy {
     #[inline(always)]
     fn counting_cost(width: usize) -> usize {
         width + 4
+    }
+
+    /// How many of the options that some planes give each lane are `live`.
+    #[inline(always)]
+    fn look_up(self, planes: &[Plane], live: &[u64]) -> Bytes {
+        let byte = |home: u8| (live[usize::from(home / 8)] >> (home % 8 * 8)) as u8;
+        std::array::from_fn(|lane| {
+            let is_live = |plane: &&Plane| byte(plane.homes[lane]) & plane.bits[lane] != 0;
+            planes.iter().filter(is_live).count() as u8
+        })
+    }
+
+    /// Whether `look_up` takes a cycle or two for each plane.
+    #[inline(always)]
+    fn has_fast_look_up(self) -> bool {
+        false
     }
 
     /// The plain leaf's inner loop. Of the first `4 * QUADS` columns: how many meet `live`, and the

@@ -139,7 +139,7 @@ impl DenseLeaf {
                 let (live, taken) = above[..stride].split_at_mut(width);
                 let parents = &below[parent * stride..][..stride];
                 bits::combine(live, parents, |_, live| live);
-                let is_open = bits::combine(live, row, |live, row| live & row);
+                let is_open = isa.leaves_any(live, row, |live, row| live & row);
                 if is_listing {
                     bits::combine(&mut taken[..width], &parents[width..], |_, taken| taken);
                     bits::insert(taken, option);

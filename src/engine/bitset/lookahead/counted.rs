@@ -43,8 +43,8 @@ pub(super) fn kill_crowding(
                     .map(|&option| block(&rows[usize::from(option) * width..]));
                 // An option of the item is one of those that it needs.
                 let supports = [block(column)].into_iter().chain(rows);
-                let doomed = in_too_few(block(live), supports, need, &mut work);
-                has_killed |= doomed != [0; BLOCK];
+                let doomed = in_too_few(isa, block(live), supports, need, &mut work);
+                has_killed |= isa.any(doomed);
                 for (live, doomed) in live[start..].iter_mut().zip(doomed) {
                     *live &= !doomed;
                 }
@@ -58,6 +58,7 @@ pub(super) fn kill_crowding(
 /// Those of some `members` that are in fewer than `need` of the `sets`.
 #[inline(always)]
 fn in_too_few(
+    isa: impl Isa,
     mut members: [u64; BLOCK],
     sets: impl Iterator<Item = [u64; BLOCK]>,
     need: u32,
@@ -79,7 +80,7 @@ fn in_too_few(
         }
         *work += 4 + 2 * digits.len() as u64;
         members = std::array::from_fn(|lane| members[lane] & !carry[lane]);
-        if members == [0; BLOCK] {
+        if !isa.any(members) {
             break;
         }
     }

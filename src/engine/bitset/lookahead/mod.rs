@@ -9,7 +9,7 @@
 mod counted;
 mod wide;
 
-use super::bits::{self, WIDEST_FIXED, WORD};
+use super::bits::{self, WIDEST_FIXED, WORD, Walk};
 use super::isa::Isa;
 use super::settle::Kernel;
 use crate::engine::Status;
@@ -101,31 +101,29 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         bits::combine(doomed, live, |_, live| live);
         let column = self.view.packing.column(item, width);
         bits::combine(doomed, column, |live, column| live & !column);
-        let mut word = 0;
-        let mut rest = u64::MAX;
+        let mut own = [0; WIDEST_FIXED];
+        bits::combine(&mut own[..width], live, |_, live| live);
+        bits::combine(&mut own[..width], column, |live, column| live & column);
+        let mut options = Walk::new(self.isa.occupied(&own[..width]));
         let mut struck = 0;
-        // The inner loops borrow the rows, which spares them every bounds check, and start over
-        // after one is filled.
+        // The inner loop borrows the rows, which spares it every bounds check, and starts over after
+        // one is filled.
         let survives = 'filling: loop {
             let (rows, filled) = self.view.packing.rows(width);
-            let column = self.view.packing.column(item, width);
-            while word < width {
-                rest &= column[word] & live[word];
-                while rest != 0 {
-                    let option = word * WORD + rest.trailing_zeros() as usize % WORD;
-                    if !filled[option] {
-                        self.view.row(self.isa, option, width);
-                        continue 'filling;
-                    }
-                    rest &= rest - 1;
-                    struck += 1;
-                    let row = &rows[option * width..][..width];
-                    if !bits::combine(doomed, row, |doomed, row| doomed & !row) {
-                        break 'filling false;
-                    }
+            while let Some(option) = options.first(&own) {
+                if !filled[option] {
+                    self.view.row(self.isa, option, width);
+                    continue 'filling;
                 }
-                word += 1;
-                rest = u64::MAX;
+                options.drop_first();
+                struck += 1;
+                let row = &rows[option * width..][..width];
+                if !self
+                    .isa
+                    .leaves_any(doomed, row, |doomed, row| doomed & !row)
+                {
+                    break 'filling false;
+                }
             }
             break true;
         };

@@ -39,7 +39,11 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             }
             let rows = view.packing.rows(width).0;
             view.work += 16 + 3 * width as u64 / 2;
-            if !strike(doomed, four.map(|option| &rows[option * width..][..width])) {
+            if !strike(
+                *isa,
+                doomed,
+                four.map(|option| &rows[option * width..][..width]),
+            ) {
                 return false;
             }
             let rows_left = 4 * (steps - 1 - step);
@@ -81,9 +85,13 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let row = view.row(*isa, suspect, width)[extent.clone()]
                 .as_chunks::<BLOCK>()
                 .0;
-            let support = row.iter().zip(own).position(|(row, own)| {
-                (0..BLOCK).fold(0, |any, lane| any | row[lane] & own[lane]) != 0
-            });
+            let mut support = None;
+            for (index, (row, own)) in row.iter().zip(own).enumerate() {
+                if isa.any(std::array::from_fn(|lane| row[lane] & own[lane])) {
+                    support = Some(index);
+                    break;
+                }
+            }
             view.work += 40 + 2 * support.unwrap_or(own.len()) as u64;
             if support.is_none() {
                 bits::remove(&mut level.live, suspect);
@@ -96,7 +104,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
 
 /// Takes the members of some rows out of a set of whole cache lines. Says whether any is left.
 #[inline(always)]
-fn strike(set: &mut [u64], rows: [&[u64]; 4]) -> bool {
+fn strike(isa: impl Isa, set: &mut [u64], rows: [&[u64]; 4]) -> bool {
     let lines = set.as_chunks_mut::<LINE>().0;
     let [a, b, c, d] = rows.map(|row| &row.as_chunks::<LINE>().0[..lines.len()]);
     let mut any = [0; LINE];
@@ -107,5 +115,5 @@ fn strike(set: &mut [u64], rows: [&[u64]; 4]) -> bool {
         any = std::array::from_fn(|lane| any[lane] | line[lane]);
         bits::keep_loop_simple();
     }
-    any.into_iter().fold(0, |any, word| any | word) != 0
+    isa.any(std::array::from_fn(|lane| any[lane] | any[BLOCK + lane]))
 }
