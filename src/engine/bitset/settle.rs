@@ -182,7 +182,11 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         bits::combine(dead, &self.level.live, |was, is| was ^ is);
         let count = self.isa.list(dead, 0, &mut self.scratch.options);
         let options = &mut self.scratch.options[..count];
-        let mut lose = |quad: Quad| quad.map(|item| surpluses[usize::from(item)] -= 1);
+        let mut lose = |quad: Quad| {
+            for item in quad {
+                surpluses[usize::from(item)] -= 1;
+            }
+        };
         // Long options get a pass of their own, since a branch on each length would be mispredicted.
         let mut long = 0;
         for position in 0..count {

@@ -4,6 +4,25 @@
 use super::{Bytes, Columns, Plane, STRIPE, Set, Stripes, Survey, Table};
 use crate::engine::bitset::bits::{self, BLOCK, WORD};
 
+/// The most members of a word that are quicker to list one by one than by its bytes.
+const FEW_MEMBERS: usize = 4;
+
+/// Per byte: its members, and then zeros.
+static MEMBERS_OF_BYTES: [[u16; 8]; 256] = {
+    let mut lists = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < lists.len() {
+        let (mut rest, mut count) = (byte, 0);
+        while rest != 0 {
+            lists[byte][count] = rest.trailing_zeros() as u16;
+            rest &= rest - 1;
+            count += 1;
+        }
+        byte += 1;
+    }
+    lists
+};
+
 pub(crate) trait Isa: Copy {
     /// Calls `kernel` in a function of its own, with this set's features on for whatever is inlined
     /// into it.
@@ -83,14 +102,26 @@ pub(crate) trait Isa: Copy {
     }
 
     /// Writes the members of a word, each plus `offset`, at the start of `out`. The rest of that
-    /// may be overwritten.
+    /// may be overwritten. A loop over the members would end in a mispredicted branch.
     #[inline(always)]
     fn write_members(self, mut word: u64, offset: u16, out: &mut [u16; 64]) {
+        if word.count_ones() as usize <= FEW_MEMBERS {
+            for member in &mut out[..FEW_MEMBERS] {
+                *member = offset + word.trailing_zeros() as u16;
+                word &= word.wrapping_sub(1);
+            }
+            return;
+        }
         let mut count = 0;
-        while word != 0 {
-            out[count % 64] = offset + word.trailing_zeros() as u16;
-            word &= word - 1;
-            count += 1;
+        let mut start = [offset; 8];
+        for _ in 0..8 {
+            let members = &MEMBERS_OF_BYTES[usize::from(word as u8)];
+            let members: [u16; 8] = std::array::from_fn(|lane| start[lane] + members[lane]);
+            out[count.min(56)..][..8].copy_from_slice(&members);
+            count += (word as u8).count_ones() as usize;
+            start = std::array::from_fn(|lane| start[lane] + 8);
+            word >>= 8;
+            bits::keep_loop_simple();
         }
     }
 

@@ -115,7 +115,7 @@ impl SparseLeaf {
                 served = union(served, &SINGLETONS[usize::from(number)]);
                 bits::keep_loop_simple();
             }
-            row.0[1] = served.map(|word| !word);
+            row.0[1] = complement(served);
         }
         for (option, (row, &origin)) in self.rows.iter_mut().zip(&*origins).enumerate() {
             let mut rivals = Set::default();
@@ -126,7 +126,7 @@ impl SparseLeaf {
                 );
                 bits::keep_loop_simple();
             }
-            row.0[0] = union(rivals.map(|word| !word), &SINGLETONS[option]);
+            row.0[0] = union(complement(rivals), &SINGLETONS[option]);
         }
         view.work += (count * (15 + 12 * view.base.mean_needy)) as u64;
 
@@ -224,6 +224,11 @@ static SINGLETONS: [Set; MOST] = {
 #[inline(always)]
 fn union(set: Set, other: &Set) -> Set {
     std::array::from_fn(|word| set[word] | other[word])
+}
+
+#[inline(always)]
+fn complement(set: Set) -> Set {
+    std::array::from_fn(|word| !set[word])
 }
 
 /// Raises the activity of the items that have starved.
