@@ -316,6 +316,11 @@ impl Engine for Hybrid {
     }
 
     #[inline]
+    fn suits_wide_leaves(&self) -> bool {
+        self.sums.is_none() && self.bitset.suits_wide_leaves()
+    }
+
+    #[inline]
     fn leaf_solution(&self, index: usize) -> impl Iterator<Item = u32> {
         self.bitset.leaf_solution(index)
     }

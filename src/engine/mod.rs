@@ -149,6 +149,11 @@ pub(crate) trait Engine: std::fmt::Debug + Send {
     /// Renumbers the live options if that makes them cheaper to handle. Earlier moves are void.
     fn repack(&mut self, _ledger: &mut Ledger) {}
 
+    /// Whether the sub-problem that it has held last is of a kind that wide leaves take.
+    fn suits_wide_leaves(&self) -> bool {
+        false
+    }
+
     /// Counts the solutions of the top level by itself, if that is small enough.
     fn search_leaf(&mut self, _limits: LeafLimits, _ledger: &mut Ledger) -> Option<u64> {
         None

@@ -66,8 +66,6 @@ pub(crate) struct Problem {
     pub constraints: Constraints,
     /// Whether every primary item occurs exactly once in a solution, and none has a sum.
     pub all_once: bool,
-    /// Whether some primary item allows several options, and needs some or cannot have them all.
-    pub has_multiplicities: bool,
     /// Whether some primary item needs options and has none, or has some and allows none.
     pub has_void_item: bool,
     /// The most primary items that one option holds.
@@ -86,13 +84,11 @@ impl Problem {
         let mut bounds = Vec::with_capacity(primary_count);
         let mut secondaries = primary_count..;
         let mut has_void_item = false;
-        let mut has_multiplicities = false;
         let mut renumbered = Vec::with_capacity(degrees.len());
         for (&declared_bounds, &degree) in declared.bounds.iter().zip(&degrees) {
             renumbered.extend(match declared_bounds {
                 Some((lower, upper)) => {
                     has_void_item |= if degree == 0 { lower > 0 } else { upper == 0 };
-                    has_multiplicities |= upper > 1 && (lower > 0 || upper < degree);
                     let lower = lower.min(degree + 1);
                     bounds.push(Bounds {
                         lower: lower as u32,
@@ -106,7 +102,6 @@ impl Problem {
 
         let mut problem = Problem {
             all_once: bounds.iter().all(|&bounds| bounds == Bounds::ONCE),
-            has_multiplicities,
             has_void_item,
             most_primaries: 0,
             bounds,

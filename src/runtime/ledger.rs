@@ -82,6 +82,8 @@ counters! {
     sparse_leaves,
     chain_leaves,
     dense_leaves,
+    /// The dense ones that have multiplicities.
+    quota_leaves,
     handoffs,
     products,
     memo_hits,

@@ -445,7 +445,8 @@ impl<E: Engine> Searcher<E> {
     #[inline]
     fn finish(&mut self, goal: &mut impl Goal, context: &Context, visit: Visit, count: &Count) {
         let work = self.ledger.work - visit.work_before;
-        self.tuner.record_subtree(visit.decision, work);
+        let may_be_wide = self.engine.suits_wide_leaves();
+        self.tuner.record_subtree(visit.decision, work, may_be_wide);
         if visit.is_keyed
             && let Some(entry) = goal.memo_entry(context, count, &self.path.taken[visit.taken..])
         {

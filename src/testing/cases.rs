@@ -120,6 +120,23 @@ pub fn wide() -> impl Strategy<Value = Case> {
         )
 }
 
+/// More options than a word has, with a few multiplicities of any kind or very many exact ones.
+pub fn wide_with_multiplicities() -> impl Strategy<Value = Case> {
+    let kinds = prop_oneof![
+        (Just((15, false, 5)), 200..450usize),
+        (Just((30, true, 5)), 200..500usize),
+        (Just((95, true, 8)), 120..300usize)
+    ];
+    (wide(), kinds).prop_map(|(case, ((bounded, exact, shortest), options))| Case {
+        options,
+        lengths: (shortest, shortest + 2),
+        bounded,
+        exact,
+        unit: 0,
+        ..case
+    })
+}
+
 /// Unchanged by a rotation, but for the assumptions and now and then one item's bounds.
 pub fn symmetric() -> impl Strategy<Value = Case> {
     (chain(), 2..4usize, 2..5usize).prop_map(|(case, turns, sector)| Case {

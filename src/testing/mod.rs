@@ -17,7 +17,10 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-pub(crate) use cases::{Case, Instance, any_case, chain, symmetric, tight, tiny, weighted, wide};
+pub(crate) use cases::{
+    Case, Instance, any_case, chain, symmetric, tight, tiny, weighted, wide,
+    wide_with_multiplicities,
+};
 pub(crate) use orbital::orbital;
 pub(crate) use planted::Planted;
 pub(crate) use settings::{HASTY, favoring_sweep, settings};

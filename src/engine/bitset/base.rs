@@ -53,6 +53,11 @@ pub(super) struct Base {
     pub in_model_order: bool,
     /// Whether any item is counted.
     pub counted: bool,
+    /// The counted items.
+    pub multiples: Vec<u16>,
+    /// Whether every option has an item that needs all that it allows. Then no option is live once
+    /// the needs are met.
+    pub is_anchored: bool,
     /// Whether any item allows one option or one color, and needs none.
     pub has_optional_items: bool,
     /// The needy items of an option, on average.
@@ -117,7 +122,9 @@ impl Base {
         self.bounds = items.iter().map(|&item| bounds(item)).collect();
         self.items = items;
         self.needy_count = self.bounds.partition_point(|bounds| bounds.lower > 0);
-        self.counted = self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE);
+        let is_counted = |&item: &u16| self.bounds[usize::from(item)] != Bounds::ONCE;
+        self.multiples = (0..self.items.len() as u16).filter(is_counted).collect();
+        self.counted = !self.multiples.is_empty();
         self.in_model_order = self.items[..self.needy_count]
             .iter()
             .copied()
@@ -246,11 +253,13 @@ impl Base {
                 end,
             });
         }
-        self.plain = !self.counted
-            && self
-                .ranges
-                .iter()
-                .all(|ranges| ranges.start < ranges.exact_end);
+        let is_anchor = |&item: &u16| {
+            let bounds = self.bounds[usize::from(item)];
+            bounds.lower == bounds.upper
+        };
+        self.is_anchored =
+            (0..self.options.len()).all(|option| self.needy_items(option).iter().any(is_anchor));
+        self.plain = !self.counted && self.is_anchored;
         let tallied: usize = self
             .ranges
             .iter()

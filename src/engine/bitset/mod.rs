@@ -334,6 +334,11 @@ impl Engine for Bitset {
     }
 
     #[inline]
+    fn suits_wide_leaves(&self) -> bool {
+        self.base.is_anchored && self.base.multiples.len() <= leaf::MOST_QUOTAS
+    }
+
+    #[inline]
     fn leaf_solution(&self, index: usize) -> impl Iterator<Item = u32> {
         self.leaves
             .solution(index)

@@ -52,8 +52,6 @@ pub(super) struct Tuner {
     pub branch_above: usize,
     /// Whether every branch must go by the penalties, for the sake of an emphasis.
     pub is_emphatic: bool,
-    /// Whether the problem is one that wide leaves can take.
-    is_plain: bool,
     bands: Vec<Band>,
     /// How often the memo has known a node, in any band.
     hits: Mean,
@@ -92,7 +90,6 @@ impl Tuner {
             has_failed: false,
             branch_above: usize::MAX,
             is_emphatic: false,
-            is_plain: !context.problem.has_multiplicities,
             bands: Vec::new(),
             hits: Mean::default(),
             random: fastrand::Rng::with_seed(0),
@@ -259,13 +256,13 @@ impl Tuner {
 
     /// Notes the work of the node's subtree, now that it is finished.
     #[inline]
-    pub fn record_subtree(&mut self, decision: Decision, work: u64) {
+    pub fn record_subtree(&mut self, decision: Decision, work: u64, may_be_wide: bool) {
         if let Some(index) = decision.band.map(usize::from) {
             let (below, own) = self.bands.split_at_mut(index);
             if own[0].record(decision.side, work) {
                 // What a wide leaf lacks costs more in a larger subtree.
                 let is_wide_hopeless = below.iter().rev().take(2).any(Band::has_routed_wide_leaves);
-                own[0].start_trial(index, &self.techniques, self.is_plain && !is_wide_hopeless);
+                own[0].start_trial(index, &self.techniques, may_be_wide && !is_wide_hopeless);
             }
         }
     }

@@ -44,7 +44,7 @@ fn play(
     for index in 0..40_000 {
         let decision = tuner.decide(live_count, live_count, &late());
         let work = node(tuner, decision);
-        tuner.record_subtree(decision, noise.u64(work / 2..=work * 3 / 2));
+        tuner.record_subtree(decision, noise.u64(work / 2..=work * 3 / 2), true);
         used += u32::from(index >= 20_000 && is_used(decision));
     }
     f64::from(used) / 20_000.0
@@ -100,7 +100,7 @@ fn it_knows_the_largest_nodes_that_have_often_been_finished() {
     let mut tuner = tuner(Techniques::ALL);
     assert_eq!(tuner.largest_finished(), 0);
     let once = tuner.decide(5000, 5000, &late());
-    tuner.record_subtree(once, 1000);
+    tuner.record_subtree(once, 1000, true);
     for (live_count, most) in [(3, 16), (17, 24), (64, 64), (65, 96), (1000, 1024)] {
         play(&mut tuner, live_count, |_, _| 1000, |_| true);
         assert_eq!(tuner.largest_finished(), most);

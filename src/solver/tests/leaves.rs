@@ -7,7 +7,7 @@ use crate::model::{Entry, Model, OptionId, Solution};
 use crate::runtime::Counters;
 use crate::search::{Policy, Settings};
 use crate::solver::Uniqueness;
-use crate::testing::{Instance, check, settings, wide};
+use crate::testing::{Instance, check, settings, wide, wide_with_multiplicities};
 
 /// A Latin square with holes. In some, the diagonal's symbols must differ, which takes secondary
 /// items, and two cells must agree, which takes colors.
@@ -187,6 +187,17 @@ fn dense_leaves_have_the_solutions_of_brute_force() {
         agree(&instance, settings, &instance.solutions())
     });
     assert!(reached.dense_leaves > 50, "{reached:?}");
+}
+
+#[test]
+fn dense_leaves_keep_to_multiplicities() {
+    let cases = (wide_with_multiplicities(), settings());
+    let reached = check(40, cases, |(case, mut settings)| {
+        settings.memory = Settings::default().memory;
+        let instance = Instance::new(&case);
+        agree(&instance, settings, &instance.solutions())
+    });
+    assert!(reached.quota_leaves > 50, "{reached:?}");
 }
 
 /// The counters that are the same on every processor.

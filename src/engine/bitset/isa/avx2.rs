@@ -192,7 +192,7 @@ impl Isa for Avx2 {
 
     /// It counts in bytes, which hold the sums of at most 31 words, and so adds those up in parts.
     #[inline(always)]
-    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, usize) {
+    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
         unsafe {
             let ones = nibble_counts();
@@ -237,7 +237,7 @@ impl Isa for Avx2 {
             }
             let least = std::mem::transmute::<__m256i, [u32; 8]>(least);
             let least = least.into_iter().fold(u32::MAX, u32::min);
-            (nonempty_bits / 4, least as u16 as usize)
+            (nonempty_bits / 4, least)
         }
     }
 

@@ -248,7 +248,7 @@ mod present {
         }
 
         #[inline(always)]
-        fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, usize) {
+        fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe {
                 let lanes = _mm512_setr_epi32(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
@@ -273,7 +273,7 @@ mod present {
                     least = _mm512_min_epu32(least, _mm512_add_epi32(keys, indexes));
                     indexes = _mm512_add_epi32(indexes, _mm512_set1_epi32(16));
                 }
-                (nonempty, _mm512_reduce_min_epu32(least) as u16 as usize)
+                (nonempty, _mm512_reduce_min_epu32(least))
             }
         }
 

@@ -185,9 +185,10 @@ pub(crate) trait Isa: Copy {
     /// earliest of those that meet it least.
     fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64);
 
-    /// The same for the dense leaf. It gives the column's position.
+    /// The same for the dense leaf. It gives the column's position, under its size less one in the
+    /// high half.
     #[inline(always)]
-    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, usize) {
+    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         let mut nonempty = 0;
         let mut least = u32::MAX;
         for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside(live)) {
@@ -203,7 +204,7 @@ pub(crate) trait Isa: Copy {
                 least = least.min(size.wrapping_sub(1) << 16 | index);
             }
         }
-        (nonempty, least as u16 as usize)
+        (nonempty, least)
     }
 
     /// The sparse leaf's inner loop. It counts the `live` options of each item of a group. Of each

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::engine::bitset::bits;
+
 /// The columns in a stripe.
 pub(crate) const STRIPE: usize = 16;
 
@@ -50,6 +52,28 @@ impl Stripes {
         self.stripes.len()
     }
 
+    /// Of the columns whose need is positive: the least by which their `live` options exceed that,
+    /// and the position of the first that has so few.
+    #[inline(always)]
+    pub fn least_surplus(&self, live: &[u64], needs: &[[i16; STRIPE]]) -> Option<(i32, usize)> {
+        let mut least = [i32::MAX; STRIPE];
+        for (group, ((stripes, live), needs)) in self.beside(live).zip(needs).enumerate() {
+            let mut sizes = [0; STRIPE];
+            for (stripe, live) in stripes.iter().zip(live) {
+                let size = |lane: usize| u64::from((stripe.0[lane] & live).count_ones());
+                sizes = std::array::from_fn(|lane| sizes[lane] + size(lane));
+                bits::keep_loop_simple();
+            }
+            least = std::array::from_fn(|lane| {
+                let surplus = sizes[lane] as i32 - i32::from(needs[lane]);
+                let key = surplus << 16 | (group * STRIPE + lane) as i32;
+                least[lane].min(if needs[lane] > 0 { key } else { i32::MAX })
+            });
+        }
+        let least = least.into_iter().fold(i32::MAX, i32::min);
+        (least < i32::MAX).then_some((least >> 16, least as u16 as usize))
+    }
+
     /// Per sixteen columns: their stripes, and the words of `live` that those are for.
     #[inline(always)]
     pub(super) fn beside<'a>(
@@ -69,7 +93,6 @@ impl Stripes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::bits;
     use crate::engine::bitset::isa::{Cpu, Isa, dispatch};
 
     #[test]
@@ -97,8 +120,15 @@ mod tests {
             let scarcest = nonempty.iter().copied().min_by_key(size).unwrap();
             for cpu in Cpu::all() {
                 let found = dispatch!(cpu, |isa| isa.scan_stripes(&stripes, &live));
-                assert_eq!(found, (nonempty.len() as u32, scarcest));
+                let key = (size(&scarcest) as u32 - 1) << 16 | scarcest as u32;
+                assert_eq!(found, (nonempty.len() as u32, key));
             }
+
+            let mut needs = vec![[0; STRIPE]; count.div_ceil(STRIPE)];
+            needs.as_flattened_mut()[..count].fill_with(|| random.i16(-20..5));
+            let needy = needs.as_flattened().iter().zip(0..).filter(|it| *it.0 > 0);
+            let surpluses = needy.map(|(&need, at)| (size(&at) as i32 - i32::from(need), at));
+            assert_eq!(stripes.least_surplus(&live, &needs), surpluses.min());
         }
     }
 }

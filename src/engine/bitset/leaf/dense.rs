@@ -2,14 +2,19 @@
 //!
 //! It works as the plain leaf does, on batches of nodes, but in the packing's own numbering. A scan
 //! of all the columns costs less than keeping their counts, and looks no further ahead than that.
+//! Items with multiplicities are kept apart, in `quotas`.
+
+use std::hint::select_unpredictable;
 
 use super::LEAF_OPTIONS;
+use super::quotas::Quotas;
 use crate::engine::LeafLimits;
 use crate::engine::bitset::aligned::Aligned;
 use crate::engine::bitset::bits::{self, WORD};
 use crate::engine::bitset::isa::{Isa, STRIPE, Stripes};
-use crate::engine::bitset::level::Level;
+use crate::engine::bitset::level::{Level, Uses};
 use crate::engine::bitset::packing::View;
+use crate::model::Bounds;
 use crate::runtime::Ledger;
 use crate::tuning::DENSE_LEAF_BATCH;
 
@@ -25,17 +30,20 @@ const FIRST: u16 = 1 << 15;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
-    /// How many items are open.
+    /// How many exact items are open.
     items: u16,
     /// The item to branch on.
     branch: u16,
+    /// The sum of the counted items' needs.
+    wanted: u32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct DenseLeaf {
     stripes: Stripes,
-    /// Per column: its item.
+    /// Per column: its item, which is exact.
     items: Vec<u16>,
+    quotas: Quotas,
     stack: Vec<Node>,
     /// Per node of the stack: its live options, and then those taken if solutions are listed.
     sets: Aligned,
@@ -45,12 +53,12 @@ pub(super) struct DenseLeaf {
 
 impl DenseLeaf {
     #[inline(always)]
-    pub fn load(&mut self, view: &mut View<'_>, level: &Level) {
+    pub fn load(&mut self, view: &mut View<'_>, (level, uses): (&Level, &Uses)) {
         let width = level.live.len();
         let live = &level.live[..view.packing.origins.len().div_ceil(WORD)];
         self.items.clear();
-        self.items
-            .extend(bits::ones(&level.open).map(|item| item as u16));
+        let exact = bits::ones(&level.open).filter(|&item| view.base.bounds[item] == Bounds::ONCE);
+        self.items.extend(exact.map(|item| item as u16));
         self.stripes.clear();
         for items in self.items.chunks(STRIPE) {
             let columns = items
@@ -62,6 +70,16 @@ impl DenseLeaf {
         self.options
             .resize(DENSE_LEAF_BATCH + WIDE_LEAF_OPTIONS + WORD, 0);
         view.work += 200 + (self.items.len() * (8 + 2 * live.len())) as u64;
+        let room = STACK_WORDS / width;
+        self.stack
+            .resize(room.max(self.stack.len()), Node::default());
+        self.stack[0] = Node {
+            items: self.items.len() as u16,
+            ..Node::default()
+        };
+        if view.base.counted {
+            self.stack[0].wanted = self.quotas.load(view, (level, uses));
+        }
     }
 
     /// Counts the solutions, and appends them if it is to list some. Gives up at the limits.
@@ -79,30 +97,42 @@ impl DenseLeaf {
         let width = if WIDTH == 0 { level.live.len() } else { WIDTH };
         let is_listing = limits.listed.is_some();
         let stride = width << usize::from(is_listing);
-        let room = STACK_WORDS / stride;
-        self.stack
-            .resize(room.max(self.stack.len()), Node::default());
+        let mut quotas = view.base.counted.then_some(&mut self.quotas);
+        let room = (STACK_WORDS / stride).min(quotas.as_ref().map_or(usize::MAX, |it| it.room()));
         let stack = &mut self.stack[..room];
         let sets = &mut self.sets[..STACK_WORDS];
         sets[..width].copy_from_slice(&level.live);
         sets[width..stride].fill(0);
-        stack[0].items = self.items.len() as u16;
         let mut children = 0..1;
         let mut height = 0;
         let (mut nodes, mut work, mut count) = (0, 0, 0);
         let scan_work = 25 + 4 * self.stripes.len() + self.items.len() / 4;
+        let scan_work = scan_work + quotas.as_ref().map_or(0, |quotas| quotas.work());
         let outcome = loop {
             work += children.len() * scan_work;
             for child in children {
-                let (nonempty, column) = isa.scan_stripes(&self.stripes, &sets[child * stride..]);
-                let items = stack[child].items;
-                let branch = self.items.get(column).copied().unwrap_or(0);
-                stack[height] = Node { items, branch };
+                let live = &sets[child * stride..];
+                let (nonempty, key) = isa.scan_stripes(&self.stripes, live);
+                let mut node = stack[child];
+                node.branch = self.items.get(key as u16 as usize).copied().unwrap_or(0);
+                let mut is_alive = nonempty == u32::from(node.items);
+                if let Some(quotas) = &mut quotas {
+                    if !is_alive {
+                        continue;
+                    }
+                    if let Some((surplus, item)) = quotas.scarcest(child, live) {
+                        is_alive = surplus >= 0;
+                        let is_scarcer = surplus < (key >> 16) as i32;
+                        node.branch = select_unpredictable(is_scarcer, item, node.branch);
+                    }
+                    quotas.copy(child, height);
+                }
+                stack[height] = node;
                 copy::<WIDTH>(sets, child * stride, height * stride, width);
                 if is_listing {
                     copy::<WIDTH>(sets, child * stride + width, height * stride + width, width);
                 }
-                height += usize::from(nonempty == u32::from(items));
+                height += usize::from(is_alive);
             }
             if height == 0 || count >= limits.enough {
                 break Some(count);
@@ -113,13 +143,20 @@ impl DenseLeaf {
             while height > 0 && length < DENSE_LEAF_BATCH {
                 height -= 1;
                 let live = &sets[height * stride..][..width];
-                let column = view.packing.column(stack[height].branch.into(), width);
+                let item = stack[height].branch;
+                let column = view.packing.column(item.into(), width);
                 let first = length;
                 for word in 0..width {
                     let options = &mut self.options[length..];
                     length += isa.list_word(live[word] & column[word], word * WORD, options);
                 }
                 self.options[first] |= FIRST;
+                if let Some(quotas) = &quotas
+                    && view.base.bounds[usize::from(item)] != Bounds::ONCE
+                {
+                    // The last few of its options cannot be the first to be taken.
+                    length -= quotas.need(height, item) - 1;
+                }
             }
             work += (top - height) * (15 + 4 * width) + length * (15 + width);
             if top + length > room || limits.are_passed(nodes, work as u64, count) {
@@ -133,23 +170,32 @@ impl DenseLeaf {
                 parent -= usize::from(option & FIRST != 0);
                 let option = usize::from(option & !FIRST);
                 let size = view.base.exact_items(view.origin(option)).len();
-                let items = stack[parent].items - size as u16;
+                let mut node = stack[parent];
+                node.items -= size as u16;
                 let row = view.row(isa, option, width);
                 let (below, above) = sets.split_at_mut(end * stride);
                 let (live, taken) = above[..stride].split_at_mut(width);
-                let parents = &below[parent * stride..][..stride];
+                let parents = &mut below[parent * stride..][..stride];
                 bits::combine(live, parents, |_, live| live);
-                let is_open = isa.leaves_any(live, row, |live, row| live & row);
+                let mut is_open = isa.leaves_any(live, row, |live, row| live & row);
+                if let Some(quotas) = &mut quotas {
+                    // Later children skip it, so that no set is reached twice.
+                    bits::remove(parents, option);
+                    quotas.copy(parent, end);
+                    node.wanted -= quotas.take(isa, view, (end, option), live);
+                }
+                let is_solved = (node.items == 0) & (node.wanted == 0);
+                is_open &= !is_solved;
                 if is_listing {
                     bits::combine(&mut taken[..width], &parents[width..], |_, taken| taken);
                     bits::insert(taken, option);
-                    if items == 0 {
+                    if is_solved {
                         solutions.extend_from_slice(taken);
                     }
                 }
-                stack[end].items = items;
+                stack[end] = node;
                 end += usize::from(is_open);
-                count += u64::from(items == 0);
+                count += u64::from(is_solved);
             }
             children = top..end;
         };

@@ -7,12 +7,13 @@
 //! | `counted` | one `word` | multiplicities, or more items |
 //! | `sparse` | up to 256 | items with a few options each, and so long chains of forced moves |
 //! | `chain` | up to 2048 | the same, where the options have at most eight items |
-//! | `dense` | up to 2048 | items with many options each |
+//! | `dense` | up to 2048 | items with many options each, and `quotas` for multiplicities |
 
 mod chain;
 mod counted;
 mod dense;
 mod plain;
+mod quotas;
 mod sparse;
 mod word;
 
@@ -27,6 +28,7 @@ use counted::CountedLeaf;
 use dense::DenseLeaf;
 pub(crate) use dense::WIDE_LEAF_OPTIONS;
 use plain::PlainLeaf;
+pub(super) use quotas::MOST_QUOTAS;
 use sparse::SparseLeaf;
 pub(crate) use word::LEAF_OPTIONS;
 use word::Options;
@@ -82,7 +84,7 @@ impl Bitset {
         if options <= LEAF_OPTIONS && limits.size != LeafSize::Chained {
             return self.search_word(limits, ledger);
         }
-        if !self.base.plain {
+        if !self.suits_wide_leaves() {
             return None;
         }
         // The limit is for solutions of one word.
@@ -91,7 +93,8 @@ impl Bitset {
             listed: limits.listed.map(listed),
             ..limits
         };
-        let is_sparse = options * self.base.mean_needy <= SPARSE_LEAF_COLUMN * items;
+        let is_sparse =
+            self.base.plain && options * self.base.mean_needy <= SPARSE_LEAF_COLUMN * items;
         let is_small = options.max(items) <= limits.most_sparse.min(MOST_MEMBERS);
         match limits.size {
             LeafSize::Word => None,
@@ -206,7 +209,7 @@ impl Bitset {
         } = &mut self.leaves;
         let width = level.live.len();
         let sets = &mut solutions.sets;
-        dispatch!(self.cpu, |_isa| dense.load(&mut view, level));
+        dispatch!(self.cpu, |_isa| dense.load(&mut view, (level, &self.uses)));
         let count = dispatch!(
             self.cpu,
             match width { 2 => 2, 3 => 3, 4 => 4, 8 => 8, _ => 0 } or fallback { _ => 0 },
@@ -214,6 +217,7 @@ impl Bitset {
         );
         ledger.work += view.work;
         ledger.counters.dense_leaves += 1;
+        ledger.counters.quota_leaves += u64::from(self.base.counted);
         count
     }
 }

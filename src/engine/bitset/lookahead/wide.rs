@@ -42,7 +42,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             if !strike(
                 *isa,
                 doomed,
-                four.map(|option| &rows[option * width..][..width]),
+                std::array::from_fn(|quarter| &rows[four[quarter] * width..][..width]),
             ) {
                 return false;
             }
@@ -106,7 +106,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
 #[inline(always)]
 fn strike(isa: impl Isa, set: &mut [u64], rows: [&[u64]; 4]) -> bool {
     let lines = set.as_chunks_mut::<LINE>().0;
-    let [a, b, c, d] = rows.map(|row| &row.as_chunks::<LINE>().0[..lines.len()]);
+    let cut = |row: usize| &rows[row].as_chunks::<LINE>().0[..lines.len()];
+    let [a, b, c, d] = [cut(0), cut(1), cut(2), cut(3)];
     let mut any = [0; LINE];
     for (at, line) in lines.iter_mut().enumerate() {
         let own = *line;
