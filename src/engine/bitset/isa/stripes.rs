@@ -120,7 +120,7 @@ mod tests {
             let scarcest = nonempty.iter().copied().min_by_key(size).unwrap();
             for cpu in Cpu::all() {
                 let found = dispatch!(cpu, |isa| isa.scan_stripes(&stripes, &live));
-                let key = (size(&scarcest) as u32 - 1) << 16 | scarcest as u32;
+                let key = (size(&scarcest) - 1) << 16 | scarcest as u32;
                 assert_eq!(found, (nonempty.len() as u32, key));
             }
 
