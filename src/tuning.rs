@@ -112,6 +112,9 @@ pub(crate) const ROWS_PER_SUSPECT: usize = 4;
 pub(crate) const LEAF_BATCH: usize = 64;
 /// The same for a dense leaf, in children.
 pub(crate) const DENSE_LEAF_BATCH: usize = 32;
+/// The work of scanning a stripe there. It is less with AVX-512 and more with AVX2, but one value
+/// makes the search the same on both.
+pub(crate) const STRIPE_WORK: usize = 10;
 /// A leaf is sparse if its items have at most this many options on average, and none has more than
 /// the second number: rounds that take many forced options, against scans that overlap.
 pub(crate) const SPARSE_LEAF_COLUMN: usize = 6;
@@ -223,6 +226,9 @@ pub(crate) const WARM_UP_LEAF_WORK: u64 = 1_000_000;
 /// Below a wide leaf that gave up, the next has at most this part of its options: the leaves' speed,
 /// against giving up again and again.
 pub(crate) const WIDE_LEAF_RETREAT: f32 = 0.8;
+/// In a trial, a wide leaf's work is raised by this many times its band's hit rate: the leaves'
+/// speed, against the entries that their nodes would have left in the memo.
+pub(crate) const WIDE_LEAF_TOLL: f32 = 8.0;
 /// A rival that takes this many times the work loses at once: the same trade as `CONVINCING`.
 pub(crate) const ROUT: f64 = 1.5;
 /// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against

@@ -6,7 +6,7 @@ use super::tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
 use crate::engine::{LEAF_OPTIONS, LeafSize, WIDE_LEAF_OPTIONS};
 use crate::tuning::{
     BAND_HORIZON, CONVINCING, LARGEST_WIDE_LEAF, LEAF_PATIENCE, LONGEST_TRIAL, NEGLIGIBLE, ROUT,
-    SHORTEST_TRIAL, WIDE_LEAF_LIMIT, WIDE_LEAF_PATIENCE, WIDE_LEAF_TRIAL_LIMIT,
+    SHORTEST_TRIAL, WIDE_LEAF_LIMIT, WIDE_LEAF_PATIENCE, WIDE_LEAF_TOLL, WIDE_LEAF_TRIAL_LIMIT,
 };
 
 /// Two bands to each doubling, with a boundary at each power of two.
@@ -207,7 +207,13 @@ impl Band {
         self.subtrees += 1;
         match (&mut self.trial, side) {
             (Some(trial), Some(side)) if side.trial == self.trial_number => {
-                trial.samples[usize::from(side.is_rival)].add(work as f64);
+                let side = usize::from(side.is_rival);
+                // A leaf puts nothing in the memo, and it is other subtrees that pay for that.
+                let toll = match [self.tactic, trial.rival][side].leaf {
+                    LeafSize::Wide => WIDE_LEAF_TOLL * self.memo.success.value,
+                    _ => 0.0,
+                };
+                trial.samples[side].add(work as f64 * f64::from(1.0 + toll));
                 trial.subtrees += 1;
                 if trial.subtrees.is_multiple_of(SHORTEST_TRIAL) {
                     self.judge();

@@ -96,6 +96,24 @@ fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_rout() {
 }
 
 #[test]
+fn wide_leaves_must_save_more_where_the_memo_is_hitting() {
+    let is_wide = |decision: Decision| decision.tactic.leaf == LeafSize::Wide;
+    for (hit_rate, work, is_kept) in [(0.0, 14_000, true), (0.2, 14_000, false), (0.2, 4000, true)]
+    {
+        let mut random = fastrand::Rng::with_seed(2);
+        let node = |tuner: &mut Tuner, decision| {
+            tuner.record_memo(decision, 100, random.f32() < hit_rate);
+            if is_wide(decision) { work } else { 20_000 }
+        };
+        let share = play(&mut tuner(Techniques::ALL), 100, node, is_wide);
+        assert!(
+            (share - f64::from(is_kept)).abs() < 0.05,
+            "{share} at a hit rate of {hit_rate} and {work} work"
+        );
+    }
+}
+
+#[test]
 fn it_knows_the_largest_nodes_that_have_often_been_finished() {
     let mut tuner = tuner(Techniques::ALL);
     assert_eq!(tuner.largest_finished(), 0);
