@@ -74,6 +74,13 @@ struct Trial {
     subtrees: u32,
 }
 
+impl Trial {
+    #[inline]
+    fn tactic(&self, side: Side, held: Tactic) -> Tactic {
+        if side.is_rival { self.rival } else { held }
+    }
+}
+
 /// A node's part in a trial.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Side {
@@ -173,14 +180,7 @@ impl Band {
             trial: self.trial_number,
             is_rival: random.bool(),
         };
-        (
-            if side.is_rival {
-                trial.rival
-            } else {
-                self.tactic
-            },
-            Some(side),
-        )
+        (trial.tactic(side, self.tactic), Some(side))
     }
 
     /// The most work of a wide leaf at a node on this side.
@@ -207,13 +207,12 @@ impl Band {
         self.subtrees += 1;
         match (&mut self.trial, side) {
             (Some(trial), Some(side)) if side.trial == self.trial_number => {
-                let side = usize::from(side.is_rival);
-                // A leaf puts nothing in the memo, and it is other subtrees that pay for that.
-                let toll = match [self.tactic, trial.rival][side].leaf {
+                // A leaf's inner nodes stay out of the memo, and other subtrees pay for that.
+                let toll = match trial.tactic(side, self.tactic).leaf {
                     LeafSize::Wide => WIDE_LEAF_TOLL * self.memo.success.value,
                     _ => 0.0,
                 };
-                trial.samples[side].add(work as f64 * f64::from(1.0 + toll));
+                trial.samples[usize::from(side.is_rival)].add(work as f64 * f64::from(1.0 + toll));
                 trial.subtrees += 1;
                 if trial.subtrees.is_multiple_of(SHORTEST_TRIAL) {
                     self.judge();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::bitset::bits;
+use crate::tuning::STRIPE_WORK;
 
 /// The columns in a stripe.
 pub(crate) const STRIPE: usize = 16;
@@ -47,9 +48,9 @@ impl Stripes {
         self.extents.push(start as u16..end as u16);
     }
 
-    /// How many stripes a scan goes through.
-    pub fn len(&self) -> usize {
-        self.stripes.len()
+    /// The work of one scan.
+    pub fn work(&self) -> usize {
+        STRIPE_WORK * self.stripes.len()
     }
 
     /// Of the columns whose need is positive: the least by which their `live` options exceed that,

@@ -16,7 +16,7 @@ use crate::engine::bitset::level::{Level, Uses};
 use crate::engine::bitset::packing::View;
 use crate::model::Bounds;
 use crate::runtime::Ledger;
-use crate::tuning::{DENSE_LEAF_BATCH, STRIPE_WORK};
+use crate::tuning::DENSE_LEAF_BATCH;
 
 /// The most live options and open items that it takes.
 pub(crate) const WIDE_LEAF_OPTIONS: usize = 32 * LEAF_OPTIONS;
@@ -106,7 +106,7 @@ impl DenseLeaf {
         let mut children = 0..1;
         let mut height = 0;
         let (mut nodes, mut work, mut count) = (0, 0, 0);
-        let scan_work = 25 + STRIPE_WORK * self.stripes.len() + self.items.len() / 4;
+        let scan_work = 25 + self.stripes.work() + self.items.len() / 4;
         let scan_work = scan_work + quotas.as_ref().map_or(0, |quotas| quotas.work());
         let outcome = loop {
             work += children.len() * scan_work;

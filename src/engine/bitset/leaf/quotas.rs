@@ -4,7 +4,6 @@ use crate::engine::bitset::bits::{self, WORD};
 use crate::engine::bitset::isa::{Isa, STRIPE, Stripes};
 use crate::engine::bitset::level::{Level, Uses};
 use crate::engine::bitset::packing::View;
-use crate::tuning::STRIPE_WORK;
 
 /// The most counted items that the base may have.
 pub(crate) const MOST_QUOTAS: usize = 8 * STRIPE;
@@ -75,7 +74,7 @@ impl Quotas {
 
     /// The work that they add to a node.
     pub fn work(&self) -> usize {
-        30 + STRIPE_WORK * self.stripes.len() + 8 * self.groups
+        30 + self.stripes.work() + 8 * self.groups
     }
 
     /// Of the items that a node needs options of: the least surplus, and an item that has it.
