@@ -13,6 +13,10 @@ pub(super) struct Column {
     pub name: String,
     /// `None` for a secondary item.
     pub bounds: Option<(usize, usize)>,
+    /// Whether it occurs once only because the file gives it no bounds.
+    has_default_bounds: bool,
+    /// Whether an option gives it a weight above 1.
+    pub is_weighted: bool,
     /// The number of options that hold it, and the position of the last.
     pub degree: usize,
     last_row: Option<usize>,
@@ -91,9 +95,19 @@ impl Sheet {
         self.columns.push(Column {
             name: name.to_owned(),
             bounds,
+            has_default_bounds: false,
+            is_weighted: false,
             degree: 0,
             last_row: None,
         });
+        Ok(())
+    }
+
+    /// Declares a primary item to which the file gives no bounds, so that it takes no weights.
+    pub fn declare_primary(&mut self, name: &str) -> Result<(), String> {
+        let number = self.columns.len();
+        self.declare(name, Some((1, 1)))?;
+        self.columns[number].has_default_bounds = true;
         Ok(())
     }
 
@@ -137,7 +151,7 @@ impl Sheet {
     /// Gives a weight to the entry that was added last.
     pub fn weigh(&mut self, weight: usize) -> Result<(), String> {
         let last = self.cells.len() - 1;
-        let column = &self.columns[self.cells[last].0 as usize];
+        let column = &mut self.columns[self.cells[last].0 as usize];
         if column.bounds.is_none() {
             return Err(format!(
                 "item {} is secondary, and only primary items take weights",
@@ -150,7 +164,15 @@ impl Sheet {
                 quote(&column.name)
             ));
         }
+        if weight != 1 && column.has_default_bounds {
+            return Err(format!(
+                "item {} has a weight of {weight}, but was given no bounds; \
+                 say what its weights must add up to where it is declared",
+                quote(&column.name)
+            ));
+        }
         if weight != 1 {
+            column.is_weighted = true;
             self.weights.resize(last, 1);
             self.weights.push(weight);
         }
@@ -268,6 +290,7 @@ impl Sheet {
         builder.inherit(&self.constraints);
         let items = Vec::from_iter(self.columns.iter().map(|column| {
             let item = match column.bounds {
+                Some((1, 1)) if !column.is_weighted => builder.primary(),
                 Some((lower, upper)) => builder.bounded(lower..=upper),
                 None => builder.secondary(),
             };

@@ -81,7 +81,7 @@ impl<L> ModelBuilder<L> {
         }
     }
 
-    /// Adds a primary item: one that a solution covers exactly once.
+    /// Adds a primary item: one that a solution covers exactly once. It takes no weights.
     pub fn primary(&mut self) -> Item {
         self.declared.add_item(Some((1, 1)))
     }
@@ -95,7 +95,9 @@ impl<L> ModelBuilder<L> {
     /// lies in `times`, for example `2..=2`, `0..=3` or `1..`. If options give it
     /// [weights](Item::weighted), their sum does.
     pub fn bounded(&mut self, times: impl RangeBounds<usize>) -> Item {
-        self.declared.add_item(Some(limits(&times)))
+        let item = self.primary();
+        self.set_bounds(item, times);
+        item
     }
 
     /// Adds a secondary item: one that a solution covers at most once, or always in the same color.
@@ -185,7 +187,7 @@ impl<L> ModelBuilder<L> {
     /// Changes an item's [bounds](Self::bounded). A secondary item becomes primary.
     pub fn set_bounds(&mut self, item: Item, times: impl RangeBounds<usize>) {
         if self.has_made(item) {
-            self.declared.bounds[item.index()] = Some(limits(&times));
+            self.declared.state_bounds(item, limits(&times));
         } else {
             self.refuse_foreign("bounds were given to", None, item);
         }
@@ -219,9 +221,9 @@ impl<L> ModelBuilder<L> {
     /// # Errors
     ///
     /// Names the first of these: an empty range of multiplicities, an item twice in an option, a
-    /// color on a primary item, a weight of zero or on a secondary item, an option with no primary
-    /// item, an item or an option that this builder did not make, or more than 2³⁰ − 1 items,
-    /// options or entries.
+    /// color on a primary item, a weight of zero or on an item that was given no bounds, an option
+    /// with no primary item, an item or an option that this builder did not make, or more than
+    /// 2³⁰ − 1 items, options or entries.
     pub fn build(mut self) -> Result<Model<L>, BuildError> {
         self.place_late_entries();
         self.check(&self.declared)?;
@@ -290,7 +292,7 @@ impl<L> ModelBuilder<L> {
 }
 
 /// The lower and the upper bound of a range.
-fn limits(times: &impl RangeBounds<usize>) -> (usize, usize) {
+pub(super) fn limits(times: &impl RangeBounds<usize>) -> (usize, usize) {
     let lower = match times.start_bound() {
         Bound::Included(&lower) => Some(lower),
         Bound::Excluded(&below) => below.checked_add(1),

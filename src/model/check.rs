@@ -45,7 +45,10 @@ fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError>
             let is_primary = declared.bounds[item.index()].is_some();
             let refuse = |fault| {
                 let message = format!("holds {} {fault}", wording.describe_item(item));
-                Err(BuildError::new(message, Some(option), Some(item)))
+                Err(BuildError {
+                    fault: Some(fault),
+                    ..BuildError::new(message, Some(option), Some(item))
+                })
             };
             if last_holder[item.index()] == Some(option) {
                 return refuse("twice");
@@ -58,6 +61,9 @@ fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError>
             }
             if entry.weight() == 0 {
                 return refuse("with weight 0, but a weight must be positive");
+            }
+            if entry.weight() > 1 && !declared.has_stated_bounds(item) {
+                return refuse("with a weight, but the item was given no bounds");
             }
             last_holder[item.index()] = Some(option);
             has_primary |= is_primary;
@@ -76,6 +82,7 @@ pub struct BuildError {
     message: String,
     option: Option<OptionId>,
     item: Option<Item>,
+    fault: Option<&'static str>,
 }
 
 impl BuildError {
@@ -85,6 +92,7 @@ impl BuildError {
             message,
             option,
             item,
+            fault: None,
         }
     }
 
@@ -103,6 +111,12 @@ impl BuildError {
     /// The item at fault, if one is.
     pub fn item(&self) -> Option<Item> {
         self.item
+    }
+
+    /// If the fault is in how the option holds the item: the words that end "the option holds the
+    /// item", such as "twice". With them, a caller can name both in its own way.
+    pub fn entry_fault(&self) -> Option<&str> {
+        self.fault
     }
 }
 

@@ -5,10 +5,12 @@ use std::ops::Range;
 use super::identity::Makers;
 use super::{Constraints, Entries, Entry, Item, OptionId};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
     /// Per item: the lower and upper bound of a primary item, or `None` for a secondary one.
     pub bounds: Vec<Option<(usize, usize)>>,
+    /// Per item, as far as the last one whose author gave it bounds.
+    stated: Vec<bool>,
     /// Per item, as far as the last one that has a name.
     pub names: Vec<Option<Box<str>>>,
     makers: Makers,
@@ -25,28 +27,12 @@ pub(crate) struct Declared {
     pub constraints: Constraints,
 }
 
-impl Clone for Declared {
-    fn clone(&self) -> Declared {
-        Declared {
-            bounds: self.bounds.clone(),
-            names: self.names.clone(),
-            makers: self.makers.fork(self.bounds.len()),
-            items: self.items.clone(),
-            colors: self.colors.clone(),
-            weights: self.weights.clone(),
-            ends: self.ends.clone(),
-            costs: self.costs.clone(),
-            constraints: self.constraints.clone(),
-        }
-    }
-}
-
 impl Declared {
     /// Its items alone.
     pub fn without_options(&self) -> Declared {
         Declared {
             bounds: self.bounds.clone(),
-            makers: self.makers.fork(self.bounds.len()),
+            makers: self.makers.clone(),
             ..Declared::default()
         }
     }
@@ -65,7 +51,19 @@ impl Declared {
         // A model of so many items is refused, whatever their indexes.
         let index = u32::try_from(self.bounds.len()).unwrap_or(u32::MAX);
         self.bounds.push(bounds);
+        self.makers.item_count += 1;
         self.item(index)
+    }
+
+    pub fn state_bounds(&mut self, item: Item, bounds: (usize, usize)) {
+        self.bounds[item.index()] = Some(bounds);
+        self.stated
+            .resize(self.stated.len().max(item.index() + 1), false);
+        self.stated[item.index()] = true;
+    }
+
+    pub fn has_stated_bounds(&self, item: Item) -> bool {
+        self.stated.get(item.index()) == Some(&true)
     }
 
     #[inline]

@@ -78,8 +78,8 @@ impl Item {
         }
     }
 
-    /// This primary item, used `weight` times by one option. The item's
-    /// [bounds](super::ModelBuilder::bounded) then limit the sum of the weights in a solution. A
+    /// This primary item, used `weight` times by one option. The item must be given
+    /// [bounds](super::ModelBuilder::bounded), which limit the sum of the weights in a solution. A
     /// weight must be positive, and one above the upper bound makes its option unusable.
     ///
     /// ```

@@ -20,6 +20,7 @@ pub(crate) struct Makers {
     /// For each earlier builder: its mark, and the index at which its items end.
     earlier: Vec<(Maker, usize)>,
     current: Maker,
+    pub item_count: usize,
 }
 
 impl Default for Makers {
@@ -27,6 +28,7 @@ impl Default for Makers {
         Makers {
             earlier: Vec::new(),
             current: Maker::fresh(),
+            item_count: 0,
         }
     }
 }
@@ -39,16 +41,18 @@ impl Makers {
             .get(position)
             .map_or(self.current, |&(maker, _)| maker)
     }
+}
 
-    /// The makers of a clone that is taken when there are this many items.
-    pub fn fork(&self, item_count: usize) -> Makers {
+impl Clone for Makers {
+    fn clone(&self) -> Makers {
         let mut earlier = self.earlier.clone();
-        if earlier.last().map_or(0, |&(_, end)| end) < item_count {
-            earlier.push((self.current, item_count));
+        if earlier.last().map_or(0, |&(_, end)| end) < self.item_count {
+            earlier.push((self.current, self.item_count));
         }
         Makers {
             earlier,
             current: Maker::fresh(),
+            ..*self
         }
     }
 }

@@ -10,15 +10,17 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::Solver;
+use foldhash::HashSet;
+
+use super::{Error, Solver};
 use crate::model::{Frozen, Item, OptionId, Problem};
 
 #[derive(Default)]
 pub(super) struct ColorAssumptions {
     /// By stand-in: the secondary item whose color it asks for.
     pub stand_ins: BTreeMap<Item, Item>,
-    /// The first item that was named and is not a secondary item of the model.
-    pub stray: Option<Item>,
+    /// The first item or color that was named and is not the model's.
+    pub mistake: Option<Error>,
 }
 
 /// The options that hold an item, each with the color that it gives.
@@ -26,7 +28,8 @@ type Holders = Vec<(OptionId, Option<usize>)>;
 
 impl Solver<'_> {
     /// Considers only solutions in which each of these secondary items has its color: at least one
-    /// of their options gives it that color. A color that no option gives leaves no solution.
+    /// of their options gives it that color. A color that no option gives to any item is an
+    /// [error](Error::UnknownColor).
     ///
     /// Each call takes a pass over the model, so give all the colors in one.
     ///
@@ -48,7 +51,7 @@ impl Solver<'_> {
     /// copies the model. Its checkpoints then resume under the same calls, but cannot be the parts
     /// of a cluster plan.
     pub fn require_colors(mut self, colors: impl IntoIterator<Item = (Item, usize)>) -> Self {
-        let colors = self.of_secondary_items(colors);
+        let colors = self.checked(colors);
         if colors.is_empty() {
             return self;
         }
@@ -73,7 +76,7 @@ impl Solver<'_> {
     /// Considers only solutions in which none of these secondary items has its color. An item may
     /// have another, or none. Each call takes a pass over the model.
     pub fn forbid_colors(mut self, colors: impl IntoIterator<Item = (Item, usize)>) -> Self {
-        let colors = self.of_secondary_items(colors);
+        let colors = self.checked(colors);
         if colors.is_empty() {
             return self;
         }
@@ -87,18 +90,27 @@ impl Solver<'_> {
         self
     }
 
-    /// Leaves out those of any other item, for the query to refuse.
-    fn of_secondary_items(
+    /// Leaves out those that are not the model's, for the query to refuse.
+    fn checked(
         &mut self,
         colors: impl IntoIterator<Item = (Item, usize)>,
     ) -> BTreeSet<(Item, usize)> {
         let declared = &self.frozen.declared;
-        let is_secondary = |&(item, _): &(Item, usize)| {
-            declared.has_made(item) && declared.bounds[item.index()].is_none()
-        };
-        let (own, strays): (Vec<_>, Vec<_>) = colors.into_iter().partition(is_secondary);
-        self.colors.stray = self.colors.stray.or(strays.first().map(|stray| stray.0));
-        BTreeSet::from_iter(own)
+        let mut own = BTreeSet::new();
+        let mut known = HashSet::default();
+        let mut given = declared.colors.iter().flatten().copied();
+        for (item, color) in colors {
+            if !declared.has_made(item) || declared.bounds[item.index()].is_some() {
+                self.colors.mistake.get_or_insert(Error::NotSecondary(item));
+            } else if known.contains(&color) || given.any(|met| known.insert(met) && met == color) {
+                own.insert((item, color));
+            } else {
+                self.colors
+                    .mistake
+                    .get_or_insert(Error::UnknownColor(item, color));
+            }
+        }
+        own
     }
 
     fn holders(&self, colors: &BTreeSet<(Item, usize)>) -> BTreeMap<Item, Holders> {

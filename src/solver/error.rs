@@ -40,6 +40,10 @@ pub enum Error {
     NoIdentity,
     /// A color was required or forbidden of an item that is not a secondary item of the model.
     NotSecondary(Item),
+    /// This color was required or forbidden of this item, but no option gives it to any item.
+    UnknownColor(Item, usize),
+    /// The [gap](super::Solver::gap) is 1 or more, as a percentage in place of a fraction would be.
+    GapTooLarge(f64),
     /// One of the [generators](super::Solver::generators) is no symmetry of the model.
     BadGenerator(BadGenerator),
     /// Solutions were wanted up to symmetry, but the model has [constraints](crate::constraints)
@@ -63,6 +67,16 @@ impl fmt::Display for Error {
                 f,
                 "a color is assumed of item {}, which is not a secondary item of the model",
                 item.index()
+            ),
+            Error::UnknownColor(item, color) => write!(
+                f,
+                "color {color} is assumed of item {}, but no option has that color",
+                item.index()
+            ),
+            Error::GapTooLarge(gap) => write!(
+                f,
+                "a gap is a fraction below 1, not {gap}; for {gap}%, give {}",
+                gap / 100.0
             ),
             Error::BadGenerator(generator) => generator.fmt(f),
             Error::UnknownSymmetry => {

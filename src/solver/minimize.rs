@@ -100,7 +100,8 @@ impl From<CostedSolution> for Solution {
 impl Solver<'_> {
     /// Lets [`minimize`](Self::minimize) and [`cheapest`](Self::cheapest) end as soon as the
     /// [gap](CostedSolution::gap) of each solution is at most this: 0.01 for one percent. The
-    /// default is 0, and anything that is not a positive number means the same.
+    /// default is 0, and anything that is not a positive number means the same. They refuse a gap
+    /// of 1 or more.
     pub fn gap(mut self, gap: f64) -> Self {
         self.settings.gap = gap.max(0.0);
         self
@@ -138,6 +139,9 @@ impl Solver<'_> {
     /// Costs are summed exactly, and [`Error::CostOverflow`] says that a total to be reported does
     /// not fit in an `i64`.
     pub fn cheapest(&mut self, count: usize) -> Result<Vec<CostedSolution>, Error> {
+        if self.settings.gap >= 1.0 {
+            return Err(Error::GapTooLarge(self.settings.gap));
+        }
         let mut run = Run::start(self, Question::Minimize(count))?;
         while run.advance(self, None)? {
             let schedule = &run.schedule;

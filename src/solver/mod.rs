@@ -303,8 +303,8 @@ impl<'a> Solver<'a> {
 
     /// The assumptions, checked and in a canonical order.
     fn assumptions(&self) -> Result<Vec<Choice>, Error> {
-        if let Some(item) = self.colors.stray {
-            return Err(Error::NotSecondary(item));
+        if let Some(mistake) = &self.colors.mistake {
+            return Err(mistake.clone());
         }
         canonical_assumptions(&self.frozen.problem, &self.required, &self.forbidden)
     }

@@ -279,7 +279,7 @@ impl Case {
         let least = self.amount(lower, random);
         let unit = self.unit.max(1);
         let item = match is_bounded {
-            false => builder.primary(),
+            false => builder.bounded(1..=1),
             true if self.exact => builder.bounded(2 * unit..=2 * unit),
             true if random.u8(..6) == 0 => builder.bounded(least..),
             true => builder.bounded(least..=least + random.usize(0..3) * unit),

@@ -66,8 +66,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         self.variable_with_costs(name, values.into_iter().map(|value| (value, 0)))
     }
 
-    /// Adds a variable with a cost for each value, for minimizing. A value that is given twice has
-    /// its first cost.
+    /// Adds a variable with a cost for each value, for minimizing. A value that is given twice
+    /// must have the same cost.
     pub fn variable_with_costs(
         &mut self,
         name: impl Into<String>,
@@ -83,7 +83,14 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         };
         let what = || format!("the values of variable {:?}", domain.name);
         for (value, cost) in self.limited(values.into_iter(), what) {
-            if !domain.positions.contains_key(&value) {
+            if let Some(position) = domain.positions.get(&value) {
+                if self.costs[domain.first_option + position] != cost {
+                    let name = &domain.name;
+                    self.refuse(format!(
+                        "variable {name:?} has a value twice, with different costs"
+                    ));
+                }
+            } else {
                 domain.positions.insert(value.clone(), domain.values.len());
                 domain.values.push(value);
                 self.costs.push(cost);
@@ -295,8 +302,9 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     ///
     /// # Errors
     ///
-    /// Names the first variable or constraint past [`MAX_EXPANSION`], tuple of the wrong length,
-    /// variable that this builder did not make, or sum with an empty range or numbers too large.
+    /// Names the first variable or constraint past [`MAX_EXPANSION`], value with two costs, tuple
+    /// of the wrong length, variable that this builder did not make, or sum with an empty range or
+    /// numbers too large.
     pub fn build(self) -> Result<Network<V>, NetworkError> {
         if let Some(mistake) = self.mistake {
             return Err(mistake);

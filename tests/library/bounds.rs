@@ -91,3 +91,17 @@ fn a_gap_ends_the_search_with_a_true_bound() {
     let near = brief(&model).gap(0.5).minimize().unwrap().unwrap();
     assert!(near.bound() < 60 * 29 && near.gap() <= 0.5, "{near:?}");
 }
+
+#[test]
+fn a_gap_in_percent_is_refused() {
+    let model = crate::beacons(3);
+    assert_eq!(
+        model.solver().gap(1.0).cheapest(2),
+        Err(quadrille::Error::GapTooLarge(1.0))
+    );
+    assert_eq!(
+        model.solver().gap(5.0).minimize().unwrap_err().to_string(),
+        "a gap is a fraction below 1, not 5; for 5%, give 0.05"
+    );
+    assert!(model.solver().gap(0.99).minimize().is_ok());
+}

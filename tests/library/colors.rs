@@ -28,6 +28,13 @@ fn random_model(seed: u64) -> (Model<()>, Vec<Item>) {
 }
 
 fn check(model: &Model<()>, required: &[(Item, usize)], forbidden: &[(Item, usize)]) {
+    let all = || model.options().flat_map(|option| model.entries(option));
+    let is_unknown = |pair: &&(Item, usize)| all().all(|entry| entry.color() != Some(pair.1));
+    if let Some(&(item, color)) = required.iter().chain(forbidden).find(is_unknown) {
+        let solver = model.solver().require_colors(required.to_vec());
+        let count = solver.forbid_colors(forbidden.to_vec()).count();
+        return assert_eq!(count, Err(Error::UnknownColor(item, color)));
+    }
     let gives = |solution: &[OptionId], &(item, color): &(Item, usize)| {
         let mut entries = solution.iter().flat_map(|&option| model.entries(option));
         entries.any(|entry| entry == item.colored(color))

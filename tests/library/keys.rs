@@ -22,7 +22,7 @@ fn as_text<L>(model: &Model<L>) -> String {
 #[test]
 fn each_key_is_one_item_of_the_kind_that_it_is_used_as() {
     let mut builder = Model::builder().keyed();
-    builder.declare(Key::Hours('A'), 1..);
+    builder.declare(Key::Hours('A'), 4..7);
     let mut early = builder.option("early");
     early.primary(Key::Desk).colored(Key::Van, 7).cost(-2);
     let early = early.id();
@@ -182,4 +182,89 @@ fn a_change_to_what_the_builder_did_not_make_is_refused() {
     assert!(refusal(&|b| b.extend_option(first, [Entry::from(own)])).contains("twice"));
     assert!(refusal(&|b| b.extend_option(unknown, [own])).contains("no such option"));
     assert!(refusal(&|b| b.set_cost(unknown, 1)).contains("no such option"));
+}
+
+#[test]
+fn only_an_extension_changes_declared_bounds() {
+    let mut builder = Model::builder().keyed();
+    builder.declare("nurse", ..=1);
+    builder.option(1).primary("nurse");
+    builder.option(2).primary("nurse");
+    let mut extension = builder.clone().build().unwrap().to_builder();
+    extension.declare("nurse", ..=2);
+    assert_eq!(extension.clone().build().unwrap().count(), 4);
+    for mut builder in [builder, extension] {
+        builder.declare("nurse", ..=3);
+        assert_eq!(
+            builder.build().unwrap_err().to_string(),
+            r#"item "nurse" is declared twice, with different bounds"#
+        );
+    }
+}
+
+#[test]
+fn a_weight_needs_bounds_even_in_an_extension() {
+    let mut builder = Model::builder().keyed();
+    let light = builder.option("light").weighted("kg", 1).id();
+    let mut builder = builder.build().unwrap().to_builder();
+    let heavy = builder.option("heavy").weighted("kg", 600).id();
+    let error = builder.clone().build().unwrap_err();
+    let fault = "with a weight, but the item was given no bounds";
+    assert_eq!(
+        error.to_string(),
+        format!(r#"option 1, "heavy", holds item "kg" {fault}"#)
+    );
+    assert_eq!(
+        (error.option(), error.entry_fault()),
+        (Some(heavy), Some(fault))
+    );
+
+    assert_eq!(error.item(), Some(builder.declare("kg", 1..=1)));
+    let model = builder.build().unwrap().to_builder().build().unwrap();
+    assert!(model.solutions().eq([vec![light].into()]));
+}
+
+#[test]
+fn a_key_that_is_meant_for_another_item_is_refused() {
+    let mut base = Model::builder().keyed();
+    base.option(()).primary("night nurse");
+    let count = |builder: &KeyedBuilder<_, ()>, keys: &[&'static str]| {
+        let mut builder = builder.clone();
+        keys.iter().for_each(|&key| _ = builder.declare(key, ..=2));
+        builder
+            .build()
+            .map(|model| model.count())
+            .map_err(|error| error.to_string())
+    };
+    let mut bounded = base.clone();
+    bounded.declare("night nurse", 1..=3);
+    let extension = bounded.build().unwrap().to_builder();
+    let keyless = base
+        .clone()
+        .build()
+        .unwrap()
+        .into_model()
+        .to_builder()
+        .keyed();
+    for slip in [
+        "Night Nurse",
+        "nightnurse",
+        " night nurse\r\n",
+        "night\u{a0}nurse",
+    ] {
+        let fault = r#"is declared, but no option holds it; is it meant for item "night nurse"?"#;
+        for builder in [&base, &extension, &keyless] {
+            assert_eq!(
+                count(builder, &[slip]),
+                Err(format!("item {slip:?} {fault}"))
+            );
+        }
+        assert_eq!(count(&base, &[slip, "night nurse"]), Ok(2u64.into()));
+    }
+    assert_eq!(count(&base, &["day nurse"]), Ok(1u64.into()));
+    assert!(
+        count(&keyless, &["night nurse"])
+            .unwrap_err()
+            .contains("use its handle")
+    );
 }

@@ -109,7 +109,7 @@ fn a_long_name_stays_whole_inside_comments() {
 fn a_number_that_a_solver_would_round_is_refused() {
     for (text, what) in [
         ("a\na |-1000000000000000\n", "the cost of option 0"),
-        ("a\n1000000000000000|a\n", r#"of item "a""#),
+        ("1|a\n1000000000000000|a\n", r#"of item "a""#),
         ("1000000000000000|a\na\n", r#"of item "a""#),
     ] {
         let message = read(text).export(Target::Lp).unwrap_err().to_string();

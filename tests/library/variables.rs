@@ -120,3 +120,18 @@ fn what_would_expand_too_far_is_refused_untried() {
             .contains("tuple 0 of allowed() has 1 values, not 0")
     );
 }
+
+#[test]
+fn a_value_has_one_cost() {
+    let build = |second| {
+        let mut builder = Network::builder();
+        builder.variable_with_costs("x", [(7, 5), (8, 0), (7, second)]);
+        builder.build().map(|network| network.model().count())
+    };
+    assert_eq!(build(5).unwrap(), 2);
+    let message = build(1).unwrap_err().to_string();
+    assert_eq!(
+        message,
+        r#"variable "x" has a value twice, with different costs"#
+    );
+}

@@ -93,7 +93,7 @@ fn a_bad_weight_in_json_is_placed_and_named() {
 
 #[test]
 fn a_format_without_weights_names_the_one_that_it_refuses() {
-    let file = read("a b\na\nb 2|a\n");
+    let file = read("1|a b\na\nb 2|a\n");
     for target in [Target::Csv, Target::StrictDlx] {
         let message = file.export(target).unwrap_err().to_string();
         assert!(message.ends_with(r#"the weight of item "a" in option 1"#));
@@ -133,4 +133,61 @@ fn a_plan_keeps_weights_when_it_puts_the_items_back_in_order() {
     }
     // The subsets of 1 to 6 pair off into sums of at most 10 and of at least 11.
     assert_eq!(plan.merge().unwrap(), Merged::Total(32u64.into()));
+}
+
+#[test]
+fn a_weight_needs_bounds_that_are_spelled_out() {
+    let json = |item| {
+        let options = r#""options": [["t"], [{"item": "t", "weight": 8}]]"#;
+        format!("{{\"version\": 2, \"primary\": [{item}],\n{options}}}")
+    };
+    for text in [
+        "t\n8|t\nt\n".into(),
+        json(r#""t""#),
+        json(r#"{"name": "t"}"#),
+    ] {
+        let message = refusal(&text);
+        assert!(message.starts_with("line 2,"), "{message}");
+        assert!(message.contains(r#""t" has a weight of 8, but was given no bounds"#));
+    }
+    for text in [
+        "1|t\n8|t\nt\n".into(),
+        json(r#"{"name": "t", "lower": 1, "upper": 1}"#),
+    ] {
+        for target in [Target::Dlx, Target::Json] {
+            let copy = read(read(&text).export(target).unwrap());
+            assert_eq!(copy.model().count(), 1);
+            assert_eq!(copy.warnings(), []);
+        }
+    }
+    assert_eq!(read("t\n1|t\n").model().count(), 1);
+}
+
+#[test]
+fn a_plan_and_a_model_that_were_stored_without_such_bounds_open() {
+    let plan = Plan::open(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/plan-v2-weights"
+    ));
+    let plan = plan.unwrap();
+    let stored = include_str!("../fixtures/plan-v2-weights/model.json");
+    let converted = read(
+        read(stored.replace('\n', "\r\n"))
+            .export(Target::Json)
+            .unwrap(),
+    );
+    for file in [plan.model().unwrap(), read(stored), converted] {
+        let count = |part| {
+            file.model()
+                .solver()
+                .resume(pending(&plan, part))
+                .count()
+                .unwrap()
+        };
+        assert_eq!(
+            (0..plan.part_count()).map(count).sum::<quadrille::Count>(),
+            3
+        );
+    }
+    assert_eq!(read(stored).warnings().len(), 1);
 }

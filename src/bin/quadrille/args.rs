@@ -13,10 +13,10 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// A percentage, with or without its sign, as a fraction.
+/// A percentage, with or without its sign, as a fraction below 1.
 pub fn percent(text: &str) -> Result<f64, String> {
     match text.strip_suffix('%').unwrap_or(text).parse::<f64>() {
-        Ok(percent) if percent >= 0.0 => Ok(percent / 100.0),
+        Ok(percent) if percent >= 0.0 => Ok((percent / 100.0).min(1f64.next_down())),
         _ => Err("expected a percentage, such as 1 or 0.5".into()),
     }
 }

@@ -112,8 +112,8 @@ fn read_item(sheet: &mut Sheet, token: &str, is_secondary: &mut bool) -> Result<
             return Err(format!("{}: secondary items have no bounds", quote(token)));
         }
         Some((bounds, name)) => (name, Some(read_bounds(bounds)?)),
-        None if *is_secondary => (token, None),
-        None => (token, Some((1, 1))),
+        None if !*is_secondary && !token.contains(':') => return sheet.declare_primary(token),
+        None => (token, None),
     };
     if name.is_empty() || name.contains([':', '|']) {
         let token = quote(token);

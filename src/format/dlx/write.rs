@@ -88,7 +88,7 @@ fn write_items(sheet: &Sheet, names: &[String], text: &mut String) {
     let mut secondaries = Vec::new();
     for (column, name) in sheet.columns.iter().zip(names) {
         match written_bounds(sheet, column) {
-            Some((1, 1)) => tokens.push(name.clone()),
+            Some((1, 1)) if !column.is_weighted => tokens.push(name.clone()),
             Some((lower, upper)) if lower == upper => tokens.push(format!("{upper}|{name}")),
             Some((lower, upper)) => tokens.push(format!("{lower}:{upper}|{name}")),
             None => secondaries.push(name.clone()),

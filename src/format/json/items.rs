@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 
 use super::parse::{parse, present};
 use super::scalars::{Name, Whole, describe, is_number, whole_number};
+use super::write::write_with;
 use crate::format::error::ReadError;
 use crate::format::sheet::{Caption, Sheet};
 use crate::format::source::Source;
@@ -66,40 +67,56 @@ enum Label<'a> {
     Verbatim(&'a RawValue),
 }
 
+/// Earlier releases wrote no bounds for an item whose weights must add up to 1. So a file that
+/// lacks them is read all the same if it is, line for line, what they would write.
 pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
+    read_with(source, &document, Sheet::declare_primary).or_else(|error| {
+        let once = |sheet: &mut Sheet, name: &str| sheet.declare(name, Some((1, 1)));
+        match read_with(source, &document, once) {
+            Ok(mut sheet) if write_with(&sheet, false).lines().eq(source.text.lines()) => {
+                let message = "this weight is on an item with no bounds, \
+                               which are 1 and 1 in a file that an earlier release wrote";
+                sheet.warn(error.line().unwrap_or(1), message);
+                Ok(sheet)
+            }
+            _ => Err(error),
+        }
+    })
+}
+
+fn read_with<'a>(
+    source: &Source<'a>,
+    document: &Document<'a>,
+    declare_without_bounds: fn(&mut Sheet, &str) -> Result<(), String>,
+) -> Result<Sheet, ReadError> {
     let mut sheet = Sheet::default();
-    for raw in document.primary {
-        let (name, bounds) = read_primary(source, raw.get())?;
-        let declared = sheet.declare(&name, Some(bounds));
+    for raw in &document.primary {
+        let item = match raw.get() {
+            json if json.starts_with('{') => parse(source, json)?,
+            json => BoundedItem {
+                name: parse(source, json)?,
+                lower: None,
+                upper: None,
+            },
+        };
+        let declared = if item.lower.is_none() && item.upper.is_none() {
+            declare_without_bounds(&mut sheet, &item.name.0)
+        } else {
+            let lower = item.lower.map_or(0, |lower| lower.0);
+            let upper = item.upper.map_or(usize::MAX, |upper| upper.0);
+            sheet.declare(&item.name.0, Some((lower, upper)))
+        };
         declared.map_err(|message| source.fault(raw.get(), message))?;
     }
-    for raw in document.secondary {
+    for raw in &document.secondary {
         let Name(name) = parse(source, raw.get())?;
         let declared = sheet.declare(&name, None);
         declared.map_err(|message| source.fault(raw.get(), message))?;
     }
-    for raw in document.options {
+    for raw in &document.options {
         read_option(source, raw.get(), &mut sheet)?;
     }
     Ok(sheet)
-}
-
-fn read_primary<'a>(
-    source: &Source<'a>,
-    json: &'a str,
-) -> Result<(String, (usize, usize)), ReadError> {
-    if !json.starts_with('{') {
-        let Name(name) = parse(source, json)?;
-        return Ok((name, (1, 1)));
-    }
-    let item: BoundedItem = parse(source, json)?;
-    let lower = item.lower.map(|lower| lower.0);
-    let upper = item.upper.map(|upper| upper.0);
-    let bounds = match (lower, upper) {
-        (None, None) => (1, 1),
-        _ => (lower.unwrap_or(0), upper.unwrap_or(usize::MAX)),
-    };
-    Ok((item.name.0, bounds))
 }
 
 fn read_option<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Result<(), ReadError> {

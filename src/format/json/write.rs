@@ -61,6 +61,11 @@ enum WrittenLabel<'a> {
 }
 
 pub(in crate::format) fn write(sheet: &Sheet) -> String {
+    write_with(sheet, true)
+}
+
+/// Unless it `states_bounds`, an item whose weights must add up to 1 is only named.
+pub(super) fn write_with(sheet: &Sheet, states_bounds: bool) -> String {
     let secondary = sheet
         .columns
         .iter()
@@ -72,7 +77,11 @@ pub(in crate::format) fn write(sheet: &Sheet) -> String {
     };
     let document = Document {
         version,
-        primary: sheet.columns.iter().filter_map(primary).collect(),
+        primary: sheet
+            .columns
+            .iter()
+            .filter_map(|column| primary(column, states_bounds))
+            .collect(),
         secondary: secondary.map(|column| column.name.as_str()).collect(),
         options: Options(sheet),
     };
@@ -84,10 +93,10 @@ pub(in crate::format) fn write(sheet: &Sheet) -> String {
     String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
-fn primary(column: &Column) -> Option<Primary<'_>> {
+fn primary(column: &Column, states_bounds: bool) -> Option<Primary<'_>> {
     let name = &column.name;
     Some(match column.bounds? {
-        (1, 1) => Primary::Once(name),
+        (1, 1) if !(column.is_weighted && states_bounds) => Primary::Once(name),
         (lower, upper) => Primary::Bounded {
             name,
             lower,

@@ -1,12 +1,15 @@
 //! A builder that makes each item when its key is first used.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
 use super::keys::{Keys, Kind, OwnWords};
+use super::lookalikes;
 use super::model::KeyedModel;
 use super::option::{OptionBuilder, item_for};
+use crate::model::builder::limits;
 use crate::model::{BuildError, Constraint, Item, ModelBuilder, OptionId};
 
 /// Builds a model whose items go by your own keys: tuples, enums, strings, or any other type `K`.
@@ -40,6 +43,8 @@ use crate::model::{BuildError, Constraint, Item, ModelBuilder, OptionId};
 pub struct KeyedBuilder<K, L> {
     builder: ModelBuilder<L>,
     keys: Keys<K>,
+    /// The items that were declared to this builder, and not to one that it extends.
+    declared: BTreeSet<Item>,
 }
 
 impl<L> ModelBuilder<L> {
@@ -48,6 +53,7 @@ impl<L> ModelBuilder<L> {
         KeyedBuilder {
             builder: self,
             keys: Keys::new(),
+            declared: BTreeSet::new(),
         }
     }
 }
@@ -56,8 +62,8 @@ impl<K: Clone, L: Clone> KeyedModel<K, L> {
     /// As [`Model::to_builder`](crate::Model::to_builder), with the keys.
     pub fn to_builder(&self) -> KeyedBuilder<K, L> {
         KeyedBuilder {
-            builder: self.model.to_builder(),
             keys: self.keys.clone(),
+            ..self.model.to_builder().keyed()
         }
     }
 }
@@ -76,10 +82,22 @@ impl<K: Clone + Debug + Eq + Hash, L> KeyedBuilder<K, L> {
     }
 
     /// Gives the primary item of a key its [bounds](ModelBuilder::bounded), and makes it if it is
-    /// new. That may come before or after its options, and the last bounds hold. A primary item
-    /// that is never declared occurs exactly once.
+    /// new. That may come before or after its options. A primary item that is never declared occurs
+    /// exactly once. An [extension](KeyedModel::to_builder) may change the bounds that it inherits.
     pub fn declare(&mut self, key: K, times: impl RangeBounds<usize>) -> Item {
-        let item = item_for(&mut self.builder, &mut self.keys, key, Kind::Primary, None);
+        let item = item_for(
+            &mut self.builder,
+            &mut self.keys,
+            key.clone(),
+            Kind::Primary,
+            None,
+        );
+        let earlier = self.builder.declared.bounds[item.index()];
+        if !self.declared.insert(item) && earlier != Some(limits(&times)) {
+            let message = format!("item {key:?} is declared twice, with different bounds");
+            self.builder
+                .refuse(|| BuildError::new(message, None, Some(item)));
+        }
         self.builder.set_bounds(item, times);
         item
     }
@@ -95,12 +113,18 @@ impl<K: Clone + Debug + Eq + Hash, L> KeyedBuilder<K, L> {
     /// # Errors
     ///
     /// As for [`ModelBuilder::build`], or names a key that is used both as primary and as
-    /// secondary.
+    /// secondary, is declared twice with different bounds, or seems to be meant for another item:
+    /// it is a string that names an item with no key, or no option holds it, and one that is held
+    /// but not declared differs from it only in case or spaces.
     pub fn build(mut self) -> Result<KeyedModel<K, L>, BuildError>
     where
         L: Debug,
     {
         self.builder.place_late_entries();
+        if let Err(mistake) = lookalikes::check(&self.builder.declared, &self.keys, &self.declared)
+        {
+            self.builder.refuse(|| mistake);
+        }
         self.builder.check(&OwnWords {
             declared: &self.builder.declared,
             keys: &self.keys,

@@ -3,6 +3,7 @@
 
 mod builder;
 mod keys;
+mod lookalikes;
 mod model;
 mod option;
 

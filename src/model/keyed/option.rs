@@ -55,8 +55,8 @@ impl<'a, K: Clone + Debug + Eq + Hash, L> OptionBuilder<'a, K, L> {
         keys.into_iter().fold(self, Self::primary)
     }
 
-    /// Adds a primary item with a [weight](Item::weighted). [Declare](super::KeyedBuilder::declare)
-    /// its bounds, since any weight above 1 breaks the usual ones.
+    /// Adds a primary item with a [weight](Item::weighted). Its bounds must be
+    /// [declared](super::KeyedBuilder::declare).
     pub fn weighted(&mut self, key: K, weight: usize) -> &mut Self {
         let item = self.item(key, Kind::Primary);
         self.add(item.weighted(weight))

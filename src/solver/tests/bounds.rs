@@ -74,7 +74,7 @@ fn every_certificate_adds_up() {
 
 #[test]
 fn a_gap_or_a_stop_leaves_true_bounds() {
-    let gaps = prop_oneof![Just(0.0), 0.0..1.5];
+    let gaps = prop_oneof![Just(0.0), 0.0..1.0];
     let inputs = (
         prop_oneof![chain(), tight()],
         settings(),
