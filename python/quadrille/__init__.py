@@ -14,6 +14,9 @@ Start from `Model`, or from `Network`, `Sudoku` or `Tiling`. They all answer the
 and every question takes the keywords of `Settings`.
 """
 
+import copyreg as _copyreg
+from typing import Any as _Any
+
 from . import _native
 from ._answers import (
     Certificate,
@@ -57,6 +60,19 @@ __all__ = [
 ]
 __version__: str = _native.VERSION
 
-# Pickles and tracebacks then have the public names, which stay when a private module is renamed.
+
+def _unpickle(name: str, is_bare: bool, *arguments: _Any) -> _Any:
+    """Stored pickles call this by its name."""
+    kind = globals()[name]
+    return kind.__new__(kind, *arguments) if is_bare else kind(*arguments)
+
+
+def _reduce(value: _Any) -> tuple[_Any, ...]:
+    """A pickle has its class's public name, which stays when a private module is renamed."""
+    make, arguments, *state = value.__reduce_ex__(2)
+    is_bare = make is not type(value)
+    return _unpickle, (type(value).__name__, is_bare, *arguments[is_bare:]), *state
+
+
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    _copyreg.pickle(globals()[_name], _reduce)

@@ -1,11 +1,10 @@
-"""Checks of arguments. Each takes the words for what it checks, to name it in an error."""
+"""Checks of single values. Each takes the words for what it checks, to name it in an error."""
 
+import math
 import numbers
-import operator
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
-T = TypeVar("T")
+from . import _data
 
 LEAST_I64 = -(2**63)
 MOST_I64 = 2**63 - 1
@@ -17,23 +16,29 @@ Range: TypeAlias = int | range | tuple[int | None, int | None]
 Bounds: TypeAlias = tuple[int, int | None]
 
 
+def _number(value: object) -> Any:
+    """The number, or `None`. To NumPy a boolean is no number, and a span of time is one."""
+    number = _data.plain(value)
+    is_time = type(number).__name__ == "timedelta64"
+    return number if isinstance(number, numbers.Number) and not is_time else None
+
+
 def as_int(value: object) -> int | None:
     """The `int` that a number equals, if there is one. Tables often hold 3 as 3.0."""
-    if isinstance(value, numbers.Integral):
-        return int(value)
-    if not isinstance(value, numbers.Number):
+    number = _number(value)
+    if number is None:
         return None
     try:
-        rounded = int(cast(Any, value).real)
+        rounded = int(number.real)
     except (ValueError, OverflowError):
         return None
-    return rounded if operator.eq(rounded, value) else None
+    return rounded if rounded == number else None
 
 
 def whole(value: object, what: str, least: int = 0, most: int = MOST_U64) -> int:
     number = value if type(value) is int else as_int(value)
     if number is None:
-        fault = ValueError if isinstance(value, numbers.Number) else TypeError
+        fault = TypeError if _number(value) is None else ValueError
         raise fault(f"{what} must be a whole number, not {value!r}")
     if number < least:
         raise ValueError(f"{what} must be at least {least}, not {number}")
@@ -48,15 +53,16 @@ def signed(value: object, what: str) -> int:
 
 def amount(value: object, what: str) -> float:
     """A number from zero to infinity."""
-    if not isinstance(value, numbers.Real):
+    number = _number(value)
+    if not isinstance(number, numbers.Real):
         raise TypeError(f"{what} must be a number, not {value!r}")
-    if not float(value) >= 0:
+    if not float(number) >= 0:
         raise ValueError(f"{what} must be zero or more, not {value!r}")
-    return float(value)
+    return float(number)
 
 
 def flag(value: object, what: str) -> bool:
-    if value not in (True, False):
+    if type(value) is not bool and as_int(value) not in (0, 1):
         raise TypeError(f"{what} must be True or False, not {value!r}")
     return bool(value)
 
@@ -71,57 +77,25 @@ def text(value: object, what: str) -> str:
     return value
 
 
-def listed(values: Iterable[T], what: str) -> list[T]:
-    """A string is refused, because its characters are seldom what was meant."""
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise TypeError(f"{what} must be a list or another iterable, not {values!r}")
-    return list(values)
-
-
-def is_mapping(value: object) -> bool:
-    """As `dict` tells, so that a pandas Series is one."""
-    return hasattr(value, "keys")
-
-
-def mapping(value: Any, what: str) -> dict[Any, Any]:
-    if not is_mapping(value):
-        raise TypeError(f"{what} must be a mapping, not {type(value).__name__}")
-    result = dict(value)
-    if len(result) != len(value):
-        raise ValueError(f"{what} has a key twice")
-    return result
-
-
-def pair(value: Any, what: str) -> tuple[Any, Any]:
-    members = listed(value, what)
-    if len(members) != 2 or isinstance(value, set | frozenset | Mapping):
-        raise ValueError(f"{what} must be a pair, not {value!r}")
-    return members[0], members[1]
-
-
-def pairs(value: Any, what: str) -> list[tuple[Any, Any]]:
-    """From a mapping, or from pairs."""
-    if is_mapping(value):
-        return list(mapping(value, what).items())
-    return [pair(member, f"each of {what}") for member in listed(value, what)]
-
-
-def hashable(value: T, what: str) -> T:
-    try:
-        hash(value)
-    except TypeError:
-        raise TypeError(f"{what} has {value!r}, which is not hashable") from None
-    return value
+def choice(value: object, choices: tuple[str, ...], what: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{what} must be one of {', '.join(choices)}, not {value!r}")
+    return str(value)
 
 
 def ends(value: object, what: str, least: int, most: int) -> tuple[int | None, int | None]:
     """The inclusive ends of a number, a `range` or a pair. An open end is `None`."""
+    given: tuple[Any, Any]
     if isinstance(value, range):
         if value.step != 1:
             raise ValueError(f"{what} must have no gaps, as {value!r} does")
         given = (value.start, value.stop - 1)
-    elif isinstance(value, tuple | list):
-        given = pair(value, what)
+    elif isinstance(value, tuple | list) or getattr(value, "shape", ()) != ():
+        first, last = _data.pair(value, what)
+        given = (
+            None if _number(first) == -math.inf else first,
+            None if _number(last) == math.inf else last,
+        )
     else:
         number = whole(value, what, least, most)
         return number, number

@@ -25,7 +25,7 @@ class Colored:
 class Weighted:
     """A primary item that one option uses `weight` times, a positive whole number.
 
-    The item's bounds then limit the sum of the weights in a solution.
+    The item needs bounds, which limit the sum of the weights in a solution.
     """
 
     item: Hashable

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from . import _checks, _native
+from . import _checks, _data, _native
 from ._checks import Bounds
 from ._entries import Colored, Weighted
 
@@ -63,9 +63,9 @@ def read(
     """A file's model, and the warnings for its user."""
     if _extension(path) == "tiling" and format is None:
         format = "tiling"
-    if format is not None and format not in READ:
-        raise ValueError(f"format must be one of {', '.join(READ)}, not {format!r}")
-    columns = [] if secondary is None else list(map(str, _checks.listed(secondary, "secondary")))
+    if format is not None:
+        _checks.choice(format, READ, "format")
+    columns = [] if secondary is None else list(map(str, _data.names(secondary, "secondary")))
     header = _checks.optional_flag(header, "header")
     row_labels = _checks.optional_flag(row_labels, "row_labels")
     if format == "tiling" and (columns or header is not None or row_labels is not None):
@@ -123,8 +123,8 @@ def write(parts: Parts, path: FilePath, format: str | None) -> None:
     extension = _extension(path)
     if format is None and extension not in WRITTEN:
         raise ValueError(f"{os.fspath(path)}: give a format, one of {', '.join(WRITTEN)}")
-    if format is not None and format not in WRITTEN:
-        raise ValueError(f"format must be one of {', '.join(WRITTEN)}, not {format!r}")
+    if format is not None:
+        _checks.choice(format, WRITTEN, "format")
     with faults_of(path):
         document = json.dumps(_document(parts), ensure_ascii=False).encode()
         text = _native.convert(document, format or extension)
@@ -147,10 +147,11 @@ def _document(parts: Parts) -> dict[str, Any]:
     rows = []
     for position, (label, option) in enumerate(parts.options.items()):
         row = {"items": list(map(written, option)), "cost": parts.costs.get(label, 0)}
-        if type(label) is not int:
+        number = _data.plain(label)
+        if type(number) is not int:
             row["label"] = labels[label]
-        elif label != position:
-            row["label"] = label
+        elif number != position:
+            row["label"] = number
         rows.append(row)
     primary = [
         {"name": names[item], "lower": lower, "upper": upper}
@@ -169,7 +170,7 @@ def _spellings(values: Iterable[Hashable]) -> dict[Hashable, str]:
         if isinstance(value, str):
             spellings[value] = value
             continue
-        plain = str(value)
+        plain = str(_data.plain(value))
         spelling = plain
         while spelling in uses:
             uses[plain] += 1

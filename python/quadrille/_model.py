@@ -6,8 +6,9 @@ from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, Literal, Self, TypeAlias, TypeVar, Unpack, cast, overload
 
-from . import _checks, _declarations, _files, _matrix, _native
+from . import _checks, _data, _declarations, _files, _matrix, _native
 from ._checks import Bounds, Range
+from ._declarations import Declared
 from ._entries import Colored, Weighted
 from ._files import FilePath, Parts
 from ._problem import Problem
@@ -70,49 +71,49 @@ class Model(Problem[L, tuple[L, ...]]):
     ) -> "Model[Any]":
         """A model of options, each of which lists its items.
 
-        Items and labels are any hashable values. An item is primary, and must occur exactly once,
-        unless something else is said of it.
+        Items and labels are any hashable values, but no item is `None`, "" or NaN. An item is
+        primary, and must occur exactly once, unless something else is said of it.
 
         Args:
             options: A mapping from labels to options, or options that are labeled by position. An
                 option lists items, `Colored` items and `Weighted` items. One must be primary.
-            primary: All the primary items. Without it, an item that no option holds does not exist
-                and asks nothing. With it, an item that is listed nowhere is an error.
+            primary: All the primary items. An item that is listed nowhere is then an error. By
+                default they are the items of the options and of `bounds`.
             secondary: Items that may occur at most once, or always in one color. Some may be
                 unused.
             bounds: Primary items, each with how often it must occur: a number, a `range`, or a
-                pair of inclusive ends where `None` leaves an end open.
+                pair of inclusive ends where `None` leaves an end open. An item with weights needs
+                them.
             costs: Whole numbers: by label, with 0 for any other option, or one for each option.
 
         Raises:
             ValueError, TypeError: Names the option or the item at fault.
         """
-        if type(options) is dict or _checks.is_mapping(options):
-            by_label = _checks.mapping(options, "options")
-            labels = tuple(by_label)
-            rows: Iterable[Any] = by_label.values()
-        else:
-            rows = list(options) if type(options) is list else _checks.listed(options, "options")
-            labels = tuple(range(len(rows)))
-        declared = None
+        rows, labels, keys = _rows(options, costs is not None)
+        declared = {}
         if not (primary is None and secondary is None and bounds is None):
             declared = _declarations.items(primary, secondary, bounds)
-        prices = None if costs is None else _declarations.costs(costs, labels)
-        return cls.__new__(cls)._build(rows, labels, declared, prices, primary is not None)
+        prices = None if costs is None else _declarations.costs(costs, labels, keys)
+        model = cls.__new__(cls)._build(rows, labels, declared, prices, primary is not None)
+        if type(secondary) is tuple and model._is_one_item(secondary):
+            raise ValueError(f"secondary is the item {secondary!r} itself: put it in a list")
+        if model._colors:
+            _data.present(model._colors, "a Colored", allow_blank=True)
+        return model
 
     @classmethod
     def from_matrix(
         cls,
         matrix: Any,
         *,
-        secondary: Iterable[int] | None = None,
-        bounds: Mapping[int, Range] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
-    ) -> "Model[int]":
-        """A model of a 0/1 matrix: a NumPy array, a SciPy sparse matrix, or nested lists.
+    ) -> "Model[Any]":
+        """A model of a 0/1 matrix: a NumPy array, a DataFrame, a SciPy sparse matrix, or lists.
 
-        The items are the numbers of the columns, and the labels those of the rows. A row with no
-        one in a primary column is left out, with a warning. The keywords are as for `from_options`.
+        The items are the columns and the labels are the rows: by name in a DataFrame, and otherwise
+        by number. A row of zeros is no option. The keywords are as for `from_options`.
         """
         model: Model[Any] = cls.__new__(cls)
         is_plain = secondary is None and bounds is None and costs is None
@@ -121,24 +122,24 @@ class Model(Problem[L, tuple[L, ...]]):
             model._labels = tuple(range(len(matrix)))
             model._colors = {}
             return model
-        rows, width = _matrix.ones_by_row(matrix)
-        declared: dict[Hashable, Bounds | None] = dict.fromkeys(range(width), _declarations.ONCE)
-        is_usable = rows
-        if not (secondary is None and bounds is None):
-            secondary = None if secondary is None else _matrix.column_numbers(secondary)
-            said = _declarations.items(None, secondary, bounds)
-            for stray in said.keys() - declared.keys():
-                raise ValueError(f"the matrix has {width} columns, and no column {stray!r}")
-            declared |= said
-            is_usable = [[column for column in row if declared[column]] for row in rows]
-        labels = tuple(range(len(rows)))
-        prices = None if costs is None else _declarations.costs(costs, labels)
-        if not all(is_usable):
-            labels = tuple(row for row in labels if is_usable[row])
-            note = f"row {is_usable.index([])} has no one in a primary column"
-            warnings.warn(f"{note}; such rows are left out", stacklevel=2)
-            rows = [rows[row] for row in labels]
-            prices = prices and [prices[row] for row in labels]
+        rows, keys, columns = _matrix.read(matrix)
+        declared: Declared = dict.fromkeys(columns, True)
+        said = _declarations.items(
+            None,
+            None if secondary is None else _data.names(secondary, "secondary", declared),
+            None if bounds is None else _data.aligned(bounds, columns, "bounds"),
+        )
+        for stray in said.keys() - declared.keys():
+            raise ValueError(f"the matrix has {len(columns)} columns, and no column {stray!r}")
+        declared |= said
+        labels = tuple(keys)
+        prices = None if costs is None else _declarations.costs(costs, labels, keys)
+        if not all(rows):
+            # One that would lower a cost stays, to be refused.
+            kept = [at for at, row in enumerate(rows) if row or (prices and prices[at] < 0)]
+            labels = tuple(labels[at] for at in kept)
+            rows = [rows[at] for at in kept]
+            prices = prices and [prices[at] for at in kept]
         return model._build(rows, labels, declared, prices, True)
 
     @classmethod
@@ -170,7 +171,7 @@ class Model(Problem[L, tuple[L, ...]]):
         parts, notes = _files.read(path, format, secondary, header, row_labels)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return cls.from_options(**parts._asdict())
+        return cls.__new__(cls)._restore(*parts[:3], list(parts.costs.values()))
 
     def save(
         self,
@@ -252,20 +253,28 @@ class Model(Problem[L, tuple[L, ...]]):
         return _checks.PICKLE_VERSION, dict(options), dict(bounds), secondary, prices
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        options, bounds, secondary, costs = _checks.pickled(state)
-        declared = bounds | dict.fromkeys(secondary)
-        self._build(options.values(), tuple(options), declared, costs, True)
+        self._restore(*_checks.pickled(state))
+
+    def _restore(
+        self,
+        options: Mapping[Any, Any],
+        bounds: Mapping[Hashable, Bounds],
+        secondary: Sequence[Hashable],
+        costs: list[int],
+    ) -> Self:
+        """From a file or a pickle, which declares every item and spells out all bounds."""
+        declared: Declared = {**bounds, **dict.fromkeys(secondary, False)}
+        return self._build(options.values(), tuple(options), declared, costs, True)
 
     def _build(
         self,
         rows: Iterable[Any],
         labels: tuple[Any, ...],
-        declared: dict[Hashable, Bounds | None] | None,
+        items: Declared,
         costs: list[int] | None,
         is_closed: bool,
     ) -> Self:
         """If it `is_closed`, every primary item has been declared."""
-        items = declared or {}
         colors: dict[Hashable, int] = {}
         self._problem = _native.build_model(rows, labels, costs, is_closed, items, colors)
         self._labels = labels
@@ -277,6 +286,13 @@ class Model(Problem[L, tuple[L, ...]]):
     def _item_numbers(self) -> dict[Hashable, int]:
         """Those of a plain matrix. Any other model is given its own when it is built."""
         return {column: column for column in range(len(self._problem.items()))}
+
+    def _is_one_item(self, names: tuple[Hashable, ...]) -> bool:
+        """Whether a tuple is an item, and no option holds any of its members."""
+        if not names or names not in self._item_numbers:
+            return False
+        held = {item for row in self._problem.options() for item, _, _ in row}
+        return held.isdisjoint(self._item_numbers[name] for name in names)
 
     def _parts(self) -> Parts:
         # Of a copy, so that this model does not keep what is made here.
@@ -297,26 +313,46 @@ class Model(Problem[L, tuple[L, ...]]):
 
     def _color_numbers(self, colors: Any, what: str) -> list[tuple[int, int]]:
         numbers = []
-        for item, color in _checks.pairs(colors, what):
-            if _checks.hashable(item, what) not in self._item_numbers or item in self.bounds:
+        for item, color in _data.pairs(colors, what):
+            if _data.hashable(item, what) not in self._item_numbers or item in self.bounds:
                 raise ValueError(f"{what} has {item!r}, which is no secondary item")
-            # A color that no option gives has a number that none has.
-            number = self._colors.get(_checks.hashable(color, what), len(self._colors))
-            numbers.append((self._item_numbers[item], number))
+            if _data.hashable(color, what) not in self._colors:
+                raise ValueError(f"{what} has {color!r} for {item!r}, but no option has that color")
+            numbers.append((self._item_numbers[item], self._colors[color]))
         return numbers
 
     def _generators(self, symmetries: Symmetries[L] | None) -> list[list[int]] | None:
         if symmetries is None:
             return None
-        if isinstance(symmetries, Mapping):
+        if _data.is_mapping(symmetries):
             raise TypeError("symmetries must be a list of mappings or functions, not one mapping")
-        listed = _checks.listed(symmetries, "symmetries")
+        listed = _data.listed(symmetries, "symmetries")
         return [self._images(one, f"symmetries[{at}]") for at, one in enumerate(listed)]
 
     def _images(self, symmetry: Callable[[L], L] | Mapping[L, L], what: str) -> list[int]:
         if callable(symmetry):
             return [self._option_number(symmetry(label), what) for label in self._labels]
         images = list(range(len(self._labels)))
-        for label, image in _checks.mapping(symmetry, what).items():
+        for label, image in _data.mapping(symmetry, what).items():
             images[self._option_number(label, what)] = self._option_number(image, what)
         return images
+
+
+def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], tuple[Any, ...], Iterable[Any]]:
+    """The options, their labels, and where those came from."""
+    if type(options) is dict:
+        return list(options.values()), tuple(options), options
+    if type(options) is list:
+        rows = options.copy()
+    else:
+        is_table = _data.is_array(options) and options.ndim == 2 and min(options.shape) > 1
+        if _data.is_frame(options) or (is_table and _data.are_bits(options.flat)):
+            cure = "give zeros and ones to from_matrix, or else a list of items for each row"
+            raise TypeError(f"options is a table: {cure}")
+        if _data.is_mapping(options):
+            by_label = _data.mapping(options, "options")
+            keys = options.index if _data.is_series(options) else by_label
+            return by_label.values(), tuple(by_label), keys
+        rows = (_data.ordered if has_costs else _data.listed)(options, "options")
+    positions = range(len(rows))
+    return rows, tuple(positions), positions

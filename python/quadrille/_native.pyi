@@ -15,7 +15,7 @@ _Forecast: TypeAlias = tuple[int | None, float, float, float, float, bool]
 _Cell: TypeAlias = tuple[int, int]
 _Marks: TypeAlias = list[tuple[_Cell, bytes]]
 _Puzzle: TypeAlias = tuple[str | None, bytes, _Marks]
-_BuiltIn: TypeAlias = tuple[str, list[_Numbers], bool, bool | None, bool | None]
+_BuiltIn: TypeAlias = tuple[str, bytes, bool, bool | None, bool | None]
 
 MAX_EXPANSION: int
 VERSION: str
@@ -88,6 +88,8 @@ def build_model(
     item_numbers: dict[Hashable, Any],
     color_numbers: dict[Hashable, int],
 ) -> Problem: ...
+def missing(values: Iterable[Any], allow_blank: bool) -> list[Any]: ...
+def near_miss(ours: list[Any], theirs: list[Any]) -> tuple[Any, Any] | None: ...
 def build_matrix(cells: bytes, columns: int) -> Problem | None: ...
 def read_model(
     path: str | PathLike[str],

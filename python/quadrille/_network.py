@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from . import _checks, _native
+from . import _checks, _data, _native
 from ._checks import Range
 from ._problem import Problem
 
@@ -18,9 +18,9 @@ FIRST_OTHER_CODE = 2**64
 class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
     """Variables that each take one of some values, and constraints on them.
 
-    Names and values are any hashable values. A solution is a `dict` from names to values. An option
-    is labeled `(name, value)`, so `require={"x": 3}` gives a clue. An explanation's items are
-    names of variables, and descriptions of constraints other than `all_different`.
+    Names and values are any hashable values but NaN. A solution is a `dict` from names to values.
+    An option is labeled `(name, value)`, so `require={"x": 3}` gives a clue. An explanation's items
+    are names of variables, and descriptions of constraints other than `all_different`.
 
     A variable has at most 2**20 values. So have those of an `all_different` or a `sum` together,
     and a table or a predicate has at most as many rows.
@@ -35,18 +35,23 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
         # Each is a kind, names, and what that kind needs.
         self._rules: list[tuple[Any, ...]] = []
         if variables is not None:
-            for name, values in _checks.mapping(variables, "variables").items():
+            for name, values in _data.mapping(variables, "variables").items():
                 self.variable(name, values)
 
     def variable(
         self, name: Hashable, values: Iterable[Hashable], *, costs: Mapping[Any, int] | None = None
     ) -> None:
         """Adds a variable that takes one of `values`. For minimizing, some may have `costs`."""
-        if _checks.hashable(name, "a variable's name") in self._domains:
+        if _data.hashable(name, "a variable's name") in self._domains:
             raise ValueError(f"there is a variable {name!r} already")
         what = f"the domain of {name!r}"
-        domain = {_checks.hashable(value, what): 0 for value in _limited(values, what)}
-        for value, cost in _checks.mapping({} if costs is None else costs, "costs").items():
+        given = _limited(values, what)
+        if not {int, str}.issuperset(map(type, given)):
+            given = [_data.hashable(_data.plain(value), what) for value in given]
+        # In a table `None` is padding, but elsewhere it may be a choice.
+        _data.present(given, what, allow_blank=not hasattr(values, "dtype"))
+        domain = dict.fromkeys(given, 0)
+        for value, cost in ({} if costs is None else _data.aligned(costs, given, "costs")).items():
             if value not in domain:
                 raise ValueError(f"costs has {value!r}, which is no value of {name!r}")
             domain[value] = _checks.signed(cost, f"the cost of {name!r} = {value!r}")
@@ -60,16 +65,27 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
     def allowed(self, variables: Iterable[Hashable], rows: Iterable[Sequence[Hashable]]) -> None:
         """Allows these variables only the given rows of values.
 
-        A row with a value that its variable cannot take never applies.
+        A table may serve many variables, so it may have values that these cannot take. If a row or
+        a DataFrame names its values after the variables, they go by those names.
         """
-        scope = self._scope(variables, "allowed")
+        scope = self._scope(_data.ordered(variables, "the variables of allowed"), "allowed")
+        whole = f"the table of {scope}"
+        if _data.is_frame(rows):
+            frame: Any = rows
+            rows = frame.iloc[:, _columns(frame.columns, scope, whole)].to_numpy(dtype=object)
         table = []
-        for number, row in enumerate(_limited(rows, f"the table of {scope}")):
-            what = f"row {number} of the table of {scope}"
-            values = _checks.hashable(tuple(_checks.listed(row, what)), what)
+        for number, row in enumerate(_limited(rows, whole)):
+            what = f"row {number} of {whole}"
+            if type(row) not in (tuple, list) and _data.is_mapping(row):
+                named = _data.mapping(row, what)
+                cells = list(named.values())
+                row = [cells[at] for at in _columns(named, scope, what)]
+            values = _data.hashable(tuple(_data.ordered(row, what)), what)
             if len(values) != len(scope):
                 raise ValueError(f"{what} has {len(values)} values, not {len(scope)}")
             table.append(values)
+        for name, column in zip(scope, zip(*table, strict=True), strict=False):
+            self._check_column(name, dict.fromkeys(column), whole)
         self._add("allowed", scope, table)
 
     def predicate(self, variables: Iterable[Hashable], holds: Callable[..., object]) -> None:
@@ -77,7 +93,8 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
 
         It is tried on every combination now, and is not kept.
         """
-        scope = self._scope(variables, "predicate", together=math.prod)
+        names = _data.ordered(variables, "the variables of predicate")
+        scope = self._scope(names, "predicate", together=math.prod)
         if not callable(holds):
             raise TypeError(f"the predicate on {scope} must be a function, not {holds!r}")
         rows = itertools.product(*(self._domains[name] for name in scope))
@@ -91,8 +108,8 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
             bounds: A number, a `range`, or a pair of inclusive ends where `None` leaves an end
                 open.
         """
-        if _checks.is_mapping(terms):
-            given = _checks.mapping(terms, "terms")
+        if _data.is_mapping(terms):
+            given = _data.mapping(terms, "terms")
             scope = self._scope(given, "sum", together=sum)
             factors = [
                 _checks.signed(given[name], f"the coefficient of {name!r}") for name in scope
@@ -124,13 +141,26 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
         together: Callable[[Iterable[int]], int] | None = None,
     ) -> list[Hashable]:
         """Checks the names, and the size that their domains have `together`."""
-        scope = _limited(variables, f"the variables of {kind}")
+        what = f"the variables of {kind}"
+        scope = _data.names(_limited(variables, what), what, self._domains)
         for name in scope:
-            if _checks.hashable(name, kind) not in self._domains:
+            if name not in self._domains:
                 raise ValueError(f"{kind} has {name!r}, which is the name of no variable")
         if together and together(len(self._domains[name]) for name in scope) > LIMIT:
             raise ValueError(f"{kind} on {scope} would take more than {LIMIT} values or rows")
         return scope
+
+    def _check_column(self, name: Hashable, used: dict[Hashable, None], what: str) -> None:
+        """A value that a variable cannot take must be neither missing nor misspelled."""
+        domain = self._domains[name]
+        strays = [value for value in used if value not in domain]
+        if not strays:
+            return
+        for blank in _native.missing(strays, False):
+            if not any(blank in other for other in self._domains.values()):
+                _data.present([blank], what)
+        if miss := _native.near_miss(strays, [value for value in domain if value not in used]):
+            raise ValueError(f"{what} has {miss[0]!r}, but the value of {name!r} is {miss[1]!r}")
 
     def _add(self, *rule: Any) -> None:
         self._rules.append(rule)
@@ -172,6 +202,12 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
         count = len(self._domains)
         return lambda options: dict([labels[option] for option in options[:count]])
 
+    def _named(self, labels: Any, what: str) -> list[Any]:
+        """A Series has labels, or else values by name."""
+        if _data.is_series(labels) and not any(label in self._option_numbers for label in labels):
+            return _data.pairs(labels, what)
+        return super()._named(labels, what)
+
     def _item_names(self, names: list[str | None]) -> Sequence[Hashable]:
         return [*self._domains, *names[len(self._domains) :]]
 
@@ -182,11 +218,21 @@ def _number(value: Hashable) -> int | None:
     return number if fits else None
 
 
+def _columns(header: Iterable[Hashable], scope: list[Hashable], what: str) -> list[int]:
+    """Which columns of a table have the variables' values, in turn."""
+    names = list(header)
+    positions = list(range(len(names)))
+    shared = set(names).intersection(scope)
+    if names == scope or not shared or (names == positions and shared != set(scope)):
+        return positions
+    if names == positions or shared != set(scope) or len(set(names)) < len(names):
+        raise ValueError(f"{what} has the columns {names}: name them after its variables")
+    return [names.index(name) for name in scope]
+
+
 def _limited(values: Iterable[Any], what: str) -> list[Any]:
     """It reads no more than it must, since `range(10**12)` is easily written."""
-    if isinstance(values, Iterable) and not isinstance(values, str | bytes):
-        values = itertools.islice(values, LIMIT + 1)
-    listed = _checks.listed(values, what)
+    listed = _data.listed(values, what, LIMIT + 1)
     if len(listed) > LIMIT:
         raise ValueError(f"{what} is past the limit of {LIMIT}")
     return listed

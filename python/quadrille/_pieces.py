@@ -1,11 +1,14 @@
 """The pieces of a tiling, and the shapes of pieces and boards."""
 
+import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain, pairwise
+from operator import mul
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from . import _checks, _native
+from . import _checks, _data, _native
 from ._checks import Range
 
 Lattice: TypeAlias = Literal["square", "triangle", "hex"]
@@ -52,10 +55,9 @@ class Piece:
         _checks.text(self.name, "a piece's name")
         if not isinstance(self.shape, str):
             # An iterator would be spent by the first tiling.
-            read = _checks.mapping if _checks.is_mapping(self.shape) else _cell_tuple
-            object.__setattr__(self, "shape", read(self.shape, f"the shape of {self.name!r}"))
+            object.__setattr__(self, "shape", read_shape(self.shape, f"piece {self.name!r}", True))
         if self.lattice is not None:
-            lattice(self.lattice)
+            _checks.choice(self.lattice, LATTICES, "lattice")
         native_piece(self)
 
     @staticmethod
@@ -69,8 +71,8 @@ class Piece:
         made_of, members = _native.built_in_pieces(_checks.text(name, "the name of a set"))
         pieces = []
         for letters, points, is_unlimited, rotate, flip in members:
-            axes = 3 if made_of == "triangle" or any(point[2] for point in points) else 2
-            cells = [tuple(point[:axes]) for point in points]
+            axes = 3 if made_of == "triangle" or any(points[2::3]) else 2
+            cells = list(zip(*(points[axis::3] for axis in range(axes)), strict=True))
             usual = (0, None) if is_unlimited else 1
             times = usual if copies is None else copies
             piece = Piece(letters, cells, copies=times, rotate=rotate, flip=flip, lattice=made_of)
@@ -78,15 +80,35 @@ class Piece:
         return pieces
 
 
-def _cell_tuple(cells: Any, what: str) -> tuple[tuple[Any, ...], ...]:
-    each = f"a cell of {what}"
-    return tuple(tuple(_checks.listed(cell, each)) for cell in _checks.listed(cells, what))
+def read_shape(shape: Any, what: str, is_piece: bool = False) -> Shape:
+    """Cells, in a collection that can be read again. A picture in zeros and ones is refused."""
+    if _data.is_mapping(shape):
+        return _data.mapping(shape, what)
+    if isinstance(shape, set | frozenset):
+        return frozenset(_data.cells(shape, what))
+    rows = shape if type(shape) is tuple or _data.is_array(shape) else _data.listed(shape, what)
+    cells = tuple(_data.cells(rows, what))
+    are_tuples = all(isinstance(row, tuple) for row in rows)
+    if (is_piece or not are_tuples) and _may_be_picture(cells, are_tuples):
+        cure = "draw it as art, such as '#.\\n##', or give its cells as a set of tuples"
+        raise ValueError(f"{what} may be a picture in zeros and ones: {cure}")
+    return cells
 
 
-def lattice(name: Any) -> str:
-    if name not in LATTICES:
-        raise ValueError(f"lattice must be one of {', '.join(LATTICES)}, not {name!r}")
-    return str(name)
+def _may_be_picture(rows: Sequence[tuple[Any, ...]], are_tuples: bool) -> bool:
+    """Zeros and ones are cells if they make a better shape that way. Tuples are usually cells."""
+    if not _data.are_bits(chain.from_iterable(reversed(rows))) or len(set(map(len, rows))) != 1:
+        return False
+    if len(rows[0]) not in (2, 3) or len(set(rows)) < len(rows):
+        return True
+    columns = list(zip(*rows, strict=True))
+    do_rows_touch = all(any(map(mul, above, below)) for above, below in pairwise(rows))
+    is_good_picture = do_rows_touch and all(map(any, columns))
+    is_at_origin = not any(map(all, columns))
+    if are_tuples:
+        return is_good_picture and not is_at_origin
+    do_cells_touch = all(any(math.dist(one, other) == 1 for other in rows) for one in rows)
+    return is_good_picture or not (is_at_origin and (do_cells_touch or len(rows) == 1))
 
 
 def native_piece(piece: Piece) -> dict[str, Any]:
@@ -104,10 +126,10 @@ def native_piece(piece: Piece) -> dict[str, Any]:
 def native_shape(shape: Shape, what: str) -> NativeShape:
     if isinstance(shape, str):
         return textwrap.dedent(shape).strip("\n")
-    if not _checks.is_mapping(shape):
-        return [(point(cell, what), None, False) for cell in _checks.listed(shape, what)]
+    if not _data.is_mapping(shape):
+        return [(point(cell, what), None, False) for cell in shape]
     cells = []
-    for cell, color in _checks.mapping(shape, what).items():
+    for cell, color in _data.mapping(shape, what).items():
         if color is not None and not (isinstance(color, str) and len(color) == 1):
             raise ValueError(f"the color of {cell} in {what} must be one character, not {color!r}")
         cells.append((point(cell, what), color, False))
@@ -116,9 +138,9 @@ def native_shape(shape: Shape, what: str) -> NativeShape:
 
 def point(cell: Any, what: str) -> Point:
     """Three coordinates, from two or three."""
-    given = _checks.listed(cell, f"a cell of {what}")
+    given = cell if type(cell) is tuple else _data.ordered(cell, f"a cell of {what}")
     if len(given) not in (2, 3):
         raise ValueError(f"a cell of {what} has two or three coordinates, unlike {cell!r}")
     each = f"a coordinate of {what}"
-    row, column, *layer = (_checks.whole(value, each, -(2**31), 2**31 - 1) for value in given)
-    return row, column, layer[0] if layer else 0
+    numbers = [_checks.whole(value, each, -(2**31), 2**31 - 1) for value in given]
+    return numbers[0], numbers[1], numbers[2] if len(numbers) == 3 else 0

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeVar, Unpack
+from typing import Any, Generic, TypeVar, Unpack, cast
 
-from . import _checks, _native, _settings
+from . import _checks, _data, _native, _settings
 from ._answers import Certificate, CostedSolution, Estimate, Explanation, Forced, Uniqueness
 from ._settings import Query, Settings
 from ._stops import Interrupted, Stopped
@@ -13,6 +13,24 @@ from ._stops import Interrupted, Stopped
 L = TypeVar("L", bound=Hashable)
 S = TypeVar("S")
 T = TypeVar("T")
+
+
+class Found:
+    """An empty solution, which `if problem.solve()` must not take for none."""
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).__bases__[-1], ()
+
+
+class Empty(Found, tuple[()]):
+    pass
+
+
+class EmptyDict(Found, dict[Any, Any]):
+    pass
 
 
 class Problem(Generic[L, S]):
@@ -26,10 +44,13 @@ class Problem(Generic[L, S]):
         """Any one solution, or `None` if there is none.
 
         This restarts a search that has gone astray, so it can be far quicker than taking the first
-        of `solutions`. An empty solution is false too, so test the result with `is None`.
+        of `solutions`. A solution is true, even if it is empty.
         """
         options = self._ask(self._problem.solve, settings)
-        return None if options is None else self._decoder()(options)
+        if options is None:
+            return None
+        solution = self._decoder()(options)
+        return solution or cast(S, Empty() if type(solution) is tuple else EmptyDict())
 
     def solutions(self, **settings: Unpack[Settings]) -> Iterator[S]:
         """Every solution once, found as they are asked for, in no promised order.
@@ -156,7 +177,7 @@ class Problem(Generic[L, S]):
         return numbers
 
     def _option_number(self, label: Any, what: str) -> int:
-        number = self._option_numbers.get(_checks.hashable(label, what))
+        number = self._option_numbers.get(_data.hashable(label, what))
         if number is None:
             raise ValueError(f"{what} has {label!r}, which is the label of no option")
         return number
@@ -199,8 +220,13 @@ class Problem(Generic[L, S]):
     def _assumed(self, labels: Iterable[Any] | None, what: str) -> list[int]:
         if labels is None:
             return []
-        read = _checks.pairs if isinstance(labels, Mapping) else _checks.listed
-        return [self._option_number(label, what) for label in read(labels, what)]
+        return [self._option_number(label, what) for label in self._named(labels, what)]
+
+    def _named(self, labels: Iterable[Any], what: str) -> list[Any]:
+        """The labels that an assumption stands for."""
+        if isinstance(labels, Mapping):
+            return _data.pairs(labels, what)
+        return _data.names(labels, what, self._labels)
 
     def _ask(
         self,

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias, Unpack, cast
 
-from . import _checks, _files, _native, _settings
+from . import _checks, _data, _files, _native, _settings
 from ._files import FilePath
 from ._problem import Problem
 from ._settings import Limits, Settings
@@ -67,8 +67,8 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
     0 and digits from 1. An explanation gives the clues that clash, and no items.
 
     Args:
-        clues: Rows of digits with 0 or `None` for an empty cell, or one puzzle as text in any
-            form that `load` reads. By default there are none.
+        clues: Rows of digits with 0, `None` or NaN for an empty cell, or one puzzle as text in
+            any form that `load` reads. By default there are none.
         side: The cells in a row, from 4 to 25. By default it follows from the rest, or is 9.
         boxes: The rows and the columns of a box. By default it is as square as can be.
         regions: In place of boxes, a jigsaw: rows with a name for each cell, such as strings.
@@ -103,7 +103,7 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
             side=0,
             boxes=None if boxes is None else _two(boxes, "boxes"),
             regions=None if regions is None else _region_numbers(regions),
-            cages=tuple(_cage(*cage) for cage in _checks.pairs(cages, "cages")),
+            cages=tuple(_cage(*cage) for cage in _data.pairs(cages, "cages")),
             diagonals=_checks.flag(diagonals, "diagonals"),
             windows=_checks.flag(windows, "windows"),
             anti_knight=_checks.flag(anti_knight, "anti_knight"),
@@ -276,20 +276,20 @@ def _side(given: int | None, rules: Rules) -> int | None:
 
 
 def _two(value: Any, what: str) -> tuple[int, int]:
-    first, second = _checks.pair(value, what)
+    first, second = _data.pair(value, what)
     return _checks.whole(first, what), _checks.whole(second, what)
 
 
 def _cage(total: Any, cells: Any) -> tuple[int, tuple[Cell, ...]]:
     what = f"a cell of the cage of sum {total!r}"
-    places = tuple(_two(cell, what) for cell in _checks.listed(cells, "a cage's cells"))
+    places = tuple(_two(cell, what) for cell in _data.cells(cells, f"the cage of sum {total!r}"))
     return _checks.whole(total, "a cage's sum"), places
 
 
 def _square(rows: Any, what: str) -> list[list[Any]]:
     square = [
-        list(row) if isinstance(row, str) else _checks.listed(row, f"row {number} of {what}")
-        for number, row in enumerate(_checks.listed(rows, what))
+        list(row) if isinstance(row, str) else _data.ordered(row, f"row {number} of {what}")
+        for number, row in enumerate(_data.ordered(rows, what))
     ]
     _checks.whole(len(square), f"the number of rows of {what}", LEAST_SIDE, MOST_SIDE)
     for number, row in enumerate(square):
@@ -300,7 +300,8 @@ def _square(rows: Any, what: str) -> list[list[Any]]:
 
 def _region_numbers(regions: Any) -> tuple[int, ...]:
     square = _square(regions, "regions")
-    names = [_checks.hashable(name, "regions") for row in square for name in row]
+    names = [_data.hashable(name, "regions") for row in square for name in row]
+    _data.present(names, "regions")
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     for name in numbers:
         if (size := names.count(name)) != len(square):
@@ -314,7 +315,10 @@ def _cells(clues: Any) -> bytes:
     cells = bytearray()
     for at, digit in enumerate(itertools.chain.from_iterable(square)):
         if digit is not None and not (type(digit) is int and 0 <= digit <= side):
-            digit = _checks.whole(digit, f"the clue at {divmod(at, side)}", 0, side)
+            what = f"the clue at {divmod(at, side)}"
+            if isinstance(_data.plain(digit), bool):
+                raise TypeError(f"{what} must be a digit, not {digit!r}")
+            digit = 0 if _data.is_blank(digit) else _checks.whole(digit, what, 0, side)
         cells.append(digit or 0)
     return bytes(cells)
 

@@ -1,12 +1,12 @@
 """The tiling kit."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
-from . import _checks, _files, _native, _pieces
+from . import _checks, _data, _files, _native, _pieces
 from ._files import FilePath
 from ._pieces import Lattice, Piece, Placement, Shape
 from ._problem import Problem
@@ -31,6 +31,9 @@ class Layout(tuple[Placement, ...]):
 
     def _repr_svg_(self) -> str:
         return self.svg()
+
+    def __bool__(self) -> bool:
+        return True
 
     def __reduce__(self) -> tuple[Any, ...]:
         # By placements, since another release may number the options otherwise.
@@ -101,8 +104,6 @@ class Tiling(Problem[Placement, Layout]):
         placed: Iterable[tuple[str, Iterable[Sequence[int]]]] = (),
         colors: str = "",
     ) -> None:
-        if wrap not in (None, "cylinder", "torus"):
-            raise ValueError(f"wrap must be 'cylinder', 'torus' or None, not {wrap!r}")
         members = _members(pieces)
         shape = _board(board, optional)
         recipe = {
@@ -111,10 +112,10 @@ class Tiling(Problem[Placement, Layout]):
             "board": shape,
             "is_size": isinstance(shape, str) and SIZE.fullmatch(shape) is not None,
             "pieces": [_pieces.native_piece(piece) for piece in members],
-            "wrap": wrap or "none",
+            "wrap": "none" if wrap is None else _checks.choice(wrap, ("cylinder", "torus"), "wrap"),
             "rotate": _checks.flag(rotate, "rotate"),
             "flip": _checks.optional_flag(flip, "flip"),
-            "placed": [_placed(*one) for one in _checks.pairs(placed, "placed")],
+            "placed": [_placed(*one) for one in _data.pairs(placed, "placed")],
         }
         self._build(recipe)
 
@@ -186,11 +187,15 @@ class Tiling(Problem[Placement, Layout]):
 
         return decode
 
+    def _named(self, labels: Any, what: str) -> list[Any]:
+        return (
+            _data.pairs(labels, what) if isinstance(labels, Mapping) else _data.listed(labels, what)
+        )
+
     def _option_number(self, label: Any, what: str) -> int:
         """The cells may come in any order and any collection."""
-        name, cells = _checks.pair(label, f"each of {what}")
-        places = sorted(tuple(_checks.listed(cell, what)) for cell in _checks.listed(cells, what))
-        return super()._option_number((name, tuple(places)), what)
+        name, cells = _data.pair(label, f"each of {what}")
+        return super()._option_number((name, tuple(sorted(_data.cells(cells, what)))), what)
 
 
 def _flag(reflections: bool) -> bool:
@@ -205,7 +210,7 @@ def _unassuming(settings: Settings) -> Settings:
 
 def _members(pieces: str | Piece | Iterable[str | Piece]) -> list[Piece]:
     members = []
-    for one in [pieces] if isinstance(pieces, str | Piece) else _checks.listed(pieces, "pieces"):
+    for one in [pieces] if isinstance(pieces, str | Piece) else _data.listed(pieces, "pieces"):
         if not isinstance(one, str | Piece):
             raise TypeError(f"pieces has {one!r}, which is neither a Piece nor the name of a set")
         members += Piece.built_in(one) if isinstance(one, str) else [one]
@@ -214,7 +219,9 @@ def _members(pieces: str | Piece | Iterable[str | Piece]) -> list[Piece]:
 
 def _common_lattice(given: str | None, pieces: list[Piece]) -> str:
     own = (piece.lattice for piece in pieces if piece.lattice)
-    common = _pieces.lattice(next(own, "square") if given is None else given)
+    common = (
+        next(own, "square") if given is None else _checks.choice(given, _pieces.LATTICES, "lattice")
+    )
     for piece in pieces:
         if piece.lattice not in (None, common):
             fault = f"is on the {piece.lattice} lattice, but the tiling is on the {common} one"
@@ -225,8 +232,12 @@ def _common_lattice(given: str | None, pieces: list[Piece]) -> str:
 def _board(board: Any, optional: Iterable[Sequence[int]]) -> _pieces.NativeShape:
     if isinstance(board, tuple) and board and not isinstance(board[0], Iterable):
         board = "x".join(str(_checks.whole(side, "a side of the board", 1)) for side in board)
+    if not isinstance(board, str):
+        board = _pieces.read_shape(board, "the board")
     shape = _pieces.native_shape(board, "the board")
-    loose = {_pieces.point(cell, "optional") for cell in _checks.listed(optional, "optional")}
+    if _data.is_mapping(optional):
+        optional = _data.cells(optional, "optional")
+    loose = {_pieces.point(cell, "optional") for cell in _pieces.read_shape(optional, "optional")}
     if not loose:
         return shape
     if isinstance(shape, str):
@@ -238,4 +249,4 @@ def _board(board: Any, optional: Iterable[Sequence[int]]) -> _pieces.NativeShape
 
 def _placed(name: Any, cells: Any) -> tuple[str, list[_pieces.Point]]:
     what = f"the placed piece {_checks.text(name, 'the name of a placed piece')!r}"
-    return name, [_pieces.point(cell, what) for cell in _checks.listed(cells, what)]
+    return name, [_pieces.point(cell, what) for cell in _data.cells(cells, what)]

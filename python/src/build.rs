@@ -1,5 +1,5 @@
-//! Makes a model from options of hashable values, or from a plain matrix. Faults are worded here,
-//! while the user's own objects are at hand.
+//! Makes a model from options of hashable values, or from a plain matrix. The library's faults are
+//! put in the user's own keys here, while those are at hand.
 
 use std::num::NonZeroUsize;
 
@@ -7,10 +7,13 @@ use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict, PyList, PyMapping, PyString, PyTuple, PyType};
-use quadrille::{Entry, Item, Model, ModelBuilder};
+use pyo3::types::{
+    PyBool, PyDict, PyFrozenSet, PyIterator, PyList, PyRange, PySet, PyTuple, PyType,
+};
+use quadrille::{BuildError, Entry, Item, Model, ModelBuilder};
 
 use crate::answers::value_error;
+use crate::keys;
 use crate::problem::Problem;
 use crate::source::{Bounds, Source, range};
 
@@ -27,6 +30,7 @@ const SLOTS: usize = 64;
 
 static COLORED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 static WEIGHTED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+static READ_OPTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -39,8 +43,7 @@ enum Kind {
 struct Known {
     item: Item,
     kind: Kind,
-    /// The last option that held it.
-    holder: Option<usize>,
+    is_held: bool,
 }
 
 struct Reader<'a, 'py> {
@@ -61,9 +64,9 @@ struct Reader<'a, 'py> {
     entry_count: usize,
 }
 
-/// `item_numbers` comes with the declared items, each with its bounds or `None`, and is left with
-/// the number of every item. If the model `is_closed`, no other is primary. `color_numbers` comes
-/// empty, and gets those of the colors.
+/// `item_numbers` comes with the declared items, each with its bounds or else whether it is
+/// primary, and is left with the number of every item. If the model `is_closed`, no other is
+/// primary. `color_numbers` comes empty, and gets those of the colors.
 #[pyfunction]
 pub fn build_model<'py>(
     options: &Bound<'py, PyAny>,
@@ -90,16 +93,20 @@ pub fn build_model<'py>(
     };
     reader.check_memory()?;
     for (key, bounds) in item_numbers {
-        match bounds.extract()? {
-            Some(bounds) => reader.add_item(&key, Kind::Primary, bounds)?,
-            None => reader.add_item(&key, Kind::Secondary, (0, None))?,
+        match bounds.cast::<PyBool>().map(|flag| flag.is_true()) {
+            Ok(true) => reader.add_item(&key, Kind::Primary, None)?,
+            Ok(false) => reader.add_item(&key, Kind::Secondary, None)?,
+            Err(_) => reader.add_item(&key, Kind::Primary, Some(bounds.extract()?))?,
         };
     }
+    let declared = reader.known.len();
     let mut costs = costs.into_iter().flatten();
     for option in options.try_iter()? {
         reader.read_option(&option?, costs.next().unwrap_or(0))?;
     }
-    freeze(py, reader.builder, reader.entry_count)
+    reader.check_spellings(declared)?;
+    let builder = std::mem::take(&mut reader.builder);
+    freeze(py, builder, reader.entry_count).or_else(|error| Err(reader.reworded(&error)?))
 }
 
 impl<'py> Reader<'_, 'py> {
@@ -107,23 +114,28 @@ impl<'py> Reader<'_, 'py> {
         if let Ok(list) = option.cast_exact::<PyList>() {
             list.iter().try_for_each(|entry| self.read_entry(&entry))?;
         } else {
-            let is_plain = option.is_exact_instance_of::<PyTuple>();
-            let entries = option.try_iter().ok();
-            let Some(mut entries) = entries.filter(|_| is_plain || !is_misleading(option)) else {
-                let kind = option.get_type().name()?;
-                let fault = format!("must be a list of items, Colored and Weighted, not {kind}");
-                return Err(PyTypeError::new_err(self.about_option(&fault)?));
-            };
+            let mut entries = self.entries_of(option)?;
             entries.try_for_each(|entry| self.read_entry(&entry?))?;
-        }
-        let is_primary = |entry: &Entry| self.known[entry.item().index()].kind == Kind::Primary;
-        if !self.entries.iter().any(is_primary) {
-            return Err(value_error(self.about_option("holds no primary item")?));
         }
         let entries = self.entries.drain(..);
         self.builder.option_with_cost((), entries, cost);
         self.option += 1;
         Ok(())
+    }
+
+    /// Python reads any collection that could give something else than its author meant.
+    fn entries_of(&self, option: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyIterator>> {
+        let is_plain = option.is_instance_of::<PyTuple>()
+            || option.is_instance_of::<PySet>()
+            || option.is_instance_of::<PyFrozenSet>()
+            || option.is_instance_of::<PyRange>()
+            || option.is_instance_of::<PyIterator>();
+        if is_plain {
+            return option.try_iter();
+        }
+        let read = READ_OPTION.import(option.py(), "quadrille._data", "option")?;
+        read.call1((option, self.labels.get_item(self.option)?))?
+            .try_iter()
     }
 
     fn read_entry(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<()> {
@@ -153,11 +165,7 @@ impl<'py> Reader<'_, 'py> {
     fn read_colored(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<Entry> {
         let key = entry.getattr(intern!(entry.py(), "item"))?;
         let color = entry.getattr(intern!(entry.py(), "color"))?;
-        let (item, kind) = self.hold(&key, Kind::Colored)?;
-        if kind == Kind::Primary {
-            let fault = "with a color, but only secondary items take colors: list it in secondary";
-            return Err(self.refuse(&key, fault));
-        }
+        let (item, _) = self.hold(&key, Kind::Colored)?;
         if let Some(number) = self.look_up(self.color_numbers, &color)? {
             return Ok(item.colored(number));
         }
@@ -169,10 +177,7 @@ impl<'py> Reader<'_, 'py> {
     fn read_weighted(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<Entry> {
         let key = entry.getattr(intern!(entry.py(), "item"))?;
         let weight = entry.getattr(intern!(entry.py(), "weight"))?.extract()?;
-        let (item, kind) = self.hold(&key, Kind::Primary)?;
-        if kind != Kind::Primary {
-            return Err(self.refuse(&key, "with a weight, but only primary items take weights"));
-        }
+        let (item, _) = self.hold(&key, Kind::Primary)?;
         Ok(item.weighted(weight))
     }
 
@@ -183,9 +188,7 @@ impl<'py> Reader<'_, 'py> {
             _ => self.number(key, kind)?,
         };
         let known = &mut self.known[number];
-        if known.holder.replace(self.option) == Some(self.option) {
-            return Err(self.refuse(key, "twice"));
-        }
+        known.is_held = true;
         Ok((known.item, known.kind))
     }
 
@@ -193,23 +196,36 @@ impl<'py> Reader<'_, 'py> {
         if let Some(number) = self.look_up(self.item_numbers, key)? {
             return Ok(number);
         }
+        if keys::is_missing(key) {
+            return Err(self.refuse(key, "but that stands for a missing value: leave it out"));
+        }
         if self.is_closed && kind == Kind::Primary {
             return Err(self.refuse(key, "but it is in neither primary nor secondary"));
         }
-        self.add_item(key, kind, (1, Some(1)))
+        self.add_item(key, kind, None)
     }
 
     /// The key must be new to `item_numbers`, or be the very object that it holds.
-    fn add_item(&mut self, key: &Bound<'py, PyAny>, kind: Kind, bounds: Bounds) -> PyResult<usize> {
+    fn add_item(
+        &mut self,
+        key: &Bound<'py, PyAny>,
+        kind: Kind,
+        bounds: Option<Bounds>,
+    ) -> PyResult<usize> {
         let number = self.known.len();
         self.item_numbers.set_item(key, number)?;
         self.by_address[slot(key)] = (key.as_ptr().addr(), number);
-        let item = match kind {
-            Kind::Primary => self.builder.bounded(range(bounds)),
-            Kind::Secondary | Kind::Colored => self.builder.secondary(),
+        let item = match (kind, bounds) {
+            (Kind::Primary, Some(bounds)) => self.builder.bounded(range(bounds)),
+            (Kind::Primary, None) => self.builder.primary(),
+            _ => self.builder.secondary(),
         };
-        let holder = None;
-        self.known.push(Known { item, kind, holder });
+        let is_held = false;
+        self.known.push(Known {
+            item,
+            kind,
+            is_held,
+        });
         Ok(number)
     }
 
@@ -226,6 +242,42 @@ impl<'py> Reader<'_, 'py> {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// The first items were `declared`. One that no option holds may be meant for a later one.
+    fn check_spellings(&self, declared: usize) -> PyResult<()> {
+        let (ours, theirs) = self.known.split_at(declared);
+        if theirs.is_empty() || ours.iter().all(|known| known.is_held) {
+            return Ok(());
+        }
+        let mut keys = self.item_numbers.iter().map(|(key, _)| key);
+        let unused = ours
+            .iter()
+            .zip(&mut keys)
+            .filter(|(known, _)| !known.is_held);
+        let unused = unused.map(|(_, key)| key).collect();
+        let Some((unused, held)) = keys::near_miss(unused, keys.collect())? else {
+            return Ok(());
+        };
+        Err(value_error(format!(
+            "no option holds item {}, but {} is held and not declared: spell them alike",
+            unused.repr()?,
+            held.repr()?
+        )))
+    }
+
+    fn reworded(&mut self, error: &BuildError) -> PyResult<PyErr> {
+        let Some(option) = error.option() else {
+            return Ok(value_error(error));
+        };
+        self.option = option.index();
+        if let Some((item, fault)) = error.item().zip(error.entry_fault()) {
+            return Ok(self.refuse(&self.item_numbers.keys().get_item(item.index())?, fault));
+        }
+        let fault = error
+            .to_string()
+            .replacen(&format!("option {option} "), "", 1);
+        self.about_option(&fault).map(value_error)
     }
 
     fn check_memory(&self) -> PyResult<()> {
@@ -251,13 +303,6 @@ fn slot(key: &Bound<'_, PyAny>) -> usize {
     key.as_ptr().addr() / 32 % SLOTS
 }
 
-/// Whether iterating it would give something else than its author meant.
-fn is_misleading(option: &Bound<'_, PyAny>) -> bool {
-    option.is_instance_of::<PyString>()
-        || option.is_instance_of::<PyBytes>()
-        || option.cast::<PyMapping>().is_ok()
-}
-
 /// The model of a matrix with a byte for each cell and only primary columns, unless a row has no
 /// one. It saves the look-up of each entry.
 #[pyfunction]
@@ -278,15 +323,19 @@ pub fn build_matrix(
         let held = items.iter().zip(row).filter(|&(_, &cell)| cell != 0);
         builder.option((), held.map(|(item, _)| item));
     }
-    freeze(py, builder, ones).map(Some)
+    freeze(py, builder, ones).map(Some).map_err(value_error)
 }
 
-fn freeze(py: Python<'_>, builder: ModelBuilder<()>, entry_count: usize) -> PyResult<Problem> {
+fn freeze(
+    py: Python<'_>,
+    builder: ModelBuilder<()>,
+    entry_count: usize,
+) -> Result<Problem, BuildError> {
     let model = match entry_count < DETACHED_ENTRIES {
         true => builder.build(),
         false => py.detach(|| builder.build()),
     };
-    Ok(Source::Model(model.map_err(value_error)?).into())
+    Ok(Source::Model(model?).into())
 }
 
 /// Rust aborts when it runs out of memory, so this asks in good time for what a model needs that

@@ -10,13 +10,14 @@ use quadrille::format::{Format, ModelFile, Reader, Target};
 use quadrille::puzzles::tiling::TilingBuilder;
 
 use crate::answers::value_error;
+use crate::watch::in_background;
 
 /// The file as JSON, and its warnings.
 #[pyfunction]
 pub fn read_model(
     py: Python<'_>,
     path: PathBuf,
-    format: Option<&str>,
+    format: Option<String>,
     secondary: Vec<String>,
     header: Option<bool>,
     row_labels: Option<bool>,
@@ -28,15 +29,15 @@ pub fn read_model(
     if let Some(is_present) = row_labels {
         reader = reader.row_labels(is_present);
     }
-    py.detach(|| {
-        let file = match format {
+    in_background(py, move || {
+        let file = match format.as_deref() {
             Some("tiling") => read_tiling(&path)?,
             Some(name) => read(&reader.format(format_named(name)?), &path)?,
             None => read(&reader, &path)?,
         };
         let warnings = file.warnings().iter().map(ToString::to_string).collect();
         Ok((file.export(Target::Json).map_err(value_error)?, warnings))
-    })
+    })?
 }
 
 /// A model's JSON in another format.

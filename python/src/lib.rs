@@ -6,6 +6,7 @@
 mod answers;
 mod build;
 mod files;
+mod keys;
 mod network;
 mod problem;
 mod query;
@@ -23,6 +24,8 @@ mod _native {
     use crate::build::{build_matrix, build_model};
     #[pymodule_export]
     use crate::files::{convert, read_model};
+    #[pymodule_export]
+    use crate::keys::{missing, near_miss};
     #[pymodule_export]
     use crate::network::build_network;
     #[pymodule_export]

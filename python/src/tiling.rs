@@ -13,11 +13,12 @@ use crate::problem::Problem;
 use crate::query::{Query, Settings};
 use crate::source::{Bounds, Source, range};
 use crate::stream::Stream;
-use crate::watch::{Hooks, Watch};
+use crate::watch::{Hooks, Watch, in_background};
 
 type Point = [i32; 3];
-/// Name, cells, whether it comes in any number, and its own rules for rotating and flipping.
-type BuiltIn = (String, Vec<Point>, bool, Option<bool>, Option<bool>);
+/// Name, the coordinates of its cells in one row, whether it comes in any number, and its own rules
+/// for rotating and flipping.
+type BuiltIn = (String, Vec<u8>, bool, Option<bool>, Option<bool>);
 
 #[derive(FromPyObject)]
 enum Shape {
@@ -66,8 +67,9 @@ impl TilingKit {
     }
 
     #[staticmethod]
-    fn from_file(py: Python<'_>, content: &[u8]) -> PyResult<TilingKit> {
-        TilingKit::build(py, TilingBuilder::read(content).map_err(value_error)?)
+    fn from_file(py: Python<'_>, content: Vec<u8>) -> PyResult<TilingKit> {
+        let builder = in_background(py, move || TilingBuilder::read(&content[..]))?;
+        TilingKit::build(py, builder.map_err(value_error)?)
     }
 
     fn problem(&self) -> Problem {
@@ -198,8 +200,12 @@ impl PieceParts {
 
 /// The lattice of a built-in set, and its pieces.
 #[pyfunction]
-pub fn built_in_pieces(py: Python<'_>, name: &str) -> PyResult<(&'static str, Vec<BuiltIn>)> {
-    let pieces = py.detach(|| Piece::built_in(name)).map_err(value_error)?;
+pub fn built_in_pieces(py: Python<'_>, name: String) -> PyResult<(&'static str, Vec<BuiltIn>)> {
+    in_background(py, move || built_in(&name))?.map_err(value_error)
+}
+
+fn built_in(name: &str) -> Result<(&'static str, Vec<BuiltIn>), PuzzleError> {
+    let pieces = Piece::built_in(name)?;
     let lattice = match pieces.first().map(Piece::lattice) {
         Some(Lattice::Triangle) => "triangle",
         Some(Lattice::Hex) => "hex",
@@ -207,7 +213,9 @@ pub fn built_in_pieces(py: Python<'_>, name: &str) -> PyResult<(&'static str, Ve
     };
     let facts = |piece: &Piece| {
         let name = piece.name().to_owned();
-        let points = piece.cells().map(Cell::coordinates).collect();
+        let coordinates = piece.cells().flat_map(Cell::coordinates);
+        // A piece has a dozen cells at most, and lies against the origin.
+        let points = coordinates.map(|coordinate| coordinate as u8).collect();
         let is_unlimited = *piece == piece.clone().copies(..);
         (name, points, is_unlimited, piece.rotates(), piece.flips())
     };

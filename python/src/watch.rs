@@ -5,8 +5,9 @@
 //! then, to run the signal handlers and to look at the user's event.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
@@ -115,6 +116,31 @@ impl Watch {
         duty.next_poll = Instant::now() + POLL_INTERVAL;
         DUTY.set(Some(duty));
     }
+}
+
+/// Does work that has no way to be stopped, on a thread that Ctrl-C leaves to finish unheeded.
+pub fn in_background<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> T + Clone + Send + 'static,
+) -> PyResult<T> {
+    let (sender, receiver) = mpsc::channel();
+    let copy = work.clone();
+    let spawned = thread::Builder::new().spawn(move || drop(sender.send(copy())));
+    py.detach(move || {
+        loop {
+            match receiver.recv_timeout(POLL_INTERVAL) {
+                Ok(outcome) => return Ok(outcome),
+                Err(mpsc::RecvTimeoutError::Timeout) => {
+                    Python::try_attach(|py| py.check_signals()).transpose()?;
+                }
+                Err(mpsc::RecvTimeoutError::Disconnected) => match spawned.map(|it| it.join()) {
+                    Ok(Err(panic)) => std::panic::resume_unwind(panic),
+                    // The system refused a thread.
+                    _ => return Ok(work()),
+                },
+            }
+        }
+    })
 }
 
 fn poll(py: Python<'_>, hooks: &Hooks) -> PyResult<bool> {

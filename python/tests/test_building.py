@@ -1,5 +1,6 @@
 """Models from options and from matrices."""
 
+import pickle
 import re
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ import numpy
 import pytest
 import scipy.sparse
 
-from quadrille import Colored, Model, Weighted
+from quadrille import Colored, Model, Network, Tiling, Weighted
 
 MATRIX = [[1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0]]
 SOLUTIONS = [(0, 1), (1, 2, 4), (2, 3)]
@@ -27,6 +28,13 @@ def test_an_empty_model_has_the_empty_solution():
     assert list(Model.from_options({}).solutions()) == [()]
     assert Model.from_matrix([]).solve() == ()
     assert Model.from_matrix(numpy.zeros((0, 2))).solve() is None
+
+
+def test_an_empty_solution_is_not_taken_for_none():
+    optional = Model.from_options([["a"]], bounds={"a": 0})
+    for problem, empty in ((optional, ()), (Network(), {}), (Tiling("?", "dominoes"), ())):
+        assert problem.solve()
+        assert problem.solve() == pickle.loads(pickle.dumps(problem.solve())) == empty
 
 
 def test_an_item_that_no_option_holds_counts_only_if_it_is_declared():
@@ -145,8 +153,7 @@ def test_each_form_of_a_matrix(form):
     assert sorted(model.solutions()) == SOLUTIONS
     assert model.options == {0: (0, 1), 1: (2,), 2: (0,), 3: (1, 2), 4: (1,)}
     assert Model.from_matrix(form(MATRIX), costs=range(5)).minimize().solution == (0, 1)
-    with pytest.warns(UserWarning, match="row 0 has no one"):
-        assert Model.from_matrix(form([[0, 0], [1, 1]])).solve() == (1,)
+    assert list(Model.from_matrix(form([[0, 0], [1, 1]])).solutions()) == [(1,)]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -170,8 +177,8 @@ def test_a_sparse_matrix_is_never_made_dense():
 
 
 def test_a_matrix_takes_secondary_columns_bounds_and_costs():
-    with pytest.warns(UserWarning, match="row 1 has no one in a primary column"):
-        model = Model.from_matrix(MATRIX, secondary=[2], bounds={1: 2}, costs=[1, 10, 100, 0, 5])
+    matrix = [MATRIX[0], [0, 0, 0], *MATRIX[2:]]
+    model = Model.from_matrix(matrix, secondary=[2], bounds={1: 2}, costs=[1, 10, 100, 0, 5])
     assert [(one.solution, one.cost) for one in model.cheapest(9)] == [
         ((0, 3), 1),
         ((0, 4), 6),
@@ -190,7 +197,9 @@ def test_a_matrix_takes_secondary_columns_bounds_and_costs():
         (numpy.ma.array([[1, 1]], mask=[[0, 1]]), {}, ValueError, "column 1 of the matrix is None"),
         (scipy.sparse.coo_array((1, 2**40)), {}, ValueError, "at most 1073741823 rows"),
         (MATRIX, {"secondary": [3]}, ValueError, "3 columns, and no column 3"),
-        (MATRIX, {"secondary": [False, False, True]}, TypeError, "numbers of columns"),
+        (MATRIX, {"secondary": [False, False, True]}, TypeError, "secondary is a mask"),
+        (MATRIX, {"secondary": [2]}, ValueError, "option 1 holds no primary item"),
+        ([[1], [0]], {"costs": [0, -1]}, ValueError, "option 1 holds no primary item"),
     ],
 )
 def test_a_bad_matrix(matrix, keywords, error, message):

@@ -35,6 +35,7 @@ def test_everything_public_is_listed_and_has_a_docstring():
     for name in quadrille.__all__:
         kind = getattr(quadrille, name)
         assert kind.__doc__, name
+        assert f"class {name}" in inspect.getsource(kind)
         for member, function in inspect.getmembers(kind, inspect.isfunction):
             assert member[0] == "_" or function.__doc__, (name, member)
 

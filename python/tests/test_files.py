@@ -11,7 +11,7 @@ import pytest
 import scipy.io
 import scipy.sparse
 
-from quadrille import Colored, Model, Network, Piece, Sudoku, Tiling, Weighted
+from quadrille import Colored, Model, Network, Piece, Stopped, Sudoku, Tiling, Weighted
 
 FIXTURE = Path(__file__).with_name("version-1.pickle")
 
@@ -52,7 +52,7 @@ def test_dlx_keeps_all_but_the_labels():
 
 @pytest.mark.parametrize("format", ["dlx", "strict-dlx", "json", "csv"])
 def test_any_values_can_be_saved_and_stay_apart(format):
-    items = [1, "1", "1#2", ("a b", "|:"), None, "é\n"]
+    items = [1, "1", "1#2", ("a b", "|:"), 2.5, "é\n"]
     options = [[item] for item in items] + [items[:2], items[2:]]
     Model.from_options(options).save("model", format=format)
     model = Model.load("model", row_labels=True if format == "csv" else None)
@@ -176,6 +176,21 @@ def test_the_pickles_of_version_1_still_open():
     for (old, solution), new in zip(stored, problems(), strict=True):
         assert same_solutions(old, new)
         assert str(solution) in map(str, new.solutions())
+
+
+def test_a_pickle_of_what_would_be_refused_today_still_opens():
+    # A weight with no bounds, missing values as items, as colors and in a table, an item under two
+    # spellings, and a piece that may be a picture.
+    stored, piece = pickle.loads(FIXTURE.with_name("version-1-slips.pickle").read_bytes())
+    for problems in (stored, pickle.loads(pickle.dumps(stored))):
+        assert [problem.count() for problem in problems] == [1, 2, 2, 0, 1, 3]
+    assert stored[0].options["a"] == ("x", Weighted("kg", 600))
+    assert Tiling((2, 3), piece).count() == 3
+
+
+def test_a_pickle_names_no_private_module():
+    answers = [(problem.solve(), problem.minimize(), problem.forced()) for problem in problems()]
+    assert not re.search(rb"quadrille\._", pickle.dumps((problems(), answers, Stopped("cancel"))))
 
 
 def test_a_pickle_of_a_later_version_is_refused():

@@ -9,7 +9,7 @@ import pytest
 
 from quadrille import Colored, Model, Weighted
 
-PRIMARY = ["a", ("b", 1), 2, None]
+PRIMARY = ["a", ("b", 1), 2, 2.5]
 SECONDARY = [frozenset("x"), 0.5]
 COLORS = ["red", 0, None]
 
@@ -27,7 +27,9 @@ class Case:
             self.options["option", number] = option
         self.costs = {label: draw.randint(-5, 9) for label in self.options}
         labels = draw.sample(list(self.options), 2)
-        colors = [(draw.choice(SECONDARY), draw.choice([*COLORS, "unused"]))]
+        entries = itertools.chain(*self.options.values())
+        given = [entry.color for entry in entries if isinstance(entry, Colored)]
+        colors = [(draw.choice(SECONDARY), draw.choice(given))] if given else []
         self.settings = {
             "require": labels[: draw.randint(0, 1)],
             "forbid": labels[1 : draw.randint(1, 2)],

@@ -94,6 +94,18 @@ def test_ctrl_c_stops_the_kits(task):
 
 
 @linux_only
+def test_ctrl_c_does_not_wait_for_work_that_cannot_be_stopped():
+    # Nothing is ever written to the pipe.
+    result = run_python(
+        "import os, quadrille, signal\n"
+        "signal.signal(signal.SIGALRM, signal.default_int_handler)\n"
+        "signal.setitimer(signal.ITIMER_REAL, 0.1)\n"
+        "quadrille.Model.load(f'/proc/self/fd/{os.pipe()[0]}')"
+    )
+    assert result.stderr.endswith("KeyboardInterrupt\n")
+
+
+@linux_only
 def test_a_signal_stops_the_reading_of_an_endless_option():
     # Reading keeps the GIL, so no other thread could send the signal.
     result = run_python(
