@@ -31,11 +31,10 @@ pub fn read(
         Some(path) => Box::new(File::open(path).map_err(|error| Failure::at(title, error))?),
         None => Box::new(std::io::stdin().lock()),
     };
-    let builder = match lattice {
-        Some(lattice) => TilingBuilder::read_on(lattice, input),
-        None => TilingBuilder::read(input),
-    };
-    builder.map_err(|error| Failure::at(title, error))
+    let builder = TilingBuilder::read_until(lattice, input, stop::is_due);
+    builder
+        .map_err(|error| Failure::at(title, error))?
+        .ok_or_else(stop::failure)
 }
 
 /// A fault that has a line is in the file with this title.

@@ -134,7 +134,7 @@ impl TilingBuilder {
     /// board or cannot be placed where it was put, or the placements would cover more than 2²⁴
     /// cells in all or would not fit in memory.
     pub fn build(self) -> Result<Tiling, PuzzleError> {
-        Ok(self.build_until(|| false)?.expect("nothing stops it"))
+        Pace::unstopped(|pace| self.build_at(pace))
     }
 
     /// Like [`build`](Self::build), but gives `None` soon after `stop` is true. That is asked every
@@ -157,11 +157,7 @@ impl TilingBuilder {
         self,
         mut stop: impl FnMut() -> bool,
     ) -> Result<Option<Tiling>, PuzzleError> {
-        match self.build_at(&mut Pace::new(&mut stop)) {
-            Ok(tiling) => Ok(Some(tiling)),
-            Err(Unbuilt::Stopped) => Ok(None),
-            Err(Unbuilt::Refused(error)) => Err(error),
-        }
+        Pace::until(&mut stop, |pace| self.build_at(pace))
     }
 
     fn build_at(mut self, pace: &mut Pace<'_>) -> Result<Tiling, Unbuilt> {

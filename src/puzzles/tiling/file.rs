@@ -10,10 +10,13 @@ use super::art::{Art, Notation};
 use super::board::{Board, Wrap};
 use super::build::TilingBuilder;
 use super::lattice::{self, Lattice, Point};
+use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::placements::{self, MOST_ENTRIES};
 use super::start::Request;
 use crate::puzzles::error::PuzzleError;
+#[cfg(feature = "files")]
+use crate::puzzles::lines::Lines;
 use crate::puzzles::text::{lines_of, quoted};
 
 /// The longest tiling file.
@@ -129,7 +132,8 @@ fn with_rules(mut piece: Piece, keyword: &str, mut rules: &[&str]) -> Result<Pie
 }
 
 impl<'a> Parser<'a> {
-    fn line(&mut self, number: usize, line: &'a str) -> Result<(), PuzzleError> {
+    fn line(&mut self, number: usize, line: &'a str, pace: &mut Pace<'_>) -> Result<(), Unbuilt> {
+        pace.advance(line.len())?;
         let words = Vec::from_iter(line.split_whitespace());
         if self.is_art(line, &words) {
             let outside = || {
@@ -137,7 +141,7 @@ impl<'a> Parser<'a> {
                     "art belongs under a line `board` or `piece NAME`; comments start with //",
                 )
             };
-            return self.drawing.as_mut().ok_or_else(outside)?.2.add(line);
+            return Ok(self.drawing.as_mut().ok_or_else(outside)?.2.add(line)?);
         }
         self.end_drawing()?;
         let mut begin = |subject| self.drawing = Some((number, subject, Art::new(self.notation)));
@@ -151,7 +155,7 @@ impl<'a> Parser<'a> {
                 let rules = rules.to_vec();
                 begin(Subject::Piece { name, rules });
             }
-            ["pieces", set, ref rules @ ..] => self.add_set(set, rules)?,
+            ["pieces", set, ref rules @ ..] => self.add_set(set, rules, pace)?,
             ["place", name] => begin(Subject::Place { name }),
             ["place", _, ..] => {
                 let text = &line.trim_start()["place".len()..];
@@ -161,7 +165,7 @@ impl<'a> Parser<'a> {
             ["rotate", word] => set_once(&mut self.rotate, "rotate", switch(word)?)?,
             ["flip", word] => set_once(&mut self.flip, "flip", switch(word)?)?,
             ["grid", _] | ["colors", _, ..] => {}
-            _ => return Err(misformed(words[0])),
+            _ => return Err(misformed(words[0]).into()),
         }
         Ok(())
     }
@@ -176,12 +180,14 @@ impl<'a> Parser<'a> {
                 || is_stray())
     }
 
-    fn add_set(&mut self, name: &str, rules: &[&str]) -> Result<(), PuzzleError> {
+    fn add_set(&mut self, name: &str, rules: &[&str], pace: &mut Pace<'_>) -> Result<(), Unbuilt> {
         let key = name.to_ascii_lowercase();
         if !self.sets.contains_key(&key) {
-            self.sets.insert(key.clone(), Piece::built_in(name)?);
+            self.sets.insert(key.clone(), Piece::set_named(name, pace)?);
         }
-        for piece in self.sets[&key].clone() {
+        for index in 0..self.sets[&key].len() {
+            let piece = self.sets[&key][index].clone();
+            pace.advance(piece.shape.len())?;
             self.add_piece(with_rules(piece, "pieces", rules)?)?;
         }
         Ok(())
@@ -337,7 +343,11 @@ fn colors_of(text: &str, lattice: Lattice) -> Result<String, PuzzleError> {
     Ok(stated.unwrap_or_default())
 }
 
-fn parse(text: &str, expected: Option<Lattice>) -> Result<TilingBuilder, PuzzleError> {
+fn parse(
+    text: &str,
+    expected: Option<Lattice>,
+    pace: &mut Pace<'_>,
+) -> Result<TilingBuilder, Unbuilt> {
     let lattice = lattice_of(text, expected)?;
     let colors = &colors_of(text, lattice)?;
     let mut parser = Parser {
@@ -347,18 +357,18 @@ fn parse(text: &str, expected: Option<Lattice>) -> Result<TilingBuilder, PuzzleE
     for (number, line) in (1..).zip(text.lines()) {
         if !line.trim().is_empty() {
             parser
-                .line(number, line)
+                .line(number, line, pace)
                 .map_err(|error| error.on(number))?;
         }
     }
-    parser.finish()
+    Ok(parser.finish()?)
 }
 
 impl FromStr for TilingBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<TilingBuilder, PuzzleError> {
-        parse(&join(lines_of(text))?, None)
+        Pace::unstopped(|pace| parse(&join(lines_of(text))?, None, pace))
     }
 }
 
@@ -371,7 +381,7 @@ impl TilingBuilder {
     ///
     /// Names the line and the cause of a fault.
     pub fn read(input: impl std::io::Read) -> Result<TilingBuilder, PuzzleError> {
-        parse(&join(crate::puzzles::lines::Lines::new(input))?, None)
+        Pace::unstopped(|pace| parse(&join(Lines::new(input))?, None, pace))
     }
 
     /// Like [`read`](Self::read), for a file that is on this lattice and need not say so. Needs the
@@ -384,9 +394,22 @@ impl TilingBuilder {
         lattice: Lattice,
         input: impl std::io::Read,
     ) -> Result<TilingBuilder, PuzzleError> {
-        parse(
-            &join(crate::puzzles::lines::Lines::new(input))?,
-            Some(lattice),
-        )
+        Pace::unstopped(|pace| parse(&join(Lines::new(input))?, Some(lattice), pace))
+    }
+
+    /// Like [`read`](Self::read), or with a lattice like [`read_on`](Self::read_on), but gives
+    /// `None` soon after `stop` is true. A file that names a large built-in set takes seconds.
+    ///
+    /// # Errors
+    ///
+    /// As for those.
+    pub fn read_until(
+        lattice: Option<Lattice>,
+        input: impl std::io::Read,
+        mut stop: impl FnMut() -> bool,
+    ) -> Result<Option<TilingBuilder>, PuzzleError> {
+        Pace::until(&mut stop, |pace| {
+            parse(&join(Lines::new(input))?, lattice, pace)
+        })
     }
 }

@@ -228,10 +228,10 @@ impl Tiling {
     }
 
     fn declare<L>(&self, builder: &mut ModelBuilder<L>, form: Form) -> Items {
-        let pace = &mut Pace::default();
-        let items = self
-            .demands
-            .declare(builder, &self.board, &self.pieces, form, pace);
+        let items = Pace::unstopped(|pace| {
+            self.demands
+                .declare(builder, &self.board, &self.pieces, form, pace)
+        });
         items.expect("nothing stops it")
     }
 

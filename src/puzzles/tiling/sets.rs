@@ -3,10 +3,11 @@
 //! The shapes of n cells are grown from those of n − 1 by adding a neighbor, and each is kept as
 //! the least of its images. A few sets have customary names and hands, which tables give.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::cell::Cell;
 use super::lattice::{Lattice, Motion};
+use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::shape::{self, Shape};
 use crate::puzzles::error::PuzzleError;
@@ -109,9 +110,26 @@ impl Piece {
     /// If there is no such set. Polyominoes and polyiamonds have up to 12 cells, polyhexes 10 and
     /// polycubes 8.
     pub fn built_in(name: &str) -> Result<Vec<Piece>, PuzzleError> {
+        Pace::unstopped(|pace| Piece::set_named(name, pace))
+    }
+
+    /// Like [`built_in`](Self::built_in), but gives `None` soon after `stop` is true. The largest
+    /// sets take seconds to make.
+    ///
+    /// # Errors
+    ///
+    /// As for `built_in`.
+    pub fn built_in_until(
+        name: &str,
+        mut stop: impl FnMut() -> bool,
+    ) -> Result<Option<Vec<Piece>>, PuzzleError> {
+        Pace::until(&mut stop, |pace| Piece::set_named(name, pace))
+    }
+
+    pub(super) fn set_named(name: &str, pace: &mut Pace<'_>) -> Result<Vec<Piece>, Unbuilt> {
         let spelled = name.to_ascii_lowercase().replace([' ', '_'], "-");
         if spelled == "soma" {
-            return from_table(SOMA);
+            return Ok(from_table(SOMA)?);
         }
         let stated = |&(start, freedom)| Some((spelled.strip_prefix(start)?, Some(freedom)));
         let (family, freedom) = FREEDOMS.iter().find_map(stated).unwrap_or((&spelled, None));
@@ -120,11 +138,13 @@ impl Piece {
             (Lattice::Square, 2) => from_table(&[("D", "##")])?,
             (Lattice::Square, 4) => from_table(TETROMINOES)?,
             (Lattice::Square, 5) => from_table(PENTOMINOES)?,
-            _ => generated(lattice, size)?,
+            _ => generated(lattice, size, pace)?,
         };
+        let motions = lattice.motions();
         let mut pieces = Vec::new();
         for piece in free {
-            pieces.extend(kinds(piece, lattice, freedom)?);
+            pace.advance(size * motions.len())?;
+            pieces.extend(kinds(piece, lattice, &motions, freedom)?);
         }
         let copies = if size <= 2 { 0..=usize::MAX } else { 1..=1 };
         let counted = pieces.into_iter().map(|piece| piece.copies(copies.clone()));
@@ -162,23 +182,34 @@ fn from_table(set: Set) -> Result<Vec<Piece>, PuzzleError> {
 }
 
 /// The free shapes of one size, in order. Their names end with the size, so that sets can be mixed.
-fn generated(lattice: Lattice, size: usize) -> Result<Vec<Piece>, PuzzleError> {
+fn generated(lattice: Lattice, size: usize, pace: &mut Pace<'_>) -> Result<Vec<Piece>, Unbuilt> {
     let motions = lattice.motions();
-    let mut shapes = BTreeSet::from([vec![Cell::from([0, 0])]]);
+    let mut shapes = vec![vec![Cell::from([0, 0])]];
     for _ in 1..size {
-        let mut larger = BTreeSet::new();
+        let mut larger = HashSet::new();
         for shape in &shapes {
             let around = shape.iter().flat_map(|cell| lattice.neighbors(cell.point));
-            let free = around.map(Cell::from).filter(|cell| !shape.contains(cell));
-            for cell in BTreeSet::from_iter(free) {
+            let mut free =
+                Vec::from_iter(around.map(Cell::from).filter(|cell| !shape.contains(cell)));
+            free.sort_unstable();
+            free.dedup();
+            for cell in free {
                 let grown = [&shape[..], &[cell]].concat();
+                pace.advance(grown.len() * motions.len())?;
                 larger.extend(images(lattice, &motions, &grown).min());
             }
         }
-        shapes = larger;
+        shapes = Vec::from_iter(larger);
     }
-    let name = |index| format!("{}{size}", letters(index));
-    let piece = |(index, shape)| Piece::from_cells(name(index), lattice, shape);
+    shapes.sort_unstable();
+    let piece = |(index, shape)| {
+        pace.advance(size)?;
+        Ok(Piece::from_cells(
+            format!("{}{size}", letters(index)),
+            lattice,
+            shape,
+        )?)
+    };
     shapes.into_iter().enumerate().map(piece).collect()
 }
 
@@ -203,16 +234,17 @@ fn letters(index: usize) -> String {
 fn kinds(
     piece: Piece,
     lattice: Lattice,
+    motions: &[Motion],
     freedom: Option<Freedom>,
 ) -> Result<Vec<Piece>, PuzzleError> {
-    let mut motions = lattice.motions();
     match freedom.or((lattice == Lattice::Cube).then_some(Freedom::OneSided)) {
         None => Ok(vec![piece]),
         Some(Freedom::Free) => Ok(vec![piece.flip(true)]),
         Some(Freedom::OneSided) => {
             let mirrored = shape::moved(lattice, motions[1], &piece.shape);
-            motions.retain(|motion| !motion.mirrors());
-            let has_twin = images(lattice, &motions, &piece.shape).all(|image| image != mirrored);
+            let mut rotations = motions.iter().filter(|motion| !motion.mirrors());
+            let has_twin =
+                rotations.all(|&motion| shape::moved(lattice, motion, &piece.shape) != mirrored);
             let twin = Piece::from_cells(piece.name().to_lowercase(), lattice, mirrored)?;
             let both = [Some(piece), has_twin.then_some(twin)]
                 .into_iter()
@@ -227,7 +259,9 @@ fn kinds(
             Ok(both.map(ruled).collect())
         }
         Some(Freedom::Fixed) => {
-            let shapes = BTreeSet::from_iter(images(lattice, &motions, &piece.shape));
+            let mut shapes = Vec::from_iter(images(lattice, motions, &piece.shape));
+            shapes.sort_unstable();
+            shapes.dedup();
             let fixed = |(number, shape): (usize, Shape)| {
                 let name = format!("{}.{number}", piece.name());
                 Ok(Piece::from_cells(name, lattice, shape)?
@@ -251,7 +285,7 @@ mod tests {
             let least = |piece: Piece| images(lattice, &motions, &piece.shape).min().unwrap();
             let mut named = Vec::from_iter(from_table(table).unwrap().into_iter().map(least));
             named.sort();
-            let generated = generated(lattice, size).unwrap();
+            let generated = Pace::unstopped(|pace| generated(lattice, size, pace)).unwrap();
             assert!(generated.iter().map(|piece| &piece.shape).eq(&named));
         }
     }

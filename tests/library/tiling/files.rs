@@ -273,3 +273,24 @@ fn a_plain_reason_for_no_tiling_is_noted() {
         assert_eq!(tiling.count(), 0);
     }
 }
+
+#[test]
+fn making_a_large_set_can_be_stopped() {
+    use quadrille::puzzles::tiling::{Piece, TilingBuilder};
+
+    let mut asked = 0;
+    let whole = Piece::built_in_until("fixed-heptominoes", || {
+        asked += 1;
+        false
+    });
+    assert_eq!(whole.unwrap().unwrap().len(), 760);
+    assert!(asked >= 5, "{asked}");
+    let stopped = Piece::built_in_until("fixed-dodecominoes", || true);
+    assert_eq!(stopped.unwrap(), None);
+    let file = &b"board 4x6\npieces dodecominoes"[..];
+    assert!(
+        TilingBuilder::read_until(None, file, || true)
+            .unwrap()
+            .is_none()
+    );
+}

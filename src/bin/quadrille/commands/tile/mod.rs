@@ -70,11 +70,11 @@ pub struct Tile {
 
 impl Tile {
     pub fn run(self) -> Outcome {
+        let session = self.search.clone().begin();
         if self.list_pieces {
             self.printing.pieces(&self.puzzle.pieces()?)?;
             return Ok(Status::Finished);
         }
-        let session = self.search.clone().begin();
         let tiling = keep(self.puzzle.build(session.memory())?);
         let rotation = rule(tiling, Piece::rotates, tiling.rotates());
         let flipping = rule(tiling, Piece::flips, tiling.flips());

@@ -7,7 +7,7 @@ use clap::builder::BoolishValueParser;
 use quadrille::puzzles::tiling::{Board, Lattice, Piece, Tiling, TilingBuilder, Wrap};
 
 use crate::exit::Failure;
-use crate::{input, tiling_input};
+use crate::{input, stop, tiling_input};
 
 #[derive(Debug, Args)]
 pub struct Puzzle {
@@ -85,7 +85,9 @@ impl Puzzle {
     pub fn pieces(&self) -> Result<Vec<Piece>, Failure> {
         let mut pieces = Vec::new();
         for set in &self.pieces {
-            pieces.extend(Piece::built_in(set).map_err(|error| Failure::at("--pieces", error))?);
+            let made = Piece::built_in_until(set, stop::is_due);
+            let made = made.map_err(|error| Failure::at("--pieces", error))?;
+            pieces.extend(made.ok_or_else(stop::failure)?);
         }
         let Some(copies) = &self.copies else {
             return Ok(pieces);
