@@ -81,9 +81,6 @@ pub(crate) const WORK_PER_SECOND: u64 = 1_500_000_000;
 /// item's state at each node, against following links.
 pub(crate) const SPARSE: usize = 4096;
 
-/// A tiling gets no options for its empty cells if one cell in this many must stay empty. They show
-/// dead ends early, but each is a step. Stored checkpoints of such puzzles depend on it.
-pub(crate) const SPARSE_BOARD: usize = 3;
 /// Bytes that a bitset engine may always have: keeping to a tiny budget, against links' slowness.
 pub(crate) const LEAST_ENGINE_BYTES: usize = 1 << 18;
 /// The most entries of a model whose engine is kept for later queries: memory, against set-up.
@@ -258,14 +255,6 @@ pub(crate) const SYMMETRY_WORK_PER_OPTION: u64 = 24;
 /// cubes: searching less, against the size of a checkpoint.
 pub(crate) const MOST_IMAGES: u64 = 128;
 pub(crate) const MOST_IMAGE_CHOICES: u64 = 1 << 20;
-/// Random subgroups tried to keep within that: fewer classes, against the tries.
-pub(crate) const SUBGROUP_TRIES: usize = 16;
-/// The most patterns that one orbit may have: using all of a group, against going through them.
-pub(crate) const MOST_PATTERNS: usize = 1024;
-/// How much less a gain by patterns is worth, since they fix the top of the search.
-pub(crate) const PATTERN_HANDICAP: f64 = 1.5;
-/// How much less again, where a simple plan is to be had.
-pub(crate) const SIMPLE_ADVANTAGE: f64 = 1.3;
 /// A count tries doing without patterns after this much work, if it expects so many times as much
 /// again, and goes on without them once they look so many times longer: patterns that cost more
 /// than they save, against the trial and a wrong verdict.
@@ -294,22 +283,15 @@ pub(crate) const SYMMETRY_TRIES: u32 = 2;
 /// at most this part of the first cube's options: the same trade.
 pub(crate) const SEVERAL_SUBTREES: u64 = 4;
 pub(crate) const QUICK_CUBE_PART: f64 = 0.75;
-/// Items tried as the one to divide by: fewer classes, against a refinement for each.
-pub(crate) const SYMMETRY_CANDIDATES: usize = 8;
 /// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
 pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
-/// The depth of a Schreier tree that earns it a shortcut: short words, against a permutation each.
-pub(crate) const DEEPEST_SCHREIER_TREE: usize = 8;
 /// The largest group whose classes are counted by Burnside's lemma, at once and below the root:
 /// not visiting the classes, against sorting the elements by conjugacy.
 pub(crate) const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
 pub(crate) const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
-/// The memory that the sorting takes, and its work for each generator and each option of the base.
-pub(crate) const BURNSIDE_WORK_PER_ELEMENT: f64 = 30.0;
+/// The memory that the sorting takes.
 pub(crate) const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
-/// The most terms of that lemma: the same, against a count for each.
-pub(crate) const MOST_BURNSIDE_TERMS: usize = 4096;
-/// The most that are as hard as the plain count, if the lemma is to be used at once: the same.
+/// The most terms that are as hard as the plain count, if the lemma is to be used at once.
 pub(crate) const MOST_HARD_TERMS: usize = 8;
 /// The memory that a group may take whatever the limit, so that small models never stop for it.
 pub(crate) const LEAST_GROUP_BYTES: usize = 1 << 20;
@@ -716,11 +698,3 @@ pub(crate) const NEIGHBORHOOD_RAMP: f64 = 1e9;
 /// Work on one, at most and for each entry of the program: large ones, against many.
 pub(crate) const NEIGHBORHOOD_WORK_PER_ENTRY: u64 = 1000;
 pub(crate) const NEIGHBORHOOD_WORK: u64 = 20_000_000;
-
-// ---- Designing Sudoku ----
-
-/// Nodes of one trial of new regions or cages: bolder puzzles, against the time to make and solve
-/// them.
-pub(crate) const DESIGN_NODES: u64 = 500;
-/// Times that a jigsaw's regions are bent and refilled: wilder shapes, against time.
-pub(crate) const JIGSAW_ROUNDS: usize = 30;

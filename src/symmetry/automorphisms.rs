@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::partition::Partition;
-use super::{Budget, Graph, Orbits, Permutation};
+use super::{Graph, GroupBudget, Orbits, Permutation};
 use crate::runtime::StopReason;
 
 /// A step of the first path.
@@ -46,7 +46,10 @@ pub(crate) struct Automorphisms<'a> {
 
 impl<'a> Automorphisms<'a> {
     /// Follows the first path.
-    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Automorphisms<'a>, StopReason> {
+    pub fn new(
+        graph: &'a Graph,
+        budget: &mut GroupBudget,
+    ) -> Result<Automorphisms<'a>, StopReason> {
         let options = 0..graph.option_count;
         Automorphisms::within(Partition::new(graph, budget)?, &[options], budget)
     }
@@ -56,7 +59,7 @@ impl<'a> Automorphisms<'a> {
     pub(super) fn within(
         mut partition: Partition<'a>,
         focus: &[Range<usize>],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Automorphisms<'a>, StopReason> {
         let mut steps = Vec::new();
         let is_shared = |cell: &Range<usize>| cell.len() > 1;
@@ -101,7 +104,7 @@ impl<'a> Automorphisms<'a> {
     }
 
     /// Finds the generators. If it is stopped, it keeps those that it has.
-    pub fn search(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
+    pub fn search(&mut self, budget: &mut GroupBudget) -> Result<(), StopReason> {
         let option_count = self.partition.graph.option_count;
         let mut orbits = Orbits::new(option_count);
         for depth in (0..self.base_length).rev() {
@@ -139,7 +142,7 @@ impl<'a> Automorphisms<'a> {
         &mut self,
         depth: usize,
         vertex: u32,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Option<Permutation>, StopReason> {
         let mark = self.partition.mark();
         let mut attempts = vec![Attempt {
@@ -188,7 +191,7 @@ impl<'a> Automorphisms<'a> {
         &mut self,
         depth: usize,
         attempts: &mut Vec<Attempt>,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(), StopReason> {
         while let Some(mut attempt) = attempts.pop() {
             self.partition.undo(attempt.mark);
@@ -214,7 +217,7 @@ impl<'a> Automorphisms<'a> {
         step: &Step,
         failed: u32,
         earlier: &[Attempt],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Vec<u32>, StopReason> {
         let option_count = self.partition.graph.option_count;
         if failed as usize >= option_count {
@@ -238,7 +241,7 @@ impl<'a> Automorphisms<'a> {
 
     /// The mapping that the cells of one vertex give, if that is an automorphism when it moves the
     /// others as little as it can.
-    fn guess(&self, budget: &mut Budget) -> Result<Option<Permutation>, StopReason> {
+    fn guess(&self, budget: &mut GroupBudget) -> Result<Option<Permutation>, StopReason> {
         let graph = self.partition.graph;
         budget.spend(12 * graph.vertex_count() + 2 * graph.size())?;
         let mut mapping = vec![u32::MAX; self.leaf.len()];
@@ -267,7 +270,7 @@ impl Step {
     fn take(
         partition: &mut Partition<'_>,
         cell: Range<usize>,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Step, StopReason> {
         let mark = partition.mark();
         let vertex = partition.order[cell.start];
@@ -290,7 +293,7 @@ impl Step {
         &self,
         partition: &mut Partition<'_>,
         vertex: u32,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<bool, StopReason> {
         let mut trace = self.trace.iter();
         Ok(partition.cell_of(vertex) == self.cell

@@ -3,16 +3,16 @@
 use crate::runtime::{Limits, StopReason, Watch};
 
 #[derive(Debug)]
-pub(crate) struct Budget {
+pub(crate) struct GroupBudget {
     watch: Watch,
     work_left: u64,
     /// The bytes that are held. Whoever drops what they made sets it back.
     pub bytes: usize,
 }
 
-impl Budget {
-    pub fn new(limits: &Limits, memory: usize, work: u64) -> Budget {
-        Budget {
+impl GroupBudget {
+    pub fn new(limits: &Limits, memory: usize, work: u64) -> GroupBudget {
+        GroupBudget {
             watch: Watch::new(limits, memory),
             work_left: work,
             bytes: 0,
@@ -34,7 +34,7 @@ impl Budget {
     }
 
     /// Lets a task that may be left unfinished spend half of the work.
-    pub fn with_half(&mut self, task: impl FnOnce(&mut Budget) -> Result<(), StopReason>) {
+    pub fn with_half(&mut self, task: impl FnOnce(&mut GroupBudget) -> Result<(), StopReason>) {
         let kept = self.work_left / 2;
         self.work_left -= kept;
         // Any other limit that stopped it will stop what comes next.

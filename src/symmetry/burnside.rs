@@ -6,9 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Budget, Group, Orbits, Permutation};
+use super::{Group, GroupBudget, Orbits, Permutation};
 use crate::runtime::StopReason;
-use crate::tuning::{BURNSIDE_WORK_PER_ELEMENT, MOST_BURNSIDE_TERMS};
+
+/// The work of sorting one element, for each generator and each option of the base.
+const WORK_PER_ELEMENT: f64 = 30.0;
+/// The most terms: not visiting the classes, against a count for each term.
+const MOST_TERMS: usize = 4096;
 
 /// Some elements that leave equally many solutions as they are.
 #[derive(Debug)]
@@ -32,14 +36,14 @@ impl Group {
     /// About the work of finding the terms.
     pub fn sorting_work(&self) -> u64 {
         let steps = self.generators().len() * self.levels.len();
-        (self.order().to_f64() * steps as f64 * BURNSIDE_WORK_PER_ELEMENT) as u64
+        (self.order().to_f64() * steps as f64 * WORK_PER_ELEMENT) as u64
     }
 
     /// The terms, the identity's first, unless they or the elements are too many.
     pub fn burnside_terms(
         &self,
         most_elements: u64,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Option<Vec<Term>>, StopReason> {
         let Some(order) = self.order().to_u64().filter(|&n| n <= most_elements) else {
             return Ok(None);
@@ -60,7 +64,7 @@ impl Group {
                 budget.hold(4 * images.len())?;
             }
             *term += elements;
-            if terms.len() > MOST_BURNSIDE_TERMS {
+            if terms.len() > MOST_TERMS {
                 return Ok(None);
             }
         }
@@ -74,7 +78,7 @@ impl Group {
         order: usize,
         generator: &Permutation,
         classes: &mut Orbits,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(), StopReason> {
         let mut conjugates = Vec::with_capacity(order);
         let mut images = Vec::new();
@@ -95,7 +99,7 @@ impl Group {
         &self,
         mut rank: usize,
         options: &mut [u32],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(), StopReason> {
         for level in self.levels.iter().rev() {
             level.push_out(rank % level.orbit.len(), options, budget)?;
@@ -105,7 +109,7 @@ impl Group {
     }
 
     /// The rank of the element that gives the base these images.
-    fn rank(&self, images: &mut [u32], budget: &mut Budget) -> Result<usize, StopReason> {
+    fn rank(&self, images: &mut [u32], budget: &mut GroupBudget) -> Result<usize, StopReason> {
         let mut rank = 0;
         for (depth, level) in self.levels.iter().enumerate() {
             let place = level.place(images[depth]).expect("it is in the group");

@@ -11,7 +11,7 @@ use crate::model::{Limits, Problem, UNCOLORED};
 
 /// What a vertex stands for. An automorphism keeps that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum VertexKind {
     /// With whatever tells it from other options, besides its entries.
     Option(i128),
     /// With the least and the most that its weights may add up to.
@@ -23,24 +23,24 @@ pub(crate) enum Kind {
 
 /// How an option holds an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Hold {
+pub(crate) enum Holding {
     Plain,
     Color(u64),
     Weight(u64),
 }
 
-impl Hold {
-    pub fn new(color: Option<u64>, weight: u64) -> Hold {
+impl Holding {
+    pub fn new(color: Option<u64>, weight: u64) -> Holding {
         match (color, weight) {
-            (Some(color), _) => Hold::Color(color),
-            (None, 1) => Hold::Plain,
-            (None, weight) => Hold::Weight(weight),
+            (Some(color), _) => Holding::Color(color),
+            (None, 1) => Holding::Plain,
+            (None, weight) => Holding::Weight(weight),
         }
     }
 
     fn weight(self) -> u64 {
         match self {
-            Hold::Weight(weight) => weight,
+            Holding::Weight(weight) => weight,
             _ => 1,
         }
     }
@@ -48,20 +48,20 @@ impl Hold {
 
 /// An item, with the vertices of the options that hold it.
 #[derive(Clone, Debug)]
-pub(crate) struct Column {
-    pub kind: Kind,
-    pub holders: Vec<(Hold, u32)>,
+pub(crate) struct HeldItem {
+    pub kind: VertexKind,
+    pub holders: Vec<(Holding, u32)>,
 }
 
-impl Column {
+impl HeldItem {
     /// Whether every set of its options obeys it.
     fn is_idle(&self) -> bool {
         let holds = || self.holders.iter().map(|holder| holder.0);
         match (self.kind, holds().next()) {
-            (Kind::Primary(lower, upper), _) => {
+            (VertexKind::Primary(lower, upper), _) => {
                 lower == 0 && holds().map(|hold| u128::from(hold.weight())).sum::<u128>() <= upper
             }
-            (_, Some(color @ Hold::Color(_))) => holds().all(|hold| hold == color),
+            (_, Some(color @ Holding::Color(_))) => holds().all(|hold| hold == color),
             _ => self.holders.len() < 2,
         }
     }
@@ -71,15 +71,15 @@ impl Column {
 pub(crate) struct Graph {
     /// The options are the first vertices. Each item comes just before its colors or weights.
     pub option_count: usize,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<VertexKind>,
     /// Per vertex, and one more: where its neighbors start.
     starts: Vec<usize>,
     neighbors: Vec<u32>,
 }
 
 impl Graph {
-    pub fn new(options: impl Iterator<Item = i128>, columns: Vec<Column>) -> Graph {
-        let mut kinds = Vec::from_iter(options.map(Kind::Option));
+    pub fn new(options: impl Iterator<Item = i128>, columns: Vec<HeldItem>) -> Graph {
+        let mut kinds = Vec::from_iter(options.map(VertexKind::Option));
         let option_count = kinds.len();
         let mut edges = Vec::new();
         for mut column in columns {
@@ -88,9 +88,9 @@ impl Graph {
             column.holders.sort_by_key(|holder| holder.0);
             for alike in column.holders.chunk_by(|one, other| one.0 == other.0) {
                 kinds.extend(match alike[0].0 {
-                    Hold::Plain => None,
-                    Hold::Color(_) => Some(Kind::Color),
-                    Hold::Weight(weight) => Some(Kind::Weight(weight)),
+                    Holding::Plain => None,
+                    Holding::Color(_) => Some(VertexKind::Color),
+                    Holding::Weight(weight) => Some(VertexKind::Weight(weight)),
                 });
                 let hub = kinds.len() as u32 - 1;
                 edges.extend((hub != item).then_some((item, hub)));
@@ -130,10 +130,10 @@ impl Graph {
                 used[item as usize] += u128::from(weight);
             }
         }
-        let column = |item: usize| Column {
-            kind: used.get(item).map_or(Kind::Secondary, |&used| {
+        let column = |item: usize| HeldItem {
+            kind: used.get(item).map_or(VertexKind::Secondary, |&used| {
                 let Limits { lower, upper } = problem.limits(item as u32).after(used);
-                Kind::Primary(lower, upper)
+                VertexKind::Primary(lower, upper)
             }),
             holders: Vec::new(),
         };
@@ -141,7 +141,7 @@ impl Graph {
         for (vertex, &option) in (0..).zip(live) {
             for entry in problem.span(option) {
                 let color = Some(problem.colors[entry]).filter(|&color| color != UNCOLORED);
-                let hold = Hold::new(color.map(u64::from), problem.weight(entry));
+                let hold = Holding::new(color.map(u64::from), problem.weight(entry));
                 let column = &mut columns[problem.items[entry] as usize];
                 column.holders.push((hold, vertex));
             }
@@ -194,7 +194,7 @@ impl Graph {
             .neighbors(option)
             .iter()
             .map(|&hub| self.kinds[hub as usize]);
-        kinds.any(|kind| matches!(kind, Kind::Primary(_, 1) | Kind::Secondary))
+        kinds.any(|kind| matches!(kind, VertexKind::Primary(_, 1) | VertexKind::Secondary))
     }
 
     /// Whether a permutation of all the vertices keeps every kind and every edge.
@@ -222,7 +222,7 @@ impl Graph {
     }
 
     /// All the items, in a form that depends only on the names that their options are given.
-    fn items_by(&self, name: impl Fn(u32) -> u32) -> Vec<Vec<(Kind, Vec<u32>)>> {
+    fn items_by(&self, name: impl Fn(u32) -> u32) -> Vec<Vec<(VertexKind, Vec<u32>)>> {
         let mut items = Vec::new();
         for vertex in self.non_options() {
             let neighbors = self.neighbors(vertex).iter().copied();
@@ -230,7 +230,7 @@ impl Graph {
             let mut names = Vec::from_iter(options.map(&name));
             names.sort_unstable();
             let kind = self.kinds[vertex as usize];
-            if matches!(kind, Kind::Primary(..) | Kind::Secondary) {
+            if matches!(kind, VertexKind::Primary(..) | VertexKind::Secondary) {
                 items.push(Vec::new());
             }
             let item = items.last_mut().expect("an item comes before its colors");

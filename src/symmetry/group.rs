@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::{Automorphisms, Budget, Graph, Level, Permutation};
+use super::{Automorphisms, Graph, GroupBudget, Permutation, SchreierTree};
 use crate::count::Count;
 use crate::runtime::StopReason;
 
@@ -14,24 +14,29 @@ use crate::runtime::StopReason;
 pub(crate) struct Group {
     pub option_count: usize,
     /// Each orbit has several members.
-    pub(super) levels: Vec<Arc<Level>>,
+    pub(super) levels: Vec<Arc<SchreierTree>>,
 }
 
 impl Group {
     /// All the automorphisms of a graph.
-    pub fn of_graph(graph: &Graph, budget: &mut Budget) -> Result<Group, StopReason> {
+    pub fn of_graph(graph: &Graph, budget: &mut GroupBudget) -> Result<Group, StopReason> {
         let mut found = Automorphisms::new(graph, budget)?;
         found.search(budget)?;
         let mut levels = Vec::new();
         for (base, &count) in found.base().into_iter().rev().zip(&found.generator_counts) {
             let generators = found.generators[..count].to_vec();
-            levels.push(Level::new(base, generators, graph.option_count, budget)?);
+            levels.push(SchreierTree::new(
+                base,
+                generators,
+                graph.option_count,
+                budget,
+            )?);
         }
         levels.reverse();
         Ok(Group::of_levels(graph.option_count, levels))
     }
 
-    pub(super) fn of_levels(option_count: usize, levels: Vec<Level>) -> Group {
+    pub(super) fn of_levels(option_count: usize, levels: Vec<SchreierTree>) -> Group {
         let levels = levels.into_iter().filter(|level| level.orbit.len() > 1);
         Group {
             option_count,
@@ -53,8 +58,8 @@ impl Group {
     pub fn stabilize(
         &self,
         orbit: &[u32],
-        budget: &mut Budget,
-    ) -> Result<(Arc<Level>, Group), StopReason> {
+        budget: &mut GroupBudget,
+    ) -> Result<(Arc<SchreierTree>, Group), StopReason> {
         let (depth, option) = self.soonest_fixed(orbit, budget)?;
         let mut below = Vec::from_iter(self.levels[depth..].iter().rev().cloned());
         let mut above = &self.levels[..depth];
@@ -87,7 +92,7 @@ impl Group {
     fn soonest_fixed(
         &self,
         orbit: &[u32],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(usize, u32), StopReason> {
         for (depth, level) in (1..).zip(&self.levels) {
             if orbit.contains(&level.base()) {
@@ -108,21 +113,21 @@ impl Group {
         &self,
         base: u32,
         generators: Vec<Permutation>,
-        budget: &mut Budget,
-    ) -> Result<Level, StopReason> {
-        Level::new(base, generators, self.option_count, budget)
+        budget: &mut GroupBudget,
+    ) -> Result<SchreierTree, StopReason> {
+        SchreierTree::new(base, generators, self.option_count, budget)
     }
 
     /// The level that `upper`'s base has once it has changed places with `lower`'s. Its orbit is
     /// known to have this `size`, and `generators` give the group that keeps both bases in place.
     fn sink(
         &self,
-        upper: &Level,
-        lower: &Level,
+        upper: &SchreierTree,
+        lower: &SchreierTree,
         mut generators: Vec<Permutation>,
         size: usize,
-        budget: &mut Budget,
-    ) -> Result<Level, StopReason> {
+        budget: &mut GroupBudget,
+    ) -> Result<SchreierTree, StopReason> {
         // An element of `upper` keeps `lower`'s base in place if one of `lower` can put that back.
         let mut members = vec![upper.base()];
         let mut reached = vec![false; self.option_count];
@@ -152,7 +157,7 @@ impl Group {
     }
 }
 
-fn top_generators(bottom_up: &[Arc<Level>]) -> Vec<Permutation> {
+fn top_generators(bottom_up: &[Arc<SchreierTree>]) -> Vec<Permutation> {
     let top = bottom_up.last();
     top.map_or(Vec::new(), |level| level.generators().to_vec())
 }

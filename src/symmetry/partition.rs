@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use super::{Budget, Graph};
+use super::{Graph, GroupBudget};
 use crate::runtime::StopReason;
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ fn mix(hash: u64, value: (u32, u32)) -> u64 {
 
 impl<'a> Partition<'a> {
     /// The refinement of the vertices' kinds. The options come first.
-    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Partition<'a>, StopReason> {
+    pub fn new(graph: &'a Graph, budget: &mut GroupBudget) -> Result<Partition<'a>, StopReason> {
         let count = graph.vertex_count();
         budget.spend(60 * count)?;
         let kind = |vertex: &u32| &graph.kinds[*vertex as usize];
@@ -107,7 +107,7 @@ impl<'a> Partition<'a> {
         &mut self,
         vertex: u32,
         agrees: impl FnMut(u64) -> bool,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<bool, StopReason> {
         let mut cells = Vec::new();
         self.hit(vertex, &mut cells);
@@ -126,7 +126,7 @@ impl<'a> Partition<'a> {
     fn refine(
         &mut self,
         mut agrees: impl FnMut(u64) -> bool,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<bool, StopReason> {
         let mut is_agreed = true;
         let mut cells = Vec::new();

@@ -4,7 +4,7 @@
 //! The first path of the graph gives a base beforehand. An element is known by what it does to
 //! that, so only those that become generators are ever worked out in full.
 
-use super::{Automorphisms, Budget, Graph, Group, Level, Permutation};
+use super::{Automorphisms, Graph, Group, GroupBudget, Permutation, SchreierTree};
 use crate::runtime::StopReason;
 
 impl Group {
@@ -12,7 +12,7 @@ impl Group {
     pub fn generated_by(
         graph: &Graph,
         generators: &[Permutation],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Group, StopReason> {
         let mut base = Automorphisms::new(graph, budget)?.base();
         base.retain(|&option| generators.iter().any(|generator| generator.moves(option)));
@@ -24,7 +24,7 @@ impl Group {
         };
         let mut generators = generators.to_vec();
         for &option in &chain.base {
-            let level = Level::new(option, generators.clone(), chain.option_count, budget)?;
+            let level = SchreierTree::new(option, generators.clone(), chain.option_count, budget)?;
             chain.levels.push(level);
             generators.retain(|generator| !generator.moves(option));
         }
@@ -40,7 +40,7 @@ impl Group {
 struct Chain {
     option_count: usize,
     base: Vec<u32>,
-    levels: Vec<Level>,
+    levels: Vec<SchreierTree>,
     /// Per level: how many of its Schreier generators are known to be in the next.
     checked: Vec<usize>,
 }
@@ -48,7 +48,7 @@ struct Chain {
 impl Chain {
     /// Checks a level's Schreier generators until one is missing from the later levels, and adds
     /// that to them. Returns the first level that is complete.
-    fn check(&mut self, depth: usize, budget: &mut Budget) -> Result<usize, StopReason> {
+    fn check(&mut self, depth: usize, budget: &mut GroupBudget) -> Result<usize, StopReason> {
         let level = &self.levels[depth];
         let base = &self.base[depth..];
         let mut images = Vec::new();
@@ -81,7 +81,8 @@ impl Chain {
                 let base = self.base[later];
                 // The new level takes the place of the old one.
                 budget.bytes = budget.bytes.saturating_sub(4 * self.option_count);
-                self.levels[later] = Level::new(base, generators, self.option_count, budget)?;
+                self.levels[later] =
+                    SchreierTree::new(base, generators, self.option_count, budget)?;
                 self.checked[later] = 0;
             }
             return Ok(last + 1);
@@ -95,7 +96,7 @@ impl Chain {
         &self,
         depth: usize,
         images: &mut [u32],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Vec<usize>, StopReason> {
         budget.spend(50 + 4 * images.len())?;
         let mut places = Vec::with_capacity(images.len());

@@ -1,8 +1,8 @@
 //! A part of a group, for when the whole makes classes that are too large.
 
-use super::{Budget, Orbits, Permutation};
+use super::survey::CANDIDATES;
+use super::{GroupBudget, Orbits, Permutation};
 use crate::runtime::StopReason;
-use crate::tuning::SUBGROUP_TRIES;
 
 /// Generators of a subgroup under which none of some `options` has more than `most` images. It is
 /// the whole group if that will do, and otherwise the best of some tries with random elements.
@@ -10,7 +10,7 @@ pub(crate) fn with_short_orbits(
     generators: Vec<Permutation>,
     options: &[u32],
     most: usize,
-    budget: &mut Budget,
+    budget: &mut GroupBudget,
 ) -> Result<Vec<Permutation>, StopReason> {
     let Some(first) = generators.first() else {
         return Ok(generators);
@@ -22,7 +22,7 @@ pub(crate) fn with_short_orbits(
     let mut random = fastrand::Rng::with_seed(0);
     let mut best = Vec::new();
     let mut fewest = options.len();
-    for _ in 0..SUBGROUP_TRIES {
+    for _ in 0..CANDIDATES {
         let mut subgroup = Vec::new();
         while subgroup.len() < most.ilog2() as usize {
             budget.spend(element.len() * (10 + 2 * generators.len()))?;
@@ -47,7 +47,7 @@ fn orbit_count(
     generators: &[Permutation],
     options: &[u32],
     most: usize,
-    budget: &mut Budget,
+    budget: &mut GroupBudget,
 ) -> Result<Option<usize>, StopReason> {
     let option_count = generators[0].images().len();
     budget.spend(option_count * (4 + 8 * generators.len()))?;

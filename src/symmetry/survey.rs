@@ -6,14 +6,22 @@
 use std::ops::Range;
 
 use super::partition::Partition;
-use super::{Automorphisms, Budget, Graph, Kind, Permutation};
+use super::{Automorphisms, Graph, GroupBudget, Permutation, VertexKind};
 use crate::model::common_divisor;
 use crate::runtime::StopReason;
-use crate::tuning::{MOST_PATTERNS, PATTERN_HANDICAP, SIMPLE_ADVANTAGE, SYMMETRY_CANDIDATES};
+
+/// The most patterns that one orbit may have: using all of a group, against going through them.
+const MOST_PATTERNS: usize = 1024;
+/// How much less a gain by patterns is worth, since they fix the top of the search. It counts once
+/// against a plain branch, and twice against a simple plan.
+const PATTERN_HANDICAP: f64 = 1.4;
+/// The items that are tried as the one to divide by, and the subgroups to divide with: fewer
+/// classes, against the work of each try.
+pub(super) const CANDIDATES: usize = 16;
 
 /// A way to divide. Options are named by their vertices.
 #[derive(Clone, Debug)]
-pub(crate) struct Plan {
+pub(crate) struct DivisionPlan {
     item: u32,
     /// Whether it uses only the symmetries that keep the item in place.
     holds_item: bool,
@@ -46,7 +54,7 @@ struct Candidate {
 
 impl Candidate {
     fn new(graph: &Graph, item: u32) -> Option<Candidate> {
-        let Kind::Primary(lower @ 1.., upper) = graph.kinds[item as usize] else {
+        let VertexKind::Primary(lower @ 1.., upper) = graph.kinds[item as usize] else {
             return None;
         };
         let options = graph.options_of(item);
@@ -65,7 +73,7 @@ impl Candidate {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Survey<'a>, StopReason> {
+    pub fn new(graph: &'a Graph, budget: &mut GroupBudget) -> Result<Survey<'a>, StopReason> {
         let partition = Partition::new(graph, budget)?;
         let mut items = Vec::new();
         if partition.cells_in(0..graph.option_count).count() < graph.option_count {
@@ -96,7 +104,7 @@ impl<'a> Survey<'a> {
         self.items.iter().find_map(|candidate| {
             let needed = candidate.needed as u128;
             let is_shared = |&option: &u32| self.partition.cell_of(option).len() > 1;
-            if graph.kinds[candidate.item as usize] != Kind::Primary(needed, needed)
+            if graph.kinds[candidate.item as usize] != VertexKind::Primary(needed, needed)
                 || graph.neighbors(candidate.item) != candidate.options
                 || !candidate.options.iter().all(is_shared)
             {
@@ -126,8 +134,8 @@ impl<'a> Survey<'a> {
     pub fn plans(
         &mut self,
         is_simple_only: bool,
-        budget: &mut Budget,
-    ) -> Result<Vec<Plan>, StopReason> {
+        budget: &mut GroupBudget,
+    ) -> Result<Vec<DivisionPlan>, StopReason> {
         let mut plans = Vec::new();
         let mut hopes = Vec::new();
         for (index, candidate) in self.items.iter().enumerate() {
@@ -144,7 +152,7 @@ impl<'a> Survey<'a> {
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
         hopes.sort_unstable();
-        for &(least, _, index) in hopes.iter().take(SYMMETRY_CANDIDATES) {
+        for &(least, _, index) in hopes.iter().take(CANDIDATES) {
             let best = plans.iter().filter(|plan| plan.is_simple);
             let best = best.fold(self.plain_ways() as f64, |best, plan| plan.score.min(best));
             if least as f64 <= best {
@@ -159,12 +167,12 @@ impl<'a> Survey<'a> {
         plans.retain(|plan| plan.is_simple || !is_simple_only);
         // Of simple plans, the earliest keeps to one part of the model, and so keeps most symmetry.
         plans.sort_by_key(|plan| plan.is_simple.then_some(plan.item));
-        let rank = |plan: &Plan| {
+        let rank = |plan: &DivisionPlan| {
             plan.score
                 * if plan.is_simple {
                     1.0
                 } else {
-                    SIMPLE_ADVANTAGE
+                    PATTERN_HANDICAP
                 }
         };
         plans.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
@@ -184,11 +192,12 @@ impl<'a> Survey<'a> {
     }
 
     /// The plan for an item under the partition as it is, if it promises to beat a plain branch.
-    fn plan(&self, candidate: &Candidate, holds_item: bool) -> Option<Plan> {
+    fn plan(&self, candidate: &Candidate, holds_item: bool) -> Option<DivisionPlan> {
         let graph = self.partition.graph;
         let images = self.partition.cell_of(candidate.item).len();
         let cells = self.cells_of(&candidate.options);
-        let is_simple = images == 1 && graph.kinds[candidate.item as usize] == Kind::Primary(1, 1);
+        let is_simple =
+            images == 1 && graph.kinds[candidate.item as usize] == VertexKind::Primary(1, 1);
         let score = if is_simple {
             cells.len() as f64
         } else {
@@ -203,7 +212,7 @@ impl<'a> Survey<'a> {
             let part = cells.iter().map(part).sum::<f64>() / candidate.options.len() as f64;
             PATTERN_HANDICAP * part * candidate.ways() as f64
         };
-        (score < self.plain_ways() as f64).then(|| Plan {
+        (score < self.plain_ways() as f64).then(|| DivisionPlan {
             item: candidate.item,
             holds_item,
             is_simple,
@@ -218,8 +227,8 @@ impl<'a> Survey<'a> {
     /// budget finds. They come with a bound on the order of the group that they are part of.
     pub fn generators(
         &self,
-        plan: &Plan,
-        budget: &mut Budget,
+        plan: &DivisionPlan,
+        budget: &mut GroupBudget,
     ) -> Result<(Vec<Permutation>, f64), StopReason> {
         if plan.orders.is_empty() {
             return Ok((Vec::new(), 1.0));

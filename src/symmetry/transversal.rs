@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Budget, Permutation};
+use super::{GroupBudget, Permutation};
 use crate::runtime::StopReason;
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ impl Transversal {
         mut set: Vec<u32>,
         generators: &Arc<[Permutation]>,
         seen: &mut HashSet<Vec<u32>>,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Option<Transversal>, StopReason> {
         set.sort_unstable();
         if !seen.insert(set.clone()) {

@@ -9,9 +9,9 @@ use super::items::{Demands, Form};
 use super::lattice::Lattice;
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
-use super::placements::{self, Budget};
+use super::placements::{self, Footprint};
 use super::shape::{self, Shape};
-use super::start::{Request, Start};
+use super::start::{Request, StartPosition};
 use super::{Placement, Tiling};
 use crate::model::Model;
 use crate::puzzles::error::PuzzleError;
@@ -166,7 +166,7 @@ impl TilingBuilder {
         let lattice = self.lattice()?;
         let flips = self.flips.unwrap_or(lattice != Lattice::Cube);
         let orientations = self.orientations(lattice, flips, pace)?;
-        let start = Start::new(
+        let start = StartPosition::new(
             &self.board,
             &self.pieces,
             &orientations,
@@ -233,7 +233,7 @@ impl TilingBuilder {
         pace: &mut Pace<'_>,
     ) -> Result<Vec<Vec<Shape>>, Unbuilt> {
         let all = lattice.motions();
-        let mut budget = Budget::new(&self.board, self.memory);
+        let mut footprint = Footprint::new(&self.board, self.memory);
         let mut orientations = Vec::new();
         for piece in &self.pieces {
             let rotates = piece.rotates().unwrap_or(self.rotates);
@@ -244,7 +244,7 @@ impl TilingBuilder {
                 let shape = shape::moved(lattice, motion, &piece.shape);
                 pace.advance(shape.len())?;
                 if let Err(position) = shapes.binary_search(&shape) {
-                    budget.add_shape(&shape)?;
+                    footprint.add_shape(&shape)?;
                     shapes.insert(position, shape);
                 }
             }
@@ -252,23 +252,23 @@ impl TilingBuilder {
         }
         for shape in orientations.iter().flatten() {
             pace.advance(placements::most_covered(&self.board, shape))?;
-            budget.add_placements(shape);
+            footprint.add_placements(shape);
         }
-        budget.add_gaps(
+        footprint.add_gaps(
             self.board
                 .cells
                 .iter()
                 .filter(|cell| cell.is_optional)
                 .count(),
         );
-        budget.check_memory()?;
+        footprint.check_memory()?;
         Ok(orientations)
     }
 
     fn model(
         &self,
         orientations: &[Vec<Shape>],
-        start: &Start,
+        start: &StartPosition,
         demands: &Demands,
         pace: &mut Pace<'_>,
     ) -> Result<Model<Placement>, Unbuilt> {

@@ -1,8 +1,8 @@
 //! Tilings as text. Layers stand side by side.
 
 use super::Tiling;
+use super::covering::{Covering, paint};
 use super::lattice::{DOWN, Lattice, Point};
-use super::layout::{Layout, paint};
 use crate::model::OptionId;
 
 /// A slanted picture goes back to the left margin after this many rows. A long strip would
@@ -23,23 +23,23 @@ impl Tiling {
 }
 
 struct Picture<'a> {
-    layout: Layout<'a>,
+    covering: Covering<'a>,
     letters: Vec<char>,
     colors: Option<Vec<u8>>,
 }
 
 impl<'a> Picture<'a> {
     fn new(tiling: &'a Tiling, solution: &[OptionId], is_colored: bool) -> Picture<'a> {
-        let layout = Layout::new(tiling, solution);
+        let covering = Covering::new(tiling, solution);
         Picture {
-            letters: layout.letters(),
-            colors: is_colored.then(|| layout.colors()),
-            layout,
+            letters: covering.letters(),
+            colors: is_colored.then(|| covering.colors()),
+            covering,
         }
     }
 
     fn text(&self) -> String {
-        let board = &self.layout.tiling.board;
+        let board = &self.covering.tiling.board;
         let lattice = board.lattice();
         let [rows, columns, layers] = board.extent;
         let mut margins = vec![i32::MAX; (rows / BAND + 1) as usize];
@@ -80,8 +80,8 @@ impl<'a> Picture<'a> {
 
     /// The letter and the color at a point.
     fn look(&self, point: Point) -> (char, Option<u8>) {
-        let board = &self.layout.tiling.board;
-        match self.layout.shown_at(point) {
+        let board = &self.covering.tiling.board;
+        match self.covering.shown_at(point) {
             Some(owner) => {
                 let color = self.colors.as_ref().map(|colors| colors[owner]);
                 (self.letters[owner], color)
@@ -104,9 +104,9 @@ impl<'a> Picture<'a> {
             _ => ([row, column, 0], '/'),
         };
         let (letter, color) = self.look(point);
-        let is_inside = match self.layout.shown_at(point) {
+        let is_inside = match self.covering.shown_at(point) {
             None => letter == ' ' && self.look(left).0 == ' ',
-            owner => owner == self.layout.shown_at(left),
+            owner => owner == self.covering.shown_at(left),
         };
         if is_inside {
             paint(text, &[' ', letter], color);

@@ -188,7 +188,7 @@ pub(super) fn are_coprime(one: usize, other: usize) -> bool {
 
 /// What a symmetry must keep of a cell: its color, and whether it is optional or covered. A hole
 /// has none.
-type Kind = Option<(Option<char>, bool, bool)>;
+type CellKind = Option<(Option<char>, bool, bool)>;
 
 struct Finder<'a> {
     tiling: &'a Tiling,
@@ -198,7 +198,7 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn new(tiling: &'a Tiling) -> Finder<'a> {
-        let mut by_kind = HashMap::<Kind, Vec<Point>>::new();
+        let mut by_kind = HashMap::<CellKind, Vec<Point>>::new();
         for point in shape::points(tiling.board.tile) {
             let kind = kind(tiling, tiling.board.index(point));
             by_kind.entry(kind).or_default().push(point);
@@ -260,7 +260,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-fn kind(tiling: &Tiling, cell: Option<usize>) -> Kind {
+fn kind(tiling: &Tiling, cell: Option<usize>) -> CellKind {
     let index = cell?;
     let cell = tiling.board.cells[index];
     Some((cell.color, cell.is_optional, tiling.start.covers(index)))

@@ -11,7 +11,10 @@ use super::board::Board;
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use crate::model::{Item, ModelBuilder};
-use crate::tuning::SPARSE_BOARD;
+
+/// A tiling gets no gaps if one cell in this many must stay empty. They show dead ends early, but
+/// each is a step. It decides a model's fingerprint, so it is part of the checkpoint format.
+const SPARSE_BOARD: usize = 3;
 
 /// The bounds of a piece that needs no item.
 const UNLIMITED: (usize, usize) = (0, usize::MAX);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Tiling;
-use super::layout::{Layout, paint};
+use super::covering::{Covering, paint};
 use crate::model::OptionId;
 use crate::puzzles::text::printable;
 
@@ -14,12 +14,12 @@ impl Tiling {
     /// The letters that each piece has in a [drawing](Self::draw), with its name and its number of
     /// copies: `A B = domino ×8`. A line feed ends each line.
     pub fn legend(&self, solution: &[OptionId]) -> String {
-        legend(&Layout::new(self, solution), false)
+        legend(&Covering::new(self, solution), false)
     }
 
     /// The same for a [drawing in color](Self::draw_colored).
     pub fn legend_colored(&self, solution: &[OptionId]) -> String {
-        legend(&Layout::new(self, solution), true)
+        legend(&Covering::new(self, solution), true)
     }
 }
 
@@ -31,16 +31,16 @@ pub(super) fn caption(name: &str, copies: usize) -> String {
     }
 }
 
-fn legend(layout: &Layout<'_>, is_colored: bool) -> String {
-    let letters = layout.letters();
-    let colors = layout.colors();
+fn legend(covering: &Covering<'_>, is_colored: bool) -> String {
+    let letters = covering.letters();
+    let colors = covering.colors();
     let mut entries = Vec::new();
-    for (piece, owners) in layout.by_piece() {
+    for (piece, owners) in covering.by_piece() {
         let look = |&owner: &usize| (letters[owner], is_colored.then_some(colors[owner]));
-        let caption = caption(layout.tiling.pieces[piece].name(), owners.len());
+        let caption = caption(covering.tiling.pieces[piece].name(), owners.len());
         entries.push((BTreeMap::from_iter(owners.iter().map(look)), caption));
     }
-    if layout.has_empty_cells() {
+    if covering.has_empty_cells() {
         entries.push((BTreeMap::from([('.', None)]), "empty".into()));
     }
     let mut text = String::new();

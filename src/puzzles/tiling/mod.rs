@@ -21,6 +21,7 @@ mod board;
 mod build;
 mod cell;
 mod counting;
+mod covering;
 mod distinct;
 mod draw;
 mod file;
@@ -28,7 +29,6 @@ mod group;
 mod isometry;
 mod items;
 mod lattice;
-mod layout;
 mod legend;
 mod pace;
 mod piece;
@@ -53,7 +53,7 @@ use group::Group;
 use items::{Demands, Form, Items};
 use pace::Pace;
 use shape::Shape;
-use start::Start;
+use start::StartPosition;
 
 /// A board and its pieces, built into a model with an option for each [`Placement`].
 ///
@@ -72,7 +72,7 @@ pub struct Tiling {
     lattice: Lattice,
     /// Per piece: the ways that it may lie, in order.
     orientations: Vec<Vec<Shape>>,
-    start: Start,
+    start: StartPosition,
     demands: Demands,
     note: Option<String>,
     filled: Model<Placement>,

@@ -76,16 +76,16 @@ pub(super) fn most_covered(board: &Board, shape: &Shape) -> usize {
 }
 
 /// What a model will take, reckoned before it is built.
-pub(super) struct Budget<'a> {
+pub(super) struct Footprint<'a> {
     board: &'a Board,
     entries: usize,
     bytes: u64,
     most_bytes: u64,
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(board: &'a Board, most_bytes: usize) -> Budget<'a> {
-        Budget {
+impl<'a> Footprint<'a> {
+    pub fn new(board: &'a Board, most_bytes: usize) -> Footprint<'a> {
+        Footprint {
             board,
             entries: 0,
             bytes: CELL_BYTES * board.cells.len() as u64,

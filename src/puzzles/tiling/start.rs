@@ -52,7 +52,7 @@ impl Request {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Start {
+pub(super) struct StartPosition {
     pub placements: Vec<Placement>,
     /// Per piece: how many of those are of it.
     pub copies: Vec<usize>,
@@ -60,7 +60,7 @@ pub(super) struct Start {
     owners: HashMap<usize, usize>,
 }
 
-impl Start {
+impl StartPosition {
     /// Of the pieces that have a request's name, it takes the first that fits and has a copy left.
     pub fn new(
         board: &Board,
@@ -68,8 +68,8 @@ impl Start {
         orientations: &[Vec<Shape>],
         requests: &[Request],
         pace: &mut Pace<'_>,
-    ) -> Result<Start, Unbuilt> {
-        let mut start = Start {
+    ) -> Result<StartPosition, Unbuilt> {
+        let mut start = StartPosition {
             placements: Vec::new(),
             copies: vec![0; pieces.len()],
             owners: HashMap::new(),

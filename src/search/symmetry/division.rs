@@ -15,7 +15,7 @@ use crate::model::Choice;
 use crate::runtime::{Ledger, StopReason};
 use crate::search::Question;
 use crate::symmetry::{
-    Budget, Graph, Orbits, Permutation, Plan, Survey, Transversal, with_short_orbits,
+    DivisionPlan, Graph, GroupBudget, Orbits, Permutation, Survey, Transversal, with_short_orbits,
 };
 use crate::tuning::{
     LARGEST_PATTERN_GROUP, LEAST_DEEP_PATTERN_GROUP, MOST_SYMMETRY_CUBES, PROMISING_PATTERN,
@@ -62,7 +62,7 @@ pub(super) struct Wish {
 
 pub(super) struct Divider<'a> {
     task: Task<'a>,
-    budget: Budget,
+    budget: GroupBudget,
     /// How many more cubes may be examined in vain.
     tries: u32,
     /// The live options of the first cube.
@@ -86,7 +86,7 @@ struct Patterns<'a> {
 }
 
 impl<'a> Divider<'a> {
-    pub fn new(task: Task<'a>, budget: Budget) -> Divider<'a> {
+    pub fn new(task: Task<'a>, budget: GroupBudget) -> Divider<'a> {
         Divider {
             engine: Hybrid::of_links(task.problem),
             task,
@@ -173,7 +173,7 @@ impl<'a> Divider<'a> {
     /// The classes that a plan gives, if they pay. The survey is of the `live` options of `cube`.
     fn follow(
         &mut self,
-        mut plan: Plan,
+        mut plan: DivisionPlan,
         survey: &Survey<'_>,
         live: &[u32],
         cube: &[Choice],
@@ -228,7 +228,7 @@ impl<'a> Divider<'a> {
 
     fn by_options(
         &mut self,
-        plan: &Plan,
+        plan: &DivisionPlan,
         generators: &Arc<[Permutation]>,
     ) -> Result<Vec<Class>, StopReason> {
         let mut seen = HashSet::default();
@@ -244,7 +244,7 @@ impl<'a> Divider<'a> {
     fn by_patterns(
         &mut self,
         cube: &[Choice],
-        plan: &Plan,
+        plan: &DivisionPlan,
         generators: &Arc<[Permutation]>,
     ) -> Result<Vec<Class>, StopReason> {
         let option_count = self.task.problem.option_count();
@@ -334,7 +334,12 @@ impl<'a> Divider<'a> {
 
 impl Patterns<'_> {
     /// Makes a class of the pattern that some options have, if it is the first of one.
-    fn record(&mut self, taken: &[u32], share: f64, budget: &mut Budget) -> Result<(), StopReason> {
+    fn record(
+        &mut self,
+        taken: &[u32],
+        share: f64,
+        budget: &mut GroupBudget,
+    ) -> Result<(), StopReason> {
         budget.spend(10 * taken.len())?;
         let is_member = |option: &u32| self.orbit.binary_search(option).is_ok();
         let pattern = Vec::from_iter(taken.iter().copied().filter(is_member));

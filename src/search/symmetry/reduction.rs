@@ -9,7 +9,7 @@ use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::model::{Choice, Problem};
 use crate::runtime::{Cubes, Portion};
 use crate::search::Question;
-use crate::symmetry::{Budget, Transversal};
+use crate::symmetry::{GroupBudget, Transversal};
 use crate::tuning::{
     LEAST_GROUP_BYTES, MOST_IMAGE_CHOICES, MOST_IMAGES, MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES,
     MOST_SYMMETRY_WORK, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
@@ -81,7 +81,7 @@ impl Task<'_> {
             return None;
         }
         let memory = self.memory.max(LEAST_GROUP_BYTES);
-        let budget = Budget::new(self.limits, memory, work_for(self.problem));
+        let budget = GroupBudget::new(self.limits, memory, work_for(self.problem));
         let mut divider = Divider::new(self, budget);
         let mut reduced = Reduced::default();
         let mut pending = VecDeque::from([Part {

@@ -11,7 +11,7 @@ use crate::count::Count;
 use crate::model::{Choice, Declared, Frozen, OptionId, Problem, Solution};
 use crate::runtime::StopReason;
 use crate::solver::error::{BadGenerator, Error, Flaw, Stopped};
-use crate::symmetry::{Budget, Column, Graph, Group, Hold, Kind, Permutation};
+use crate::symmetry::{Graph, Group, GroupBudget, HeldItem, Holding, Permutation, VertexKind};
 
 #[derive(Debug)]
 pub(super) struct Subject {
@@ -28,7 +28,7 @@ impl Subject {
         frozen: &Frozen,
         assumptions: Vec<Choice>,
         generators: Option<&[Vec<u32>]>,
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Subject, Error> {
         if !frozen.declared.constraints.is_empty() {
             return Err(Error::UnknownSymmetry);
@@ -61,7 +61,7 @@ impl Subject {
     fn of_merged(
         merged: Merged,
         traits: &[i128],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Subject, StopReason> {
         let mut numbers = BTreeMap::new();
         let number = |(option, counts): (OptionId, _)| {
@@ -113,9 +113,9 @@ fn traits(declared: &Declared, assumptions: &[Choice]) -> Vec<i128> {
 }
 
 fn graph(declared: &Declared, traits: impl Iterator<Item = i128>) -> Graph {
-    let column = |bounds: &Option<(usize, usize)>| Column {
-        kind: bounds.map_or(Kind::Secondary, |(lower, upper)| {
-            Kind::Primary(lower as u128, upper as u128)
+    let column = |bounds: &Option<(usize, usize)>| HeldItem {
+        kind: bounds.map_or(VertexKind::Secondary, |(lower, upper)| {
+            VertexKind::Primary(lower as u128, upper as u128)
         }),
         holders: Vec::new(),
     };
@@ -123,7 +123,7 @@ fn graph(declared: &Declared, traits: impl Iterator<Item = i128>) -> Graph {
     for option in 0..declared.ends.len() as u32 {
         for entry in declared.entries(OptionId(option)) {
             let color = entry.color().map(|color| color as u64);
-            let hold = Hold::new(color, entry.weight() as u64);
+            let hold = Holding::new(color, entry.weight() as u64);
             columns[entry.item().index()].holders.push((hold, option));
         }
     }
@@ -135,7 +135,7 @@ fn checked(
     generators: &[Vec<u32>],
     graph: &Graph,
     traits: &[i128],
-    budget: &mut Budget,
+    budget: &mut GroupBudget,
 ) -> Result<Vec<Permutation>, Error> {
     let mut permutations = Vec::new();
     for (index, images) in generators.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! The top of a search for distinct solutions: orbital branches, as [`Route`] describes them, until
+//! The top of a search for distinct solutions: orbital branches, as [`OrbitalPath`] describes them, until
 //! the group that is left moves no live option.
 //!
 //! A branch is *exclusive* if no solution has two options of its orbit. Below exclusive branches
@@ -10,7 +10,7 @@ use super::subject::Subject;
 use crate::engine::{Engine, Hybrid, Move, Status};
 use crate::model::{Choice, Problem};
 use crate::runtime::{Ledger, StopReason};
-use crate::symmetry::{Budget, Group, Orbits, Route};
+use crate::symmetry::{Group, GroupBudget, OrbitalPath, Orbits};
 
 /// A node of the tree. It stays the same node as orbits are skipped.
 #[derive(Debug)]
@@ -42,7 +42,7 @@ pub(super) enum Arrival {
 pub(super) struct Tree {
     problem: Arc<Problem>,
     engine: Hybrid,
-    pub route: Route,
+    pub route: OrbitalPath,
     nodes: Vec<Node>,
     /// That of the last node. It is `None` before the first step.
     status: Option<Status>,
@@ -65,7 +65,7 @@ impl Tree {
         Tree {
             problem: Arc::clone(&subject.problem),
             engine: Hybrid::of_links(&subject.problem),
-            route: Route::new(subject.problem.option_count()),
+            route: OrbitalPath::new(subject.problem.option_count()),
             nodes: vec![Node {
                 group: subject.group.clone(),
                 is_exclusive: true,
@@ -117,7 +117,11 @@ impl Tree {
         self.status = Some(Status::Dead);
     }
 
-    pub fn step(&mut self, subject: &Subject, budget: &mut Budget) -> Result<Arrival, StopReason> {
+    pub fn step(
+        &mut self,
+        subject: &Subject,
+        budget: &mut GroupBudget,
+    ) -> Result<Arrival, StopReason> {
         self.ledger.nodes += 1;
         let work_before = self.ledger.work;
         let arrival = match self.status {
@@ -160,7 +164,7 @@ impl Tree {
     }
 
     /// Takes a member of an orbit.
-    fn descend(&mut self, branch: Branch, budget: &mut Budget) -> Result<Arrival, StopReason> {
+    fn descend(&mut self, branch: Branch, budget: &mut GroupBudget) -> Result<Arrival, StopReason> {
         let bytes = budget.bytes;
         let parent = self.nodes.last_mut().expect("the root stays");
         let (level, group) = parent.group.stabilize(&branch.orbit, budget)?;
@@ -187,7 +191,7 @@ impl Tree {
     }
 
     /// Leaves the last node, and skips the orbit that led to it.
-    fn turn(&mut self, budget: &mut Budget) -> Arrival {
+    fn turn(&mut self, budget: &mut GroupBudget) -> Arrival {
         let Some(level) = self.route.turn() else {
             return Arrival::End;
         };
@@ -202,7 +206,7 @@ impl Tree {
     /// An orbit of several live options, if there is one. It is of an item that needs options if it
     /// can be, then of one with few images, since a test tries each, and then of one with few
     /// orbits.
-    fn choose(&mut self, budget: &mut Budget) -> Result<Option<Branch>, StopReason> {
+    fn choose(&mut self, budget: &mut GroupBudget) -> Result<Option<Branch>, StopReason> {
         let problem = &*self.problem;
         let generators = self.nodes[self.nodes.len() - 1].group.generators();
         if generators.is_empty() {

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use crate::count::Count;
 use crate::model::{Choice, Declared, Entry, OptionId};
 use crate::runtime::StopReason;
-use crate::symmetry::Budget;
+use crate::symmetry::GroupBudget;
 
 #[derive(Debug)]
 pub(super) struct Twins {
@@ -32,7 +32,7 @@ impl Twins {
         declared: &Declared,
         assumptions: &[Choice],
         traits: &[i128],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<Option<Merged>, StopReason> {
         let sets = equal_sets(declared, traits, budget)?;
         if sets.len() == traits.len() {
@@ -121,7 +121,7 @@ impl Merged {
 fn equal_sets(
     declared: &Declared,
     traits: &[i128],
-    budget: &mut Budget,
+    budget: &mut GroupBudget,
 ) -> Result<Vec<Vec<OptionId>>, StopReason> {
     let bytes_before = budget.bytes;
     let mut places = HashMap::new();

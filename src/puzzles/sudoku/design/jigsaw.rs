@@ -11,7 +11,9 @@ use crate::puzzles::sudoku::generate::First;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::solve::Sudoku;
 use crate::solver::Error;
-use crate::tuning::JIGSAW_ROUNDS;
+
+/// Times that the regions are bent and refilled: wilder shapes, against time.
+const ROUNDS: usize = 30;
 
 /// The same regions as a jigsaw, whose windows do not depend on the shape of a box.
 pub(super) fn start(sudoku: &Sudoku) -> Sudoku {
@@ -32,7 +34,7 @@ pub(super) fn bend(
 ) -> Result<Sudoku, Error> {
     let side = sudoku.side();
     let mut regions = sudoku.layout.regions.clone();
-    for _ in 0..JIGSAW_ROUNDS {
+    for _ in 0..ROUNDS {
         let mut proposed = regions.clone();
         for _ in 0..random.usize(1..=side) {
             trade(side, &mut proposed, random, |_, _| true);

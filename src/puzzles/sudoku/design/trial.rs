@@ -4,7 +4,10 @@ use crate::model::Solution;
 use crate::puzzles::sudoku::generate::First;
 use crate::runtime::StopReason;
 use crate::solver::{Error, Solver};
-use crate::tuning::DESIGN_NODES;
+
+/// Nodes of one trial of new regions or cages: bolder puzzles, against the time to make and solve
+/// them.
+const MOST_NODES: u64 = 500;
 
 pub(super) enum Trial {
     Solved(Solution),
@@ -13,7 +16,7 @@ pub(super) enum Trial {
 }
 
 pub(super) fn attempt(solver: Solver<'_>, first: First<'_>) -> Result<Trial, Error> {
-    match first(solver.node_limit(DESIGN_NODES)) {
+    match first(solver.node_limit(MOST_NODES)) {
         Ok(found) => Ok(found.map_or(Trial::Unsolvable, Trial::Solved)),
         Err(Error::Stopped(stopped)) if stopped.reason() == StopReason::NodeLimit => {
             Ok(Trial::TooHard)

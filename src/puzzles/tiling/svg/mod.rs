@@ -9,8 +9,8 @@ use std::fmt::Write;
 
 use super::Tiling;
 use super::board::Board;
+use super::covering::Covering;
 use super::lattice::Point;
-use super::layout::Layout;
 use super::legend::caption;
 use crate::model::OptionId;
 use crate::puzzles::svg;
@@ -28,11 +28,11 @@ impl Tiling {
     /// its name as a tooltip. Placed pieces are hatched, joined edges are dashed where no piece
     /// ends, and a colored cell has a dot.
     pub fn svg(&self, solution: &[OptionId]) -> String {
-        let layout = Layout::new(self, solution);
+        let covering = Covering::new(self, solution);
         let mut picture = Picture {
             board: &self.board,
-            colors: layout.colors(),
-            layout,
+            colors: covering.colors(),
+            covering,
             body: String::new(),
             entries: Vec::new(),
         };
@@ -50,7 +50,7 @@ impl Tiling {
 
 struct Picture<'a> {
     board: &'a Board,
-    layout: Layout<'a>,
+    covering: Covering<'a>,
     /// Per owner.
     colors: Vec<u8>,
     body: String,
@@ -64,7 +64,7 @@ impl Picture<'_> {
     }
 
     fn name(&self, piece: usize) -> &str {
-        self.layout.tiling.pieces[piece].name()
+        self.covering.tiling.pieces[piece].name()
     }
 
     /// Adds a path, and its meaning to the legend, unless it is empty.
@@ -79,7 +79,7 @@ impl Picture<'_> {
     }
 
     fn add_pieces(&mut self) {
-        for (placement, &color) in self.layout.placements.iter().zip(&self.colors) {
+        for (placement, &color) in self.covering.placements.iter().zip(&self.colors) {
             let area = self.outlines(&placement.cells);
             let fill = markup::fill(color);
             let name = svg::escape(self.name(placement.piece));
@@ -93,7 +93,7 @@ impl Picture<'_> {
     /// Per piece that is used: what is written on it. That is its name if all are short and differ,
     /// and otherwise a number. A lone piece needs none.
     fn tags(&self) -> BTreeMap<usize, String> {
-        let pieces = Vec::from_iter(self.layout.by_piece().into_keys());
+        let pieces = Vec::from_iter(self.covering.by_piece().into_keys());
         if pieces.len() == 1 {
             return BTreeMap::new();
         }
@@ -108,7 +108,7 @@ impl Picture<'_> {
     }
 
     fn list_pieces(&mut self, tags: &BTreeMap<usize, String>) {
-        for (piece, owners) in self.layout.by_piece() {
+        for (piece, owners) in self.covering.by_piece() {
             let colors = BTreeSet::from_iter(owners.iter().map(|&owner| self.colors[owner]));
             let mut caption = caption(self.name(piece), owners.len());
             if let Some(tag) = tags.get(&piece).filter(|&tag| tag != self.name(piece)) {
@@ -121,12 +121,12 @@ impl Picture<'_> {
 
     fn add_empty_cells(&mut self) {
         let points = self.board.cells.iter().map(|cell| cell.point);
-        let empty = points.filter(|&point| self.layout.owner(point).is_none());
+        let empty = points.filter(|&point| self.covering.owner(point).is_none());
         self.add_explained(&canvas::outlines(self.board, empty), markup::EMPTY, "empty");
     }
 
     fn add_hatching(&mut self) {
-        let placed = self.layout.tiling.placed().iter();
+        let placed = self.covering.tiling.placed().iter();
         let area = self.outlines(placed.flat_map(|placement| &placement.cells));
         if !area.is_empty() {
             self.body += markup::HATCHING;
@@ -138,11 +138,11 @@ impl Picture<'_> {
         let mut walls = String::new();
         let mut seams = String::new();
         for point in self.board.cells.iter().map(|cell| cell.point) {
-            let owner = self.layout.owner(point);
+            let owner = self.covering.owner(point);
             let corners = canvas::corners(self.board, point);
             for (rank, neighbor) in (0..corners.len()).zip(self.board.lattice().neighbors(point)) {
                 let side = [corners[rank], corners[(rank + 1) % corners.len()]];
-                let beyond = self.layout.owner(neighbor);
+                let beyond = self.covering.owner(neighbor);
                 let is_joined = self.board.index(neighbor) != self.board.shown_at(neighbor);
                 // A wall between two pieces is drawn by the later one, unless it is shown twice.
                 if beyond < owner || (is_joined && beyond != owner) {
@@ -162,11 +162,11 @@ impl Picture<'_> {
     fn add_tags(&mut self, tags: &BTreeMap<usize, String>) {
         let lattice = self.board.lattice().with_layers(1);
         let mut seen = HashSet::new();
-        for (owner, placement) in self.layout.placements.iter().enumerate() {
+        for (owner, placement) in self.covering.placements.iter().enumerate() {
             let Some(tag) = tags.get(&placement.piece) else {
                 continue;
             };
-            let is_own = |&point: &Point| self.layout.shown_at(point) == Some(owner);
+            let is_own = |&point: &Point| self.covering.shown_at(point) == Some(owner);
             let beside = |point| lattice.neighbors(point).filter(is_own);
             for first in placement
                 .cells

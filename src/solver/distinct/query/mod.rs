@@ -13,7 +13,7 @@ use crate::search::{Context, Question};
 use crate::solver::run::Run;
 use crate::solver::{Error, Progress, Solver, Statistics, Stopped};
 use crate::strategy::Position;
-use crate::symmetry::Budget;
+use crate::symmetry::GroupBudget;
 use crate::tuning::LEAST_GROUP_BYTES;
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub(super) struct Query {
     subject: Subject,
     tree: Tree,
     limits: Limits,
-    budget: Budget,
+    budget: GroupBudget,
     started: Instant,
     /// Those of the finished searches, and their work.
     counters: Counters,
@@ -40,7 +40,7 @@ impl Query {
         let started = Instant::now();
         let limits = solver.limits();
         let memory = solver.settings.memory.max(LEAST_GROUP_BYTES);
-        let mut budget = Budget::new(&limits, memory, u64::MAX);
+        let mut budget = GroupBudget::new(&limits, memory, u64::MAX);
         let assumptions = solver.fresh_assumptions()?;
         let generators = solver.generators.as_deref();
         let subject = Subject::new(&solver.frozen, assumptions, generators, &mut budget);

@@ -13,15 +13,15 @@ const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz01234
 const COLORS: [u8; 12] = [210, 117, 222, 114, 183, 215, 80, 218, 111, 186, 158, 180];
 
 /// An *owner* is a position among the placements.
-pub(super) struct Layout<'a> {
+pub(super) struct Covering<'a> {
     pub tiling: &'a Tiling,
     pub placements: Vec<&'a Placement>,
     /// Per cell.
     owners: Vec<Option<usize>>,
 }
 
-impl<'a> Layout<'a> {
-    pub fn new(tiling: &'a Tiling, solution: &[OptionId]) -> Layout<'a> {
+impl<'a> Covering<'a> {
+    pub fn new(tiling: &'a Tiling, solution: &[OptionId]) -> Covering<'a> {
         let placements = Vec::from_iter(tiling.placements(solution));
         let mut owners = vec![None; tiling.board.cells.len()];
         for (owner, placement) in placements.iter().enumerate() {
@@ -29,7 +29,7 @@ impl<'a> Layout<'a> {
                 owners[cell] = Some(owner);
             }
         }
-        Layout {
+        Covering {
             tiling,
             placements,
             owners,

@@ -4,28 +4,28 @@
 //! A branch on an orbit first *takes* one member, which leaves the subgroup that keeps it in place.
 //! Then it *skips* the whole orbit, which leaves the group as it was. Every class of solutions has
 //! a member in that tree, but may have several. The test of a set follows all its images down the
-//! route. One that would have left it by an earlier branch, or ends it with smaller options, comes
+//! path. One that would have left it by an earlier branch, or ends it with smaller options, comes
 //! first. One that ends it as the set itself shows a symmetry of the set, which saves trying
 //! others.
 
 use std::sync::Arc;
 
-use super::{Budget, Level, Orbits};
+use super::{GroupBudget, Orbits, SchreierTree};
 use crate::runtime::StopReason;
 
 #[derive(Debug)]
-pub(crate) struct Route {
+pub(crate) struct OrbitalPath {
     /// The base of each is an option taken.
-    levels: Vec<Arc<Level>>,
+    levels: Vec<Arc<SchreierTree>>,
     /// The options skipped, in order.
     pub skipped: Vec<u32>,
     /// Per option: how many had been taken when it was skipped, if it was.
     skipped_at: Vec<Option<u32>>,
 }
 
-impl Route {
-    pub fn new(option_count: usize) -> Route {
-        Route {
+impl OrbitalPath {
+    pub fn new(option_count: usize) -> OrbitalPath {
+        OrbitalPath {
             levels: Vec::new(),
             skipped: Vec::new(),
             skipped_at: vec![None; option_count],
@@ -37,12 +37,12 @@ impl Route {
     }
 
     /// Takes a level's base.
-    pub fn take(&mut self, level: Arc<Level>) {
+    pub fn take(&mut self, level: Arc<SchreierTree>) {
         self.levels.push(level);
     }
 
     /// Goes back to the last option taken, and skips its orbit instead. Returns the orbit's level.
-    pub fn turn(&mut self) -> Option<Arc<Level>> {
+    pub fn turn(&mut self) -> Option<Arc<SchreierTree>> {
         let depth = Some(self.levels.len() as u32);
         let level = self.levels.pop()?;
         while let Some(option) = self
@@ -59,10 +59,10 @@ impl Route {
     }
 
     /// Whether no image of a sorted set comes before it. The set must be the options taken, or a
-    /// solution at the end of the route that the group left there does not move.
-    pub fn is_first(&self, set: &[u32], budget: &mut Budget) -> Result<bool, StopReason> {
+    /// solution at the end of the path that the group left there does not move.
+    pub fn is_first(&self, set: &[u32], budget: &mut GroupBudget) -> Result<bool, StopReason> {
         let mut test = Test {
-            route: self,
+            path: self,
             set,
             images: set.to_vec(),
             nodes: Vec::new(),
@@ -74,7 +74,7 @@ impl Route {
 
 /// The state of a test. Members of the set are named by their places in it.
 struct Test<'a> {
-    route: &'a Route,
+    path: &'a OrbitalPath,
     set: &'a [u32],
     /// The image of the set at each node, and at one more, end to end.
     images: Vec<u32>,
@@ -96,17 +96,17 @@ struct Node {
 }
 
 impl Test<'_> {
-    fn run(&mut self, budget: &mut Budget) -> Result<bool, StopReason> {
+    fn run(&mut self, budget: &mut GroupBudget) -> Result<bool, StopReason> {
         let size = self.set.len();
         loop {
             budget.spend(100 + 10 * size)?;
             let depth = self.nodes.len();
             let image = &self.images[depth * size..];
-            let skipped_at = |&option: &u32| self.route.skipped_at[option as usize];
+            let skipped_at = |&option: &u32| self.path.skipped_at[option as usize];
             if image.iter().any(|o| skipped_at(o) == Some(depth as u32)) {
                 return Ok(false);
             }
-            if depth < self.route.levels.len() {
+            if depth < self.path.levels.len() {
                 self.nodes.push(Node::default());
             } else if !self.compare() {
                 return Ok(false);
@@ -124,16 +124,16 @@ impl Test<'_> {
             self.images.truncate((depth + 1) * size);
             self.images.extend_from_within(depth * size..);
             let image = &mut self.images[(depth + 1) * size..];
-            let level = &self.route.levels[depth];
+            let level = &self.path.levels[depth];
             let place = level.place(image[member]).expect("it is in the orbit");
             level.pull_back(place, image, budget)?;
         }
     }
 
-    /// Deals with an image at the end of the route. Says whether the set may still be first.
+    /// Deals with an image at the end of the path. Says whether the set may still be first.
     fn compare(&mut self) -> bool {
         let is_own = |(node, option): (&Node, u32)| self.set[node.member()] == option;
-        let mut own = self.nodes.iter().zip(self.route.taken()).map(is_own);
+        let mut own = self.nodes.iter().zip(self.path.taken()).map(is_own);
         let Some(departure) = own.position(|is_own| !is_own) else {
             return true;
         };
@@ -151,10 +151,10 @@ impl Test<'_> {
 
     /// The next member that the last node can make its base, unless one like it was tried. The
     /// member that is the base already comes first.
-    fn next_member(&mut self, budget: &mut Budget) -> Result<Option<usize>, StopReason> {
+    fn next_member(&mut self, budget: &mut GroupBudget) -> Result<Option<usize>, StopReason> {
         let size = self.set.len();
         let (node, earlier) = self.nodes.split_last_mut().expect("there is a node");
-        let level = &self.route.levels[earlier.len()];
+        let level = &self.path.levels[earlier.len()];
         let image = &self.images[earlier.len() * size..][..size];
         if node.tried.is_empty()
             && let Some(member) = image.iter().position(|&option| option == level.base())
@@ -190,7 +190,7 @@ impl Node {
         &mut self,
         symmetries: &[Vec<usize>],
         earlier: &[Node],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(), StopReason> {
         for symmetry in &symmetries[self.symmetries_seen..] {
             budget.spend(8 * symmetry.len())?;

@@ -3,14 +3,16 @@
 //! The orbit is a Schreier tree: each member is the image of an earlier one under some label. The
 //! labels are the generators, and shortcuts that keep the tree shallow.
 
-use super::{Budget, Permutation};
+use super::{GroupBudget, Permutation};
 use crate::runtime::StopReason;
-use crate::tuning::DEEPEST_SCHREIER_TREE;
+
+/// The depth of a tree that earns it a shortcut: short words, against a permutation each.
+const DEEPEST: usize = 8;
 
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Debug)]
-pub(crate) struct Level {
+pub(crate) struct SchreierTree {
     labels: Vec<Permutation>,
     generator_count: usize,
     /// The base option comes first.
@@ -21,14 +23,14 @@ pub(crate) struct Level {
     places: Vec<u32>,
 }
 
-impl Level {
+impl SchreierTree {
     pub fn new(
         base: u32,
         generators: Vec<Permutation>,
         option_count: usize,
-        budget: &mut Budget,
-    ) -> Result<Level, StopReason> {
-        let mut level = Level {
+        budget: &mut GroupBudget,
+    ) -> Result<SchreierTree, StopReason> {
+        let mut level = SchreierTree {
             generator_count: generators.len(),
             labels: generators,
             orbit: vec![base],
@@ -48,13 +50,13 @@ impl Level {
 
     /// Grows the tree afresh, breadth first. Returns the place of a member that is too deep, if it
     /// comes to one.
-    fn grow(&mut self, budget: &mut Budget) -> Result<Option<usize>, StopReason> {
+    fn grow(&mut self, budget: &mut GroupBudget) -> Result<Option<usize>, StopReason> {
         for member in self.orbit.drain(1..) {
             self.places[member as usize] = ABSENT;
         }
         self.edges.clear();
         let mut layer = 0..1;
-        for _ in 0..DEEPEST_SCHREIER_TREE + self.labels.len() - self.generator_count {
+        for _ in 0..DEEPEST + self.labels.len() - self.generator_count {
             budget.spend(4 * layer.len() * self.labels.len())?;
             for (index, label) in (0..).zip(&self.labels) {
                 for parent in layer.clone() {
@@ -102,7 +104,7 @@ impl Level {
         &self,
         place: usize,
         options: &mut [u32],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(), StopReason> {
         for label in self.word(place) {
             budget.spend(10 + 2 * options.len())?;
@@ -116,7 +118,7 @@ impl Level {
         &self,
         place: usize,
         options: &mut [u32],
-        budget: &mut Budget,
+        budget: &mut GroupBudget,
     ) -> Result<(), StopReason> {
         for label in Vec::from_iter(self.word(place)).into_iter().rev() {
             budget.spend(10 + 2 * options.len())?;
