@@ -96,7 +96,8 @@ def names(
 ) -> list[Any]:
     """Labels, items or variables, which may be known to be `among` some. A mask is none of them."""
     members = listed(values, what, most)
-    if members and _is_mask(members, among):
+    is_keyed = type(values) is dict
+    if members and (_is_mask(members, among) or (is_keyed and _is_mask([*values.values()], ()))):
         raise TypeError(f"{what} is a mask: list what it picks, as frame.index[mask] does")
     try:
         hash(tuple(members))
@@ -175,10 +176,15 @@ def pairs(value: Any, what: str) -> list[tuple[Any, Any]]:
     return [pair(member, f"each of {what}") for member in listed(value, what)]
 
 
+def refuse_axes(rows: Any, what: str) -> None:
+    """`numpy.nonzero` and `numpy.where` give columns where rows are wanted."""
+    if type(rows) is tuple and len(rows) > 1 and all(map(is_array, rows)):
+        raise TypeError(f"{what} has an array for each axis: use numpy.argwhere, which gives rows")
+
+
 def cells(value: Any, what: str) -> list[tuple[Any, ...]]:
     """Cells, each a tuple of coordinates that are yet to be checked."""
-    if type(value) is tuple and len(value) > 1 and all(map(is_array, value)):
-        raise TypeError(f"{what} has an array for each axis: use numpy.argwhere, which lists cells")
+    refuse_axes(value, what)
     if is_mapping(value) and not is_frame(value) and not is_series(value):
         raise TypeError(f"{what} must list cells, and not be a {type(value).__name__}")
     each = f"a cell of {what}"

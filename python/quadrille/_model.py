@@ -354,5 +354,7 @@ def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], tuple[Any, ...]
             keys = options.index if _data.is_series(options) else by_label
             return by_label.values(), tuple(by_label), keys
         rows = (_data.ordered if has_costs else _data.listed)(options, "options")
+        if rows and getattr(rows[0], "_fields", ())[:1] == ("Index",):
+            raise TypeError("options has a frame's index as an item: use itertuples(index=False)")
     positions = range(len(rows))
     return rows, tuple(positions), positions

@@ -62,7 +62,7 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
         """Makes the variables with these names take different values."""
         self._add("all_different", self._scope(variables, "all_different", together=sum))
 
-    def allowed(self, variables: Iterable[Hashable], rows: Iterable[Sequence[Hashable]]) -> None:
+    def allowed(self, variables: Iterable[Hashable], rows: Iterable[Any]) -> None:
         """Allows these variables only the given rows of values.
 
         A table may serve many variables, so it may have values that these cannot take. If a row or
@@ -70,14 +70,19 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
         """
         scope = self._scope(_data.ordered(variables, "the variables of allowed"), "allowed")
         whole = f"the table of {scope}"
-        if _data.is_frame(rows):
-            frame: Any = rows
-            rows = frame.iloc[:, _columns(frame.columns, scope, whole)].to_numpy(dtype=object)
+        _data.refuse_axes(rows, whole)
+        data: Any = rows
+        if _data.is_array(data) and data.dtype.names:
+            rows = (dict(zip(data.dtype.names, row, strict=True)) for row in data.tolist())
+        elif _data.is_frame(data):
+            rows = data.iloc[:, _columns(data.columns, scope, whole)].to_numpy(dtype=object)
         table = []
         for number, row in enumerate(_limited(rows, whole)):
             what = f"row {number} of {whole}"
-            if type(row) not in (tuple, list) and _data.is_mapping(row):
-                named = _data.mapping(row, what)
+            if type(row) not in (tuple, list) and (
+                _data.is_mapping(row) or hasattr(row, "_asdict")
+            ):
+                named = _data.mapping(row, what) if _data.is_mapping(row) else row._asdict()
                 cells = list(named.values())
                 row = [cells[at] for at in _columns(named, scope, what)]
             values = _data.hashable(tuple(_data.ordered(row, what)), what)
@@ -223,7 +228,9 @@ def _columns(header: Iterable[Hashable], scope: list[Hashable], what: str) -> li
     names = list(header)
     positions = list(range(len(names)))
     shared = set(names).intersection(scope)
-    if names == scope or not shared or (names == positions and shared != set(scope)):
+    if names == scope or (names == positions and shared != set(scope)):
+        return positions
+    if not shared and not _native.near_miss(names, scope):
         return positions
     if names == positions or shared != set(scope) or len(set(names)) < len(names):
         raise ValueError(f"{what} has the columns {names}: name them after its variables")

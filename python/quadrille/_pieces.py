@@ -55,7 +55,7 @@ class Piece:
         _checks.text(self.name, "a piece's name")
         if not isinstance(self.shape, str):
             # An iterator would be spent by the first tiling.
-            object.__setattr__(self, "shape", read_shape(self.shape, f"piece {self.name!r}", True))
+            object.__setattr__(self, "shape", read_shape(self.shape, f"piece {self.name!r}"))
         if self.lattice is not None:
             _checks.choice(self.lattice, LATTICES, "lattice")
         native_piece(self)
@@ -80,8 +80,11 @@ class Piece:
         return pieces
 
 
-def read_shape(shape: Any, what: str, is_piece: bool = False) -> Shape:
-    """Cells, in a collection that can be read again. A picture in zeros and ones is refused."""
+def read_shape(shape: Any, what: str, is_whole: bool = True) -> Shape:
+    """Cells, in a collection that can be read again. A picture in zeros and ones is refused.
+
+    Unless the shape `is_whole`, it is some cells of another, and need not lie at the origin.
+    """
     if _data.is_mapping(shape):
         return _data.mapping(shape, what)
     if isinstance(shape, set | frozenset):
@@ -89,7 +92,7 @@ def read_shape(shape: Any, what: str, is_piece: bool = False) -> Shape:
     rows = shape if type(shape) is tuple or _data.is_array(shape) else _data.listed(shape, what)
     cells = tuple(_data.cells(rows, what))
     are_tuples = all(isinstance(row, tuple) for row in rows)
-    if (is_piece or not are_tuples) and _may_be_picture(cells, are_tuples):
+    if (is_whole or (len(cells) > 1 and not are_tuples)) and _may_be_picture(cells, are_tuples):
         cure = "draw it as art, such as '#.\\n##', or give its cells as a set of tuples"
         raise ValueError(f"{what} may be a picture in zeros and ones: {cure}")
     return cells
@@ -100,7 +103,7 @@ def _may_be_picture(rows: Sequence[tuple[Any, ...]], are_tuples: bool) -> bool:
     if not _data.are_bits(chain.from_iterable(reversed(rows))) or len(set(map(len, rows))) != 1:
         return False
     if len(rows[0]) not in (2, 3) or len(set(rows)) < len(rows):
-        return True
+        return len(rows[0]) > 1 or not are_tuples
     columns = list(zip(*rows, strict=True))
     do_rows_touch = all(any(map(mul, above, below)) for above, below in pairwise(rows))
     is_good_picture = do_rows_touch and all(map(any, columns))

@@ -237,7 +237,9 @@ def _board(board: Any, optional: Iterable[Sequence[int]]) -> _pieces.NativeShape
     shape = _pieces.native_shape(board, "the board")
     if _data.is_mapping(optional):
         optional = _data.cells(optional, "optional")
-    loose = {_pieces.point(cell, "optional") for cell in _pieces.read_shape(optional, "optional")}
+    loose = {
+        _pieces.point(cell, "optional") for cell in _pieces.read_shape(optional, "optional", False)
+    }
     if not loose:
         return shape
     if isinstance(shape, str):

@@ -152,6 +152,8 @@ def test_numpys_scalars_are_saved_as_pythons():
         [{"b": 2, "a": 1}],
         [pandas.Series({"b": 2, "a": 1})],
         numpy.rec.array([(1, 2)]),
+        numpy.rec.array([(2, 1)], names="b,a"),
+        list(pandas.DataFrame({"b": [2], "a": [1]}).itertuples()),
         numpy.array([[1, 2], [7, 7]]),
     ],
 )
@@ -206,6 +208,8 @@ def test_a_picture_is_not_read_as_cells(form, picture):
 )
 def test_cells_of_zeros_and_ones_are_still_cells(cells):
     assert Tiling(numpy.argwhere(numpy.ones((2, 3))), Piece("L", cells, copies=2)).count() == 2
+    for optional in ([(1, 1)], [[1, 1]]):
+        assert Tiling([(0, 0), (0, 1), (1, 1)], "dominoes", optional=optional).count() == 1
 
 
 @pytest.mark.parametrize(
@@ -293,6 +297,11 @@ def painted():
         (lambda: painted().count(time_limit=numpy.timedelta64(5, "ns")), "must be a number"),
         (lambda: painted().count(seed=pandas.NA), "seed must be a whole number"),
         (lambda: painted().count(require=numpy.array("a")), "require must be a list"),
+        (lambda: Model.from_options(NAMED[XY].itertuples()), "use itertuples(index=False)"),
+        (lambda: Model.from_options(SHIFTS, secondary={"x": False}), "secondary is a mask"),
+        (lambda: pairs().allowed(["a", "b"], numpy.nonzero([[0, 1, 1]])), "use numpy.argwhere"),
+        (lambda: pairs().allowed(["a", "b"], [{"B": 1, "A": 2}]), "name them after its variables"),
+        (lambda: Tiling(((1, 1, 1), (1, 1, 0)), "dominoes"), "the board may be a picture"),
         (lambda: Network(FRAME), "variables must be a mapping, not DataFrame"),
         (lambda: Network({"a": [1, math.nan]}), "missing value"),
         (lambda: pairs().allowed({"a", "b"}, [[1, 2]]), "must be a sequence, not a set"),
