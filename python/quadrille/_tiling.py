@@ -1,5 +1,6 @@
 """The tiling kit."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -167,7 +168,8 @@ class Tiling(Problem[Placement, Layout]):
         return _checks.PICKLE_VERSION, self._recipe
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._build(*_checks.pickled(state))
+        (recipe,) = _checks.pickled(state)
+        self._build(_in_unicode(recipe) if isinstance(recipe, bytes) else recipe)
 
     def _build(self, recipe: bytes | dict[str, Any]) -> None:
         self._recipe = recipe
@@ -196,6 +198,20 @@ class Tiling(Problem[Placement, Layout]):
         """The cells may come in any order and any collection."""
         name, cells = _data.pair(label, f"each of {what}")
         return super()._option_number((name, tuple(sorted(_data.cells(cells, what)))), what)
+
+
+def _in_unicode(content: bytes) -> bytes:
+    """A pickle of version 1 may hold a file with lines in Windows-1252."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content
+    lines = []
+    for line in content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            # The five bytes that have no letter stand for themselves.
+            lines += [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in line]
+    return "".join(lines).encode()
 
 
 def _flag(reflections: bool) -> bool:

@@ -188,6 +188,12 @@ def test_a_pickle_of_what_would_be_refused_today_still_opens():
     assert Tiling((2, 3), piece).count() == 3
 
 
+def test_a_pickled_tiling_file_with_lines_in_windows_1252_still_opens():
+    tiling, layout = pickle.loads(FIXTURE.with_name("version-1-windows-1252.pickle").read_bytes())
+    assert {name for name, _ in tiling.solve()} == {"é", "€é"}
+    assert str(layout) in map(str, tiling.solutions())
+
+
 def test_a_pickle_names_no_private_module():
     answers = [(problem.solve(), problem.minimize(), problem.forced()) for problem in problems()]
     assert not re.search(rb"quadrille\._", pickle.dumps((problems(), answers, Stopped("cancel"))))
