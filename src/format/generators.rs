@@ -48,6 +48,10 @@ impl ModelFile {
             return Err(parser.source.fault(open, "this is never closed"));
         }
         parser.finish()?;
+        if tokens(&text).all(|token| token == "\n") {
+            let message = "it has no permutation; for the identity alone, write ()";
+            return Err(ReadError::new(message));
+        }
         Ok(parser.generators)
     }
 }

@@ -17,20 +17,18 @@ pub(super) fn verify_in(
     solution: &[OptionId],
     wording: &dyn Wording,
 ) -> Result<(), VerifyError> {
+    let refuse = |message, item| Err(VerifyError { message, item });
     let mut seen = FixedBitSet::with_capacity(declared.ends.len());
     let mut uses = vec![(0u128, None); declared.bounds.len()];
     for &option in solution {
         if option.index() >= seen.len() {
-            return Err(VerifyError {
-                message: format!("the model has no option {option}"),
-                item: None,
-            });
+            return refuse(format!("the model has no option {option}"), None);
         }
         if seen.put(option.index()) {
-            return Err(VerifyError {
-                message: format!("{} is used twice", wording.describe_option(option)),
-                item: None,
-            });
+            return refuse(
+                format!("{} is used twice", wording.describe_option(option)),
+                None,
+            );
         }
         for entry in declared.entries(option) {
             let item = entry.item();
@@ -45,10 +43,7 @@ pub(super) fn verify_in(
                     wording.describe_option(option),
                     wording.describe_item(item)
                 );
-                return Err(VerifyError {
-                    message,
-                    item: Some(item),
-                });
+                return refuse(message, Some(item));
             }
             uses[item.index()] = (times + entry.weight() as u128, color);
         }
@@ -66,10 +61,7 @@ pub(super) fn verify_in(
             "{} occurs {times} times, {side} bound of {bound}",
             wording.describe_item(item)
         );
-        return Err(VerifyError {
-            message,
-            item: Some(item),
-        });
+        return refuse(message, Some(item));
     }
     let state = |option: u32| {
         assert!(
@@ -79,10 +71,7 @@ pub(super) fn verify_in(
         Some(seen.contains(option as usize))
     };
     if declared.constraints.check(&state).rejection.is_some() {
-        return Err(VerifyError {
-            message: "a constraint rejects these options".into(),
-            item: None,
-        });
+        return refuse("a constraint rejects these options".into(), None);
     }
     Ok(())
 }

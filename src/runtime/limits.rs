@@ -17,7 +17,7 @@ pub enum StopReason {
     /// The cancellation flag was set, or the test for canceling held.
     Canceled,
     /// The question needs more memory than the limit allows. Counting, finding, listing and
-    /// minimizing never stop for this.
+    /// minimizing for one solution never stop for this.
     MemoryLimit,
 }
 

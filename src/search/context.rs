@@ -231,6 +231,9 @@ impl Context {
 
     /// Fails if a limit has been reached.
     pub fn check_limits(&self) -> Result<(), StopReason> {
+        if let Question::Minimize(2..) = self.question {
+            self.incumbents().check_memory(self)?;
+        }
         self.limits.check(self.nodes.load(Ordering::Relaxed))
     }
 

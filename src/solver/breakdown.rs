@@ -81,14 +81,12 @@ fn by_total<K: TryFrom<i128>>(
     })?;
     let entry =
         |(key, count): (i128, Count)| Ok((key.try_into().map_err(|_| Error::CostOverflow)?, count));
-    Ok(Breakdown {
-        total,
-        counts: whole
-            .0
-            .into_iter()
-            .map(entry)
-            .collect::<Result<_, Error>>()?,
-    })
+    let counts = whole
+        .0
+        .into_iter()
+        .map(entry)
+        .collect::<Result<_, Error>>()?;
+    Ok(Breakdown { total, counts })
 }
 
 impl Solver<'_> {

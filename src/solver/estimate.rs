@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::run::Run;
-use super::{Error, Solver, Statistics, Stopped};
+use super::{Error, Solver, Statistics};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::runtime::{Counters, Cube, Cubes, Instant, Limits, StopReason, threads};
@@ -13,10 +13,13 @@ use crate::search::{Experience, Probe, Prober, Question, Settings};
 use crate::strategy::Position;
 use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, TELLING_HITS};
 
+/// The fewest probes of equal weight whose spread says anything of their error.
+const TELLING_PROBES: f64 = 20.0;
+
 /// A positive number or zero that is known only roughly, and may be far beyond the range of a
 /// float.
 ///
-/// It prints with its standard error, as in `1.48e7 ± 2%`.
+/// It prints with its standard error, as in `1.48e7 ± 2%`, or `1.48e7 ± 100% or more`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Approximation {
     ln: f64,
@@ -34,35 +37,42 @@ impl Approximation {
         self.ln / LN_10
     }
 
-    /// The standard error as a part of the value. Near 1 it says that one probe outweighed all the
-    /// others, and then the truth may be many times larger.
+    /// The standard error as a part of the value, with an allowance for what no probe has met. It
+    /// is 1 where the probes cannot bound it: they are too few, a few outweigh all the others, or
+    /// the count has already passed them. The truth may then be orders of magnitude away.
     pub fn relative_error(self) -> f64 {
         self.relative_error
     }
 
-    /// The mean of some numbers, given by their logarithms.
-    fn mean(logarithms: impl ExactSizeIterator<Item = f64> + Clone) -> Approximation {
-        let count = logarithms.len() as f64;
-        let largest = logarithms.clone().fold(f64::NEG_INFINITY, f64::max);
-        if largest == f64::NEG_INFINITY {
-            return Approximation {
-                ln: largest,
-                relative_error: 1.0,
-            };
-        }
-        let scaled = logarithms.map(|ln| (ln - largest).exp());
-        let mean = scaled.clone().sum::<f64>() / count;
-        let variance = scaled.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    fn unbounded(ln: f64) -> Approximation {
         Approximation {
-            ln: largest + mean.ln(),
-            relative_error: ((variance / count).sqrt() / mean).min(1.0),
+            ln,
+            relative_error: 1.0,
         }
     }
 
-    fn at_least(self, ln: f64) -> Approximation {
+    /// The mean of some probes, given by their logarithms. Others were `abandoned` as too long, and
+    /// the truth is known to be at least `ln_least`.
+    fn mean(
+        logarithms: impl ExactSizeIterator<Item = f64> + Clone,
+        abandoned: usize,
+        ln_least: f64,
+    ) -> Approximation {
+        let count = logarithms.len() as f64;
+        let largest = logarithms.clone().fold(f64::MIN, f64::max);
+        let scaled = logarithms.map(|ln| (ln - largest).exp());
+        let sum: f64 = scaled.clone().sum();
+        let ln = largest + (sum / count).ln();
+        // So many probes of equal weight would say as much.
+        let effective = sum * sum / scaled.map(|value| value * value).sum::<f64>();
+        if !(effective >= TELLING_PROBES && ln >= ln_least) {
+            return Approximation::unbounded(ln.max(ln_least));
+        }
+        let spread = ((count / effective - 1.0).max(0.0) / (count - 1.0)).sqrt();
+        let unmet = (abandoned + 3) as f64 / count;
         Approximation {
-            ln: self.ln.max(ln),
-            ..self
+            ln,
+            relative_error: (spread + unmet).min(1.0),
         }
     }
 }
@@ -79,7 +89,12 @@ impl fmt::Display for Approximation {
                 write!(f, "{:.2}e{exponent}", 10f64.powf(self.log10() - exponent))?;
             }
         }
-        write!(f, " ± {:.0}%", (100.0 * self.relative_error).ceil())
+        let more = if self.relative_error < 1.0 {
+            ""
+        } else {
+            " or more"
+        };
+        write!(f, " ± {:.0}%{more}", (100.0 * self.relative_error).ceil())
     }
 }
 
@@ -112,14 +127,14 @@ impl Estimate {
         self.seconds
     }
 
-    /// Whether the memo was seen to help. Probes cannot tell by how much, so `seconds` is then only
-    /// an upper estimate, and may be too high by many orders of magnitude.
+    /// Whether the memo was seen to help. Probes cannot tell by how much, so `seconds` then
+    /// leaves most of that out, and may be too high by many orders of magnitude.
     pub fn memo_helps(&self) -> bool {
         self.memo_helps
     }
 
     /// Whether the frontier sweep will do the count. Then `seconds` is its own forecast, from the
-    /// states that it has met so far, and is usually right within a factor of three.
+    /// states that it has met so far, and no probes bound its error.
     pub fn sweeps(&self) -> bool {
         self.sweeps
     }
@@ -134,14 +149,14 @@ impl Estimate {
 #[derive(Default)]
 struct Probing {
     probes: Vec<Probe>,
+    abandoned: usize,
     counters: Counters,
     work: u64,
     time: Duration,
 }
 
 impl Probing {
-    /// Probes cubes, each written out in full, until `end`, and on until there are two probes,
-    /// which an error bar needs.
+    /// Probes cubes, each written out in full, until `end`, and on until there are two probes.
     fn until(
         mut prober: Prober,
         cubes: &[Cube],
@@ -150,6 +165,7 @@ impl Probing {
     ) -> Result<Probing, StopReason> {
         let started = Instant::now();
         let mut probes = Vec::new();
+        let mut abandoned = 0;
         let mut random = fastrand::Rng::with_seed(seed).fork();
         let ln_cubes = (cubes.len() as f64).ln();
         while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
@@ -160,6 +176,7 @@ impl Probing {
                 ESTIMATE_PROBE_WORK,
                 end.filter(|_| probes.len() >= 2),
             )?;
+            abandoned += usize::from(probe.is_none());
             probes.extend(probe.map(|probe| Probe {
                 ln_solutions: probe.ln_solutions + ln_cubes + (portion.times as f64).ln(),
                 ln_work: probe.ln_work + ln_cubes,
@@ -167,6 +184,7 @@ impl Probing {
         }
         Ok(Probing {
             probes,
+            abandoned,
             counters: prober.counters(),
             work: prober.work(),
             time: started.elapsed(),
@@ -222,9 +240,9 @@ impl Solver<'_> {
         }
         let mut counters = run.schedule.counters();
         // The sweep goes on at the pace of the search so far, which was mostly its own.
-        let forecast = run.schedule.lead().map(|lead| Approximation {
-            ln: ln_elapsed + (1.0 + lead.work_left / run.schedule.work() as f64).ln(),
-            relative_error: 0.5,
+        let forecast = run.schedule.lead().map(|lead| {
+            let ln_times = (1.0 + lead.work_left / run.schedule.work() as f64).ln();
+            Approximation::unbounded(ln_elapsed + ln_times)
         });
         let experience = run.schedule.experience();
         drop(run);
@@ -233,30 +251,21 @@ impl Solver<'_> {
             && (counters.memo_hits + counters.products) * TELLING_HITS > counters.nodes;
         // Threads beyond the cores would not shorten a count.
         let threads = self.settings.threads.min(threads::cores());
-        let probing = self.probe(
-            threads,
-            limits.after(counters.nodes),
-            &assumptions,
-            &experience,
-            started.checked_add(time),
-        );
-        let Probing {
-            probes,
-            counters: probe_counters,
-            work,
-            time: busy,
-        } = probing.map_err(Stopped::new)?;
-        counters += probe_counters;
+        let limits = limits.after(counters.nodes);
+        let end = started.checked_add(time);
+        let probing = self.probe(threads, limits, &assumptions, &experience, end)?;
+        counters += probing.counters;
         self.statistics = Statistics::new(counters, started.elapsed());
-        let ln_pace = (busy.as_secs_f64() / work.max(1) as f64 / threads as f64).ln();
+        let pace = probing.time.as_secs_f64() / probing.work.max(1) as f64 / threads as f64;
+        let Probing {
+            probes, abandoned, ..
+        } = probing;
+        let solutions = probes.iter().map(|probe| probe.ln_solutions);
+        let seconds = probes.iter().map(|probe| probe.ln_work + pace.ln());
         Ok(Estimate {
             exact: None,
-            solutions: Approximation::mean(probes.iter().map(|probe| probe.ln_solutions))
-                .at_least(ln_found),
-            seconds: forecast.unwrap_or_else(|| {
-                Approximation::mean(probes.iter().map(|probe| probe.ln_work + ln_pace))
-                    .at_least(ln_elapsed)
-            }),
+            solutions: Approximation::mean(solutions, abandoned, ln_found),
+            seconds: forecast.unwrap_or(Approximation::mean(seconds, abandoned, ln_elapsed)),
             sweeps: forecast.is_some(),
             probes: probes.len(),
             memo_helps,
@@ -301,10 +310,29 @@ impl Solver<'_> {
         for outcome in outcomes {
             let one = outcome?;
             all.probes.extend(one.probes);
+            all.abandoned += one.abandoned;
             all.counters += one.counters;
             all.work += one.work;
             all.time += one.time;
         }
         Ok(all)
     }
+}
+
+#[test]
+fn an_error_is_claimed_only_where_the_probes_bound_it() {
+    let mean = |values: &[f64], abandoned, least: f64| {
+        let logarithms = values.iter().map(|value| value.ln());
+        Approximation::mean(logarithms, abandoned, least.ln()).to_string()
+    };
+    assert_eq!(mean(&[5.0; 2], 0, 0.0), "5.00 ± 100% or more");
+    assert_eq!(mean(&[5.0; 64], 0, 0.0), "5.00 ± 5%");
+    assert_eq!(mean(&[5.0; 64], 29, 0.0), "5.00 ± 50%");
+    assert_eq!(mean(&[5.0; 64], 0, 7.0), "7.00 ± 100% or more");
+    assert_eq!(mean(&[0.0; 64], 0, 0.0), "0");
+    assert_eq!(mean(&[1.0, 3.0].repeat(50), 0, 0.0), "2.00 ± 9%");
+    assert_eq!(
+        mean(&[&[1.0; 99][..], &[101.0]].concat(), 0, 0.0),
+        "2.00 ± 100% or more"
+    );
 }

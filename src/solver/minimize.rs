@@ -137,7 +137,8 @@ impl Solver<'_> {
     ///
     /// As for [`count`](Self::count); a stopped search has its [best so far](super::Stopped::best).
     /// Costs are summed exactly, and [`Error::CostOverflow`] says that a total to be reported does
-    /// not fit in an `i64`.
+    /// not fit in an `i64`. It stops with [`StopReason::MemoryLimit`](crate::StopReason) if the
+    /// solutions outgrow a quarter of the memory limit, and can be resumed with a larger one.
     pub fn cheapest(&mut self, count: usize) -> Result<Vec<CostedSolution>, Error> {
         if self.settings.gap >= 1.0 {
             return Err(Error::GapTooLarge(self.settings.gap));

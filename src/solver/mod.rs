@@ -173,8 +173,8 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Sets the bytes that the memo, the bitsets and the strategies of all threads may take
-    /// together. The default is 1 GiB.
+    /// Sets the bytes that the memo, the bitsets and the strategies of all threads, and an answer
+    /// that grows, may take together. The default is 1 GiB.
     ///
     /// Memory is taken only as it is needed, and a search with too little is slower but still
     /// right. Each thread also takes a small multiple of the model's size.

@@ -96,6 +96,12 @@ impl Samples<'_> {
 
     /// Makes one pass through the solutions.
     fn fill(&mut self, compilation: &mut Compilation) -> Result<(), Error> {
+        let most = FIRST_DRAWN_OPTIONS.max(self.solver.settings.memory / 32);
+        let problem = &self.solver.frozen.problem;
+        let uses = problem.bounds.iter().map(|bounds| bounds.upper as usize);
+        let longest = uses
+            .fold(0, usize::saturating_add)
+            .min(problem.option_count());
         let mut total = Count::ZERO;
         while let Some(piece) = compilation.next_piece(&mut self.solver)? {
             if compilation.is_finished() && total.is_zero() {
@@ -106,7 +112,9 @@ impl Samples<'_> {
                 continue;
             };
             if total.is_zero() {
-                self.batch = vec![first.clone(); 1 + self.batch_options / (first.len() + 8)];
+                // Later pieces may have longer solutions, and the batch must fit even so.
+                let draws = (self.batch_options / (first.len() + 8)).min(most / (longest + 8));
+                self.batch = vec![first; 1 + draws];
             }
             total += piece.count();
             let bound = limbs::of_count(&total);
@@ -119,7 +127,6 @@ impl Samples<'_> {
                 watch.note(16 * held.len(), 0)?;
             }
         }
-        let most = FIRST_DRAWN_OPTIONS.max(self.solver.settings.memory / 32);
         self.batch_options = self.batch_options.saturating_mul(DRAW_GROWTH).min(most);
         Ok(())
     }
@@ -129,11 +136,7 @@ impl Iterator for Samples<'_> {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.ended {
-            None
-        } else {
-            self.draw().transpose()
-        };
+        let next = (!self.ended).then(|| self.draw().transpose())?;
         self.ended = !matches!(next, Some(Ok(_)));
         next
     }

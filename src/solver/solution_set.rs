@@ -136,17 +136,11 @@ impl SolutionSet {
     }
 
     fn watch(&self) -> Watch {
-        let deadline = self
+        let mut limits = self.limits.clone();
+        limits.deadline = self
             .time_limit
             .and_then(|limit| Instant::now().checked_add(limit));
-        compile::watch(
-            &Limits {
-                deadline,
-                ..self.limits.clone()
-            },
-            self.memory,
-            &self.family,
-        )
+        compile::watch(&limits, self.memory, &self.family)
     }
 }
 

@@ -175,11 +175,20 @@ impl TrySolutions<'_> {
         self.run.as_ref().map(Run::statistics).unwrap_or_default()
     }
 
-    /// A checkpoint that resumes with the solutions not yet yielded. There is none before the
-    /// search has begun, or if one of the model's constraints has no identity.
+    /// A checkpoint that resumes with the solutions not yet yielded. There is none if one of the
+    /// model's constraints has no identity, or if the assumptions are not the model's.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
-        self.solver.check_identity().ok()?;
-        self.run.as_ref().map(|run| run.checkpoint(&self.solver))
+        let solver = &self.solver;
+        solver.check_identity().ok()?;
+        Some(match (&self.run, &solver.resume) {
+            (Some(run), _) => run.checkpoint(solver),
+            (None, Some(resumed)) => Checkpoint::clone(resumed),
+            (None, None) => {
+                let assumptions = solver.assumptions().ok()?;
+                let start = solver.starting_position(Question::Visit, &assumptions);
+                solver.checkpoint_at(Question::Visit, &assumptions, start.ok()?)
+            }
+        })
     }
 
     fn try_next(&mut self) -> Result<Option<Solution>, Error> {
@@ -195,11 +204,7 @@ impl Iterator for TrySolutions<'_> {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.ended {
-            None
-        } else {
-            self.try_next().transpose()
-        };
+        let next = (!self.ended).then(|| self.try_next().transpose())?;
         self.ended = !matches!(next, Some(Ok(_)));
         next
     }

@@ -211,7 +211,7 @@ impl Divider {
             let is_fine = |largest: &SizedCube| {
                 let is_even = self.heap.len() >= least
                     && largest.size() <= LARGEST_CUBE * self.total / parts as f64;
-                is_even || self.heap.len() >= most || self.room == 0 && self.heap.len() >= parts
+                is_even || self.heap.len() >= most || self.room == 0
             };
             if self.heap.peek().is_none_or(is_fine) {
                 break;
@@ -368,7 +368,7 @@ impl Solver<'_> {
             probing_end: u64::MAX,
             heap: BinaryHeap::new(),
             total: 0.0,
-            room: quarter,
+            room: quarter.max(1 << 20),
         }
     }
 }

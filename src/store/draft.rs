@@ -12,8 +12,7 @@ use super::error::StoreError;
 use super::item_order::{self, ItemOrder};
 use super::plan::{MODEL, ORDER, Part, Plan};
 use super::record::{self, FIRST_VERSION};
-use super::temporary::{self, Owner};
-use super::{belonging, file};
+use super::{belonging, file, temporary};
 use crate::format::{ModelFile, Target};
 use crate::solver::Checkpoint;
 
@@ -45,7 +44,6 @@ const NOT_EMPTY: &str = "the folder for a new plan must be empty";
 pub struct Draft {
     /// As it will be, with the new batch last.
     plan: Plan,
-    is_new: bool,
     numbers: Range<usize>,
     /// For the plan's own folder.
     files: Vec<NewFile>,
@@ -105,13 +103,11 @@ impl Draft {
         parts: Vec<Checkpoint>,
         replaces: Option<(usize, String)>,
     ) -> Draft {
-        let is_new = replaces.is_none();
         let (batch, batch_files) = Batch::new(plan.part_count(), parts, replaces);
         let numbers = batch.parts.clone();
         plan.batches.push(batch);
         Draft {
             plan,
-            is_new,
             numbers,
             files: Vec::new(),
             batch_files,
@@ -153,13 +149,8 @@ impl Draft {
     fn write(&self, stop: &mut dyn FnMut() -> bool) -> io::Result<bool> {
         let folder = self.plan.folder();
         fs::create_dir_all(folder)?;
-        let owner = if self.is_new {
-            Owner::User
-        } else {
-            Owner::Plan
-        };
-        temporary::clear(folder, owner);
-        if self.is_new && fs::read_dir(folder)?.next().is_some() {
+        temporary::clear(folder);
+        if self.numbers.start == 0 && fs::read_dir(folder)?.next().is_some() {
             return Err(io::Error::new(ErrorKind::DirectoryNotEmpty, NOT_EMPTY));
         }
         temporary::retry(|| {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 use super::error::StoreError;
-use super::temporary::{self, Owner};
+use super::temporary;
 
 /// A longer chain of symbolic links is taken for a loop.
 const MOST_LINKS: usize = 40;
@@ -120,6 +120,6 @@ pub(super) fn check_writable(path: &Path) -> Result<(), StoreError> {
 /// Clears the temporary files that killed writers of `path` and its neighbors have left.
 pub(super) fn clear_beside(path: &Path) {
     if let Ok(target) = follow_links(path) {
-        temporary::clear(folder_of(&target), Owner::User);
+        temporary::clear(folder_of(&target));
     }
 }

@@ -12,8 +12,7 @@ use std::sync::OnceLock;
 use super::batch::{self, Batch, MAX_PARTS, State};
 use super::error::StoreError;
 use super::item_order::{self, ItemOrder, Recovery};
-use super::temporary::{self, Owner};
-use super::{belonging, file, record};
+use super::{belonging, file, record, temporary};
 use crate::count::Count;
 use crate::format::{ModelFile, Reader};
 use crate::solver::{Checkpoint, Fingerprint};
@@ -203,9 +202,9 @@ impl Plan {
     /// Removes the temporary files that killed processes have left in the plan. It is safe while
     /// others are saving.
     pub fn clear_temporary_files(&self) {
-        temporary::clear(&self.folder, Owner::Plan);
+        temporary::clear(&self.folder);
         for name in [PROGRESS, RESULTS] {
-            temporary::clear(&self.folder.join(name), Owner::Plan);
+            temporary::clear(&self.folder.join(name));
         }
     }
 

@@ -82,19 +82,11 @@ fn is_gone(error: &io::Error) -> bool {
     )
 }
 
-/// Whose folder is being cleared.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
-    User,
-    /// Then names with no suffix, as version 0.1.0 made them, cannot be the user's own.
-    Plan,
-}
-
 /// Removes what is abandoned in a folder, as far as it is allowed to.
-pub(super) fn clear(folder: &Path, owner: Owner) {
+pub(super) fn clear(folder: &Path) {
     let is_temporary = |name: &OsStr| {
         let name = name.to_string_lossy();
-        name.starts_with(PREFIX) && (owner == Owner::Plan || name.ends_with(SUFFIX))
+        name.starts_with(PREFIX) && name.ends_with(SUFFIX)
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if is_temporary(&entry.file_name()) {
@@ -160,10 +152,8 @@ mod tests {
         fs::create_dir_all(root.join(".quadrille-folder.tmp/parts-0")).unwrap();
         fs::write(root.join(".quadrille-backup"), "").unwrap();
 
-        clear(root, Owner::User);
+        clear(root);
         assert_eq!(fs::read_dir(root).unwrap().count(), 3);
-        clear(root, Owner::Plan);
-        assert_eq!(fs::read_dir(root).unwrap().count(), 2);
         assert!(live_file.path().exists() && live_folder.path().exists());
     }
 

@@ -367,10 +367,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
 
     fn fits(&mut self, size: usize, what: impl Fn() -> String) -> bool {
         if size > MAX_EXPANSION {
-            self.refuse(format!(
-                "{} are more than the limit of {MAX_EXPANSION}",
-                what()
-            ));
+            let what = what();
+            self.refuse(format!("{what} are more than the limit of {MAX_EXPANSION}"));
         }
         self.mistake.is_none()
     }

@@ -63,7 +63,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
     pub fn given(&self, clues: impl IntoIterator<Item = (Variable, V)>) -> Solver<'_> {
         let mut solver = self.model.solver();
         for (variable, value) in clues {
-            let domain = &self.domains[variable.index()];
+            let domain = self.domain(variable);
             solver = match domain.positions.get(&value) {
                 Some(position) => {
                     solver.require([OptionId::from_index(domain.first_option + position)])
@@ -81,7 +81,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
         variable: Variable,
         mut test: impl FnMut(&V) -> bool,
     ) -> Vec<OptionId> {
-        let domain = &self.domains[variable.index()];
+        let domain = self.domain(variable);
         let passing = (domain.first_option..)
             .zip(&domain.values)
             .filter(|(_, value)| test(value));
@@ -105,6 +105,12 @@ impl<V: Clone + Eq + Hash> Network<V> {
         }
         let values: Option<_> = values.into_iter().collect();
         Assignment(values.expect("a solution gives each variable a value"))
+    }
+
+    fn domain(&self, variable: Variable) -> &Domain<V> {
+        let is_own = self.model.frozen.declared.has_made(variable.0);
+        assert!(is_own, "{variable:?} is of another network");
+        &self.domains[variable.index()]
     }
 }
 

@@ -68,12 +68,10 @@ fn generators_may_be_images_lists_or_cycles() {
     assert_eq!(listing.json().len(), 24);
     shell.write("none.txt", "# the identity alone\n()\n");
     let output = shell.run("count b.dlx --generators none.txt");
-    assert!(
-        output
-            .err
-            .contains("warning: none.txt: it has no permutation")
-    );
     assert_eq!(output.ok(), "92\n");
+    shell.write("none.txt", "# nothing was written here\n");
+    let output = shell.run("count b.dlx --generators none.txt");
+    output.fails(2, "none.txt: it has no permutation");
 }
 
 #[test]

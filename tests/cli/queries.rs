@@ -203,3 +203,36 @@ fn every_subcommand_has_an_example_and_completions() {
         format!("quadrille {}\n", env!("CARGO_PKG_VERSION"))
     );
 }
+
+#[test]
+fn a_number_that_is_a_position_and_a_label_is_refused() {
+    let shell = Shell::new();
+    let options = [1, 2, 7].map(|label| format!(r#"{{"items": ["a"], "label": {label}}}"#));
+    let options = options.join(",");
+    shell.write(
+        "m.json",
+        format!(r#"{{"version": 1, "primary": ["a"], "options": [{options}]}}"#),
+    );
+    for flag in ["--require 1", "--forbid 0,1"] {
+        shell
+            .run(&format!("solve m.json {flag}"))
+            .fails(2, "write @0 for that option");
+    }
+    shell
+        .run("solve m.json --require 7")
+        .fails(2, "write @2 for that option");
+    assert_eq!(shell.run("solve m.json --require 0").ok(), "1\n\n");
+    assert_eq!(shell.run("solve m.json --forbid @0,1").ok(), "7\n\n");
+    assert_eq!(
+        shell.feed("solve --require 1", "0 1\n1\n0 1\n0\n").ok(),
+        "0 1\n\n"
+    );
+}
+
+#[test]
+fn an_interval_with_nowhere_to_save_is_refused() {
+    let shell = Shell::new();
+    shell
+        .feed("count --checkpoint-interval 5", MODEL)
+        .fails(2, "--checkpoint <STATE>");
+}

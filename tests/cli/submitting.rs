@@ -9,6 +9,7 @@ use crate::{Output, Shell};
 const SBATCH: &str = r#"#!/bin/sh
 echo "$@"
 array=${1#--array=}
+case $* in *--export=NONE*) unset QUADRILLE QUADRILLE_PLAN; esac
 while [ "${1#-}" != "$1" ]; do shift; done
 for run in $(echo "$array" | tr , ' '); do
     for task in $(seq "${run%-*}" "${run#*-}"); do
@@ -93,4 +94,41 @@ fn a_missing_sbatch_is_named() {
     shell.run("split b.dlx --parts 2 --out plan").ok();
     let output = shell.run_script(r#"PATH=$PWD "$0" work plan --submit"#);
     output.fails(2, "sbatch: ");
+}
+
+fn copied_plan() -> Shell {
+    let shell = Shell::with_beacons(6);
+    shell.run("split b.dlx --parts 1 --out original").ok();
+    shell.run_script("cp -r original plan").ok();
+    shell
+}
+
+#[test]
+fn a_copy_of_a_plan_gets_its_own_results() {
+    let shell = copied_plan();
+    shell.write(
+        "plan/job.sbatch",
+        shell.read("original/job.sbatch").replace("parts-0", "none"),
+    );
+    assert!(
+        submit(&shell, "-- --export=NONE")
+            .ok()
+            .contains("--export=NONE")
+    );
+    let mut shells = vec![shell];
+
+    // Slurm runs a copy of the script, and only `scontrol` knows where that came from.
+    let scontrol = r#"cp plan/job.sbatch spooled
+        printf '#!/bin/sh\necho "   Command=%s/plan/job.sbatch --threads 1"' "$PWD" > scontrol
+        chmod +x scontrol
+        PATH=$PWD:$PATH SLURM_JOB_ID=7 SLURM_ARRAY_TASK_ID=0 sh spooled --threads 1"#;
+    for script in [scontrol, "SLURM_ARRAY_TASK_ID=0 sh plan/job.sbatch"] {
+        let shell = copied_plan();
+        shell.run_script(script).ok();
+        shells.push(shell);
+    }
+    for shell in shells {
+        assert_eq!(shell.run("merge plan").ok(), "4\n");
+        assert!(!shell.path("original/results").exists());
+    }
 }

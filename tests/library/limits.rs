@@ -180,3 +180,49 @@ fn a_stopped_minimization_reports_no_overflow() {
     assert!(*stop.found() > stop.best().len() as u64);
     assert!(stop.best().iter().all(|best| best.cost().abs() == i64::MAX));
 }
+
+#[test]
+fn the_cheapest_solutions_stop_at_the_memory_limit_and_go_on_with_more() {
+    let mut builder = Model::builder();
+    for (index, item) in builder.primaries(200).into_iter().enumerate() {
+        builder.option((), [item]);
+        if index < 13 {
+            builder.option_with_cost((), [item], 1 << index);
+        }
+    }
+    let model = builder.build().unwrap();
+    let Err(Error::Stopped(stopped)) = model.solver().memory_limit(2 << 20).cheapest(8000) else {
+        panic!("they take 6 MB");
+    };
+    assert_eq!(stopped.reason(), StopReason::MemoryLimit);
+    assert!(
+        stopped.best().len() * 800 < 2 << 20,
+        "{}",
+        stopped.best().len()
+    );
+    let mut solver = model.solver().resume(stopped.checkpoint().unwrap().clone());
+    assert!(
+        solver
+            .cheapest(8000)
+            .unwrap()
+            .iter()
+            .map(|costed| costed.cost())
+            .eq(0..8000)
+    );
+    assert_eq!(model.solver().memory_limit(0).cheapest(3).unwrap().len(), 3);
+}
+
+#[test]
+fn a_listing_has_its_checkpoint_before_the_first_step() {
+    let model = beacons(6);
+    let mut checkpoint = model.solver().solutions().checkpoint().unwrap();
+    let mut listed = Vec::new();
+    for size in [0, 1, 0, 2, 0, 9] {
+        let mut page = model.solver().resume(checkpoint).solutions();
+        listed.extend(page.by_ref().take(size).map(Result::unwrap));
+        checkpoint = page.checkpoint().unwrap();
+    }
+    listed.sort();
+    assert!(listed.len() == 4 && listed.windows(2).all(|pair| pair[0] != pair[1]));
+    assert!(checkpoint.is_finished());
+}

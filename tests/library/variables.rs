@@ -135,3 +135,12 @@ fn a_value_has_one_cost() {
         r#"variable "x" has a value twice, with different costs"#
     );
 }
+
+#[test]
+#[should_panic = "of another network"]
+fn a_clue_about_another_networks_variable_is_not_taken_for_its_own() {
+    let mut builder = Network::builder();
+    builder.variable("x", [1, 2]);
+    let foreign = Network::builder().variable("y", [1, 2]);
+    let _ = builder.build().unwrap().given([(foreign, 1)]);
+}

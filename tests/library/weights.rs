@@ -191,3 +191,9 @@ fn a_plan_and_a_model_that_were_stored_without_such_bounds_open() {
     }
     assert_eq!(read(stored).warnings().len(), 1);
 }
+
+#[test]
+fn json_is_laid_out_as_the_release_did() {
+    let stored = include_str!("../fixtures/model-v2.json");
+    assert_eq!(read(stored).export(Target::Json).unwrap(), stored);
+}

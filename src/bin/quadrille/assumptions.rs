@@ -80,38 +80,55 @@ pub fn color(file: &ModelFile, text: &str) -> Result<(Item, usize), String> {
     }))
 }
 
-/// The positions of the options that an argument names.
+/// The positions of the options that an argument names. After an `@`, numbers are never labels.
 pub fn positions(file: &ModelFile, text: &str) -> Result<Vec<usize>, String> {
-    let Ok(positions) = text
-        .split(',')
-        .map(|number| number.trim().parse())
-        .collect::<Result<Vec<usize>, _>>()
-    else {
-        let model = file.model();
+    let model = file.model();
+    let numbers = Vec::from_iter(
+        text.strip_prefix('@')
+            .unwrap_or(text)
+            .split(',')
+            .map(str::trim),
+    );
+    let positions: Result<Vec<usize>, _> = numbers.iter().map(|number| number.parse()).collect();
+    let reads = |option: &OptionId| {
+        let words = file.text(*option).split_whitespace();
         // A cost in DLX text may be left out.
-        let words = |text| str::split_whitespace(text).filter(|word| !word.starts_with('|'));
-        let reads = |option: &OptionId| {
-            file.text(*option)
-                .split_whitespace()
-                .eq(text.split_whitespace())
-                || words(file.text(*option)).eq(text.split_whitespace())
-        };
-        let matching = model.options().filter(reads);
-        return match Vec::from_iter(matching.map(|option| *model.label(option)))[..] {
-            [] => Err(format!("no option reads {text:?}")),
-            [position] => Ok(vec![position]),
-            [first, second, ..] => Err(format!(
-                "options {first} and {second} both read {text:?}; give a position"
-            )),
-        };
+        let without_cost = words.clone().filter(|word| !word.starts_with('|'));
+        words.eq(text.split_whitespace()) || without_cost.eq(text.split_whitespace())
     };
-    match positions
-        .iter()
-        .find(|&&position| position >= file.position_count())
-    {
+    let reading = || Vec::from_iter(model.options().filter(reads).map(|id| *model.label(id)));
+    let is_marked = text.starts_with('@');
+    let positions = match positions {
+        Ok(positions) if !is_marked || reading().is_empty() => positions,
+        _ => {
+            return match reading()[..] {
+                [] => Err(format!("no option reads {text:?}")),
+                [position] => Ok(vec![position]),
+                [first, second, ..] => Err(format!(
+                    "options {first} and {second} both read {text:?}; give a position"
+                )),
+            };
+        }
+    };
+    let given = HashMap::<_, _>::from_iter(numbers.into_iter().zip(positions.iter().copied()));
+    for option in model.options().filter(|_| !is_marked) {
+        let (label, own) = (file.text(option), *model.label(option));
+        let is_its_item = || {
+            model
+                .entries(option)
+                .all(|it| model.name(it.item()) == Some(label))
+        };
+        if given.get(label).is_some_and(|&position| position != own) && !is_its_item() {
+            return Err(format!(
+                "{label} is read as a position, but is also the label of option {own}; \
+                 write @{own} for that option, or @{text} for positions"
+            ));
+        }
+    }
+    let count = file.position_count();
+    match positions.iter().find(|&&position| position >= count) {
         Some(position) => Err(format!(
-            "there is no option {position}: the file has {}, from 0",
-            file.position_count()
+            "there is no option {position}: the file has {count}, from 0"
         )),
         None => Ok(positions),
     }

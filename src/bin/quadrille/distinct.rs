@@ -8,7 +8,6 @@ use quadrille::format::ModelFile;
 use quadrille::{Error, Solver};
 
 use crate::exit::Failure;
-use crate::{console, input};
 
 #[derive(Debug, Args)]
 #[group(id = "classes", conflicts_with = "checkpoint")]
@@ -40,12 +39,6 @@ impl Distinct {
         let input = File::open(path).map_err(Into::into);
         let generators = input.and_then(|input| file.read_generators(input));
         let generators = generators.map_err(|error| Failure::at(path.display(), error))?;
-        if generators.is_empty() {
-            console::note(format_args!(
-                "warning: {}: it has no permutation, so every solution is a class of its own",
-                input::title(Some(path))
-            ));
-        }
         Ok(solver.generators(generators))
     }
 

@@ -70,6 +70,7 @@ pub struct Unsaved {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_arg("checkpoint_interval", |interval| interval.requires("checkpoint")))]
 pub struct Saving {
     /// Save the search in this file as it goes and when it stops, and resume from the file if it
     /// exists

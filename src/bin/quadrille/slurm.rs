@@ -19,10 +19,22 @@ pub const SCRIPT_NAME: &str = "job.sbatch";
 
 const SCRIPT: &str = include_str!("commands/job.sbatch");
 
-/// The tasks that reach some parts.
+/// Slurm takes no `--array` list of 4,096 bytes or more.
+const MOST_LIST_BYTES: usize = 4000;
+
+/// The tasks that reach some parts. A list that is too long is shortened by filling its narrowest
+/// gaps, with tasks that find their parts done.
 fn tasks(parts: impl IntoIterator<Item = usize>, stride: usize) -> String {
     let tasks = BTreeSet::from_iter(parts.into_iter().map(|part| part % stride));
-    text::ranges(tasks)
+    let tasks = Vec::from_iter(tasks);
+    let list = |gap| {
+        let runs = tasks.chunk_by(|before, after| after - before <= gap);
+        text::ranges(runs.flat_map(|run| run[0]..=run[run.len() - 1]))
+    };
+    let mut lists = (1..).map(list);
+    lists
+        .find(|list| list.len() <= MOST_LIST_BYTES)
+        .expect("a single range is short")
 }
 
 /// The job script of a plan.
@@ -72,9 +84,10 @@ impl Submission<'_> {
         sbatch.arg(format!("--array={}", tasks(self.parts, self.stride)));
         sbatch.args(self.sbatch_options).arg(path);
         sbatch.arg(format!("--stride={}", self.stride));
-        sbatch.args(self.work_options);
-        // The script may name a place that the plan has left, or a program too old for a stride.
+        // The script may name another copy of the plan. Only arguments are sure to reach a task.
+        sbatch.arg("--plan").arg(&folder).args(self.work_options);
         sbatch.env("QUADRILLE_PLAN", folder);
+        // It may also name a program that is gone, or too old for these arguments.
         if std::env::var_os("QUADRILLE").is_none() {
             sbatch.env("QUADRILLE", std::env::current_exe().map_err(fault)?);
         }
@@ -84,4 +97,13 @@ impl Submission<'_> {
             Err(error) => Err(Failure::at("sbatch", error)),
         }
     }
+}
+
+#[test]
+fn a_list_that_is_too_long_has_its_narrowest_gaps_filled() {
+    assert_eq!(tasks([0, 2, 3], 9), "0,2-3");
+    assert_eq!(
+        tasks((0..5000).step_by(2).chain([5002]), 9000),
+        "0-4998,5002"
+    );
 }

@@ -85,13 +85,8 @@ impl<K: Clone + Debug + Eq + Hash, L> KeyedBuilder<K, L> {
     /// new. That may come before or after its options. A primary item that is never declared occurs
     /// exactly once. An [extension](KeyedModel::to_builder) may change the bounds that it inherits.
     pub fn declare(&mut self, key: K, times: impl RangeBounds<usize>) -> Item {
-        let item = item_for(
-            &mut self.builder,
-            &mut self.keys,
-            key.clone(),
-            Kind::Primary,
-            None,
-        );
+        let (builder, keys) = (&mut self.builder, &mut self.keys);
+        let item = item_for(builder, keys, key.clone(), Kind::Primary, None);
         let earlier = self.builder.declared.bounds[item.index()];
         if !self.declared.insert(item) && earlier != Some(limits(&times)) {
             let message = format!("item {key:?} is declared twice, with different bounds");

@@ -58,18 +58,8 @@ pub(super) fn check<K: Debug>(
 
 /// What `Debug` printed, without regard to case, quotes or spaces, some of which it escapes.
 fn fold(text: &str) -> String {
-    let escapes = [
-        r"\t",
-        r"\n",
-        r"\r",
-        r"\u{a0}",
-        r"\u{200b}",
-        r"\u{202f}",
-        r"\u{3000}",
-        r"\u{feff}",
-    ];
-    let text = escapes
-        .iter()
-        .fold(text.to_owned(), |text, escape| text.replace(escape, ""));
+    let spaces = "\t\n\r\u{a0}\u{200b}\u{202f}\u{3000}\u{feff}".chars();
+    let remove = |text: String, space: char| text.replace(&space.escape_debug().to_string(), "");
+    let text = spaces.fold(text.to_owned(), remove);
     text.to_lowercase().replace([' ', '"'], "")
 }

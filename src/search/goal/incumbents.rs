@@ -3,6 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::model::{OptionId, Problem, Solution};
+use crate::runtime::StopReason;
+use crate::search::Context;
+
+/// The solutions are held here, and again in the answer, in a checkpoint and in its stored form.
+const COPIES: usize = 4;
+
+/// What the solutions may take whatever the limit, so that a few never stop a search.
+const LEAST_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Incumbents {
@@ -13,6 +21,9 @@ pub(crate) struct Incumbents {
     /// is wanted, another as cheap may stand in for it.
     floor: i128,
     gap: f64,
+    /// What `kept` takes with its copies, and how much of that is out of the memory budget.
+    bytes: usize,
+    reserved: usize,
 }
 
 /// How far a bound is below a cost, as a part of that cost.
@@ -25,6 +36,10 @@ pub(crate) fn saturate(bound: i128) -> i64 {
     bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
+fn bytes(solution: &Solution) -> usize {
+    COPIES * (size_of::<(i128, Solution)>() + size_of_val(&solution[..]))
+}
+
 impl Incumbents {
     pub fn new(problem: &Problem, wanted: usize, gap: f64) -> Incumbents {
         let costs = if wanted > 0 { &problem.costs[..] } else { &[] };
@@ -33,6 +48,8 @@ impl Incumbents {
             kept: BTreeSet::new(),
             floor: costs.iter().map(|&cost| i128::from(cost.min(0))).sum(),
             gap,
+            bytes: 0,
+            reserved: 0,
         }
     }
 
@@ -70,12 +87,27 @@ impl Incumbents {
     pub fn offer(&mut self, problem: &Problem, options: impl Iterator<Item = u32> + Clone) {
         let cost = problem.total_cost(options.clone());
         if self.cutoff().is_none_or(|cutoff| cost < cutoff) {
-            self.kept
-                .insert((cost, Vec::from_iter(options.map(OptionId)).into()));
+            let solution = Solution::from(Vec::from_iter(options.map(OptionId)));
+            let added = bytes(&solution);
+            if self.kept.insert((cost, solution)) {
+                self.bytes += added;
+            }
             if self.kept.len() > self.wanted {
-                self.kept.pop_last();
+                self.bytes -= self.kept.pop_last().map_or(0, |dearest| bytes(&dearest.1));
             }
         }
+    }
+
+    /// Makes the memo give way to the solutions, and fails once they outgrow the whole budget. None
+    /// is dropped for that, so the search can be resumed with a larger one.
+    pub fn check_memory(&mut self, context: &Context) -> Result<(), StopReason> {
+        if self.kept.len() < 2 || self.bytes <= LEAST_BYTES {
+            return Ok(());
+        }
+        let available = self.reserved + context.free_memory();
+        context.reserve(&mut self.reserved, self.bytes.min(available));
+        let fits = self.bytes <= context.settings.memory;
+        fits.then_some(()).ok_or(StopReason::MemoryLimit)
     }
 
     /// The solutions with their costs, cheapest first.

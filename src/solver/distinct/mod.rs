@@ -139,10 +139,7 @@ impl Iterator for DistinctSolutions<'_> {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
-        }
-        let next = self.try_next().transpose();
+        let next = (!self.ended).then(|| self.try_next().transpose())?;
         self.ended = !matches!(next, Some(Ok(_)));
         next
     }

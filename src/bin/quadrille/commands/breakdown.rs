@@ -1,13 +1,12 @@
 //! `count --by`: a count with its breakdown, as a table or as JSON.
 
-use std::fmt::Display;
+use std::fmt::Write;
 
 use clap::ValueEnum;
 use quadrille::format::ModelFile;
-use quadrille::{Breakdown, Count, Solver};
-use serde::{Serialize, Serializer};
+use quadrille::{Count, Solver};
 
-use crate::exit::{Outcome, Status};
+use crate::exit::{Failure, Outcome, Status};
 use crate::session::Session;
 use crate::{console, printer};
 
@@ -18,31 +17,8 @@ pub enum By {
     Cost,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    count: &'a Count,
-    #[serde(serialize_with = "as_map")]
-    by: &'a [Row<'a>],
-}
-
-struct Row<'a> {
-    key: String,
-    count: &'a Count,
-}
-
-fn as_map<S: Serializer>(rows: &&[Row<'_>], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(rows.iter().map(|row| (&row.key, row.count)))
-}
-
-fn rows<K: Copy + Ord + Display>(breakdown: &Breakdown<K>) -> Vec<Row<'_>> {
-    breakdown
-        .iter()
-        .map(|(key, count)| Row {
-            key: key.to_string(),
-            count,
-        })
-        .collect()
-}
+/// What a line of JSON may take whatever the memory limit.
+const LEAST_LINE_BYTES: usize = 1 << 20;
 
 impl By {
     pub fn print(
@@ -52,67 +28,70 @@ impl By {
         session: &Session,
         json: bool,
     ) -> Outcome {
+        let print = |total: &Count, rows: Vec<(i64, &Count)>| match json {
+            true => print_json(total, &rows, session.memory()),
+            false => self.print_table(file, total, &rows),
+        };
         match self {
             By::Option => {
                 let by = session.ask(solver, Solver::count_by_option)?;
                 // An option that the reader left out is in no solution.
                 let none = Count::ZERO;
-                let row = |position: usize| Row {
-                    key: position.to_string(),
-                    count: file
-                        .option_at(position)
-                        .map_or(&none, |option| by.get(option)),
-                };
-                self.print_rows(
-                    file,
-                    by.total(),
-                    &Vec::from_iter((0..file.position_count()).map(row)),
-                    json,
-                )
+                let count = |at| file.option_at(at).map_or(&none, |option| by.get(option));
+                let counts = (0..file.position_count()).map(count);
+                print(by.total(), (0..).zip(counts).collect())
             }
             By::Size => {
                 let by = session.ask(solver, Solver::count_by_size)?;
-                self.print_rows(file, by.total(), &rows(&by), json)
+                let rows = by.iter().map(|(size, count)| (size as i64, count));
+                print(by.total(), rows.collect())
             }
             By::Cost => {
                 let by = session.ask(solver, Solver::count_by_cost)?;
-                self.print_rows(file, by.total(), &rows(&by), json)
+                print(by.total(), by.iter().collect())
             }
         }
     }
 
-    fn print_rows(self, file: &ModelFile, total: &Count, rows: &[Row<'_>], json: bool) -> Outcome {
-        if json {
-            console::print_json(&Line {
-                count: total,
-                by: rows,
-            })?;
-            return Ok(Status::Finished);
-        }
+    fn print_table(self, file: &ModelFile, total: &Count, rows: &[(i64, &Count)]) -> Outcome {
         let (heading, last_column) = match self {
             By::Option => ("option", "  text"),
             By::Size => ("size", ""),
             By::Cost => ("cost", ""),
         };
         let total = total.to_string();
-        let keys = rows
-            .iter()
-            .map(|row| row.key.len())
-            .fold("option".len(), usize::max);
+        let widths = rows.iter().map(|row| row.0.to_string().len());
+        let keys = widths.fold("option".len(), usize::max);
         let line = |key: &str, count: &str, rest: &str| {
             // Format strings pad to no more than 65,535, and a count can be longer.
             let padding = " ".repeat(total.len().max("solutions".len()) - count.len());
             console::print_line(format_args!("{key:>keys$}  {padding}{count}{rest}"))
         };
         line(heading, "solutions", last_column)?;
-        for (position, row) in rows.iter().enumerate() {
+        for (position, (key, count)) in rows.iter().enumerate() {
             let text = match self {
                 By::Option => format!("  {}", printer::text_at(file, position)),
                 _ => String::new(),
             };
-            line(&row.key, &row.count.to_string(), &text)?;
+            line(&key.to_string(), &count.to_string(), &text)?;
         }
         line("all", &total, "")?;
         Ok(Status::Finished)
     }
+}
+
+/// The line is made whole first, so that a stop does not cut it.
+fn print_json(total: &Count, rows: &[(i64, &Count)], memory: usize) -> Outcome {
+    let mut line = format!(r#"{{"count":"{total}","by":{{"#);
+    for (index, (key, count)) in rows.iter().enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        let _ = write!(line, r#"{comma}"{key}":"{count}""#);
+        if line.len() > (memory / 2).max(LEAST_LINE_BYTES) {
+            let message = "stopped by the memory limit: the line of JSON is too long; \
+                           give more --memory, or leave out --json";
+            return Err(Failure::new(Status::Stopped, message));
+        }
+    }
+    console::print(&(line + "}}\n"))?;
+    Ok(Status::Finished)
 }

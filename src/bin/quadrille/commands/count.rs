@@ -1,6 +1,6 @@
 use clap::Args;
 use quadrille::Solver;
-use serde::Serialize;
+use serde_json::json;
 
 use super::breakdown::By;
 use super::keep;
@@ -55,14 +55,9 @@ impl Count {
     }
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    count: &'a quadrille::Count,
-}
-
 pub fn print(count: &quadrille::Count, json: bool) -> Outcome {
     if json {
-        console::print_json(&Line { count })?;
+        console::print_json(&json!({"count": count}))?;
     } else {
         console::print_line(count)?;
     }

@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::HumanDuration;
-use quadrille::{Approximation, Count, Solver};
-use serde::Serialize;
+use quadrille::{Approximation, Solver};
+use serde_json::json;
 
 use super::keep;
 use crate::exit::{Outcome, Status};
@@ -13,8 +13,8 @@ use crate::{args, console};
 
 /// Estimate the number of solutions and the time to count them
 ///
-/// The error bars are one standard error of the random probes. Near 100%, the truth may be many
-/// times larger.
+/// The error bars are one standard error of the random probes. Where those are too few or too
+/// uneven to bound the error, it says so.
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  quadrille estimate model.dlx")]
 pub struct Estimate {
@@ -34,33 +34,6 @@ pub struct Estimate {
     search: Search,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    exact: Option<&'a Count>,
-    memo_helps: bool,
-    probes: usize,
-    seconds: Number,
-    solutions: Number,
-    sweeps: bool,
-}
-
-#[derive(Serialize)]
-struct Number {
-    log10: f64,
-    relative_error: f64,
-    value: f64,
-}
-
-impl From<Approximation> for Number {
-    fn from(number: Approximation) -> Number {
-        Number {
-            log10: number.log10(),
-            relative_error: number.relative_error(),
-            value: number.value(),
-        }
-    }
-}
-
 impl Estimate {
     pub fn run(self) -> Outcome {
         let file = keep(self.query.input.read()?);
@@ -69,14 +42,18 @@ impl Estimate {
         let session = self.search.begin();
         let estimate = session.ask(solver, |solver| solver.estimate(self.duration))?;
         if self.json {
-            console::print_json(&Line {
-                exact: estimate.exact(),
-                memo_helps: estimate.memo_helps(),
-                probes: estimate.probes(),
-                seconds: estimate.seconds().into(),
-                solutions: estimate.solutions().into(),
-                sweeps: estimate.sweeps(),
-            })?;
+            let number = |it: Approximation| {
+                let error = it.relative_error();
+                json!({"log10": it.log10(), "relative_error": error, "value": it.value()})
+            };
+            console::print_json(&json!({
+                "exact": estimate.exact(),
+                "memo_helps": estimate.memo_helps(),
+                "probes": estimate.probes(),
+                "seconds": number(estimate.seconds()),
+                "solutions": number(estimate.solutions()),
+                "sweeps": estimate.sweeps(),
+            }))?;
         } else {
             console::print_line(describe(&estimate))?;
         }
@@ -101,10 +78,16 @@ fn describe(estimate: &quadrille::Estimate) -> String {
         text += &format!(" (about {})", HumanDuration(time));
     }
     if estimate.memo_helps() {
-        text += " at most: the memo helps here, so the time cannot be predicted";
+        text += ", but the memo helps here, so the time cannot be predicted";
     }
     if estimate.sweeps() {
         text += ", by the frontier sweep";
     }
-    text + &format!("\nprobes:    {}", estimate.probes())
+    text += &format!("\nprobes:    {}", estimate.probes());
+    let is_unbounded = |number: Approximation| number.relative_error() >= 1.0;
+    if is_unbounded(estimate.solutions()) || is_unbounded(seconds) && !estimate.sweeps() {
+        text += ", too few to bound the error, which may be orders of magnitude; \
+                 try a longer --duration";
+    }
+    text
 }

@@ -1,6 +1,6 @@
 use clap::Args;
 use quadrille::Solver;
-use serde::Serialize;
+use serde_json::json;
 
 use super::keep;
 use crate::exit::{Failure, Outcome, Status};
@@ -23,12 +23,6 @@ pub struct Forced {
     search: Search,
 }
 
-#[derive(Serialize)]
-struct Line {
-    always: Vec<usize>,
-    never: Vec<usize>,
-}
-
 impl Forced {
     pub fn run(self) -> Outcome {
         let file = keep(self.query.input.read()?);
@@ -42,15 +36,13 @@ impl Forced {
         );
         never.sort_unstable();
         if self.json {
-            console::print_json(&Line { always, never })?;
+            console::print_json(&json!({"always": always, "never": never}))?;
             return Ok(Status::Finished);
         }
         for (word, positions) in [("always", always), ("never", never)] {
             for position in positions {
-                console::print_line(format_args!(
-                    "{word} {position}: {}",
-                    printer::text_at(file, position)
-                ))?;
+                let text = printer::text_at(file, position);
+                console::print_line(format_args!("{word} {position}: {text}"))?;
             }
         }
         Ok(Status::Finished)

@@ -29,6 +29,9 @@ pub struct Work {
     /// The plan's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The folder to take in place of the one that a job script names
+    #[arg(long, value_name = "DIR", hide = true)]
+    plan: Option<PathBuf>,
     /// The part to count, from 0
     #[arg(long, value_name = "I", required_unless_present = "submit")]
     part: Option<usize>,
@@ -70,7 +73,8 @@ pub fn blame_model(folder: &Path, error: Error) -> Failure {
 }
 
 impl Work {
-    pub fn run(self, flags: &ArgMatches) -> Outcome {
+    pub fn run(mut self, flags: &ArgMatches) -> Outcome {
+        self.folder = self.plan.take().unwrap_or(self.folder);
         let plan = Plan::open(&self.folder)?;
         match self.part {
             Some(first) => self.count_from(plan, first)?,
