@@ -196,7 +196,7 @@ fn the_cheapest_solutions_stop_at_the_memory_limit_and_go_on_with_more() {
     };
     assert_eq!(stopped.reason(), StopReason::MemoryLimit);
     assert!(
-        stopped.best().len() * 800 < 2 << 20,
+        stopped.best().len() * 800 < 600 << 10,
         "{}",
         stopped.best().len()
     );

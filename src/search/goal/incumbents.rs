@@ -21,8 +21,9 @@ pub(crate) struct Incumbents {
     /// is wanted, another as cheap may stand in for it.
     floor: i128,
     gap: f64,
-    /// What `kept` takes with its copies, and how much of that is out of the memory budget.
+    /// What `kept` takes with its copies, the most that it has, and what it holds of the budget.
     bytes: usize,
+    most_bytes: usize,
     reserved: usize,
 }
 
@@ -49,6 +50,7 @@ impl Incumbents {
             floor: costs.iter().map(|&cost| i128::from(cost.min(0))).sum(),
             gap,
             bytes: 0,
+            most_bytes: 0,
             reserved: 0,
         }
     }
@@ -95,19 +97,25 @@ impl Incumbents {
             if self.kept.len() > self.wanted {
                 self.bytes -= self.kept.pop_last().map_or(0, |dearest| bytes(&dearest.1));
             }
+            self.most_bytes = self.most_bytes.max(self.bytes);
         }
     }
 
-    /// Makes the memo give way to the solutions, and fails once they outgrow the whole budget. None
-    /// is dropped for that, so the search can be resumed with a larger one.
+    /// Whether the solutions have ever outgrown the whole budget. None is dropped for that, so the
+    /// search can be resumed with a larger one.
+    pub fn is_full(&self, context: &Context) -> bool {
+        self.most_bytes > context.settings.memory.max(LEAST_BYTES) && self.wanted > 1
+    }
+
+    /// Makes the memo give way to the solutions, and fails once there is no room for them.
     pub fn check_memory(&mut self, context: &Context) -> Result<(), StopReason> {
-        if self.kept.len() < 2 || self.bytes <= LEAST_BYTES {
-            return Ok(());
+        if self.is_full(context) {
+            return Err(StopReason::MemoryLimit);
         }
         let available = self.reserved + context.free_memory();
-        context.reserve(&mut self.reserved, self.bytes.min(available));
-        let fits = self.bytes <= context.settings.memory;
-        fits.then_some(()).ok_or(StopReason::MemoryLimit)
+        let wanted = self.bytes.saturating_sub(LEAST_BYTES);
+        context.reserve(&mut self.reserved, wanted.min(available));
+        Ok(())
     }
 
     /// The solutions with their costs, cheapest first.

@@ -14,6 +14,7 @@ pub(crate) struct Minimizing {
     pricer: Pricer,
     live: Vec<Move>,
     steps: Steps,
+    is_full: bool,
 }
 
 impl Minimizing {
@@ -46,6 +47,12 @@ impl Goal for Minimizing {
             let image = &images[index * taken.len()..][..taken.len()];
             incumbents.offer(&context.problem, image.iter().copied());
         }
+        self.is_full = incumbents.is_full(context);
+    }
+
+    /// Ends the slice as soon as the solutions have no room, since one slice can find very many.
+    fn waiting(&self) -> usize {
+        if self.is_full { usize::MAX } else { 0 }
     }
 
     fn memo_entry(
