@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::Read;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// Why some bytes are not text.
@@ -13,36 +13,29 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 pub(crate) struct NotText {
     /// The line at fault, from 1.
     pub line: usize,
-    /// The encoding that a byte-order mark promised, or `None` if the fault is a NUL byte.
-    promised: Option<&'static Encoding>,
+    /// The encoding that they break, or `None` if the fault is a NUL byte.
+    encoding: Option<&'static Encoding>,
 }
 
 impl fmt::Display for NotText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.promised {
-            Some(encoding) => write!(f, "this is not valid {}", encoding.name()),
-            None => f.write_str(
-                "a NUL byte: this is not text, or it is UTF-16 with no byte-order mark; \
-                 save it as UTF-8",
-            ),
+        match self.encoding {
+            Some(encoding) => write!(f, "this is not valid {}", encoding.name())?,
+            None => f.write_str("a NUL byte: this is not text, or it lacks a byte-order mark")?,
         }
+        f.write_str("; save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")
     }
 }
 
-/// Decodes UTF-8, or what a byte-order mark announces. Other bytes are taken for Windows-1252,
-/// which keeps different names different.
+/// Decodes UTF-8, or what a byte-order mark announces.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    let unmarked = match str::from_utf8(bytes) {
-        Ok(_) => encoding_rs::UTF_8,
-        Err(_) => WINDOWS_1252,
-    };
-    let (mut text, encoding, is_damaged) = unmarked.decode(bytes);
+    let (mut text, encoding, is_damaged) = UTF_8.decode(bytes);
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    let fault = |offset, promised| NotText {
+    let fault = |offset, encoding| NotText {
         line: line_at(&text, offset),
-        promised,
+        encoding,
     };
     if let Some(offset) = text.find('\0') {
         return Err(fault(offset, None));

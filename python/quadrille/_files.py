@@ -15,7 +15,7 @@ from ._entries import Colored, Weighted
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-READ = ("dlx", "json", "matrix", "sets", "spp", "scp", "tiling")
+READ = ("dlx", "json", "matrix", "sets", "spp", "scp", "rail", "tiling")
 WRITTEN = ("dlx", "strict-dlx", "json", "csv", "cnf", "lp")
 MOST_WARNINGS = 10
 
@@ -40,7 +40,7 @@ def faults_of(path: FilePath) -> Iterator[None]:
 
 def _reworded(path: FilePath, message: str) -> str:
     """With our keywords in place of the command line's flags."""
-    message = re.sub(r"--(format) (dlx|json|matrix|sets|spp|scp)\b", r'\1="\2"', message)
+    message = re.sub(r"--(format) (dlx|json|matrix|sets|spp|scp|rail|tiling)\b", r'\1="\2"', message)
     message = re.sub(r"--header (yes|no)\b", r"header=\1", message)
     message = re.sub(r"--row-labels (yes|no)\b", r"row_labels=\1", message)
     message = re.sub(r"\b(header|row_labels)=yes\b", r"\1=True", message)

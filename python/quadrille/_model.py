@@ -147,7 +147,8 @@ class Model(Problem[L, tuple[L, ...]]):
         cls,
         path: FilePath,
         *,
-        format: Literal["dlx", "json", "matrix", "sets", "spp", "scp", "tiling"] | None = None,
+        format: Literal["dlx", "json", "matrix", "sets", "spp", "scp", "rail", "tiling"]
+        | None = None,
         secondary: Iterable[str | int] | None = None,
         header: bool | None = None,
         row_labels: bool | None = None,

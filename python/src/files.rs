@@ -68,6 +68,7 @@ fn format_named(name: &str) -> PyResult<Format> {
         "sets" => Format::Sets,
         "spp" => Format::Spp,
         "scp" => Format::Scp,
+        "rail" => Format::Rail,
         _ => return Err(value_error(format!("no format {name:?} can be read"))),
     })
 }

@@ -1,164 +1,118 @@
 //! Chooses the reader for a file.
 //!
-//! Almost any text is Knuth's DLX text, if only as a line of odd names, so that reading comes first
-//! and the others are tried where it fails. It gives way only to what is plainly a matrix, or where
-//! it finds no options and another form does. A file with two readings gets a warning.
+//! Almost any line is a line of DLX items, and almost any table has a header, so a reader's consent
+//! is not enough. Unless the format is given, a file with two readings is refused, and so is one
+//! that leaves nothing to choose and has the marks of something else.
 
-use super::dlx::{self, knuth, miniexact};
 use super::error::ReadError;
 use super::hints::{Format, Hints};
 use super::json::{self, lists};
-use super::matrix::sniff::{self, Likeness};
-use super::matrix::{delimited, market, npy};
-use super::orlib;
-use super::sheet::Sheet;
+use super::matrix::{delimited, market, npy, sniff};
+use super::sheet::{Row, Sheet};
+use super::{dlx, foreign, orlib};
 use crate::text;
-
-/// The first bytes of zip and gzip files.
-const ARCHIVE_MARKS: [&[u8]; 2] = [b"PK\x03\x04", b"\x1f\x8b"];
 
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
     if bytes.starts_with(npy::MAGIC) && matches!(hints.format, None | Some(Format::Matrix)) {
         return npy::read(bytes, hints);
     }
-    let text = &*text::decode(bytes).map_err(|fault| not_text(bytes, fault))?;
+    let text = &*text::decode(bytes).map_err(|fault| match foreign::binary(bytes) {
+        Some(what) => ReadError::new(format!(
+            "the file seems to be {what}; save the model as text, or a matrix as CSV or .npy"
+        )),
+        None => ReadError::at(fault.line, fault.to_string()),
+    })?;
+    read_text(text, hints).map_err(|error| match foreign::text(text) {
+        Some(what) if !hints.is_stated => error.as_sign_of(what),
+        _ => error,
+    })
+}
+
+fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
+    let only_for_a_matrix = || {
+        let message = "secondary columns, a header and row labels can be given only for a matrix";
+        Err(ReadError::new(message))
+    };
     let format = hints
         .format
         .or(json::is_likely(text).then_some(Format::Json));
     match format {
-        Some(Format::Json) if text.trim_start().starts_with('[') => lists::read(text, hints),
+        Some(Format::Json) if text.trim_start().starts_with('[') => {
+            vet(text, hints, lists::read(text, hints)?)
+        }
         Some(Format::Sets) if hints.describe_margins() => only_for_a_matrix(),
         Some(Format::Sets) => lists::read_sets(text, hints),
-        Some(Format::Dlx | Format::Json | Format::Spp | Format::Scp)
-            if hints.describe_columns() =>
-        {
-            only_for_a_matrix()
-        }
-        Some(Format::Dlx) => dlx::read(text),
+        Some(Format::Matrix) | None if market::is_likely(text) => market::read(text, hints),
+        Some(Format::Matrix) if lists::is_likely(text) => lists::read_matrix(text, hints),
+        Some(Format::Matrix) => delimited::read(text, hints),
+        None if lists::is_likely(text) => vet(text, hints, lists::read(text, hints)?),
+        None if hints.describe_columns() => delimited::read(text, hints),
+        None => dlx_or_matrix(text, hints),
+        Some(_) if hints.describe_columns() => only_for_a_matrix(),
+        Some(Format::Dlx) => vet(text, hints, dlx::read(text)?),
         Some(Format::Json) => json::read(text),
-        Some(Format::Matrix) => read_matrix(text, hints),
-        Some(Format::Spp) => orlib::read_partitioning(text),
-        Some(Format::Scp) => orlib::read_covering(text),
-        None if !hints.describe_columns() => {
-            read_unknown(text, hints).map_err(|error| suggest_orlib(text, error))
-        }
-        None if lists::is_likely(text) => lists::read(text, hints),
-        None => read_matrix(text, hints),
+        Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),
+        Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
+        Some(Format::Scp) => orlib::read_by_row(text),
     }
 }
 
-/// Numbers alone have too many readings for OR-Library's forms to be taken without being asked for.
-fn suggest_orlib(text: &str, error: ReadError) -> ReadError {
-    let flag = if orlib::read_partitioning(text).is_ok() {
-        "spp"
-    } else if orlib::read_covering(text).is_ok() {
-        "scp"
-    } else {
-        return error;
+/// Refuses a valid model that is likely a mistake, unless its format was given or we wrote it.
+fn vet(text: &str, hints: &Hints, sheet: Sheet) -> Result<Sheet, ReadError> {
+    if hints.is_stated || dlx::is_ours(text) {
+        return Ok(sheet);
+    } else if let Some(doubt) = sheet.doubts.first() {
+        let error = ReadError::at(doubt.line, &doubt.message);
+        return Err(error.with_remark("--format dlx reads the file as it is written"));
+    }
+    // The rows of a solved Sudoku pass for options that each hold every item.
+    let is_full = |row: &Row| sheet.cells(row).len() == sheet.columns.len();
+    let is_idle = match hints.format {
+        Some(Format::Dlx) => sheet.rows.is_empty(),
+        _ => sheet.rows.iter().all(is_full),
     };
-    error.with_remark(&format!(
-        "if this is in OR-Library's form, give --format {flag}"
-    ))
-}
-
-fn only_for_a_matrix() -> Result<Sheet, ReadError> {
-    Err(ReadError::new(
-        "secondary columns, a header and row labels can be given only for a matrix",
-    ))
-}
-
-fn not_text(bytes: &[u8], fault: text::NotText) -> ReadError {
-    if ARCHIVE_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
-        return ReadError::new(
-            "this is a compressed file, such as .npz, .xlsx or .gz; \
-             save the matrix as .npy, CSV or plain Matrix Market",
-        );
+    if is_idle && foreign::text(text).is_some() {
+        return Err(ReadError::new("if it is a model, give --format"));
     }
-    ReadError::at(fault.line, fault.to_string())
-}
-
-fn read_matrix(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
-    if market::is_likely(text) {
-        market::read(text, hints)
-    } else if lists::is_likely(text) {
-        lists::read_matrix(text, hints)
-    } else {
-        delimited::read(text, hints)
-    }
-}
-
-fn read_unknown(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
-    match knuth::read(text) {
-        Err(error) => instead_of_knuth(text, hints, error),
-        Ok(_) if sniff::starts_with_a_row(text) => delimited::read(text, hints),
-        Ok(sheet) if sheet.rows.is_empty() => instead_of_bare_items(text, hints, sheet),
-        Ok(sheet) => knuth_or_matrix(text, hints, sheet),
-    }
-}
-
-/// Reads a file in which Knuth's reading finds items but no options.
-fn instead_of_bare_items(text: &str, hints: &Hints, items: Sheet) -> Result<Sheet, ReadError> {
-    let (mut sheet, form) = if market::is_likely(text) {
-        return market::read(text, hints);
-    } else if lists::is_likely(text) {
-        (lists::read(text, hints)?, "JSON")
-    } else if miniexact::is_likely(text) && text.trim_end().ends_with(';') {
-        (miniexact::read(text)?, "miniexact's form")
-    } else {
-        return knuth_or_matrix(text, hints, items);
-    };
-    sheet.warn_first(&format!(
-        "read as {form}; as DLX text (--format dlx) it has items but no options"
-    ));
     Ok(sheet)
 }
 
-/// Settles a file that is valid DLX text, and may be a matrix too.
-fn knuth_or_matrix(text: &str, hints: &Hints, mut knuth: Sheet) -> Result<Sheet, ReadError> {
-    match sniff::likeness(text) {
-        Likeness::Plain => {
-            let mut matrix = delimited::read(text, hints)?;
-            matrix.warn_first("read as a matrix; if these numbers name items, give --format dlx");
-            return Ok(matrix);
+fn dlx_or_matrix(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
+    let sheet = match dlx::read(text) {
+        Ok(sheet) => sheet,
+        Err(error) => return instead_of_dlx(text, hints, error),
+    };
+    if sniff::is_all_cells(text) {
+        if text.contains(['.', ',', ';']) {
+            return delimited::read(text, hints);
         }
-        Likeness::Possible if delimited::read(text, hints).is_ok() => knuth.warn_first(
-            "read as DLX text, whose first line names the items; \
-             if this is a 0/1 matrix, give --format matrix",
-        ),
-        Likeness::Possible | Likeness::None => {}
+        let mut as_rows = hints.clone();
+        as_rows.header = Some(false);
+        if delimited::read(text, &as_rows).is_ok() {
+            let message = "these numbers may name items or be a row of a matrix; \
+                           give --format dlx or --format matrix";
+            return Err(ReadError::at(1, message));
+        }
     }
-    Ok(knuth)
+    if sheet.rows.is_empty() && !dlx::is_ours(text) {
+        let message = "there is no option; if this line names a model's items, give --format dlx";
+        return Err(ReadError::at(1, message));
+    }
+    vet(text, hints, sheet)
 }
 
-/// Reads a file in which Knuth's reading finds an `error`.
-fn instead_of_knuth(text: &str, hints: &Hints, error: ReadError) -> Result<Sheet, ReadError> {
-    if market::is_likely(text) {
-        return market::read(text, hints);
-    }
-    if lists::is_likely(text) {
-        return lists::read(text, hints);
-    }
-    if miniexact::is_likely(text) {
-        // Its options pass for rows with a label and an empty cell, but no such row has a 1.
-        let has_ones = |matrix: &Sheet| matrix.rows.iter().any(|row| row.has_primary);
-        let as_matrix = || delimited::read(text, hints).ok().filter(has_ones);
-        return miniexact::read(text).or_else(|error| as_matrix().ok_or(error));
-    }
-    if sniff::ends_with_rows(text) {
-        return delimited::read(text, hints)
-            .or_else(|matrix_error| dlx::read_dialect(text, error).map_err(|_| matrix_error));
-    }
-    let error = match dlx::read_dialect(text, error) {
-        Err(error) if sniff::ends_with_words_and_bits(text) => error,
-        outcome => return outcome,
-    };
-    // Blame the file as DLX text only if that reading got past the line that stops the other.
-    delimited::read(text, hints).map_err(|matrix_error| {
-        let next_line = matrix_error.line().map(|line| line + 1);
-        if error.line() > next_line {
-            error
-        } else {
-            matrix_error
+/// Reads a matrix, or else blames the file as whichever of the two it is more like.
+fn instead_of_dlx(text: &str, hints: &Hints, error: ReadError) -> Result<Sheet, ReadError> {
+    match delimited::read(text, hints) {
+        // Over lone cells, a line of several words is more likely items than one heading.
+        Ok(sheet) if matches!(&sheet.columns[..], [one] if one.name.contains(' ')) => {
+            Err(error.with_remark("if this is a matrix, give --format matrix"))
         }
-    })
+        Err(fault) => {
+            let got_further = error.line() > fault.line().map(|line| line + 1);
+            let is_matrix = sniff::ends_with_rows(text) && (!got_further || text.contains(','));
+            Err(if is_matrix { fault } else { error })
+        }
+        matrix => matrix,
+    }
 }

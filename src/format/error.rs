@@ -51,6 +51,13 @@ impl ReadError {
         self
     }
 
+    /// The same fault, as the sign that the file is `what` and no model.
+    #[must_use]
+    pub(super) fn as_sign_of(mut self, what: &str) -> ReadError {
+        self.message = format!("the file seems to be {what} ({})", self.message);
+        self
+    }
+
     /// The line at fault, from 1.
     pub fn line(&self) -> Option<usize> {
         self.line

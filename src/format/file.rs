@@ -38,6 +38,7 @@ pub struct ModelFile {
 
 impl ModelFile {
     pub(super) fn new(mut sheet: Sheet) -> Result<ModelFile, ReadError> {
+        sheet.warnings.append(&mut sheet.doubts);
         sheet.warnings.sort_by_key(Warning::line);
         let (model, ids) = sheet
             .build()
@@ -69,7 +70,7 @@ impl ModelFile {
         self.sheet.find_color(name).map(|number| number as usize)
     }
 
-    /// What was odd about the file but not wrong, and each guess that was made in reading it.
+    /// What was odd about the file but not wrong.
     pub fn warnings(&self) -> &[Warning] {
         &self.sheet.warnings
     }

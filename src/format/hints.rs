@@ -21,6 +21,9 @@ pub enum Format {
     Spp,
     /// OR-Library's form for set covering, in which each row is covered at least once.
     Scp,
+    /// OR-Library's `rail` files, which are laid out as [`Spp`](Format::Spp) is, but in which each
+    /// row is covered at least once.
+    Rail,
 }
 
 impl Format {
@@ -32,6 +35,7 @@ impl Format {
             "csv" | "tsv" => Some(Format::Matrix),
             "spp" => Some(Format::Spp),
             "scp" => Some(Format::Scp),
+            "rail" => Some(Format::Rail),
             _ => None,
         }
     }
@@ -40,6 +44,8 @@ impl Format {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hints {
     pub format: Option<Format>,
+    /// Whether the caller gave the format, and not just an extension.
+    pub is_stated: bool,
     pub secondary: Vec<String>,
     pub header: Option<bool>,
     pub row_labels: Option<bool>,

@@ -17,7 +17,7 @@ pub(super) struct Lookalikes {
 }
 
 impl Lookalikes {
-    /// A warning for each of the `colors`, since the last call, that looks like an earlier one.
+    /// A message for each of the `colors`, since the last call, that looks like an earlier one.
     pub fn check(&mut self, colors: &[String]) -> Vec<String> {
         let mut warnings = Vec::new();
         for (number, color) in colors.iter().enumerate().skip(self.seen) {
@@ -41,7 +41,7 @@ impl Lookalikes {
 }
 
 /// A color without regard to case, width, outer spaces or a final period.
-fn fold(color: &str) -> String {
+pub(super) fn fold(color: &str) -> String {
     let narrow = |character: char| match character {
         '！'..='～' => char::from_u32(character as u32 - FULL_WIDTH_SHIFT).unwrap_or(character),
         _ => character,

@@ -1,7 +1,7 @@
 //! Model files: Knuth's DLX text, JSON, 0/1 matrices and OR-Library's files in, and the first
 //! three, CNF or LP text out. Needs the `files` feature.
 //!
-//! Text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line endings.
+//! Text may be UTF-8, or UTF-16 with a byte-order mark, with any line endings.
 //! `docs/formats.md` describes the formats.
 //!
 //! ```
@@ -18,6 +18,7 @@ mod cnf;
 mod dlx;
 mod error;
 mod file;
+mod foreign;
 mod generators;
 mod hints;
 mod json;

@@ -1,4 +1,4 @@
-//! Reads OR-Library's files of set partitioning and set covering. Both are whole numbers separated
+//! Reads OR-Library's files of set partitioning and set covering. All are whole numbers separated
 //! by any white space, and start with the numbers of rows and of columns.
 //!
 //! Their rows are our items and their columns our options, and they number both from 1.
@@ -12,17 +12,25 @@ use super::matrix::columns::check_stated_size;
 use super::sheet::{Caption, Sheet};
 use super::source::Source;
 
+/// The bounds of a row in each kind of problem.
+pub(super) const PARTITION: (usize, usize) = (1, 1);
+pub(super) const COVER: (usize, usize) = (1, usize::MAX);
+
 /// Each column gives its cost, its number of rows, and those rows.
-pub(super) fn read_partitioning(text: &str) -> Result<Sheet, ReadError> {
+pub(super) fn read_by_column(text: &str, bounds: (usize, usize)) -> Result<Sheet, ReadError> {
     let mut numbers = Numbers::new(text);
     let (rows, columns) = numbers.size()?;
-    let mut sheet = sheet_of(rows, (1, 1));
+    let mut sheet = sheet_of(rows, bounds);
     for column in 1..=columns {
         let cost = numbers.next(format_args!("the cost of column {column}"))?;
         let line = numbers.line();
-        let count = numbers.count(format_args!("the number of rows of column {column}"), rows)?;
+        let count = numbers.within(
+            format_args!("the number of rows of column {column}"),
+            0,
+            rows,
+        )?;
         for _ in 0..count {
-            let row = numbers.index(format_args!("a row of column {column}"), rows)?;
+            let row = numbers.within(format_args!("a row of column {column}"), 1, rows)?;
             if sheet.add(row as u32 - 1, None).is_err() {
                 return Err(numbers.fault(format!("column {column} has row {row} twice")));
             }
@@ -34,7 +42,7 @@ pub(super) fn read_partitioning(text: &str) -> Result<Sheet, ReadError> {
 }
 
 /// All the costs come first. Then each row gives its number of columns, and those columns.
-pub(super) fn read_covering(text: &str) -> Result<Sheet, ReadError> {
+pub(super) fn read_by_row(text: &str) -> Result<Sheet, ReadError> {
     let mut numbers = Numbers::new(text);
     let (rows, columns) = numbers.size()?;
     let mut costs = Vec::new();
@@ -44,9 +52,13 @@ pub(super) fn read_covering(text: &str) -> Result<Sheet, ReadError> {
     }
     let mut items_of = vec![Vec::new(); columns];
     for (item, row) in (0..).zip(1..=rows) {
-        let count = numbers.count(format_args!("the number of columns of row {row}"), columns)?;
+        let count = numbers.within(
+            format_args!("the number of columns of row {row}"),
+            0,
+            columns,
+        )?;
         for _ in 0..count {
-            let column = numbers.index(format_args!("a column of row {row}"), columns)?;
+            let column = numbers.within(format_args!("a column of row {row}"), 1, columns)?;
             let items = &mut items_of[column - 1];
             if items.last() == Some(&item) {
                 return Err(numbers.fault(format!("row {row} has column {column} twice")));
@@ -55,7 +67,7 @@ pub(super) fn read_covering(text: &str) -> Result<Sheet, ReadError> {
         }
     }
     numbers.end(format_args!("{rows} rows"))?;
-    let mut sheet = sheet_of(rows, (1, usize::MAX));
+    let mut sheet = sheet_of(rows, COVER);
     for ((column, items), (cost, line)) in (1..).zip(items_of).zip(costs) {
         for item in items {
             sheet.add(item, None).expect("no row is there twice");
@@ -96,8 +108,8 @@ impl<'a> Numbers<'a> {
 
     /// The numbers of rows and of columns.
     fn size(&mut self) -> Result<(usize, usize), ReadError> {
-        let rows = self.count(format_args!("the number of rows"), u32::MAX as usize)?;
-        let columns = self.count(format_args!("the number of columns"), u32::MAX as usize)?;
+        let rows = self.within(format_args!("the number of rows"), 0, u32::MAX as usize)?;
+        let columns = self.within(format_args!("the number of columns"), 0, u32::MAX as usize)?;
         let checked = check_stated_size(rows, columns, self.source.text.len());
         checked.map_err(|message| self.fault(message))?;
         Ok((rows, columns))
@@ -118,14 +130,7 @@ impl<'a> Numbers<'a> {
         })
     }
 
-    fn count(&mut self, what: fmt::Arguments<'_>, most: usize) -> Result<usize, ReadError> {
-        self.within(what, 0, most)
-    }
-
-    fn index(&mut self, what: fmt::Arguments<'_>, most: usize) -> Result<usize, ReadError> {
-        self.within(what, 1, most)
-    }
-
+    /// The next number, which is from `least` to `most`.
     fn within(
         &mut self,
         what: fmt::Arguments<'_>,

@@ -25,6 +25,7 @@ impl Reader {
     /// Reads this format, whatever the file looks like.
     pub fn format(mut self, format: Format) -> Reader {
         self.hints.format = Some(format);
+        self.hints.is_stated = true;
         self
     }
 

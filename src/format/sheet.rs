@@ -65,6 +65,8 @@ pub(super) struct Sheet {
     pub rows: Vec<Row>,
     pub colors: Vec<String>,
     pub warnings: Vec<Warning>,
+    /// What is valid, but more likely a slip. DLX text is refused for it unless its format is given.
+    pub doubts: Vec<Warning>,
     /// Those of a model made in code. No file can hold them.
     pub constraints: Constraints,
     /// The item and the color of each entry.
@@ -215,7 +217,7 @@ impl Sheet {
             );
         }
         for message in self.lookalikes.check(&self.colors) {
-            self.warn(line, message);
+            self.doubt(line, message);
         }
         let text = match caption {
             Caption::Label(text) | Caption::Number(text) | Caption::Line(text) => text.into(),
@@ -249,11 +251,9 @@ impl Sheet {
         self.warnings.push(Warning { line, message });
     }
 
-    /// Warns of how the whole file was read, ahead of any warning about its parts.
-    pub fn warn_first(&mut self, message: &str) {
-        let line = 1;
-        let message = message.to_owned();
-        self.warnings.insert(0, Warning { line, message });
+    pub fn doubt(&mut self, line: usize, message: impl Into<String>) {
+        let message = message.into();
+        self.doubts.push(Warning { line, message });
     }
 
     pub fn cells(&self, row: &Row) -> impl ExactSizeIterator<Item = Cell> + use<'_> {

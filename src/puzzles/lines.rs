@@ -33,6 +33,11 @@ impl<R: Read> Lines<R> {
         }
     }
 
+    /// Whether the next line that is not blank may be slow to come.
+    pub fn may_wait(&self) -> bool {
+        self.input.buffer().trim_ascii_start().is_empty()
+    }
+
     /// The start of the next line, and its whole length.
     fn read(&mut self) -> io::Result<Option<(Vec<u8>, usize)>> {
         let mut line = Vec::new();

@@ -36,11 +36,19 @@ fn check(cases: &str) {
 }
 
 fn check_case(case: &Value, name: &str, run: impl Fn(&str) -> Output) {
+    let verb = case["verb"].as_array().into_iter().flatten();
+    let verb = Vec::from_iter(verb.filter_map(Value::as_str)).join(" ");
+    let verb = if verb.is_empty() { "count" } else { &verb };
     if let Some(line) = case["error_line"].as_u64() {
-        let output = run(case["verb"][0].as_str().unwrap_or("count"));
+        let output = run(verb);
         let is_named = |end| output.err.contains(&format!("{name}: line {line}{end}"));
         assert!(is_named(':') || is_named(','), "{case}: {output:?}");
         assert_eq!(output.status, 2, "{case}");
+    } else if case["refused"] == true || case["or_error"] == true {
+        let output = run(verb);
+        assert_eq!((output.status, &*output.out), (2, ""), "{case}");
+    } else if let Some(cost) = case.get("cost") {
+        assert_eq!(&run(verb).json()[0]["cost"], cost, "{case}");
     } else if let Some(count) = case["count"].as_str() {
         for engine in ["auto", "links", "bitset"] {
             let printed = run(&format!("count --engine {engine}")).ok();
@@ -80,6 +88,7 @@ fn or_library_files_convert_to_lp_text() {
     let shell = Shell::new();
     for (format, input, row) in [
         ("spp", "1 2\n4 1 1\n6 1 1\n", " i0: + x0 + x1 = 1\n"),
+        ("rail", "1 2\n4 1 1\n6 1 1\n", " i0: + x0 + x1 >= 1\n"),
         ("scp", "1 2\n4 6\n2 1 2\n", " i0: + x0 + x1 >= 1\n"),
     ] {
         let text = shell.feed(&format!("convert --format {format} --to lp"), input);
@@ -100,32 +109,54 @@ fn files_from_other_tools() {
     check(include_str!("../cases/files.json"));
 }
 
-/// Each file has two readings. The program takes one, and names the flag that gives the other.
 #[test]
-fn a_guess_is_told_with_the_flag_that_settles_it() {
+fn slips() {
+    check(include_str!("../cases/slips.json"));
+}
+
+#[test]
+fn a_file_with_two_readings_is_refused_with_the_flags_that_settle_it() {
     let shell = Shell::new();
-    for (input, guessed, flag, settled) in [
-        ("1\n1\n1\n", 2, "--format matrix", 3),
-        ("1 0\n0 1\n0 1\n0 1\n1 0\n", 4, "--format matrix", 6),
+    let formats = ["--format dlx", "--format matrix"];
+    let headers = ["--header no", "--header yes"];
+    let labels = ["--row-labels no", "--row-labels yes"];
+    for (input, flags, counts) in [
+        ("1\n1\n1\n", formats, [2, 3]),
+        ("1 0\n0 1\n0 1\n0 1\n1 0\n", formats, [4, 6]),
+        (
+            "[[0],[0],[1]]",
+            ["--format sets", "--format matrix"],
+            [2, 1],
+        ),
+        ("0,1\n1,0\n0,1\n", headers, [2, 1]),
+        ("id,a,b\n0,1,1\n1,1,1\n", labels, [1, 2]),
+    ] {
+        for (flag, count) in flags.into_iter().zip(counts) {
+            shell.feed("count", input).fails(2, flag);
+            let output = shell.feed(&format!("count {flag}"), input);
+            assert_eq!(output.ok(), format!("{count}\n"), "{input:?} {flag}");
+        }
+    }
+}
+
+#[test]
+fn a_file_with_one_likely_reading_gets_it_unless_a_flag_gives_another() {
+    let shell = Shell::new();
+    for (input, likely, flag, other) in [
         ("1.0\n1.0\n1.0\n", 3, "--format dlx", 2),
         ("[[1,0],[0,1]]", 1, "--format sets", 2),
         ("[[1,0],[0,1]]", 1, "--format dlx", 0),
-        ("0,1\n1,0\n0,1\n", 2, "--header yes", 1),
-        ("id,0,1\n0,1,0\n1,0,1\n", 1, "--header no", 2),
-        ("id,a,b\n0,1,1\n1,1,1\n", 1, "--row-labels yes", 2),
+        (
+            "id,0,1\n0,1,0\n1,0,1\n",
+            1,
+            "--header no --row-labels yes",
+            2,
+        ),
         ("option,a\n1,1\n0,1\n", 2, "--row-labels no", 1),
     ] {
-        let output = shell.feed("count", input);
-        assert!(output.err.contains(flag), "{input:?}: {output:?}");
-        assert_eq!(output.ok(), format!("{guessed}\n"), "{input:?}");
-        let labels = if flag == "--header no" {
-            "--row-labels yes"
-        } else {
-            ""
-        };
-        let output = shell.feed(&format!("count {flag} {labels}"), input);
-        assert!(!output.err.contains(flag), "{input:?}: {output:?}");
-        assert_eq!(output.ok(), format!("{settled}\n"), "{input:?}");
+        assert_eq!(shell.feed("count", input).ok(), format!("{likely}\n"));
+        let output = shell.feed(&format!("count {flag}"), input);
+        assert_eq!(output.ok(), format!("{other}\n"), "{input:?}");
     }
 }
 

@@ -34,11 +34,14 @@ fn sudoku_prints_a_line_for_each_puzzle_and_goes_on_past_a_bad_one() {
 }
 
 #[test]
-fn sudoku_warns_of_a_line_that_may_be_a_9x9_cut_short() {
+fn sudoku_refuses_a_line_that_may_be_a_9x9_cut_short() {
     let shell = Shell::new();
     let cut = ".................1.....2.3......3.2...1.4......5....6..3......4.\n";
-    let warning = shell.feed("sudoku", cut).err;
-    assert!(warning.contains("line 1: its 64 cells may be a 9×9"));
+    let cause = "line 1: its 64 cells may be a 9×9";
+    shell.feed("sudoku", cut).fails(2, cause);
+    shell.feed("sudoku --first", cut).fails(2, cause);
+    let among = shell.feed("sudoku", &format!("{}\n{}", ".".repeat(81), &cut[..36]));
+    assert!(among.err.contains("line 2: its 36 cells") && among.status == 2);
     assert_eq!(shell.feed("sudoku --box 2x4", cut).err, "");
     let whole = shell.run("sudoku --generate 20 --size 8 --seed 1").ok();
     assert_eq!(shell.feed("sudoku", &whole).err, "");

@@ -87,6 +87,7 @@ fn check_model_readers(bytes: &[u8]) {
         Format::Sets,
         Format::Spp,
         Format::Scp,
+        Format::Rail,
     ];
     let forced = formats.map(|format| Reader::new().format(format));
     for reader in forced.into_iter().chain([Reader::new()]) {

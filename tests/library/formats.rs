@@ -1,6 +1,6 @@
 //! Reading model files.
 
-use quadrille::format::{ModelFile, Reader, Target};
+use quadrille::format::{Format, ModelFile, Reader, Target};
 use quadrille::puzzles::tiling::TilingBuilder;
 
 use crate::{as_saved, read};
@@ -70,11 +70,6 @@ fn a_wrong_cell_is_blamed_even_where_the_format_must_be_told() {
             .unwrap_err()
             .line(),
         Some(3)
-    );
-    assert!(
-        read("[[1,0],[0,1]]").warnings()[0]
-            .to_string()
-            .contains("no options")
     );
 }
 
@@ -159,13 +154,19 @@ fn a_nan_is_called_one() {
         "[[1, null], [0, 1]]",
         "1,0\nnan,1\n",
         "a,b\nNA,1\nNA,0\n1,1\n",
+        "1,NA\n0,1\n",
+        "None,0\n0,1\n",
+        "#N/A,,\n1,1,0\n0,0,1\n",
+        "a,b\n1,0\n,1\n",
+        ",a,b\n0,1.0,0.0\n1,,\n",
+        "a\tb\nTrue\t\nFalse\tTrue\n",
+        "a\n1\n\"\"\n0\n",
         "1.0 nan\n",
         "nan\n1.0\n1.0\n",
         "%%MatrixMarket matrix array real general\n1 1\nnan\n",
     ] {
         assert!(refusal(text).contains("NaN"), "{text}: {}", refusal(text));
     }
-    assert!(warnings("a,b\n1,0\n,1\n")[0].starts_with("line 3: an empty cell"));
 }
 
 #[test]
@@ -175,31 +176,87 @@ fn a_plain_file_gets_no_warning() {
         "a,b\n1,0\n0,1\n",
         "a,b\n1,\n,1\n",
         "110\n001\n",
+        "piece,a\np,1\n",
+        "2 3\n1 1 0\n0 0 1\n",
     ] {
         assert_eq!(warnings(text), [""; 0], "{text}");
     }
 }
 
 #[test]
-fn what_may_be_a_slip_gets_a_warning() {
-    for (text, warning) in [
-        (
-            "piece,a\np,1\n",
-            "line 1: the first column is taken for the labels",
-        ),
+fn a_likely_slip_in_dlx_text_is_refused_unless_the_format_is_given() {
+    for (text, cause) in [
         ("// a b\na b\n", "line 1: \"//\" is read as an item"),
+        ("a b\na b\n|5 a\n", "line 3: this is a comment"),
         (
             "a | x\na x:red\na x:Red\n",
             "line 3: \"Red\" and \"red\" are different colors",
         ),
-        ("2 3\n1 1 0\n0 0 1\n", "line 1: this is taken for the size"),
     ] {
-        assert!(
-            warnings(text)[0].starts_with(warning),
-            "{:?}",
-            warnings(text)
-        );
+        assert!(refusal(text).starts_with(cause), "{}", refusal(text));
+        let file = Reader::new()
+            .format(Format::Dlx)
+            .read(text.as_bytes())
+            .unwrap();
+        assert!(file.warnings()[0].to_string().starts_with(cause));
+        let written = read(file.export(Target::Dlx).unwrap());
+        assert_eq!(solutions(&written), solutions(&file));
     }
+}
+
+#[test]
+fn a_margin_that_may_be_data_is_refused() {
+    for (text, flag) in [
+        ("cost,a,b\n5,1,0\n7,0,1\n", "--row-labels"),
+        ("a,b\nyes,1\nno,1\n", "--row-labels"),
+        ("a,b\nNA,1\nNA,0\n", "--row-labels"),
+        ("a,b\n1,0\n2,1\n", "--row-labels"),
+        ("1,l\n0,1\n", "--header"),
+        ("[[1,0],[0,1],[2,1]]", "--format matrix"),
+    ] {
+        assert!(refusal(text).contains(flag), "{text}: {}", refusal(text));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_model_is_refused_as_what_it_seems_to_be() {
+    use crate::sudoku_files::{SOLVED, forms, join};
+    let solved = Vec::from_iter(join(SOLVED, 9, " ").split(' ').map(|row| join(row, 1, " ")));
+    let sudokus = forms().into_iter().chain([solved.join("\n")]);
+    let others = [
+        ("c two\np cnf 2 1\n1 -2 0\n", "CNF"),
+        ("p cnf 0 0\n", "CNF"),
+        ("h 1 2 0\n3 -1 0\n", "WCNF"),
+        ("+1 x1 +1 x2 = 1 ;\n", "OPB"),
+        ("var 1..3: x;\nsolve satisfy;\n", "FlatZinc"),
+        ("int: n = 3;\nconstraint n > 2;\n", "MiniZinc"),
+        ("Minimize\n x\nSubject To\n c: x >= 1\nEnd\n", "LP"),
+        ("NAME a\nROWS\n N c\nCOLUMNS\n x c 1\nENDATA\n", "MPS"),
+        ("width 1\nheight 1\nrows\n1\ncolumns\n1\n", "nonogram"),
+        ("board\n##\npiece D\n##\n", "--format tiling"),
+        ("<html><body>Not found</body></html>", "HTML"),
+        ("PK\x03\x04\0", "compressed"),
+    ];
+    let others = others.map(|(text, what)| (text.to_owned(), what));
+    let folder = tempfile::tempdir().unwrap();
+    for (text, what) in sudokus.map(|text| (text, "")).chain(others) {
+        for name in ["model", "model.dlx", "model.csv"] {
+            let path = folder.path().join(name);
+            std::fs::write(&path, &text).unwrap();
+            match Reader::new().read_path(path) {
+                Err(error) => assert!(error.to_string().contains(what), "{text}: {error}"),
+                // Each row of a solved grid is an option of the first row's items.
+                Ok(_) => assert_eq!((name, &text), ("model.dlx", &solved.join("\n"))),
+            }
+        }
+    }
+    assert!(
+        refusal(SOLVED).contains("a Sudoku") && refusal(solved.join("\n")).contains("a Sudoku")
+    );
+    let given = Reader::new()
+        .format(Format::Dlx)
+        .read(&b"p cnf 2\np cnf 2\n"[..]);
+    assert_eq!(given.unwrap().model().count(), 1);
 }
 
 #[test]
@@ -210,6 +267,10 @@ fn an_allowed_row_outside_its_domain_is_named_and_never_applies() {
     assert_eq!(read(text).model().count(), 1);
     let warning = r#"line 3: allowed tuple 1 never applies: "3" is not a value of variable "x""#;
     assert_eq!(warnings(text), [warning]);
+    let misspelled = text
+        .replace("[1, 2]", r#"[1, "red"]"#)
+        .replace("[3]", r#"["Red"]"#);
+    assert!(refusal(misspelled).ends_with("in another spelling"));
 }
 
 #[test]
@@ -236,15 +297,29 @@ fn numeric_labels_come_back_as_they_were_written() {
 }
 
 #[test]
-fn bytes_that_are_not_utf8_are_windows_1252_to_every_reader() {
-    let file = read(b"\xe9 \x80\n\xe9 \x80\n");
-    assert_eq!(file.text(file.option_at(0).unwrap()), "é €");
-    let error = TilingBuilder::read(&b"board 1x1\nrotate \xe9\x80\n"[..]).unwrap_err();
-    assert!(error.to_string().contains("é€"), "{error}");
-    assert_eq!(
+fn every_reader_refuses_bytes_that_are_not_utf8() {
+    let cause = "line 2: this is not valid UTF-8; save the file as UTF-8";
+    let xml = b"<opensudoku>\n<name>\xe9</name></opensudoku>";
+    let sudoku = |bytes| {
+        quadrille::puzzles::sudoku::Reader::new(bytes)
+            .next()
+            .unwrap()
+    };
+    for error in [
+        refusal(b"a\n\xe9\n"),
         refusal(b"\xef\xbb\xbfa\n\xe9\n"),
-        "line 2: this is not valid UTF-8"
-    );
+        read("a\na")
+            .read_generators(&b"0\n#\xe9"[..])
+            .unwrap_err()
+            .to_string(),
+        TilingBuilder::read(&b"board 1x1\n// \xe9\n"[..])
+            .unwrap_err()
+            .to_string(),
+        sudoku(&b"\n# \xe9\n"[..]).unwrap_err().to_string(),
+        sudoku(&xml[..]).unwrap_err().to_string(),
+    ] {
+        assert!(error.starts_with(cause), "{error}");
+    }
 }
 
 /// A `.npy` file, with a header as NumPy spells it.
@@ -322,6 +397,7 @@ fn npy_faults_name_their_cause() {
         ("<c8", "(1, 1)", &complex, "[0, 0] is not 0 or 1"),
         ("|b1", "(2, 2)", &[1; 3], "takes 4 bytes"),
         ("|b1", "(1, 1)", &[1; 2], "takes 1 bytes"),
+        ("|b1", "(2,)", &[1; 2], "a row or a column"),
         ("|b1", "(1, 1, 1)", &[1], "3 dimensions"),
         ("|b1", "(4000000000, 0)", &[], "past the limit"),
         ("|O", "(1, 1)", &[], "not numbers"),

@@ -11,10 +11,11 @@ pub const PARTITIONING: &str = " 3 3\n 5 2 1 2\n -1 1 3\n 7 2\n 3 2\n";
 pub const COVERING: &str = " 3 3\n 5 -1 7\n 1\n 1\n 2\n 3 1\n 2\n 2\t3\n";
 
 #[test]
-fn both_forms_are_read_however_they_were_saved() {
+fn all_forms_are_read_however_they_were_saved() {
     let covers = vec![(vec![0, 1], 4), (vec![0, 1, 2], 11), (vec![0, 2], 12)];
     for (format, text, expected) in [
         (Format::Spp, PARTITIONING, vec![(vec![0, 1], 4)]),
+        (Format::Rail, PARTITIONING, covers.clone()),
         (Format::Scp, COVERING, covers),
     ] {
         let one_line = text.replace('\n', " ").into_bytes();
@@ -29,7 +30,11 @@ fn both_forms_are_read_however_they_were_saved() {
 
 #[test]
 fn without_its_format_a_file_is_refused_with_the_flag_that_reads_it() {
-    for (text, flag) in [(PARTITIONING, "--format spp"), (COVERING, "--format scp")] {
+    for (text, flag) in [
+        (PARTITIONING, "--format spp"),
+        (PARTITIONING, "--format rail"),
+        (COVERING, "--format scp"),
+    ] {
         let error = Reader::new().read(text.as_bytes()).unwrap_err();
         assert!(error.to_string().contains(flag), "{error}");
     }

@@ -290,6 +290,40 @@ fn a_run_of_grids_may_be_longer_than_what_is_held() {
 }
 
 #[test]
+fn a_fault_early_in_a_long_run_gives_no_wrong_grid() {
+    let rows = grid("", str::to_owned);
+    assert_eq!(
+        records(format!("{}{}", &rows[10..], rows.repeat(4000))),
+        [Err(36001)]
+    );
+    assert_eq!(records("1...\n".repeat(1 << 18)), [Err(1)]);
+}
+
+#[test]
+fn grids_that_overlap_are_refused() {
+    let samurai = [(0, 0), (0, 12), (6, 6), (12, 0), (12, 12)];
+    let butterfly = [(0, 0), (0, 3), (3, 0), (3, 3)];
+    for (side, corners) in [
+        (21, &samurai[..]),
+        (15, &[(0, 0), (6, 6)]),
+        (12, &butterfly),
+    ] {
+        let mut cells = vec![' '; side * side];
+        for (top, left) in corners {
+            for (at, clue) in PUZZLE.chars().enumerate() {
+                cells[(top + at / 9) * side + left + at % 9] = clue;
+            }
+        }
+        let cells = String::from_iter(cells);
+        let rows = join(&cells, side, "\n");
+        let dotted = |text: &str| text.replace(' ', ".");
+        for text in [dotted(&cells), dotted(&rows), rows.replace(' ', "0"), rows] {
+            assert!(records(&text).iter().all(Result::is_err), "{text}");
+        }
+    }
+}
+
+#[test]
 fn large_grids_are_answered_in_their_own_alphabets() {
     let letters = "abcdefghijklmnopqrstuvwxy";
     for (side, symbols, empty) in [

@@ -204,22 +204,57 @@ fn common_slips_are_told_what_to_write() {
 fn rules_that_lack_their_header_are_not_skipped_as_titles() {
     let rows = "1...\n..2.\n.3..\n...4\n";
     let read = |file: String| Vec::from_iter(Reader::new(file.as_bytes()));
-    for (above, start) in [
-        ("size 4\ndiagonals\ngivens", "line 2: `diagonals`"),
-        ("quadrile-sudoku 1\nwindows\ngivens", "line 2: `windows`"),
-        ("anti-king\nanti-knight", "line 1: `anti-king`"),
-        ("cage 3 r1c1 r1c2", "line 1: `cage`"),
+    let line = rows.replace('\n', "");
+    for rule in [
+        "Diagonals",
+        "WINDOWS",
+        "anti-king",
+        "Anti Knight",
+        "--diagonals",
+        "[Cages]",
+        "regions",
+        "box 1x4",
+        "sums a=3 b=7",
+        "cage 3 r1c1 r1c2",
+        "cgae,3,R1C1,R1C2",
+        "whisper r1c1 r1c2",
+        "allow overlap",
+        "Killer Sudoku #12",
+        "Sudoku X",
+        "Rules: both diagonals hold 1 to 4.",
     ] {
-        let records = read(format!("{above}\n{rows}\nThe next\n{rows}"));
-        let [Err(error), Ok(_)] = &records[..] else {
-            panic!("{above}: {records:?}");
-        };
-        let cause = "belongs to a variant, which begins with `quadrille-sudoku 1`";
-        assert_eq!(error.to_string(), format!("{start} {cause}"));
+        for file in [
+            format!("{rule}\n{rows}\nThe next\n{rows}"),
+            format!("{rows}{rule}"),
+            format!("{rows}\nBy A. Setter\n\n{rule}\n"),
+            format!("{}  {rule}\n{}", &rows[..4], &rows[5..]),
+            format!("{rule}\n{line}\n{line}\n"),
+            format!("{line}\n{rule}\n"),
+            format!("{line} {rule}\n"),
+            format!("{HEADER}size 4\ngivens\n{line}\n{rule}\n"),
+        ] {
+            let records = read(file.clone());
+            let is_refused = !records.is_empty() && records.iter().all(Result::is_err);
+            assert!(is_refused, "{file}: {records:?}");
+        }
+        assert!(
+            format!("{HEADER}givens\n{rule}")
+                .parse::<SudokuBuilder>()
+                .is_err()
+        );
     }
-    let alone = read("diagonals\n".into()).remove(0).unwrap_err();
-    assert!(alone.to_string().ends_with("`quadrille-sudoku 1`"));
-    for above in ["Diagonals", "Size 4\nGivens", "Windows of my house\nCages"] {
+    let records = read(format!("size 4\ndiagonals\ngivens\n{rows}{HEADER}"));
+    let [Err(error), Ok(_)] = &records[..] else {
+        panic!("{records:?}");
+    };
+    let cause = "line 2: `diagonals` belongs to a variant, which begins with `quadrille-sudoku 1`";
+    assert!(error.to_string().starts_with(cause), "{error}");
+    for above in [
+        "Size 4\nGivens",
+        "Windows of my house",
+        "diagonal symmetry",
+        "# cages\nX-Wing",
+    ] {
         let record = read(format!("{above}\n{rows}")).remove(0).unwrap();
         assert_eq!(record.label(), above.lines().last());
     }

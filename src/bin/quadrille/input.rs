@@ -49,6 +49,7 @@ enum FormatName {
     Sets,
     Spp,
     Scp,
+    Rail,
 }
 
 #[derive(Debug, Args)]
@@ -56,8 +57,8 @@ pub struct Input {
     /// The model: DLX text, JSON, a tiling file, or a 0/1 matrix as text, .npy or Matrix Market
     /// [default: standard input, also named by -]
     pub file: Option<PathBuf>,
-    /// Read this format, whatever the file's extension and content; spp and scp are OR-Library's
-    /// set partitioning and set covering
+    /// Read this format, whatever the file's extension and content; spp is OR-Library's set
+    /// partitioning, and scp and rail are its set covering, by row and by column
     #[arg(long, value_enum, help_heading = "Input")]
     format: Option<FormatName>,
     /// A matrix's secondary columns, by name, or by number from 0 if it has no header
@@ -97,6 +98,7 @@ impl Input {
                 FormatName::Sets => Format::Sets,
                 FormatName::Spp => Format::Spp,
                 FormatName::Scp => Format::Scp,
+                FormatName::Rail => Format::Rail,
             });
         }
         if let Some(present) = self.header {

@@ -8,7 +8,7 @@ use crate::format::source::Source;
 /// The token at fault, and the reason.
 type Fault<'a> = (&'a str, String);
 
-pub(in crate::format) fn read(text: &str) -> Result<Sheet, ReadError> {
+pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
     read_lines(&Source::new(text), lines(text))
 }
 
@@ -28,7 +28,7 @@ pub(super) fn read_lines<'a>(
         if line.starts_with('|') {
             if looks_like_option(&sheet, line) {
                 let advice = "this is a comment; if it is an option, put its cost after its items";
-                sheet.warn(number, advice);
+                sheet.doubt(number, advice);
             }
         } else if item_line.is_none() {
             read_items(&mut sheet, line).map_err(locate)?;
@@ -51,12 +51,12 @@ pub(super) fn read_lines<'a>(
             "read as DLX text, the file has items but no options",
         );
     }
-    warn_of_remark_among_items(&mut sheet, number);
+    doubt_remark_among_items(&mut sheet, number);
     Ok(sheet)
 }
 
 /// A remark that names every item is a valid line of items, but no option holds its slashes.
-fn warn_of_remark_among_items(sheet: &mut Sheet, item_line: usize) {
+fn doubt_remark_among_items(sheet: &mut Sheet, item_line: usize) {
     let mut unused = sheet.columns.iter().filter(|column| column.degree == 0);
     if let Some(column) = unused.find(|column| column.name.starts_with("//")) {
         let name = quote(&column.name);
@@ -64,19 +64,16 @@ fn warn_of_remark_among_items(sheet: &mut Sheet, item_line: usize) {
             "{name} is read as an item, which no option holds; \
              if it starts a comment, move that to a line that starts with \"|\""
         );
-        sheet.warn(item_line, message);
+        sheet.doubt(item_line, message);
     }
 }
 
 /// The likely cause of an error, going by the line that was taken for the items.
 fn hint(item_line: &str) -> &'static str {
-    let has = |word| tokens(item_line).any(|token| token.eq_ignore_ascii_case(word));
     match tokens(item_line).next() {
         Some("#" | "%") => {
             " (comments start with \"|\", so the file's first remark was read as its items)"
         }
-        Some("c" | "p") if has("cnf") => " (CNF cannot be read)",
-        Some("p") if has("xc") || has("xcc") => " (miniexact's numbered form cannot be read)",
         _ => "",
     }
 }

@@ -14,7 +14,7 @@ const PUNCTUATION: [char; 8] = ['<', '>', '[', ']', ':', ';', '$', '|'];
 
 /// Whether the text opens with a list of items in angle brackets, and has the `;` or the spaced
 /// bracket that DLX text with names such as `<a>` would not.
-pub(in crate::format) fn is_likely(text: &str) -> bool {
+pub(super) fn is_likely(text: &str) -> bool {
     let Some(rest) = text.trim_start_matches(is_space).strip_prefix('<') else {
         return false;
     };
@@ -24,7 +24,7 @@ pub(in crate::format) fn is_likely(text: &str) -> bool {
     options.contains(';') || items.contains(is_space)
 }
 
-pub(in crate::format) fn read(text: &str) -> Result<Sheet, ReadError> {
+pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
     let mut parser = Parser {
         source: Source::new(text),
         rest: text,
@@ -42,11 +42,6 @@ pub(in crate::format) fn read(text: &str) -> Result<Sheet, ReadError> {
     }
     while !parser.peek().is_empty() {
         parser.option()?;
-    }
-    if parser.sheet.rows.is_empty() {
-        parser
-            .sheet
-            .warn_first("read as miniexact's form, the file has items but no options");
     }
     Ok(parser.sheet)
 }

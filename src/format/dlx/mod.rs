@@ -1,9 +1,9 @@
 //! DLX text: Knuth's own form, and two dialects that are tried only where that fails.
 
 mod comments;
-pub(super) mod knuth;
+mod knuth;
 mod limits;
-pub(super) mod miniexact;
+mod miniexact;
 mod tokens;
 pub(super) mod write;
 
@@ -11,17 +11,20 @@ use super::error::ReadError;
 use super::sheet::Sheet;
 use super::source::Source;
 
-pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
-    knuth::read(text).or_else(|error| read_dialect(text, error))
+/// Whether the text opens as that of our writers does.
+pub(super) fn is_ours(text: &str) -> bool {
+    text.starts_with(write::OPENING)
 }
 
-/// Reads text in which Knuth's reading finds an `error`, which stands if no dialect applies.
-pub(super) fn read_dialect(text: &str, error: ReadError) -> Result<Sheet, ReadError> {
-    if miniexact::is_likely(text) {
+pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
+    // On one line, miniexact's form passes for a list of items.
+    let is_one_line = |sheet: &Sheet| sheet.rows.is_empty() && text.trim_end().ends_with(';');
+    let outcome = knuth::read(text);
+    if outcome.as_ref().map_or(true, is_one_line) && miniexact::is_likely(text) {
         miniexact::read(text)
-    } else if comments::may_occur(text) {
+    } else if outcome.is_err() && comments::may_occur(text) {
         knuth::read_lines(&Source::new(text), comments::remove(text))
     } else {
-        Err(error)
+        outcome
     }
 }

@@ -9,7 +9,8 @@ use crate::format::error::ExportError;
 use crate::format::sheet::{Row, Sheet, unique_names};
 
 /// A comment comes first so that no name can make the file look like another format.
-const OPENING: &str = "| An exact-cover problem: its items, then a line for each option.\n";
+pub(super) const OPENING: &str =
+    "| An exact-cover problem: its items, then a line for each option.\n";
 
 pub(in crate::format) fn superset(sheet: &Sheet) -> Result<String, ExportError> {
     let mut text = OPENING.to_owned();

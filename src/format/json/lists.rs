@@ -57,21 +57,21 @@ pub(in crate::format) fn read(text: &str, hints: &Hints) -> Result<Sheet, ReadEr
     if hints.describe_margins() {
         return as_matrix;
     }
+    let in_doubt = || {
+        let message = "these lists may be sets or the rows of a 0/1 matrix; \
+                       give --format sets or --format matrix";
+        Err(lists.source.fault(lists.lists[0].json, message))
+    };
+    let top = &lists.lists[0].elements;
+    let is_even = lists.lists.iter().all(|it| it.elements.len() == top.len());
+    let is_labeled = top.iter().any(|it| is_string(it)) && !top.iter().all(|it| is_string(it));
     match (as_matrix, lists.sets()) {
-        (Ok(matrix), Ok(sets)) if matrix.rows.is_empty() || matrix.columns.is_empty() => Ok(sets),
-        (Ok(mut matrix), Ok(_)) => {
-            matrix.warn_first("read as a 0/1 matrix; if these lists are sets, give --format sets");
-            Ok(matrix)
-        }
-        (Err(_), Ok(mut sets)) if lists.are_mostly_bits() => {
-            sets.warn_first(
-                "read as sets of items; if this is a 0/1 matrix, --format matrix shows its fault",
-            );
-            Ok(sets)
-        }
-        (Ok(matrix), Err(_)) if !matrix.rows.is_empty() => Ok(matrix),
-        (Err(error), Err(_)) if lists.are_mostly_bits() => Err(error),
-        (_, as_sets) => as_sets,
+        (Ok(matrix), sets) if matrix.rows.is_empty() || matrix.columns.is_empty() => sets,
+        (Ok(_), Ok(sets)) if is_labeled || top.len() == 1 && sets.find("0").is_ok() => in_doubt(),
+        (Err(_), Ok(_)) if is_even && lists.are_bits_over(3, 4) => in_doubt(),
+        (Ok(matrix), _) => Ok(matrix),
+        (Err(error), Err(_)) if lists.are_bits_over(1, 2) => Err(error),
+        (_, sets) => sets,
     }
 }
 
@@ -112,10 +112,11 @@ impl<'a> Lists<'a> {
         })
     }
 
-    fn are_mostly_bits(&self) -> bool {
+    /// Whether more than this share of the elements are zeros and ones.
+    fn are_bits_over(&self, part: usize, whole: usize) -> bool {
         let elements = self.lists.iter().flat_map(|list| &list.elements);
         let bits = elements.clone().filter(|json| bit(json).is_some()).count();
-        2 * bits > elements.count()
+        whole * bits > part * elements.count()
     }
 
     fn name(&self, json: &'a str) -> Result<String, ReadError> {
@@ -134,10 +135,6 @@ impl<'a> Lists<'a> {
         let skipped = usize::from(has_labels);
 
         let mut sheet = Sheet::default();
-        let first_line = self.source.line_of(top.json);
-        if has_labels && self.hints.row_labels.is_none() {
-            sheet.warn(first_line, columns::TAKEN_FOR_LABELS);
-        }
         let names = if has_header {
             let headings = top.elements[skipped..].iter().map(|json| self.name(json));
             headings.collect::<Result<_, _>>()?

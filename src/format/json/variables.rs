@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::parse::{parse, present};
 use super::scalars::{Name, Whole};
 use crate::format::error::{ReadError, Warning, quote};
+use crate::format::lookalikes::fold;
 use crate::format::sheet::Sheet;
 use crate::format::source::Source;
 use crate::variables::{NetworkBuilder, Variable};
@@ -228,6 +229,11 @@ impl<'a> Draft<'a> {
                 quote(&value.0),
                 quote(&name.0)
             );
+            let mut domain = self.variables[&name.0].1.iter();
+            if domain.any(|own| fold(own) == fold(&value.0)) {
+                let message = message + ", which has it in another spelling";
+                return Err(self.source.fault(json, message));
+            }
             self.warnings.push(Warning { line, message });
         }
         Ok(values.into_iter().map(|value| value.0).collect())

@@ -1,24 +1,24 @@
 //! Tells a matrix's header and row labels from its zeros and ones.
 //!
 //! The danger is to take a row or a column with a wrong value in it for names. So names must look
-//! unlike data as a whole, and anything in between is left as data, to be refused. Each guess that
-//! could be wrong gets a warning, which names the flag that settles it.
+//! unlike data as a whole, and anything in between is left as data, to be refused. Where both
+//! readings are likely, the error names the flag that settles it.
 
 use super::cells::{
-    LABEL_HEADING, are_distinct, are_names, are_numbers, count_from, is_bit, is_nan, is_number,
-    is_written_zero, not_a_bit,
+    LABEL_HEADING, are_names, are_numbers, count_from, is_bit, is_nan, is_number, is_written_zero,
 };
-use super::columns::{self, TAKEN_FOR_LABELS};
+use super::columns;
 use super::lines::Line;
 use crate::format::error::ReadError;
 use crate::format::hints::Hints;
-use crate::format::sheet::Sheet;
 
-/// What people put in a cell of a spreadsheet to mean 1.
-const TICKS: [&str; 7] = ["x", "y", "yes", "*", "×", "✓", "✔"];
+/// What people put in a cell of a spreadsheet to mean 1 or 0.
+const MARKS: [&str; 13] = [
+    "x", "y", "yes", "t", "*", "×", "✓", "✔", "n", "no", "f", "o", "-",
+];
 
 /// What people and pandas call a column of row numbers.
-const INDEX_HEADINGS: [&str; 4] = ["id", "index", "idx", "Unnamed: 0"];
+const INDEX_HEADINGS: [&str; 5] = ["id", "index", "idx", "row", "unnamed: 0"];
 
 pub(super) struct Arrangement {
     /// The line of the header, or else of the first row.
@@ -40,11 +40,7 @@ struct Margins<'a> {
 }
 
 /// Finds the arrangement of `lines`, which begin with the header or the first row.
-pub(super) fn of(
-    lines: &[Line],
-    hints: &Hints,
-    sheet: &mut Sheet,
-) -> Result<Arrangement, ReadError> {
+pub(super) fn of(lines: &[Line], hints: &Hints) -> Result<Arrangement, ReadError> {
     let Some((first, others)) = lines.split_first() else {
         return Err(ReadError::at(1, "the file has no rows"));
     };
@@ -78,20 +74,16 @@ pub(super) fn of(
     let has_labels = hints
         .row_labels
         .unwrap_or_else(|| margins.seem_labeled(has_header, width));
-    if hints.header.is_none()
-        && let Some(doubt) = margins.doubt_about_header(has_header, has_labels)
-    {
-        sheet.warn(first.number, doubt);
+    if hints.header.is_none() && margins.is_header_in_doubt(has_header, has_labels) {
+        let message = "this line may be a header or a row; give --header yes or --header no";
+        return Err(ReadError::at(first.number, message));
     }
-    if hints.row_labels.is_none() {
-        if has_labels {
-            margins.refuse_ticks(lines, has_header)?;
-            sheet.warn(first.number, TAKEN_FOR_LABELS);
-        } else if has_header && margins.may_have_index() {
-            let doubt = "the first column is taken for an item; \
-                         if it numbers the rows, give --row-labels yes";
-            sheet.warn(first.number, doubt);
-        }
+    if hints.row_labels.is_none()
+        && let Some(row) = margins.doubt_about_labels(has_header, has_labels)
+    {
+        let message = "the first column may be labels or an item, whose cells are 0 or 1; \
+                       give --row-labels yes or --row-labels no";
+        return Err(ReadError::at(lines[row].number, message).in_column(1));
     }
 
     // A spreadsheet may add empty columns on the right. They can be told from zeros only if zeros
@@ -178,53 +170,37 @@ impl Margins<'_> {
             || is_only_name && self.has_heading_over_numbers()
     }
 
-    /// Whether a first column of zeros and ones could be an index that has too few rows to show it.
-    fn may_have_index(&self) -> bool {
-        let is_corner = |heading: &&str| self.corner().eq_ignore_ascii_case(heading);
-        self.has_row_numbers() || INDEX_HEADINGS.iter().any(is_corner)
+    fn has_index_heading(&self) -> bool {
+        let corner = self.corner().to_lowercase();
+        INDEX_HEADINGS.contains(&&*corner) || corner.ends_with("_id") || corner.ends_with(" id")
     }
 
-    fn doubt_about_header(&self, has_header: bool, has_labels: bool) -> Option<&'static str> {
+    /// A header is in doubt if it may be a row with a slip, and a row if pandas heads columns so.
+    fn is_header_in_doubt(&self, has_header: bool, has_labels: bool) -> bool {
         let names = &self.top[usize::from(has_labels)..];
-        if has_header {
-            let are_bits = !names.is_empty() && names.iter().all(|name| is_bit(name));
-            let is_doubtful = are_numbers(self.top) || are_bits && !self.corner().is_empty();
-            return is_doubtful.then_some(
-                "these numbers are taken for the names of the columns; \
-                 if they are a row, give --header no",
-            );
+        if !has_header {
+            return names == ["0"] || names == ["0", "1"];
         }
-        let has_corner =
-            has_labels && (self.corner().is_empty() || self.has_heading_over_numbers());
-        let is_doubtful =
-            names == ["0"] || names == ["0", "1"] || has_corner && are_distinct(names);
-        is_doubtful.then_some(
-            "this is taken for a row; if it is the header that pandas writes, give --header yes",
-        )
+        let bits = names.iter().filter(|name| !name.is_empty() && is_bit(name));
+        let is_numbered = count_from(0, names) || count_from(1, names);
+        2 * bits.count() >= names.len() && !is_numbered && self.corner() != LABEL_HEADING
     }
 
-    /// Refuses a first column that has one mark in some rows and nothing in the others.
-    fn refuse_ticks(&self, lines: &[Line], has_header: bool) -> Result<(), ReadError> {
-        if has_header && ["", LABEL_HEADING].contains(&self.corner()) {
-            return Ok(());
+    /// If the first column may be labels as well as an item, the first row to show that.
+    fn doubt_about_labels(&self, has_header: bool, has_labels: bool) -> Option<usize> {
+        if has_header && self.has_index_heading() && self.top.len() > 1 {
+            return (!has_labels).then_some(0);
+        } else if !has_labels || has_header && ["", LABEL_HEADING].contains(&self.corner()) {
+            return None;
         }
-        let rows = &lines[usize::from(has_header)..];
-        let mut marked = rows.iter().filter(|row| !is_bit(&row.cells[0]));
-        let Some(first) = marked.next() else {
-            return Ok(());
-        };
-        let mark = &first.cells[0];
-        let is_tick = is_nan(mark) || TICKS.iter().any(|tick| mark.eq_ignore_ascii_case(tick));
-        let has_unmarked = rows
-            .iter()
-            .any(|row| row.filled_cells() > 0 && is_bit(&row.cells[0]));
-        if is_tick && has_unmarked && marked.all(|row| row.cells[0].eq_ignore_ascii_case(mark)) {
-            let message = format!(
-                "{}; if this column holds row labels, give --row-labels yes",
-                not_a_bit(mark)
-            );
-            return Err(ReadError::at(first.number, message).in_column(1));
-        }
-        Ok(())
+        let start = usize::from(has_header);
+        let column = &[&self.top[..1], self.below].concat()[start..];
+        let odd = Vec::from_iter(column.iter().copied().filter(|cell| !is_bit(cell)));
+        let is_mark = |cell: &&str| is_nan(cell) || MARKS.contains(&&*cell.to_lowercase());
+        let is_one_slip = odd.len() < 2 && column.len() > odd.len();
+        // Numbers that do not count the rows may be costs or weights.
+        let may_be_data = are_numbers(&odd) && !count_from(0, column) && !count_from(1, column);
+        let row = column.iter().position(|cell| !is_bit(cell)).unwrap_or(0);
+        (is_one_slip || may_be_data || odd.iter().all(is_mark)).then_some(start + row)
     }
 }

@@ -51,7 +51,8 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 /// Whether a cell is NaN, or a missing value as R, pandas or a spreadsheet writes one.
 pub(super) fn is_nan(cell: &str) -> bool {
-    ["NA", "<NA>", "#N/A"].contains(&cell) || number(cell).is_some_and(f64::is_nan)
+    ["NA", "<NA>", "N/A", "#N/A", "None", "null", "NULL", "?"].contains(&cell)
+        || number(cell).is_some_and(f64::is_nan)
 }
 
 /// The message for a cell that is no [`bit`].
@@ -84,7 +85,10 @@ pub(super) fn are_distinct(cells: &[&str]) -> bool {
 pub(super) fn are_names(cells: &[&str]) -> bool {
     let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
     let odd = cells.iter().filter(|cell| !is_bit(cell));
-    let words = odd.clone().filter(|cell| !is_number(cell)).count();
+    let words = odd
+        .clone()
+        .filter(|cell| !is_number(cell) && !is_nan(cell))
+        .count();
     let are_mostly_odd = 2 * odd.count() > filled;
     is_index(cells)
         || 2 * words > filled

@@ -11,9 +11,6 @@ use crate::format::sheet::Sheet;
 /// and costs memory though it takes no room in the file.
 const MOST_UNWRITTEN: usize = 100_000;
 
-pub(in crate::format) const TAKEN_FOR_LABELS: &str =
-    "the first column is taken for the labels of the rows; if it is an item, give --row-labels no";
-
 /// Why columns could not be declared.
 pub(in crate::format) struct ColumnFault {
     /// The position of the name at fault, if one is.

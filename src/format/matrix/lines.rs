@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use super::cells::{is_bit, is_packed};
+use super::cells::{is_bit, is_nan, is_packed};
 use super::sniff;
 use crate::format::error::ReadError;
 use crate::format::source::Source;
@@ -18,7 +18,9 @@ impl Line {
     /// Whether it starts with `#`, and is not a row with such a label.
     pub fn is_remark(&self) -> bool {
         let is_text = |cell: &str| cell.is_empty() || !is_bit(cell);
-        self.cells[0].starts_with('#') && self.cells.iter().skip(1).all(is_text)
+        self.cells[0].starts_with('#')
+            && !is_nan(&self.cells[0])
+            && self.cells.iter().skip(1).all(is_text)
     }
 
     pub fn filled_cells(&self) -> usize {

@@ -57,7 +57,11 @@ fn read_array(bytes: &[u8], hints: &Hints) -> Result<Sheet, String> {
     let dtype = Dtype::new(&header.descr, data)?;
     let (rows, columns) = match header.shape[..] {
         [rows, columns] => (rows, columns),
-        [rows] => (rows, 1),
+        [_] => {
+            return Err("an array of one dimension may be a row or a column; \
+                        save array.reshape(1, -1) or array.reshape(-1, 1)"
+                .to_owned());
+        }
         _ => {
             return Err(format!(
                 "the array has {} dimensions, but a matrix has 2",
@@ -74,11 +78,6 @@ fn read_array(bytes: &[u8], hints: &Hints) -> Result<Sheet, String> {
         ));
     }
     let mut sheet = columns::of_stated_size(rows, columns, bytes.len(), hints)?;
-    if header.shape.len() == 1 {
-        let doubt =
-            "an array of one dimension is read as a column; for a row, save array.reshape(1, -1)";
-        sheet.warn(0, doubt);
-    }
     for row in 0..rows {
         for column in 0..columns {
             let index = if header.fortran_order {

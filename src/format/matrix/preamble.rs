@@ -1,10 +1,9 @@
 //! What stands above a matrix and its header: remarks, titles, or a line with its size.
 
-use super::cells::{are_names, is_bit, is_digits};
+use super::cells::{are_names, is_bit, is_digits, is_nan};
 use super::lines::{Line, are_packed};
 use crate::format::error::ReadError;
 use crate::format::hints::Hints;
-use crate::format::sheet::Sheet;
 
 /// The two numbers of a line that has nothing else.
 fn two_numbers(line: &Line) -> Option<[usize; 2]> {
@@ -19,11 +18,7 @@ fn two_numbers(line: &Line) -> Option<[usize; 2]> {
 
 /// Drops a first line that gives the numbers of rows and columns, in either order. They are only
 /// compared with what follows, and size nothing.
-pub(super) fn drop_size_line(
-    lines: &mut Vec<Line>,
-    hints: &Hints,
-    sheet: &mut Sheet,
-) -> Result<(), ReadError> {
+pub(super) fn drop_size_line(lines: &mut Vec<Line>, hints: &Hints) -> Result<(), ReadError> {
     let Some(start) = lines.iter().position(|line| !line.is_remark()) else {
         return Ok(());
     };
@@ -49,11 +44,6 @@ pub(super) fn drop_size_line(
         return Ok(());
     }
     if stated == [height, width] || stated == [width, height] {
-        if hints.header.is_none() {
-            let advice =
-                "this is taken for the size of the matrix; if it is a header, give --header yes";
-            sheet.warn(top.number, advice);
-        }
         lines.drain(..=start);
         return Ok(());
     }
@@ -73,7 +63,7 @@ pub(super) fn drop_size_line(
 
 /// Drops remarks and titles from above the matrix, and remarks from below it. NumPy writes a header
 /// as a remark, so one of the right width stays.
-pub(super) fn drop_remarks_and_titles(lines: &mut Vec<Line>, sheet: &mut Sheet) {
+pub(super) fn drop_remarks_and_titles(lines: &mut Vec<Line>) {
     let is_footer = |line: &Line| line.is_remark() && line.cells.len() == 1;
     while lines.len() > 1 && lines.last().is_some_and(is_footer) {
         lines.pop();
@@ -88,13 +78,13 @@ pub(super) fn drop_remarks_and_titles(lines: &mut Vec<Line>, sheet: &mut Sheet) 
                 break;
             }
         } else if line.filled_cells() > 0 {
-            let is_lone_word = !is_bit(&line.cells[0]) && line.filled_cells() == 1;
+            let is_lone_word =
+                !is_bit(&line.cells[0]) && !is_nan(&line.cells[0]) && line.filled_cells() == 1;
             let may_be_header =
                 is_above_data && line.cells.len() + 1 >= width && next.filled_cells() > 0;
             if !is_lone_word || width < 2 || may_be_header {
                 break;
             }
-            sheet.warn(line.number, "this line is taken for a title, and skipped");
         } else if start == 0 && is_above_data {
             break;
         }

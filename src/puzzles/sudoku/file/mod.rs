@@ -4,10 +4,13 @@ mod assemble;
 mod check;
 mod drawing;
 mod parse;
+mod stray;
 mod words;
 mod write;
 
 #[cfg(feature = "files")]
-pub(super) use parse::{RulesParser, keyword_of};
+pub(super) use parse::{RulesParser, check_givens};
+#[cfg(feature = "files")]
+pub(super) use stray::stray_rule;
 #[cfg(feature = "files")]
 pub(super) use words::{HEADER, VERSION, is_header};

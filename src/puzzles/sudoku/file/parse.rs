@@ -4,6 +4,7 @@
 use std::str::FromStr;
 
 use super::drawing::Drawing;
+use super::stray::stray_rule;
 use super::words::{HEADER, VERSION, is_header, words};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::rules::SudokuBuilder;
@@ -111,12 +112,13 @@ fn unknown_keyword(word: &str) -> String {
     format!("{} is none of the keywords: {known}{hint}", quoted(word))
 }
 
-/// The keyword of a line that would be in order among a variant's rules.
-#[cfg(feature = "files")]
-pub fn keyword_of(line: &str) -> Option<&'static str> {
-    let (keyword, _) = form_of(words(line).next()?)?;
-    let taken = RulesParser::default().take_rule(0, &Vec::from_iter(words(line)));
-    taken.is_ok().then_some(keyword)
+/// Refuses a line of givens that states a rule.
+pub fn check_givens(line: usize, text: &str) -> Result<(), PuzzleError> {
+    let Some(rule) = stray_rule(text) else {
+        return Ok(());
+    };
+    let why = format!("`{rule}` stands among the givens, which must come last");
+    Err(PuzzleError::at(line, why))
 }
 
 impl RulesParser {
@@ -231,7 +233,9 @@ fn parse(
         if parser.start.is_some() && is_header(line.as_ref()) {
             let why = "a second variant begins, where the rules of one were expected";
             return Err(PuzzleError::at(number, why));
-        } else if !parser.is_done() {
+        } else if parser.is_done() {
+            check_givens(number, line.as_ref())?;
+        } else {
             parser.take(number, line.as_ref())?;
         }
     }

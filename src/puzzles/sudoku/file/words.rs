@@ -4,7 +4,7 @@
 pub const HEADER: &str = "quadrille-sudoku";
 pub const VERSION: &str = "1";
 
-fn is_gap(symbol: char) -> bool {
+pub(super) fn is_gap(symbol: char) -> bool {
     symbol.is_whitespace() || ",;=:|\"\u{feff}".contains(symbol)
 }
 

@@ -10,8 +10,9 @@ type Spelling = fn(&str) -> Option<Vec<Token>>;
 const SPELLINGS: [Spelling; 4] = [plain, wiki_base_36, wiki_base_32, runs];
 
 /// Words in the links of puzzles that have other rules.
-const VARIANTS: [&str; 7] = [
-    "jigsaw", "killer", "sudokux", "windoku", "colour", "kenken", "str8ts",
+const VARIANTS: [&str; 11] = [
+    "jigsaw", "killer", "sudokux", "windoku", "colour", "kenken", "str8ts", "diagonal", "hyper",
+    "knight", "samurai",
 ];
 
 /// The puzzle of the first link in a line that has one. The line's other words are its label.

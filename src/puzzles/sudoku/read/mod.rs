@@ -9,6 +9,7 @@ mod link;
 mod marks;
 mod opensudoku;
 mod parser;
+mod queue;
 mod reader;
 mod record;
 mod rows;

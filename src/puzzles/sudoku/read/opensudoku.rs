@@ -11,21 +11,12 @@ use super::line::Line;
 use super::split;
 use super::symbols::Token;
 use crate::puzzles::error::PuzzleError;
+use crate::text;
 
 const MOST_BYTES: usize = 32 << 20;
 
 /// The root's tag starts within this many bytes.
 const PROLOG_BYTES: u64 = 4096;
-
-/// The bytes may end within a character. Only the ASCII of the markup and the cells has to be
-/// right.
-fn decode(bytes: &[u8]) -> String {
-    let mut decoded = Vec::new();
-    crate::text::stream(bytes)
-        .read_to_end(&mut decoded)
-        .expect("reading a slice cannot fail");
-    String::from_utf8_lossy(&decoded).into_owned()
-}
 
 /// Reads enough into `bytes` to tell whether the input is such a file, and if so all of it.
 pub(super) fn sniff(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
@@ -34,7 +25,10 @@ pub(super) fn sniff(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bo
     if bytes.contains(&b'<') {
         input.take(PROLOG_BYTES).read_to_end(bytes)?;
     }
-    let start = decode(bytes);
+    // The bytes may end within a character, which is no fault here.
+    let mut start = Vec::new();
+    text::stream(&bytes[..]).read_to_end(&mut start)?;
+    let start = String::from_utf8_lossy(&start);
     let is_xml = start.trim_start().starts_with('<') && start.contains("<opensudoku");
     if is_xml {
         input.take(MOST_BYTES as u64).read_to_end(bytes)?;
@@ -48,8 +42,7 @@ pub(super) fn read(bytes: &[u8], mut take: impl FnMut(usize, Line)) -> Result<()
         let why = format!("an XML file may have up to {} MiB", MOST_BYTES >> 20);
         return Err(PuzzleError::at(1, why));
     }
-    let text = decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text::decode(bytes).map_err(|it| PuzzleError::at(it.line, it.to_string()))?;
     let xml = text.trim_start();
     let first_line = 1 + text[..text.len() - xml.len()].matches('\n').count();
     let mut line = first_line;

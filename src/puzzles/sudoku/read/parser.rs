@@ -1,11 +1,13 @@
 //! What a line means among the lines around it.
 //!
 //! Nothing that could be a puzzle is skipped in silence. Words are a title beside a grid, but among
-//! one-line puzzles they are an error, unless they are a header or a numbered title.
+//! one-line puzzles they are an error, unless they are a header or a numbered title. A rule
+//! is never a title: it voids the puzzles just above it, and all below it.
 
 use std::collections::VecDeque;
 
 use super::line::Line;
+use super::queue::Queue;
 use super::record::Record;
 use super::rows::{self, Row};
 use super::split::DELIMITERS;
@@ -13,15 +15,18 @@ use super::symbols::Token;
 use super::{forms, link, marks};
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::file::{HEADER, VERSION, keyword_of};
+use crate::puzzles::sudoku::file::{HEADER, VERSION, stray_rule};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::text::quoted;
 
 /// Lines of words that wait to be judged. Any before those are no titles.
 const MOST_WORDS: usize = 1000;
 
-/// A longer run of rows is divided before it ends, to bound the memory.
-const MOST_ROWS: usize = 1 << 15;
+/// A longer run of rows ends as soon as that cannot cut a grid, so that a file streams.
+const LONG_RUN: usize = 1 << 10;
+
+/// A run that has not ended by then is refused, to bound the memory.
+const MOST_ROWS: usize = 1 << 18;
 
 /// The last record, which says whether words or pencil marks belong to it.
 #[derive(Debug, Default, PartialEq)]
@@ -51,9 +56,13 @@ pub(super) struct Parser {
     /// Lines of words since the last puzzle. The last is a title if a grid follows.
     words: VecDeque<(usize, String)>,
     last: Last,
+    /// Whether there has been a 9×9 on one line.
+    has_9x9: bool,
     /// Once there has been a section `[Puzzle]`: whether the lines are in another one.
     skipping: Option<bool>,
-    pub ready: VecDeque<Result<Record, PuzzleError>>,
+    /// Whether there has been a fault that spoils the lines up to the next variant.
+    is_broken: bool,
+    pub queue: Queue,
 }
 
 impl Parser {
@@ -64,7 +73,7 @@ impl Parser {
 
     pub fn refuse(&mut self, error: PuzzleError) {
         self.end_run();
-        self.ready.push_back(Err(error));
+        self.queue.refuse(error);
     }
 
     pub fn finish(&mut self) {
@@ -74,8 +83,34 @@ impl Parser {
         }
     }
 
+    /// Voids the puzzles since the last title, and all that follow.
+    fn give_up(&mut self, number: usize, why: String) {
+        self.rows.clear();
+        self.words.clear();
+        self.is_broken = true;
+        self.queue.retract(PuzzleError::at(number, why));
+    }
+
     pub fn take(&mut self, number: usize, text: &str) {
+        if self.is_broken {
+            return;
+        }
         let line = forms::classify(text, &self.symbols);
+        let rule = match &line {
+            Line::Gap => None,
+            Line::Puzzle { label, .. } => stray_rule(label),
+            _ => stray_rule(text),
+        };
+        if let Some(rule) = rule {
+            let why = format!(
+                "`{rule}` belongs to a variant, which begins with `{HEADER} {VERSION}`; \
+                 if it is only a remark, put `#` before it"
+            );
+            return match line {
+                Line::Puzzle { .. } => self.refuse(PuzzleError::at(number, why)),
+                _ => self.give_up(number, why),
+            };
+        }
         match line {
             Line::Gap => self.gap += 1,
             Line::Rule => {}
@@ -113,38 +148,37 @@ impl Parser {
         let row = Row { line, gap, cells };
         // A spreadsheet has margins and empty rows of its own, so it is a run of its own.
         let is_sheet = text.contains([',', ';']) || row.is_rule() && self.is_sheet;
-        if row.is_header() || is_sheet != self.is_sheet && !self.is_mid_grid() {
+        let is_long = self.rows.len() >= LONG_RUN && rows::may_end(&self.rows, gap, &self.symbols);
+        if is_long || row.is_header() || is_sheet != self.is_sheet && !self.is_mid_grid() {
             self.end_run();
         }
+        self.queue.release();
         self.is_sheet = is_sheet;
         self.written += usize::from(!row.is_rule());
         self.rows.push(row);
         if self.rows.len() == MOST_ROWS {
-            self.end_run();
+            let why = format!("{MOST_ROWS} rows run on from here; put a blank line between grids");
+            self.give_up(self.rows[0].line, why);
         }
     }
 
-    /// Makes records of the rows. A run that is cut off for its length keeps its last ones.
+    /// Makes records of the rows.
     fn end_run(&mut self) {
         if self.rows.is_empty() {
             return;
         }
-        let goes_on = self.rows.len() == MOST_ROWS;
-        let kept = if goes_on { 64 } else { 0 };
         let mut rows = std::mem::take(&mut self.rows);
         rows::drop_margins(&mut rows, self.last == Last::Nothing);
         // In a file with a blank line after each row, only a wider gap means anything.
         let least = rows.iter().skip(1).map(|row| row.gap).min().unwrap_or(0);
         rows.iter_mut().skip(1).for_each(|row| row.gap -= least);
         let mut done = 0;
-        while rows.len() - done > kept {
-            let (groups, used) = rows::divide(&rows[done..], goes_on, &self.symbols);
+        while done < rows.len() {
+            let (groups, used) = rows::divide(&rows[done..], &self.symbols);
             groups.iter().for_each(|group| self.add_group(group));
             done += used;
         }
-        self.rows = rows.split_off(done);
-        self.rows.iter_mut().for_each(|row| row.gap += least);
-        self.written = self.rows.iter().filter(|row| !row.is_rule()).count();
+        self.written = 0;
     }
 
     /// Settles all but the last `spared` lines of words, which are then no titles of a grid.
@@ -156,7 +190,8 @@ impl Parser {
                 self.add_one_line(number, line);
             } else if !(is_numbered_title(&text) || self.last == Last::Nothing && is_header(&text))
             {
-                self.ready.push_back(Err(not_a_puzzle(number, &text)));
+                let why = format!("{} is not a puzzle", quoted(&text));
+                self.queue.refuse(PuzzleError::at(number, why));
             }
         }
     }
@@ -169,12 +204,15 @@ impl Parser {
                 if is_marks && self.is_state_of_last_grid(&record) {
                     return;
                 }
-                record
+                let follows_9x9 = self.has_9x9;
+                self.has_9x9 |= cells.len() == 81;
+                record.map(|record| record.on_one_line(follows_9x9))
             }
             Line::Refused(why) => Err(PuzzleError::at(number, why)),
             _ => return,
         };
-        self.ready.push_back(record);
+        self.queue.release();
+        self.queue.held.push(record);
         self.last = Last::OneLine;
     }
 
@@ -190,7 +228,6 @@ impl Parser {
         } else if self.last == Last::OneLine {
             self.judge_words(1);
         }
-        let headless = self.headless_rule();
         let title = self.words.drain(..).next_back().map(|(_, text)| text);
         let label = title.filter(|text| text.parse::<u32>().is_err());
         let lines = Vec::from_iter(rows.iter().map(|row| row.line));
@@ -203,21 +240,7 @@ impl Parser {
             _ if are_lists || cells.len() == 729 => Last::Marks,
             record => Last::Grid(record.as_ref().ok().map(|it| it.puzzle().clone())),
         };
-        self.ready.push_back(headless.map_or(record, Err));
-    }
-
-    /// The fault if the words above a grid are a variant that lacks its header. Without its rules
-    /// the grid would be another puzzle. One keyword alone may be a title, unless it is a cage.
-    fn headless_rule(&self) -> Option<PuzzleError> {
-        let stated = |(number, text): &(usize, String)| Some((*number, keyword_of(text)?));
-        let stated = Vec::from_iter(self.words.iter().filter_map(stated));
-        let is_lost = |&&(_, keyword): &&(usize, &str)| match keyword {
-            "size" | "givens" => false,
-            "cage" => true,
-            _ => stated.len() > 1,
-        };
-        let &(number, keyword) = stated.iter().find(is_lost)?;
-        Some(lacks_header(number, keyword))
+        self.queue.held.push(record);
     }
 
     /// Whether pencil marks follow a grid, and put no other digit where it has a clue.
@@ -230,18 +253,6 @@ impl Parser {
             clue == 0 || digits.all(|digit| digit == clue)
         };
         grid.side() == 9 && grid.cells().iter().enumerate().all(agrees)
-    }
-}
-
-fn lacks_header(number: usize, keyword: &str) -> PuzzleError {
-    let why = format!("`{keyword}` belongs to a variant, which begins with `{HEADER} {VERSION}`");
-    PuzzleError::at(number, why)
-}
-
-fn not_a_puzzle(number: usize, text: &str) -> PuzzleError {
-    match keyword_of(text) {
-        Some(keyword) => lacks_header(number, keyword),
-        None => PuzzleError::at(number, format!("{} is not a puzzle", quoted(text))),
     }
 }
 

@@ -16,8 +16,8 @@ use crate::puzzles::sudoku::rules::{SudokuBuilder, is_side};
 /// Streams the puzzles of a file, in any of the forms in `docs/sudoku.md`, in bounded memory. Needs
 /// the `files` feature.
 ///
-/// A bad record is an error that names its line, and reading goes on after it. In a variant, it
-/// goes on at the next header. A variant's records have [rules](Record::rules) of their own.
+/// A bad record is an error that names its line, and reading goes on after it. In a variant, and
+/// after a rule that stands outside one, it goes on at the next header. A variant's records have [rules](Record::rules) of their own.
 ///
 /// ```
 /// use quadrille::puzzles::sudoku::Reader;
@@ -74,14 +74,14 @@ impl<R: Read> Reader<R> {
             }
         }
         match &mut self.variant {
-            Some(variant) => variant.take(number, text, &mut self.parser.ready),
+            Some(variant) => variant.take(number, text, &mut self.parser.queue),
             None => self.parser.take(number, text),
         }
     }
 
     fn refuse(&mut self, error: PuzzleError) {
         match &mut self.variant {
-            Some(variant) => variant.refuse(error, &mut self.parser.ready),
+            Some(variant) => variant.refuse(error, &mut self.parser.queue),
             None => self.parser.refuse(error),
         }
     }
@@ -89,9 +89,10 @@ impl<R: Read> Reader<R> {
     /// Ends a variant, or what came before the first.
     fn end_part(&mut self) {
         match self.variant.take() {
-            Some(variant) => variant.finish(&mut self.parser.ready),
+            Some(variant) => variant.finish(&mut self.parser.queue),
             None => self.parser.finish(),
         }
+        self.parser.queue.release();
     }
 
     fn open(&mut self, mut input: R) -> Result<(), PuzzleError> {
@@ -123,9 +124,12 @@ impl<R: Read> Iterator for Reader<R> {
         {
             self.parser.refuse(error);
         }
-        while self.parser.ready.is_empty()
+        while self.parser.queue.ready.is_empty()
             && let Some(lines) = &mut self.lines
         {
+            if lines.may_wait() && !self.parser.queue.held.is_empty() {
+                break;
+            }
             match (lines.next(), lines.number) {
                 (Some(Ok(text)), number) => self.take_line(number, &text),
                 (Some(Err(error)), _) => self.refuse(error),
@@ -135,7 +139,10 @@ impl<R: Read> Iterator for Reader<R> {
                 }
             }
         }
-        let record = self.parser.ready.pop_front()?;
+        if self.parser.queue.ready.is_empty() {
+            self.parser.queue.release();
+        }
+        let record = self.parser.queue.ready.pop_front()?;
         match &self.rules {
             Some(rules) => Some(record.and_then(|record| record.under(rules))),
             None => Some(record),

@@ -17,7 +17,7 @@ pub struct Record {
     label: String,
     alphabet: Alphabet,
     is_assumed: bool,
-    is_one_line: bool,
+    may_be_cut_short: bool,
     rules: Option<Arc<SudokuBuilder>>,
 }
 
@@ -44,7 +44,29 @@ impl Record {
             let why = format!("the puzzle has {count} cells; a 9×9 has 81, a 16×16 has 256");
             return Err(PuzzleError::at(line, why));
         };
-        Record::decode(side, cells, lines, label, given)
+        let record = Record::decode(side, cells, lines, label, given)?;
+        if given.is_none() && seems_several(&record.puzzle) {
+            let why = format!(
+                "the clues are those of smaller grids, so these seem to be several that overlap, \
+                 as in a Samurai, which is not read; if it is one {side}×{side}, give --alphabet"
+            );
+            return Err(PuzzleError::at(line, why));
+        }
+        Ok(record)
+    }
+
+    /// The same puzzle, which had a line to itself. A lone 4×4 or 6×6 is too common to doubt.
+    pub(super) fn on_one_line(mut self, follows_9x9: bool) -> Record {
+        let cells = self.puzzle.cells();
+        let houses = |cell: usize| [cell / 9, cell % 9, cell / 27 * 3 + cell % 9 / 3];
+        let clash = |one: usize, other: usize| {
+            let mut pairs = houses(one).into_iter().zip(houses(other));
+            cells[one] > 0 && cells[one] == cells[other] && pairs.any(|(a, b)| a == b)
+        };
+        self.may_be_cut_short = cells.len() < 81
+            && (follows_9x9 || cells.len() == 64 && cells.iter().any(|&digit| digit > 0))
+            && !(0..cells.len()).any(|one| (0..one).any(|other| clash(one, other)));
+        self
     }
 
     /// A variant's puzzle. It may have few clues, so the usual alphabet is taken wherever it fits,
@@ -97,7 +119,7 @@ impl Record {
             label,
             alphabet,
             is_assumed,
-            is_one_line: lines.len() == 1,
+            may_be_cut_short: false,
             rules: None,
         })
     }
@@ -146,18 +168,21 @@ impl Record {
         self.is_assumed
     }
 
-    /// Whether it is a line of 16, 36 or 64 cells that could also be the start of a 9×9, as no
-    /// clues would clash there. If it has no unique solution, it probably is.
+    /// Whether it is a line that could also be the start of a 9×9, as no clues would clash there:
+    /// one of 64 cells, or of 16 or 36 after a 9×9. If it has no unique solution, it probably is.
     pub fn may_be_cut_short(&self) -> bool {
-        let cells = self.puzzle.cells();
-        let houses = |cell: usize| [cell / 9, cell % 9, cell / 27 * 3 + cell % 9 / 3];
-        let clash = |one: usize, other: usize| {
-            let mut pairs = houses(one).into_iter().zip(houses(other));
-            cells[one] > 0 && cells[one] == cells[other] && pairs.any(|(a, b)| a == b)
-        };
-        self.is_one_line
-            && self.rules.is_none()
-            && cells.len() < 81
-            && !(0..cells.len()).any(|one| (0..one).any(|other| clash(one, other)))
+        self.may_be_cut_short && self.rules.is_none()
     }
+}
+
+/// Whether a grid has many clues, all of which a much smaller grid could have. Up to 9×9, where
+/// such a grid may be an exercise, a row must repeat a digit too.
+fn seems_several(grid: &Grid) -> bool {
+    let side = grid.side();
+    let top = usize::from(grid.cells().iter().copied().max().unwrap_or(0));
+    let clues = grid.cells().iter().filter(|&&digit| digit > 0);
+    let repeats = |row: &[u8]| (1..side).any(|at| row[at] > 0 && row[..at].contains(&row[at]));
+    (4..=9.min(side - 2)).contains(&top)
+        && clues.count() > side
+        && (side > 9 || grid.cells().chunks(side).any(repeats))
 }

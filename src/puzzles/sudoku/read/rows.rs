@@ -90,13 +90,22 @@ fn counts_up<'a>(cells: impl IntoIterator<Item = &'a Token>) -> bool {
     values.is_some_and(|values| values.is_sorted_by(|one, next| one + 1 == *next))
 }
 
-/// The groups among the first rows, up to a grid of another size, and the number of rows used. If
-/// the run `goes_on`, the last grid is left for later, since it may not be whole yet.
-pub(super) fn divide<'a>(
-    rows: &'a [Row],
-    goes_on: bool,
-    symbols: &str,
-) -> (Vec<Vec<&'a Row>>, usize) {
+/// Whether a run may end before a row with this `gap` above it: it ends with a grid that stands
+/// apart, or its rows are whole puzzles.
+pub(super) fn may_end(rows: &[Row], gap: usize, symbols: &str) -> bool {
+    let side = width(rows);
+    let last = rows.iter().rev().take(2 * side);
+    let height = last
+        .clone()
+        .position(|row| row.gap >= gap)
+        .map(|top| top + 1);
+    let written = |height| last.take(height).filter(|row| !row.is_rule()).count();
+    gap > 0 && height.map(written) == Some(if side == 81 { 9 } else { side })
+        || side == 16 && are_4x4(rows, symbols)
+}
+
+/// The groups among the first rows, up to a grid of another size, and the number of rows used.
+pub(super) fn divide<'a>(rows: &'a [Row], symbols: &str) -> (Vec<Vec<&'a Row>>, usize) {
     let width = width(rows);
     let side = if width == 81 && rows.len() > 4 {
         9
@@ -108,19 +117,14 @@ pub(super) fn divide<'a>(
         return (Vec::from_iter(line), 1);
     }
     let end = end_of_width(rows, side);
-    let goes_on = goes_on && end == rows.len();
     let own = drop_spacers(drop_rules(&rows[..end], side), side);
     let mut groups = Vec::new();
     for stretch in stretches(&own, side) {
-        let is_open =
-            goes_on && stretch.last().map(|row| row.line) == own.last().map(|row| row.line);
-        let is_whole = is_open || stretch.len() % side == 0;
+        let is_whole = stretch.len() % side == 0;
         let height = if is_whole { side } else { stretch.len() };
         groups.extend(stretch.chunks(height).map(<[_]>::to_vec));
     }
-    let later = groups.pop_if(|last| goes_on && last[0].line > rows[0].line);
-    let used = later.map(|last| rows.partition_point(|row| row.line < last[0].line));
-    (groups, used.unwrap_or(end))
+    (groups, end)
 }
 
 /// Whether lines of sixteen are whole 4×4 puzzles: most can be, or they are too few for a grid and

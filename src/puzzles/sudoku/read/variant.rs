@@ -1,16 +1,14 @@
 //! One variant of a file, from its header to the next: its rules, and then its puzzles.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::givens::Givens;
+use super::queue::Queue;
 use super::record::Record;
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::file::{RulesParser, keyword_of};
+use crate::puzzles::sudoku::file::{RulesParser, check_givens};
 use crate::puzzles::sudoku::rules::SudokuBuilder;
-
-type Ready = VecDeque<Result<Record, PuzzleError>>;
 
 #[derive(Debug)]
 pub(super) struct Variant {
@@ -49,20 +47,30 @@ impl Variant {
         }
     }
 
-    pub fn take(&mut self, line: usize, text: &str, ready: &mut Ready) {
+    pub fn take(&mut self, line: usize, text: &str, queue: &mut Queue) {
+        if let Stage::Givens(..) = self.stage
+            && let Err(error) = check_givens(line, text)
+        {
+            self.stage = Stage::Broken;
+            return queue.retract(error);
+        }
         match (self.advance(line, text), &self.stage) {
-            (Ok(record), _) => ready.extend(record.map(Ok)),
+            (Ok(None), _) => {}
+            (Ok(Some(record)), _) => {
+                queue.release();
+                queue.held.push(Ok(record));
+            }
             (Err(error), Stage::Givens(_, givens)) if givens.stands_alone(text) => {
                 self.is_owed_givens = false;
-                ready.push_back(Err(error));
+                queue.refuse(error);
             }
-            (Err(error), _) => self.refuse(error, ready),
+            (Err(error), _) => self.refuse(error, queue),
         }
     }
 
-    pub fn refuse(&mut self, error: PuzzleError, ready: &mut Ready) {
+    pub fn refuse(&mut self, error: PuzzleError, queue: &mut Queue) {
         self.stage = Stage::Broken;
-        ready.push_back(Err(error));
+        queue.refuse(error);
     }
 
     fn advance(&mut self, line: usize, text: &str) -> Result<Option<Record>, PuzzleError> {
@@ -78,11 +86,6 @@ impl Variant {
                 Ok(None)
             }
             Stage::Givens(rules, givens) => {
-                // An alphabet of the user's own could spell a keyword.
-                if let Some(keyword) = keyword_of(text).filter(|_| self.alphabet.is_none()) {
-                    let why = format!("`{keyword}` stands among the givens, which must come last");
-                    return Err(PuzzleError::at(line, why));
-                }
                 let record = givens.take(line, text)?;
                 self.is_owed_givens &= record.is_none();
                 record.map(|record| record.under(rules)).transpose()
@@ -91,18 +94,20 @@ impl Variant {
         }
     }
 
-    pub fn finish(self, ready: &mut Ready) {
+    pub fn finish(self, queue: &mut Queue) {
         match self.stage {
-            Stage::Rules(parser) => ready.push_back(parser.finish().and_then(|rules| {
+            Stage::Rules(parser) => queue.held.push(parser.finish().and_then(|rules| {
                 Record::empty(rules.side, self.line, self.alphabet)?.under(&Arc::new(rules))
             })),
             Stage::Givens(rules, givens) => {
                 let records = givens.finish();
                 if records.is_empty() && self.is_owed_givens {
                     let why = "the variant has a line `givens`, but no grid after it";
-                    ready.push_back(Err(PuzzleError::at(self.line, why)));
+                    queue.refuse(PuzzleError::at(self.line, why));
                 }
-                ready.extend(records.into_iter().map(|record| record?.under(&rules)));
+                queue
+                    .held
+                    .extend(records.into_iter().map(|record| record?.under(&rules)));
             }
             Stage::Broken => {}
         }

@@ -43,8 +43,6 @@ enum Answer {
         is_unsolvable: bool,
         /// The first in a file is shown.
         alphabet_warning: Option<String>,
-        /// Likewise.
-        size_warning: Option<String>,
     },
     Bad(String),
 }
@@ -66,7 +64,7 @@ struct Printer {
     records: u64,
     has_bad: bool,
     has_unsolved: bool,
-    has_warned: [bool; 2],
+    has_warned: bool,
 }
 
 impl Printer {
@@ -78,14 +76,10 @@ impl Printer {
                 picture,
                 is_unsolvable,
                 alphabet_warning,
-                size_warning,
             } => {
-                let warnings = [alphabet_warning, size_warning];
-                for (warning, has_warned) in warnings.iter().zip(&mut self.has_warned) {
-                    if let Some(warning) = warning.as_ref().filter(|_| !*has_warned) {
-                        console::note(format_args!("warning: {title}: {warning}"));
-                        *has_warned = true;
-                    }
+                if let Some(warning) = alphabet_warning.filter(|_| !self.has_warned) {
+                    console::note(format_args!("warning: {title}: {warning}"));
+                    self.has_warned = true;
                 }
                 self.has_unsolved |= is_unsolvable;
                 job.save(picture)?;
@@ -172,42 +166,42 @@ impl Solving<'_> {
     ) -> Result<Answer, Failure> {
         let line = record.line();
         let side = record.puzzle().side();
-        let (verdict, solution) = self.search(rules, record.puzzle())?;
-        let grid = solution.map(|solution| rules.grid(&solution));
-        let is_size_in_doubt = !verdict.is_unique()
+        if record.may_be_cut_short()
             && self.job.rules.flags.boxes.is_none()
-            && record.may_be_cut_short();
-        let is_pictured = is_first && self.job.svg.is_some();
-        let picture = || rules.svg(record.puzzle(), grid.as_ref(), record.alphabet());
-        let size_warning = || {
-            format!(
+            && self.search(Question::Unique, rules, record.puzzle())?.0 != Verdict::Unique
+        {
+            return Ok(Answer::Bad(format!(
                 "line {line}: its {} cells may be a 9×9 that was cut short; \
-                 assuming a {side}×{side}, as --box 2x{} says outright",
+                 if it is a whole {side}×{side}, give --box 2x{}",
                 side * side,
                 side / 2
-            )
-        };
+            )));
+        }
+        let (verdict, solution) = self.search(self.question, rules, record.puzzle())?;
+        let grid = solution.map(|solution| rules.grid(&solution));
+        let is_pictured = is_first && self.job.svg.is_some();
+        let picture = || rules.svg(record.puzzle(), grid.as_ref(), record.alphabet());
         let alphabet_warning = || format!("line {line}: assuming --alphabet {}", record.alphabet());
         Ok(Answer::Output {
             text: verdict.text(self.job.style, rules, record, grid.as_ref()),
             picture: is_pictured.then(picture),
             is_unsolvable: verdict == Verdict::None,
             alphabet_warning: record.is_alphabet_assumed().then(alphabet_warning),
-            size_warning: is_size_in_doubt.then(size_warning),
         })
     }
 
     fn search(
         &self,
+        question: Question,
         rules: &Sudoku,
         puzzle: &Grid,
     ) -> Result<(Verdict, Option<Solution>), Failure> {
         let session = &self.job.session;
-        let mut solver = match self.question {
+        let mut solver = match question {
             Question::Count => session.configure(rules.solver(puzzle)),
             _ => session.limit(rules.solver(puzzle)),
         };
-        let found = match self.question {
+        let found = match question {
             Question::Show => Ok((Verdict::Unsolved, None)),
             Question::Count => solver.count().map(|count| (Verdict::Counted(count), None)),
             Question::First => solver.first().map(|first| match first {

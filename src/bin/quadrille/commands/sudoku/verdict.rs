@@ -34,13 +34,6 @@ struct CountJson<'a> {
 }
 
 impl Verdict {
-    pub fn is_unique(&self) -> bool {
-        match self {
-            Verdict::Counted(count) => *count == 1,
-            _ => *self == Verdict::Unique,
-        }
-    }
-
     pub fn text(
         &self,
         style: Style,
