@@ -65,10 +65,10 @@ fn vet(text: &str, hints: &Hints, sheet: Sheet) -> Result<Sheet, ReadError> {
         let error = ReadError::at(doubt.line, &doubt.message);
         return Err(error.with_remark("--format dlx reads the file as it is written"));
     }
-    // The rows of a solved Sudoku pass for options that each hold every item.
+    // The rows of a solved Sudoku, or the bars of its frame, pass for options with every item.
     let is_full = |row: &Row| sheet.cells(row).len() == sheet.columns.len();
     let is_idle = match hints.format {
-        Some(Format::Dlx) => sheet.rows.is_empty(),
+        Some(Format::Dlx) if sheet.columns.len() > 1 => sheet.rows.is_empty(),
         _ => sheet.rows.iter().all(is_full),
     };
     if is_idle && foreign::text(text).is_some() {
