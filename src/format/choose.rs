@@ -50,7 +50,7 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         None => dlx_or_matrix(text, hints),
         Some(_) if hints.describe_columns() => only_for_a_matrix(),
         Some(Format::Dlx) => vet(text, hints, dlx::read(text)?),
-        Some(Format::Json) => json::read(text),
+        Some(Format::Json) => vet(text, hints, json::read(text)?),
         Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),
         Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
         Some(Format::Scp) => orlib::read_by_row(text),
@@ -63,13 +63,13 @@ fn vet(text: &str, hints: &Hints, sheet: Sheet) -> Result<Sheet, ReadError> {
         return Ok(sheet);
     } else if let Some(doubt) = sheet.doubts.first() {
         let error = ReadError::at(doubt.line, &doubt.message);
-        return Err(error.with_remark("--format dlx reads the file as it is written"));
+        return Err(error.with_remark("if that is meant, give --format"));
     }
     // The rows of a solved Sudoku, or the bars of its frame, pass for options with every item.
     let is_full = |row: &Row| sheet.cells(row).len() == sheet.columns.len();
     let is_idle = match hints.format {
         Some(Format::Dlx) if sheet.columns.len() > 1 => sheet.rows.is_empty(),
-        _ => sheet.rows.iter().all(is_full),
+        _ => !json::is_likely(text) && sheet.rows.iter().all(is_full),
     };
     if is_idle && foreign::text(text).is_some() {
         return Err(ReadError::new("if it is a model, give --format"));

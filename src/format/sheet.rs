@@ -65,7 +65,7 @@ pub(super) struct Sheet {
     pub rows: Vec<Row>,
     pub colors: Vec<String>,
     pub warnings: Vec<Warning>,
-    /// What is valid, but more likely a slip. DLX text is refused for it unless its format is given.
+    /// What is valid, but more likely a slip. The file is refused unless its format is given.
     pub doubts: Vec<Warning>,
     /// Those of a model made in code. No file can hold them.
     pub constraints: Constraints,
@@ -76,6 +76,8 @@ pub(super) struct Sheet {
     column_numbers: HashMap<String, u32>,
     color_numbers: HashMap<String, u32>,
     lookalikes: Lookalikes,
+    /// How many colors `lookalikes` has seen.
+    checked_colors: usize,
 }
 
 impl Sheet {
@@ -216,9 +218,12 @@ impl Sheet {
                 format!("option {position} has no primary item, and is left out"),
             );
         }
-        for message in self.lookalikes.check(&self.colors) {
-            self.doubt(line, message);
+        for color in &self.colors[self.checked_colors..] {
+            let message = self.lookalikes.check(color, "colors");
+            self.doubts
+                .extend(message.map(|message| Warning { line, message }));
         }
+        self.checked_colors = self.colors.len();
         let text = match caption {
             Caption::Label(text) | Caption::Number(text) | Caption::Line(text) => text.into(),
             Caption::None => self.spell(cells.clone()).into(),

@@ -270,7 +270,22 @@ fn an_allowed_row_outside_its_domain_is_named_and_never_applies() {
     let misspelled = text
         .replace("[1, 2]", r#"[1, "red"]"#)
         .replace("[3]", r#"["Red"]"#);
-    assert!(refusal(misspelled).ends_with("in another spelling"));
+    assert!(refusal(misspelled).contains(r#""Red" and "red" are different values"#));
+}
+
+#[test]
+fn elements_of_sets_that_look_alike_are_refused_unless_the_format_is_given() {
+    for other in ["Café", "café ", "café.", "cafe\u{301}", "ｃａｆé"] {
+        let text = format!(r#"[["café"], ["{other}"]]"#);
+        assert!(refusal(&text).contains("are different items"), "{other}");
+        let file = Reader::new().format(Format::Sets).read(text.as_bytes());
+        assert_eq!(solutions(&file.unwrap()), [(vec![0, 1], 0)]);
+    }
+}
+
+#[test]
+fn an_empty_line_of_a_spreadsheet_is_no_option() {
+    assert_eq!(solutions(&read("a,b\n1,0\n,\n0,1\n")), [(vec![0, 1], 0)]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::parse::{parse, scan};
 use super::scalars::{Name, describe, whole_number};
 use crate::format::error::ReadError;
 use crate::format::hints::Hints;
+use crate::format::lookalikes::Lookalikes;
 use crate::format::matrix::columns;
 use crate::format::sheet::{Caption, Sheet};
 use crate::format::source::Source;
@@ -167,14 +168,17 @@ impl<'a> Lists<'a> {
     fn sets(&self) -> Result<Sheet, ReadError> {
         let mut names = Vec::new();
         let mut seen = HashSet::new();
+        let mut lookalikes = Lookalikes::default();
+        let mut sheet = Sheet::default();
         for json in self.lists.iter().flat_map(|set| &set.elements) {
             let name = self.name(json)?;
-            if !seen.contains(&name) {
-                seen.insert(name.clone());
+            if seen.insert(name.clone()) {
+                if let Some(message) = lookalikes.check(&name, "items") {
+                    sheet.doubt(self.source.line_of(json), message);
+                }
                 names.push(name);
             }
         }
-        let mut sheet = Sheet::default();
         let declared = columns::declare(&mut sheet, &names, self.hints);
         declared.map_err(|fault| ReadError::new(fault.message))?;
         for set in &self.lists {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::parse::{parse, present};
 use super::scalars::{Name, Whole};
 use crate::format::error::{ReadError, Warning, quote};
-use crate::format::lookalikes::fold;
+use crate::format::lookalikes::Lookalikes;
 use crate::format::sheet::Sheet;
 use crate::format::source::Source;
 use crate::variables::{NetworkBuilder, Variable};
@@ -63,6 +63,8 @@ struct Draft<'a> {
     /// Per option that gives a variable a value.
     labels: Vec<String>,
     warnings: Vec<Warning>,
+    lookalikes: Lookalikes,
+    doubts: Vec<Warning>,
 }
 
 pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
@@ -72,6 +74,8 @@ pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result
         variables: HashMap::new(),
         labels: Vec::new(),
         warnings: Vec::new(),
+        lookalikes: Lookalikes::default(),
+        doubts: Vec::new(),
     };
     for raw in document.variables {
         draft.variable(raw.get())?;
@@ -91,6 +95,7 @@ pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result
     let mut labels = draft.labels.into_iter().chain(tables.map(str::to_owned));
     let mut sheet = Sheet::of_model(model, |_| labels.next());
     sheet.warnings = draft.warnings;
+    sheet.doubts = draft.doubts;
     Ok(sheet)
 }
 
@@ -117,6 +122,9 @@ impl<'a> Draft<'a> {
         if self.variables.contains_key(&name) {
             return fault("is declared twice");
         }
+        values
+            .iter()
+            .for_each(|value| self.check_spelling(json, value));
         self.labels
             .extend(values.iter().map(|value| format!("{name} = {value}")));
         let costed = values.into_iter().zip(costs.iter().map(|cost| cost.0));
@@ -190,6 +198,13 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    fn check_spelling(&mut self, json: &str, value: &str) {
+        if let Some(message) = self.lookalikes.check(value, "values") {
+            let line = self.source.line_of(json);
+            self.doubts.push(Warning { line, message });
+        }
+    }
+
     /// Blames the part that was read last for any mistake that the builder has seen.
     fn check(&self, json: &str) -> Result<(), ReadError> {
         match self.builder.mistake() {
@@ -223,17 +238,13 @@ impl<'a> Draft<'a> {
         let is_stray =
             |(name, value): &(&Name, &Name)| !self.variables[&name.0].1.contains(&value.0);
         if let Some((name, value)) = names.iter().zip(&values).find(is_stray) {
+            self.check_spelling(json, &value.0);
             let line = self.source.line_of(json);
             let message = format!(
                 "allowed tuple {number} never applies: {} is not a value of variable {}",
                 quote(&value.0),
                 quote(&name.0)
             );
-            let mut domain = self.variables[&name.0].1.iter();
-            if domain.any(|own| fold(own) == fold(&value.0)) {
-                let message = message + ", which has it in another spelling";
-                return Err(self.source.fault(json, message));
-            }
             self.warnings.push(Warning { line, message });
         }
         Ok(values.into_iter().map(|value| value.0).collect())

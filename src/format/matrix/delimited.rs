@@ -36,7 +36,9 @@ pub(in crate::format) fn read(text: &str, hints: &Hints) -> Result<Sheet, ReadEr
     let rows = &lines[usize::from(arrangement.has_header)..];
     let mut cells = rows.iter().flat_map(|row| item_cells(row, &arrangement));
     let writes_zeros = cells.clone().any(is_written_zero);
-    for row in rows {
+    // A spreadsheet saves an empty line as a row of empty cells.
+    let is_blank = |row: &Line| writes_zeros && row.filled_cells() == 0 && row.cells.len() > 1;
+    for row in rows.iter().filter(|row| !is_blank(row)) {
         read_row(row, &arrangement, writes_zeros, &hints, &mut sheet)?;
     }
     // Any text at all passes for a header and labels.
@@ -67,12 +69,10 @@ fn read_row(
         let message = columns::uneven(row.cells.len(), arrangement.width);
         return Err(ReadError::at(row.number, message));
     }
-    // A spreadsheet saves an empty line as a row of empty cells.
-    let is_blank = row.filled_cells() == 0 && row.cells.len() > 1;
     for (item, cell) in item_cells(row, arrangement).enumerate() {
         let column = usize::from(arrangement.has_labels) + item + 1;
         let added = match bit(cell) {
-            _ if cell.is_empty() && writes_zeros && !is_blank => Err(MISSING.to_owned()),
+            _ if cell.is_empty() && writes_zeros => Err(MISSING.to_owned()),
             Some(true) => sheet.add(item as u32, None),
             Some(false) => Ok(()),
             None if row.number == arrangement.first_line && hints.header.is_none() => {
