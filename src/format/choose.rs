@@ -14,7 +14,7 @@ use crate::text;
 
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
     if bytes.starts_with(npy::MAGIC) && matches!(hints.format, None | Some(Format::Matrix)) {
-        return npy::read(bytes, hints);
+        return npy::read(bytes, hints).map_err(ReadError::new);
     }
     let text = &*text::decode(bytes).map_err(|fault| match foreign::binary(bytes) {
         Some(what) => ReadError::new(format!(

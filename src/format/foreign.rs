@@ -5,95 +5,39 @@ use super::orlib;
 /// How many lines are looked at, from each end.
 const SAMPLE_LINES: usize = 200;
 
-const SUDOKU: &str = "a Sudoku, which `quadrille sudoku` reads";
-
-/// The first bytes of files that are not text.
-const MARKS: [(&[&[u8]], &str); 5] = [
-    (
-        &[b"PK\x03\x04"],
-        "a compressed file, such as .zip, .npz or .xlsx",
-    ),
-    (
-        &[
-            b"\x1f\x8b",
-            b"BZh",
-            b"\xfd7zXZ",
-            b"\x28\xb5\x2f\xfd",
-            b"7z\xbc\xaf",
-        ],
-        "a compressed file",
-    ),
-    (
-        &[b"\xd0\xcf\x11\xe0", b"%PDF"],
-        "a document, such as .xls or .pdf",
-    ),
-    (&[b"\x89PNG", b"\xff\xd8\xff", b"GIF8"], "a picture"),
-    (
-        &[
-            b"\x80",
-            b"\x89HDF",
-            b"\x93NUMPY",
-            b"PAR1",
-            b"ARROW1",
-            b"MATLAB",
-            b"SQLite",
-        ],
-        "another program's binary data",
-    ),
-];
+const SUDOKU: &str = "a Sudoku, for `quadrille sudoku`";
 
 /// Forms of text, each with the ways that its lines start, in lower case, and how many of those a
 /// file must show.
 const OPENINGS: [(&str, usize, &str); 11] = [
     ("quadrille-sudoku,[puzzle],<opensudoku", 1, SUDOKU),
+    ("<?xml,<!doctype,<html,<svg,<table", 1, "XML or HTML"),
+    ("p cnf ,p wcnf ,h -,h 1 ", 1, "CNF or WCNF"),
+    ("p xc ,p xcc ", 1, "in miniexact's numbered form"),
+    ("p edge ,p col ", 1, "a DIMACS graph"),
+    ("* #variable=,min: ,+1 x,-1 x,+1 ~x", 1, "OPB or LP text"),
     (
-        "<?xml,<!doctype,<html,<svg,<table,<instance",
-        1,
-        "XML or HTML, which is not read",
-    ),
-    (
-        "p cnf ,p wcnf ,h -,h 1 ",
-        1,
-        "CNF or WCNF, which is not read",
-    ),
-    (
-        "p xc ,p xcc ",
-        1,
-        "miniexact's numbered form, which is not read",
-    ),
-    ("p edge ,p col ", 1, "a DIMACS graph, which is not read"),
-    (
-        "* #variable=,min: ,+1 x,-1 x,+1 ~x",
-        1,
-        "OPB or LP text, which is not read",
-    ),
-    (
-        "var ,array ,array[,constraint ,solve ,include \",int: ",
+        "var ,array,constraint ,solve ,int: ",
         2,
-        "MiniZinc or FlatZinc, which is not read",
+        "MiniZinc or FlatZinc",
     ),
-    (
-        "minimize,maximize,subject to,s.t.,bounds,binar,general",
-        2,
-        "LP text, which is not read",
-    ),
-    ("name ,rows,columns,rhs,endata", 4, "MPS, which is not read"),
-    (
-        "width ,height ,rows,columns,goal ",
-        2,
-        "a nonogram, which is not read",
-    ),
-    (
-        "board,piece ,pieces ",
-        2,
-        "a tiling file, which --format tiling reads",
-    ),
+    ("minimi,maximi,subject to,s.t.,bounds,binar", 2, "LP text"),
+    ("name ,rows,columns,rhs,endata", 4, "MPS"),
+    ("width ,height ,rows,columns,goal ", 2, "a nonogram"),
+    ("board,piece", 2, "a tiling, for --format tiling"),
 ];
 
+/// Goes by the first bytes of a file that is not text.
 pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
-    let is_marked = |marks: &[&[u8]]| marks.iter().any(|mark| bytes.starts_with(mark));
-    let found = MARKS.iter().find(|(marks, _)| is_marked(marks));
-    found.map(|&(_, what)| what)
+    let has = |marks: &[&[u8]]| marks.iter().any(|mark| bytes.starts_with(mark));
+    if has(&[b"PK", b"\x1f\x8b", b"BZh", b"\xfd7z", b"\x28\xb5", b"7z"]) {
+        Some("compressed, as .zip, .gz, .npz and .xlsx files are")
+    } else if has(&[b"\xd0\xcf", b"%PDF", b"\x89PNG", b"\xff\xd8", b"GIF8"]) {
+        Some("a document or a picture")
+    } else {
+        let marks: [&[u8]; 5] = [b"\x80", b"\x89HDF", b"PAR1", b"MATLAB", b"SQLite"];
+        has(&marks).then_some("another program's binary data")
+    }
 }
 
 pub(super) fn text(text: &str) -> Option<&'static str> {
@@ -108,12 +52,9 @@ pub(super) fn text(text: &str) -> Option<&'static str> {
     if let Some(&(_, _, what)) = opening {
         Some(what)
     } else if orlib::read_by_column(text, orlib::COVER).is_ok() {
-        Some(
-            "OR-Library's: give --format spp if each row is to be covered exactly once, \
-             or --format rail if at least once",
-        )
+        Some("OR-Library's, for --format spp (partitioning) or --format rail (covering)")
     } else if orlib::read_by_row(text).is_ok() {
-        Some("OR-Library's set covering, which --format scp reads")
+        Some("OR-Library's set covering, for --format scp")
     } else {
         is_sudoku(&lines).then_some(SUDOKU)
     }

@@ -7,7 +7,7 @@ use std::io::Read;
 
 use super::error::{ReadError, quote};
 use super::file::ModelFile;
-use super::source::{MAX_FILE_BYTES, Source, check_size};
+use super::source::{MAX_FILE_BYTES, Source, read_all};
 use crate::model::OptionId;
 use crate::text::decode;
 
@@ -30,10 +30,7 @@ impl ModelFile {
     /// Names the place of anything that is no permutation of the positions. Whether each is a
     /// symmetry is checked by the query.
     pub fn read_generators(&self, input: impl Read) -> Result<Vec<Vec<OptionId>>, ReadError> {
-        let mut bytes = Vec::new();
-        let mut input = input.take(MAX_FILE_BYTES as u64 + 1);
-        input.read_to_end(&mut bytes)?;
-        check_size(bytes.len() as u64)?;
+        let bytes = read_all(input)?;
         let text = decode(&bytes).map_err(|fault| ReadError::at(fault.line, fault.to_string()))?;
         let mut parser = Parser {
             file: self,

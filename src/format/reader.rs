@@ -7,7 +7,7 @@ use super::choose;
 use super::error::ReadError;
 use super::file::ModelFile;
 use super::hints::{Format, Hints};
-use super::source::{MAX_FILE_BYTES, check_size};
+use super::source::{check_size, read_all};
 
 /// Reads model files. By default it tells the format, and a matrix's layout, from the file.
 #[derive(Clone, Debug, Default)]
@@ -68,15 +68,9 @@ impl Reader {
     /// # Errors
     ///
     /// Names the line and the cause of the first fault, or says that the input could not be read or
-    /// is longer than [`MAX_FILE_BYTES`].
+    /// is longer than [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
     pub fn read(&self, input: impl Read) -> Result<ModelFile, ReadError> {
-        let mut bytes = Vec::new();
-        input
-            .take(MAX_FILE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)?;
-        check_size(bytes.len() as u64)?;
-        let sheet = choose::read(&bytes, &self.hints)?;
-        drop(bytes);
+        let sheet = choose::read(&read_all(input)?, &self.hints)?;
         ModelFile::new(sheet)
     }
 }

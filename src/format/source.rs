@@ -1,6 +1,7 @@
 //! The text of a model file: the limit on its size, and the places of its parts.
 
 use std::cell::Cell;
+use std::io::Read;
 
 use super::error::{ExportError, ReadError};
 use crate::text::line_at;
@@ -16,6 +17,13 @@ pub(super) fn check_size(bytes: u64) -> Result<(), ReadError> {
         )));
     }
     Ok(())
+}
+
+pub(super) fn read_all(input: impl Read) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    let mut input = input.take(MAX_FILE_BYTES as u64 + 1);
+    input.read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64).map(|()| bytes)
 }
 
 /// Refuses to write `what` if it would take this many bytes.

@@ -211,6 +211,8 @@ fn a_margin_that_may_be_data_is_refused() {
         ("a,b\nyes,1\nno,1\n", "--row-labels"),
         ("a,b\nNA,1\nNA,0\n", "--row-labels"),
         ("a,b\n1,0\n2,1\n", "--row-labels"),
+        ("a\n1,0\n0,0\n0,0\n", "--row-labels"),
+        (";1\np;0\nq;1\n", "--header"),
         ("1,l\n0,1\n", "--header"),
         ("[[1,0],[0,1],[2,1]]", "--format matrix"),
     ] {

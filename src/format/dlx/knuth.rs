@@ -46,10 +46,7 @@ pub(super) fn read_lines<'a>(
         ));
     };
     if sheet.rows.is_empty() {
-        sheet.warn(
-            last_line(),
-            "read as DLX text, the file has items but no options",
-        );
+        sheet.warn(last_line(), "the file has items but no options");
     }
     doubt_remark_among_items(&mut sheet, number);
     Ok(sheet)
@@ -71,9 +68,7 @@ fn doubt_remark_among_items(sheet: &mut Sheet, item_line: usize) {
 /// The likely cause of an error, going by the line that was taken for the items.
 fn hint(item_line: &str) -> &'static str {
     match tokens(item_line).next() {
-        Some("#" | "%") => {
-            " (comments start with \"|\", so the file's first remark was read as its items)"
-        }
+        Some("#" | "%") => " (comments start with \"|\", so a remark was read as the items)",
         _ => "",
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Lists<'a> {
             columns::numbered(width - skipped)
         };
         let declared = columns::declare(&mut sheet, &names, self.hints);
-        declared.map_err(|fault| self.source.fault(top.json, fault.message))?;
+        declared.map_err(|message| self.source.fault(top.json, message))?;
         for row in rows {
             if row.elements.len() != width {
                 let message = columns::uneven(row.elements.len(), width);
@@ -180,7 +180,7 @@ impl<'a> Lists<'a> {
             }
         }
         let declared = columns::declare(&mut sheet, &names, self.hints);
-        declared.map_err(|fault| ReadError::new(fault.message))?;
+        declared.map_err(ReadError::new)?;
         for set in &self.lists {
             for json in &set.elements {
                 let added = sheet.add_named(&self.name(json)?, None);

@@ -5,7 +5,8 @@
 //! readings are likely, the error names the flag that settles it.
 
 use super::cells::{
-    LABEL_HEADING, are_names, are_numbers, count_from, is_bit, is_nan, is_number, is_written_zero,
+    LABEL_HEADING, are_distinct, are_names, are_numbers, count_from, is_bit, is_nan, is_number,
+    is_written_zero,
 };
 use super::columns;
 use super::lines::Line;
@@ -17,8 +18,8 @@ const MARKS: [&str; 13] = [
     "x", "y", "yes", "t", "*", "×", "✓", "✔", "n", "no", "f", "o", "-",
 ];
 
-/// What people and pandas call a column of row numbers.
-const INDEX_HEADINGS: [&str; 5] = ["id", "index", "idx", "row", "unnamed: 0"];
+/// What people and pandas call a column of row labels.
+const INDEX_HEADINGS: [&str; 7] = ["id", "index", "idx", "row", "piece", "label", "unnamed: 0"];
 
 pub(super) struct Arrangement {
     /// The line of the header, or else of the first row.
@@ -96,14 +97,10 @@ pub(super) fn of(lines: &[Line], hints: &Hints) -> Result<Arrangement, ReadError
     let start = usize::from(has_labels);
     let names = if has_header {
         if let Some(column) = (start..end).find(|&column| top[column].is_empty()) {
-            return Err(
-                ReadError::at(first.number, "this column has no name").in_column(column + 1)
-            );
+            let error = ReadError::at(first.number, "this column has no name");
+            return Err(error.in_column(column + 1));
         }
-        top[start..end]
-            .iter()
-            .map(|&name| name.to_owned())
-            .collect()
+        Vec::from_iter(top[start..end].iter().map(|&name| name.to_owned()))
     } else {
         columns::numbered(end - start)
     };
@@ -179,7 +176,8 @@ impl Margins<'_> {
     fn is_header_in_doubt(&self, has_header: bool, has_labels: bool) -> bool {
         let names = &self.top[usize::from(has_labels)..];
         if !has_header {
-            return names == ["0"] || names == ["0", "1"];
+            let lacks_label = has_labels && self.corner().is_empty() && names == ["1"];
+            return lacks_label || names == ["0"] || names == ["0", "1"];
         }
         let bits = names.iter().filter(|name| !name.is_empty() && is_bit(name));
         let is_numbered = count_from(0, names) || count_from(1, names);
@@ -190,8 +188,12 @@ impl Margins<'_> {
     fn doubt_about_labels(&self, has_header: bool, has_labels: bool) -> Option<usize> {
         if has_header && self.has_index_heading() && self.top.len() > 1 {
             return (!has_labels).then_some(0);
-        } else if !has_labels || has_header && ["", LABEL_HEADING].contains(&self.corner()) {
+        } else if !has_labels || has_header && self.corner() == LABEL_HEADING {
             return None;
+        } else if has_header && self.corner().is_empty() {
+            // One column with decimal commas looks like this.
+            let repeats = self.below.iter().all(|cell| is_bit(cell)) && !are_distinct(self.below);
+            return repeats.then_some(1);
         }
         let start = usize::from(has_header);
         let column = &[&self.top[..1], self.below].concat()[start..];

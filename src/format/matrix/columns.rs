@@ -11,13 +11,6 @@ use crate::format::sheet::Sheet;
 /// and costs memory though it takes no room in the file.
 const MOST_UNWRITTEN: usize = 100_000;
 
-/// Why columns could not be declared.
-pub(in crate::format) struct ColumnFault {
-    /// The position of the name at fault, if one is.
-    pub position: Option<usize>,
-    pub message: String,
-}
-
 /// The names of columns that have no header.
 pub(in crate::format) fn numbered(count: usize) -> Vec<String> {
     (0..count).map(|column| column.to_string()).collect()
@@ -28,30 +21,20 @@ pub(in crate::format) fn declare(
     sheet: &mut Sheet,
     names: &[String],
     hints: &Hints,
-) -> Result<(), ColumnFault> {
+) -> Result<(), String> {
     let secondary = HashSet::<&String>::from_iter(&hints.secondary);
-    for (position, name) in names.iter().enumerate() {
-        let bounds = (!secondary.contains(name)).then_some((1, 1));
-        let position = Some(position);
-        sheet
-            .declare(name, bounds)
-            .map_err(|message| ColumnFault { position, message })?;
+    for name in names {
+        sheet.declare(name, (!secondary.contains(name)).then_some((1, 1)))?;
     }
-    let Some(unknown) = hints
-        .secondary
-        .iter()
-        .find(|name| sheet.find(name).is_err())
-    else {
+    let is_unknown = |name: &&String| sheet.find(name).is_err();
+    let Some(unknown) = hints.secondary.iter().find(is_unknown) else {
         return Ok(());
     };
     let mut message = format!("there is no column {} to make secondary", quote(unknown));
     if let Some(first) = names.first() {
         message += &format!("; the first is {}", quote(first));
     }
-    Err(ColumnFault {
-        position: None,
-        message,
-    })
+    Err(message)
 }
 
 /// The message for a row of the wrong length.
@@ -71,7 +54,7 @@ pub(super) fn of_stated_size(
     }
     check_stated_size(rows, columns, file_bytes)?;
     let mut sheet = Sheet::default();
-    declare(&mut sheet, &numbered(columns), hints).map_err(|fault| fault.message)?;
+    declare(&mut sheet, &numbered(columns), hints)?;
     Ok(sheet)
 }
 

@@ -25,14 +25,8 @@ pub(in crate::format) fn read(text: &str, hints: &Hints) -> Result<Sheet, ReadEr
         preamble::drop_remarks_and_titles(&mut lines);
     }
     let arrangement = arrangement::of(&lines, &hints)?;
-    let skipped = usize::from(arrangement.has_labels);
-    columns::declare(&mut sheet, &arrangement.names, &hints).map_err(|fault| {
-        let error = ReadError::at(arrangement.first_line, fault.message);
-        match fault.position {
-            Some(position) => error.in_column(skipped + position + 1),
-            None => error,
-        }
-    })?;
+    columns::declare(&mut sheet, &arrangement.names, &hints)
+        .map_err(|message| ReadError::at(arrangement.first_line, message))?;
     let rows = &lines[usize::from(arrangement.has_header)..];
     let mut cells = rows.iter().flat_map(|row| item_cells(row, &arrangement));
     let writes_zeros = cells.clone().any(is_written_zero);

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::columns;
-use crate::format::error::{ReadError, quote};
+use crate::format::error::quote;
 use crate::format::hints::Hints;
 use crate::format::sheet::{Caption, Sheet};
 
@@ -19,7 +19,8 @@ const MOST_HEADER_BYTES: usize = 10_000;
 
 /// The value 1 in the 80 bits of x86's long double. The rest of its 12 or 16 bytes is arbitrary.
 const EXTENDED_ONE: u128 = 0x3fff_8000_0000_0000_0000;
-const EXTENDED_BITS: u32 = 80;
+
+const NEITHER: &str = "not 0 or 1";
 
 #[derive(Deserialize)]
 struct Header {
@@ -34,40 +35,19 @@ struct Dtype {
     is_big_endian: bool,
     cell_bytes: usize,
     number_bytes: usize,
-    kind: Kind,
+    /// The bits of the number 1.
+    one: u128,
 }
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Boolean,
-    Integer,
-    /// With the bits that hold its value, and how many of those are the exponent.
-    Float {
-        bits: u32,
-        exponent_bits: u32,
-    },
-}
-
-pub(in crate::format) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
-    read_array(bytes, hints).map_err(ReadError::new)
-}
-
-fn read_array(bytes: &[u8], hints: &Hints) -> Result<Sheet, String> {
+pub(in crate::format) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, String> {
     let (header, data) = split(bytes)?;
     let dtype = Dtype::new(&header.descr, data)?;
-    let (rows, columns) = match header.shape[..] {
-        [rows, columns] => (rows, columns),
-        [_] => {
-            return Err("an array of one dimension may be a row or a column; \
-                        save array.reshape(1, -1) or array.reshape(-1, 1)"
-                .to_owned());
-        }
-        _ => {
-            return Err(format!(
-                "the array has {} dimensions, but a matrix has 2",
-                header.shape.len()
-            ));
-        }
+    let [rows, columns] = header.shape[..] else {
+        return Err(format!(
+            "the array has {} dimensions, but a matrix has 2; for a row or a column, \
+             save array.reshape(1, -1) or array.reshape(-1, 1)",
+            header.shape.len()
+        ));
     };
     let expected = (rows as u128 * columns as u128).saturating_mul(dtype.cell_bytes as u128);
     if expected != data.len() as u128 {
@@ -120,13 +100,9 @@ fn split(bytes: &[u8]) -> Result<(Header, &[u8]), String> {
         .split_at_checked(length as usize)
         .ok_or_else(cut_short)?;
     let header = String::from_utf8_lossy(header);
-    match serde_json::from_str(&python_to_json(&header)) {
-        Ok(header) => Ok((header, data)),
-        Err(_) => Err(format!(
-            "the .npy header {} is not one that NumPy writes",
-            quote(header.trim())
-        )),
-    }
+    let odd = |_| format!("NumPy writes no header like {}", quote(header.trim()));
+    let header = serde_json::from_str(&python_to_json(&header)).map_err(odd)?;
+    Ok((header, data))
 }
 
 /// Respells a header, in which no string that matters here holds any of these marks.
@@ -158,37 +134,29 @@ impl Dtype {
         let code = name.trim_start_matches(['<', '>', '|', '=']);
         let (letter, size) = code.split_at_checked(1).ok_or_else(unknown)?;
         let cell_bytes: usize = size.parse().map_err(|_| unknown())?;
-        let number_bytes = if letter == "c" {
-            cell_bytes / 2
-        } else {
-            cell_bytes
-        };
-        let float = |bits, exponent_bits| Kind::Float {
-            bits,
-            exponent_bits,
-        };
-        let kind = match (letter, cell_bytes) {
-            ("b", 1) => Kind::Boolean,
-            ("i" | "u", 1 | 2 | 4 | 8) => Kind::Integer,
-            ("f", 2) => float(16, 5),
-            ("f", 4) | ("c", 8) => float(32, 8),
-            ("f", 8) | ("c", 16) => float(64, 11),
-            ("f", 12) | ("c", 24) => float(EXTENDED_BITS, 15),
-            ("f", 16) | ("c", 32) => float(128, 15),
+        let one = match (letter, cell_bytes) {
+            ("b", 1) | ("i" | "u", 1 | 2 | 4 | 8) => 1,
+            ("f", 2) => 0x3c00,
+            ("f", 4) | ("c", 8) => 1f32.to_bits().into(),
+            ("f", 8) | ("c", 16) => 1f64.to_bits().into(),
+            ("f", 12) | ("c", 24) => EXTENDED_ONE,
+            ("f", 16) | ("c", 32) => 0x3fff << 112,
             _ => return Err(unknown()),
         };
-        let mut dtype = Dtype {
+        let dtype = Dtype {
             is_big_endian: name.starts_with('>'),
             cell_bytes,
-            number_bytes,
-            kind,
+            number_bytes: cell_bytes / if letter == "c" { 2 } else { 1 },
+            one,
         };
         // The header does not say which of two machines' long doubles 16 bytes are. The ones do.
-        let is_extended_one = |number| low_bits(dtype.load(number), EXTENDED_BITS) == EXTENDED_ONE;
-        if number_bytes == 16 && data.chunks_exact(16).any(is_extended_one) {
-            dtype.kind = float(EXTENDED_BITS, 15);
-        }
-        Ok(dtype)
+        let extended = Dtype {
+            one: EXTENDED_ONE,
+            ..dtype
+        };
+        let is_one = |number| extended.number(number) == Ok(true);
+        let is_extended = dtype.number_bytes == 16 && data.chunks_exact(16).any(is_one);
+        Ok(if is_extended { extended } else { dtype })
     }
 
     fn load(self, number: &[u8]) -> u128 {
@@ -203,44 +171,25 @@ impl Dtype {
     /// Whether a cell is 1, or else what it is if it is not 0.
     fn bit(self, cell: &[u8]) -> Result<bool, &'static str> {
         let (real, imaginary) = cell.split_at(self.number_bytes);
-        let is_one = self.kind.bit(self.load(real))?;
-        if self.kind.bit(self.load(imaginary))? {
-            return Err(NEITHER);
+        match (self.number(real)?, self.number(imaginary)?) {
+            (is_one, false) => Ok(is_one),
+            _ => Err(NEITHER),
         }
-        Ok(is_one)
     }
-}
 
-const NEITHER: &str = "not 0 or 1";
-
-fn low_bits(value: u128, bits: u32) -> u128 {
-    value & (u128::MAX >> (128 - bits))
-}
-
-impl Kind {
-    fn bit(self, value: u128) -> Result<bool, &'static str> {
-        match self {
-            _ if value == 0 => Ok(false),
-            Kind::Boolean => Ok(true),
-            Kind::Integer if value == 1 => Ok(true),
-            Kind::Integer => Err(NEITHER),
-            Kind::Float {
-                bits,
-                exponent_bits,
-            } => {
-                // Of all floats, only x86's long double stores the 1 before its fraction.
-                let fraction_bits = bits - 1 - exponent_bits;
-                let stored_one = u128::from(bits == EXTENDED_BITS) << (fraction_bits - 1);
-                let top_exponent = (1 << exponent_bits) - 1;
-                let one = (top_exponent / 2) << fraction_bits | stored_one;
-                let infinity = top_exponent << fraction_bits | stored_one;
-                match low_bits(value, bits - 1) {
-                    0 => Ok(false),
-                    _ if low_bits(value, bits) == one => Ok(true),
-                    magnitude if magnitude > infinity => Err("NaN, not 0 or 1"),
-                    _ => Err(NEITHER),
-                }
-            }
+    fn number(self, bytes: &[u8]) -> Result<bool, &'static str> {
+        let value = self.load(bytes);
+        if self.one == 1 {
+            return (value <= 1).then_some(value == 1).ok_or(NEITHER);
+        }
+        // A float's exponent is all ones in infinity, and lacks only the top one in 1.
+        let infinity = self.one | self.one << 1;
+        let sign = infinity.next_power_of_two();
+        match value & (sign - 1) {
+            0 => Ok(false),
+            magnitude if magnitude == self.one && value & sign == 0 => Ok(true),
+            magnitude if magnitude > infinity => Err("NaN, not 0 or 1"),
+            _ => Err(NEITHER),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::cells::{LABEL_HEADING, is_bit, is_nan, is_packed};
 const SAMPLE_LINES: usize = 20;
 
 /// Of two that fit a file equally well, the later wins.
-const DELIMITERS: [char; 4] = [' ', '\t', ';', ','];
+const DELIMITERS: [char; 4] = [' ', ',', '\t', ';'];
 
 /// The lines that say most about a file: its last, which no title or remark precedes. A label in
 /// quotes may hold anything, so it is left off.
@@ -33,7 +33,9 @@ pub(super) fn delimiter(text: &str) -> u8 {
     } else if text.starts_with(&format!("{LABEL_HEADING},")) {
         return b',';
     }
-    let lines = last_lines(text);
+    let mut lines = last_lines(text);
+    // The topmost may be a header, whose names would outweigh the cells of a small table.
+    lines.truncate(lines.len().max(2) - 1);
     let is_common = |&delimiter: &char| {
         let cut = lines.iter().filter(|line| line.contains(delimiter));
         2 * cut.count() > lines.len() || lines.first().is_some_and(|last| last.contains(delimiter))

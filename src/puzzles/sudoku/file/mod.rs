@@ -9,8 +9,8 @@ mod words;
 mod write;
 
 #[cfg(feature = "files")]
-pub(super) use parse::{RulesParser, check_givens};
-#[cfg(feature = "files")]
-pub(super) use stray::stray_rule;
-#[cfg(feature = "files")]
-pub(super) use words::{HEADER, VERSION, is_header};
+pub(super) use {
+    parse::{RulesParser, check_givens},
+    stray::{names_a_variant, stray_rule},
+    words::{HEADER, VERSION, is_header},
+};

@@ -17,6 +17,14 @@ fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
+/// Whether a link has a rule's name anywhere in it.
+#[cfg(feature = "files")]
+pub fn names_a_variant(link: &str) -> bool {
+    let link = link.to_lowercase().replace(['-', '_'], "");
+    let mut names = NAMES.split(' ').chain(["colour", "diagonal"]);
+    names.any(|name| link.contains(name))
+}
+
 /// Whether a word is like `r1c2`.
 fn is_cell(word: &str) -> bool {
     let place = word.strip_prefix('r').and_then(|rest| rest.split_once('c'));

@@ -7,9 +7,8 @@ use crate::puzzles::sudoku::grid::side_of;
 use crate::puzzles::sudoku::rules::is_side;
 
 /// The first form that fits says what a line is. If none does, it is words.
-const FORMS: [fn(&Text<'_>) -> Option<Line>; 12] = [
-    blank,
-    comment,          // # very hard
+const FORMS: [fn(&Text<'_>) -> Option<Line>; 11] = [
+    gap,              // # very hard
     section,          // [Puzzle]
     date_or_version,  // 2020-01-02
     puzzle_in_field,  // 17,.....6.8....3.91…,easy
@@ -80,15 +79,12 @@ impl Text<'_> {
     }
 }
 
-/// Three delimiters or more are a spreadsheet's empty row instead.
-fn blank(text: &Text<'_>) -> Option<Line> {
+/// A blank line or a comment. Three delimiters or more are a spreadsheet's empty row instead.
+fn gap(text: &Text<'_>) -> Option<Line> {
     let is_empty = text.trimmed.trim_matches([',', ';']).is_empty();
-    (is_empty && text.raw.matches(split::DELIMITERS).count() < 3).then_some(Line::Gap)
-}
-
-fn comment(text: &Text<'_>) -> Option<Line> {
+    let is_blank = is_empty && text.raw.matches(split::DELIMITERS).count() < 3;
     let is_comment = text.trimmed.starts_with(['#', '%']) || text.trimmed.starts_with("//");
-    is_comment.then_some(Line::Gap)
+    (is_blank || is_comment).then_some(Line::Gap)
 }
 
 fn section(text: &Text<'_>) -> Option<Line> {
@@ -99,13 +95,11 @@ fn section(text: &Text<'_>) -> Option<Line> {
 }
 
 fn date_or_version(text: &Text<'_>) -> Option<Line> {
-    if text.trimmed.len() > 12 {
-        return None;
-    }
     let digits = |symbol: char| symbol.is_ascii_digit();
     let shape = text.trimmed.replace(digits, "0").replace(['/', '.'], "-");
     let is_version = shape.starts_with("v0") || shape.starts_with("V0");
-    (is_version || shape == "0000-00-00" || shape == "00-00-0000").then_some(Line::Title)
+    let is_date = shape == "0000-00-00" || shape == "00-00-0000";
+    (is_version && shape.len() <= 12 || is_date).then_some(Line::Words)
 }
 
 fn is_field_end(symbol: char) -> bool {

@@ -16,8 +16,6 @@ pub(super) enum Line {
     Row(Vec<Token>),
     /// A puzzle that cannot be read, and why.
     Refused(&'static str),
-    /// Words that are surely no row.
-    Title,
     /// A title, a header, or nothing that belongs here.
     Words,
 }

@@ -3,17 +3,12 @@
 use super::line::Line;
 use super::split;
 use super::symbols::Token;
+use crate::puzzles::sudoku::file::names_a_variant;
 
 /// A way that a value in a link spells cells.
 type Spelling = fn(&str) -> Option<Vec<Token>>;
 
 const SPELLINGS: [Spelling; 4] = [plain, wiki_base_36, wiki_base_32, runs];
-
-/// Words in the links of puzzles that have other rules.
-const VARIANTS: [&str; 11] = [
-    "jigsaw", "killer", "sudokux", "windoku", "colour", "kenken", "str8ts", "diagonal", "hyper",
-    "knight", "samurai",
-];
 
 /// The puzzle of the first link in a line that has one. The line's other words are its label.
 pub(super) fn puzzle(text: &str) -> Option<Line> {
@@ -28,8 +23,7 @@ pub(super) fn puzzle(text: &str) -> Option<Line> {
         // A link may hold the solution too.
         let has_gap = |cells: &Vec<Token>| cells.iter().any(|cell| cell.may_be_empty());
         let cells = grids.clone().find(has_gap).or_else(|| grids.next())?;
-        let lower = link.to_lowercase();
-        if VARIANTS.iter().any(|word| lower.contains(word)) {
+        if names_a_variant(link) {
             return Some(Line::Refused("the link is to a variant with other rules"));
         }
         let label = text.replacen(link, "", 1).trim_matches(is_end).to_owned();

@@ -126,7 +126,7 @@ impl Parser {
             Line::Words if self.is_mid_grid() && is_like_a_row(text) => {
                 self.add_row(number, text.chars().map(Token::Symbol).collect(), text);
             }
-            Line::Title | Line::Words => {
+            Line::Words => {
                 self.end_run();
                 self.words.push_back((number, text.trim().to_owned()));
                 self.judge_words(MOST_WORDS);

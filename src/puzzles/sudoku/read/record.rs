@@ -85,15 +85,6 @@ impl Record {
         Ok(decode(Some(Alphabet::default())).unwrap_or(record))
     }
 
-    /// That of a variant with no givens.
-    pub(super) fn empty(
-        side: usize,
-        line: usize,
-        given: Option<Alphabet>,
-    ) -> Result<Record, PuzzleError> {
-        Record::of_side(side, &vec![Token::Blank; side * side], &[line], given)
-    }
-
     fn decode(
         side: usize,
         cells: &[Token],

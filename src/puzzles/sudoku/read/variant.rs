@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::givens::Givens;
 use super::queue::Queue;
 use super::record::Record;
+use super::symbols::Token;
 use crate::puzzles::error::PuzzleError;
 use crate::puzzles::sudoku::alphabet::Alphabet;
 use crate::puzzles::sudoku::file::{RulesParser, check_givens};
@@ -97,7 +98,9 @@ impl Variant {
     pub fn finish(self, queue: &mut Queue) {
         match self.stage {
             Stage::Rules(parser) => queue.held.push(parser.finish().and_then(|rules| {
-                Record::empty(rules.side, self.line, self.alphabet)?.under(&Arc::new(rules))
+                let cells = vec![Token::Blank; rules.side * rules.side];
+                Record::of_side(rules.side, &cells, &[self.line], self.alphabet)?
+                    .under(&Arc::new(rules))
             })),
             Stage::Givens(rules, givens) => {
                 let records = givens.finish();
