@@ -69,7 +69,7 @@ class Estimate:
         solutions: About how many there are, which is infinite past 1e308. Rare solutions can be
             missed, so zero proves nothing.
         log10: The logarithm of that, which is finite unless it is zero.
-        relative_error: Its standard error, as a part of it. Near 1, the truth may be far larger.
+        relative_error: Its standard error, as a part of it. It is 1 if the probes cannot bound it.
         seconds: About how long a count takes on this machine, with the same threads.
         may_be_quicker: Whether the search was seen to reuse its work. Then `seconds` may be too
             high by many orders of magnitude.

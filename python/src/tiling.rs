@@ -13,7 +13,7 @@ use crate::problem::Problem;
 use crate::query::{Query, Settings};
 use crate::source::{Bounds, Source, range};
 use crate::stream::Stream;
-use crate::watch::{Hooks, Watch, in_background};
+use crate::watch::{Hooks, Watch};
 
 type Point = [i32; 3];
 /// Name, the coordinates of its cells in one row, whether it comes in any number, and its own rules
@@ -67,9 +67,9 @@ impl TilingKit {
     }
 
     #[staticmethod]
-    fn from_file(py: Python<'_>, content: Vec<u8>) -> PyResult<TilingKit> {
-        let builder = in_background(py, move || TilingBuilder::read(&content[..]))?;
-        TilingKit::build(py, builder.map_err(value_error)?)
+    fn from_file(py: Python<'_>, content: &[u8]) -> PyResult<TilingKit> {
+        let builder = watched(py, |stop| TilingBuilder::read_until(None, content, stop))?;
+        TilingKit::build(py, builder)
     }
 
     fn problem(&self) -> Problem {
@@ -144,16 +144,24 @@ impl TilingKit {
 
 impl TilingKit {
     fn build(py: Python<'_>, builder: TilingBuilder) -> PyResult<TilingKit> {
-        let watch = Watch::default();
-        let build = || builder.build_until(|| watch.should_stop());
-        let tiling = watch.run(py, Hooks::default(), || build().map_err(value_error))?;
-        // A signal handler that stops it has raised its own exception.
-        let tiling = tiling.ok_or_else(|| value_error("the interpreter is shutting down"))?;
+        let tiling = watched(py, |stop| builder.build_until(stop))?;
         Ok(TilingKit {
             points: tiling.board().cells().map(Cell::coordinates).collect(),
             tiling: Arc::new(tiling),
         })
     }
+}
+
+/// Does work that gives `None` soon after its test says to stop, which Ctrl-C makes it say.
+fn watched<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&dyn Fn() -> bool) -> Result<Option<T>, PuzzleError> + Send,
+) -> PyResult<T> {
+    let watch = Watch::default();
+    let work = || work(&|| watch.should_stop()).map_err(value_error);
+    // A signal handler that stops it has raised its own exception.
+    let outcome = watch.run(py, Hooks::default(), work)?;
+    outcome.ok_or_else(|| value_error("the interpreter is shutting down"))
 }
 
 impl Parts {
@@ -200,12 +208,8 @@ impl PieceParts {
 
 /// The lattice of a built-in set, and its pieces.
 #[pyfunction]
-pub fn built_in_pieces(py: Python<'_>, name: String) -> PyResult<(&'static str, Vec<BuiltIn>)> {
-    in_background(py, move || built_in(&name))?.map_err(value_error)
-}
-
-fn built_in(name: &str) -> Result<(&'static str, Vec<BuiltIn>), PuzzleError> {
-    let pieces = Piece::built_in(name)?;
+pub fn built_in_pieces(py: Python<'_>, name: &str) -> PyResult<(&'static str, Vec<BuiltIn>)> {
+    let pieces = watched(py, |stop| Piece::built_in_until(name, stop))?;
     let lattice = match pieces.first().map(Piece::lattice) {
         Some(Lattice::Triangle) => "triangle",
         Some(Lattice::Hex) => "hex",

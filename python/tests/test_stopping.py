@@ -85,6 +85,7 @@ def test_ctrl_c_carries_what_was_found(endless):
     "task",
     [
         lambda: Sudoku(side=25).generate(seed=1),
+        lambda: Piece.built_in("fixed-dodecominoes"),
         lambda: Tiling((10, 30), Piece.built_in("pentominoes", copies=5)).count_distinct(),
     ],
 )
