@@ -169,7 +169,13 @@ class Tiling(Problem[Placement, Layout]):
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         (recipe,) = _checks.pickled(state)
-        self._build(_in_unicode(recipe) if isinstance(recipe, bytes) else recipe)
+        if isinstance(recipe, bytes):
+            recipe = _unambiguous(_decoded(recipe)).encode()
+        else:
+            for holder, key in [(recipe, "board"), *((one, "shape") for one in recipe["pieces"])]:
+                if isinstance(holder[key], str):
+                    holder[key] = _unambiguous(holder[key])
+        self._build(recipe)
 
     def _build(self, recipe: bytes | dict[str, Any]) -> None:
         self._recipe = recipe
@@ -200,10 +206,10 @@ class Tiling(Problem[Placement, Layout]):
         return super()._option_number((name, tuple(sorted(_data.cells(cells, what)))), what)
 
 
-def _in_unicode(content: bytes) -> bytes:
+def _decoded(content: bytes) -> str:
     """A pickle of version 1 may hold a file with lines in Windows-1252."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content
+        return content.decode("utf-16")
     lines = []
     for line in content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True):
         try:
@@ -211,7 +217,20 @@ def _in_unicode(content: bytes) -> bytes:
         except UnicodeDecodeError:
             # The five bytes that have no letter stand for themselves.
             lines += [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in line]
-    return "".join(lines).encode()
+    return "".join(lines)
+
+
+def _unambiguous(text: str) -> str:
+    """A pickle of version 1 may hold art in blocks that are not layers, or colors as words."""
+    lines = []
+    for line in re.split("[\r\n]", text):
+        line = line.partition("//")[0]
+        match line.split():
+            case ["colors", *words]:
+                lines.append(" ".join(["colors", *"".join(words)]))
+            case [_, *_]:
+                lines.append(line)
+    return "\n".join(lines)
 
 
 def _flag(reflections: bool) -> bool:

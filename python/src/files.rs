@@ -86,7 +86,7 @@ fn read_tiling(path: &Path) -> PyResult<ModelFile> {
     let tiling = TilingBuilder::read(open(path)?).and_then(TilingBuilder::build);
     let tiling = tiling.map_err(value_error)?;
     let label = |placement: &_| Some(tiling.describe(placement));
-    Ok(ModelFile::from_model(tiling.filled_model(), label))
+    Ok(ModelFile::from_model(tiling.model(), label))
 }
 
 /// It begins to read, since a folder can be opened and the kits' errors do not keep their causes.

@@ -109,11 +109,10 @@ impl Problem {
         py: Python<'_>,
         settings: Option<Settings>,
     ) -> PyResult<Vec<(usize, Int)>> {
-        let breakdown = Query::run(py, settings, |query| match &*self.0 {
-            // The options that leave a cell empty are no pieces.
-            Source::Tiling(tiling) => query.configure(tiling.model().solver()).count_by_size(),
-            source => query.solver(source).count_by_size(),
-        })?;
+        if let Source::Tiling(tiling) = &*self.0 {
+            return crate::tiling::count_by_pieces(py, settings, tiling);
+        }
+        let breakdown = self.ask(py, settings, |mut solver| solver.count_by_size())?;
         Ok(owned(breakdown.iter()))
     }
 

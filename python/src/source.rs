@@ -31,7 +31,7 @@ impl Source {
             Source::Model(model) => model.solver(),
             Source::Network(network) => network.model().solver(),
             Source::Sudoku(sudoku, puzzle) => sudoku.solver(puzzle),
-            Source::Tiling(tiling) => tiling.filled_model().solver(),
+            Source::Tiling(tiling) => tiling.model().solver(),
         }
     }
 
@@ -49,7 +49,7 @@ impl Source {
             Source::Model(model) => items_of(model),
             Source::Network(network) => items_of(network.model()),
             Source::Sudoku(..) => Vec::new(),
-            Source::Tiling(tiling) => items_of(tiling.filled_model()),
+            Source::Tiling(tiling) => items_of(tiling.model()),
         }
     }
 }

@@ -41,7 +41,7 @@ pub struct SudokuRules(Arc<Sudoku>);
 impl SudokuRules {
     #[staticmethod]
     fn from_parts(py: Python<'_>, parts: Parts) -> PyResult<SudokuRules> {
-        let mut builder = Sudoku::builder(parts.side).implied_cages(true);
+        let mut builder = Sudoku::builder(parts.side);
         if let Some((rows, columns)) = parts.boxes {
             builder = builder.boxes(rows, columns);
         }

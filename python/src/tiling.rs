@@ -1,4 +1,4 @@
-//! The tiling kit. Options are those of the filled model, which has the placements first.
+//! The tiling kit. Options are those of the model, which has the placements first.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::tiling::{Board, Cell, Lattice, Piece, Symmetry, Tiling, TilingBuilder};
-use quadrille::{OptionId, Solver};
+use quadrille::{Model, OptionId, Solver};
 
 use crate::answers::{Int, ids, numbers, value_error};
 use crate::problem::Problem;
@@ -85,13 +85,13 @@ impl TilingKit {
     }
 
     fn placement_count(&self) -> usize {
-        let options = Vec::from_iter(self.tiling.filled_model().options());
+        let options = Vec::from_iter(self.tiling.model().options());
         self.tiling.placements(&options).count()
     }
 
     /// The piece's name, and the cells in order.
     fn placement(&self, option: usize) -> (&str, Vec<Point>) {
-        let model = self.tiling.filled_model();
+        let model = self.tiling.model();
         let placement = model.label(OptionId::from_index(option));
         let mut points = Vec::from_iter(placement.cells().iter().map(|&cell| self.points[cell]));
         points.sort_unstable();
@@ -100,7 +100,7 @@ impl TilingKit {
 
     /// The options of the pieces that were placed at the start.
     fn placed(&self) -> Vec<usize> {
-        let model = self.tiling.filled_model();
+        let model = self.tiling.model();
         let placed = HashSet::<_>::from_iter(self.tiling.placed());
         numbers(&model.options_where(|placement| placed.contains(placement)))
     }
@@ -204,6 +204,32 @@ impl PieceParts {
         }
         Ok(piece)
     }
+}
+
+/// The options that leave a cell empty are no pieces, so this goes by costs of 1 for the others.
+pub fn count_by_pieces(
+    py: Python<'_>,
+    settings: Option<Settings>,
+    tiling: &Tiling,
+) -> PyResult<Vec<(usize, Int)>> {
+    let breakdown = Query::run(py, settings, |query| {
+        let model = tiling.model();
+        let mut builder = Model::builder();
+        let bounds = model.items().filter_map(|item| model.bounds(item));
+        let items = Vec::from_iter(bounds.map(|bounds| builder.bounded(bounds)));
+        for option in model.options() {
+            let held = model
+                .entries(option)
+                .map(|entry| items[entry.item().index()]);
+            builder.option_with_cost((), held, tiling.placements(&[option]).count() as i64);
+        }
+        let priced = builder.build().expect("it has been built once already");
+        query.configure(priced.solver()).count_by_cost()
+    })?;
+    let counts = breakdown.iter();
+    Ok(counts
+        .map(|(pieces, count)| (pieces as usize, Int(count.clone())))
+        .collect())
 }
 
 /// The lattice of a built-in set, and its pieces.

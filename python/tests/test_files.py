@@ -194,6 +194,13 @@ def test_a_pickled_tiling_file_with_lines_in_windows_1252_still_opens():
     assert str(layout) in map(str, tiling.solutions())
 
 
+def test_a_pickled_tiling_whose_art_is_refused_today_still_opens():
+    tilings = pickle.loads(FIXTURE.with_name("version-1-art.pickle").read_bytes())
+    assert [tiling.count() for tiling in tilings] == [5, 5, 1]
+    with pytest.raises(ValueError, match="2 blocks of 2 rows"):
+        Tiling("##\n##\n\n##\n##", "dominoes")
+
+
 def test_a_pickle_names_no_private_module():
     answers = [(problem.solve(), problem.minimize(), problem.forced()) for problem in problems()]
     assert not re.search(rb"quadrille\._", pickle.dumps((problems(), answers, Stopped("cancel"))))

@@ -13,6 +13,7 @@ mod handles;
 mod identity;
 mod iter;
 mod keyed;
+mod predecessor;
 mod problem;
 mod sum;
 mod verify;
@@ -40,6 +41,7 @@ pub(crate) use verify::verify;
 pub(crate) struct Frozen {
     pub declared: Declared,
     pub problem: Arc<Problem>,
+    pub predecessor: Option<predecessor::Predecessor>,
 }
 
 impl Frozen {
@@ -48,6 +50,7 @@ impl Frozen {
         Frozen {
             problem: Arc::new(Problem::new(&declared)),
             declared,
+            predecessor: None,
         }
     }
 }
@@ -86,6 +89,13 @@ impl Frozen {
 pub struct Model<L> {
     pub(crate) frozen: Arc<Frozen>,
     labels: Vec<L>,
+}
+
+impl Model<()> {
+    pub(crate) fn unlabeled(frozen: Arc<Frozen>) -> Model<()> {
+        let labels = vec![(); frozen.declared.ends.len()];
+        Model { frozen, labels }
+    }
 }
 
 impl<L> Model<L> {

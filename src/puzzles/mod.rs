@@ -4,6 +4,7 @@
 mod error;
 #[cfg(feature = "files")]
 mod lines;
+mod older;
 pub mod sudoku;
 mod svg;
 mod text;

@@ -1,5 +1,6 @@
 //! A search's position, tied to its model and its question.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::fingerprint::Fingerprint;
@@ -134,6 +135,18 @@ impl Solver<'_> {
             question,
             assumptions: assumptions.to_vec(),
             position,
+        }
+    }
+
+    /// Takes the model's predecessor in its place, if a checkpoint is of that.
+    pub(super) fn turn_to_model_of(&mut self, checkpoint: &Checkpoint) {
+        if self.frozen.predecessor.is_some()
+            && checkpoint.model != self.fingerprint()
+            && let Some(other) = self.frozen.make_predecessor()
+            && checkpoint.model == Fingerprint::of_model(&other.declared)
+        {
+            self.frozen = Cow::Owned(other);
+            self.fingerprint = checkpoint.model.into();
         }
     }
 

@@ -246,6 +246,7 @@ impl<'a> Solver<'a> {
     /// Goes on from a checkpoint, which must be of the same model, assumptions and question. Every
     /// other setting may differ. Counting, listing, minimizing and splitting can be resumed.
     pub fn resume(mut self, checkpoint: Checkpoint) -> Self {
+        self.turn_to_model_of(&checkpoint);
         self.resume = Some(Box::new(checkpoint));
         self
     }

@@ -1,12 +1,11 @@
 //! The terms of Burnside's lemma: the number of classes is the mean, over a group's elements, of
 //! the solutions that each leaves as they are.
 //!
-//! Conjugate elements leave equally many, and so do those with the same cycles. An element is named
-//! by its *rank*, whose digits are a place in each level's orbit.
-
-use std::collections::BTreeMap;
+//! Conjugate elements leave equally many, and so do those that are powers of each other. An
+//! element of a [`Group`] is named by its *rank*, whose digits are a place in each level's orbit.
 
 use super::{Group, GroupBudget, Orbits, Permutation};
+use crate::model::common_divisor;
 use crate::runtime::StopReason;
 
 /// The work of sorting one element, for each generator and each option of the base.
@@ -48,28 +47,30 @@ impl Group {
         let Some(order) = self.order().to_u64().filter(|&n| n <= most_elements) else {
             return Ok(None);
         };
-        let ranks = 0..order as usize;
-        let identity = Vec::from_iter(0..self.option_count as u32);
-        let mut classes = Orbits::new(ranks.len());
+        let order = order as usize;
+        let mut conjugates = Orbits::new(order);
         for generator in self.generators() {
-            self.join_conjugates(ranks.len(), generator, &mut classes, budget)?;
+            self.join_conjugates(order, generator, &mut conjugates, budget)?;
         }
-        let mut terms = BTreeMap::new();
-        for (rank, elements) in classes.classes(ranks) {
-            let mut images = identity.clone();
+        let product = |one, other| {
+            let mut images = Vec::from_iter(self.levels.iter().map(|level| level.base()));
+            self.apply(other, &mut images, budget)?;
+            self.apply(one, &mut images, budget)?;
+            self.rank(&mut images, budget)
+        };
+        let classes = term_classes(order, conjugates, product)?;
+        if classes.len() > MOST_TERMS {
+            return Ok(None);
+        }
+        let term = |(rank, elements)| {
+            let mut images = Vec::from_iter(0..self.option_count as u32);
             self.apply(rank, &mut images, budget)?;
             budget.spend(20 * images.len())?;
-            let term = terms.entry(cycles_of(&images)).or_insert(0);
-            if *term == 0 {
-                budget.hold(4 * images.len())?;
-            }
-            *term += elements;
-            if terms.len() > MOST_TERMS {
-                return Ok(None);
-            }
-        }
-        let term = |(cycles, elements)| Term { elements, cycles };
-        Ok(Some(terms.into_iter().rev().map(term).collect()))
+            budget.hold(size_of_val(&images[..]))?;
+            let cycles = Permutation::new(&images).cycles();
+            Ok(Some(Term { elements, cycles }))
+        };
+        classes.into_iter().map(term).collect()
     }
 
     /// Joins each element with its conjugate by a generator.
@@ -120,9 +121,27 @@ impl Group {
     }
 }
 
-fn cycles_of(images: &[u32]) -> Vec<u32> {
-    let mut orbits = Orbits::new(images.len());
-    orbits.join(0..images.len(), |option| images[option] as usize);
-    let firsts = (0..images.len()).map(|option| orbits.first(option) as u32);
-    firsts.collect()
+/// The first element and the size of each term's class, in order. The elements are numbered from 0,
+/// the identity, and come sorted into classes of conjugates.
+pub(crate) fn term_classes<E>(
+    order: usize,
+    mut classes: Orbits,
+    mut product: impl FnMut(usize, usize) -> Result<usize, E>,
+) -> Result<Vec<(usize, u64)>, E> {
+    for element in 1..order {
+        if classes.first(element) != element {
+            continue;
+        }
+        let mut powers = vec![element];
+        while let Some(power @ 1..) = powers.last().copied() {
+            powers.push(product(element, power)?);
+        }
+        let exponents = (1..powers.len()).filter(|&exponent| are_coprime(exponent, powers.len()));
+        classes.join(exponents.map(|exponent| powers[exponent - 1]), |_| element);
+    }
+    Ok(classes.classes(0..order))
+}
+
+pub(crate) fn are_coprime(one: usize, other: usize) -> bool {
+    common_divisor([one as u64, other as u64].into_iter()) == 1
 }

@@ -23,6 +23,7 @@ mod survey;
 mod transversal;
 
 pub(crate) use budget::GroupBudget;
+pub(crate) use burnside::{are_coprime, term_classes};
 pub(crate) use graph::{Graph, HeldItem, Holding, VertexKind};
 pub(crate) use group::Group;
 pub(crate) use orbital_path::OrbitalPath;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Orbits;
+
 /// It is kept with its inverse, and is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Permutation {
@@ -59,6 +61,13 @@ impl Permutation {
     #[inline(always)]
     pub fn preimage(&self, option: u32) -> u32 {
         self.preimages[option as usize]
+    }
+
+    /// Per option: the least option of its cycle.
+    pub fn cycles(&self) -> Vec<u32> {
+        let count = self.images.len();
+        let mut orbits = Orbits::under(count, std::slice::from_ref(self));
+        Vec::from_iter((0..count).map(|option| orbits.first(option) as u32))
     }
 
     pub fn moves(&self, option: u32) -> bool {

@@ -166,27 +166,23 @@ impl<'a> Survey<'a> {
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
         // Of simple plans, the earliest keeps to one part of the model, and so keeps most symmetry.
-        plans.sort_by_key(|plan| plan.is_simple.then_some(plan.item));
-        let rank = |plan: &DivisionPlan| {
-            plan.score
-                * if plan.is_simple {
-                    1.0
-                } else {
-                    PATTERN_HANDICAP
-                }
+        let rank = |plan: &DivisionPlan| match plan.is_simple {
+            true => (plan.score, Some(plan.item)),
+            false => (plan.score * PATTERN_HANDICAP, None),
         };
-        plans.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
-        let simple = plans.iter().position(|plan| plan.is_simple);
-        let chosen = (0..)
-            .zip(plans)
-            .filter(|&(i, _)| i == 0 || Some(i) == simple);
-        Ok(chosen.map(|(_, plan)| plan).collect())
+        let best = |is_simple| {
+            let of_kind = plans.iter().filter(|plan| plan.is_simple == is_simple);
+            of_kind.reduce(|best, plan| if rank(plan) < rank(best) { plan } else { best })
+        };
+        let simple = best(true);
+        let other =
+            best(false).filter(|other| simple.is_none_or(|simple| rank(other) < rank(simple)));
+        Ok(other.into_iter().chain(simple).cloned().collect())
     }
 
     /// The cells that some options are in, each with how many of them it has.
     fn cells_of(&self, options: &[u32]) -> Vec<(Range<usize>, usize)> {
-        let mut cells = Vec::from_iter(options.iter().map(|&o| self.partition.cell_of(o)));
-        cells.sort_unstable_by_key(|cell| cell.start);
+        let cells = sorted_cells(&self.partition, options);
         let runs = cells.chunk_by(|one, other| one == other);
         runs.map(|run| (run[0].clone(), run.len())).collect()
     }
@@ -238,8 +234,7 @@ impl<'a> Survey<'a> {
         if plan.holds_item {
             partition.single_out(plan.item, |_| true, budget)?;
         }
-        let mut focus = Vec::from_iter(plan.options.iter().map(|&o| partition.cell_of(o)));
-        focus.sort_unstable_by_key(|cell| cell.start);
+        let mut focus = sorted_cells(&partition, &plan.options);
         focus.dedup();
         let mut found = Automorphisms::within(partition, &focus, budget)?;
         let order = found.order_bound().min(f64::MAX);
@@ -248,6 +243,13 @@ impl<'a> Survey<'a> {
         }
         Ok((found.generators, order))
     }
+}
+
+/// The cell of each of some options, in the order of the cells.
+fn sorted_cells(partition: &Partition<'_>, options: &[u32]) -> Vec<Range<usize>> {
+    let mut cells = Vec::from_iter(options.iter().map(|&option| partition.cell_of(option)));
+    cells.sort_unstable_by_key(|cell| cell.start);
+    cells
 }
 
 /// The number of subsets of `count` things that have at most `most`.

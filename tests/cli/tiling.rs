@@ -166,3 +166,22 @@ fn a_count_shares_its_checkpoint_with_the_count_command() {
     let other = shell.run("tile d.tiling --count --wrap torus --checkpoint s");
     other.fails(2, "s: the checkpoint is of another model");
 }
+
+#[test]
+fn a_released_count_of_distinct_tilings_is_resumed_with_no_search() {
+    let shell = Shell::new();
+    std::fs::create_dir(shell.path("s.distinct")).unwrap();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tile-distinct");
+    for (from, to) in [
+        ("s.tiling", "s.tiling"),
+        ("total.json", "s"),
+        ("1.json", "s.distinct/1.json"),
+        ("2.json", "s.distinct/2.json"),
+        ("3.json", "s.distinct/3.json"),
+    ] {
+        std::fs::copy(format!("{stored}/{from}"), shell.path(to)).unwrap();
+    }
+    let output = shell.run("tile s.tiling --count --distinct --checkpoint s --stats");
+    assert_eq!(output.err.matches(": 0 nodes").count(), 4, "{}", output.err);
+    assert_eq!(output.ok(), "32322\n");
+}

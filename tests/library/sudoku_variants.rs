@@ -208,10 +208,7 @@ fn generated_variants_are_unique_and_minimal_by_the_backtracker() {
             let file = sudoku.to_file(&puzzle, &Alphabet::default());
             let record = Reader::new(file.as_bytes()).next().unwrap().unwrap();
             assert_eq!(record.puzzle(), &puzzle);
-            assert_eq!(
-                record.rules(),
-                Some(&sudoku.rules().clone().implied_cages(true))
-            );
+            assert_eq!(record.rules(), Some(sudoku.rules()));
         }
     }
 }
@@ -301,7 +298,7 @@ fn large_cages_take_few_nodes() {
 
     // Half a row of a 16×16 has more sets of digits than any other cage.
     let plain = Sudoku::new(16).unwrap();
-    let mut rules = Sudoku::builder(16).implied_cages(true);
+    let mut rules = Sudoku::builder(16);
     for half in 0..32 {
         rules = rules.cage(68, (0..8).map(|at| (half / 2, half % 2 * 8 + at)));
     }
@@ -361,6 +358,6 @@ fn released_rules_keep_their_fingerprints() {
             "df0a54c30b3846857ab69de4be6f88b7",
         ),
     ] {
-        assert_eq!(fingerprint(rules), expected);
+        assert_eq!(fingerprint(rules.implied_cages(false)), expected);
     }
 }

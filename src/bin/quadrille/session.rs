@@ -85,7 +85,7 @@ impl Session {
         self.flags.memory
     }
 
-    pub fn uses_symmetry(&self) -> bool {
+    fn uses_symmetry(&self) -> bool {
         !self.flags.no_symmetry
     }
 

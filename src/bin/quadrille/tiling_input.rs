@@ -59,7 +59,7 @@ impl TilingInput {
         let tiling = build(read(path, title, None)?, title, self.memory)?;
         tiling.note().into_iter().for_each(console::note);
         let label = |placement: &_| Some(tiling.describe(placement));
-        Ok(ModelFile::from_model(tiling.filled_model(), label))
+        Ok(ModelFile::from_model(tiling.model(), label))
     }
 }
 

@@ -16,6 +16,7 @@ use super::rules::SudokuBuilder;
 use super::solve::Sudoku;
 use crate::model::{Item, Model};
 use crate::puzzles::error::PuzzleError;
+use crate::puzzles::older;
 
 /// The most sets of digits that all cages together may have. No 16×16 puzzle comes near it.
 pub(super) const MOST_CAGE_SETS: usize = 1 << 18;
@@ -96,14 +97,22 @@ fn encode(layout: &Layout, has_implied_cages: bool) -> Result<Model<()>, PuzzleE
     for (option, items) in entries.into_iter().enumerate() {
         builder.option((), items.into_iter().chain([cells[option / side]]));
     }
-    for (cage, digits) in cages.iter().zip(&caged) {
+    let mut implied_items = Vec::new();
+    let mut implied_options = 0;
+    for (index, (cage, digits)) in cages.iter().zip(&caged).enumerate() {
         let choice = builder.primary();
+        let is_implied = index >= layout.cages.len();
+        if is_implied {
+            implied_items.extend(digits.iter().chain([&choice]));
+        }
         let _ = cage.for_each_set(side, &mut |left_out| {
             let left_out = left_out.iter().map(|digit| digits[digit - 1]);
             builder.option((), [choice].into_iter().chain(left_out));
+            implied_options += usize::from(is_implied);
             ControlFlow::Continue(())
         });
     }
     let model = builder.build();
-    model.map_err(|error| PuzzleError::new(error.to_string()))
+    let model = model.map_err(|error| PuzzleError::new(error.to_string()))?;
+    Ok(older::once_without(model, implied_options, implied_items))
 }

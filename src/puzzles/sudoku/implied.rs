@@ -5,9 +5,8 @@
 //! the houses stick out. If those cells must all differ, they are a cage. Sums of cells that may
 //! repeat a digit cost the search more than they save, and are left out.
 //!
-//! Which cages are added is part of a model's fingerprint, so the limits here are not for tuning.
-
-use std::collections::BTreeSet;
+//! Which cages are added is part of a model's fingerprint, so the limits here are part of the
+//! checkpoint format.
 
 use fixedbitset::FixedBitSet;
 
@@ -30,16 +29,19 @@ pub(super) fn cages(layout: &Layout) -> Vec<Cage> {
         let sees_all = |&cell: &usize| cells.iter().all(|&other| rivals[cell][other]);
         (1..layout.side).contains(&cells.len()) && cells.iter().all(sees_all)
     };
-    let mut found = BTreeSet::new();
+    let mut found = Vec::new();
     for area in areas(layout) {
         let rests = leftovers(layout.side, &area, &given).into_iter();
         let rests = rests.filter(|rest| all_differ(&rest.cells));
         found.extend(rests.map(|rest| (rest.cells.len(), rest.cells, rest.sum)));
     }
+    found.sort_unstable();
+    found.dedup();
     for cage in given {
         let mut cells = cage.cells.clone();
         cells.sort_unstable();
-        found.remove(&(cells.len(), cells, cage.sum));
+        let stated = (cells.len(), cells, cage.sum);
+        found.retain(|cage| *cage != stated);
     }
     let mut room = MOST_SETS;
     let fits = |cage: &Cage| {

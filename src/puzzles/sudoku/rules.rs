@@ -61,7 +61,7 @@ impl SudokuBuilder {
             anti_knight: false,
             anti_king: false,
             cages: Vec::new(),
-            implied_cages: false,
+            implied_cages: true,
         }
     }
 
@@ -138,7 +138,7 @@ impl SudokuBuilder {
 
     /// Whether the model also gets the cages that follow from the others, by what killer solvers
     /// call the rule of 45. The grids that solve a puzzle are the same, and a hard killer takes a
-    /// fraction of the time. It is on for rules from a file, and otherwise off at first.
+    /// fraction of the time. It does by default.
     pub fn implied_cages(self, are_added: bool) -> SudokuBuilder {
         SudokuBuilder {
             implied_cages: are_added,

@@ -1,6 +1,6 @@
 //! Whether the pieces can have the area of the board at all, and how many cells they leave empty.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
@@ -28,7 +28,7 @@ pub(super) fn compare(
     let required = required.iter().filter(|&&is_required| is_required).count();
     let mut covered = [0u128; 2];
     // Per size: how many copies there may be beyond the least.
-    let mut extra = BTreeMap::<usize, usize>::new();
+    let mut extra = HashMap::<usize, usize>::new();
     for (piece, &placed) in pieces.iter().zip(placed) {
         let size = piece.shape.len();
         let least = piece.least.max(placed);

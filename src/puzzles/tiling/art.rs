@@ -68,6 +68,8 @@ pub(super) struct Art<'a> {
     indent: Option<i32>,
     /// Which way the first triangle points, if a line has said so.
     first_half: Option<i32>,
+    /// The rows that follow a blank line, but for the first.
+    breaks: Vec<i32>,
 }
 
 /// A finished drawing.
@@ -99,6 +101,7 @@ impl<'a> Art<'a> {
     pub fn add(&mut self, line: &str) -> Result<(), PuzzleError> {
         let lattice = self.notation.lattice;
         match Vec::from_iter(line.split_whitespace().take(3))[..] {
+            [] if self.row > self.breaks.last().copied().unwrap_or(0) => self.breaks.push(self.row),
             [] => {}
             ["layer"] if lattice.is_slanted() => {
                 let message = format!("{} have no layers", lattice.plural());
@@ -161,6 +164,27 @@ impl<'a> Art<'a> {
         Ok(())
     }
 
+    /// Refuses equal blocks of rows with blank lines between them, which is how many draw layers.
+    fn check_breaks(&self) -> Result<(), PuzzleError> {
+        let inner = self
+            .breaks
+            .strip_suffix(&[self.row])
+            .unwrap_or(&self.breaks);
+        let Some(&height @ 2..) = inner.first() else {
+            return Ok(());
+        };
+        let mut ends = (1..).zip(inner.iter().chain([&self.row]));
+        let are_equal = ends.all(|(blocks, &end)| end % height == 0 && end / height == blocks);
+        if are_equal && self.layer == 0 && !self.notation.lattice.is_slanted() {
+            return Err(PuzzleError::new(format!(
+                "the drawing is in {} blocks of {height} rows: put a line `layer` between them if \
+                 they are layers, and otherwise take out the blank lines and comments there",
+                inner.len() + 1
+            )));
+        }
+        Ok(())
+    }
+
     pub fn finish(self) -> Result<Drawing, PuzzleError> {
         let indent = match (self.indent, &self.cells[..]) {
             (Some(indent), _) => indent,
@@ -180,6 +204,7 @@ impl<'a> Art<'a> {
     /// Finishes a drawing that lies over another one, which had this indent.
     pub fn finish_like(mut self, indent: i32) -> Result<Drawing, PuzzleError> {
         shape::check_extent([self.cells.len(), 1, 1])?;
+        self.check_breaks()?;
         if self.indent.is_some_and(|own| own != indent) {
             let message = "the drawing is out of step with the board's: move it by one column";
             return Err(PuzzleError::new(message));

@@ -1,7 +1,6 @@
 //! The cells to be covered.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::str::FromStr;
 
 use super::art::{Art, Drawing, Notation};
@@ -47,7 +46,7 @@ impl FromStr for Wrap {
 pub struct Board {
     lattice: Lattice,
     /// Pushed against the origin, in an order that sweeps along the longest side, so that
-    /// sub-problems recur.
+    /// sub-problems recur. That order is part of the checkpoint format.
     pub(super) cells: Vec<Cell>,
     /// The user's coordinates for the origin.
     origin: Point,
@@ -168,7 +167,12 @@ impl Board {
         let (mut cells, origin) = shape::checked(lattice, cells.into_iter().map(Into::into))?;
         let extent = shape::extent(lattice, &cells);
         let mut axes = [0, 1, 2];
-        axes[..lattice.free_axes()].sort_by_key(|&axis| Reverse(extent[axis]));
+        // The longest comes first, and equal ones keep their order.
+        for later in [1, 2, 1] {
+            if later < lattice.free_axes() && extent[axes[later]] > extent[axes[later - 1]] {
+                axes.swap(later - 1, later);
+            }
+        }
         cells.sort_unstable_by_key(|cell| axes.map(|axis| cell.point[axis]));
         let places = cells
             .iter()
@@ -311,7 +315,7 @@ fn offset([row, column, layer]: Point, extent: Point) -> usize {
 /// Where rows are slanted it is as wide as its widest one, so that an upright drawing rolls up too.
 fn span(lattice: Lattice, stretches: impl Iterator<Item = [i32; 3]>) -> [i32; 2] {
     let mut rows = [i32::MAX, i32::MIN];
-    let mut ends = BTreeMap::new();
+    let mut ends = HashMap::new();
     for [row, first, last] in stretches {
         rows = [rows[0].min(row), rows[1].max(row)];
         let key = lattice.is_slanted().then_some(row);

@@ -1,11 +1,11 @@
 //! From a board and pieces to a model with an option for each placement.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use super::area::{self, Area};
 use super::board::{Board, Wrap};
 use super::cell::Cell;
-use super::items::{Demands, Form};
+use super::items::Demands;
 use super::lattice::Lattice;
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
@@ -15,6 +15,7 @@ use super::start::{Request, StartPosition};
 use super::{Placement, Tiling};
 use crate::model::Model;
 use crate::puzzles::error::PuzzleError;
+use crate::puzzles::older;
 
 /// Builds a [`Tiling`]. It also parses from the text of a tiling file, which `docs/tiling.md`
 /// describes.
@@ -89,7 +90,7 @@ impl TilingBuilder {
     ///
     /// let builder = Tiling::builder("2x3".parse()?).pieces(Piece::built_in("dominoes")?);
     /// let tiling = builder.place("D", [[0, 0], [0, 1]]).build()?;
-    /// let hints = tiling.filled_model().solver().forced()?.expect("it has a tiling");
+    /// let hints = tiling.model().solver().forced()?.expect("it has a tiling");
     /// assert_eq!(tiling.placements(hints.always()).count(), 3);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -178,10 +179,10 @@ impl TilingBuilder {
             Vec::from_iter(cells.map(|(at, cell)| !cell.is_optional || start.covers(at)));
         let area = area::compare(&self.pieces, &start.copies, &required, pace)?;
         let demands = Demands::new(required, &self.pieces, &area);
-        let filled = self.model(&orientations, &start, &demands, pace)?;
+        let model = self.model(&orientations, &start, &demands, pace)?;
         let note = match area {
             Area::Mismatch(note) => Some(note),
-            Area::Leaves(_) => self.misfit(&filled, &demands),
+            Area::Leaves(_) => self.misfit(&model, &demands),
         };
         Ok(Tiling {
             board: self.board,
@@ -193,9 +194,8 @@ impl TilingBuilder {
             start,
             demands,
             note,
-            filled,
-            plain: OnceLock::new(),
-            groups: Default::default(),
+            model: Arc::new(model),
+            symmetries: Default::default(),
         })
     }
 
@@ -273,7 +273,7 @@ impl TilingBuilder {
         pace: &mut Pace<'_>,
     ) -> Result<Model<Placement>, Unbuilt> {
         let mut builder = Model::builder();
-        let items = demands.declare(&mut builder, &self.board, &self.pieces, Form::Filled, pace)?;
+        let items = demands.declare(&mut builder, &self.board, &self.pieces, pace)?;
         let placements = orientations.iter().enumerate().flat_map(|(piece, shapes)| {
             placements::all(&self.board, shapes).map(move |cells| Placement { piece, cells })
         });
@@ -284,14 +284,16 @@ impl TilingBuilder {
             }
         }
         let model = builder.build();
-        Ok(model.map_err(|error| PuzzleError::new(error.to_string()))?)
+        let model = model.map_err(|error| PuzzleError::new(error.to_string()))?;
+        let gap_item = Vec::from_iter(items.supplies[self.pieces.len()]);
+        Ok(older::once_without(model, demands.gaps().count(), gap_item))
     }
 
     /// A piece or a cell that is needed and is in no placement, in words.
-    fn misfit(&self, filled: &Model<Placement>, demands: &Demands) -> Option<String> {
+    fn misfit(&self, model: &Model<Placement>, demands: &Demands) -> Option<String> {
         let mut fits = vec![false; self.pieces.len() + 1];
         let mut is_reached = vec![false; self.board.cells.len()];
-        for placement in filled.options().map(|option| filled.label(option)) {
+        for placement in model.options().map(|option| model.label(option)) {
             fits[placement.piece] = true;
             placement
                 .cells

@@ -1,11 +1,11 @@
 //! What every picture needs: which piece covers each cell, and its letter and color.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use super::isometry::are_coprime;
 use super::lattice::Point;
 use super::{Placement, Tiling};
 use crate::model::OptionId;
+use crate::symmetry::are_coprime;
 
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
@@ -51,12 +51,15 @@ impl<'a> Covering<'a> {
     }
 
     /// Per piece that is used: its owners.
-    pub fn by_piece(&self) -> BTreeMap<usize, Vec<usize>> {
-        let mut owners = BTreeMap::<usize, Vec<usize>>::new();
+    pub fn by_piece(&self) -> Vec<(usize, Vec<usize>)> {
+        let mut pieces = Vec::from_iter(self.placements.iter().map(|placement| placement.piece));
+        pieces.sort_unstable();
+        pieces.dedup();
+        let mut owners = vec![Vec::new(); pieces.len()];
         for (owner, placement) in self.placements.iter().enumerate() {
-            owners.entry(placement.piece).or_default().push(owner);
+            owners[pieces.partition_point(|&piece| piece < placement.piece)].push(owner);
         }
-        owners
+        pieces.into_iter().zip(owners).collect()
     }
 
     /// Per owner: one of a terminal's colors.

@@ -1,18 +1,16 @@
 //! Tilings that differ by more than a symmetry.
 //!
-//! By Burnside's lemma, their number is the mean over all symmetries of the tilings that each
-//! leaves unchanged. Those are counted on small models whose options are whole orbits of
-//! placements.
+//! They are counted by Burnside's lemma. A listing searches one placement from each class of an
+//! anchor, and keeps the first of each tiling's images that it meets.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Tiling;
-use super::counting::NO_LIMIT;
-use super::group::{Numbering, Permutation};
-use super::isometry::Symmetry;
-use super::items::Form;
+use super::isometry::{Isometries, Symmetry};
+use super::symmetries::{Numbering, Symmetries};
 use crate::count::Count;
-use crate::model::{Model, OptionId};
+use crate::model::OptionId;
+use crate::puzzles::older;
 use crate::solver::{Error, Solver};
 
 /// A puzzle's tilings, with those that are symmetric to each other taken as one. Made by
@@ -30,14 +28,15 @@ use crate::solver::{Error, Solver};
 pub struct Distinct<'a> {
     tiling: &'a Tiling,
     symmetry: Symmetry,
-    form: Form,
+    /// Whether its anchor may be the gap, or a cell that may stay empty.
+    anchors_gaps: bool,
 }
 
 impl<'a> Distinct<'a> {
     /// How many there are.
     pub fn count(&self) -> Count {
         self.count_with(|mut solver| solver.count())
-            .expect(NO_LIMIT)
+            .expect("a query with no limit cannot fail")
     }
 
     /// Like [`count`](Self::count), in the manner of [`Tiling::count_with`].
@@ -67,14 +66,17 @@ impl<'a> Distinct<'a> {
         if total.is_zero() {
             return Ok(total);
         }
-        let isometries = &self.tiling.group(self.symmetry).isometries;
+        let isometries = Isometries::of(self.tiling, self.symmetry);
         let numbering = Numbering::new(self.tiling);
+        let whole = &self.tiling.model;
         let mut sum = total.clone();
         for (member, size) in isometries.classes(self.tiling) {
-            let permutation = numbering.permutation(isometries, member);
-            let unchanged = match permutation.is_sorted() {
-                true => total.clone(),
-                false => count(unchanged_by(self.tiling, &permutation).solver())?,
+            let permutation = numbering.permutation(&isometries, member);
+            let unchanged = if permutation.images().is_sorted() {
+                total.clone()
+            } else {
+                let model = whole.unchanged_by(&permutation.cycles());
+                count(older::once_with_helpers(model, Arc::clone(whole), permutation).solver())?
             };
             sum += unchanged * Count::from(size);
         }
@@ -82,33 +84,32 @@ impl<'a> Distinct<'a> {
         Ok(mean.expect("a group is not empty").0)
     }
 
-    /// A solver of the [filled model](Tiling::filled_model), for listing them. It skips most
+    /// A solver of the [model](Tiling::model), for listing them. It skips most
     /// symmetric copies, and keeps every tiling that [`is_representative`](Self::is_representative)
     /// accepts.
     pub fn solver(&self) -> Solver<'a> {
-        let anchor = self.tiling.group(self.symmetry).anchor(self.form);
+        let anchor = self.tiling.anchor(self.symmetry, self.anchors_gaps);
         let skipped = anchor.iter().filter(|&&(_, size)| size == 0);
-        let solver = self.tiling.model_in(self.form).solver();
+        let solver = self.tiling.model.solver();
         solver.forbid(skipped.map(|&(id, _)| id))
     }
 
-    /// Whether a solution of the filled model is the one that stands for all those that are
+    /// Whether a solution of the model is the one that stands for all those that are
     /// symmetric to it.
     pub fn is_representative(&self, solution: &[OptionId]) -> bool {
-        let group = self.tiling.group(self.symmetry);
-        let is_in_model = |&&id: &&OptionId| self.form == Form::Filled || !self.tiling.is_gap(id);
-        let options = solution.iter().filter(is_in_model);
-        let mut own = Vec::from_iter(options.map(|id| id.index() as u32));
+        let anchor = self.tiling.anchor(self.symmetry, self.anchors_gaps);
+        let mut own = Vec::from_iter(solution.iter().map(|id| id.index() as u32));
         own.sort_unstable();
         let is_skipped = |&option: &u32| {
             let id = OptionId::from_index(option as usize);
-            group.anchor(self.form).binary_search(&(id, 0)).is_ok()
+            anchor.binary_search(&(id, 0)).is_ok()
         };
         let comes_first = |image: &mut [u32]| {
             image.sort_unstable();
             *image < *own && !image.iter().any(is_skipped)
         };
-        !own.iter().any(is_skipped) && !group.any_image(&own, comes_first)
+        let symmetries = self.tiling.symmetries(self.symmetry);
+        !own.iter().any(is_skipped) && !symmetries.any_image(&own, comes_first)
     }
 }
 
@@ -119,13 +120,13 @@ impl Tiling {
         Distinct {
             tiling: self,
             symmetry,
-            form: Form::Filled,
+            anchors_gaps: true,
         }
     }
 
-    fn distinct_in_plain_model(&self) -> Distinct<'_> {
+    fn distinct_by_pieces(&self) -> Distinct<'_> {
         Distinct {
-            form: Form::Plain,
+            anchors_gaps: false,
             ..self.distinct(Symmetry::All)
         }
     }
@@ -164,60 +165,23 @@ impl Tiling {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn distinct_solver(&self) -> Solver<'_> {
-        self.distinct_in_plain_model().solver()
+        self.distinct_by_pieces().solver()
     }
 
     /// Whether a tiling is the one that stands for all its rotations and reflections.
     pub fn is_representative(&self, solution: &[OptionId]) -> bool {
-        self.distinct_in_plain_model().is_representative(solution)
+        self.distinct_by_pieces().is_representative(solution)
     }
-}
 
-fn orbits(permutation: &Permutation) -> impl Iterator<Item = Vec<OptionId>> {
-    let mut is_seen = vec![false; permutation.len()];
-    let orbits = (0..permutation.len()).map(move |mut option| {
-        let mut orbit = Vec::new();
-        while !std::mem::replace(&mut is_seen[option], true) {
-            orbit.push(OptionId::from_index(option));
-            option = permutation[option] as usize;
-        }
-        orbit
-    });
-    orbits.filter(|orbit| !orbit.is_empty())
-}
-
-/// A model with one solution for each tiling that a symmetry leaves unchanged.
-///
-/// An option can hold an item only once, so an orbit with several copies of a piece uses up the
-/// others through helper options. An idle option stands in for the helpers whenever the orbit is
-/// not taken.
-fn unchanged_by(tiling: &Tiling, permutation: &Permutation) -> Model<()> {
-    let mut builder = Model::builder();
-    let declared = tiling.declare(&mut builder, Form::Filled);
-    for orbit in orbits(permutation) {
-        let placements = || tiling.filled.labels(&orbit);
-        let covered = placements().flat_map(|placement| &placement.cells);
-        let mut items = Vec::from_iter(covered.map(|&cell| declared.cells[cell]));
-        let used = BTreeSet::from_iter(placements().map(|placement| placement.piece));
-        let copies = orbit.len() / used.len();
-        if BTreeSet::from_iter(&items).len() < items.len()
-            || used
-                .iter()
-                .any(|&piece| tiling.demands.copies[piece].1 < copies)
-        {
-            continue;
-        }
-        let limited = Vec::from_iter(used.iter().filter_map(|&piece| declared.supplies[piece]));
-        items.extend(&limited);
-        if copies > 1 && !limited.is_empty() {
-            let helpers = builder.primaries(copies);
-            builder.option((), &helpers);
-            items.push(helpers[0]);
-            for helper in &helpers[1..] {
-                builder.option((), limited.iter().chain([helper]));
-            }
-        }
-        builder.option((), items);
+    pub(in crate::puzzles) fn anchor(
+        &self,
+        symmetry: Symmetry,
+        uses_gaps: bool,
+    ) -> &[(OptionId, u64)] {
+        &self.symmetries(symmetry).anchors[usize::from(uses_gaps)]
     }
-    builder.build().expect("an orbit holds each item once")
+
+    fn symmetries(&self, symmetry: Symmetry) -> &Symmetries {
+        self.symmetries[symmetry as usize].get_or_init(|| Symmetries::of(self, symmetry))
+    }
 }

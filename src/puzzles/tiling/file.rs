@@ -41,6 +41,9 @@ const FORMS: [(&str, &str); 9] = [
     ("flip", "flip on|off"),
 ];
 
+/// Words that may be meant as one color, where each character is one.
+const COLOR_NAMES: &str = "black blue brown gray green grey orange pink purple red white yellow";
+
 /// What the art being read is of.
 enum Subject<'a> {
     Board,
@@ -57,6 +60,8 @@ enum Place<'a> {
 #[derive(Default)]
 struct Parser<'a> {
     notation: Notation<'a>,
+    /// The names of colors that the line `colors` spells out.
+    color_words: Vec<&'a str>,
     board: Option<Board>,
     /// Where the board's origin is in its drawing, and that drawing's indent.
     frame: (Point, i32),
@@ -135,7 +140,15 @@ impl<'a> Parser<'a> {
     fn line(&mut self, number: usize, line: &'a str, pace: &mut Pace<'_>) -> Result<(), Unbuilt> {
         pace.advance(line.len())?;
         let words = Vec::from_iter(line.split_whitespace());
+        if words.is_empty() {
+            let mut drawing = self.drawing.iter_mut();
+            return Ok(drawing.try_for_each(|(_, _, art)| art.add(line))?);
+        }
         if self.is_art(line, &words) {
+            if let Some(word) = words.iter().find(|word| self.color_words.contains(word)) {
+                let why = "each character is a cell, so give each color one letter";
+                return Err(PuzzleError::new(format!("{word:?} is not one cell: {why}")).into());
+            }
             let outside = || {
                 PuzzleError::new(
                     "art belongs under a line `board` or `piece NAME`; comments start with //",
@@ -325,15 +338,16 @@ fn lattice_of(text: &str, expected: Option<Lattice>) -> Result<Lattice, PuzzleEr
     Ok(stated.or(expected).unwrap_or_default())
 }
 
-fn colors_of(text: &str, lattice: Lattice) -> Result<String, PuzzleError> {
+/// The words of the line `colors`.
+fn colors_of(text: &str, lattice: Lattice) -> Result<Vec<&str>, PuzzleError> {
     let mut stated = None;
     for (number, line) in (1..).zip(text.lines()) {
         let mut words = line.split_whitespace();
         if words.next() == Some("colors") {
-            let colors = String::from_iter(words);
+            let colors = Vec::from_iter(words);
             let notation = Notation {
                 lattice,
-                colors: &colors,
+                colors: &colors.concat(),
             };
             let checked = notation.check();
             let set = checked.and_then(|()| set_once(&mut stated, "colors", colors));
@@ -349,17 +363,22 @@ fn parse(
     pace: &mut Pace<'_>,
 ) -> Result<TilingBuilder, Unbuilt> {
     let lattice = lattice_of(text, expected)?;
-    let colors = &colors_of(text, lattice)?;
+    let mut color_words = colors_of(text, lattice)?;
+    let colors = &color_words.concat();
+    color_words.retain(|word| {
+        COLOR_NAMES
+            .split(' ')
+            .any(|name| name.eq_ignore_ascii_case(word))
+    });
     let mut parser = Parser {
         notation: Notation { lattice, colors },
+        color_words,
         ..Parser::default()
     };
     for (number, line) in (1..).zip(text.lines()) {
-        if !line.trim().is_empty() {
-            parser
-                .line(number, line, pace)
-                .map_err(|error| error.on(number))?;
-        }
+        parser
+            .line(number, line, pace)
+            .map_err(|error| error.on(number))?;
     }
     Ok(parser.finish()?)
 }

@@ -9,13 +9,14 @@
 //! slides are the multiples of two.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::str::FromStr;
 
 use super::lattice::{self, Motion, Point};
 use super::shape::{self, Shape};
 use super::{Placement, Tiling};
 use crate::puzzles::error::PuzzleError;
-use crate::symmetry::Orbits;
+use crate::symmetry::{Orbits, term_classes};
 
 /// Which tilings are the same, for [`Tiling::distinct`]. It parses from `all` or `rotations`.
 /// Sliding around a cylinder or a torus counts as a rotation.
@@ -142,7 +143,7 @@ impl Isometries {
     }
 
     /// The members that move something, in classes that leave equally many tilings unchanged: one
-    /// of each, and its size. Conjugates do, and so do the members that are powers of each other.
+    /// of each, and its size. Which they are, and their order, is part of the checkpoint format.
     pub fn classes(&self, tiling: &Tiling) -> Vec<(Isometry, u64)> {
         let mut members = Vec::from_iter(self.turns.iter().map(|turn| turn.isometry));
         let generators = [&members[..], &self.slides.map(|(slide, _)| slide)].concat();
@@ -152,37 +153,21 @@ impl Isometries {
             }
         }
         let numbers: HashMap<Isometry, usize> = members.iter().copied().zip(0..).collect();
-        let mut orbits = Orbits::new(members.len());
-        let mut is_joined = vec![false; members.len()];
-        for (number, &member) in members.iter().enumerate() {
+        let mut conjugates = Orbits::new(members.len());
+        let product = |one: Isometry, other| numbers[&one.after(other, tiling)];
+        for &member in &members {
             for &other in &generators {
-                let conjugate = numbers[&other.after(member, tiling)];
-                orbits.join([numbers[&member.after(other, tiling)]], |_| conjugate);
-            }
-            if is_joined[number] {
-                continue;
-            }
-            let next =
-                |&power: &Isometry| (power != Isometry::NONE).then(|| member.after(power, tiling));
-            let powers = Vec::from_iter(std::iter::successors(Some(member), next));
-            for (exponent, power) in (1..).zip(&powers) {
-                if are_coprime(exponent, powers.len()) {
-                    is_joined[numbers[power]] = true;
-                    orbits.join([numbers[power]], |_| number);
-                }
+                conjugates.join([product(member, other)], |_| product(other, member));
             }
         }
-        let classes = orbits.classes(1..members.len()).into_iter();
-        classes
-            .map(|(first, size)| (members[first], size))
-            .collect()
-    }
-}
-
-pub(super) fn are_coprime(one: usize, other: usize) -> bool {
-    match other {
-        0 => one == 1,
-        _ => are_coprime(other, one % other),
+        let product =
+            |one: usize, other: usize| Ok::<_, Infallible>(product(members[one], members[other]));
+        let Ok(classes) = term_classes(members.len(), conjugates, product);
+        Vec::from_iter(
+            classes[1..]
+                .iter()
+                .map(|&(first, size)| (members[first], size)),
+        )
     }
 }
 

@@ -1,9 +1,9 @@
 //! A puzzle's items: one for each cell and each limited piece.
 //!
-//! A cell that may stay empty is an item that occurs at most once. The search never has to branch
-//! on such an item, so it cannot see a dead end coming. In the *filled* form every cell occurs
-//! exactly once, and a *gap*, which is one more piece of one cell, covers those that stay empty.
-//! A board that stays largely empty has few dead ends, and is left as it is.
+//! If a cell that may stay empty were an item that occurs at most once, the search would never have
+//! to branch on it, and could not see a dead end coming. So every cell occurs exactly once, and a
+//! *gap*, which is one more piece of one cell, covers those that stay empty. A board that stays
+//! largely empty has few dead ends, and gets no gaps.
 
 use super::Placement;
 use super::area::Area;
@@ -19,12 +19,6 @@ const SPARSE_BOARD: usize = 3;
 /// The bounds of a piece that needs no item.
 const UNLIMITED: (usize, usize) = (0, usize::MAX);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
-    Plain,
-    Filled,
-}
-
 /// How often each item occurs.
 #[derive(Clone, Debug)]
 pub(super) struct Demands {
@@ -33,7 +27,7 @@ pub(super) struct Demands {
     /// Per piece, and then for the gap: the least and the most copies.
     pub copies: Vec<(usize, usize)>,
     has_area: bool,
-    /// Whether the filled form has gaps. If not, it is the plain one.
+    /// Whether there are gaps.
     pub fills: bool,
 }
 
@@ -64,11 +58,6 @@ impl Demands {
         }
     }
 
-    /// Whether every solution has an option that covers a cell.
-    pub fn covers(&self, cell: usize, form: Form) -> bool {
-        self.required[cell] || (self.fills && form == Form::Filled)
-    }
-
     pub fn gaps(&self) -> impl Iterator<Item = Placement> {
         let optional = (0..self.required.len()).filter(|&cell| self.fills && !self.required[cell]);
         optional.map(|cell| Placement {
@@ -77,22 +66,20 @@ impl Demands {
         })
     }
 
-    pub fn declare<L>(
+    pub fn declare(
         &self,
-        builder: &mut ModelBuilder<L>,
+        builder: &mut ModelBuilder<Placement>,
         board: &Board,
         pieces: &[Piece],
-        form: Form,
         pace: &mut Pace<'_>,
     ) -> Result<Items, Unbuilt> {
         let mut items = Items::default();
         for cell in 0..self.required.len() {
             pace.advance(1)?;
-            let item = builder.bounded(usize::from(self.covers(cell, form))..=1);
+            let item = builder.bounded(usize::from(self.required[cell] || self.fills)..=1);
             items.cells.push(builder.name(item, board.name(cell)));
         }
-        let gap = (form == Form::Filled).then_some(GAP);
-        let names = pieces.iter().map(Piece::name).chain(gap);
+        let names = pieces.iter().map(Piece::name).chain([GAP]);
         for (name, &(least, most)) in names.zip(&self.copies) {
             let item = ((least, most) != UNLIMITED).then(|| builder.bounded(least..=most));
             items
@@ -115,7 +102,7 @@ pub(super) const GAP: &str = "empty";
 #[derive(Debug, Default)]
 pub(super) struct Items {
     pub cells: Vec<Item>,
-    /// Per piece, and in the filled form for the gap.
+    /// Per piece, and then for the gap.
     pub supplies: Vec<Option<Item>>,
 }
 

@@ -1,7 +1,5 @@
 //! What the letters of a text picture stand for.
 
-use std::collections::BTreeMap;
-
 use super::Tiling;
 use super::covering::{Covering, paint};
 use crate::model::OptionId;
@@ -36,12 +34,15 @@ fn legend(covering: &Covering<'_>, is_colored: bool) -> String {
     let colors = covering.colors();
     let mut entries = Vec::new();
     for (piece, owners) in covering.by_piece() {
-        let look = |&owner: &usize| (letters[owner], is_colored.then_some(colors[owner]));
+        let look = |letter: char| {
+            let &owner = owners.iter().rfind(|&&owner| letters[owner] == letter)?;
+            Some((letter, is_colored.then_some(colors[owner])))
+        };
         let caption = caption(covering.tiling.pieces[piece].name(), owners.len());
-        entries.push((BTreeMap::from_iter(owners.iter().map(look)), caption));
+        entries.push((Vec::from_iter(('0'..='z').filter_map(look)), caption));
     }
     if covering.has_empty_cells() {
-        entries.push((BTreeMap::from([('.', None)]), "empty".into()));
+        entries.push((vec![('.', None)], "empty".into()));
     }
     let mut text = String::new();
     let mut used = 0;

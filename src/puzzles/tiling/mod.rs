@@ -20,12 +20,10 @@ mod art;
 mod board;
 mod build;
 mod cell;
-mod counting;
 mod covering;
 mod distinct;
 mod draw;
 mod file;
-mod group;
 mod isometry;
 mod items;
 mod lattice;
@@ -37,8 +35,9 @@ mod sets;
 mod shape;
 mod start;
 mod svg;
+mod symmetries;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use board::{Board, Wrap};
 pub use build::TilingBuilder;
@@ -48,20 +47,21 @@ pub use isometry::Symmetry;
 pub use lattice::Lattice;
 pub use piece::Piece;
 
-use crate::model::{Model, ModelBuilder, OptionId};
-use group::Group;
-use items::{Demands, Form, Items};
-use pace::Pace;
+use super::older;
+use crate::count::Count;
+use crate::model::{Model, OptionId};
+use crate::solver::{Error, Solver};
+use items::Demands;
 use shape::Shape;
 use start::StartPosition;
+use symmetries::Symmetries;
 
 /// A board and its pieces, built into a model with an option for each [`Placement`].
 ///
 /// Copies of one piece are interchangeable, so swapping them makes no new tiling. Pieces that were
 /// added separately are not, even if they have the same shape.
 ///
-/// A method that takes a solution takes one of the [model](Self::model) or of the
-/// [filled model](Self::filled_model). Those that draw also take part of one.
+/// The methods that draw a solution also take part of one.
 #[derive(Clone, Debug)]
 pub struct Tiling {
     board: Board,
@@ -75,11 +75,9 @@ pub struct Tiling {
     start: StartPosition,
     demands: Demands,
     note: Option<String>,
-    filled: Model<Placement>,
-    /// Made on first use, and only if it differs.
-    plain: OnceLock<Model<Placement>>,
+    model: Arc<Model<Placement>>,
     /// Per [`Symmetry`].
-    groups: [OnceLock<Group>; 2],
+    symmetries: [OnceLock<Symmetries>; 2],
 }
 
 /// One piece in one place.
@@ -91,8 +89,8 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// The piece's position in [`Tiling::pieces`]. For an option of the
-    /// [filled model](Tiling::filled_model) that leaves a cell empty, it is one past the last.
+    /// The piece's position in [`Tiling::pieces`]. For an option that leaves a cell empty, it is
+    /// one past the last.
     pub fn piece(&self) -> usize {
         self.piece
     }
@@ -109,49 +107,61 @@ impl Tiling {
         TilingBuilder::new(board)
     }
 
-    /// The model, to ask any question of. Every option is a piece's.
-    ///
-    /// If cells may stay empty, it is made by the first call, and the
-    /// [filled model](Self::filled_model) is quicker to search.
-    pub fn model(&self) -> &Model<Placement> {
-        if !self.demands.fills {
-            return &self.filled;
-        }
-        self.plain.get_or_init(|| {
-            let mut builder = Model::builder();
-            let items = self.declare(&mut builder, Form::Plain);
-            for option in self.filled.options().filter(|&option| !self.is_gap(option)) {
-                let placement = self.filled.label(option).clone();
-                items.add_option(&mut builder, &self.pieces, placement);
-            }
-            builder.build().expect("it is less than the filled model")
-        })
-    }
-
-    /// The [model](Self::model), and after its options one for each cell that may stay empty, which
-    /// a solution has if the cell does. It has the same tilings, and the search meets dead ends far
-    /// sooner. [`placements`](Self::placements) picks a solution's pieces out.
+    /// The model, to ask any question of. It has an option for each placement of a piece, and then
+    /// one for each cell that may stay empty, which a solution has if the cell does. With those the
+    /// search meets dead ends far sooner. [`placements`](Self::placements) picks a solution's
+    /// pieces out.
     ///
     /// Where a third of the board or more must stay empty, such options would only slow the search,
-    /// and this is the model itself.
+    /// and there are none.
     ///
     /// ```
     /// use quadrille::puzzles::tiling::{Board, Piece, Tiling};
     ///
     /// let board = Board::from_art(&"????????\n".repeat(8))?;
     /// let tiling = Tiling::builder(board).pieces(Piece::built_in("pentominoes")?).build()?;
-    /// let solution = tiling.filled_model().first().expect("there are many");
+    /// let solution = tiling.model().first().expect("there are many");
     /// assert_eq!([solution.len(), tiling.placements(&solution).count()], [16, 12]);
     /// # Ok::<(), quadrille::puzzles::PuzzleError>(())
     /// ```
+    pub fn model(&self) -> &Model<Placement> {
+        &self.model
+    }
+
+    /// Another name for the [model](Self::model).
     pub fn filled_model(&self) -> &Model<Placement> {
-        &self.filled
+        &self.model
+    }
+
+    /// The number of tilings.
+    pub fn count(&self) -> Count {
+        self.model.count()
+    }
+
+    /// Like [`count`](Self::count), but the search is made by `count`, which can set threads and
+    /// limits before it calls [`Solver::count`].
+    ///
+    /// ```
+    /// # use quadrille::puzzles::tiling::{Piece, Tiling};
+    /// let tiling = Tiling::builder("8x8".parse()?).pieces(Piece::built_in("dominoes")?).build()?;
+    /// assert_eq!(tiling.count_with(|solver| solver.threads(2).count())?, 12_988_816);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first that `count` gives.
+    pub fn count_with(
+        &self,
+        mut count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
+    ) -> Result<Count, Error> {
+        older::count_by_anchor(self, count(self.model.solver()), &mut count)
     }
 
     /// The pieces that some options put on the board.
     pub fn placements(&self, solution: &[OptionId]) -> impl Iterator<Item = &Placement> {
-        let of_pieces = solution.iter().filter(|&&option| !self.is_gap(option));
-        of_pieces.map(|&option| self.filled.label(option))
+        let labels = solution.iter().map(|&option| self.model.label(option));
+        labels.filter(|placement| placement.piece < self.pieces.len())
     }
 
     /// The pieces that were [placed](TilingBuilder::place) at the start.
@@ -167,7 +177,7 @@ impl Tiling {
     /// use quadrille::format::{ModelFile, Target};
     ///
     /// let tiling = Tiling::builder("1x2".parse()?).pieces(Piece::built_in("dominoes")?).build()?;
-    /// let file = ModelFile::from_model(tiling.filled_model(), |one| Some(tiling.describe(one)));
+    /// let file = ModelFile::from_model(tiling.model(), |one| Some(tiling.describe(one)));
     /// assert!(file.export(Target::Json)?.contains("D r0c0 r0c1"));
     /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -214,28 +224,5 @@ impl Tiling {
     /// [rule of their own](Piece::flips).
     pub fn flips(&self) -> bool {
         self.flips
-    }
-
-    fn model_in(&self, form: Form) -> &Model<Placement> {
-        match form {
-            Form::Plain => self.model(),
-            Form::Filled => &self.filled,
-        }
-    }
-
-    fn is_gap(&self, option: OptionId) -> bool {
-        self.filled.label(option).piece == self.pieces.len()
-    }
-
-    fn declare<L>(&self, builder: &mut ModelBuilder<L>, form: Form) -> Items {
-        let items = Pace::unstopped(|pace| {
-            self.demands
-                .declare(builder, &self.board, &self.pieces, form, pace)
-        });
-        items.expect("nothing stops it")
-    }
-
-    fn group(&self, symmetry: Symmetry) -> &Group {
-        self.groups[symmetry as usize].get_or_init(|| Group::of(self, symmetry))
     }
 }

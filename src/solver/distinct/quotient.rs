@@ -4,8 +4,20 @@
 //! option for each cycle whose members can stand together.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::model::{Choice, Declared, Frozen, Problem, UNCOLORED};
+use crate::model::{Choice, Declared, Frozen, Model, Problem, UNCOLORED};
+
+impl<L> Model<L> {
+    /// For the kits: a model with one solution for each of this one's that a permutation leaves as
+    /// it is. `cycles` has the least option of each option's cycle. Costs and constraints are left
+    /// out. Kits store checkpoints of it, so the order of its items and options is part of a format.
+    #[doc(hidden)]
+    pub fn unchanged_by(&self, cycles: &[u32]) -> Model<()> {
+        let (frozen, _) = quotient(&self.frozen.problem, &[], cycles).expect("nothing is assumed");
+        Model::unlabeled(Arc::new(frozen))
+    }
+}
 
 /// The model and its assumptions, unless those cannot be met. `cycles` has the least option of each
 /// option's cycle, and the symmetry must keep the `assumptions`.

@@ -202,6 +202,9 @@ fn common_slips_are_told_what_to_write() {
             "colors r g/board/rg/piece a/rr/place a r0c0 r0c1",
             "with its colors, no way",
         ),
+        ("board/##/##/ /##/##/pieces soma", "2 blocks of 2 rows"),
+        ("board 2x2x2/piece a/##/#./ /#./../ ", "a line `layer`"),
+        ("board/red blue/colors red blue", r#""red" is not one cell"#),
         ("board/r#", "list it after `colors`"),
         ("colours r g", r#"flip; not "colours""#),
     ] {
@@ -293,4 +296,17 @@ fn making_a_large_set_can_be_stopped() {
             .unwrap()
             .is_none()
     );
+}
+
+#[test]
+fn blank_lines_and_color_names_that_leave_no_doubt_are_read() {
+    for text in [
+        "board/ /##/ /##/ /##/ /##/ /pieces dominoes",
+        "board/##/##/##/ /##/pieces dominoes",
+        "colors red blue/board/rb/br/rb/br/piece a any/rb",
+    ] {
+        assert_eq!(from_file(text).count(), 5, "{text}");
+    }
+    let layers = from_file("board/##/##/ /layer/ /##/##/pieces dominoes");
+    assert_eq!(layers.count(), 9);
 }

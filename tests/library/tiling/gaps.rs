@@ -1,7 +1,7 @@
 //! Boards with cells that may stay empty.
 
+use quadrille::Count;
 use quadrille::puzzles::tiling::Tiling;
-use quadrille::{Count, Error};
 
 use super::from_file;
 
@@ -37,21 +37,10 @@ fn they_take_no_more_search_than_a_filler_piece() {
 }
 
 #[test]
-fn a_count_goes_on_from_a_checkpoint_of_the_plain_model() {
-    let tiling = from_file("board/?###/####/#?##/#??#/####/pieces dominoes");
-    let Err(Error::Stopped(stopped)) = tiling.model().solver().node_limit(0).count() else {
-        panic!("it takes some nodes");
-    };
-    let checkpoint = stopped.checkpoint().unwrap();
-    let resumed = tiling.count_with(|solver| solver.resume(checkpoint.clone()).count());
-    assert_eq!(resumed.unwrap(), tiling.model().count());
-}
-
-#[test]
 fn a_board_that_stays_largely_empty_has_no_options_for_that() {
     for (copies, added, count) in [(2, 0, 11), (3, 6, 3)] {
         let tiling = from_file(&format!("board/???/???/pieces dominoes {copies}"));
-        assert_eq!(tiling.filled_model().options().len(), 7 + added);
+        assert_eq!(tiling.model().options().len(), 7 + added);
         assert_eq!(tiling.count(), count);
     }
 }

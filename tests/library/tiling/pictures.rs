@@ -8,7 +8,7 @@ use super::from_file;
 fn solved(puzzle: &str) -> (Tiling, Solution) {
     let tiling = from_file(puzzle);
     assert_eq!(tiling.count(), 1, "{puzzle}");
-    let solution = tiling.filled_model().first().unwrap();
+    let solution = tiling.model().first().unwrap();
     (tiling, solution)
 }
 

@@ -70,7 +70,7 @@ impl<'a> Caging<'a> {
 
     fn build(&self, owners: &[Option<usize>]) -> Result<Sudoku, PuzzleError> {
         let side = self.base.side();
-        let mut rules = self.base.rules.clone().implied_cages(true);
+        let mut rules = self.base.rules.clone();
         for owner in (0..owners.len()).filter(|&cell| owners[cell] == Some(cell)) {
             let cells = named(owners, &Some(owner));
             let digits = cells.iter().map(|&cell| usize::from(self.full.cells[cell]));
@@ -88,14 +88,14 @@ impl<'a> Caging<'a> {
         most: usize,
         first: First<'_>,
     ) -> Result<(), Error> {
-        let mut parts = [self.cage_of(cell), self.cage_of(other)];
-        parts.sort_by_key(Vec::len);
+        let parts = [self.cage_of(cell), self.cage_of(other)];
+        let smaller = &parts[usize::from(parts[1].len() < parts[0].len())];
         let mut cells = parts.concat();
         cells.sort_unstable();
         let digits = cells.iter().map(|&cell| self.full.cells[cell]);
         let digits = digits.fold(0u32, |bits, digit| bits | 1 << digit);
         let is_cage = digits.count_ones() as usize == cells.len() && cells.len() <= most;
-        if parts[0].is_empty() || !is_cage || self.refused.contains(&cells) {
+        if smaller.is_empty() || !is_cage || self.refused.contains(&cells) {
             return Ok(());
         }
         let mut owners = self.owners.clone();
@@ -103,7 +103,7 @@ impl<'a> Caging<'a> {
             owners[cell] = Some(cells[0]);
         }
         match self.build(&owners) {
-            Ok(merged) if self.are_forced(&merged, &parts[0], first)? => self.owners = owners,
+            Ok(merged) if self.are_forced(&merged, smaller, first)? => self.owners = owners,
             _ => self.refused.push(cells),
         }
         Ok(())

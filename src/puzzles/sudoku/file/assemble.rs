@@ -37,7 +37,7 @@ impl RulesParser {
             let places = cage.cells.iter().map(|cell| (cell / side, cell % side));
             rules = rules.cage(cage.sum, places);
         }
-        Ok(rules.implied_cages(true))
+        Ok(rules)
     }
 
     fn side(&self) -> Result<usize, PuzzleError> {

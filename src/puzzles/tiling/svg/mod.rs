@@ -4,7 +4,7 @@ mod canvas;
 mod key;
 mod markup;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use super::Tiling;
@@ -92,12 +92,12 @@ impl Picture<'_> {
 
     /// Per piece that is used: what is written on it. That is its name if all are short and differ,
     /// and otherwise a number. A lone piece needs none.
-    fn tags(&self) -> BTreeMap<usize, String> {
-        let pieces = Vec::from_iter(self.covering.by_piece().into_keys());
+    fn tags(&self) -> HashMap<usize, String> {
+        let pieces = Vec::from_iter(self.covering.by_piece().iter().map(|(piece, _)| *piece));
         if pieces.len() == 1 {
-            return BTreeMap::new();
+            return HashMap::new();
         }
-        let names = BTreeSet::from_iter(pieces.iter().map(|&piece| self.name(piece)));
+        let names = HashSet::<&str>::from_iter(pieces.iter().map(|&piece| self.name(piece)));
         let fits = |name: &&str| (1..=LONGEST_TAG).contains(&name.chars().count());
         let uses_names = names.len() == pieces.len() && names.iter().all(fits);
         let tag = |(number, piece): (usize, usize)| match uses_names {
@@ -107,14 +107,15 @@ impl Picture<'_> {
         (1..).zip(pieces).map(tag).collect()
     }
 
-    fn list_pieces(&mut self, tags: &BTreeMap<usize, String>) {
+    fn list_pieces(&mut self, tags: &HashMap<usize, String>) {
         for (piece, owners) in self.covering.by_piece() {
-            let colors = BTreeSet::from_iter(owners.iter().map(|&owner| self.colors[owner]));
+            let is_used = |&color: &u8| owners.iter().any(|&owner| self.colors[owner] == color);
+            let colors = (0..=u8::MAX).filter(is_used);
             let mut caption = caption(self.name(piece), owners.len());
             if let Some(tag) = tags.get(&piece).filter(|&tag| tag != self.name(piece)) {
                 caption = format!("{tag}: {caption}");
             }
-            let sample = Sample::Swatches(colors.into_iter().map(markup::fill).collect());
+            let sample = Sample::Swatches(colors.map(markup::fill).collect());
             self.entries.push(Entry { sample, caption });
         }
     }
@@ -159,7 +160,7 @@ impl Picture<'_> {
 
     /// Writes a tag on each part of a piece that is connected in the picture, at its most inward
     /// cell.
-    fn add_tags(&mut self, tags: &BTreeMap<usize, String>) {
+    fn add_tags(&mut self, tags: &HashMap<usize, String>) {
         let lattice = self.board.lattice().with_layers(1);
         let mut seen = HashSet::new();
         for (owner, placement) in self.covering.placements.iter().enumerate() {
@@ -189,8 +190,9 @@ impl Picture<'_> {
 
     /// A dot stands off its cell's center, toward the first corner, to leave room for a tag.
     fn add_dots(&mut self) {
-        let colors = BTreeSet::from_iter(self.board.cells.iter().filter_map(|cell| cell.color));
-        for (rank, color) in colors.into_iter().enumerate() {
+        let colors = || self.board.cells.iter().filter_map(|cell| cell.color);
+        let next = |&last: &char| colors().filter(|&color| color > last).min();
+        for (rank, color) in std::iter::successors(colors().min(), next).enumerate() {
             for cell in self
                 .board
                 .cells

@@ -1,4 +1,4 @@
-//! Counting tilings, which takes several searches.
+//! Counting tilings. That of distinct ones takes several searches.
 
 use std::path::Path;
 
@@ -24,8 +24,7 @@ pub fn at_once(
     };
     let count = match distinct {
         Some(distinct) => distinct.count_with(count),
-        None if session.uses_symmetry() => tiling.count_with(count),
-        None => count(tiling.filled_model().solver()),
+        None => count(tiling.model().solver()),
     };
     session.report(statistics);
     count.map_err(failure)
@@ -40,7 +39,7 @@ pub fn resumable(
     saving: &Saving,
     state: &Path,
 ) -> Result<Count, Failure> {
-    let solver = tiling.filled_model().solver();
+    let solver = tiling.model().solver();
     let total = saving.ask(session, solver, saving.load()?, Solver::count)?;
     let Some(distinct) = distinct else {
         return Ok(total?);

@@ -94,7 +94,7 @@ impl Tile {
             };
             return super::count::print(&count, self.printing.json);
         }
-        let solver = distinct.map_or_else(|| tiling.filled_model().solver(), |one| one.solver());
+        let solver = distinct.map_or_else(|| tiling.model().solver(), |one| one.solver());
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
         let listing = Listing::new(self.all, self.limit);
         let options = if self.forced {

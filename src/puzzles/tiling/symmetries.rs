@@ -1,15 +1,11 @@
-//! What a puzzle's symmetries do to the options of its filled model.
+//! What a puzzle's symmetries do to the options of its model.
 
 use std::collections::HashMap;
 
 use super::isometry::{Isometries, Isometry, Symmetry};
-use super::items::Form;
 use super::{Placement, Tiling};
 use crate::model::OptionId;
-use crate::symmetry::Orbits;
-
-/// Per option: its image.
-pub(super) type Permutation = Vec<u32>;
+use crate::symmetry::{Orbits, Permutation};
 
 /// Finds options by their labels.
 pub(super) struct Numbering<'a> {
@@ -19,41 +15,40 @@ pub(super) struct Numbering<'a> {
 
 impl<'a> Numbering<'a> {
     pub fn new(tiling: &'a Tiling) -> Numbering<'a> {
-        let model = &tiling.filled;
+        let model = &tiling.model;
         let labels = model.options().map(|option| model.label(option));
         let numbers = labels.zip(0..).collect();
         Numbering { tiling, numbers }
     }
 
     pub fn permutation(&self, isometries: &Isometries, member: Isometry) -> Permutation {
-        let model = &self.tiling.filled;
+        let model = &self.tiling.model;
         let pieces = isometries.pieces(member);
         let image = |option| member.placement(self.tiling, pieces, model.label(option));
-        model
-            .options()
-            .map(|option| self.numbers[&image(option)])
-            .collect()
+        let images = model.options().map(|option| self.numbers[&image(option)]);
+        Permutation::new(&Vec::from_iter(images))
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Group {
-    pub isometries: Isometries,
+pub(super) struct Symmetries {
+    isometries: Isometries,
     /// For each of its turns.
     turns: Vec<Permutation>,
     /// For each of its slides that is needed, with how many of its multiples are.
     slides: Vec<(Permutation, usize)>,
-    /// Per [`Form`].
-    anchors: [Anchor; 2],
+    /// The best of pieces and required cells alone, and the best with gaps too.
+    pub anchors: [Anchor; 2],
 }
 
 /// The placements of a piece or a cell that each tiling has exactly one placement of. Symmetries
 /// that keep it sort them into classes that have equally many tilings. The first of a class is
-/// given the size of the class, and the others zero.
+/// given the size of the class, and the others zero. A listing forbids those, so the choice of
+/// an anchor is part of the checkpoint format.
 pub(super) type Anchor = Vec<(OptionId, u64)>;
 
-impl Group {
-    pub fn of(tiling: &Tiling, symmetry: Symmetry) -> Group {
+impl Symmetries {
+    pub fn of(tiling: &Tiling, symmetry: Symmetry) -> Symmetries {
         let isometries = Isometries::of(tiling, symmetry);
         let numbering = Numbering::new(tiling);
         let permutation = |member| numbering.permutation(&isometries, member);
@@ -65,7 +60,7 @@ impl Group {
             .slides
             .into_iter()
             .filter(|&(_, count)| count > 1);
-        let mut group = Group {
+        let mut group = Symmetries {
             turns: turns.collect(),
             slides: slides
                 .map(|(slide, count)| (permutation(slide), count))
@@ -73,19 +68,15 @@ impl Group {
             isometries,
             anchors: Default::default(),
         };
-        group.anchors = [Form::Plain, Form::Filled].map(|form| group.best_anchor(tiling, form));
+        group.anchors = [false, true].map(|uses_gaps| group.best_anchor(tiling, uses_gaps));
         group
-    }
-
-    pub fn anchor(&self, form: Form) -> &Anchor {
-        &self.anchors[form as usize]
     }
 
     /// Whether `test` holds for some image of a set of options. They come in no order.
     pub fn any_image(&self, options: &[u32], mut test: impl FnMut(&mut [u32]) -> bool) -> bool {
         self.turns.iter().any(|turn| {
             let mut image = options.to_vec();
-            permute(turn, &mut image);
+            turn.apply(&mut image);
             any_slide(&self.slides, &mut image, &mut test)
         })
     }
@@ -93,8 +84,8 @@ impl Group {
     /// Prefers an anchor whose classes are large and few, since the search then branches on it
     /// early. The only cell tried is the first, because branching elsewhere would spoil the sweep
     /// that feeds the memo.
-    fn best_anchor(&self, tiling: &Tiling, form: Form) -> Anchor {
-        let model = &tiling.filled;
+    fn best_anchor(&self, tiling: &Tiling, uses_gaps: bool) -> Anchor {
+        let model = &tiling.model;
         let options = Vec::from_iter(model.options());
         let turns = || self.isometries.turns.iter().zip(&self.turns);
         // No placement is of two pieces, so the pieces can share one partition.
@@ -102,8 +93,8 @@ impl Group {
         let mut anchors = Vec::new();
         for placements in options.chunk_by(|&a, &b| model.label(a).piece == model.label(b).piece) {
             let piece = model.label(placements[0]).piece;
-            let is_in_model = form == Form::Filled || piece < tiling.pieces.len();
-            if is_in_model && tiling.demands.copies[piece] == (1, 1) {
+            let is_allowed = uses_gaps || piece < tiling.pieces.len();
+            if is_allowed && tiling.demands.copies[piece] == (1, 1) {
                 let keeping = turns().filter(|(turn, _)| turn.pieces[piece] == piece);
                 let slides = self.slides.iter().map(|(slide, _)| slide);
                 let keeping = keeping.map(|(_, permutation)| permutation).chain(slides);
@@ -111,7 +102,8 @@ impl Group {
             }
         }
         let mut cells = 0..tiling.board.cells.len();
-        if let Some(cell) = cells.find(|&cell| tiling.demands.covers(cell, form)) {
+        let is_filled = uses_gaps && tiling.demands.fills;
+        if let Some(cell) = cells.find(|&cell| is_filled || tiling.demands.required[cell]) {
             let covers = |&id: &OptionId| model.label(id).cells.contains(&cell);
             let covering = Vec::from_iter(model.options().filter(covers));
             let point = tiling.board.cells[cell].point;
@@ -131,12 +123,6 @@ impl Group {
     }
 }
 
-fn permute(permutation: &Permutation, options: &mut [u32]) {
-    for option in options {
-        *option = permutation[*option as usize];
-    }
-}
-
 /// Takes the options through each sum of the slides' multiples, until `test` holds.
 fn any_slide(
     slides: &[(Permutation, usize)],
@@ -148,7 +134,7 @@ fn any_slide(
     };
     (0..*count).any(|_| {
         let holds = any_slide(others, options, test);
-        permute(slide, options);
+        slide.apply(options);
         holds
     })
 }
@@ -161,7 +147,9 @@ fn classify<'a>(
 ) -> Anchor {
     let members = || placements.iter().map(|placement| placement.index());
     for permutation in keeping {
-        orbits.join(members(), |member| permutation[member] as usize);
+        orbits.join(members(), |member| {
+            permutation.image(member as u32) as usize
+        });
     }
     let mut classes = orbits.classes(members()).into_iter().peekable();
     let with_size = |&placement: &OptionId| {
