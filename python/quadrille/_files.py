@@ -15,7 +15,6 @@ from ._entries import Colored, Weighted
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-READ = ("dlx", "json", "matrix", "sets", "spp", "scp", "rail", "tiling")
 WRITTEN = ("dlx", "strict-dlx", "json", "csv", "cnf", "lp")
 MOST_WARNINGS = 10
 
@@ -40,7 +39,9 @@ def faults_of(path: FilePath) -> Iterator[None]:
 
 def _reworded(path: FilePath, message: str) -> str:
     """With our keywords in place of the command line's flags."""
-    message = re.sub(r"--(format) (dlx|json|matrix|sets|spp|scp|rail|tiling)\b", r'\1="\2"', message)
+    message = re.sub(
+        r"--(format) (dlx|json|matrix|sets|spp|scp|rail|tiling)\b", r'\1="\2"', message
+    )
     message = re.sub(r"--header (yes|no)\b", r"header=\1", message)
     message = re.sub(r"--row-labels (yes|no)\b", r"row_labels=\1", message)
     message = re.sub(r"\b(header|row_labels)=yes\b", r"\1=True", message)
@@ -63,8 +64,6 @@ def read(
     """A file's model, and the warnings for its user."""
     if _extension(path) == "tiling" and format is None:
         format = "tiling"
-    if format is not None:
-        _checks.choice(format, READ, "format")
     columns = [] if secondary is None else list(map(str, _data.names(secondary, "secondary")))
     header = _checks.optional_flag(header, "header")
     row_labels = _checks.optional_flag(row_labels, "row_labels")

@@ -69,7 +69,12 @@ fn format_named(name: &str) -> PyResult<Format> {
         "spp" => Format::Spp,
         "scp" => Format::Scp,
         "rail" => Format::Rail,
-        _ => return Err(value_error(format!("no format {name:?} can be read"))),
+        _ => {
+            let known = "dlx, json, matrix, sets, spp, scp, rail, tiling";
+            return Err(value_error(format!(
+                "format must be one of {known}, not {name:?}"
+            )));
+        }
     })
 }
 

@@ -61,8 +61,9 @@ pub fn near_miss<'py>(
     let mut by_text = HashMap::with_capacity(ours.len());
     let mut text = String::new();
     for key in ours {
+        text.clear();
         spell(&key, 0, &mut text)?;
-        by_text.insert(std::mem::take(&mut text), key);
+        by_text.insert(text.clone(), key);
     }
     for key in theirs {
         key.py().check_signals()?;
@@ -98,6 +99,9 @@ fn small_integer(key: &Key<'_>) -> Option<i64> {
 }
 
 fn fold(given: &str, text: &mut String) {
+    if given.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return text.push_str(given);
+    }
     let mut has_gap = false;
     for letter in given.chars().filter(|letter| !UNSEEN.contains(letter)) {
         if !letter.is_whitespace() {

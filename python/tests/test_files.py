@@ -66,6 +66,13 @@ def test_colors_and_labels_that_print_alike_stay_apart():
     assert list(Model.load("model.json").solutions()) == [(7, "(7,)")]
 
 
+@pytest.mark.parametrize("format", ["dlx", "json"])
+def test_names_that_look_alike_and_were_accepted_can_be_saved(format):
+    options = [["a", "A", Colored("s", 1)], ["b", Colored("s", 2)], ["b", "t"]]
+    Model.from_options(options, secondary=["t", "T"]).save("model", format=format)
+    assert list(Model.load("model").solutions()) == [(0, 2)]
+
+
 def test_files_for_other_solvers():
     rich_model().save("model.lp")
     assert "40 x0" in Path("model.lp").read_text()
