@@ -1,13 +1,12 @@
 """The tiling kit."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
-from . import _checks, _data, _files, _native, _pieces
+from . import _checks, _data, _files, _native, _older, _pieces
 from ._files import FilePath
 from ._pieces import Lattice, Piece, Placement, Shape
 from ._problem import Problem
@@ -168,14 +167,7 @@ class Tiling(Problem[Placement, Layout]):
         return _checks.PICKLE_VERSION, self._recipe
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        (recipe,) = _checks.pickled(state)
-        if isinstance(recipe, bytes):
-            recipe = _unambiguous(_decoded(recipe)).encode()
-        else:
-            for holder, key in [(recipe, "board"), *((one, "shape") for one in recipe["pieces"])]:
-                if isinstance(holder[key], str):
-                    holder[key] = _unambiguous(holder[key])
-        self._build(recipe)
+        self._build(_older.tiling_recipe(*_checks.pickled(state)))
 
     def _build(self, recipe: bytes | dict[str, Any]) -> None:
         self._recipe = recipe
@@ -204,33 +196,6 @@ class Tiling(Problem[Placement, Layout]):
         """The cells may come in any order and any collection."""
         name, cells = _data.pair(label, f"each of {what}")
         return super()._option_number((name, tuple(sorted(_data.cells(cells, what)))), what)
-
-
-def _decoded(content: bytes) -> str:
-    """A pickle of version 1 may hold a file with lines in Windows-1252."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    lines = []
-    for line in content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True):
-        try:
-            lines.append(line.decode())
-        except UnicodeDecodeError:
-            # The five bytes that have no letter stand for themselves.
-            lines += [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in line]
-    return "".join(lines)
-
-
-def _unambiguous(text: str) -> str:
-    """A pickle of version 1 may hold art in blocks that are not layers, or colors as words."""
-    lines = []
-    for line in re.split("[\r\n]", text):
-        line = line.partition("//")[0]
-        match line.split():
-            case ["colors", *words]:
-                lines.append(" ".join(["colors", *"".join(words)]))
-            case [_, *_]:
-                lines.append(line)
-    return "\n".join(lines)
 
 
 def _flag(reflections: bool) -> bool:
