@@ -23,7 +23,7 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
         None => ReadError::at(fault.line, fault.to_string()),
     })?;
     read_text(text, hints).map_err(|error| match foreign::text(text) {
-        Some(what) if !hints.is_stated => error.as_sign_of(what),
+        Some(what) if !hints.is_stated => error.with_cause(what),
         _ => error,
     })
 }

@@ -53,7 +53,7 @@ impl ReadError {
 
     /// The same fault, as the sign that the file is `what` and no model.
     #[must_use]
-    pub(super) fn as_sign_of(mut self, what: &str) -> ReadError {
+    pub(super) fn with_cause(mut self, what: &str) -> ReadError {
         self.message = format!(
             "the file seems to be {what}, and is not read as a model ({})",
             self.message

@@ -72,11 +72,16 @@ fn is_sudoku(lines: &[String]) -> bool {
     let fields = lines
         .clone()
         .flat_map(|line| line.split([' ', '\t', ',', ';', ':', '"', '=']));
-    let is_puzzle = |field: &str| [16, 36, 81, 256, 625, 729].contains(&field.len());
+    let is_puzzle = |field: &str| field.len() == 81 || field.len() >= 16 && field.contains("..");
     let has_clues = |text: &str| {
         text.contains("..") || ('2'..='9').filter(|&digit| text.contains(digit)).count() > 2
     };
     let rows = Vec::from_iter(lines.filter(is_cells));
+    // The row numbers of a matrix are no clues.
+    let unlabeled = rows.iter().map(|row| {
+        row.split_once([',', ';', '\t', ' '])
+            .map_or(*row, |it| it.1)
+    });
     let has_width = |row: &str, width: usize| {
         let symbols = row.matches(|it: char| it.is_ascii_alphanumeric() || "._*".contains(it));
         let fields = row.split([',', ';', '\t']);
@@ -94,5 +99,6 @@ fn is_sudoku(lines: &[String]) -> bool {
     fields
         .filter(is_cells)
         .any(|field| is_puzzle(field) && has_clues(field))
-        || has_clues(&rows.concat()) && [4, 6, 9, 12, 16, 25].into_iter().any(is_grid)
+        || has_clues(&String::from_iter(unlabeled))
+            && [4, 6, 9, 12, 16, 25].into_iter().any(is_grid)
 }

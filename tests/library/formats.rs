@@ -255,6 +255,8 @@ fn a_file_that_is_no_model_is_refused_as_what_it_seems_to_be() {
     assert!(
         refusal(SOLVED).contains("a Sudoku") && refusal(solved.join("\n")).contains("a Sudoku")
     );
+    let numbered = String::from_iter((0..9).map(|row| format!("{row},1,0,nan\n")));
+    assert!(!refusal(numbered).contains("Sudoku"));
     let given = Reader::new()
         .format(Format::Dlx)
         .read(&b"p cnf 2\np cnf 2\n"[..]);
