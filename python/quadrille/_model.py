@@ -156,7 +156,7 @@ class Model(Problem[L, tuple[L, ...]]):
         """Reads a model file. Its items and colors are strings.
 
         An option has its label in the file, or its position from 0 if that is missing or shared.
-        Anything odd about the file, and each guess, is a warning.
+        Anything odd about the file is a warning, and one with two readings is an error.
 
         Args:
             path: The file.
