@@ -62,6 +62,12 @@
 
 #![warn(clippy::disallowed_types)]
 
+macro_rules! knob {
+    ($n:expr, $d:expr) => {{
+        static S: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+        *S.get_or_init(|| std::env::var($n).map_or($d as f64, |v| v.parse().unwrap()))
+    }};
+}
 // The unit tests have these whatever the profile.
 #[cfg(test)]
 macro_rules! debug_assert {
@@ -93,21 +99,23 @@ mod diagram;
 mod engine;
 #[cfg(feature = "files")]
 pub mod format;
+mod learn;
 mod linear;
+mod methods;
 mod model;
 pub mod puzzles;
 mod runtime;
+mod schedule;
 mod search;
 mod solver;
 #[cfg(feature = "files")]
 pub mod store;
-mod strategy;
+mod sweep;
 mod symmetry;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "files")]
 mod text;
-mod tuning;
 pub mod variables;
 
 pub use count::{Count, ParseCountError};

@@ -1,7 +1,9 @@
 //! How a level divides: its moves, and the choice of the item to branch on.
 
 use crate::model::Choice;
-use crate::tuning::EARLIEST_LENIENCE;
+
+/// How many times the fewest ways the earliest item may have: memo hits, against wide branches.
+const EARLIEST_LENIENCE: u32 = 4;
 
 /// A choice together with where its option is at one level of one engine.
 #[derive(Clone, Copy, Debug)]

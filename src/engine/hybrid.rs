@@ -9,7 +9,9 @@ use super::sums::Sums;
 use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Move, Order, Status};
 use crate::model::{Choice, Problem};
 use crate::runtime::Ledger;
-use crate::tuning::LARGEST_LINKS_COMPONENT;
+
+/// The largest component that links looks for: products found, against the cost of finding none.
+const LARGEST_LINKS_COMPONENT: usize = 4096;
 
 /// The largest sub-problem that the bitset engine is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,12 +3,18 @@
 //! Each row gets a *multiplier*, and a column *scores* the sum of its multiplied weights. The rows'
 //! bounds say what a solution must score, and the columns cannot score that.
 
+use std::sync::Arc;
+
 use super::domain::{Domain, State};
 use super::elimination::Echelon;
 use super::program::Program;
 use super::relaxation::{Relaxation, Start};
-use crate::runtime::task::Meter;
-use crate::tuning::{MOST_THINNING_EQUATIONS, PRIMES};
+use crate::linear::elimination::PRIMES;
+use crate::model::Choice;
+use crate::runtime::task::{Meter, Task};
+
+/// Equations that are combined to shorten a certificate: a plainer one, against the time.
+const MOST_THINNING_EQUATIONS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Refutation {
@@ -92,7 +98,14 @@ fn score(program: &Program, multipliers: &[i64], column: usize) -> Option<i128> 
 
 /// The plainest refutation that it finds before the meter reads `deadline`. The domain is taken as
 /// it is, unsettled, so that the argument has one step.
-pub(crate) async fn find(
+pub(crate) fn search(program: Program, given: Vec<Choice>, work: u64) -> Task<Option<Refutation>> {
+    let meter = Arc::<Meter>::default();
+    Task::new(Arc::clone(&meter), async move {
+        find(&program, &Domain::assuming(&program, &given), work, &meter).await
+    })
+}
+
+async fn find(
     program: &Program,
     domain: &Domain,
     deadline: u64,

@@ -13,7 +13,17 @@ use super::program::{Cut, Program, Span, clash};
 use super::relaxation::{NEARLY_WHOLE, Relaxation};
 use super::sparse::Sparse;
 use crate::runtime::task::Meter;
-use crate::tuning::{CLIQUE_TURNS, LEAST_VIOLATION, MOST_CLIQUE_VERTICES, MOST_LIFTED};
+
+/// The columns among which cliques are looked for, the most that one is extended by, the largest
+/// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
+const MOST_CLIQUE_VERTICES: usize = 4096;
+pub(crate) const MOST_LIFTED: usize = 256;
+/// The neighbors of each column that a clique is grown from: cuts found, against the time.
+const CLIQUE_TURNS: usize = 8;
+/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
+/// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
+/// against slower pivots.
+const LEAST_VIOLATION: f64 = 0.02;
 
 /// Answers which columns conflict with one at a time.
 #[derive(Debug)]

@@ -7,7 +7,11 @@
 use super::domain::State;
 use super::program::Program;
 use crate::runtime::task::{Hold, Meter};
-use crate::tuning::{MOST_ELIMINATION_WORDS, PRIMES};
+
+/// The moduli of algebraic refutation, in order: the same trade.
+pub(crate) const PRIMES: [u8; 4] = [2, 3, 5, 7];
+/// The most words of an elimination: large models refuted, against memory and cubic time.
+const MOST_ELIMINATION_WORDS: usize = 1 << 23;
 
 /// Arithmetic on the residues packed in a word: one bit each modulo 2, and otherwise four.
 #[derive(Clone, Copy, Debug)]

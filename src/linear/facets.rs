@@ -5,7 +5,11 @@
 //! set. Its prices are the facet, and the set that is worth most by them is the next column (Boyd,
 //! 1994; Kaparis and Letchford, 2010). The result only proposes scores, and is not trusted.
 
-use crate::tuning::{FACET_PIVOTS_PER_TERM, FACET_SEARCH_NODES, LARGEST_FACET_SCALE};
+/// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a
+/// search for a set that fits, and the largest score of a whole term: the same trade.
+const FACET_PIVOTS_PER_TERM: usize = 6;
+const FACET_SEARCH_NODES: usize = 2000;
+const LARGEST_FACET_SCALE: i128 = 30;
 
 const TOLERANCE: f64 = 1e-7;
 

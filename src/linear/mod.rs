@@ -16,6 +16,7 @@
 //! | `proof` | the exact bound that some multipliers give |
 //! | `relaxation` | a domain, a simplex and a proof, kept in step |
 //! | `repair` | local search for a solution |
+//! | `search` | whole searches that are made of these |
 //! | `certificate` | a refutation in small whole numbers |
 
 pub(crate) mod certificate;
@@ -30,5 +31,6 @@ pub(crate) mod program;
 pub(crate) mod proof;
 pub(crate) mod relaxation;
 pub(crate) mod repair;
+pub(crate) mod search;
 mod simplex;
 pub(crate) mod sparse;

@@ -10,8 +10,11 @@ use super::cliques::{Conflicts, cut_of};
 use super::domain::{Domain, State};
 use super::program::{Program, Span};
 use super::relaxation::Start;
+use crate::linear::cliques::MOST_LIFTED;
 use crate::runtime::task::Meter;
-use crate::tuning::{EXTENSION_WORK_PER_ENTRY, MOST_LIFTED};
+
+/// Work on extending cliques, for each entry: a tighter bound, against the time to start.
+const EXTENSION_WORK_PER_ENTRY: u64 = 1000;
 
 /// Settles a domain and gives the program of its free columns, or nothing if there is no solution.
 pub(crate) async fn restrict(

@@ -6,6 +6,9 @@
 use super::sparse::Sparse;
 use crate::model::{Problem, UNCOLORED, common_divisor};
 
+/// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
+pub(crate) const PROGRAM_BYTES: usize = 32;
+
 /// The least and the most that a row's sum may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {

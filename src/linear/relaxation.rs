@@ -7,7 +7,11 @@ use super::program::Program;
 use super::proof::Proof;
 use super::simplex::{Basis, Reach, Simplex, Stop};
 use crate::runtime::task::{Hold, Meter};
-use crate::tuning::{PIVOTS_PER_ROW, RELAXATION_BYTES};
+
+/// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
+const RELAXATION_BYTES: usize = 96;
+/// Pivots for each row before the simplex method is taken to cycle: hard solves, against a stall.
+const PIVOTS_PER_ROW: usize = 100;
 
 /// A value this near to 0 or 1 counts as that.
 pub(crate) const NEARLY_WHOLE: f64 = 1e-6;

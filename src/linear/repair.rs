@@ -8,7 +8,11 @@
 use super::domain::State;
 use super::program::Program;
 use crate::runtime::task::Meter;
-use crate::tuning::{REPAIR_CANDIDATES, REPAIR_TENURE};
+
+/// The columns of a row that are compared, and the most steps for which a changed one stays: better
+/// steps, against more of them.
+const REPAIR_CANDIDATES: usize = 50;
+const REPAIR_TENURE: u64 = 8;
 
 #[derive(Clone, Copy, Debug)]
 struct Row {

@@ -147,8 +147,8 @@ pub(crate) struct Objections {
     /// The shortest reason for rejecting it.
     pub rejection: Option<Vec<Choice>>,
     pub exclusions: Vec<Exclusion>,
-    /// How often they asked about an option, which is all that is known of their work.
-    pub looks: u64,
+    /// It goes by how often they asked about an option, which is all that is known of it.
+    pub work: u64,
 }
 
 impl Objections {
@@ -191,7 +191,7 @@ impl Constraints {
                 constraint.check(&mut partial);
             }
         }
-        objections.looks = partial.looks.get();
+        objections.work = 300 + 60 * partial.looks.get();
         objections
     }
 }

@@ -22,6 +22,7 @@ mod wording;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::search::Spares;
 pub use builder::ModelBuilder;
 pub use check::BuildError;
 pub(crate) use choice::Choice;
@@ -36,12 +37,13 @@ pub(crate) use sum::{Group, Limits, Sum, Term, common_divisor};
 pub use verify::VerifyError;
 pub(crate) use verify::verify;
 
-/// All of a model but its labels. It never changes.
+/// All of a model but its labels. What it says never changes.
 #[derive(Debug)]
 pub(crate) struct Frozen {
     pub declared: Declared,
     pub problem: Arc<Problem>,
     pub predecessor: Option<predecessor::Predecessor>,
+    pub spares: Arc<Spares>,
 }
 
 impl Frozen {
@@ -51,6 +53,7 @@ impl Frozen {
             problem: Arc::new(Problem::new(&declared)),
             declared,
             predecessor: None,
+            spares: Arc::default(),
         }
     }
 }

@@ -249,6 +249,16 @@ impl Problem {
         self.middles.len()
     }
 
+    /// Its entries and items together, which is what most set-ups take time in proportion to.
+    pub fn size(&self) -> usize {
+        self.items.len() + self.item_count()
+    }
+
+    /// About the memory of an engine's own copy of it.
+    pub fn copy_bytes(&self) -> usize {
+        64 * self.size()
+    }
+
     /// The positions of an option's entries in `items` and `colors`.
     #[inline(always)]
     pub fn span(&self, option: u32) -> Range<usize> {

@@ -20,7 +20,8 @@ mod reckoned {
     use std::sync::atomic::{AtomicU64, Ordering};
     use std::time::Duration;
 
-    use crate::tuning::WORK_PER_SECOND;
+    /// Work to a second, where there is no clock: time limits that come early, against late.
+    const WORK_PER_SECOND: u64 = 1_500_000_000;
 
     static WORK: AtomicU64 = AtomicU64::new(0);
 

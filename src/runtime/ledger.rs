@@ -106,8 +106,10 @@ counters! {
     /// Searches that were cut down by symmetry, and their cubes that skip options.
     symmetries,
     patterns,
-    /// Counts that have compared those with the undivided search.
-    second_opinions,
+    /// Counts that were ended, or started over, by a search without those.
+    undivided,
+    /// Methods that were dropped for lack of memory.
+    shortages,
     /// Terms of Burnside's lemma, and solutions that were not the first of their class.
     quotients,
     repeats,
@@ -127,8 +129,8 @@ counters! {
     relaxations,
     cuts,
     neighborhoods,
-    /// Rehearsals that changed the order of branching.
-    emphases,
+    /// Times that probes changed the branch order.
+    reorderings,
     /// Runs of local search.
     repairs,
 }

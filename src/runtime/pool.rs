@@ -7,69 +7,70 @@ use super::threads::lock;
 use super::{Cubes, Portion};
 use crate::model::Choice;
 
-#[derive(Debug)]
-struct Queue<'a> {
-    cubes: &'a mut Cubes,
-    /// Threads that are not waiting for a cube.
-    active: usize,
-    waiting: usize,
+/// The cubes that no one has taken, and how many have been taken and are not finished.
+#[derive(Debug, Default)]
+pub(crate) struct Agenda {
+    pub cubes: Cubes,
+    in_hand: usize,
 }
 
+impl Agenda {
+    pub fn of(cubes: Cubes) -> Agenda {
+        Agenda { cubes, in_hand: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.cubes.is_empty() && self.in_hand == 0
+    }
+}
+
+/// An agenda, shared for one round.
 #[derive(Debug)]
 pub(crate) struct Pool<'a> {
-    queue: Mutex<Queue<'a>>,
+    agenda: Mutex<&'a mut Agenda>,
     wake: Condvar,
-    /// Whether a thread is waiting and there is no cube.
+    /// Whether someone has asked for a cube and there was none.
     hungry: AtomicBool,
     ended: AtomicBool,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(cubes: &'a mut Cubes, threads: usize) -> Pool<'a> {
+    pub fn new(agenda: &'a mut Agenda) -> Pool<'a> {
         Pool {
-            queue: Mutex::new(Queue {
-                cubes,
-                active: threads,
-                waiting: 0,
-            }),
+            agenda: Mutex::new(agenda),
             wake: Condvar::new(),
             hungry: AtomicBool::new(false),
             ended: AtomicBool::new(false),
         }
     }
 
-    /// Gives the next cube to `receive`, waiting for one while any other thread has work. Says
-    /// whether there was one.
+    /// Gives the next cube to `receive`. Says whether there was one.
     pub fn take(&self, receive: impl FnOnce(&[Choice], Portion)) -> bool {
-        let mut queue = lock(&self.queue);
-        while !self.has_ended() {
-            if let Some((choices, portion)) = queue.cubes.pop() {
-                receive(choices, portion);
-                return true;
-            }
-            if queue.active == 1 {
-                drop(queue);
-                self.end();
-                return false;
-            }
-            queue.active -= 1;
-            queue.waiting += 1;
+        let mut agenda = lock(&self.agenda);
+        let Some((choices, portion)) = agenda.cubes.pop() else {
             self.hungry.store(true, Ordering::Relaxed);
-            queue = self
-                .wake
-                .wait(queue)
-                .unwrap_or_else(PoisonError::into_inner);
-            queue.active += 1;
-            queue.waiting -= 1;
+            return false;
+        };
+        receive(choices, portion);
+        agenda.in_hand += 1;
+        true
+    }
+
+    /// Says that a cube that was taken is finished. The last one ends the round.
+    pub fn finish(&self) {
+        let mut agenda = lock(&self.agenda);
+        agenda.in_hand -= 1;
+        if agenda.is_done() {
+            drop(agenda);
+            self.end();
         }
-        false
     }
 
     /// If another thread wants work, lets `donate` add some cubes. Says whether it did.
     pub fn share(&self, donate: impl FnOnce(&mut Cubes) -> bool) -> bool {
         let has_given = self.hungry.load(Ordering::Relaxed) && {
-            let mut queue = lock(&self.queue);
-            let has_given = donate(queue.cubes);
+            let mut agenda = lock(&self.agenda);
+            let has_given = donate(&mut agenda.cubes);
             self.hungry.fetch_and(!has_given, Ordering::Relaxed);
             has_given
         };
@@ -79,22 +80,33 @@ impl<'a> Pool<'a> {
         has_given
     }
 
+    /// The estimated part of the whole search that is in the cubes that no one has taken.
+    pub fn share_left(&self) -> f64 {
+        lock(&self.agenda).cubes.share()
+    }
+
+    /// Waits for a cube to be there, or for the round to end.
+    pub fn wait(&self) {
+        let mut agenda = lock(&self.agenda);
+        while agenda.cubes.is_empty() && !self.has_ended() {
+            self.hungry.store(true, Ordering::Relaxed);
+            let woken = self.wake.wait(agenda);
+            agenda = woken.unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
     /// Ends the round for every thread.
     pub fn end(&self) {
-        let queue = lock(&self.queue);
+        let _agenda = lock(&self.agenda);
         self.ended.store(true, Ordering::Relaxed);
-        if queue.waiting > 0 {
+        // Whoever waits has been hungry since the last wake-up.
+        if self.hungry.load(Ordering::Relaxed) {
             self.wake.notify_all();
         }
     }
 
     pub fn has_ended(&self) -> bool {
         self.ended.load(Ordering::Relaxed)
-    }
-
-    /// Stops counting on a thread that could not be started.
-    pub fn withdraw(&self) {
-        lock(&self.queue).active -= 1;
     }
 }
 

@@ -8,7 +8,7 @@ use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::task::{Context, Poll, Waker};
 
 /// A task's accounts of work and memory. The fields are atomic only so that the task can move to
@@ -19,6 +19,7 @@ pub(crate) struct Meter {
     slice_end: AtomicU64,
     held: AtomicUsize,
     most_held: AtomicUsize,
+    was_refused: AtomicBool,
 }
 
 impl Meter {
@@ -57,11 +58,18 @@ impl Meter {
 
     /// Sets bytes aside until the result is dropped, if the task may have so many.
     pub fn hold(&self, bytes: usize) -> Option<Hold<'_>> {
-        let held = self.held().checked_add(bytes)?;
-        (held <= self.most_held.load(Relaxed)).then(|| {
+        let held = self.held().saturating_add(bytes);
+        let fits = held <= self.most_held.load(Relaxed);
+        self.was_refused.store(!fits, Relaxed);
+        fits.then(|| {
             self.held.store(held, Relaxed);
             Hold { meter: self, bytes }
         })
+    }
+
+    /// Whether the last hold that was asked for did not fit.
+    pub fn was_refused(&self) -> bool {
+        self.was_refused.load(Relaxed)
     }
 }
 
@@ -83,12 +91,8 @@ pub(crate) struct Task<T> {
 }
 
 impl<T> Task<T> {
-    pub fn new<F>(start: impl FnOnce(Arc<Meter>) -> F) -> Task<T>
-    where
-        F: Future<Output = T> + Send + 'static,
-    {
-        let meter = Arc::default();
-        let future = Box::pin(start(Arc::clone(&meter)));
+    pub fn new(meter: Arc<Meter>, future: impl Future<Output = T> + Send + 'static) -> Task<T> {
+        let future = Box::pin(future);
         Task { meter, future }
     }
 

@@ -1,7 +1,9 @@
 //! Limits for work that is no search.
 
 use super::{Limits, StopReason, clock};
-use crate::tuning::WATCH_INTERVAL;
+
+/// Words of arithmetic between looks at the limits: their delay, against the looking.
+const WATCH_INTERVAL: usize = 1 << 18;
 
 /// The limits of one pass, over a diagram or a group.
 #[derive(Debug)]

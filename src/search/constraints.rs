@@ -3,7 +3,6 @@
 use crate::engine::{Engine, Move, Status};
 use crate::model::Problem;
 use crate::runtime::Ledger;
-use crate::tuning::{CHECK_WORK, LOOK_WORK};
 
 #[derive(Debug, Default)]
 pub(super) struct Checker {
@@ -42,7 +41,7 @@ impl Checker {
             let excluded = self.live.iter().filter(is_excluded);
             let skips = Vec::from_iter(excluded.map(|next| next.skipped()));
             self.mark(taken, Some(false), Some(false));
-            ledger.work += CHECK_WORK + LOOK_WORK * objections.looks;
+            ledger.work += objections.work;
             ledger.work += 12 * (self.live.len() + taken.len()) as u64;
             let has_objection = objections.rejection.is_some() || !skips.is_empty();
             ledger.counters.objections += u64::from(has_objection);

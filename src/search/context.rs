@@ -1,4 +1,4 @@
-//! What all the threads and strategies of one search have in common.
+//! What all the threads and methods of one search have in common.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -6,12 +6,18 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
 use super::symmetry::Images;
-use super::{Experience, Origin, Question, Settings};
+use super::{Question, Settings, Spares};
 use crate::engine::{Capacity, Hybrid};
 use crate::model::{Choice, Problem};
 use crate::runtime::threads::lock;
 use crate::runtime::{Limits, Memory, StopReason, clock};
-use crate::tuning::LEAST_ENGINE_BYTES;
+
+/// Bytes that a bitset engine may always have: keeping to a tiny budget, against links' slowness.
+const LEAST_ENGINE_BYTES: usize = 1 << 18;
+/// Bytes that the methods may always have for each entry of the model, within these bounds: keeping
+/// to a tiny budget, against a search that never ends.
+const LEAST_BYTES_PER_ENTRY: usize = 512;
+const LEAST_MEMORY: (usize, usize) = (1 << 20, 1 << 25);
 
 #[derive(Debug)]
 pub(crate) struct Context {
@@ -26,33 +32,23 @@ pub(crate) struct Context {
     /// What each engine of the first thread may hold in bitsets, and each of the others'.
     pub capacity: Capacity,
     later_capacity: Capacity,
-    /// Where a count began, and the work that its complete search expects to have left.
-    pub origin: Origin,
-    pub outlook: f64,
+    /// Those of the model, if the query has one.
+    pub spares: Option<Arc<Spares>>,
     /// What the cubes stand for, where symmetry has cut them down and solutions are wanted.
     pub images: Images,
     pub(super) memo: Memo,
     memory: Memory,
+    /// The part of that which is beyond the limit, and is not for the memo.
+    allowance: usize,
     /// The nodes of all threads, as of their last slices.
     nodes: AtomicU64,
     incumbents: Mutex<Incumbents>,
     compiled: Option<Box<Mutex<Compiled>>>,
-    findings: Findings,
-}
-
-/// What the complete search and the strategies tell each other, besides solutions.
-#[derive(Debug, Default)]
-struct Findings {
     is_solvable: AtomicBool,
     fixed: Mutex<Vec<Choice>>,
-    has_news: AtomicBool,
-    is_rehearsed: AtomicBool,
-    recommended: Mutex<Option<Box<Experience>>>,
-    /// The bits of a float.
-    forecast: AtomicU64,
 }
 
-/// Beside each thread's complete search, a strategy may run one more for a first solution.
+/// Beside each thread's depth-first search, a method may run one more for a first solution.
 fn engines_per_thread(question: Question) -> usize {
     1 + usize::from(question == Question::Find)
 }
@@ -77,6 +73,14 @@ fn capacities(problem: &Problem, question: Question, settings: &Settings) -> [Ca
     }
 }
 
+/// What the methods may have whatever the limit, since each needs a copy of the model to run at all.
+fn least_memory(problem: &Problem, settings: &Settings) -> usize {
+    let size = problem.size() + problem.option_count();
+    let bytes = size.saturating_mul(LEAST_BYTES_PER_ENTRY);
+    let bytes = bytes.clamp(LEAST_MEMORY.0, LEAST_MEMORY.1);
+    settings.pace.wait(bytes as u64) as usize
+}
+
 impl Context {
     pub fn new(
         problem: &Arc<Problem>,
@@ -94,6 +98,7 @@ impl Context {
         let free = settings
             .memory
             .saturating_sub(bytes.saturating_mul(engines_per_thread(question)));
+        let allowance = least_memory(problem, &settings).saturating_sub(free);
         let wanted = if let Question::Minimize(wanted) = question {
             wanted
         } else {
@@ -112,16 +117,17 @@ impl Context {
             },
             capacity,
             later_capacity,
-            origin: Origin::default(),
-            outlook: f64::INFINITY,
+            spares: None,
             compiled: matches!(question, Question::Compile { .. })
                 .then(|| Box::new(Mutex::new(Compiled::new(problem.option_count())))),
             images: Images::default(),
             memo: Memo::default(),
-            memory: Memory::new(free),
+            memory: Memory::new(free + allowance),
+            allowance,
             nodes: AtomicU64::new(0),
             incumbents: Mutex::new(Incumbents::new(problem, wanted, settings.gap)),
-            findings: Findings::default(),
+            is_solvable: AtomicBool::new(false),
+            fixed: Mutex::default(),
         }
     }
 
@@ -162,65 +168,39 @@ impl Context {
 
     /// Whether a solution is known to exist. That may lag, and only ever saves work.
     pub fn is_solvable(&self) -> bool {
-        self.findings.is_solvable.load(Ordering::Relaxed) || self.incumbents().best().is_some()
+        self.is_solvable.load(Ordering::Relaxed)
     }
 
     pub fn note_solvable(&self) {
-        self.findings.is_solvable.store(true, Ordering::Relaxed);
+        self.is_solvable.store(true, Ordering::Relaxed);
     }
 
-    /// The choices that strategies have shown every solution under the assumptions to make. A
-    /// search may add them to its assumptions whenever it starts from the root.
+    /// Whether the question is to minimize, and a solution is known.
+    pub fn has_incumbent(&self) -> bool {
+        self.question.is_minimizing() && self.is_solvable()
+    }
+
+    /// Whether the question is to minimize, and the solutions in hand are within the gap.
+    pub fn is_good_enough(&self) -> bool {
+        self.question.is_minimizing() && self.incumbents().is_good_enough()
+    }
+
+    /// The choices that methods have shown every solution under the assumptions to make. A search
+    /// may add them to its assumptions whenever it starts from the root.
     pub fn fixed(&self) -> MutexGuard<'_, Vec<Choice>> {
-        lock(&self.findings.fixed)
+        lock(&self.fixed)
     }
 
     /// Adds to them, unless the question is to compile.
     pub fn fix(&self, choices: &[Choice]) {
-        if !choices.is_empty() && self.compiled.is_none() {
+        if self.compiled.is_none() {
             self.fixed().extend(choices);
-            self.findings.has_news.store(true, Ordering::Relaxed);
         }
     }
 
-    /// Whether the emphasis has been settled, in this run or an earlier one.
-    pub fn is_rehearsed(&self) -> bool {
-        self.findings.is_rehearsed.load(Ordering::Relaxed)
-    }
-
-    /// Settles it. The complete search is to go on with the `better` experience, if there is one.
-    pub fn end_rehearsal(&self, better: Option<Experience>) {
-        self.findings.is_rehearsed.store(true, Ordering::Relaxed);
-        if let Some(better) = better {
-            *lock(&self.findings.recommended) = Some(Box::new(better));
-            self.findings.has_news.store(true, Ordering::Relaxed);
-        }
-    }
-
-    pub fn take_recommended(&self) -> Option<Box<Experience>> {
-        lock(&self.findings.recommended).take()
-    }
-
-    /// Whether options have been fixed, or an experience recommended, since this was last asked.
-    pub fn take_news(&self) -> bool {
-        self.findings.has_news.swap(false, Ordering::Relaxed)
-    }
-
-    /// Whether the round should end: for such news, or a gap that is small enough.
-    pub fn wants_pause(&self) -> bool {
-        self.findings.has_news.load(Ordering::Relaxed)
-            || matches!(self.question, Question::Minimize(_)) && self.incumbents().is_good_enough()
-    }
-
-    /// When minimizing: a guess at the work that the complete search will take.
-    pub fn forecast(&self) -> f64 {
-        f64::from_bits(self.findings.forecast.load(Ordering::Relaxed))
-    }
-
-    pub fn note_forecast(&self, work: f64) {
-        self.findings
-            .forecast
-            .store(work.to_bits(), Ordering::Relaxed);
+    /// A seed that differs from thread to thread.
+    pub fn seed_for(&self, thread: usize) -> u64 {
+        self.settings.seed.unwrap_or(0).wrapping_add(thread as u64)
     }
 
     /// Counts a slice against the limits.
@@ -253,6 +233,16 @@ impl Context {
         self.memory.free()
     }
 
+    /// The same, but for what is beyond the limit.
+    pub(super) fn memo_memory(&self) -> usize {
+        self.memory.free().saturating_sub(self.allowance)
+    }
+
+    /// About the most bytes that one method could ever have.
+    pub fn most_memory(&self) -> usize {
+        self.settings.memory.max(self.allowance)
+    }
+
     /// Changes a reservation that is `held` to one of `wanted` bytes, and makes the memo give way.
     /// Says whether the budget allowed it.
     pub fn reserve(&self, held: &mut usize, wanted: usize) -> bool {
@@ -263,7 +253,7 @@ impl Context {
             None => self.memory.release(*held - wanted),
         }
         *held = wanted;
-        self.memo.fit(self.memory.free());
+        self.memo.fit(self.memo_memory());
         true
     }
 }

@@ -6,15 +6,25 @@
 //! search is drawn to the items that fail. An option that does not fail counts a little, by the
 //! part of the live options that it rules out, so the rates mean something far from the leaves too.
 
-use super::Emphasis;
+use super::BranchOrder;
 use crate::model::Problem;
-use crate::tuning::{CARRIED_TRIES, FAILURE_HORIZON, IMPACT, MOST_CARRIED_RATES};
+
+/// An option that does not fail counts as this much of a failure, times the part of the live
+/// options that it rules out: rates that mean something far from the leaves, against those near
+/// them.
+const IMPACT: f32 = 0.1;
+/// An item's record is halved at this many tries: steadiness, against following the search.
+const FAILURE_HORIZON: f32 = 4096.0;
+/// A checkpoint carries the rates of at most this many items, and each then counts as this many
+/// tries: a good start, against the size of the file and following the search.
+const MOST_CARRIED_RATES: usize = 4096;
+const CARRIED_TRIES: f32 = 256.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Record {
     tries: f32,
     failures: f32,
-    /// That of the emphasis.
+    /// That of the branch order.
     factor: f32,
 }
 
@@ -42,7 +52,7 @@ pub(super) struct FailureRates {
     records: Vec<Record>,
     /// Per primary item: tries per failure.
     penalties: Vec<f32>,
-    emphasis: Emphasis,
+    order: Option<BranchOrder>,
     touched: bool,
 }
 
@@ -52,28 +62,28 @@ impl FailureRates {
         if std::mem::take(&mut self.touched) {
             self.records.clear();
             self.penalties.clear();
-            self.emphasis = Emphasis::Even;
+            self.order = None;
         }
         self.records.resize(items, PRIOR);
         self.penalties
             .resize(items + PADDING, PRIOR.tries / PRIOR.failures);
     }
 
-    pub fn emphasis(&self) -> Emphasis {
-        self.emphasis
+    pub fn order(&self) -> Option<BranchOrder> {
+        self.order
     }
 
     /// Scales the penalties from now on.
-    pub fn emphasize(&mut self, problem: &Problem, emphasis: Emphasis) {
-        self.emphasis = emphasis;
+    pub fn set_order(&mut self, problem: &Problem, order: BranchOrder) {
+        self.order = Some(order);
         self.touched = true;
         for (item, bounds) in problem.bounds.iter().enumerate() {
-            self.records[item].factor = emphasis.factor(bounds);
+            self.records[item].factor = order.factor(bounds);
             self.penalties[item] = self.records[item].penalty();
         }
     }
 
-    pub fn lessons(&self) -> Vec<u32> {
+    pub fn summary(&self) -> Vec<u32> {
         let rate = |record: &Record| (PER_MILLE * record.failures / record.tries).round() as u32;
         match self.records.len() {
             ..=MOST_CARRIED_RATES => self.records.iter().map(rate).collect(),
@@ -82,7 +92,7 @@ impl FailureRates {
     }
 
     /// Starts from the rates of another search, as if it had seen some tries of each item.
-    pub fn learn(&mut self, rates: &[u32]) {
+    pub fn adopt(&mut self, rates: &[u32]) {
         self.touched = true;
         for ((record, penalty), &rate) in
             self.records.iter_mut().zip(&mut self.penalties).zip(rates)

@@ -12,7 +12,10 @@ use crate::count::Count;
 use crate::engine::{Branch, Factor, Move};
 use crate::model::Choice;
 use crate::runtime::{Cubes, Portion};
-use crate::tuning::TELLING_COMPONENT;
+
+/// A finished component of this many options counts as progress: models of many hard parts, which
+/// the search does better, against those of countless easy ones.
+const TELLING_COMPONENT: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
@@ -74,6 +77,14 @@ impl Frame {
             Kind::Sum(branch) if choice.is_skip() => 1.0 - branch.chance(),
             Kind::Sum(branch) => branch.chance(),
             Kind::Product(_) => 1.0,
+        }
+    }
+
+    /// The same of a product's component, which is taken to be work in proportion to its options.
+    fn component_share(&self) -> f64 {
+        match !self.is_sum() && self.moves.len() >= TELLING_COMPONENT {
+            true => self.moves.len() as f64 / self.visit.live_count as f64,
+            false => 0.0,
         }
     }
 
@@ -229,26 +240,24 @@ impl Path {
         self.finished_share += self.portion.share;
     }
 
-    /// The estimated part of the whole search that this path has done.
-    pub fn share_done(&self) -> f64 {
-        let mut done = self.finished_share;
+    /// The estimated parts of the whole search that this path has done, and that it has in hand.
+    pub fn progress(&self) -> (f64, f64) {
+        let mut done = 0.0;
         let mut share = self.portion.share;
-        for frame in self.frames.iter().take_while(|frame| frame.is_sum()) {
-            let Some((last, earlier)) = self.moves[frame.moves.start..frame.next].split_last()
-            else {
-                break;
-            };
-            done += share
-                * earlier
-                    .iter()
-                    .map(|tried| frame.share_of(tried.choice))
-                    .sum::<f64>();
-            share *= frame.share_of(last.choice);
-            if share < f64::EPSILON {
-                break;
+        for frame in &self.frames[..self.divisible_frames()] {
+            let tried = &self.moves[frame.moves.start..frame.next];
+            if let Some((last, earlier)) = tried.split_last() {
+                let earlier = earlier.iter().map(|it| frame.share_of(it.choice));
+                done += share * earlier.sum::<f64>();
+                share *= frame.share_of(last.choice);
             }
+            done += share * frame.component_share();
+            share *= 1.0 - frame.component_share();
         }
-        done
+        match self.is_busy() {
+            true => (self.finished_share + done, self.portion.share - done),
+            false => (self.finished_share, 0.0),
+        }
     }
 
     /// The solutions counted that `remaining` will not cover.
@@ -307,13 +316,6 @@ impl Path {
             .rev()
             .flat_map(|place| self.branches(place, place.frame.next));
         cubes.push_branches(&choices, untried);
-    }
-
-    /// Gives all the work that is left to `cubes`, and keeps the count so far.
-    pub fn give_up(&mut self, cubes: &mut Cubes) {
-        self.finished = self.found();
-        self.remaining(cubes);
-        self.frames.clear();
     }
 
     /// Gives the untried moves nearest the root to `cubes`. Says whether there were any.
@@ -382,11 +384,8 @@ impl Path {
                 let choice = self.moves[frame.next - 1].choice;
                 route.choices.push(choice);
                 route.share *= frame.share_of(choice);
-            } else if !frame.is_sum() && frame.moves.len() >= TELLING_COMPONENT {
-                // The component is done, and is taken to have been work in proportion to its
-                // options.
-                route.share *= 1.0 - frame.moves.len() as f64 / frame.visit.live_count as f64;
             }
+            route.share *= 1.0 - frame.component_share();
         }
         route
     }

@@ -8,12 +8,17 @@
 use std::sync::Arc;
 
 use super::goal::Counting;
-use super::{Context, Emphasis, Experience, Question, Searcher, Settings, Slice};
+use super::{Context, Question, Searcher, Settings, Slice, Tuning};
 use crate::count::Count;
 use crate::engine::Hybrid;
 use crate::model::{Choice, Problem};
 use crate::runtime::{Counters, Cubes, Instant, Ledger, Limits, Portion, StopReason};
-use crate::tuning::LONGEST_PROBE_WORK;
+
+/// The work of the subtree that ends a probe: each probe's variance, against their number.
+const SUBTREE_WORK: u64 = 200_000;
+/// A probe starts again if that subtree takes this much: no bias, against a probe that is a whole
+/// count.
+const LONGEST_PROBE_WORK: u64 = 75 * SUBTREE_WORK;
 
 /// The natural logarithms of one probe's unbiased estimates, which may be far too large for a
 /// float.
@@ -80,16 +85,12 @@ impl Prober {
         self.searcher.ledger
     }
 
-    pub fn experience(&self) -> Experience {
-        self.searcher.experience()
+    pub fn tuning(&self) -> Tuning {
+        self.searcher.tuning()
     }
 
-    pub fn inherit(&mut self, experience: Experience) {
-        self.searcher.inherit(&self.context, experience);
-    }
-
-    pub fn emphasize(&mut self, emphasis: Emphasis) {
-        self.searcher.emphasize(&self.context, emphasis);
+    pub fn adopt(&mut self, tuning: &Tuning) {
+        self.searcher.adopt(&self.context, tuning);
     }
 
     /// The cubes that the first branch under `cube` divides it into, or its count if it needs none.
@@ -104,12 +105,11 @@ impl Prober {
         }
     }
 
-    /// One probe under `cube`, whose final subtree should take about `effort` in work. Gives
-    /// nothing if it takes far more, or if `give_up` passes first.
+    /// One probe under `cube`. Gives nothing if its final subtree takes far more than it should,
+    /// or if `give_up` passes first.
     pub fn probe(
         &mut self,
         cube: &[Choice],
-        effort: u64,
         give_up: Option<Instant>,
     ) -> Result<Option<Probe>, StopReason> {
         let threshold = self.threshold as usize;
@@ -155,6 +155,7 @@ impl Prober {
             }
         }
         let work = self.work() - work_before;
+        let effort = self.context.settings.pace.wait(SUBTREE_WORK);
         self.threshold *= if work > effort { 0.8 } else { 1.03 };
         self.threshold = self
             .threshold

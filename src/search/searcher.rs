@@ -19,12 +19,15 @@ use super::goal::{Goal, LeafUse};
 use super::memo::{Keys, Recall};
 use super::path::{Kind, Path, Step, Visit};
 use super::tuner::{Decision, Tuner};
-use super::{Context, Emphasis, Experience, Lessons};
+use super::{BranchOrder, Context, Tuning, TuningSummary};
 use crate::count::Count;
 use crate::engine::{Engine, LeafLimits, LeafSize, Order, Status};
 use crate::model::Choice;
 use crate::runtime::Ledger;
-use crate::tuning::WIDE_LEAF_RETREAT;
+
+/// Below a wide leaf that gave up, the next has at most this part of its options: the leaves' speed,
+/// against giving up again and again.
+const WIDE_LEAF_RETREAT: f32 = 0.8;
 
 /// The most that one call of [`Searcher::run`] does.
 #[derive(Clone, Copy, Debug)]
@@ -82,41 +85,33 @@ impl<E: Engine> Searcher<E> {
         self.random = context.settings.seed.map(fastrand::Rng::with_seed);
     }
 
-    pub fn experience(&self) -> Experience {
-        Experience {
+    pub fn tuning(&self) -> Tuning {
+        Tuning {
             tuner: self.tuner.warmed_up(),
             failures: self.failures.clone(),
         }
     }
 
-    /// Whether it lives on its memo, and so should keep to a steady order.
-    pub fn is_steady(&self) -> bool {
-        self.tuner.prefers_earliest()
-    }
-
-    /// Goes on from the experience of any searcher of the same problem.
-    pub fn inherit(&mut self, context: &Context, experience: Experience) {
-        self.tuner = experience.tuner;
+    /// Goes on from the tuning of any searcher of the same problem.
+    pub fn adopt(&mut self, context: &Context, tuning: &Tuning) {
+        self.tuner.clone_from(&tuning.tuner);
         self.tuner.keep_to(context.settings.techniques);
-        self.failures = experience.failures;
+        self.failures.clone_from(&tuning.failures);
+        self.keep_to_order();
     }
 
-    /// Starts from the lessons of an earlier run.
-    pub fn learn(&mut self, context: &Context, lessons: &Lessons) {
-        self.tuner.learn(&lessons.bands);
-        self.failures.learn(&lessons.rates);
-        self.emphasize(context, lessons.emphasis.unwrap_or_default());
+    /// Starts from the tuning of an earlier run.
+    pub fn adopt_summary(&mut self, context: &Context, summary: &TuningSummary) {
+        self.tuner.adopt(&summary.bands);
+        self.failures.adopt(&summary.rates);
+        if let Some(order) = summary.order {
+            self.failures.set_order(&context.problem, order);
+        }
+        self.keep_to_order();
     }
 
-    /// Drops the failure rates, and with them any emphasis.
-    pub fn forget_failures(&mut self, context: &Context) {
-        self.failures.reset(context.problem.primary_count());
-        self.tuner.is_emphatic = false;
-    }
-
-    pub fn emphasize(&mut self, context: &Context, emphasis: Emphasis) {
-        self.failures.emphasize(&context.problem, emphasis);
-        self.tuner.is_emphatic = emphasis != Emphasis::Even;
+    fn keep_to_order(&mut self) {
+        self.tuner.has_order = self.failures.order().unwrap_or_default() != BranchOrder::Usual;
     }
 
     /// Enters the path's cube.

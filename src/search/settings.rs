@@ -1,30 +1,8 @@
-//! What a search is for, and how it may go about it.
+//! How a search may go about its question.
 
 use crate::engine::Cpu;
 use crate::model::Problem;
-use crate::tuning::Pace;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    Count,
-    /// Every solution, once.
-    Visit,
-    /// The first solution or two, soon. One may be reported more than once.
-    Find,
-    /// This many of the cheapest solutions.
-    Minimize(usize),
-    /// A diagram of all the solutions. Its symmetries keep the costs, if those will be asked about.
-    Compile {
-        keeps_costs: bool,
-    },
-}
-
-impl Question {
-    /// Whether the solutions are added up, and need not be met one by one.
-    pub fn is_counting(self) -> bool {
-        matches!(self, Question::Count | Question::Compile { .. })
-    }
-}
+use crate::runtime::{Pace, Question};
 
 /// At which nodes a technique is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +36,8 @@ pub(crate) struct Techniques {
     pub earliest: Policy,
     pub products: Policy,
     pub symmetry: bool,
-    /// A bit for each entry of the table of strategies.
-    pub strategies: u32,
+    /// A bit for each entry of the table of methods.
+    pub methods: u32,
 }
 
 impl Techniques {
@@ -77,7 +55,7 @@ impl Techniques {
             earliest: policy,
             products: policy,
             symmetry: is_on,
-            strategies: if is_on { u32::MAX } else { 0 },
+            methods: if is_on { u32::MAX } else { 0 },
         }
     }
 
@@ -108,7 +86,7 @@ impl Techniques {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub threads: usize,
-    /// Bytes for the memo, the bitset engines and the strategies together.
+    /// Bytes for the memo, the bitset engines and the methods together.
     pub memory: usize,
     /// Shuffles every branch.
     pub seed: Option<u64>,

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::goal::AnyGoal;
+use super::goal::{AnyGoal, Outbox};
 use super::{Context, Question, Searcher, Settings, Slice};
 use crate::engine::{Audited, Bitset, Engine, Hybrid, Links};
 use crate::model::Solution;
@@ -37,7 +37,9 @@ fn search(engine: impl Engine, context: &Context, expected: &[Solution]) -> Coun
     } else {
         assert_eq!(searcher.path.found(), expected.len() as u64);
     }
-    if let Some(outbox) = goal.outbox() {
+    if context.question == Question::Visit {
+        let mut outbox = Outbox::default();
+        goal.swap_outbox(&mut outbox);
         let mut listed = Vec::from_iter(outbox.undelivered().map(Solution::from));
         listed.sort();
         assert_eq!(listed, expected);

@@ -8,8 +8,8 @@ use super::{Error, Solver};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::model::{self, OptionId};
+use crate::schedule::Position;
 use crate::search::Question;
-use crate::strategy::Position;
 
 /// Where a count, a listing or a minimization stands: what it has found, and the work that is left.
 ///

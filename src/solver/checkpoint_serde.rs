@@ -19,8 +19,8 @@ use crate::count::Count;
 use crate::model::Choice;
 use crate::model::Solution;
 use crate::runtime::{Cube, Cubes, Portion};
-use crate::search::{Emphasis, Lessons, Origin, Question};
-use crate::strategy::Position;
+use crate::schedule::{Origin, Position};
+use crate::search::{BranchOrder, Question, TuningSummary};
 
 const FORMAT: &str = "quadrille-checkpoint";
 const DAMAGED: &str = "it is damaged: its contents do not match its checksum";
@@ -87,26 +87,26 @@ struct StoredLessons {
 }
 
 impl StoredLessons {
-    fn new(lessons: &Lessons) -> StoredLessons {
+    fn new(lessons: &TuningSummary) -> StoredLessons {
         StoredLessons {
             bands: lessons.bands.clone(),
             rates: lessons.rates.clone(),
-            emphasis: lessons.emphasis.map(|emphasis| match emphasis {
-                Emphasis::Even => 0,
-                Emphasis::First(most) => most.into(),
-                Emphasis::Last => -1,
+            emphasis: lessons.order.map(|order| match order {
+                BranchOrder::Usual => 0,
+                BranchOrder::First(most) => most.into(),
+                BranchOrder::Last => -1,
             }),
         }
     }
 
-    fn into_lessons(self) -> Lessons {
-        Lessons {
+    fn into_lessons(self) -> TuningSummary {
+        TuningSummary {
             bands: self.bands,
             rates: self.rates,
-            emphasis: self.emphasis.map(|number| match u32::try_from(number) {
-                Ok(0) => Emphasis::Even,
-                Ok(most) => Emphasis::First(most),
-                Err(_) => Emphasis::Last,
+            order: self.emphasis.map(|number| match u32::try_from(number) {
+                Ok(0) => BranchOrder::Usual,
+                Ok(most) => BranchOrder::First(most),
+                Err(_) => BranchOrder::Last,
             }),
         }
     }
@@ -200,10 +200,7 @@ impl StoredOrigin {
             found: origin.found.clone(),
             cubes: store_cubes(&origin.cubes),
             leading: origin.is_leading,
-            progress: origin
-                .progress
-                .as_deref()
-                .map_or_else(String::new, |bytes| BASE64_STANDARD.encode(bytes)),
+            progress: BASE64_STANDARD.encode(&*origin.progress),
         }
     }
 
@@ -211,7 +208,7 @@ impl StoredOrigin {
         Some(Origin {
             found: self.found,
             cubes: load_cubes(self.cubes)?,
-            progress: Some(Arc::new(BASE64_STANDARD.decode(self.progress).ok()?)),
+            progress: Arc::new(BASE64_STANDARD.decode(self.progress).ok()?),
             is_leading: self.leading,
         })
     }
@@ -237,7 +234,7 @@ impl Stored {
             cubes: store_cubes(&position.cubes),
             checksum: String::new(),
             origin: position.origin.as_deref().map(StoredOrigin::new),
-            lessons: position.lessons.as_deref().map(StoredLessons::new),
+            lessons: position.tuning.as_deref().map(StoredLessons::new),
         };
         stored.version = stored.lowest_version();
         stored.checksum = stored.sum();
@@ -309,7 +306,7 @@ impl Stored {
                 .origin
                 .map(|origin| origin.into_origin().map(Box::new).ok_or(DAMAGED))
                 .transpose()?,
-            lessons: self.lessons.map(|lessons| Arc::new(lessons.into_lessons())),
+            tuning: self.lessons.map(|lessons| Arc::new(lessons.into_lessons())),
         };
         Ok(Checkpoint {
             model: Fingerprint(u128::from_str_radix(&self.model, 16).map_err(|_| DAMAGED)?),

@@ -5,10 +5,14 @@ use super::{Error, Solver, Statistics, Stopped};
 use crate::diagram::{Family, Watch};
 use crate::model::Choice;
 use crate::runtime::{Counters, Cubes, Instant, Limits, StopReason};
+use crate::schedule::Position;
 use crate::search::symmetry::Reduction;
 use crate::search::{Context, Question};
-use crate::strategy::Position;
-use crate::tuning::{LEAST_DIAGRAM_BYTES, MOST_PIECES};
+
+/// Bytes that a diagram, and a pass over it, may always have: the same trade.
+const LEAST_DIAGRAM_BYTES: u64 = 1 << 20;
+/// The most pieces that compiling may expect to need: an answer some day, against an error now.
+const MOST_PIECES: f64 = 1e9;
 
 /// One pass through the solutions, a piece at a time.
 #[derive(Debug)]
@@ -24,7 +28,7 @@ pub(super) struct Compilation {
     /// The work before which a piece does not end. It grows until a piece gets something done.
     least_work: u64,
     run: Option<Run>,
-    /// The work that no piece has begun, and the symmetries that its cubes stand for.
+    /// The work that no piece has finished, and the symmetries that its cubes stand for.
     cubes: Cubes,
     reduction: Option<Reduction>,
 }
@@ -106,7 +110,7 @@ impl Compilation {
         self.pieces += 1;
         let (piece, cubes) = run.schedule.take_piece(&mut self.reduction);
         self.counters.pieces += u64::from(!cubes.is_empty());
-        if cubes.iter().eq(run.schedule.context.origin.cubes.iter()) {
+        if cubes.iter().eq(self.cubes.iter()) {
             self.least_work = 2 * run.schedule.work();
         }
         self.cubes = cubes;
@@ -116,10 +120,9 @@ impl Compilation {
     fn begin_piece(&mut self, solver: &mut Solver<'_>) -> Result<Run, Error> {
         let mut settings = solver.settings;
         if self.pieces > 0 {
-            // The first piece has divided the work by symmetry, and the strategies have had their
-            // try.
-            settings.techniques.symmetry = false;
-            settings.techniques.strategies = 0;
+            // The first piece has divided the work by symmetry, and the other methods have had
+            // their try.
+            settings.techniques.methods = 0;
             // Pieces share nothing, so a count that depends on sharing would never end.
             if self.pieces >= 16 && (1.0 - self.cubes.share()) * MOST_PIECES < self.pieces as f64 {
                 return Err(Stopped::new(StopReason::MemoryLimit).into());
@@ -133,12 +136,11 @@ impl Compilation {
             limits,
             self.assumptions.clone(),
         );
-        let mut run = Run::part_of_query(solver, context);
-        run.schedule.go_to(Position {
-            cubes: std::mem::take(&mut self.cubes),
+        let position = Position {
+            cubes: self.cubes.clone(),
             ..Position::default()
-        });
-        Ok(run)
+        };
+        Ok(Run::part_of_query(solver, context, position))
     }
 }
 

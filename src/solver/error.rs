@@ -154,6 +154,7 @@ pub struct Stopped {
     pub(super) checkpoint: Option<Checkpoint>,
     /// Whether it needed a symmetry group, and had not established it.
     lacks_group: bool,
+    pub(super) lacked_memory: bool,
 }
 
 impl Stopped {
@@ -165,6 +166,7 @@ impl Stopped {
             bound: None,
             checkpoint: None,
             lacks_group: false,
+            lacked_memory: false,
         }
     }
 
@@ -216,10 +218,12 @@ impl fmt::Display for Stopped {
             return write!(f, "{cause} before the symmetry group was established");
         }
         write!(f, "{cause} before the answer was complete")?;
-        if self.found.is_zero() {
-            Ok(())
-        } else {
-            write!(f, "; solutions so far: {}", self.found)
+        if !self.found.is_zero() {
+            write!(f, "; solutions so far: {}", self.found)?;
         }
+        if self.lacked_memory {
+            f.write_str("; a method ran out of memory, so a higher memory limit may finish")?;
+        }
+        Ok(())
     }
 }

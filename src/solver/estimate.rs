@@ -9,9 +9,13 @@ use super::{Error, Solver, Statistics};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::runtime::{Counters, Cube, Cubes, Instant, Limits, StopReason, threads};
-use crate::search::{Experience, Probe, Prober, Question, Settings};
-use crate::strategy::Position;
-use crate::tuning::{ESTIMATE_COUNTING_SHARE, ESTIMATE_PROBE_WORK, TELLING_HITS};
+use crate::schedule::Position;
+use crate::search::{Probe, Prober, Question, Settings, Tuning};
+
+/// The part of an estimate's time that goes to a real count: exact answers, against more probes.
+const ESTIMATE_COUNTING_SHARE: f64 = 0.3;
+/// Memo hits at one node in this many mean that probes overrate the time: warnings, against none.
+const TELLING_HITS: u64 = 200;
 
 /// The fewest probes of equal weight whose spread says anything of their error.
 const TELLING_PROBES: f64 = 20.0;
@@ -171,11 +175,7 @@ impl Probing {
         while probes.len() < 2 || end.is_none_or(|end| Instant::now() < end) {
             prober.check_limits()?;
             let Cube { added, portion, .. } = &cubes[random.usize(..cubes.len())];
-            let probe = prober.probe(
-                added,
-                ESTIMATE_PROBE_WORK,
-                end.filter(|_| probes.len() >= 2),
-            )?;
+            let probe = prober.probe(added, end.filter(|_| probes.len() >= 2))?;
             abandoned += usize::from(probe.is_none());
             probes.extend(probe.map(|probe| Probe {
                 ln_solutions: probe.ln_solutions + ln_cubes + (portion.times as f64).ln(),
@@ -215,8 +215,11 @@ impl Solver<'_> {
         let limits = self.limits();
         let assumptions = self.fresh_assumptions()?;
         let stop_counting = started.checked_add(time.mul_f64(ESTIMATE_COUNTING_SHARE));
-        let mut run = Run::part_of_query(self, self.context(Question::Count, assumptions.clone()));
-        run.schedule.go_to(Position::start(&[]));
+        let mut run = Run::part_of_query(
+            self,
+            self.context(Question::Count, assumptions.clone()),
+            Position::start(),
+        );
         while stop_counting.is_none_or(|end| Instant::now() < end)
             && run.advance(self, stop_counting)?
         {}
@@ -244,7 +247,7 @@ impl Solver<'_> {
             let ln_times = (1.0 + lead.work_left / run.schedule.work() as f64).ln();
             Approximation::unbounded(ln_elapsed + ln_times)
         });
-        let experience = run.schedule.experience();
+        let tuning = run.schedule.tuning();
         drop(run);
 
         let memo_helps = forecast.is_none()
@@ -253,7 +256,7 @@ impl Solver<'_> {
         let threads = self.settings.threads.min(threads::cores());
         let limits = limits.after(counters.nodes);
         let end = started.checked_add(time);
-        let probing = self.probe(threads, limits, &assumptions, &experience, end)?;
+        let probing = self.probe(threads, limits, &assumptions, tuning.as_ref(), end)?;
         counters += probing.counters;
         self.statistics = Statistics::new(counters, started.elapsed());
         let pace = probing.time.as_secs_f64() / probing.work.max(1) as f64 / threads as f64;
@@ -278,7 +281,7 @@ impl Solver<'_> {
         threads: usize,
         mut limits: Limits,
         assumptions: &[Choice],
-        experience: &Experience,
+        tuning: Option<&Tuning>,
         end: Option<Instant>,
     ) -> Result<Probing, StopReason> {
         limits.nodes = limits.nodes.map(|nodes| nodes / threads as u64);
@@ -302,7 +305,7 @@ impl Solver<'_> {
                 assumptions.to_vec(),
                 seed,
             );
-            prober.inherit(experience.clone());
+            tuning.inspect(|tuning| prober.adopt(tuning));
             *outcome = Probing::until(prober, &cubes, seed, end);
         };
         threads::run_each(&mut outcomes, probe, |_| {});

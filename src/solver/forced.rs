@@ -13,9 +13,11 @@ use super::{Error, Solver, Statistics};
 use crate::engine::{Engine, Hybrid};
 use crate::model::{Choice, OptionId};
 use crate::runtime::{Counters, Instant, Ledger, Limits, StopReason};
+use crate::schedule::Position;
 use crate::search::{Context, Question, Settings};
-use crate::strategy::Position;
-use crate::tuning::FORCED_TURN;
+
+/// Work of one turn of finding, before compiling has its own: even shares, against more turns.
+const FORCED_TURN: u64 = 30_000_000;
 
 /// What all the solutions agree on, from [`Solver::forced`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,11 +146,11 @@ impl Witnessing {
             };
             let assumptions = self.known.iter().copied().chain(doubt).collect();
             let limits = self.limits.after(self.counters.nodes);
-            let mut run = Run::part_of_query(
+            let run = Run::part_of_query(
                 solver,
                 Context::new(problem, Question::Find, settings, limits, assumptions),
+                Position::start(),
             );
-            run.schedule.go_to(Position::start(&[]));
             self.run = Some((run, doubt));
             self.searches += 1;
             self.work += 20 * (problem.option_count() + problem.item_count()) as u64;

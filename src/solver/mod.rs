@@ -15,7 +15,6 @@ mod fingerprint;
 mod forced;
 mod minimize;
 mod report;
-mod reuse;
 mod run;
 mod sample;
 mod solution_set;
@@ -52,9 +51,12 @@ use crate::count::Count;
 use crate::model::{Choice, Frozen, Model, OptionId, Problem};
 use crate::runtime::{Cancel, Instant, Limits, threads};
 use crate::search::{Question, Settings};
-use crate::tuning::SPARSE;
 use colors::ColorAssumptions;
 use run::{Observer, Run};
+
+/// With more primary items than this, links is kept until this few options are live: copying every
+/// item's state at each node, against following links.
+const SPARSE: usize = 4096;
 
 /// More threads than this are not started, however many are asked for.
 const MOST_THREADS: usize = 1024;

@@ -30,6 +30,12 @@ impl Statistics {
         self.counters.memo_hits
     }
 
+    /// Whether a method was dropped for lack of memory. The query goes on without it, and may be far
+    /// quicker with a higher [limit](super::Solver::memory_limit).
+    pub fn lacked_memory(&self) -> bool {
+        self.counters.shortages > 0
+    }
+
     /// The time by the clock.
     pub fn elapsed(&self) -> Duration {
         self.elapsed

@@ -1,15 +1,17 @@
 //! One search on behalf of a solver: round after round, with its limits, callbacks and statistics.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped, reuse};
+use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped};
 use crate::count::Count;
+use crate::methods::METHODS;
 use crate::model::{Choice, OptionId};
 use crate::runtime::{Cubes, Instant, StopReason};
+use crate::schedule::{Position, Schedule};
 use crate::search::goal::saturate;
 use crate::search::symmetry::Task;
 use crate::search::{Context, Question};
-use crate::strategy::{Position, Schedule};
 
 /// A callback, and when it is next due.
 pub(super) struct Observer<'a, T> {
@@ -62,30 +64,28 @@ impl Run {
             solver.check_identity()?;
         }
         let position = solver.starting_position(question, &assumptions)?;
-        let mut run = Run::part_of_query(solver, solver.context(question, assumptions));
+        let context = solver.context(question, assumptions);
+        let mut run = Run::part_of_query(solver, context, position);
         run.resumable = question != Question::Find;
-        run.share_at_start = position.cubes.share();
-        run.schedule.go_to(position);
         run.save(solver);
         Ok(run)
     }
 
-    /// A run that gives no checkpoints, with nothing to do until its schedule is given a position.
-    pub fn part_of_query(solver: &mut Solver<'_>, context: Context) -> Run {
+    /// A run that gives no checkpoints.
+    pub fn part_of_query(solver: &mut Solver<'_>, context: Context, position: Position) -> Run {
         solver.wind_up_progress();
-        Run::new(context)
+        Run::new(solver, context, position)
     }
 
     /// The same, where the query reports its own progress.
-    pub fn new(context: Context) -> Run {
-        let started = Instant::now();
-        let searcher = reuse::searcher(&context);
+    pub fn new(solver: &Solver<'_>, mut context: Context, position: Position) -> Run {
+        context.spares = Some(Arc::clone(&solver.frozen.spares));
         Run {
-            schedule: Schedule::new(context, searcher),
             resumable: false,
-            started,
-            share_at_start: 1.0,
+            started: Instant::now(),
+            share_at_start: position.cubes.share(),
             shown: Count::ZERO,
+            schedule: Schedule::new(METHODS, context, position),
         }
     }
 
@@ -212,6 +212,7 @@ impl Run {
     fn stop(&self, solver: &mut Solver<'_>, reason: StopReason) -> Stopped {
         solver.statistics = self.statistics();
         let mut stopped = Stopped::new(reason);
+        stopped.lacked_memory = solver.statistics.lacked_memory();
         if self.resumable {
             stopped.found = self.schedule.found();
             // A solution that is too dear to report may yet be beaten, so that is no error.
@@ -226,14 +227,6 @@ impl Run {
             }
         }
         stopped
-    }
-}
-
-impl Drop for Run {
-    fn drop(&mut self) {
-        if let Some(searcher) = self.schedule.retire() {
-            reuse::keep(&self.schedule.context, searcher);
-        }
     }
 }
 
@@ -295,7 +288,7 @@ impl Solver<'_> {
             Some(checkpoint) => checkpoint
                 .position_for(self, question, assumptions)
                 .map_err(Error::WrongCheckpoint),
-            None => Ok(Position::start(&[])),
+            None => Ok(Position::start()),
         }
     }
 }

@@ -12,7 +12,11 @@ use crate::count::Count;
 use crate::diagram::{Family, limbs};
 use crate::model::{OptionId, Solution};
 use crate::runtime::Limits;
-use crate::tuning::{DRAW_GROWTH, FIRST_DRAWN_OPTIONS};
+
+/// Options of the draws that are made in the first pass through several pieces, and how many times
+/// more in each later one: draws never asked for, against more passes.
+const FIRST_DRAWN_OPTIONS: usize = 1 << 18;
+const DRAW_GROWTH: usize = 8;
 
 impl<'a> Solver<'a> {
     /// An endless stream of independent, exactly uniform draws from the solutions, or an empty one

@@ -19,13 +19,34 @@ use super::{Checkpoint, Error, Solver, Statistics};
 use crate::count::Count;
 use crate::model::Choice;
 use crate::runtime::{Cube, Cubes, Instant, Portion, StopReason};
-use crate::search::{Context, Lessons, Prober, Question, Settings};
-use crate::strategy::Position;
-use crate::tuning::{
-    LARGEST_CUBE, LEARNING_SHARE, LEAST_CUBES_PER_PART, LESSON_WORK, MOST_CUBES_PER_PART,
-    MOST_LEARNING_WORK, MOST_LESSON_NUMBERS, MOST_PROBES, MOST_PROBING_WORK, PROBING_SHARE,
-    SPLIT_PATIENCE, SPLIT_PROBE_WORK, SURVEY_PROBES, SWEEP_LEAD, SWEEP_TRIAL_WORK,
-};
+use crate::schedule::{Position, TUNED_WORK};
+use crate::search::{Context, Prober, Question, Settings, TuningSummary};
+
+/// The fewest cubes of a part, and the most on average: even parts, against starting each cube.
+const LEAST_CUBES_PER_PART: usize = 16;
+const MOST_CUBES_PER_PART: usize = 256;
+/// The largest share of a part that one cube should be: the same trade.
+const LARGEST_CUBE: f64 = 0.125;
+/// The share of the estimated count that probing takes, and its most work: even parts, against the
+/// time to split.
+const PROBING_SHARE: f64 = 0.01;
+const MOST_PROBING_WORK: f64 = 1e11;
+/// The share of it that is counted first, to learn how, and the most work of that: quicker parts,
+/// against the time to split.
+const LEARNING_SHARE: f64 = 0.01;
+const MOST_LEARNING_WORK: f64 = 1e10;
+/// The most numbers in the lessons of all parts together: quicker parts, against the plan's size.
+const MOST_LESSON_NUMBERS: usize = 1 << 22;
+/// The most probes of one cube, and the probes of a look at the whole count: the same trade.
+const MOST_PROBES: f64 = 500.0;
+const SURVEY_PROBES: usize = 64;
+/// A count is left whole if the sweep, after the first amount of work, expects to need this part of
+/// the probes' estimate: a sweep for each part, against one part with all the work.
+const SWEEP_TRIAL_WORK: u64 = 400_000_000;
+const SWEEP_LEAD: f64 = 0.1;
+/// Work that a split may always take before it tries the count itself: small counts that are
+/// really divided, against a split that costs more than its count.
+const SPLIT_PATIENCE: u64 = 100_000_000;
 
 /// The checkpoints alone of this many parts take about a gigabyte.
 pub(super) const MOST_PARTS: usize = 1 << 22;
@@ -54,7 +75,7 @@ enum Halt {
     Stopped(StopReason),
     /// The count itself has finished.
     Counted,
-    /// A strategy leads the count, and would take about as long over each part as over the whole.
+    /// Another method leads the count, and would take about as long over each part as over the whole.
     Indivisible,
 }
 
@@ -82,6 +103,12 @@ struct Divider {
 }
 
 impl Divider {
+    /// Has the probes go on from what the count has learned.
+    fn adopt_tuning(&mut self) {
+        let tuning = self.count.schedule.tuning();
+        tuning.inspect(|tuning| self.prober.adopt(tuning));
+    }
+
     /// Checks the limits, and lets the count catch up.
     fn keep_pace(&mut self) -> Result<(), Halt> {
         self.prober.check_limits()?;
@@ -112,7 +139,7 @@ impl Divider {
     fn probe(&mut self, cube: &[Choice]) -> Result<f64, Halt> {
         loop {
             self.keep_pace()?;
-            if let Some(probe) = self.prober.probe(cube, SPLIT_PROBE_WORK, None)? {
+            if let Some(probe) = self.prober.probe(cube, None)? {
                 return Ok(probe.ln_work);
             }
         }
@@ -152,14 +179,14 @@ impl Divider {
         // The first probes come before the tuner has learned anything, and overrate the count.
         self.survey(&cubes)?;
         let pace = self.count.schedule.context.settings.pace;
-        let mut learned = pace.wait(LESSON_WORK).max(1);
+        let mut learned = pace.wait(TUNED_WORK).max(1);
         let probe_work = loop {
             let probe_work = self.survey(&cubes)?;
             if learned as f64 > (LEARNING_SHARE * self.expected).min(MOST_LEARNING_WORK) {
                 break probe_work;
             }
             self.count_until(learned)?;
-            self.prober.inherit(self.count.schedule.experience());
+            self.adopt_tuning();
             learned += learned / 2 + 1;
         };
         let budget = (PROBING_SHARE * self.expected).min(MOST_PROBING_WORK);
@@ -299,10 +326,10 @@ impl Solver<'_> {
         let assumptions = self.assumptions()?;
         let position = self.starting_position(Question::Count, &assumptions)?;
         let mut found = position.found.clone();
-        let mut divider = self.divider(&assumptions);
-        let cubes = self.reduced_by_symmetry(position.cubes.clone(), &assumptions);
-        divider.count.schedule.go_to(position);
-        divider.prober.inherit(divider.count.schedule.experience());
+        let cubes = position.cubes.clone();
+        let mut divider = self.divider(&assumptions, position);
+        let cubes = self.reduced_by_symmetry(cubes, &assumptions);
+        divider.adopt_tuning();
         let outcome = divider.divide(cubes, parts, &mut found);
 
         let mut counters = divider.prober.counters();
@@ -310,13 +337,13 @@ impl Solver<'_> {
         self.statistics = Statistics::new(counters, started.elapsed());
         let positions = match outcome {
             Ok(()) => {
-                let is_small = |lessons: &Arc<Lessons>| {
-                    parts * (lessons.rates.len() + 3 * lessons.bands.len()) <= MOST_LESSON_NUMBERS
+                let is_small = |tuning: &Arc<TuningSummary>| {
+                    parts * (tuning.rates.len() + 3 * tuning.bands.len()) <= MOST_LESSON_NUMBERS
                 };
-                let lessons = divider.count.schedule.lessons().filter(is_small);
+                let tuning = divider.count.schedule.tuning_summary().filter(is_small);
                 let position = |cubes: Cubes| Position {
                     found: std::mem::take(&mut found),
-                    lessons: lessons.clone().filter(|_| !cubes.is_empty()),
+                    tuning: tuning.clone().filter(|_| !cubes.is_empty()),
                     cubes,
                     ..Position::default()
                 };
@@ -337,7 +364,7 @@ impl Solver<'_> {
     }
 
     /// The count gets half of the memory, and the probes and the cubes a quarter each.
-    fn divider(&mut self, assumptions: &[Choice]) -> Divider {
+    fn divider(&mut self, assumptions: &[Choice], position: Position) -> Divider {
         let problem = &self.frozen.problem;
         let quarter = self.settings.memory / 4;
         let counting = Settings {
@@ -361,7 +388,7 @@ impl Solver<'_> {
         let seed = self.settings.seed.unwrap_or(0);
         Divider {
             prober: Prober::new(problem, probing, self.limits(), assumptions.to_vec(), seed),
-            count: Run::part_of_query(self, context),
+            count: Run::part_of_query(self, context, position),
             probes: 1,
             ln_unit: 0.0,
             expected: f64::INFINITY,

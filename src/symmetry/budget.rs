@@ -2,6 +2,9 @@
 
 use crate::runtime::{Limits, StopReason, Watch};
 
+/// The memory that a group may take whatever the limit, so that small models never stop for it.
+const LEAST_BYTES: usize = 1 << 20;
+
 #[derive(Debug)]
 pub(crate) struct GroupBudget {
     watch: Watch,
@@ -13,7 +16,7 @@ pub(crate) struct GroupBudget {
 impl GroupBudget {
     pub fn new(limits: &Limits, memory: usize, work: u64) -> GroupBudget {
         GroupBudget {
-            watch: Watch::new(limits, memory),
+            watch: Watch::new(limits, memory.max(LEAST_BYTES)),
             work_left: work,
             bytes: 0,
         }

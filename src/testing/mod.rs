@@ -23,7 +23,7 @@ pub(crate) use cases::{
 };
 pub(crate) use orbital::orbital;
 pub(crate) use planted::Planted;
-pub(crate) use settings::{HASTY, favoring_sweep, settings};
+pub(crate) use settings::{HASTY, favoring_others, settings};
 pub(crate) use usage::Usage;
 
 use crate::model::{Entry, Model, Problem};

@@ -3,27 +3,29 @@
 use proptest::prelude::*;
 
 use crate::engine::Cpu;
+use crate::methods::bit;
+use crate::runtime::Pace;
 use crate::search::{Policy, Settings, Techniques};
-use crate::tuning::Pace;
 
 /// No waiting, and slices of a node or two, so that small problems reach every path.
 pub const HASTY: Pace = Pace {
     slice: 1,
     patience: 0.0,
+    least_share: 0.25,
+    pessimism: 1.0,
     leaf_nodes: 40,
     sparse_leaf: 100,
-    restart_unit: 1,
     largest_outbox: 1,
     threaded_batch: 4,
-    side_share: 1.0,
 };
 
 /// The same settings, but with so much work for the sweep that it often wins on a small model.
-pub fn favoring_sweep(mut settings: Settings) -> Settings {
-    settings.techniques.strategies = u32::MAX;
+pub fn favoring_others(mut settings: Settings) -> Settings {
+    settings.techniques.methods = u32::MAX;
     Settings {
         pace: Pace {
-            side_share: 300.0,
+            least_share: 1.0 / 300.0,
+            pessimism: 1e30,
             ..HASTY
         },
         ..settings
@@ -34,15 +36,15 @@ pub fn favoring_sweep(mut settings: Settings) -> Settings {
 fn techniques() -> impl Strategy<Value = Techniques> {
     let allowed = prop_oneof![
         Just(0),
-        (0..8).prop_map(|bit| 1u8 << bit),
+        (0..8).prop_map(|place| 1u8 << place),
         Just(u8::MAX),
         Just(u8::MAX),
         any::<u8>()
     ];
-    let strategies = prop_oneof![Just(u32::MAX), any::<u32>(), any::<u32>()];
-    (allowed, strategies, prop::bool::weighted(0.15)).prop_map(|(bits, strategies, is_tuned)| {
-        let is_on = |bit: u8| bits >> bit & 1 == 1;
-        let policy = |bit, percent| match is_on(bit) {
+    let methods = prop_oneof![Just(u32::MAX), any::<u32>(), any::<u32>()];
+    (allowed, methods, prop::bool::weighted(0.15)).prop_map(|(bits, methods, is_tuned)| {
+        let is_on = |place: u8| bits >> place & 1 == 1;
+        let policy = |place, percent| match is_on(place) {
             false => Policy::Never,
             true if is_tuned => Policy::Tuned,
             true => Policy::Percent(percent),
@@ -55,7 +57,7 @@ fn techniques() -> impl Strategy<Value = Techniques> {
             memo: policy(4, 75),
             earliest: policy(4, 25),
             products: policy(5, 50),
-            strategies: if is_on(6) { strategies } else { 0 },
+            methods: (if is_on(6) { methods } else { 0 }) | bit("symmetry"),
             symmetry: is_on(7),
         }
     })

@@ -12,7 +12,10 @@ use foldhash::fast::FixedState;
 
 use super::bits;
 use crate::model::{Bounds, Problem, UNCOLORED};
-use crate::tuning::OPTIONS_PER_CLASS;
+
+/// Classes have rows of their own if there are this many options to each: rows that are quick to
+/// make, against memory. `Bitset::footprint` allows for it.
+const OPTIONS_PER_CLASS: usize = 4;
 
 /// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted,
 /// then other counted.

@@ -22,11 +22,17 @@ use std::sync::Arc;
 use super::{Branch, Engine, Move, Order, Status};
 use crate::model::{Bounds, Choice, Problem};
 use crate::runtime::Ledger;
-use crate::tuning::{LINK_WORK, SCAN_PER_UNLINK, SCAN_WINDOW};
 use index::ItemIndex;
 use items::ItemList;
 use matrix::Matrix;
 use propagate::Change;
+
+/// Work to take one link out and put it back: links' share of time, against the other methods'.
+const LINK_WORK: u64 = 14;
+/// Items that links compares for a branch, and more for each link that the last move took out: a
+/// better branch, against scanning a huge model at every node.
+const SCAN_WINDOW: usize = 2048;
+const SCAN_PER_UNLINK: u64 = 64;
 
 #[derive(Debug)]
 pub(crate) struct Links {

@@ -2,7 +2,9 @@
 
 use crate::linear::sparse::Sparse;
 use crate::runtime::task::Meter;
-use crate::tuning::FILL_BYTES;
+
+/// Bytes that must be free for each entry that factoring adds.
+const FILL_BYTES: usize = 100;
 
 /// A pivot is at least this part of its column's largest entry, and at least the second number.
 const THRESHOLD: f64 = 0.1;

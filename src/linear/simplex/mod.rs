@@ -14,9 +14,12 @@ use super::domain::State;
 use super::program::Program;
 use super::sparse::Sparse;
 use crate::runtime::task::Meter;
-use crate::tuning::PERTURBATION;
 use factor::{Factor, Mark};
 use ratio::RatioTest;
+
+/// About the most that perturbing adds to a solution, in units of cost: stalling, against a weaker
+/// bound.
+const PERTURBATION: f64 = 0.05;
 
 const PRIMAL_TOLERANCE: f64 = 1e-7;
 const DUAL_TOLERANCE: f64 = 1e-8;

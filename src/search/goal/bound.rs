@@ -14,7 +14,17 @@ use crate::engine::Move;
 use crate::model::{Bounds, Problem};
 use crate::runtime::Ledger;
 use crate::search::Context;
-use crate::tuning::{DEEP_PRICING, FIRST_PASSES, LATER_PASSES, REPRICE_LOSS, WORTHWHILE_PASS};
+
+/// Passes over the items at the first node of a cube, and at later ones: a tight bound, against its
+/// cost.
+const FIRST_PASSES: usize = 100;
+const LATER_PASSES: usize = 12;
+/// Passes go on while the last closed this part of the gap: the same trade.
+const WORTHWHILE_PASS: f64 = 0.04;
+/// Where depth times live options is above the first number, a node is priced only once one option
+/// in the second has died: a tight bound, against quadratic time and memory on a long path.
+const DEEP_PRICING: usize = 1 << 20;
+const REPRICE_LOSS: usize = 16;
 
 /// A cost in multiples of one `UNIT`th.
 type Fixed = i128;

@@ -7,8 +7,8 @@ use crate::diagram::{Diagram, Edge, Label, NodeId};
 use crate::engine::Engine;
 use crate::model::Choice;
 use crate::search::Context;
+use crate::search::goal::visit::LEAF_OUTPUT;
 use crate::search::path::{Kind, Path};
-use crate::tuning::{LEAF_OUTPUT, LEAST_DIAGRAM_BYTES};
 
 /// What all the threads have compiled.
 #[derive(Debug)]
@@ -30,8 +30,7 @@ impl Compiled {
 
     /// Reserves room for the diagram, and as much again for passes over it. Says whether there is.
     pub fn fits(&mut self, context: &Context) -> bool {
-        let free = context.settings.pace.wait(LEAST_DIAGRAM_BYTES) as usize;
-        let wanted = self.diagram.bytes().saturating_mul(2).saturating_sub(free);
+        let wanted = self.diagram.bytes().saturating_mul(2);
         wanted <= self.reserved
             || context.reserve(&mut self.reserved, wanted.saturating_add(wanted / 8))
     }

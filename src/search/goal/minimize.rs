@@ -42,6 +42,7 @@ impl Goal for Minimizing {
         let mut images = taken.to_vec();
         self.steps
             .expand(&mut images, 0, |step, option| *option = step.image(*option));
+        context.note_solvable();
         let mut incumbents = context.incumbents();
         for index in 0..self.steps.len() {
             let image = &images[index * taken.len()..][..taken.len()];

@@ -22,7 +22,7 @@ use super::path::{Kind, Path};
 use super::{Context, Question, Searcher, Slice};
 use crate::count::Count;
 use crate::engine::{Branch, Engine, Move, Status};
-use crate::runtime::{Cubes, Ledger};
+use crate::runtime::Ledger;
 
 /// What a goal wants of a leaf.
 pub(crate) enum LeafUse {
@@ -151,30 +151,10 @@ impl AnyGoal {
         }
     }
 
-    /// Gives all the work that a searcher has left to `cubes`, and keeps what it has found.
-    pub fn give_up(
-        &mut self,
-        searcher: &mut Searcher<impl Engine>,
-        context: &Context,
-        cubes: &mut Cubes,
-    ) {
-        if let AnyGoal::Compile(goal) = self {
-            goal.wrap_up(context, &searcher.path);
-        }
-        searcher.path.give_up(cubes);
-    }
-
-    pub fn outbox(&self) -> Option<&Outbox> {
-        match self {
-            AnyGoal::Visit(goal) | AnyGoal::Find(Finding(goal)) => Some(&goal.outbox),
-            _ => None,
-        }
-    }
-
-    pub fn outbox_mut(&mut self) -> Option<&mut Outbox> {
-        match self {
-            AnyGoal::Visit(goal) | AnyGoal::Find(Finding(goal)) => Some(&mut goal.outbox),
-            _ => None,
+    /// Exchanges its outbox with another, if it has one.
+    pub fn swap_outbox(&mut self, other: &mut Outbox) {
+        if let AnyGoal::Visit(goal) | AnyGoal::Find(Finding(goal)) = self {
+            std::mem::swap(&mut goal.outbox, other);
         }
     }
 }

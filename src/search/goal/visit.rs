@@ -6,7 +6,9 @@ use crate::engine::{Engine, LEAF_OPTIONS};
 use crate::search::Context;
 use crate::search::path::Path;
 use crate::search::symmetry::Steps;
-use crate::tuning::LEAF_OUTPUT;
+
+/// The most options that one leaf's solutions add to the outbox: the leaf's speed, against memory.
+pub(crate) const LEAF_OUTPUT: u64 = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Visiting {

@@ -19,7 +19,13 @@ use std::ops::Range;
 use crate::engine::Factor;
 use crate::model::{Problem, Sum, UNCOLORED};
 use crate::search::path::Path;
-use crate::tuning::{GUARD_CANDIDATES, MOST_KEY_WORDS, MOST_PATH_KEY_WORDS};
+
+/// The longest key, in words: hits on huge models, against keys that cost more than a node.
+const MOST_KEY_WORDS: usize = 1024;
+/// The words of all the keys on one path: hits deep down, against memory beyond the budget.
+const MOST_PATH_KEY_WORDS: usize = 1 << 20;
+/// Guards are chosen among this many primary items of an option: shared keys, against set-up.
+const GUARD_CANDIDATES: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 struct Field {

@@ -14,9 +14,11 @@ use super::path::Path;
 use crate::count::Count;
 use crate::engine::Factor;
 use crate::runtime::Ledger;
-use crate::tuning::MEMO_WORK;
 use key::{KeyFormat, KeyStack};
 use table::Table;
+
+/// Work to look in the memo or store in it, which is mostly cache misses: use, against disuse.
+pub(crate) const MEMO_WORK: u64 = 200;
 
 #[derive(Debug)]
 struct Store {
@@ -49,7 +51,7 @@ fn store_of(context: &Context) -> Option<&Store> {
             .is_on()
             .then(|| KeyFormat::new(&context.problem))??;
         Some(Store {
-            table: Table::new(context.free_memory()),
+            table: Table::new(context.memo_memory()),
             format,
             scopes: AtomicU64::new(0),
         })

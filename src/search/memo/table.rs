@@ -16,7 +16,15 @@ use std::sync::{Mutex, MutexGuard};
 use crate::count::Count;
 use crate::diagram::limbs;
 use crate::runtime::threads::lock;
-use crate::tuning::{LAYER_WORTH, LEAST_SHARD_BYTES, MOST_LAYER_POWERS, MOST_SHARDS};
+
+/// The most shards: threads that seldom meet and thinning in small steps, against set-up.
+const MOST_SHARDS: usize = 256;
+/// The least bytes of a shard: a useful number of records in each, against the number of shards.
+const LEAST_SHARD_BYTES: usize = 1 << 18;
+/// Each power of two that divides a depth, up to the second number, is worth the first number of
+/// doublings of work: keeping whole layers, against keeping costly counts.
+const LAYER_WORTH: u32 = 3;
+const MOST_LAYER_POWERS: u32 = 6;
 
 #[derive(Debug)]
 pub(super) struct Table {

@@ -17,10 +17,21 @@ use crate::search::Question;
 use crate::symmetry::{
     DivisionPlan, Graph, GroupBudget, Orbits, Permutation, Survey, Transversal, with_short_orbits,
 };
-use crate::tuning::{
-    LARGEST_PATTERN_GROUP, LEAST_DEEP_PATTERN_GROUP, MOST_SYMMETRY_CUBES, PROMISING_PATTERN,
-    QUICK_CUBE_PART, SYMMETRY_TRIES,
-};
+
+/// The order of group from which a simple plan comes before patterns, and the least that earns
+/// patterns below a simple plan: their gain, against their cubes.
+const LARGEST_PATTERN_GROUP: f64 = 4096.0;
+const LEAST_DEEP_PATTERN_GROUP: f64 = 4.0;
+/// A pattern's part of the work, times the symmetries that it may keep, that earns it a look of its
+/// own: deeper symmetry, against a graph for each.
+const PROMISING_PATTERN: f64 = 0.05;
+/// Cubes examined in vain, at first and for each success: deeper symmetry, against wasted graphs.
+const SYMMETRY_TRIES: u32 = 2;
+/// A cube is not examined if the search has finished so many nodes of its size already, and it has
+/// at most this part of the first cube's options: the same trade.
+const QUICK_CUBE_PART: f64 = 0.75;
+/// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
+pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
 
 /// One part that stands for several.
 #[derive(Debug)]

@@ -75,21 +75,26 @@ fn turn_choice(permutation: &Permutation, choice: &mut Choice) {
     *choice = choice.with_option(permutation.image(choice.option()));
 }
 
-/// The steps of each reduced cube that has any. No such cube begins with another.
+/// What the cubes of a search stand for.
 #[derive(Debug, Default)]
-pub(crate) struct Images(BTreeMap<Vec<Choice>, Steps>);
+pub(crate) struct Images {
+    /// The steps of each reduced cube that has any. No such cube begins with another.
+    steps: BTreeMap<Vec<Choice>, Steps>,
+    /// Whether any is a pattern, and so skips options.
+    pub has_patterns: bool,
+}
 
 impl Images {
     pub(super) fn insert(&mut self, cube: Vec<Choice>, steps: Steps) {
         if steps.len() > 1 {
-            self.0.insert(cube, steps);
+            self.steps.insert(cube, steps);
         }
     }
 
     /// The reduced cube that a cube begins with.
     fn entry(&self, cube: &[Choice]) -> Option<(&Vec<Choice>, &Steps)> {
         let earlier = (Bound::Unbounded, Bound::Included(cube));
-        let last = self.0.range::<[Choice], _>(earlier).next_back();
+        let last = self.steps.range::<[Choice], _>(earlier).next_back();
         last.filter(|(reduced, _)| cube.starts_with(reduced))
     }
 
@@ -105,7 +110,7 @@ impl Images {
         let agrees = |choice: &Choice| {
             solution.binary_search(&OptionId(choice.option())).is_ok() != choice.is_skip()
         };
-        for (cube, steps) in &self.0 {
+        for (cube, steps) in &self.steps {
             let mut cubes = cube.clone();
             steps.expand(&mut cubes, 0, turn_choice);
             let mut images = cubes.chunks(cube.len());
@@ -118,7 +123,7 @@ impl Images {
 
     /// The same work as cubes that each stand only for themselves.
     pub fn unfold(&self, cubes: Cubes) -> Cubes {
-        if self.0.is_empty() {
+        if self.steps.is_empty() {
             return cubes;
         }
         // Neighbors from one reduced cube keep what they share, and so do their images.

@@ -9,11 +9,20 @@ use crate::diagram::{Diagram, Edge, Subfamily};
 use crate::model::{Choice, Problem};
 use crate::runtime::{Cubes, Portion};
 use crate::search::Question;
+use crate::search::symmetry::division::MOST_SYMMETRY_CUBES;
 use crate::symmetry::{GroupBudget, Transversal};
-use crate::tuning::{
-    LEAST_GROUP_BYTES, MOST_IMAGE_CHOICES, MOST_IMAGES, MOST_SYMMETRY_CUBES, MOST_SYMMETRY_ENTRIES,
-    MOST_SYMMETRY_WORK, SYMMETRY_WORK, SYMMETRY_WORK_PER_ENTRY,
-};
+
+/// The most images of a cube whose solutions are listed, and the most choices in those of all
+/// cubes: searching less, against the size of a checkpoint.
+const MOST_IMAGES: u64 = 128;
+const MOST_IMAGE_CHOICES: u64 = 1 << 20;
+/// The most entries of a model that is examined: symmetry, against a graph several times its size.
+const MOST_SYMMETRY_ENTRIES: usize = 1 << 22;
+/// Work to spend on it, more for each entry, and at most: symmetries found, against the search
+/// where there are none.
+const SYMMETRY_WORK: u64 = 30_000_000;
+const SYMMETRY_WORK_PER_ENTRY: u64 = 2000;
+const MOST_SYMMETRY_WORK: u64 = 1 << 30;
 
 #[derive(Debug, Default)]
 pub(crate) struct Reduced {
@@ -60,11 +69,6 @@ impl Reduction {
     }
 }
 
-/// The most work that a reduction takes.
-pub(super) fn work_for(problem: &Problem) -> u64 {
-    (SYMMETRY_WORK + SYMMETRY_WORK_PER_ENTRY * problem.items.len() as u64).min(MOST_SYMMETRY_WORK)
-}
-
 /// A cube that stands for its images too.
 struct Part {
     cube: Vec<Choice>,
@@ -75,13 +79,18 @@ struct Part {
 }
 
 impl Task<'_> {
+    /// The most work that a reduction takes.
+    pub fn most_work(problem: &Problem) -> u64 {
+        let work = SYMMETRY_WORK + SYMMETRY_WORK_PER_ENTRY * problem.items.len() as u64;
+        work.min(MOST_SYMMETRY_WORK)
+    }
+
     /// Cubes that answer the question as `cube` does, if symmetry makes them less work.
     pub fn reduce(self, cube: &[Choice], portion: Portion) -> Option<Reduced> {
         if self.problem.items.len() > MOST_SYMMETRY_ENTRIES {
             return None;
         }
-        let memory = self.memory.max(LEAST_GROUP_BYTES);
-        let budget = GroupBudget::new(self.limits, memory, work_for(self.problem));
+        let budget = GroupBudget::new(self.limits, self.memory, Task::most_work(self.problem));
         let mut divider = Divider::new(self, budget);
         let mut reduced = Reduced::default();
         let mut pending = VecDeque::from([Part {
@@ -124,6 +133,7 @@ impl Task<'_> {
         if settled.first().is_some_and(|part| part.cube == cube) {
             return None;
         }
+        reduced.images.has_patterns = reduced.patterns > 0;
         for part in settled {
             reduced.cubes.push(&part.cube, part.portion);
             reduced.images.insert(part.cube, part.steps);

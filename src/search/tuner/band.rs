@@ -4,10 +4,26 @@ use crate::search::Techniques;
 
 use super::tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
 use crate::engine::{LEAF_OPTIONS, LeafSize, WIDE_LEAF_OPTIONS};
-use crate::tuning::{
-    BAND_HORIZON, CONVINCING, LARGEST_WIDE_LEAF, LEAF_PATIENCE, LONGEST_TRIAL, NEGLIGIBLE, ROUT,
-    SHORTEST_TRIAL, WIDE_LEAF_LIMIT, WIDE_LEAF_PATIENCE, WIDE_LEAF_TOLL, WIDE_LEAF_TRIAL_LIMIT,
-};
+
+/// A technique that costs less than this part of a subtree is just used: overhead, against trials.
+pub(crate) const NEGLIGIBLE: f32 = 1.0 / 40.0;
+/// Standard errors that end a trial early: wrong verdicts, against time under the worse tactic.
+const CONVINCING: f64 = 2.5;
+/// The fewest and the most subtrees of a trial: the same trade.
+const SHORTEST_TRIAL: u32 = 24;
+const LONGEST_TRIAL: u32 = 4096;
+/// A band tries wide leaves once it has had this many subtrees, if their mean work is at most the
+/// second number: the leaves' speed, against trials in vain.
+const WIDE_LEAF_PATIENCE: u64 = 48;
+const LARGEST_WIDE_LEAF: f32 = 2e6;
+/// A wide leaf gives up at this many times that mean: leaves given up in error, against work in
+/// vain.
+const WIDE_LEAF_LIMIT: f32 = 6.0;
+/// A rival that takes this many times the work loses at once: the same trade as `CONVINCING`.
+const FAR_WORSE: f64 = 1.5;
+/// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
+/// following the search.
+const BAND_HORIZON: f32 = 256.0;
 
 /// Two bands to each doubling, with a boundary at each power of two.
 #[inline]
@@ -74,13 +90,6 @@ struct Trial {
     subtrees: u32,
 }
 
-impl Trial {
-    #[inline]
-    fn tactic(&self, side: Side, held: Tactic) -> Tactic {
-        if side.is_rival { self.rival } else { held }
-    }
-}
-
 /// A node's part in a trial.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Side {
@@ -116,7 +125,7 @@ pub(super) struct Band {
     /// lost in a row.
     calendar: [(u64, u32); CHANGES.len()],
     next_trial: u64,
-    is_wide_routed: bool,
+    is_wide_far_worse: bool,
     pub memo: Payoff,
     pub product: Payoff,
     pub visits: u32,
@@ -141,7 +150,7 @@ impl Band {
             trial: None,
             trial_number: 0,
             calendar,
-            is_wide_routed: false,
+            is_wide_far_worse: false,
             next_trial: 8,
             memo: Payoff::default(),
             product: Payoff::default(),
@@ -149,13 +158,13 @@ impl Band {
         }
     }
 
-    pub fn lesson(&self) -> [u32; 3] {
+    pub fn summary(&self) -> [u32; 3] {
         let subtrees = self.subtrees.try_into().unwrap_or(u32::MAX);
         [self.tactic.code(), subtrees, self.subtree.value as u32]
     }
 
-    /// A band that goes on from a lesson, and holds no trial until it has seen as much again.
-    pub fn taught([tactic, subtrees, work]: [u32; 3], allowed: &Techniques) -> Band {
+    /// A band that goes on from a summary, and holds no trial until it has seen as much again.
+    pub fn from_summary([tactic, subtrees, work]: [u32; 3], allowed: &Techniques) -> Band {
         let mut band = Band::new(allowed);
         band.tactic = Tactic::from_code(tactic).within(allowed);
         band.subtrees = subtrees.into();
@@ -180,24 +189,23 @@ impl Band {
             trial: self.trial_number,
             is_rival: random.bool(),
         };
-        (trial.tactic(side, self.tactic), Some(side))
+        let tactic = if side.is_rival {
+            trial.rival
+        } else {
+            self.tactic
+        };
+        (tactic, Some(side))
     }
 
-    /// The most work of a wide leaf at a node on this side.
+    /// The most work of a wide leaf.
     #[inline]
-    pub fn leaf_work(&self, side: Option<Side>) -> u64 {
-        let is_untried = self.tactic.leaf != LeafSize::Wide && side.is_some();
-        let times = if is_untried {
-            WIDE_LEAF_TRIAL_LIMIT
-        } else {
-            WIDE_LEAF_LIMIT
-        };
-        (times * self.subtree.value) as u64
+    pub fn leaf_work(&self) -> u64 {
+        (WIDE_LEAF_LIMIT * self.subtree.value) as u64
     }
 
     /// Whether wide leaves took far more work in their last trial here.
-    pub fn has_routed_wide_leaves(&self) -> bool {
-        self.is_wide_routed
+    pub fn finds_wide_leaves_far_worse(&self) -> bool {
+        self.is_wide_far_worse
     }
 
     /// Notes the work of a finished subtree. Says whether a trial is due.
@@ -207,12 +215,7 @@ impl Band {
         self.subtrees += 1;
         match (&mut self.trial, side) {
             (Some(trial), Some(side)) if side.trial == self.trial_number => {
-                // A leaf's inner nodes stay out of the memo, and other subtrees pay for that.
-                let toll = match trial.tactic(side, self.tactic).leaf {
-                    LeafSize::Wide => WIDE_LEAF_TOLL * self.memo.success.value,
-                    _ => 0.0,
-                };
-                trial.samples[usize::from(side.is_rival)].add(work as f64 * f64::from(1.0 + toll));
+                trial.samples[usize::from(side.is_rival)].add(work as f64);
                 trial.subtrees += 1;
                 if trial.subtrees.is_multiple_of(SHORTEST_TRIAL) {
                     self.judge();
@@ -257,14 +260,8 @@ impl Band {
                     || !(band_of(LEAF_OPTIONS) + 1..=band_of(WIDE_LEAF_OPTIONS)).contains(&index)
                     || self.subtree.value > LARGEST_WIDE_LEAF
             }
-            (LeafSize::Word, LeafSize::None) | (LeafSize::None, LeafSize::Word) => {
-                index > band_of(LEAF_OPTIONS) + 1
-                    || self.subtree.value * (self.subtrees as f32) < LEAF_PATIENCE
-            }
             // A leaf does its own branching.
-            (LeafSize::Wide, LeafSize::Wide) => {
-                rival.effort == held.effort && rival.repack == held.repack
-            }
+            (LeafSize::Wide, LeafSize::Wide) => rival.effort == held.effort,
             _ => rival == held || rival.effort < held.effort && is_cheap,
         }
     }
@@ -286,13 +283,13 @@ impl Band {
         // Early trials are kept short, so that a short search gets through all the changes.
         let long_enough =
             u64::from(subtrees) >= (self.subtrees / 4).clamp(200, LONGEST_TRIAL.into());
-        let is_routed = new.mean() > ROUT * held.mean();
-        if !(lead.abs() > CONVINCING || long_enough || is_routed) {
+        let is_far_worse = new.mean() > FAR_WORSE * held.mean();
+        if !(lead.abs() > CONVINCING || long_enough || is_far_worse) {
             return;
         }
         self.trial = None;
         if change == WIDENING && rival.leaf == LeafSize::Wide {
-            self.is_wide_routed = is_routed;
+            self.is_wide_far_worse = is_far_worse;
         }
         if lead > 1.0 {
             self.tactic = rival;

@@ -17,12 +17,29 @@ mod tests;
 use super::{Context, Policy, Techniques};
 use crate::engine::LeafSize;
 use crate::runtime::Ledger;
-use crate::tuning::{
-    COMPONENT_RETRY, EARLIEST_HIT_RATE, HIT_HORIZON, MEMO_WORK, NEGLIGIBLE, SEVERAL_SUBTREES,
-    WARM_UP, WARM_UP_LEAF_WORK, WARM_UP_PER_ENTRY,
-};
+use crate::search::memo::MEMO_WORK;
+use crate::search::tuner::band::NEGLIGIBLE;
 use band::{Band, Mean, Payoff, Side, band_of, most_in};
 use tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
+
+/// Work before speed-ups with a start-up cost are used, and more for each entry: small queries'
+/// time, against large ones'.
+const WARM_UP: u64 = 1_500_000;
+const WARM_UP_PER_ENTRY: u64 = 20;
+/// The work at which a wide leaf gives up during the warm-up: the same trade.
+const WARM_UP_LEAF_WORK: u64 = 1_000_000;
+/// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
+/// following the search.
+const HIT_HORIZON: f32 = 16_384.0;
+/// The hit rate above which branches go to the earliest item: recurring sub-problems, against
+/// narrow branches.
+const EARLIEST_HIT_RATE: f32 = 0.15;
+/// Components are looked for at one node in this many even where that has not paid, and at so many
+/// before a band knows anything: products missed, against floods in vain.
+const COMPONENT_RETRY: u32 = 128;
+/// A cube is not examined if the search has finished so many nodes of its size already, and it has
+/// at most this part of the first cube's options: the same trade.
+const SEVERAL_SUBTREES: u64 = 4;
 
 /// What to do at one node.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +67,8 @@ pub(super) struct Tuner {
     has_failed: bool,
     /// Nodes with more live options than this only branch: they use no memo, product or leaf.
     pub branch_above: usize,
-    /// Whether every branch must go by the penalties, for the sake of an emphasis.
-    pub is_emphatic: bool,
+    /// Whether every branch must go by the penalties, for the sake of a branch order.
+    pub has_order: bool,
     bands: Vec<Band>,
     /// How often the memo has known a node, in any band.
     hits: Mean,
@@ -89,7 +106,7 @@ impl Tuner {
             warm: context.settings.pace.wait(warm_up),
             has_failed: false,
             branch_above: usize::MAX,
-            is_emphatic: false,
+            has_order: false,
             bands: Vec::new(),
             hits: Mean::default(),
             random: fastrand::Rng::with_seed(0),
@@ -128,15 +145,15 @@ impl Tuner {
         self.bands.iter().rposition(is_known).map_or(0, most_in)
     }
 
-    pub fn lessons(&self) -> Vec<[u32; 3]> {
-        self.bands.iter().map(Band::lesson).collect()
+    pub fn summary(&self) -> Vec<[u32; 3]> {
+        self.bands.iter().map(Band::summary).collect()
     }
 
     /// Starts from the bands of another search, with no warm-up.
-    pub fn learn(&mut self, bands: &[[u32; 3]]) {
+    pub fn adopt(&mut self, bands: &[[u32; 3]]) {
         let bands = bands.iter().take(band_of(u32::MAX as usize) + 1);
         self.bands = bands
-            .map(|&lesson| Band::taught(lesson, &self.techniques))
+            .map(|&summary| Band::from_summary(summary, &self.techniques))
             .collect();
         self.warm = 0;
     }
@@ -153,7 +170,7 @@ impl Tuner {
         if self.has_fixed {
             self.fix(&mut decision);
         }
-        if self.is_emphatic {
+        if self.has_order {
             decision.tactic.failure_rates = true;
             decision.tactic.pressure = false;
             decision.earliest = false;
@@ -213,7 +230,7 @@ impl Tuner {
             memo,
             product,
             earliest,
-            leaf_work: band.leaf_work(side),
+            leaf_work: band.leaf_work(),
             band: Some(index as u8),
             side,
         }
@@ -261,7 +278,11 @@ impl Tuner {
             let (below, own) = self.bands.split_at_mut(index);
             if own[0].record(decision.side, work) {
                 // What a wide leaf lacks costs more in a larger subtree.
-                let is_wide_hopeless = below.iter().rev().take(2).any(Band::has_routed_wide_leaves);
+                let is_wide_hopeless = below
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .any(Band::finds_wide_leaves_far_worse);
                 own[0].start_trial(index, &self.techniques, may_be_wide && !is_wide_hopeless);
             }
         }

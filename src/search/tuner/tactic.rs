@@ -2,7 +2,9 @@
 
 use crate::engine::LeafSize;
 use crate::search::Techniques;
-use crate::tuning::REACHES;
+
+/// The reach of look-ahead at each effort: finer tuning, against more trials.
+const REACHES: [u16; 5] = [0, 3, 10, 40, u16::MAX];
 
 pub(super) const FULL_EFFORT: u8 = REACHES.len() as u8 - 1;
 
@@ -21,7 +23,7 @@ pub(in crate::search) struct Tactic {
 pub(super) const WIDENING: usize = 0;
 
 /// The ways in which a rival can differ from a tactic.
-pub(super) const CHANGES: [fn(Tactic) -> Tactic; 8] = [
+pub(super) const CHANGES: [fn(Tactic) -> Tactic; 6] = [
     // Look-ahead before a wide leaf would cost more than the leaf does.
     |tactic| match tactic.leaf {
         LeafSize::Wide => Tactic {
@@ -48,17 +50,6 @@ pub(super) const CHANGES: [fn(Tactic) -> Tactic; 8] = [
         ..tactic
     },
     |tactic| Tactic {
-        leaf: match tactic.leaf {
-            LeafSize::Word => LeafSize::None,
-            _ => LeafSize::Word,
-        },
-        ..tactic
-    },
-    |tactic| Tactic {
-        repack: !tactic.repack,
-        ..tactic
-    },
-    |tactic| Tactic {
         failure_rates: !tactic.failure_rates,
         ..tactic
     },
@@ -76,11 +67,7 @@ impl Tactic {
 
     /// It as a number, for storing.
     pub(super) fn code(self) -> u32 {
-        let leaf = match self.leaf {
-            LeafSize::None => 0,
-            LeafSize::Chained | LeafSize::Word => 1,
-            LeafSize::Wide => 2,
-        };
+        let leaf = 1 + u32::from(self.leaf == LeafSize::Wide);
         let flags = [self.failure_rates, self.pressure, self.repack].map(u32::from);
         u32::from(self.effort) | flags[0] << 3 | flags[1] << 4 | flags[2] << 5 | leaf << 6
     }
@@ -90,9 +77,8 @@ impl Tactic {
             effort: (code as u8 & 7).min(FULL_EFFORT),
             failure_rates: code >> 3 & 1 == 1,
             pressure: code >> 4 & 1 == 1,
-            repack: code >> 5 & 1 == 1,
+            repack: true,
             leaf: match code >> 6 & 3 {
-                0 => LeafSize::None,
                 2 => LeafSize::Wide,
                 _ => LeafSize::Word,
             },

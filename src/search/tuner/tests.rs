@@ -1,11 +1,10 @@
 //! The tuner on made-up searches, in which the work of each choice is known.
 
-use super::{Decision, Tuner};
+use super::{Decision, Tuner, WARM_UP};
 use crate::engine::LeafSize;
 use crate::runtime::{Ledger, Limits};
 use crate::search::{Context, Question, Settings, Techniques};
 use crate::testing::problem_of;
-use crate::tuning::WARM_UP;
 
 /// Past the warm-up, and the first dead end.
 fn late() -> Ledger {
@@ -52,11 +51,9 @@ fn play(
 
 #[test]
 fn each_band_keeps_a_setting_only_where_it_saves_work() {
-    let settings: [fn(Decision) -> bool; 4] = [
+    let settings: [fn(Decision) -> bool; 2] = [
         |decision| decision.tactic.reach() > 0,
         |decision| decision.tactic.failure_rates,
-        |decision| decision.tactic.repack,
-        |decision| decision.tactic.leaf != LeafSize::None,
     ];
     for is_used in settings {
         let mut tuner = tuner(Techniques::ALL);
@@ -79,7 +76,7 @@ fn each_band_keeps_a_setting_only_where_it_saves_work() {
 }
 
 #[test]
-fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_rout() {
+fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_clear_loss() {
     let is_wide = |decision: Decision| decision.tactic.leaf == LeafSize::Wide;
     let costing =
         |work| move |_: &mut Tuner, decision| if is_wide(decision) { work } else { 20_000 };
@@ -96,24 +93,6 @@ fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_rout() {
 }
 
 #[test]
-fn wide_leaves_must_save_more_where_the_memo_is_hitting() {
-    let is_wide = |decision: Decision| decision.tactic.leaf == LeafSize::Wide;
-    for (hit_rate, work, is_kept) in [(0.0, 14_000, true), (0.2, 14_000, false), (0.2, 4000, true)]
-    {
-        let mut random = fastrand::Rng::with_seed(2);
-        let node = |tuner: &mut Tuner, decision| {
-            tuner.record_memo(decision, 100, random.f32() < hit_rate);
-            if is_wide(decision) { work } else { 20_000 }
-        };
-        let share = play(&mut tuner(Techniques::ALL), 100, node, is_wide);
-        assert!(
-            (share - f64::from(is_kept)).abs() < 0.05,
-            "{share} at a hit rate of {hit_rate} and {work} work"
-        );
-    }
-}
-
-#[test]
 fn it_knows_the_largest_nodes_that_have_often_been_finished() {
     let mut tuner = tuner(Techniques::ALL);
     assert_eq!(tuner.largest_finished(), 0);
@@ -127,13 +106,13 @@ fn it_knows_the_largest_nodes_that_have_often_been_finished() {
 
 #[test]
 fn a_taught_tuner_goes_on_with_the_tactics_of_its_teacher() {
-    let is_used = |decision: Decision| decision.tactic.repack;
+    let is_used = |decision: Decision| decision.tactic.failure_rates;
     let mut teacher = tuner(Techniques::ALL);
     let node = |_: &mut Tuner, decision| if is_used(decision) { 20_000 } else { 10_000 };
     play(&mut teacher, 500, node, is_used);
     let mut pupil = tuner(Techniques::ALL);
-    pupil.learn(&teacher.lessons());
-    assert_eq!(pupil.lessons(), teacher.lessons());
+    pupil.adopt(&teacher.summary());
+    assert_eq!(pupil.summary(), teacher.summary());
     assert!(!is_used(pupil.decide(500, 500, &Ledger::default())));
 }
 

@@ -3,11 +3,9 @@
 use fixedbitset::FixedBitSet;
 
 use crate::linear::certificate::{self, Refutation};
-use crate::linear::domain::Domain;
 use crate::linear::program::{Program, Span};
 use crate::linear::sparse::Sparse;
 use crate::model::{Choice, Declared, Item, OptionId};
-use crate::runtime::task::Task;
 use crate::runtime::{Limits, clock};
 use crate::search::Settings;
 
@@ -84,11 +82,7 @@ impl Certificate {
         limits: &Limits,
         work: u64,
     ) -> Option<Certificate> {
-        let program = program_of(declared, kept);
-        let mut task = Task::new(|meter| async move {
-            let domain = Domain::assuming(&program, &assumptions);
-            certificate::find(&program, &domain, work, &meter).await
-        });
+        let mut task = certificate::search(program_of(declared, kept), assumptions, work);
         while limits.check(0).is_ok() && task.meter().spent() / 2 < work {
             clock::charge(settings.pace.slice);
             if let Some(refutation) = task.resume(settings.pace.slice, settings.memory) {

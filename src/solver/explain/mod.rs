@@ -17,12 +17,22 @@ use super::run::Run;
 use super::{Error, Solver, Statistics};
 use crate::model::{Choice, Frozen, Item, OptionId};
 use crate::runtime::{Instant, Limits};
+use crate::schedule::Position;
 use crate::search::{Context, Question};
-use crate::strategy::Position;
-use crate::tuning::{CERTIFICATE_WORK, REFUTATION_PATIENCE, REPAIR_NODES, REPAIR_TRIES};
 pub use certificate::Certificate;
 use reduced::Reduced;
 use witness::Witnesses;
+
+/// Work of the complete search before a refutation is tried, and more for each entry: easy queries'
+/// time, against impossible ones'.
+const REFUTATION_PATIENCE: u64 = 3_000_000;
+/// Work that `explain` may spend on a certificate beyond what its searches took: certificates
+/// missed, against time in vain.
+const CERTIFICATE_WORK: u64 = 300_000_000;
+/// The times that `explain` tries to mend its last near-solution before it searches afresh, and the
+/// nodes of each try: searches saved, against time in vain.
+const REPAIR_TRIES: usize = 12;
+const REPAIR_NODES: u64 = 5000;
 
 /// Why a query has no solution, from [`Solver::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -283,8 +293,7 @@ impl Inquiry<'_, '_> {
             limits,
             reduced.assumptions,
         );
-        let mut run = Run::part_of_query(self.solver, context);
-        run.schedule.go_to(Position::start(&[]));
+        let mut run = Run::part_of_query(self.solver, context, Position::start());
         let in_model = |solution: &[OptionId]| {
             Vec::from_iter(
                 solution

@@ -10,7 +10,7 @@ use crate::runtime::{Counters, StopReason};
 use crate::search::Settings;
 use crate::solver::{Breakdown, Error, Forced};
 use crate::testing::{
-    Case, HASTY, Instance, any_case, chain, check, favoring_sweep, settings, symmetric, tiny,
+    Case, HASTY, Instance, any_case, chain, check, favoring_others, settings, symmetric, tiny,
 };
 
 fn assert_breakdown<K: Copy + Ord + std::fmt::Debug>(
@@ -107,7 +107,7 @@ fn breakdowns_are_those_of_brute_force() {
 
 #[test]
 fn the_sweeps_breakdowns_are_those_of_brute_force() {
-    let reached = breakdowns_agree(400, chain(), favoring_sweep);
+    let reached = breakdowns_agree(400, chain(), favoring_others);
     assert!(reached.sweeps > 50, "{reached:?}");
 }
 
@@ -159,7 +159,7 @@ fn a_compiled_set_answers_as_brute_force_does() {
         let instance = Instance::new(&case);
         let all = instance.solutions();
         let mut solver = instance.solver(if seed % 3 == 0 {
-            favoring_sweep(settings)
+            favoring_others(settings)
         } else {
             settings
         });

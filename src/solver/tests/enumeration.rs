@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use crate::search::{Policy, Settings, Techniques};
 use crate::testing::{
-    Case, Instance, chain, check, favoring_sweep, settings, symmetric, tiny, weighted, wide,
+    Case, Instance, chain, check, favoring_others, settings, symmetric, tiny, weighted, wide,
 };
 
 use crate::model::{Model, Solution};
@@ -103,7 +103,7 @@ fn a_branch_on_a_weighted_item_stays_in_its_factor() {
 fn symmetry_keeps_the_count_of_brute_force() {
     let reached = agree_with_brute_force(1000, symmetric());
     assert!(
-        reached.symmetries > 100 && reached.second_opinions > 5,
+        reached.symmetries > 100 && reached.undivided > 5,
         "{reached:?}"
     );
 }
@@ -132,7 +132,7 @@ fn a_sweep_that_outgrows_its_memory_hands_over() {
             let mut solver = instance.solver(Settings {
                 memory,
                 handoff: 0,
-                ..favoring_sweep(settings)
+                ..favoring_others(settings)
             });
             assert_eq!(solver.count().unwrap(), instance.solutions().len() as u64);
             solver.statistics().counters

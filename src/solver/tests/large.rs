@@ -68,7 +68,7 @@ fn links_hands_over_at_the_real_thresholds() {
             let problem = &planted.model.frozen.problem;
             assert!(problem.option_count() > 32_767 || problem.primary_count() > 4096);
             let mut settings = planted.model.solver().settings;
-            settings.techniques.strategies = 0;
+            settings.techniques.methods = 0;
             agree(&planted, settings)
         });
         assert!(

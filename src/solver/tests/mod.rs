@@ -9,9 +9,9 @@ mod constraints;
 mod distinct;
 mod enumeration;
 mod large;
-mod learning;
 mod leaves;
 mod queries;
+mod restarting;
 mod resuming;
 mod symmetry;
 

@@ -138,7 +138,8 @@ fn estimates_of_small_models_are_exact() {
 
 #[test]
 fn probes_average_to_the_count_of_brute_force() {
-    check(60, (chain(), settings()), |(case, settings)| {
+    check(60, (chain(), settings()), |(case, mut settings)| {
+        settings.pace.patience = 0.0;
         let instance = Instance::new(&case);
         let solver = instance.solver(settings);
         let count = instance.solutions().len() as f64;
@@ -150,15 +151,10 @@ fn probes_average_to_the_count_of_brute_force() {
             assumptions,
             1,
         );
-        // With no effort allowed, every probe goes down nearly to a leaf.
-        let values = Vec::from_iter((0..3000).map(|_| {
-            prober
-                .probe(&[], 0, None)
-                .unwrap()
-                .unwrap()
-                .ln_solutions
-                .exp()
-        }));
+        // With no patience, every probe goes down nearly to a leaf.
+        let values = Vec::from_iter(
+            (0..3000).map(|_| prober.probe(&[], None).unwrap().unwrap().ln_solutions.exp()),
+        );
         let mean = values.iter().sum::<f64>() / 3000.0;
         let error = values
             .iter()

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use crate::testing::{Case, Instance, any_case, chain, check, favoring_sweep, settings};
+use crate::testing::{Case, Instance, any_case, chain, check, favoring_others, settings};
 
 use super::queries::least_costs;
 use crate::count::Count;
@@ -91,7 +91,7 @@ fn count_in_legs(
 
 #[test]
 fn a_sweep_survives_stops_and_splits() {
-    let reached = count_in_legs(400, chain(), favoring_sweep);
+    let reached = count_in_legs(400, chain(), favoring_others);
     assert!(reached.sweeps > 50, "{reached:?}");
 }
 

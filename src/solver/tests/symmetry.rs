@@ -6,10 +6,10 @@ use proptest::prelude::*;
 
 use crate::model::Solution;
 use crate::runtime::Counters;
+use crate::runtime::Pace;
 use crate::search::Settings;
 use crate::solver::{Error, Uniqueness};
 use crate::testing::{HASTY, Instance, check, orbital, settings, symmetric};
-use crate::tuning::Pace;
 
 /// Runs a property with each instance's solutions. The look comes at once, or after a few nodes.
 fn with_symmetry(

@@ -126,3 +126,6 @@ macro_rules! dispatch {
     };
 }
 pub(super) use dispatch;
+
+/// The most options of an item in a sparse leaf.
+pub(super) const LONGEST_SPARSE_COLUMN: usize = 32;

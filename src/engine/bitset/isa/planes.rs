@@ -2,7 +2,7 @@
 
 use super::Bytes;
 use crate::engine::bitset::bits::WORD;
-use crate::tuning::LONGEST_SPARSE_COLUMN;
+use super::LONGEST_SPARSE_COLUMN;
 
 /// The words that one shuffle reaches.
 pub(crate) const MOST_PLANE_WORDS: usize = 16;

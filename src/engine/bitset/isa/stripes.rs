@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use crate::engine::bitset::bits;
-use crate::tuning::STRIPE_WORK;
+
+/// The work of scanning a stripe there. It is less with AVX-512 and more with AVX2, but one value
+/// makes the search the same on both.
+const STRIPE_WORK: usize = 10;
 
 /// The columns in a stripe.
 pub(crate) const STRIPE: usize = 16;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Isa;
 use crate::engine::bitset::bits::{self, WORD};
-use crate::tuning::LONGEST_SPARSE_COLUMN;
+use super::LONGEST_SPARSE_COLUMN;
 
 /// The most options, and the most items. Items come in groups of 64.
 pub(crate) const MOST_MEMBERS: usize = 1 << u8::BITS;

@@ -14,7 +14,11 @@ use crate::engine::bitset::isa::Isa;
 use crate::engine::bitset::level::Level;
 use crate::engine::bitset::packing::View;
 use crate::runtime::Ledger;
-use crate::tuning::{ACTIVITY_GROWTH, FORCED_ACTIVITY};
+
+/// In a chain leaf: what being forced adds, where starving adds one, and how much more each dead
+/// end counts than the last: the same trade, and following the search against steadiness.
+const FORCED_ACTIVITY: f32 = 0.25;
+const ACTIVITY_GROWTH: f32 = 1.01;
 
 /// The most items of an option. Shorter ones are filled up with items that stand for nothing.
 pub(super) const MOST_LANES: usize = 8;

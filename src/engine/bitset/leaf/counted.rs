@@ -10,7 +10,6 @@ use crate::engine::bitset::isa::Isa;
 use crate::engine::bitset::level::{Level, Uses};
 use crate::engine::bitset::packing::View;
 use crate::runtime::Ledger;
-use crate::tuning::{LEAF_DOUBT, LEAF_TRIAL};
 
 /// An item's options, with how many more of them it needs or allows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,8 +27,6 @@ struct Node {
     /// Where its needy items are in the stack of them.
     start: usize,
     end: usize,
-    /// The estimated part of the leaf that is under each of its children.
-    share: f32,
 }
 
 #[derive(Debug, Default)]
@@ -93,8 +90,7 @@ impl CountedLeaf {
         }
     }
 
-    /// Counts the solutions, and appends them if it is to list some. Gives up at the limits, and
-    /// as soon as it looks like reaching them.
+    /// Counts the solutions, and appends them if it is to list some. Gives up at the limits.
     #[inline(always)]
     pub fn search(
         &mut self,
@@ -108,15 +104,12 @@ impl CountedLeaf {
         let mut child = Node {
             live: options.all,
             end: self.root_count,
-            share: 1.0,
             ..Node::default()
         };
         let mut option = 0;
         let mut count = 0;
         let mut nodes = 0;
         let mut work = 200;
-        let mut done = 0.0;
-        let mut next_check = limits.nodes / LEAF_TRIAL;
         let outcome = 'search: loop {
             let is_alive = self.examine(&mut child, option, &mut work);
             if is_alive && child.start == child.end {
@@ -129,11 +122,8 @@ impl CountedLeaf {
                 }
             }
             if is_alive && child.untried != 0 {
-                child.share /= child.untried.count_ones() as f32;
                 path[depth] = child;
                 depth += 1;
-            } else {
-                done += child.share;
             }
             let parent = loop {
                 match path[..depth].last_mut() {
@@ -142,12 +132,8 @@ impl CountedLeaf {
                     Some(_) => depth -= 1,
                 }
             };
-            if nodes > next_check {
-                let expected = nodes as f32 / done;
-                if nodes > limits.nodes || expected > LEAF_DOUBT * limits.nodes as f32 {
-                    break None;
-                }
-                next_check = limits.nodes.min(2 * nodes);
+            if nodes > limits.nodes {
+                break None;
             }
             nodes += 1;
             let index = parent.untried.trailing_zeros() as usize % LEAF_OPTIONS;

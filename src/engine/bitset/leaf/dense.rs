@@ -16,7 +16,9 @@ use crate::engine::bitset::level::{Level, Uses};
 use crate::engine::bitset::packing::View;
 use crate::model::Bounds;
 use crate::runtime::Ledger;
-use crate::tuning::DENSE_LEAF_BATCH;
+
+/// The same for a dense leaf, in children.
+const DENSE_LEAF_BATCH: usize = 32;
 
 /// The most live options and open items that it takes.
 pub(crate) const WIDE_LEAF_OPTIONS: usize = 32 * LEAF_OPTIONS;

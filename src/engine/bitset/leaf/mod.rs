@@ -22,7 +22,6 @@ use super::packing::View;
 use super::{Bitset, bits};
 use crate::engine::{Engine, LeafLimits, LeafSize};
 use crate::runtime::Ledger;
-use crate::tuning::SPARSE_LEAF_COLUMN;
 use chain::ChainLeaf;
 use counted::CountedLeaf;
 use dense::DenseLeaf;
@@ -32,6 +31,10 @@ pub(super) use quotas::MOST_QUOTAS;
 use sparse::SparseLeaf;
 pub(crate) use word::LEAF_OPTIONS;
 use word::Options;
+
+/// A leaf is sparse if its items have at most this many options on average: rounds that take many
+/// forced options, against scans that overlap.
+const SPARSE_LEAF_COLUMN: usize = 6;
 
 /// The solutions that a leaf has listed.
 #[derive(Debug, Default)]

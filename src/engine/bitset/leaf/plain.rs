@@ -16,7 +16,9 @@ use crate::engine::bitset::isa::{Columns, Cpu, Isa, dispatch};
 use crate::engine::bitset::level::Level;
 use crate::engine::bitset::packing::View;
 use crate::runtime::Ledger;
-use crate::tuning::LEAF_BATCH;
+
+/// Nodes that a leaf works on together: hiding a scan's latency, against the nearest cache.
+const LEAF_BATCH: usize = 64;
 
 /// Room for a batch at every depth, and a power of two, so that masking an index replaces checking
 /// it.

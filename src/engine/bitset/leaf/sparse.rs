@@ -9,6 +9,7 @@
 //! or forced. That halves the nodes of hard Sudokus.
 
 use super::Solutions;
+use crate::engine::bitset::isa::LONGEST_SPARSE_COLUMN;
 use crate::engine::LeafLimits;
 use crate::engine::bitset::bits::{self, WORD};
 use crate::engine::bitset::isa::{Bytes, Isa, MOST_MEMBERS as MOST, Set, Table};
@@ -16,7 +17,10 @@ use crate::engine::bitset::level::Level;
 use crate::engine::bitset::packer::Packer;
 use crate::engine::bitset::packing::View;
 use crate::runtime::Ledger;
-use crate::tuning::{LONGEST_SPARSE_COLUMN, STARVING_ACTIVITY};
+
+/// What starving adds to an item's activity there, where being forced adds one: following the dead
+/// ends, against following the moves.
+const STARVING_ACTIVITY: u8 = 4;
 
 /// Forced options are taken this many at a time, with the first again to make up the number.
 const TOGETHER: usize = 8;

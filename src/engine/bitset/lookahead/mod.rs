@@ -13,8 +13,12 @@ use super::bits::{self, WIDEST_FIXED, WORD, Walk};
 use super::isa::Isa;
 use super::settle::Kernel;
 use crate::engine::Status;
-use crate::tuning::{FIRST_REACH, LAST_DOUBLED_REACH};
 use counted::kill_crowding;
+
+/// Look-ahead begins with items of this few options, and doubles that while it is at most the
+/// second number: cheap items first, against more passes.
+const FIRST_REACH: u16 = 3;
+const LAST_DOUBLED_REACH: u16 = 100;
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     /// Examines the open items that have at most `reach` ways to go on, until none of them dooms

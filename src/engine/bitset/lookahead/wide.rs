@@ -7,7 +7,10 @@
 use crate::engine::bitset::bits::{self, BLOCK, LINE};
 use crate::engine::bitset::isa::Isa;
 use crate::engine::bitset::settle::Kernel;
-use crate::tuning::ROWS_PER_SUSPECT;
+
+/// In a wide packing, it asks the options that are left under suspicion once it has this many rows
+/// to go for each: their own rows, against those of the item's options.
+const ROWS_PER_SUSPECT: usize = 4;
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]

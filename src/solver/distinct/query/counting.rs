@@ -15,10 +15,15 @@ use crate::solver::distinct::quotient::quotient;
 use crate::solver::distinct::tree::Arrival;
 use crate::solver::{Error, Solver};
 use crate::symmetry::Group;
-use crate::tuning::{
-    BURNSIDE_BYTES_PER_ELEMENT, MOST_BURNSIDE_ELEMENTS, MOST_HARD_TERMS,
-    MOST_INNER_BURNSIDE_ELEMENTS,
-};
+
+/// The largest group whose classes are counted by Burnside's lemma, at once and below the root:
+/// not visiting the classes, against sorting the elements by conjugacy.
+const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
+const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
+/// The memory that the sorting takes.
+const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
+/// The most terms that are as hard as the plain count, if the lemma is to be used at once.
+const MOST_HARD_TERMS: usize = 8;
 
 impl Query {
     pub fn count(&mut self, solver: &mut Solver<'_>) -> Result<Count, Error> {

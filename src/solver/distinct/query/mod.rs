@@ -9,12 +9,11 @@ use super::tree::{Arrival, Tree};
 use crate::count::Count;
 use crate::model::{Choice, Problem, Solution};
 use crate::runtime::{Counters, Instant, Limits, StopReason};
+use crate::schedule::Position;
 use crate::search::{Context, Question};
 use crate::solver::run::Run;
 use crate::solver::{Error, Progress, Solver, Statistics, Stopped};
-use crate::strategy::Position;
 use crate::symmetry::GroupBudget;
-use crate::tuning::LEAST_GROUP_BYTES;
 
 #[derive(Debug)]
 pub(super) struct Query {
@@ -39,7 +38,7 @@ impl Query {
     pub fn start(solver: &mut Solver<'_>) -> Result<Query, Error> {
         let started = Instant::now();
         let limits = solver.limits();
-        let memory = solver.settings.memory.max(LEAST_GROUP_BYTES);
+        let memory = solver.settings.memory;
         let mut budget = GroupBudget::new(&limits, memory, u64::MAX);
         let assumptions = solver.fresh_assumptions()?;
         let generators = solver.generators.as_deref();
@@ -137,8 +136,7 @@ impl Query {
         settings.memory = settings.memory.saturating_sub(self.budget.bytes);
         let limits = self.limits.after(self.statistics().nodes());
         let context = Context::new(problem, question, settings, limits, assumptions);
-        let run = self.run.insert(Run::new(context));
-        run.schedule.go_to(Position::start(&[]));
+        self.run = Some(Run::new(solver, context, Position::start()));
     }
 
     /// Runs a round of the search that is under way, with about `most_work` at most. Says whether

@@ -1,0 +1,119 @@
+//! What to decide next, in each mode.
+
+use super::beliefs::Beliefs;
+use super::guide::{Guide, Next};
+use super::literal::Literal;
+use super::modes::{Mode, Modes};
+use super::phases::Phases;
+use super::ranking::Ranking;
+use super::scores::{Activity, LearningRates};
+use super::trail::Trail;
+use crate::model::Problem;
+use crate::runtime::Pace;
+
+/// How far the first order of variables is shuffled: varied searches, against the model's own
+/// order.
+const ORDER_NOISE: f64 = 0.05;
+
+#[derive(Debug)]
+pub(super) struct Decider {
+    /// Only the present mode's measure is kept up to date.
+    activity: Activity,
+    rates: LearningRates,
+    phases: Phases,
+    modes: Modes,
+    guide: Option<Guide>,
+}
+
+impl Decider {
+    pub fn new(
+        problem: &Problem,
+        options: &[Literal],
+        variables: usize,
+        pace: Pace,
+        seed: u64,
+        copy: usize,
+    ) -> Decider {
+        let mut random = fastrand::Rng::with_seed(seed.wrapping_add(copy as u64)).fork();
+        // The first scores only break ties. Colors come first, since each settles many options, and
+        // neighbors in the model stay near each other.
+        let first_color = options
+            .iter()
+            .map(|it| it.variable() + 1)
+            .max()
+            .unwrap_or(0);
+        let mut score = |variable: usize| {
+            let precedence =
+                f64::from(variable >= first_color) + 1.0 - variable as f64 / variables as f64;
+            (precedence + ORDER_NOISE * random.f64()) / 1e6
+        };
+        let mut ranking = || Ranking::new((0..variables).map(&mut score).collect());
+        Decider {
+            activity: Activity::new(ranking()),
+            rates: LearningRates::new(ranking(), variables),
+            phases: Phases::new(variables, pace),
+            modes: Modes::new(pace, copy),
+            guide: Beliefs::new(problem, options).map(|beliefs| Guide::new(beliefs, pace, random)),
+        }
+    }
+
+    pub fn work(&self) -> u64 {
+        let guiding = self.guide.as_ref().map_or(0, Guide::work);
+        self.activity.ranking.work + self.rates.ranking.work + guiding
+    }
+
+    /// The ranking of the present mode.
+    pub fn ranking(&mut self) -> &mut Ranking {
+        match self.modes.mode {
+            Mode::Proving => &mut self.rates.ranking,
+            _ => &mut self.activity.ranking,
+        }
+    }
+
+    /// The next step from a trail that has an open variable, after this much `work` in all.
+    pub fn next(&mut self, trail: &Trail, work: u64) -> Next {
+        if self.modes.is_turn_over(work) {
+            if trail.level() > 0 {
+                return Next::Restart;
+            }
+            self.modes.switch(work, self.guide.is_some());
+            self.ranking().fill();
+        }
+        let mode = self.modes.mode;
+        let guide = self.guide.as_mut().filter(|_| mode == Mode::Guided);
+        let is_diving = guide.as_deref().is_some_and(Guide::is_diving);
+        if !is_diving && self.modes.end_run() {
+            self.phases.refresh();
+            return Next::Restart;
+        }
+        if let Some(next) = guide.and_then(|guide| guide.next(trail)) {
+            return next;
+        }
+        let is_open = |variable| trail.is_open(Literal::positive(variable));
+        let variable = self.ranking().best(is_open).expect("a variable is open");
+        // Taking an option settles far more than skipping one.
+        let value = mode == Mode::Proving || self.phases.of(variable);
+        Next::Decide(Literal::positive(variable).signed(value))
+    }
+
+    pub fn note_conflict(&mut self, trail: &Trail, involved: &[Literal], glue: usize) {
+        self.modes.note_conflict(glue);
+        match self.modes.mode {
+            Mode::Proving => return self.rates.note_conflict(trail, involved),
+            Mode::Guided => self.guide.iter_mut().for_each(Guide::note_conflict),
+            Mode::Stable => self.phases.note_conflict(trail),
+        }
+        self.activity.note_conflict(involved);
+    }
+
+    /// Is told before the levels after this one are undone.
+    pub fn note_retreat(&mut self, trail: &Trail, level: u32) {
+        let length = trail.length_at(level);
+        self.rates.note_retreat(trail, length);
+        for &literal in &trail.literals[length..] {
+            self.phases.save(literal);
+            self.ranking().insert(literal.variable());
+        }
+        self.guide.iter_mut().for_each(Guide::note_retreat);
+    }
+}

@@ -1,0 +1,236 @@
+//! The loop: propagate, then learn from a conflict, or restart, or tidy up at the root, or decide.
+
+use super::analyze::Analyzer;
+use super::clauses::Tag;
+use super::decide::Decider;
+use super::equivalence;
+use super::formula::Formula;
+use super::guide::Next;
+use super::lemmas;
+use super::literal::Literal;
+use super::propagate::{Conflict, Propagator};
+use super::simplify::Simplifier;
+use crate::model::{Choice, Constraints, Problem};
+use crate::runtime::Ledger;
+use crate::runtime::Pace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Going,
+    /// The trail is a solution, until that is blocked.
+    Solved,
+    /// There is no solution but those that were blocked.
+    Refuted,
+}
+
+#[derive(Debug)]
+pub(crate) struct Learner {
+    pub(super) propagator: Propagator,
+    simplifier: Simplifier,
+    pub(super) analyzer: Analyzer,
+    decider: Decider,
+    /// Per option: the literal that takes it.
+    pub(super) options: Vec<Literal>,
+    /// Clauses from outside that wait to be added.
+    lemmas: Vec<(Vec<Literal>, Tag)>,
+    constraints: Constraints,
+    /// Whether they have seen the trail since the last decision or retreat.
+    is_checked: bool,
+}
+
+impl Learner {
+    /// Copies with different numbers search in different ways. Gives `None` if the problem is
+    /// unsolvable on its face.
+    pub fn new(
+        problem: &Problem,
+        assumptions: &[Choice],
+        pace: Pace,
+        seed: u64,
+        copy: usize,
+    ) -> Option<Box<Learner>> {
+        let mut formula = equivalence::merge(Formula::new(problem, assumptions));
+        let options = std::mem::take(&mut formula.options);
+        let conjectures = std::mem::take(&mut formula.conjectures);
+        let variables = formula.variables;
+        Some(Box::new(Learner {
+            propagator: Propagator::new(formula)?,
+            simplifier: Simplifier::new(pace, conjectures),
+            analyzer: Analyzer::new(variables),
+            decider: Decider::new(problem, &options, variables, pace, seed, copy),
+            options,
+            lemmas: Vec::new(),
+            constraints: problem.constraints.clone(),
+            is_checked: false,
+        }))
+    }
+
+    /// Takes steps until one decides something, or the ledger has this much work or so many nodes.
+    pub fn run(&mut self, work: u64, nodes: u64, ledger: &mut Ledger) -> Step {
+        let mut step = Step::Going;
+        while step == Step::Going && ledger.work < work && ledger.nodes < nodes {
+            step = self.step(ledger);
+        }
+        step
+    }
+
+    /// The options of the solution that it has come to, which it will not come to again.
+    pub fn take_solution(&mut self, ledger: &mut Ledger) -> Vec<u32> {
+        ledger.work += 10 * self.options.len() as u64;
+        self.block();
+        self.taken().collect()
+    }
+
+    /// The memory of its clauses, which is more than any budget once their offsets run out.
+    pub fn learned_bytes(&self) -> usize {
+        let clauses = &self.propagator.clauses;
+        match clauses.is_full() {
+            true => usize::MAX,
+            false => clauses.bytes(),
+        }
+    }
+
+    /// Makes it drop more clauses than usual. Says whether that is likely to help.
+    pub fn forget_more(&mut self) -> bool {
+        self.simplifier.press()
+    }
+
+    fn work(&self) -> u64 {
+        self.propagator.work + self.decider.work()
+    }
+
+    /// The options that are taken.
+    pub(super) fn taken(&self) -> impl Iterator<Item = u32> + Clone {
+        let is_taken = |&option: &u32| self.propagator.trail.holds(self.options[option as usize]);
+        (0..self.options.len() as u32).filter(is_taken)
+    }
+
+    /// Rules out the solution on the trail, which is the only one with its decisions.
+    pub(super) fn block(&mut self) {
+        let clause = self.propagator.trail.decided().map(|literal| !literal);
+        self.lemmas.push((clause.collect(), Tag::KEPT));
+    }
+
+    pub(super) fn step(&mut self, ledger: &mut Ledger) -> Step {
+        let work_before = self.work();
+        let step = match self.propagator.propagate() {
+            Err(conflict) => self.learn(conflict, ledger),
+            Ok(()) => match self.lemmas.pop() {
+                Some((clause, tag)) => self.add_lemma(clause, tag, ledger),
+                None => self.go_on(ledger),
+            },
+        };
+        ledger.work += self.work() - work_before + 1;
+        step
+    }
+
+    /// Takes a step from a trail that has no conflict.
+    fn go_on(&mut self, ledger: &mut Ledger) -> Step {
+        let work = self.work();
+        let propagator = &mut self.propagator;
+        let trail = &propagator.trail;
+        if trail.literals.len() == trail.variables() {
+            let is_allowed = self.constraints.is_empty() || self.check(ledger);
+            return if is_allowed {
+                Step::Solved
+            } else {
+                Step::Going
+            };
+        }
+        let is_at_root = trail.level() == 0;
+        if is_at_root {
+            let ranking = self.decider.ranking();
+            let simplifier = &mut self.simplifier;
+            if simplifier.step(propagator, &mut self.analyzer, ranking, work, ledger) {
+                return Step::Going;
+            }
+        } else if self.simplifier.is_reduction_due() {
+            self.retreat(0);
+            return Step::Going;
+        }
+        if !self.is_checked && !self.constraints.is_empty() && !self.check(ledger) {
+            return Step::Going;
+        }
+        match self.decider.next(&self.propagator.trail, work) {
+            Next::Wait => {}
+            Next::Restart => {
+                ledger.counters.restarts += 1;
+                self.retreat(0);
+            }
+            Next::Decide(literal) => {
+                ledger.nodes += 1;
+                self.is_checked = false;
+                self.propagator.trail.decide(literal);
+            }
+        }
+        Step::Going
+    }
+
+    /// Shows the trail to the user's constraints, and makes lemmas of their objections. Says
+    /// whether they had none.
+    fn check(&mut self, ledger: &mut Ledger) -> bool {
+        let trail = &self.propagator.trail;
+        let objections = self.constraints.check(&|option| {
+            let literal = self.options[option as usize];
+            (!trail.is_open(literal)).then(|| trail.holds(literal))
+        });
+        self.propagator.work += objections.work;
+        self.lemmas = lemmas::of(objections, &self.options, trail);
+        self.is_checked = self.lemmas.is_empty();
+        ledger.counters.objections += u64::from(!self.is_checked);
+        self.is_checked
+    }
+
+    fn learn(&mut self, conflict: Conflict, ledger: &mut Ledger) -> Step {
+        if self.propagator.trail.level() == 0 {
+            return Step::Refuted;
+        }
+        ledger.dead_ends += 1;
+        ledger.counters.conflicts += 1;
+        let glue = self.analyzer.analyze(&mut self.propagator, conflict);
+        let trail = &self.propagator.trail;
+        self.decider
+            .note_conflict(trail, &self.analyzer.involved, glue);
+        self.simplifier.note_conflict();
+        let second = self.analyzer.clause.get(1);
+        self.retreat(second.map_or(0, |&literal| trail.place(literal).level));
+        self.propagator
+            .assert(&self.analyzer.clause, Tag::learned(glue));
+        Step::Going
+    }
+
+    /// Adds a clause that may fail or force a literal at any level, and goes back to that level.
+    fn add_lemma(&mut self, mut clause: Vec<Literal>, tag: Tag, ledger: &mut Ledger) -> Step {
+        self.propagator.work += 60 * clause.len() as u64;
+        let trail = &self.propagator.trail;
+        let failed_at = |literal: Literal| match trail.fails(literal) {
+            true => trail.place(literal).level,
+            false => u32::MAX,
+        };
+        clause.sort_unstable_by_key(|&literal| (!failed_at(literal), literal));
+        clause.dedup();
+        clause.retain(|&literal| failed_at(literal) > 0);
+        let Some(&first) = clause.first() else {
+            return Step::Refuted;
+        };
+        let level = clause.get(1).map_or(0, |&second| failed_at(second));
+        if level == u32::MAX || trail.holds(first) && trail.place(first).level <= level {
+            if clause.len() > 1 {
+                self.propagator.clauses.add(&clause, tag);
+            }
+            return Step::Going;
+        }
+        self.retreat(level);
+        if self.propagator.trail.fails(first) {
+            let reason = self.propagator.clauses.add(&clause, tag);
+            return self.learn((first, reason), ledger);
+        }
+        self.propagator.assert(&clause, tag);
+        Step::Going
+    }
+
+    fn retreat(&mut self, level: u32) {
+        self.is_checked = false;
+        self.decider.note_retreat(&self.propagator.trail, level);
+        self.propagator.retreat(level);
+    }
+}

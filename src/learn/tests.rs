@@ -1,0 +1,102 @@
+use proptest::prelude::*;
+
+use super::learner::{Learner, Step};
+use super::literal::Literal;
+use crate::model::{OptionId, Solution};
+use crate::runtime::{Counters, Ledger};
+use crate::testing::{Case, HASTY, Instance, any_case, chain, check, tiny, wide};
+
+/// All but those that take long to refute.
+pub(crate) fn cases() -> impl Strategy<Value = Case> {
+    let is_small = |case: &Case| case.model().options().len() <= 300;
+    prop_oneof![4 => any_case(), 1 => wide()].prop_filter("too large", is_small)
+}
+
+fn learner_of(instance: &Instance, copy: usize) -> Option<Box<Learner>> {
+    let problem = &instance.model.frozen.problem;
+    Learner::new(problem, &instance.assumptions(), HASTY, 0, copy)
+}
+
+/// Per literal: whether it holds in a solution.
+fn values_in(instance: &Instance, solution: &Solution) -> Vec<bool> {
+    let mut learner = learner_of(instance, 0).unwrap();
+    let propagator = &mut learner.propagator;
+    for (option, taken) in instance.model.options().zip(&learner.options) {
+        let literal = taken.signed(solution.contains(&option));
+        assert!(!propagator.trail.fails(literal));
+        if propagator.trail.is_open(literal) {
+            propagator.trail.decide(literal);
+        }
+    }
+    assert!(propagator.propagate().is_ok());
+    let trail = &propagator.trail;
+    assert_eq!(trail.literals.len(), trail.variables());
+    let literals = (0..2 * trail.variables() as u32).map(Literal);
+    literals.map(|literal| trail.holds(literal)).collect()
+}
+
+/// Lists the solutions, and checks after each step that no clause rules out one yet to come.
+fn list_with_every_clause_checked(instance: &Instance, copy: usize) -> Counters {
+    let all = instance.solutions();
+    let mut ledger = Ledger::default();
+    let Some(mut learner) = learner_of(instance, copy) else {
+        assert_eq!(all, []);
+        return ledger.counters;
+    };
+    if all.len() > 60 {
+        return ledger.counters;
+    }
+    let with_values = |solution: &Solution| (solution.clone(), values_in(instance, solution));
+    let mut left = Vec::from_iter(all.iter().map(with_values));
+    let mut last_state = None;
+    loop {
+        match learner.step(&mut ledger) {
+            Step::Going => {}
+            Step::Refuted => break,
+            Step::Solved => {
+                let solution = Solution::from(&Vec::from_iter(learner.taken().map(OptionId))[..]);
+                let position = left.iter().position(|(other, _)| *other == solution);
+                left.swap_remove(position.expect("it is a solution, and a new one"));
+                learner.block();
+            }
+        }
+        // Clauses that no analysis makes are looked for in the store, at the slower rate.
+        let trail = &learner.propagator.trail;
+        let fixed = &trail.literals[..trail.length_at(0)];
+        let mut clauses = Vec::from_iter(fixed.iter().map(|&unit| vec![unit]));
+        clauses.extend(Some(learner.analyzer.clause.clone()).filter(|it| !it.is_empty()));
+        let state = ledger.counters.reductions + ledger.counters.objections;
+        if last_state.replace(state) != Some(state) {
+            clauses.extend(learner.propagator.clauses.all());
+        }
+        for clause in clauses {
+            let holds_in = |values: &[bool]| clause.iter().any(|it| values[it.index()]);
+            assert!(
+                left.iter().all(|(_, values)| holds_in(values)),
+                "{clause:?}"
+            );
+        }
+    }
+    assert!(left.is_empty());
+    ledger.counters
+}
+
+#[test]
+fn every_learned_clause_holds_in_every_solution_of_brute_force() {
+    let reached = check(300, (cases(), 0..4usize), |(case, copy)| {
+        list_with_every_clause_checked(&Instance::new(&case), copy)
+    });
+    assert!(reached.conflicts >= 3000, "{reached:?}");
+    assert!(reached.reductions >= 100, "{reached:?}");
+    assert!(reached.conjectures >= 20, "{reached:?}");
+    assert!(reached.vivified >= 20, "{reached:?}");
+}
+
+#[test]
+fn every_clause_learned_from_constraints_holds_in_every_solution_of_brute_force() {
+    let cases = prop_oneof![tiny(), chain()];
+    let reached = check(600, (cases, 0..4usize), |(case, copy)| {
+        list_with_every_clause_checked(&Instance::constrained(&case), copy)
+    });
+    assert!(reached.objections >= 500, "{reached:?}");
+}

@@ -1,0 +1,75 @@
+//! What a task is given, and the board on which it hears of the search and reports to it.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::linear::domain::Domain;
+use crate::linear::presolve;
+use crate::linear::program::PROGRAM_BYTES;
+use crate::linear::program::Program;
+use crate::model::{Choice, Problem, Solution};
+use crate::runtime::task::{Meter, Task};
+use crate::runtime::threads::lock;
+use crate::runtime::{Counters, Forecast, Pace, Question, Verdict};
+
+#[derive(Debug, Default)]
+pub(crate) struct Board {
+    /// For the task to read: the cost that a solution must be under, and the cheapest one.
+    pub cutoff: Option<i128>,
+    pub best: Option<(i128, Solution)>,
+    /// For the task to post.
+    pub found: Vec<Vec<u32>>,
+    pub fixed: Vec<Choice>,
+    pub floor: Option<i128>,
+    pub counters: Counters,
+    /// That of its tree, and its work when it last found something.
+    pub forecast: Forecast,
+    pub last_success: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Job {
+    pub problem: Arc<Problem>,
+    pub question: Question,
+    pub meter: Arc<Meter>,
+    pub seed: u64,
+    pub pace: Pace,
+    /// The assumptions, and the options that were fixed when it started.
+    pub given: Vec<Choice>,
+    pub board: Arc<Mutex<Board>>,
+}
+
+impl Job {
+    /// Makes a task of a search that gives up if it comes to its end with no other verdict.
+    pub(super) fn into_task<F>(self, search: impl FnOnce(Job) -> F) -> Task<Verdict>
+    where
+        F: Future<Output = Result<(), Verdict>> + Send + 'static,
+    {
+        let meter = Arc::clone(&self.meter);
+        let search = search(self);
+        Task::new(meter, async {
+            search.await.err().unwrap_or(Verdict::GaveUp)
+        })
+    }
+
+    pub(super) fn board(&self) -> MutexGuard<'_, Board> {
+        lock(&self.board)
+    }
+
+    /// The program of the options that are still open, or else the verdict.
+    pub(super) async fn program(&self, has_costs: bool) -> Result<Program, Verdict> {
+        let size = self.problem.items.len() + 4 * self.problem.item_count();
+        let memory = self.meter.hold(2 * PROGRAM_BYTES * size);
+        let _memory = memory.ok_or(Verdict::GaveUp)?;
+        let program = Program::of(&self.problem, has_costs);
+        self.meter.spend(30 * size).await;
+        let domain = Domain::assuming(&program, &self.given);
+        let rest = presolve::restrict(&program, domain, &self.meter).await;
+        rest.ok_or(Verdict::Exhausted)
+    }
+
+    /// Reports a solution, and waits for the cutoff to allow for it.
+    pub(super) async fn report(&self, options: Vec<u32>) {
+        self.board().found.push(options);
+        self.meter.pause().await;
+    }
+}

@@ -1,0 +1,23 @@
+//! Whole searches on a program, each written straight through as a task: refutations, local search,
+//! branch and bound, and the search of neighborhoods.
+
+mod branching;
+mod greedy;
+mod heuristics;
+mod job;
+mod local;
+mod neighborhoods;
+mod parity;
+mod refutation;
+mod root;
+mod scope;
+mod tree;
+
+pub(crate) use job::{Board, Job};
+pub(crate) use local::search_locally;
+pub(crate) use neighborhoods::{NEIGHBORHOOD_WORK, search_neighborhoods};
+pub(crate) use parity::refute_by_parity;
+pub(crate) use refutation::refute_by_relaxation;
+pub(crate) use root::branch_and_bound;
+// A heuristic searches its core by the same method that called it.
+use root::minimize;

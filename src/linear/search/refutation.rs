@@ -1,0 +1,53 @@
+//! Linear refutation: if not even fractions of options can satisfy the items, nothing can.
+//!
+//! That is every argument by counting or weighing. Cliques are added while the fractions violate
+//! some, which is how colors come in. Where one solution is wanted, it then dives for one.
+
+use super::Job;
+use super::heuristics;
+use super::root::{separate, with_cuts};
+use super::scope::Scope;
+use crate::linear::domain::Domain;
+use crate::linear::relaxation::{Outcome, Relaxation, Start};
+use crate::runtime::Question;
+use crate::runtime::Verdict;
+use crate::runtime::task::Task;
+
+/// Rounds of cuts before linear refutation gives up: the same trade.
+const REFUTATION_CUT_ROUNDS: usize = 5;
+
+pub(crate) fn refute_by_relaxation(job: Job) -> Task<Verdict> {
+    job.into_task(|job| async move { refute(&job).await })
+}
+
+async fn refute(job: &Job) -> Result<(), Verdict> {
+    let meter = &job.meter;
+    let program = job.program(false).await?;
+    let domain = Domain::new(&program);
+    let relaxation = Relaxation::new(program, domain, &Start::default(), meter).await;
+    let mut relaxation = relaxation.ok_or(Verdict::GaveUp)?;
+    for round in 0..=REFUTATION_CUT_ROUNDS {
+        match relaxation.bound(None).await {
+            Outcome::Closed => {
+                job.board().counters.refutations += 1;
+                return Err(Verdict::Exhausted);
+            }
+            Outcome::Unsolved => return Ok(()),
+            Outcome::Solved if round == REFUTATION_CUT_ROUNDS => break,
+            Outcome::Solved => {}
+        }
+        let cuts = separate(&relaxation, job).await;
+        if cuts.is_empty() {
+            break;
+        }
+        relaxation = with_cuts(relaxation, u32::MAX, &cuts, meter)
+            .await
+            .ok_or(Verdict::GaveUp)?;
+    }
+    // A dive knows nothing of constraints of the user's own.
+    if job.question == Question::Find && job.problem.constraints.is_empty() {
+        relaxation.make_permanent();
+        heuristics::dive(&mut relaxation, &mut Scope::whole(job), u64::MAX).await;
+    }
+    Ok(())
+}

@@ -1,0 +1,276 @@
+//! Branch and bound on the linear relaxation: all that comes before the first branch.
+//!
+//! The program is presolved and its relaxation solved. Heuristics find a solution, whose cost fixes
+//! columns. Whenever many are fixed it starts again with the rest, from the basis that it had.
+
+use std::pin::Pin;
+
+use super::Job;
+use super::greedy;
+use super::heuristics::Heuristics;
+use super::scope::{Effort, Scope};
+use super::tree::{self, Ending};
+use crate::linear::domain::Domain;
+use crate::linear::program::{Cut, Program};
+use crate::linear::relaxation::{Outcome, Relaxation, Start};
+use crate::linear::{cliques, components, covers, presolve};
+use crate::runtime::Verdict;
+use crate::runtime::task::{Meter, Task};
+
+/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
+/// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
+/// against slower pivots.
+const CUTS_PER_ROUND: usize = 20;
+const CUT_ROUNDS: usize = 60;
+const WORTHWHILE_CUTS: f64 = 0.01;
+/// Cuts go on regardless until the search has done this much work: the same trade.
+const CHEAP_CUTS_WORK: u64 = 40_000_000;
+/// After this much work the root reports its bound so far, and while there is no solution its share
+/// is at most this: an early answer, against the proof.
+const LONG_RELAXATION_WORK: u64 = 300_000_000;
+/// It starts again once this part of the columns is fixed, at the root and in a young tree: cheaper
+/// nodes, against work thrown away.
+const WORTHWHILE_RESTART: f64 = 0.25;
+
+pub(crate) fn branch_and_bound(job: Job) -> Task<Verdict> {
+    job.into_task(|job| async move {
+        let program = job.program(true).await?;
+        let mut scope = Scope::whole(&job);
+        match minimize(program, Start::default(), &mut scope, Effort::Proof).await {
+            true => Err(Verdict::Exhausted),
+            false => Ok(()),
+        }
+    })
+}
+
+/// Reports the solutions of a program that matter to the scope. Says whether it came to the end.
+pub(super) fn minimize<'a>(
+    mut program: Program,
+    start: Start,
+    scope: &'a mut Scope<'_>,
+    effort: Effort,
+) -> Pin<Box<dyn Future<Output = bool> + Send + 'a>> {
+    Box::pin(async move {
+        let mut root = Root {
+            effort,
+            start,
+            heuristics: Heuristics::new(effort, scope.job),
+            first_cut: None,
+            cut_rounds: if effort == Effort::Proof {
+                CUT_ROUNDS
+            } else {
+                0
+            },
+            before_cuts: f64::NEG_INFINITY,
+            before_all_cuts: None,
+        };
+        loop {
+            match root.attempt(program, scope).await {
+                Ending::Finished => return true,
+                Ending::Unfinished => return false,
+                Ending::Reduced(rest) => program = *rest,
+            }
+        }
+    })
+}
+
+/// What lasts from one start to the next.
+struct Root {
+    effort: Effort,
+    start: Start,
+    heuristics: Heuristics,
+    /// The name of the first row that is a cut, once the cliques have been extended.
+    first_cut: Option<u32>,
+    /// The rounds of cuts that are left, and the objective before the last and before the first.
+    cut_rounds: usize,
+    before_cuts: f64,
+    before_all_cuts: Option<f64>,
+}
+
+impl Root {
+    async fn attempt(&mut self, program: Program, scope: &mut Scope<'_>) -> Ending {
+        let relaxation = match self.prepare(program, scope).await {
+            Ok(relaxation) => relaxation,
+            Err(ending) => return ending,
+        };
+        if scope.wants_one()
+            && self.effort == Effort::Proof
+            && let Some(ending) = solve_parts(&relaxation, scope).await
+        {
+            return ending;
+        }
+        tree::search(relaxation, scope, self.effort, &mut self.heuristics).await
+    }
+
+    /// Does all that can be done without a branch. Each step is followed by solving again.
+    async fn prepare<'l>(
+        &mut self,
+        program: Program,
+        scope: &mut Scope<'l>,
+    ) -> Result<Relaxation<'l>, Ending> {
+        let meter = &*scope.job.meter;
+        let program = self
+            .presolve(program, scope)
+            .await
+            .ok_or(Ending::Finished)?;
+        let domain = Domain::new(&program);
+        let relaxation = Relaxation::new(program, domain, &self.start, meter).await;
+        let mut relaxation = relaxation.ok_or(Ending::Unfinished)?;
+        while self.solve(&mut relaxation, scope).await? == Outcome::Solved {
+            if self.heuristics.dive_once(&mut relaxation, scope).await {
+                continue;
+            }
+            let cuts = self.next_cuts(&relaxation, scope).await;
+            if !cuts.is_empty() {
+                let first_cut = self.first_cut.unwrap_or(u32::MAX);
+                let tighter = with_cuts(relaxation, first_cut, &cuts, meter).await;
+                relaxation = tighter.ok_or(Ending::Unfinished)?;
+            } else if !self.heuristics.search_root(&mut relaxation, scope).await {
+                break;
+            }
+        }
+        Ok(relaxation)
+    }
+
+    /// Solves the relaxation, and fixes columns for good by its proof. A long solve is interrupted
+    /// now and then, to report the bound so far and a greedy solution.
+    async fn solve(
+        &mut self,
+        relaxation: &mut Relaxation<'_>,
+        scope: &mut Scope<'_>,
+    ) -> Result<Outcome, Ending> {
+        let meter = &*scope.job.meter;
+        let deadline = self.effort.deadline();
+        let mut installment = scope.job.pace.wait(LONG_RELAXATION_WORK);
+        let outcome = loop {
+            relaxation.deadline = deadline.min(meter.spent().saturating_add(installment));
+            let outcome = relaxation.bound(scope.cutoff()).await;
+            if outcome == Outcome::Closed {
+                return Err(Ending::Finished);
+            }
+            scope.advance(self.effort, relaxation.floor(), 0.0);
+            let is_interrupted =
+                meter.spent() > relaxation.deadline && relaxation.deadline < deadline;
+            if outcome == Outcome::Solved || !is_interrupted {
+                break outcome;
+            }
+            if let Some(solution) = greedy::solution(relaxation, meter).await {
+                scope.report(solution).await;
+            }
+            installment += installment / 4 + 1000;
+        };
+        relaxation.deadline = deadline;
+        relaxation.fix_by_cost(scope.cutoff());
+        if !relaxation.settle() {
+            return Err(Ending::Finished);
+        }
+        relaxation.make_permanent();
+        self.start = relaxation.start();
+        let width = relaxation.program.column_count() as f64;
+        if (relaxation.domain.free_count() as f64) < (1.0 - WORTHWHILE_RESTART) * width {
+            return Err(tree::reduce(relaxation, meter).await);
+        }
+        Ok(outcome)
+    }
+
+    /// Another round of cuts, unless the last did little.
+    async fn next_cuts(&mut self, relaxation: &Relaxation<'_>, scope: &Scope<'_>) -> Vec<Cut> {
+        let program = &relaxation.program;
+        let objective = relaxation.objective() + program.base_cost as f64;
+        let gap = program.allowance(scope.cutoff()) as f64 - relaxation.objective();
+        // The cutoff may still be far above the optimum.
+        let first = *self.before_all_cuts.get_or_insert(objective);
+        let worthwhile = WORTHWHILE_CUTS * gap.min(0.05 * objective.abs());
+        // Cuts from rows with weights come slowly, and close much of the gap in the end.
+        let worthwhile = match program.heaviest.iter().any(|&weight| weight > 1) {
+            true => worthwhile.min(WORTHWHILE_CUTS * (objective - first) + 1e-6),
+            false => worthwhile,
+        };
+        let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
+        let is_cheap = scope.job.meter.spent() < CHEAP_CUTS_WORK && gain > 0.05 * worthwhile;
+        let cuts = match self.cut_rounds > 0 && (gain >= worthwhile || is_cheap) {
+            true => separate(relaxation, scope.job).await,
+            false => Vec::new(),
+        };
+        self.cut_rounds = if cuts.is_empty() {
+            0
+        } else {
+            self.cut_rounds - 1
+        };
+        cuts
+    }
+
+    /// Gives nothing if there is no solution.
+    async fn presolve(&mut self, mut program: Program, scope: &Scope<'_>) -> Option<Program> {
+        let meter = &*scope.job.meter;
+        let is_first = self.first_cut.is_none();
+        if is_first && self.effort == Effort::Proof {
+            program = presolve::extend_cliques(program, meter).await;
+        }
+        self.first_cut.get_or_insert(program.next_name);
+        program = presolve::merge_cliques(program, &mut self.start, meter).await?;
+        if is_first && scope.wants_one() {
+            let mut domain = Domain::new(&program);
+            presolve::kill_duplicates(&program, &mut domain, meter).await;
+            if !domain.trail().is_empty() {
+                program = presolve::restrict(&program, domain, meter).await?;
+            }
+        }
+        Some(program)
+    }
+}
+
+/// Rows that the relaxation's values violate.
+pub(super) async fn separate(relaxation: &Relaxation<'_>, job: &Job) -> Vec<Cut> {
+    let most = CUTS_PER_ROUND + relaxation.program.row_count() / 4;
+    let mut cuts = cliques::separate(relaxation, most, &job.meter).await;
+    cuts.extend(covers::separate(relaxation, &job.meter).await);
+    job.board().counters.cuts += cuts.len() as u64;
+    cuts
+}
+
+/// The relaxation with more cuts, and without those that are slack. Rows named from `first_cut` on
+/// are cuts. Gives nothing if there is not the memory.
+pub(super) async fn with_cuts<'a>(
+    mut relaxation: Relaxation<'a>,
+    first_cut: u32,
+    cuts: &[Cut],
+    meter: &'a Meter,
+) -> Option<Relaxation<'a>> {
+    let start = relaxation.start();
+    let names = relaxation.program.names.iter().enumerate();
+    let is_kept =
+        Vec::from_iter(names.map(|(row, &name)| name < first_cut || relaxation.is_tight(row)));
+    let (program, before) = relaxation.into_parts();
+    let program = program.with_rows(|row| is_kept[row], cuts);
+    let mut domain = Domain::new(&program);
+    for column in before.trail().iter().map(|&column| column as usize) {
+        domain.fix(&program, column, before.states()[column]);
+    }
+    meter.spend(20 * program.size()).await;
+    Relaxation::new(program, domain, &start, meter).await
+}
+
+/// If the free columns fall into independent parts, solves all but the largest, which is left.
+async fn solve_parts(relaxation: &Relaxation<'_>, scope: &Scope<'_>) -> Option<Ending> {
+    let job = scope.job;
+    let program = relaxation.domain.restrict(&relaxation.program);
+    job.meter.spend(40 * program.size()).await;
+    let mut parts = components::split(&program)?;
+    let mut largest = parts.pop()?;
+    largest.taken = program.taken;
+    largest.base_cost = program.base_cost;
+    for part in parts {
+        job.board().counters.products += 1;
+        let mut own = Scope::part(job);
+        if !minimize(part, Start::default(), &mut own, Effort::Proof).await {
+            return Some(Ending::Unfinished);
+        }
+        let Some((cost, options)) = own.best() else {
+            return Some(Ending::Finished);
+        };
+        largest.taken.extend(options);
+        largest.base_cost += cost;
+    }
+    Some(Ending::Reduced(Box::new(largest)))
+}

@@ -1,0 +1,95 @@
+//! What a branch and bound is after, and where its solutions go.
+
+use super::Job;
+use crate::runtime::Question;
+
+/// The cheapest solutions of the whole problem, or a cheapest one of an independent part.
+#[derive(Debug)]
+pub(super) struct Scope<'a> {
+    pub job: &'a Job,
+    is_whole: bool,
+    /// The cheapest solution of a part so far, with its cost.
+    part_best: Option<(i128, Vec<u32>)>,
+}
+
+/// How far a branch and bound goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// To the end. Its program has all the solutions that matter, so its bounds hold for the scope.
+    Proof,
+    /// Until the meter has this reading, on a program that has only some of them.
+    Until(u64),
+}
+
+impl Effort {
+    pub fn deadline(self) -> u64 {
+        match self {
+            Effort::Proof => u64::MAX,
+            Effort::Until(deadline) => deadline,
+        }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn whole(job: &'a Job) -> Scope<'a> {
+        Scope {
+            job,
+            is_whole: true,
+            part_best: None,
+        }
+    }
+
+    pub fn part(job: &'a Job) -> Scope<'a> {
+        Scope {
+            is_whole: false,
+            ..Scope::whole(job)
+        }
+    }
+
+    /// Whether any one cheapest solution will do.
+    pub fn wants_one(&self) -> bool {
+        self.job.question == Question::Minimize(1)
+    }
+
+    /// The cost that a solution must be under.
+    pub fn cutoff(&self) -> Option<i128> {
+        match self.is_whole {
+            true => self.job.board().cutoff,
+            false => self.part_best.as_ref().map(|best| best.0),
+        }
+    }
+
+    /// The cheapest solution so far, with its cost.
+    pub fn best(&self) -> Option<(i128, Vec<u32>)> {
+        if !self.is_whole {
+            return self.part_best.clone();
+        }
+        let board = self.job.board();
+        let (cost, solution) = board.best.as_ref()?;
+        Some((*cost, solution.iter().map(|option| option.0).collect()))
+    }
+
+    pub async fn report(&mut self, options: Vec<u32>) {
+        let cost = self.job.problem.total_cost(options.iter().copied());
+        if self.cutoff().is_some_and(|cutoff| cost >= cutoff) {
+            return;
+        }
+        self.job.board().last_success = self.job.meter.spent();
+        if self.is_whole {
+            self.job.report(options).await;
+        } else {
+            self.part_best = Some((cost, options));
+        }
+    }
+
+    /// Says that no solution that matters, and has not been reported, costs less than `floor`, and
+    /// that about this part of the search is `done`.
+    pub fn advance(&self, effort: Effort, floor: i128, done: f64) {
+        if self.is_whole && effort == Effort::Proof {
+            let mut board = self.job.board();
+            board.floor = Some(floor);
+            let work = self.job.meter.spent();
+            board.forecast.update(work, done, 1.0 - done);
+        }
+    }
+}

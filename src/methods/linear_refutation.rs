@@ -1,0 +1,18 @@
+//! Linear refutation as a method, until a solution is known.
+
+use super::task::{Plan, refutation_forecast};
+use crate::linear::search;
+use crate::schedule::{Entry, Threads};
+
+pub(super) const ENTRY: Entry = Entry {
+    threads: Threads::One,
+    heeds_constraints: true,
+    // Branch and bound begins with the same test.
+    start: |context, _, thread| (!context.question.is_minimizing()).then(|| PLAN.start(thread)),
+};
+
+const PLAN: Plan = Plan {
+    task: search::refute_by_relaxation,
+    ends_with_solution: true,
+    forecast: refutation_forecast,
+};

@@ -1,0 +1,62 @@
+//! Local search as a method, for a first solution of a model with multiplicities and no colors.
+
+use super::task::{Plan, WAIT};
+use crate::linear::search;
+use crate::schedule::{Entry, Threads};
+
+/// Its odds are halved by this much work: late solutions, against the other methods'.
+const STAMINA: f64 = 1e8;
+
+pub(super) const ENTRY: Entry = Entry {
+    threads: Threads::Each,
+    heeds_constraints: false,
+    start: |context, _, thread| {
+        let problem = &context.problem;
+        let is_suited = context.question.is_seeking()
+            && !problem.all_once
+            && problem.palette.iter().all(|&colors| colors == 0)
+            && problem.bounds.iter().any(|bounds| bounds.upper > 1);
+        is_suited.then(|| PLAN.start(thread))
+    },
+};
+
+const PLAN: Plan = Plan {
+    task: search::search_locally,
+    ends_with_solution: true,
+    forecast: |context, standing, _| {
+        let odds = knob!("local_odds", 4.0) / (1.0 + standing.own as f64 / knob!("local_stamina", STAMINA));
+        standing.has_waited(context, WAIT).then(|| standing.by_luck(odds))
+    },
+};
+
+#[cfg(test)]
+mod tests {
+    use crate::runtime::Counters;
+    use crate::runtime::Question;
+    use crate::schedule::testing::alone;
+    use crate::testing::{Instance, check, settings, weighted};
+
+    #[test]
+    fn local_search_alone_finds_a_solution_of_brute_force() {
+        let reached = check(1500, (weighted(), settings()), |(case, settings)| {
+            let instance = Instance::new(&case);
+            let all = instance.solutions();
+            if all.is_empty() {
+                return Counters::default();
+            }
+            let run = alone(
+                &super::ENTRY,
+                &instance,
+                Question::Find,
+                settings,
+                usize::MAX,
+            );
+            assert!(run.solutions.iter().all(|solution| all.contains(solution)));
+            Counters {
+                repairs: run.solutions.len() as u64,
+                ..Counters::default()
+            }
+        });
+        assert!(reached.repairs > 30, "{reached:?}");
+    }
+}

@@ -1,0 +1,241 @@
+//! The frontier sweep as a method of counting and compiling.
+//!
+//! It does the whole job by itself, one cube of the origin after another. If its states outgrow the
+//! memory budget it gives up, and the depth-first search has lost nothing.
+
+use std::sync::Arc;
+
+use crate::count::Count;
+use crate::diagram::{Edge, Family, Subfamily};
+use crate::runtime::{Cubes, Forecast, Question, Verdict};
+use crate::schedule::{Answer, Entry, Method, Origin, Standing, Threads, Turn};
+use crate::search::Context;
+use crate::sweep::{Pass, Prospect, Reader, Residue, Setting, Stride, Swept, Writer, set_up_work};
+
+/// It is set up once that is one part in this many of the best forecast, which is taken to be at
+/// most the second number times the work so far: searches that do not need it, against those that
+/// do.
+const SET_UP_PARTS: (f64, f64) = (100.0, 400.0);
+/// What its forecast is multiplied by while its front still widens: counts that it slows, against
+/// those that it would have won.
+const EARLY_CAUTION: f64 = 20.0;
+/// States at one step, after which a forecast is believed: giving up too soon, against too late.
+const EVIDENCE: usize = 20_000;
+/// It does not lead if it foresees this many times the memory budget, and gives up at the second
+/// number: a forecast that is too high, against work in vain.
+const EXCESS: (f64, f64) = (4.0, 1000.0);
+
+pub(super) const ENTRY: Entry = Entry {
+    threads: Threads::All,
+    heeds_constraints: false,
+    start: |context, position, _| {
+        context.question.is_counting().then(|| {
+            let here = || Origin {
+                found: position.found.clone(),
+                cubes: position.cubes.clone(),
+                ..Origin::default()
+            };
+            let origin = position.origin.as_deref().cloned().unwrap_or_else(here);
+            Box::new(Sweep {
+                origin,
+                is_resumed: position.origin.is_some(),
+                progress: None,
+            }) as _
+        })
+    },
+};
+
+#[derive(Debug)]
+struct Sweep {
+    origin: Origin,
+    is_resumed: bool,
+    /// Made in the first slice.
+    progress: Option<Box<Progress>>,
+}
+
+#[derive(Debug)]
+struct Progress {
+    /// The origin's cubes after the present one, and how many came before it.
+    cubes: Cubes,
+    finished: usize,
+    /// The solutions of those, and of the origin.
+    total: Count,
+    /// The present cube, and how many times it counts.
+    pass: Option<(Pass, u64)>,
+    prospect: Prospect,
+}
+
+fn setting(context: &Context) -> Setting<'_> {
+    Setting {
+        is_compiling: context.question != Question::Count,
+        threads: context.settings.threads,
+        memory: context.most_memory(),
+        limits: &context.limits,
+        patience: context.settings.pace.patience,
+    }
+}
+
+impl Progress {
+    fn new(origin: &Origin, turn: &mut Turn) -> Box<Progress> {
+        let mut progress = Box::new(Progress {
+            cubes: origin.cubes.clone(),
+            finished: 0,
+            total: origin.found.clone(),
+            pass: None,
+            prospect: Prospect::default(),
+        });
+        progress.load(&mut Reader(&origin.progress), turn);
+        progress
+    }
+
+    /// Moves to the next cube. Gives its residue, unless that has no solution.
+    fn next_cube(&mut self, turn: &mut Turn) -> Option<(Residue, u64)> {
+        let (cube, portion) = self.cubes.pop()?;
+        let choices = [&turn.context.assumptions, cube].concat();
+        let residue = Residue::new(&turn.context.problem, &choices, &mut turn.ledger);
+        self.finished += usize::from(residue.is_none());
+        Some((residue?, portion.times))
+    }
+
+    /// Goes on from what was saved. The present cube begins again if its part does not fit.
+    fn load(&mut self, tape: &mut Reader, turn: &mut Turn) -> Option<()> {
+        let finished = tape.size().filter(|&count| count <= self.cubes.len())?;
+        self.total = tape.count()?;
+        self.finished = finished;
+        (0..finished).for_each(|_| _ = self.cubes.pop());
+        let untouched = self.cubes.clone();
+        self.pass = self.next_cube(turn).and_then(|(residue, times)| {
+            Some((Pass::load(setting(turn.context), residue, tape)?, times))
+        });
+        if self.pass.is_none() {
+            self.cubes = untouched;
+            self.finished = finished;
+        }
+        Some(())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        let mut tape = Writer::default();
+        tape.number(self.finished as u64);
+        tape.count(&self.total);
+        self.pass.iter().for_each(|(pass, _)| pass.save(&mut tape));
+        tape.0
+    }
+
+    /// Takes in what a cube came to. A compiled one is the whole answer.
+    fn conclude(&mut self, context: &Context, swept: Swept) -> Option<Answer> {
+        let (pass, times) = self.pass.take().expect("a pass has just ended");
+        self.finished += 1;
+        let count = match swept {
+            Swept::Count(count) => count,
+            Swept::Diagram(mut diagram, Some(child)) if context.question != Question::Count => {
+                let label = diagram.label(pass.residue.taken);
+                let root = diagram.sum(&[Edge { label, child }]);
+                let root = Subfamily::Node(root.expect("there is an edge"));
+                return Some(Answer::Family(Box::new(Family::new(*diagram, root))));
+            }
+            Swept::Diagram(diagram, root) => root.map_or(Count::ZERO, |root| diagram.count(root)),
+        };
+        self.total += count * Count::from(times);
+        None
+    }
+
+    /// The work that it expects on each thread, given memory enough.
+    fn work_left(&self, context: &Context) -> f64 {
+        let caution = match self.prospect.is_steady {
+            true => knob!("steady", 1.0),
+            false => knob!("early", EARLY_CAUTION),
+        };
+        let work = self.prospect.work * (1 + self.cubes.len()) as f64;
+        caution * work / context.settings.threads as f64
+    }
+
+    fn excess(&self, context: &Context) -> f64 {
+        self.prospect.bytes / context.most_memory() as f64
+    }
+
+    fn advance(&mut self, turn: &mut Turn) -> Verdict {
+        let context = turn.context;
+        let Some((pass, _)) = &mut self.pass else {
+            if self.cubes.is_empty() {
+                turn.answer = Some(Answer::Count(std::mem::take(&mut self.total)));
+            }
+            let next = self.next_cube(turn);
+            self.pass = next.map(|(residue, times)| (Pass::new(residue, &mut turn.ledger), times));
+            return Verdict::Undecided;
+        };
+        let stride = Stride {
+            work: context.settings.pace.slice,
+            states: context.nodes_left().try_into().unwrap_or(usize::MAX),
+            threads: turn.threads,
+            threaded_batch: context.settings.pace.threaded_batch,
+        };
+        if let Some(swept) = pass.advance(setting(context), stride, &mut turn.ledger) {
+            turn.answer = self.conclude(context, swept);
+            return Verdict::Undecided;
+        }
+        if pass.is_too_wide() {
+            return Verdict::GaveUp;
+        }
+        let bytes = pass.bytes();
+        self.prospect = pass.prospect();
+        let fits = bytes <= turn.reserved()
+            || turn.reserve(bytes.saturating_add(bytes / 8))
+            || turn.reserve(bytes);
+        turn.ledger.counters.sweep_overflows += u64::from(!fits);
+        if fits && (self.prospect.evidence < EVIDENCE || self.excess(context) < EXCESS.1) {
+            Verdict::Undecided
+        } else if !fits && self.work_left(context) <= turn.standing.best {
+            Verdict::OutOfMemory
+        } else {
+            Verdict::GaveUp
+        }
+    }
+}
+
+impl Method for Sweep {
+    fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
+        let Some(progress) = &self.progress else {
+            if self.is_resumed {
+                // Very short runs must still get somewhere.
+                return Some(if self.origin.is_leading { 0.0 } else { f64::INFINITY });
+            }
+            let each = context.settings.pace.wait(set_up_work(&context.problem));
+            let set_up = each as f64 * self.origin.cubes.len() as f64;
+            let length = standing.best.min(SET_UP_PARTS.1 * standing.all as f64);
+            return (standing.all > 0 && length >= knob!("sweep_parts", SET_UP_PARTS.0) * set_up).then_some(0.0);
+        };
+        let forecast = match progress.excess(context) <= EXCESS.0 {
+            true => progress.work_left(context),
+            false => f64::INFINITY,
+        };
+        // A forecast from few states may well be too high, so it keeps up with a hopeless search.
+        match progress.prospect.evidence < EVIDENCE {
+            true => Some(forecast.min(knob!("hopeless", 4.0) * Forecast::STUCK * standing.own as f64)),
+            false => Some(forecast),
+        }
+    }
+
+    fn advance(&mut self, turn: &mut Turn) -> Verdict {
+        let new = || Progress::new(&self.origin, turn);
+        let verdict = self.progress.get_or_insert_with(new).advance(turn);
+        if turn.answer.is_none() {
+            return verdict;
+        }
+        turn.ledger.counters.sweeps += 1;
+        Verdict::GaveUp
+    }
+
+    fn origin(&self, context: &Context, standing: Standing) -> Option<Origin> {
+        let mut origin = self.origin.clone();
+        if let Some(progress) = &self.progress {
+            origin.progress = Arc::new(progress.save());
+            origin.is_leading = self.forecast(context, standing)? <= standing.best;
+        } else if !self.is_resumed {
+            origin.is_leading = true;
+            let is_hopeless = standing.best >= Forecast::STUCK * standing.on_cubes as f64 / 2.0;
+            return (standing.all > 0 && is_hopeless).then_some(origin);
+        }
+        Some(origin)
+    }
+}

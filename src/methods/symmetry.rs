@@ -1,0 +1,102 @@
+//! Looking for symmetry once a search has run for a while, and starting it over on fewer cubes.
+//!
+//! Patterns make many cubes that share little of the memo. So a count that was divided by them is
+//! watched, and is divided again without them if it turns out to live on its memo.
+
+use crate::model::Choice;
+use crate::runtime::{Cubes, Portion, Question, Verdict};
+use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
+use crate::search::Context;
+use crate::search::symmetry::{Reduced, Task};
+
+/// Work on the cubes before it looks, and more for each entry: short searches' time, against work
+/// that is thrown away.
+const WAIT: (u64, u64) = (2_000_000, 100);
+/// The work for each option listed below which a listing does not wait for it: the listing's speed,
+/// against holding many solutions back only to drop them.
+const WORK_PER_OPTION: u64 = 24;
+
+pub(super) const ENTRY: Entry = Entry {
+    threads: Threads::All,
+    heeds_constraints: false,
+    start: |context, position, _| {
+        let settings = &context.settings;
+        // A shuffled listing is meant to be varied, and images come together.
+        let is_shuffled = context.question == Question::Visit && settings.seed.is_some();
+        let is_wanted = settings.techniques.symmetry && !is_shuffled;
+        let (cube, portion) = is_wanted.then(|| position.cubes.only_cube())??;
+        // A search that may end at any moment waits as long as looking may take.
+        let wait = settings.pace.wait(match context.question.is_seeking() {
+            true => Task::most_work(&context.problem),
+            false => WAIT.0 + WAIT.1 * context.problem.items.len() as u64,
+        });
+        Some(Box::new(Symmetry {
+            cube,
+            portion,
+            next_look: wait,
+            has_looked: false,
+            most_held: ((wait / WORK_PER_OPTION) as usize).min(settings.pace.largest_outbox),
+        }))
+    },
+};
+
+#[derive(Debug)]
+struct Symmetry {
+    /// The single cube that the search started from.
+    cube: Vec<Choice>,
+    portion: Portion,
+    next_look: u64,
+    has_looked: bool,
+    most_held: usize,
+}
+
+impl Method for Symmetry {
+    fn forecast(&self, _context: &Context, standing: Standing) -> Option<f64> {
+        (standing.on_cubes >= self.next_look).then_some(0.0)
+    }
+
+    fn advance(&mut self, turn: &mut Turn) -> Verdict {
+        let context = turn.context;
+        let work = turn.standing.on_cubes;
+        let Some(tuning) = turn.tuning().filter(|_| turn.can_restart) else {
+            return Verdict::GaveUp;
+        };
+        let is_steady = tuning.is_steady() && context.question.is_counting();
+        self.next_look = work + work / 4 + 1;
+        if context.images.has_patterns && !is_steady {
+            return Verdict::Undecided;
+        }
+        if self.has_looked && !(is_steady && turn.standing.best >= work as f64) {
+            return Verdict::GaveUp;
+        }
+        self.has_looked = true;
+        let task = Task {
+            problem: &context.problem,
+            question: context.question,
+            assumptions: &context.assumptions,
+            limits: &context.limits,
+            memory: context.free_memory(),
+            is_steady,
+            quick_size: tuning.largest_finished(),
+        };
+        let reduced = task.reduce(&self.cube, self.portion);
+        let patterns = reduced.as_ref().map_or(0, |reduced| reduced.patterns);
+        turn.ledger.counters.symmetries += u64::from(reduced.is_some());
+        turn.ledger.counters.patterns += patterns;
+        // What was searched before the order became steady is of little use to the memo.
+        let undivided = || Reduced {
+            cubes: Cubes::with_portion(&self.cube, self.portion),
+            ..Reduced::default()
+        };
+        let reduced = reduced.or_else(|| is_steady.then(undivided));
+        turn.answer = reduced.map(|it| Answer::Change(None, Some(Restart::With(Box::new(it)))));
+        match patterns > 0 && context.question.is_counting() && !is_steady {
+            true => Verdict::Undecided,
+            false => Verdict::GaveUp,
+        }
+    }
+
+    fn most_held(&self) -> usize {
+        self.most_held
+    }
+}

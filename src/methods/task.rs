@@ -1,0 +1,123 @@
+//! A method that is written straight through, as a [`Task`] of `linear`.
+//!
+//! The task sees the search through its job's board. What it posts there is passed on when its
+//! slice ends, and what it reads there is as of the start of the slice.
+
+use std::sync::{Arc, Mutex};
+
+use crate::linear::search::{Board, Job};
+use crate::runtime::task::Task;
+use crate::runtime::threads::lock;
+use crate::runtime::{Question, Verdict};
+use crate::schedule::{Method, Standing, Turn};
+use crate::search::Context;
+
+/// Work before a refutation or a local search is tried, and more for each entry: easy queries'
+/// time, against hard ones'.
+pub(super) const WAIT: (u64, u64) = (3_000_000, 100);
+/// The work for which a refutation leads where one solution is wanted, and otherwise. It tends to
+/// come early or never.
+const REFUTATION_WORK: (u64, u64) = (100_000_000, 8_000_000);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    pub task: fn(Job) -> Task<Verdict>,
+    /// Whether it is dropped as soon as the model is known to have a solution.
+    pub ends_with_solution: bool,
+    pub forecast: fn(&Context, Standing, &Board) -> Option<f64>,
+}
+
+impl Plan {
+    pub fn start(&'static self, thread: usize) -> Box<dyn Method> {
+        Box::new(TaskMethod {
+            plan: self,
+            thread,
+            running: None,
+        })
+    }
+}
+
+pub(super) fn refutation_forecast(context: &Context, standing: Standing, _: &Board) -> Option<f64> {
+    let most = match context.question {
+        Question::Find => knob!("ref_find", REFUTATION_WORK.0) as u64,
+        _ => knob!("ref_count", REFUTATION_WORK.1) as u64,
+    };
+    let forecast = match standing.own < most {
+        true => standing.by_luck(knob!("ref_odds", 4.0)),
+        false => f64::INFINITY,
+    };
+    standing.has_waited(context, WAIT).then_some(forecast)
+}
+
+#[derive(Debug)]
+struct TaskMethod {
+    plan: &'static Plan,
+    thread: usize,
+    running: Option<(Task<Verdict>, Arc<Mutex<Board>>)>,
+}
+
+fn read(context: &Context, board: &mut Board) {
+    let incumbents = context.incumbents();
+    let is_minimizing = context.question.is_minimizing();
+    board.cutoff = incumbents.cutoff().filter(|_| is_minimizing);
+    let best = incumbents.best();
+    if board.best.as_ref().map(|best| best.0) != best.map(|best| best.0) {
+        board.best = best.cloned();
+    }
+}
+
+fn post(board: &mut Board, turn: &mut Turn) {
+    for solution in board.found.drain(..) {
+        turn.report(solution.into_iter());
+    }
+    turn.context.fix(&std::mem::take(&mut board.fixed));
+    if let Some(floor) = board.floor {
+        turn.context.incumbents().raise_floor(floor);
+    }
+    turn.ledger.counters += std::mem::take(&mut board.counters);
+}
+
+impl Method for TaskMethod {
+    fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
+        let is_needless = self.plan.ends_with_solution && context.is_solvable();
+        match &self.running {
+            // One more slice gives its memory back.
+            Some(_) if is_needless => Some(0.0),
+            None if is_needless || standing.all == 0 => None,
+            Some((_, board)) => (self.plan.forecast)(context, standing, &lock(board)),
+            None => (self.plan.forecast)(context, standing, &Board::default()),
+        }
+    }
+
+    fn advance(&mut self, turn: &mut Turn) -> Verdict {
+        let context = turn.context;
+        if self.plan.ends_with_solution && context.is_solvable() {
+            return Verdict::GaveUp;
+        }
+        let (task, board) = self.running.get_or_insert_with(|| {
+            let board = Arc::default();
+            let job = Job {
+                problem: Arc::clone(&context.problem),
+                question: context.question,
+                meter: Arc::default(),
+                seed: context.seed_for(self.thread),
+                pace: context.settings.pace,
+                given: [&context.assumptions[..], &context.fixed()].concat(),
+                board: Arc::clone(&board),
+            };
+            ((self.plan.task)(job), board)
+        });
+        read(context, &mut lock(board));
+        let spent = task.meter().spent();
+        let bytes = turn.reserved() + context.free_memory();
+        let verdict = task.resume(context.settings.pace.slice, bytes);
+        turn.ledger.work += task.meter().spent() - spent;
+        post(&mut lock(board), turn);
+        match verdict {
+            Some(Verdict::GaveUp) if task.meter().was_refused() => Verdict::OutOfMemory,
+            Some(verdict) => verdict,
+            None if turn.reserve(task.meter().held()) => Verdict::Undecided,
+            None => Verdict::OutOfMemory,
+        }
+    }
+}
