@@ -60,23 +60,7 @@
 //! | `files` | the `format` and `store` modules, and the readers of Sudoku and tiling files; implies `serde` |
 //! | `cli` (default) | the `quadrille` program; implies `files` |
 
-#![warn(clippy::disallowed_types)]
-
-macro_rules! knob {
-    ($n:expr, $d:expr) => {{
-        static S: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *S.get_or_init(|| std::env::var($n).map_or($d as f64, |v| v.parse().unwrap()))
-    }};
-}
-// The unit tests have these whatever the profile.
-#[cfg(test)]
-macro_rules! debug_assert {
-    ($($argument:tt)*) => { assert!($($argument)*) };
-}
-#[cfg(test)]
-macro_rules! debug_assert_eq {
-    ($($argument:tt)*) => { assert_eq!($($argument)*) };
-}
+#![warn(missing_docs)]
 
 #[doc = include_str!("../docs/modeling.md")]
 pub mod guide {}
@@ -93,39 +77,12 @@ struct Clusters;
 #[doc = include_str!("../docs/tiling.md")]
 struct Tilings;
 
-pub mod constraints;
-mod count;
-mod diagram;
-mod engine;
+#[doc(inline)]
+pub use quadrille_core::*;
 #[cfg(feature = "files")]
-pub mod format;
-mod learn;
-mod linear;
-mod methods;
-mod model;
-pub mod puzzles;
-mod runtime;
-mod schedule;
-mod search;
-mod solver;
-#[cfg(feature = "files")]
-pub mod store;
-mod sweep;
-mod symmetry;
-#[cfg(test)]
-mod testing;
-#[cfg(feature = "files")]
-mod text;
-pub mod variables;
-
-pub use count::{Count, ParseCountError};
-pub use model::{
-    BuildError, Entries, Entry, Item, Items, KeyedBuilder, KeyedModel, Labels, Model, ModelBuilder,
-    OptionBuilder, OptionId, OptionIds, Solution, VerifyError,
-};
-pub use runtime::StopReason;
-pub use solver::{
-    Approximation, BadGenerator, Breakdown, Certificate, Checkpoint, CheckpointMismatch,
-    CostedSolution, DistinctSolutions, Engine, Error, Estimate, Explanation, Forced, Progress,
-    Samples, SolutionSet, Solutions, Solver, Statistics, Stopped, TrySolutions, Uniqueness,
-};
+#[doc(inline)]
+pub use quadrille_formats::{format, store};
+#[doc(inline)]
+pub use quadrille_puzzles as puzzles;
+#[doc(inline)]
+pub use quadrille_variables as variables;

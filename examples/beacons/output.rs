@@ -30,8 +30,9 @@ impl<'a, W: Write> Printer<'a, W> {
         self.count += 1;
         if self.arguments.json {
             let before = if self.count == 1 { "[" } else { "," };
-            let layout = serde_json::json!(draw(columns));
-            write!(self.out, "{before}\n  {layout}")?;
+            // Rows hold nothing that JSON escapes.
+            let rows = draw(columns).join(r#"",""#);
+            write!(self.out, "{before}\n  [\"{rows}\"]")?;
         } else if !self.arguments.count {
             self.waiting.push(draw(columns));
         }

@@ -1,5 +1,3 @@
-use clap::Parser;
-
 use super::{Arguments, beacon_layouts, draw, run};
 
 fn permutations(n: usize) -> Vec<Vec<usize>> {
@@ -19,11 +17,10 @@ fn is_clean(columns: &[usize]) -> bool {
 }
 
 fn output(arguments: &str) -> Result<String, String> {
-    let arguments =
-        Arguments::try_parse_from(["beacons"].into_iter().chain(arguments.split_whitespace()));
+    let arguments = Arguments::parse(arguments.split_whitespace());
+    let arguments = arguments.map_err(|error| error.to_string())?.unwrap();
     let mut out = Vec::new();
-    run(&arguments.map_err(|error| error.to_string())?, &mut out)
-        .map_err(|error| error.to_string())?;
+    run(&arguments, &mut out).map_err(|error| error.to_string())?;
     Ok(String::from_utf8(out).unwrap())
 }
 
@@ -76,9 +73,12 @@ fn with_no_argument_it_draws_four_sitings_side_by_side() {
 #[test]
 fn json_is_the_list_of_layouts() {
     for n in [1, 3, 6] {
-        let listed: Vec<Vec<String>> =
-            serde_json::from_str(&output(&format!("{n} --json")).unwrap()).unwrap();
-        assert_eq!(listed, beacon_layouts(n));
+        let json = output(&format!("{n} --json")).unwrap();
+        let squeezed = |text: &str| text.replace(char::is_whitespace, "");
+        assert_eq!(
+            squeezed(&json),
+            squeezed(&format!("{:?}", beacon_layouts(n)))
+        );
     }
 }
 

@@ -1,7 +1,8 @@
 //! An engine that audits another after every change, and checks that popping restores each level.
 
+use quadrille_base::Ledger;
+
 use super::{Branch, Engine, Factor, LeafLimits, Move, Order, Status};
-use crate::runtime::Ledger;
 
 /// What the top level was when another was pushed on it.
 #[derive(Debug)]
@@ -12,7 +13,7 @@ struct Below {
 }
 
 #[derive(Debug)]
-pub(crate) struct Audited<E> {
+pub struct Audited<E> {
     inner: E,
     taken: Vec<u32>,
     status: Status,

@@ -1,13 +1,13 @@
 //! How a level divides: its moves, and the choice of the item to branch on.
 
-use crate::model::Choice;
+use quadrille_base::Choice;
 
 /// How many times the fewest ways the earliest item may have: memo hits, against wide branches.
 const EARLIEST_LENIENCE: u32 = 4;
 
 /// A choice together with where its option is at one level of one engine.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
+pub struct Move {
     pub choice: Choice,
     pub(super) place: u32,
 }
@@ -56,7 +56,7 @@ impl Move {
 /// An item that takes exactly one more option gives a move for each of its options. Any other gives
 /// two, which take and skip its first option.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Branch {
+pub struct Branch {
     /// The primary item branched on, unless no item needs anything more.
     pub item: Option<u32>,
     /// In how many ways the item can get its next option, and how many more it needs.
@@ -74,7 +74,7 @@ impl Branch {
 
 /// Which item to branch on. Ties go to the earliest.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Order<'a> {
+pub enum Order<'a> {
     /// The one with the fewest ways to go on.
     Fewest,
     /// The same, with each number multiplied by the item's penalty.

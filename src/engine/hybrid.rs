@@ -3,19 +3,19 @@
 
 use std::sync::Arc;
 
+use quadrille_base::{Choice, Ledger, Problem};
+
 use super::bitset::{MOST_ITEMS, MOST_OPTIONS};
 use super::links::Links;
 use super::sums::Sums;
 use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Move, Order, Status};
-use crate::model::{Choice, Problem};
-use crate::runtime::Ledger;
 
 /// The largest component that links looks for: products found, against the cost of finding none.
 const LARGEST_LINKS_COMPONENT: usize = 4096;
 
 /// The largest sub-problem that the bitset engine is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Capacity {
+pub struct Capacity {
     /// Live options. Zero leaves everything to links.
     pub options: usize,
     /// The most that the bitset engine may then allocate.
@@ -58,7 +58,7 @@ impl Capacity {
 /// Links holds the lower levels and the bitset engine the upper ones. The level at which a
 /// sub-problem is handed over is both the top one of links and the first of the bitset engine.
 #[derive(Debug)]
-pub(crate) struct Hybrid {
+pub struct Hybrid {
     /// Absent if the bitset engine holds the whole problem.
     links: Option<Links>,
     bitset: Bitset,
@@ -273,7 +273,7 @@ impl Engine for Hybrid {
         }
     }
 
-    #[cfg(test)]
+    #[cfg(debug_assertions)]
     fn audit(&self, taken: &[u32], status: Status) {
         match self.links_on_top() {
             Some(links) => links.audit(taken, status),

@@ -11,9 +11,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+use quadrille_base::{Choice, Group, Problem, Sort, Term};
 
 use super::Starved;
-use crate::model::{Choice, Group, Problem, Term};
 
 #[derive(Clone, Debug)]
 struct Balance {
@@ -109,7 +109,7 @@ impl Sums {
                 is_pending: false,
             });
         }
-        shares.sort_by_key(|share| share.0);
+        shares.arrange_by_key(|share| share.0);
         let start = |option| shares.partition_point(|share| share.0 < option);
         let mut live = FixedBitSet::with_capacity(problem.option_count());
         live.extend(shares.iter().map(|share| share.0));
@@ -129,6 +129,8 @@ impl Sums {
 
     pub fn push(&mut self) {
         if self.levels.is_empty() {
+            // A query must not pay for undoing an earlier one.
+            self.work = 0;
             (0..self.balances.len() as u32).for_each(|sum| self.wake(sum));
         }
         self.levels.push(self.trail.len());
@@ -340,7 +342,7 @@ impl Sums {
     }
 
     /// Checks a settled level, whose `live` options may be only those of one factor.
-    #[cfg(test)]
+    #[cfg(debug_assertions)]
     pub fn audit(&self, taken: &[u32], live: &[u32]) {
         for (sum, balance) in self.problem.sums.iter().zip(&self.balances) {
             let weights = |options: &[u32]| {

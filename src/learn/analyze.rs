@@ -8,8 +8,7 @@ use super::clauses::Tag;
 use super::literal::Literal;
 use super::propagate::{Conflict, Propagator};
 use super::trail::{Reason, Trail};
-use crate::learn::clauses::CORE_GLUE;
-use crate::learn::clauses::MIDDLE_GLUE;
+use crate::clauses::{CORE_GLUE, MIDDLE_GLUE};
 
 /// Reasons that are followed to drop a literal: shorter clauses, against the stack.
 const DEEPEST_MINIMIZATION: u32 = 100;

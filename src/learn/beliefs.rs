@@ -4,10 +4,10 @@
 //! the other items say of its rivals. Where options overlap little, as in a Latin square, a few
 //! passes come close to the true shares. They only guide decisions.
 
-use super::lists::Lists;
+use quadrille_base::{Lists, Problem};
+
 use super::literal::Literal;
 use super::trail::Trail;
-use crate::model::Problem;
 
 /// 1 is belief propagation, and 0 is matrix scaling: sharp beliefs, against false certainty.
 const BELIEF_BOLDNESS: f64 = 0.85;

@@ -9,13 +9,15 @@
 //! The cursor is where the last search for a literal to watch ended. A clause of two literals is in
 //! the watch lists alone.
 
+use quadrille_base::Sort;
+
 use super::literal::Literal;
 use super::trail::{Reason, Trail};
 
 /// Clauses of up to the first glue are kept, and those up to the second are kept longer than the
 /// rest: what is known, against the speed of propagation.
-pub(crate) const CORE_GLUE: u16 = 2;
-pub(crate) const MIDDLE_GLUE: u16 = 4;
+pub const CORE_GLUE: u16 = 2;
+pub const MIDDLE_GLUE: u16 = 4;
 /// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
 /// same trade.
 const FORGOTTEN_PERCENT: usize = 75;
@@ -251,7 +253,7 @@ impl Clauses {
             tag.lives = tag.lives.saturating_sub(1);
             self.set_tag(clause, tag);
         }
-        candidates.sort_unstable();
+        candidates.arrange();
         let spared = candidates.len() * (100 - FORGOTTEN_PERCENT) / 100;
         for &(_, _, inverted) in &candidates[spared..] {
             self.drop_later(!inverted);

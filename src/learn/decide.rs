@@ -1,5 +1,7 @@
 //! What to decide next, in each mode.
 
+use quadrille_base::{Pace, Problem};
+
 use super::beliefs::Beliefs;
 use super::guide::{Guide, Next};
 use super::literal::Literal;
@@ -8,8 +10,6 @@ use super::phases::Phases;
 use super::ranking::Ranking;
 use super::scores::{Activity, LearningRates};
 use super::trail::Trail;
-use crate::model::Problem;
-use crate::runtime::Pace;
 
 /// How far the first order of variables is shuffled: varied searches, against the model's own
 /// order.

@@ -3,9 +3,9 @@
 //! Each option is a variable. So is each color of an item, which holds when some option with that
 //! color is taken. The options thus settle every variable, and a solution is one assignment.
 
-use super::lists::Lists;
+use quadrille_base::{Choice, Lists, Problem, Sort, Sum, SumBounds, UNCOLORED};
+
 use super::literal::Literal;
-use crate::model::{Choice, Limits, Problem, Sum, UNCOLORED};
 
 /// Primary items from each of which a color needs an option: colors ruled out early, against
 /// clauses.
@@ -101,8 +101,8 @@ impl Formula {
     }
 
     /// Says that the coefficients of the literals that hold add up to `lower..=upper`.
-    fn add_count(&mut self, mut terms: Vec<Term>, Limits { lower, upper }: Limits) {
-        terms.sort_by_key(|term| std::cmp::Reverse(term.coefficient));
+    fn add_count(&mut self, mut terms: Vec<Term>, SumBounds { lower, upper }: SumBounds) {
+        terms.arrange_by_key(|term| std::cmp::Reverse(term.coefficient));
         let total: u128 = terms.iter().map(|term| u128::from(term.coefficient)).sum();
         let least = terms.last().map_or(0, |term| term.coefficient.into());
         let literals = terms.iter().map(|term| term.literal);
@@ -165,7 +165,7 @@ impl Formula {
         for (mut terms, upper) in [(above, room), (below, surplus)] {
             terms.retain(|term| term.coefficient > 0);
             if let Some(upper) = upper {
-                self.add_count(terms, Limits { lower: 0, upper });
+                self.add_count(terms, SumBounds { lower: 0, upper });
             }
         }
     }
@@ -174,7 +174,7 @@ impl Formula {
     /// option of each of the `deciders`, so it is ruled out as soon as one of them has none left.
     fn add_secondary(&mut self, problem: &Problem, uses: &[Use], deciders: &[u32]) {
         let mut uses = uses.to_vec();
-        uses.sort_by_key(|entry| entry.color);
+        uses.arrange_by_key(|entry| entry.color);
         let mut values = Vec::new();
         for alike in uses.chunk_by(|one, other| one.color == other.color && one.color != UNCOLORED)
         {
@@ -260,8 +260,8 @@ impl Formula {
             match sorted[..] {
                 [] | [_] => {}
                 [one, other] if one == !other => {}
-                [one, other] => clauses.push([!one, !other]),
-                _ => groups.push(sorted.iter().copied()),
+                [one, other] => _ = clauses.push([!one, !other]),
+                _ => _ = groups.push(sorted.iter().copied()),
             }
         }
         Formula {

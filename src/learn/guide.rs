@@ -4,11 +4,11 @@
 //! mostly right and its late ones are not, so they become *anchors*: for a number of conflicts,
 //! each run starts with those that learning has not ruled out, and goes on by activity.
 
+use quadrille_base::{Pace, luby};
+
 use super::beliefs::Beliefs;
 use super::literal::Literal;
 use super::trail::Trail;
-use crate::runtime::Pace;
-use crate::runtime::luby;
 
 /// The unit of the conflicts spent around a dive: mending its late choices, against fresh dives.
 const ANCHORED_CONFLICTS: u64 = 32;

@@ -1,21 +1,19 @@
 //! The loop: propagate, then learn from a conflict, or restart, or tidy up at the root, or decide.
 
+use quadrille_base::{Choice, Constraints, Ledger, Pace, Problem, Sort};
+
 use super::analyze::Analyzer;
 use super::clauses::Tag;
 use super::decide::Decider;
-use super::equivalence;
 use super::formula::Formula;
 use super::guide::Next;
-use super::lemmas;
 use super::literal::Literal;
 use super::propagate::{Conflict, Propagator};
 use super::simplify::Simplifier;
-use crate::model::{Choice, Constraints, Problem};
-use crate::runtime::Ledger;
-use crate::runtime::Pace;
+use super::{equivalence, lemmas};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub enum Step {
     Going,
     /// The trail is a solution, until that is blocked.
     Solved,
@@ -24,7 +22,7 @@ pub(crate) enum Step {
 }
 
 #[derive(Debug)]
-pub(crate) struct Learner {
+pub struct Learner {
     pub(super) propagator: Propagator,
     simplifier: Simplifier,
     pub(super) analyzer: Analyzer,
@@ -206,7 +204,7 @@ impl Learner {
             true => trail.place(literal).level,
             false => u32::MAX,
         };
-        clause.sort_unstable_by_key(|&literal| (!failed_at(literal), literal));
+        clause.arrange_by_key(|&literal| (!failed_at(literal), literal));
         clause.dedup();
         clause.retain(|&literal| failed_at(literal) > 0);
         let Some(&first) = clause.first() else {

@@ -1,9 +1,10 @@
 //! The objections of the user's constraints, as clauses.
 
+use quadrille_base::{Choice, Objections, Sort};
+
 use super::clauses::Tag;
 use super::literal::Literal;
 use super::trail::Trail;
-use crate::model::{Choice, Objections};
 
 /// The literals of the clauses that are made of one check: options ruled out at once, against a
 /// long reason repeated for each of very many.
@@ -21,7 +22,7 @@ pub(super) fn of(
         let mut clause = Vec::from_iter(reason.iter().map(denial));
         let level_of = |&literal: &Literal| trail.place(literal).level;
         clause.retain(|literal| level_of(literal) > 0);
-        clause.sort_unstable_by_key(level_of);
+        clause.arrange_by_key(level_of);
         let levels = clause.chunk_by(|one, other| level_of(one) == level_of(other));
         let tag = Tag::learned(levels.count());
         (clause, tag)

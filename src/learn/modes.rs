@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::runtime::Pace;
-use crate::runtime::luby;
+use quadrille_base::{Pace, luby};
 
 /// Work of a mode's first turn: trying each soon, against letting each settle.
 const MODE_WORK: u64 = 45_000_000;

@@ -1,9 +1,10 @@
 //! The value to give a variable: the one that it had on the longest trail without a conflict, or
 //! else the one that it had last. Now and then both are reset, to look somewhere else.
 
+use quadrille_base::Pace;
+
 use super::literal::Literal;
 use super::trail::Trail;
-use crate::runtime::Pace;
 
 /// Stable conflicts before the phases are first reset: getting further, against looking elsewhere.
 const REPHASE_CONFLICTS: u64 = 1000;

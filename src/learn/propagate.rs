@@ -4,9 +4,10 @@
 //! sums, and wakes the clauses that watch its negation. The first is cheapest and gives the
 //! shortest reasons, so it runs ahead of the others.
 
+use quadrille_base::Lists;
+
 use super::clauses::{Clauses, Tag};
 use super::formula::{Formula, Term};
-use super::lists::Lists;
 use super::literal::Literal;
 use super::trail::{Reason, Trail};
 

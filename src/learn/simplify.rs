@@ -2,14 +2,14 @@
 //! conjectures, and probing for literals that fail at once. The last three each keep to a share of
 //! all the work.
 
+use quadrille_base::{Ledger, Pace, Sort};
+
 use super::analyze::Analyzer;
 use super::clauses::Tag;
 use super::formula::Conjecture;
 use super::literal::Literal;
 use super::propagate::Propagator;
 use super::ranking::Ranking;
-use crate::runtime::Ledger;
-use crate::runtime::Pace;
 
 /// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
 /// same trade.
@@ -133,7 +133,7 @@ impl Simplifier {
         };
         self.candidates = clauses.offsets().filter(is_promising).collect();
         self.candidates
-            .sort_by_key(|&clause| !clauses.tag(clause).glue);
+            .arrange_by_key(|&clause| !clauses.tag(clause).glue);
     }
 }
 
@@ -242,7 +242,7 @@ fn vivify(
         return false;
     }
     let score = |literal: &Literal| ranking.score(literal.variable());
-    literals.sort_by(|one, other| score(other).total_cmp(&score(one)));
+    literals.arrange_by(|one, other| score(other).total_cmp(&score(one)));
     if !refute_denial(propagator, analyzer, &literals) || analyzer.clause.len() == literals.len() {
         return false;
     }

@@ -1,19 +1,12 @@
 use proptest::prelude::*;
+use quadrille_base::{Counters, Ledger, OptionId, Solution};
+use quadrille_testing::{HASTY, Instance, chain, check, learnable, tiny};
 
 use super::learner::{Learner, Step};
 use super::literal::Literal;
-use crate::model::{OptionId, Solution};
-use crate::runtime::{Counters, Ledger};
-use crate::testing::{Case, HASTY, Instance, any_case, chain, check, tiny, wide};
-
-/// All but those that take long to refute.
-pub(crate) fn cases() -> impl Strategy<Value = Case> {
-    let is_small = |case: &Case| case.model().options().len() <= 300;
-    prop_oneof![4 => any_case(), 1 => wide()].prop_filter("too large", is_small)
-}
 
 fn learner_of(instance: &Instance, copy: usize) -> Option<Box<Learner>> {
-    let problem = &instance.model.frozen.problem;
+    let problem = instance.model.problem();
     Learner::new(problem, &instance.assumptions(), HASTY, 0, copy)
 }
 
@@ -83,7 +76,7 @@ fn list_with_every_clause_checked(instance: &Instance, copy: usize) -> Counters 
 
 #[test]
 fn every_learned_clause_holds_in_every_solution_of_brute_force() {
-    let reached = check(300, (cases(), 0..4usize), |(case, copy)| {
+    let reached = check(300, (learnable(), 0..4usize), |(case, copy)| {
         list_with_every_clause_checked(&Instance::new(&case), copy)
     });
     assert!(reached.conflicts >= 3000, "{reached:?}");

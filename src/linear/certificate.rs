@@ -5,19 +5,20 @@
 
 use std::sync::Arc;
 
+use quadrille_base::task::{Meter, Task};
+use quadrille_base::{Choice, Sort};
+
 use super::domain::{Domain, State};
 use super::elimination::Echelon;
 use super::program::Program;
 use super::relaxation::{Relaxation, Start};
-use crate::linear::elimination::PRIMES;
-use crate::model::Choice;
-use crate::runtime::task::{Meter, Task};
+use crate::elimination::PRIMES;
 
 /// Equations that are combined to shorten a certificate: a plainer one, against the time.
 const MOST_THINNING_EQUATIONS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Refutation {
+pub struct Refutation {
     /// If there is one, scores count by their residues, and that of `available` differs from that
     /// of `needed`. Otherwise it is less.
     pub modulus: Option<u8>,
@@ -83,7 +84,7 @@ impl Refutation {
             .filter(|&&multiplier| multiplier != 0);
         let mut sizes = Vec::from_iter(used.map(|multiplier| multiplier.unsigned_abs()));
         let row_count = sizes.len();
-        sizes.sort_unstable();
+        sizes.arrange();
         sizes.dedup();
         (sizes.len(), row_count + self.exceptions.len())
     }
@@ -98,7 +99,7 @@ fn score(program: &Program, multipliers: &[i64], column: usize) -> Option<i128> 
 
 /// The plainest refutation that it finds before the meter reads `deadline`. The domain is taken as
 /// it is, unsettled, so that the argument has one step.
-pub(crate) fn search(program: Program, given: Vec<Choice>, work: u64) -> Task<Option<Refutation>> {
+pub fn search(program: Program, given: Vec<Choice>, work: u64) -> Task<Option<Refutation>> {
     let meter = Arc::<Meter>::default();
     Task::new(Arc::clone(&meter), async move {
         find(&program, &Domain::assuming(&program, &given), work, &meter).await
@@ -134,7 +135,7 @@ async fn modular(
 ) -> Option<Refutation> {
     let echelon = Echelon::new(program, states, prime, meter).await?;
     let mut equations = Vec::from_iter(echelon.empty_equations());
-    equations.sort_by_key(|&(_, side)| side == 0);
+    equations.arrange_by_key(|&(_, side)| side == 0);
     equations.truncate(MOST_THINNING_EQUATIONS);
     let multipliers = |&(equation, side): &(usize, u8)| (echelon.multipliers(equation), side);
     let equations = Vec::from_iter(equations.iter().map(multipliers));

@@ -4,20 +4,20 @@
 //! conflict with all of its own. Other cliques, those of colors among them, are looked for where a
 //! fractional solution gives one more than 1 in all.
 
-use std::collections::HashSet;
-
 use fixedbitset::FixedBitSet;
+use foldhash::HashSet;
+use quadrille_base::Sort;
+use quadrille_base::task::Meter;
 
 use super::domain::State;
 use super::program::{Cut, Program, Span, clash};
 use super::relaxation::{NEARLY_WHOLE, Relaxation};
 use super::sparse::Sparse;
-use crate::runtime::task::Meter;
 
 /// The columns among which cliques are looked for, the most that one is extended by, the largest
 /// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
 const MOST_CLIQUE_VERTICES: usize = 4096;
-pub(crate) const MOST_LIFTED: usize = 256;
+pub const MOST_LIFTED: usize = 256;
 /// The neighbors of each column that a clique is grown from: cuts found, against the time.
 const CLIQUE_TURNS: usize = 8;
 /// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
@@ -157,7 +157,7 @@ pub(super) fn cut_of(clique: &[usize]) -> Cut {
 }
 
 /// At most `most` cliques that the relaxation's values violate, the most violated first.
-pub(crate) async fn separate(relaxation: &Relaxation<'_>, most: usize, meter: &Meter) -> Vec<Cut> {
+pub async fn separate(relaxation: &Relaxation<'_>, most: usize, meter: &Meter) -> Vec<Cut> {
     let program = &relaxation.program;
     let free = relaxation.domain.columns(State::Free);
     let valued = free.map(|column| (column, relaxation.value(column)));
@@ -166,12 +166,12 @@ pub(crate) async fn separate(relaxation: &Relaxation<'_>, most: usize, meter: &M
         let has_colors = !program.colors.indexes(column).is_empty();
         value > NEARLY_WHOLE && (value < 1.0 - NEARLY_WHOLE || has_colors)
     }));
-    vertices.sort_by(|one, other| other.1.total_cmp(&one.1));
+    vertices.arrange_by(|one, other| other.1.total_cmp(&one.1));
     vertices.truncate(MOST_CLIQUE_VERTICES);
     let edges = edges(program, &vertices, meter).await;
 
     let mut violated = Vec::new();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     // The heaviest neighbor often leads only to a row that is there already, so others get a turn.
     let starts = (0..vertices.len()).flat_map(|seed| {
         edges[seed]
@@ -195,7 +195,7 @@ pub(crate) async fn separate(relaxation: &Relaxation<'_>, most: usize, meter: &M
             violated.push((sum, clique));
         }
     }
-    violated.sort_by(|one, other| other.0.total_cmp(&one.0));
+    violated.arrange_by(|one, other| other.0.total_cmp(&one.0));
 
     let mut conflicts = Conflicts::new(program);
     let mut cuts = Vec::new();
@@ -203,7 +203,7 @@ pub(crate) async fn separate(relaxation: &Relaxation<'_>, most: usize, meter: &M
         let mut clique = Vec::from_iter(clique.into_iter().map(|vertex| vertices[vertex].0));
         let mut candidates = conflicts.common_neighbors(&clique);
         candidates.retain(|&column| relaxation.domain.is_free(column));
-        candidates.sort_by_key(|&column| -relaxation.proof.reduced_cost(column));
+        candidates.arrange_by_key(|&column| -relaxation.proof.reduced_cost(column));
         candidates.drain(..candidates.len().saturating_sub(MOST_LIFTED));
         conflicts.extend(&mut clique, candidates);
         cuts.push(cut_of(&clique));

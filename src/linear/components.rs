@@ -1,10 +1,12 @@
 //! The independent parts of a program.
 
+use quadrille_base::Sort;
+
 use super::program::Program;
 
 /// The programs of the parts, with nothing taken, the largest last. Gives nothing if there is only
 /// one part.
-pub(crate) fn split(program: &Program) -> Option<Vec<Program>> {
+pub fn split(program: &Program) -> Option<Vec<Program>> {
     let (parts_of, count) = label(program);
     if count < 2 {
         return None;
@@ -35,7 +37,7 @@ pub(crate) fn split(program: &Program) -> Option<Vec<Program>> {
         part.palettes
             .push_line(entries.map(|entry| (places[entry.0], entry.1)));
     }
-    parts.sort_by_key(Program::size);
+    parts.arrange_by_key(Program::size);
     Some(parts.into_iter().map(Program::index).collect())
 }
 

@@ -9,10 +9,12 @@
 
 use std::ops::Range;
 
+use quadrille_base::Sort;
+use quadrille_base::task::Meter;
+
 use super::facets;
 use super::program::{Cut, Span};
 use super::relaxation::{NEARLY_WHOLE, Relaxation};
-use crate::runtime::task::Meter;
 
 /// The columns among which cliques are looked for, the most that one is extended by, the largest
 /// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
@@ -47,7 +49,7 @@ struct Limit {
 }
 
 /// The violated cuts that it finds. The domain must be settled.
-pub(crate) async fn separate(relaxation: &Relaxation<'_>, meter: &Meter) -> Vec<Cut> {
+pub async fn separate(relaxation: &Relaxation<'_>, meter: &Meter) -> Vec<Cut> {
     let program = &relaxation.program;
     let mut cuts = Vec::new();
     for row in (0..program.row_count()).filter(|&row| program.heaviest[row] > 1) {
@@ -84,7 +86,7 @@ impl Knapsack {
             }
         }));
         // Of equal values, those that the costs are least sure of come first.
-        terms.sort_by_key(|term| {
+        terms.arrange_by_key(|term| {
             let sureness = relaxation.proof.reduced_cost(term.column).abs();
             (-(term.value / NEARLY_WHOLE).round() as i64, sureness)
         });
@@ -309,10 +311,10 @@ impl Lifter {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use quadrille_base::Counters;
+    use quadrille_testing::check;
 
     use super::{Knapsack, Term};
-    use crate::runtime::Counters;
-    use crate::testing::check;
 
     #[test]
     fn a_cut_keeps_every_set_that_fits() {

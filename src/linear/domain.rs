@@ -1,17 +1,18 @@
 //! Which columns of a program are fixed, with all that this forces, and a trail to undo it by.
 
+use quadrille_base::Choice;
+
 use super::program::{Program, clash};
-use crate::model::Choice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
+pub enum State {
     Free,
     Taken,
     Dead,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Domain {
+pub struct Domain {
     states: Vec<State>,
     /// The fixed columns, in order.
     trail: Vec<u32>,

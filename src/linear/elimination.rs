@@ -4,12 +4,13 @@
 //! multiplier in every equation, packed into words. A column's coefficients are then the sum of its
 //! rows' vectors, so memory goes by the rows alone, however many columns there are.
 
+use quadrille_base::task::{Hold, Meter};
+
 use super::domain::State;
 use super::program::Program;
-use crate::runtime::task::{Hold, Meter};
 
 /// The moduli of algebraic refutation, in order: the same trade.
-pub(crate) const PRIMES: [u8; 4] = [2, 3, 5, 7];
+pub const PRIMES: [u8; 4] = [2, 3, 5, 7];
 /// The most words of an elimination: large models refuted, against memory and cubic time.
 const MOST_ELIMINATION_WORDS: usize = 1 << 23;
 
@@ -71,7 +72,7 @@ impl Field {
 
 /// The equations of a program in reduced echelon form.
 #[derive(Debug)]
-pub(crate) struct Echelon<'a> {
+pub struct Echelon<'a> {
     field: Field,
     words: usize,
     /// Per row of the program: its place among the exact ones.

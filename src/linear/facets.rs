@@ -5,6 +5,8 @@
 //! set. Its prices are the facet, and the set that is worth most by them is the next column (Boyd,
 //! 1994; Kaparis and Letchford, 2010). The result only proposes scores, and is not trusted.
 
+use quadrille_base::Sort;
+
 /// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a
 /// search for a set that fits, and the largest score of a whole term: the same trade.
 const FACET_PIVOTS_PER_TERM: usize = 6;
@@ -96,7 +98,7 @@ impl Packer {
         };
         packer
             .terms
-            .sort_by(|one, other| (other.2 / other.1).total_cmp(&(one.2 / one.1)));
+            .arrange_by(|one, other| (other.2 / other.1).total_cmp(&(one.2 / one.1)));
         packer.extend(0, (0, 0.0), room as f64);
         *work += 50 * terms.len() + 30 * packer.nodes;
         packer.best

@@ -5,23 +5,19 @@ use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
+use quadrille_base::task::Meter;
 
 use super::cliques::{Conflicts, cut_of};
 use super::domain::{Domain, State};
 use super::program::{Program, Span};
 use super::relaxation::Start;
-use crate::linear::cliques::MOST_LIFTED;
-use crate::runtime::task::Meter;
+use crate::cliques::MOST_LIFTED;
 
 /// Work on extending cliques, for each entry: a tighter bound, against the time to start.
 const EXTENSION_WORK_PER_ENTRY: u64 = 1000;
 
 /// Settles a domain and gives the program of its free columns, or nothing if there is no solution.
-pub(crate) async fn restrict(
-    program: &Program,
-    mut domain: Domain,
-    meter: &Meter,
-) -> Option<Program> {
+pub async fn restrict(program: &Program, mut domain: Domain, meter: &Meter) -> Option<Program> {
     let is_possible = domain.settle(program);
     meter.spend(domain.take_work()).await;
     let rest = is_possible.then(|| domain.restrict(program))?;
@@ -31,7 +27,7 @@ pub(crate) async fn restrict(
 
 /// Of the columns that are alike and exclude each other, kills all but the cheapest. That keeps a
 /// cheapest solution, and loses others.
-pub(crate) async fn kill_duplicates(program: &Program, domain: &mut Domain, meter: &Meter) {
+pub async fn kill_duplicates(program: &Program, domain: &mut Domain, meter: &Meter) {
     let hasher = FixedState::default();
     let mut cheapest = HashMap::with_capacity_and_hasher(domain.free_count(), hasher.clone());
     let terms = |column| {
@@ -64,7 +60,7 @@ pub(crate) async fn kill_duplicates(program: &Program, domain: &mut Domain, mete
 }
 
 /// Extends the cliques that may stay empty to maximal ones, as far as a budget goes.
-pub(crate) async fn extend_cliques(program: Program, meter: &Meter) -> Program {
+pub async fn extend_cliques(program: Program, meter: &Meter) -> Program {
     let deadline = meter.spent() + EXTENSION_WORK_PER_ENTRY * program.size() as u64;
     let mut conflicts = Conflicts::new(&program);
     let mut is_kept = vec![true; program.row_count()];
@@ -93,7 +89,7 @@ pub(crate) async fn extend_cliques(program: Program, meter: &Meter) -> Program {
 /// Deals with each clique that lies within another. If it must have a column, the other's further
 /// columns are dead. Either way one of the two is then needless. Gives nothing if there is no
 /// solution.
-pub(crate) async fn merge_cliques(
+pub async fn merge_cliques(
     mut program: Program,
     start: &mut Start,
     meter: &Meter,

@@ -3,15 +3,16 @@
 //! Colors are not linear. They are kept beside the rows as *palettes*, which propagation and
 //! [`Program::accepts`] obey, and from which cliques are drawn as they are needed.
 
+use quadrille_base::{Problem, Sort, UNCOLORED, common_divisor};
+
 use super::sparse::Sparse;
-use crate::model::{Problem, UNCOLORED, common_divisor};
 
 /// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
-pub(crate) const PROGRAM_BYTES: usize = 32;
+pub const PROGRAM_BYTES: usize = 32;
 
 /// The least and the most that a row's sum may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub struct Span {
     pub lower: i128,
     pub upper: i128,
 }
@@ -37,13 +38,13 @@ impl Span {
 
 /// A row that every solution obeys, by its columns and their weights.
 #[derive(Clone, Debug)]
-pub(crate) struct Cut {
+pub struct Cut {
     pub terms: Vec<(usize, u64)>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Program {
+pub struct Program {
     pub rows: Sparse<u64>,
     /// Per row: its bounds, and a name that it keeps in the programs made from this one.
     pub spans: Vec<Span>,
@@ -146,7 +147,7 @@ impl Program {
         }
         for cut in cuts {
             let mut terms = cut.terms.clone();
-            terms.sort_unstable();
+            terms.arrange();
             self.rows.push_line(terms);
             self.spans.push(cut.span);
             self.names.push(self.next_name);

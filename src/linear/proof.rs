@@ -14,7 +14,7 @@ use super::program::Program;
 const MOST_BITS: f64 = 120.0;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Proof {
+pub struct Proof {
     /// The other fields are in multiples of two to the minus this.
     shift: u32,
     bound: i128,

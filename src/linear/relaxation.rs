@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use quadrille_base::task::{Hold, Meter};
+
 use super::domain::{Domain, State};
 use super::program::Program;
 use super::proof::Proof;
 use super::simplex::{Basis, Reach, Simplex, Stop};
-use crate::runtime::task::{Hold, Meter};
 
 /// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
 const RELAXATION_BYTES: usize = 96;
@@ -14,10 +15,10 @@ const RELAXATION_BYTES: usize = 96;
 const PIVOTS_PER_ROW: usize = 100;
 
 /// A value this near to 0 or 1 counts as that.
-pub(crate) const NEARLY_WHOLE: f64 = 1e-6;
+pub const NEARLY_WHOLE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub enum Outcome {
     /// It is proven that no solution here is under the cutoff.
     Closed,
     /// The values are a best fractional solution.
@@ -28,7 +29,7 @@ pub(crate) enum Outcome {
 
 /// Fixings and a basis to come back to.
 #[derive(Clone, Debug)]
-pub(crate) struct Snapshot {
+pub struct Snapshot {
     states: Vec<State>,
     basis: Basis,
 }
@@ -41,7 +42,7 @@ impl Snapshot {
 
 /// A basis in terms that hold for the programs made from this one.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Start {
+pub struct Start {
     /// The basic options, with their weights.
     options: Vec<(u32, f32)>,
     /// By name, the prices of the rows that are exact or whose slacks are not basic.
@@ -58,7 +59,7 @@ impl Start {
 }
 
 #[derive(Debug)]
-pub(crate) struct Relaxation<'a> {
+pub struct Relaxation<'a> {
     pub program: Program,
     pub domain: Domain,
     /// That of the last `bound`, if this did not close the node.

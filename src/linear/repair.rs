@@ -5,9 +5,10 @@
 //! stay at one place (Morris, 1993). Costs come in as the reduced costs and the prices of a
 //! relaxation, which keep it near to that. It knows nothing of colors, and its result is checked.
 
+use quadrille_base::task::Meter;
+
 use super::domain::State;
 use super::program::Program;
-use crate::runtime::task::Meter;
 
 /// The columns of a row that are compared, and the most steps for which a changed one stays: better
 /// steps, against more of them.
@@ -49,7 +50,7 @@ struct Column {
 }
 
 #[derive(Debug)]
-pub(crate) struct Repair<'a> {
+pub struct Repair<'a> {
     program: &'a Program,
     rows: Vec<Row>,
     columns: Vec<Column>,

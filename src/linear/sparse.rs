@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Sparse<T> {
+pub struct Sparse<T> {
     /// Per line, and one more: where its entries start.
     starts: Vec<usize>,
     indexes: Vec<u32>,

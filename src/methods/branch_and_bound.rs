@@ -1,7 +1,8 @@
 //! Branch and bound on the linear relaxation, as a method of minimizing.
 
+use quadrille_linear::search;
+
 use super::task::Plan;
-use crate::linear::search;
 use crate::schedule::{Entry, Threads};
 
 /// Work before it starts, and more for each entry: small queries' time, against large ones'.
@@ -20,7 +21,7 @@ const PLAN: Plan = Plan {
     task: search::branch_and_bound,
     ends_with_solution: false,
     forecast: |context, standing, board| {
-        let forecast = standing.own as f64 * (knob!("bb_scale", 1.0) * board.forecast.factor()).min(knob!("bb_most", MOST_FACTOR));
+        let forecast = standing.own as f64 * (board.forecast.factor()).min(MOST_FACTOR);
         standing.has_waited(context, WAIT).then_some(forecast)
     },
 };

@@ -4,9 +4,10 @@
 //! the usual order, the search starts over with it. Estimates have heavy tails, so it takes a wide
 //! margin to count as clear.
 
-use crate::runtime::{Pace, Verdict};
+use quadrille_base::{Pace, Verdict};
+use quadrille_search::{BranchOrder, Context, Policy, Prober, Settings, Tuning, ln_sum};
+
 use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
-use crate::search::{BranchOrder, Context, Policy, Prober, Settings, Tuning, ln_sum};
 
 /// Work before it begins, and its odds: searches that need no other order, against those that never
 /// end without.
@@ -137,7 +138,7 @@ impl OrderTrial {
 impl Method for OrderTrial {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
         let is_due = standing.on_cubes > 0 && standing.has_waited(context, (WAIT, 0));
-        is_due.then(|| standing.by_luck(knob!("order_odds", ODDS)))
+        is_due.then(|| standing.by_luck(ODDS))
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::count::Count;
-use crate::runtime::{Cubes, Forecast, Verdict};
+use quadrille_base::{Count, Cubes, Forecast, Verdict};
+use quadrille_search::{Context, Search, Spares, Tuning};
+
 use crate::schedule::{Entry, Method, Standing, Threads, Turn};
-use crate::search::{Context, Search, Spares, Tuning};
 
 /// It looks at its progress each time that its work has grown by one part in this many: a fresh
 /// forecast, against a pass over the path.

@@ -1,12 +1,12 @@
 //! The search that learns clauses, as a method of finding a few solutions or showing that there are
 //! no more.
 
+use quadrille_base::{Problem, Question, Verdict};
+use quadrille_learn::{Learner, Step};
+use quadrille_search::Context;
+
 use super::restarts::WAIT_DEAD_ENDS;
-use crate::learn::{Learner, Step};
-use crate::model::Problem;
-use crate::runtime::{Question, Verdict};
 use crate::schedule::{Entry, Method, Standing, Threads, Turn};
-use crate::search::Context;
 
 /// With more entries, the tables' 32-bit offsets could run out.
 const MOST_ENTRIES: usize = 1 << 27;
@@ -104,7 +104,7 @@ impl Method for Learning {
         let is_easy = is_listing && standing.dead_ends < context.settings.pace.wait(WAIT_DEAD_ENDS);
         let forecast = match is_listing && 2 * standing.own > standing.all {
             true => f64::INFINITY,
-            false => standing.by_luck(knob!("learn_odds", ODDS) / (handicap * handicap) as f64),
+            false => standing.by_luck(ODDS / (handicap * handicap) as f64),
         };
         let wait = (handicap * WAIT.0, handicap * WAIT.1);
         (standing.has_waited(context, wait) && !is_easy).then_some(forecast)
@@ -141,65 +141,80 @@ impl Method for Learning {
 
 #[cfg(test)]
 mod tests {
-    use crate::learn::tests::cases;
-    use crate::model::Model;
-    use crate::runtime::{Pace, Question, Verdict};
+    use quadrille_base::{Pace, Question, Verdict};
+    use quadrille_core::Model;
+    use quadrille_search::Settings;
+    use quadrille_testing::{Instance, check, learnable, settings};
+
     use crate::schedule::testing::alone;
-    use crate::search::Settings;
-    use crate::testing::{Instance, check, settings};
 
-#[test]
-fn alone_it_finds_two_solutions_of_brute_force_or_all_that_there_are() {
-    let reached = check(300, (cases(), settings()), |(case, settings)| {
-        let instance = Instance::new(&case);
-        let all = instance.solutions();
-        let settings = Settings {
-            memory: 1 << 30,
-            ..settings
-        };
-        let run = alone(&super::ENTRY, &instance, Question::Find, settings, usize::MAX);
-        assert_eq!(run.verdict, Verdict::Exhausted);
-        assert!(run.solutions.iter().all(|solution| all.contains(solution)));
-        assert_eq!(run.solutions.len(), all.len().min(2));
-        run.counters
-    });
-    assert!(reached.conflicts >= 500, "{reached:?}");
-}
+    #[test]
+    fn alone_it_finds_two_solutions_of_brute_force_or_all_that_there_are() {
+        let reached = check(300, (learnable(), settings()), |(case, settings)| {
+            let instance = Instance::new(&case);
+            let all = instance.solutions();
+            let settings = Settings {
+                memory: 1 << 30,
+                ..settings
+            };
+            let run = alone(
+                &super::ENTRY,
+                &instance,
+                Question::Find,
+                settings,
+                usize::MAX,
+            );
+            assert_eq!(run.verdict, Verdict::Exhausted);
+            assert!(run.solutions.iter().all(|solution| all.contains(solution)));
+            assert_eq!(run.solutions.len(), all.len().min(2));
+            run.counters
+        });
+        assert!(reached.conflicts >= 500, "{reached:?}");
+    }
 
-/// One more pigeon than there are holes, which takes very many clauses to refute.
-fn pigeons(holes: usize) -> Instance {
-    let mut builder = Model::builder();
-    let holes = builder.secondaries(holes);
-    for pigeon in builder.primaries(holes.len() + 1) {
-        for &hole in &holes {
-            builder.option((), [pigeon, hole]);
+    /// One more pigeon than there are holes, which takes very many clauses to refute.
+    fn pigeons(holes: usize) -> Instance {
+        let mut builder = Model::builder();
+        let holes = builder.secondaries(holes);
+        for pigeon in builder.primaries(holes.len() + 1) {
+            for &hole in &holes {
+                builder.option((), [pigeon, hole]);
+            }
+        }
+        Instance {
+            model: builder.build().unwrap(),
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            rules: Vec::new(),
         }
     }
-    Instance {
-        model: builder.build().unwrap(),
-        required: Vec::new(),
-        forbidden: Vec::new(),
-        rules: Vec::new(),
-    }
-}
 
-#[test]
-fn it_forgets_more_when_memory_is_short_and_gives_up_when_there_is_none() {
-    let run_within = |memory| {
-        let settings = Settings {
-            memory,
-            handoff: 0,
-            pace: Pace { patience: 0.01, ..Pace::DEFAULT },
-            ..Settings::default()
+    #[test]
+    fn it_forgets_more_when_memory_is_short_and_gives_up_when_there_is_none() {
+        let run_within = |memory| {
+            let settings = Settings {
+                memory,
+                handoff: 0,
+                pace: Pace {
+                    patience: 0.01,
+                    ..Pace::DEFAULT
+                },
+                ..Settings::default()
+            };
+            alone(
+                &super::ENTRY,
+                &pigeons(7),
+                Question::Find,
+                settings,
+                usize::MAX,
+            )
         };
-        alone(&super::ENTRY, &pigeons(7), Question::Find, settings, usize::MAX)
-    };
-    let roomy = run_within(1 << 30);
-    let tight = run_within(100_000);
-    assert_eq!(roomy.verdict, Verdict::Exhausted);
-    assert_eq!(tight.verdict, Verdict::Exhausted);
-    assert!(tight.counters.reductions > roomy.counters.reductions);
-    assert_eq!(run_within(30_000).verdict, Verdict::OutOfMemory);
-    assert_eq!(run_within(0).verdict, Verdict::OutOfMemory);
-}
+        let roomy = run_within(1 << 30);
+        let tight = run_within(100_000);
+        assert_eq!(roomy.verdict, Verdict::Exhausted);
+        assert_eq!(tight.verdict, Verdict::Exhausted);
+        assert!(tight.counters.reductions > roomy.counters.reductions);
+        assert_eq!(run_within(30_000).verdict, Verdict::OutOfMemory);
+        assert_eq!(run_within(0).verdict, Verdict::OutOfMemory);
+    }
 }

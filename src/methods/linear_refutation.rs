@@ -1,7 +1,8 @@
 //! Linear refutation as a method, until a solution is known.
 
+use quadrille_linear::search;
+
 use super::task::{Plan, refutation_forecast};
-use crate::linear::search;
 use crate::schedule::{Entry, Threads};
 
 pub(super) const ENTRY: Entry = Entry {

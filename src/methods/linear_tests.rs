@@ -1,13 +1,13 @@
 use proptest::prelude::*;
+use quadrille_base::{Question, Solution, Verdict};
+use quadrille_core::Model;
+use quadrille_search::Settings;
+use quadrille_testing::{Case, Instance, any_case, chain, check, settings, tight, tiny};
 
 use super::branch_and_bound::ENTRY as BRANCH_AND_BOUND;
 use super::linear_refutation::ENTRY as REFUTATION;
 use super::neighborhoods::ENTRY as NEIGHBORHOODS;
-use crate::model::{Frozen, Model, Solution};
-use crate::runtime::Verdict;
 use crate::schedule::testing::{Alone, alone, alone_after};
-use crate::search::{Question, Settings};
-use crate::testing::{Case, Instance, any_case, chain, check, settings, tight, tiny};
 
 fn small() -> impl Strategy<Value = Case> {
     prop_oneof![tiny(), chain(), tight()]
@@ -23,7 +23,7 @@ fn roomy() -> impl Strategy<Value = Settings> {
 fn least_costs(instance: &Instance, solutions: &[Solution], count: usize) -> Vec<i128> {
     let cost = |solution: &Solution| {
         let options = solution.iter().map(|option| option.0);
-        instance.model.frozen.problem.total_cost(options)
+        instance.model.problem().total_cost(options)
     };
     let mut costs = Vec::from_iter(solutions.iter().map(cost));
     costs.sort_unstable();
@@ -94,14 +94,11 @@ fn costs_beyond_floating_point_do_not_change_the_optimum() {
 }
 
 fn recosted(instance: &Instance, change: impl Fn(i64) -> i64) -> Model<()> {
-    let mut model = instance.model.clone();
-    let mut declared = model.frozen.declared.clone();
-    declared
-        .costs
-        .iter_mut()
-        .for_each(|cost| *cost = change(*cost));
-    model.frozen = Frozen::new(declared).into();
-    model
+    let mut builder = instance.model.to_builder();
+    for option in instance.model.options() {
+        builder.set_cost(option, change(instance.model.cost(option)));
+    }
+    builder.build().unwrap()
 }
 
 #[test]

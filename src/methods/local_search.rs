@@ -1,7 +1,8 @@
 //! Local search as a method, for a first solution of a model with multiplicities and no colors.
 
+use quadrille_linear::search;
+
 use super::task::{Plan, WAIT};
-use crate::linear::search;
 use crate::schedule::{Entry, Threads};
 
 /// Its odds are halved by this much work: late solutions, against the other methods'.
@@ -24,17 +25,19 @@ const PLAN: Plan = Plan {
     task: search::search_locally,
     ends_with_solution: true,
     forecast: |context, standing, _| {
-        let odds = knob!("local_odds", 4.0) / (1.0 + standing.own as f64 / knob!("local_stamina", STAMINA));
-        standing.has_waited(context, WAIT).then(|| standing.by_luck(odds))
+        let odds = 4.0 / (1.0 + standing.own as f64 / STAMINA);
+        standing
+            .has_waited(context, WAIT)
+            .then(|| standing.by_luck(odds))
     },
 };
 
 #[cfg(test)]
 mod tests {
-    use crate::runtime::Counters;
-    use crate::runtime::Question;
+    use quadrille_base::{Counters, Question};
+    use quadrille_testing::{Instance, check, settings, weighted};
+
     use crate::schedule::testing::alone;
-    use crate::testing::{Instance, check, settings, weighted};
 
     #[test]
     fn local_search_alone_finds_a_solution_of_brute_force() {

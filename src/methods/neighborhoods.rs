@@ -1,8 +1,9 @@
 //! The search of neighborhoods as a method of minimizing, once there is a solution.
 
+use quadrille_linear::search::{self, NEIGHBORHOOD_WORK};
+
 use super::branch_and_bound::MOST_FACTOR;
 use super::task::Plan;
-use crate::linear::search::{self, NEIGHBORHOOD_WORK};
 use crate::schedule::{Entry, Threads};
 
 /// Work before it starts, and more for each entry: queries that a proof soon ends, against long
@@ -22,7 +23,7 @@ const PLAN: Plan = Plan {
     forecast: |context, standing, board| {
         let own = standing.own + NEIGHBORHOOD_WORK;
         let staleness = own as f64 / (board.last_success + NEIGHBORHOOD_WORK) as f64;
-        let forecast = knob!("lns_scale", 1.0) * knob!("bb_most", MOST_FACTOR) * own as f64 * staleness.powi(2);
+        let forecast = MOST_FACTOR * own as f64 * staleness.powi(2);
         let is_ready = standing.has_waited(context, WAIT) && context.incumbents().best().is_some();
         is_ready.then_some(forecast)
     },

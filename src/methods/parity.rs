@@ -1,7 +1,8 @@
 //! Algebraic refutation as a method. It takes every question, until a solution is known.
 
+use quadrille_linear::search;
+
 use super::task::{Plan, refutation_forecast};
-use crate::linear::search;
 use crate::schedule::{Entry, Threads};
 
 pub(super) const ENTRY: Entry = Entry {
@@ -19,12 +20,10 @@ const PLAN: Plan = Plan {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use quadrille_base::{OptionId, Question, Solution, Verdict};
+    use quadrille_testing::{Instance, chain, check, settings, tight};
 
-    use crate::model::{OptionId, Solution};
-    use crate::runtime::Question;
-    use crate::runtime::Verdict;
     use crate::schedule::testing::alone;
-    use crate::testing::{Instance, chain, check, settings, tight};
 
     #[test]
     fn elimination_alone_refutes_and_fixes_only_what_brute_force_does() {

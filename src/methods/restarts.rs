@@ -4,10 +4,11 @@
 //! common. This one starts from the root again and again in shuffled order, each time for a number
 //! of dead ends from Luby's sequence. It keeps its failure rates, so later runs branch better.
 
-use crate::runtime::{Portion, Question, Verdict, luby};
+use quadrille_base::{Portion, Question, Verdict, luby};
+use quadrille_search::goal::Outbox;
+use quadrille_search::{Context, Search};
+
 use crate::schedule::{Entry, Method, Standing, Threads, Turn};
-use crate::search::goal::Outbox;
-use crate::search::{Context, Search};
 
 /// Dead ends before they begin: easy queries' time, against hard ones'.
 pub(super) const WAIT_DEAD_ENDS: u64 = 600;
@@ -47,7 +48,7 @@ impl Method for Restarts {
             return self.search.as_ref().map(|_| 0.0);
         }
         let is_stuck = standing.dead_ends >= context.settings.pace.wait(WAIT_DEAD_ENDS);
-        let odds = knob!("rs_odds", 2.0) / (1.0 + standing.own as f64 / knob!("rs_stamina", STAMINA));
+        let odds = 2.0 / (1.0 + standing.own as f64 / STAMINA);
         is_stuck.then(|| standing.by_luck(odds))
     }
 
@@ -91,10 +92,10 @@ impl Method for Restarts {
 
 #[cfg(test)]
 mod tests {
-    use crate::runtime::Question;
-    use crate::runtime::Verdict;
+    use quadrille_base::{Question, Verdict};
+    use quadrille_testing::{Instance, chain, check, settings, tiny};
+
     use crate::schedule::testing::alone;
-    use crate::testing::{Instance, chain, check, settings, tiny};
 
     #[test]
     fn restarts_alone_find_solutions_of_brute_force_and_come_to_an_end() {

@@ -5,12 +5,14 @@
 
 use std::sync::Arc;
 
-use crate::count::Count;
-use crate::diagram::{Edge, Family, Subfamily};
-use crate::runtime::{Cubes, Forecast, Question, Verdict};
+use quadrille_base::{Count, Cubes, Forecast, Question, Verdict};
+use quadrille_search::Context;
+use quadrille_sweep::diagram::{Edge, Family, Subfamily};
+use quadrille_sweep::{
+    Pass, Prospect, Reader, Residue, Setting, Stride, Swept, Writer, set_up_work,
+};
+
 use crate::schedule::{Answer, Entry, Method, Origin, Standing, Threads, Turn};
-use crate::search::Context;
-use crate::sweep::{Pass, Prospect, Reader, Residue, Setting, Stride, Swept, Writer, set_up_work};
 
 /// It is set up once that is one part in this many of the best forecast, which is taken to be at
 /// most the second number times the work so far: searches that do not need it, against those that
@@ -143,8 +145,8 @@ impl Progress {
     /// The work that it expects on each thread, given memory enough.
     fn work_left(&self, context: &Context) -> f64 {
         let caution = match self.prospect.is_steady {
-            true => knob!("steady", 1.0),
-            false => knob!("early", EARLY_CAUTION),
+            true => 1.0,
+            false => EARLY_CAUTION,
         };
         let work = self.prospect.work * (1 + self.cubes.len()) as f64;
         caution * work / context.settings.threads as f64
@@ -198,12 +200,16 @@ impl Method for Sweep {
         let Some(progress) = &self.progress else {
             if self.is_resumed {
                 // Very short runs must still get somewhere.
-                return Some(if self.origin.is_leading { 0.0 } else { f64::INFINITY });
+                return Some(if self.origin.is_leading {
+                    0.0
+                } else {
+                    f64::INFINITY
+                });
             }
             let each = context.settings.pace.wait(set_up_work(&context.problem));
             let set_up = each as f64 * self.origin.cubes.len() as f64;
             let length = standing.best.min(SET_UP_PARTS.1 * standing.all as f64);
-            return (standing.all > 0 && length >= knob!("sweep_parts", SET_UP_PARTS.0) * set_up).then_some(0.0);
+            return (standing.all > 0 && length >= SET_UP_PARTS.0 * set_up).then_some(0.0);
         };
         let forecast = match progress.excess(context) <= EXCESS.0 {
             true => progress.work_left(context),
@@ -211,7 +217,7 @@ impl Method for Sweep {
         };
         // A forecast from few states may well be too high, so it keeps up with a hopeless search.
         match progress.prospect.evidence < EVIDENCE {
-            true => Some(forecast.min(knob!("hopeless", 4.0) * Forecast::STUCK * standing.own as f64)),
+            true => Some(forecast.min(4.0 * Forecast::STUCK * standing.own as f64)),
             false => Some(forecast),
         }
     }
@@ -229,8 +235,10 @@ impl Method for Sweep {
     fn origin(&self, context: &Context, standing: Standing) -> Option<Origin> {
         let mut origin = self.origin.clone();
         if let Some(progress) = &self.progress {
-            origin.progress = Arc::new(progress.save());
             origin.is_leading = self.forecast(context, standing)? <= standing.best;
+            // The states of one that trails are large, and it has had little work.
+            let saved = origin.is_leading.then(|| progress.save());
+            origin.progress = Arc::new(saved.unwrap_or_default());
         } else if !self.is_resumed {
             origin.is_leading = true;
             let is_hopeless = standing.best >= Forecast::STUCK * standing.on_cubes as f64 / 2.0;

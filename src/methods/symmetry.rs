@@ -3,11 +3,11 @@
 //! Patterns make many cubes that share little of the memo. So a count that was divided by them is
 //! watched, and is divided again without them if it turns out to live on its memo.
 
-use crate::model::Choice;
-use crate::runtime::{Cubes, Portion, Question, Verdict};
+use quadrille_base::{Choice, Cubes, Portion, Question, Verdict};
+use quadrille_search::Context;
+use quadrille_search::symmetry::{Reduced, Task};
+
 use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
-use crate::search::Context;
-use crate::search::symmetry::{Reduced, Task};
 
 /// Work on the cubes before it looks, and more for each entry: short searches' time, against work
 /// that is thrown away.

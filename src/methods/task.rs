@@ -5,12 +5,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::linear::search::{Board, Job};
-use crate::runtime::task::Task;
-use crate::runtime::threads::lock;
-use crate::runtime::{Question, Verdict};
+use quadrille_base::task::Task;
+use quadrille_base::threads::lock;
+use quadrille_base::{Question, Verdict};
+use quadrille_linear::search::{Board, Job};
+use quadrille_search::Context;
+
 use crate::schedule::{Method, Standing, Turn};
-use crate::search::Context;
 
 /// Work before a refutation or a local search is tried, and more for each entry: easy queries'
 /// time, against hard ones'.
@@ -39,11 +40,11 @@ impl Plan {
 
 pub(super) fn refutation_forecast(context: &Context, standing: Standing, _: &Board) -> Option<f64> {
     let most = match context.question {
-        Question::Find => knob!("ref_find", REFUTATION_WORK.0) as u64,
-        _ => knob!("ref_count", REFUTATION_WORK.1) as u64,
+        Question::Find => REFUTATION_WORK.0,
+        _ => REFUTATION_WORK.1,
     };
     let forecast = match standing.own < most {
-        true => standing.by_luck(knob!("ref_odds", 4.0)),
+        true => standing.by_luck(4.0),
         false => f64::INFINITY,
     };
     standing.has_waited(context, WAIT).then_some(forecast)

@@ -4,13 +4,12 @@
 //! many cubes takes about as long as the whole would. So a long count has this beside it, and starts
 //! over without them once this has earned more of the work than they have.
 
-use crate::count::Count;
-use crate::model::Choice;
-use crate::runtime::{Cubes, Forecast, Portion, Question, Verdict};
+use quadrille_base::{Choice, Count, Cubes, Forecast, Portion, Question, Verdict};
+use quadrille_search::goal::Outbox;
+use quadrille_search::symmetry::Reduced;
+use quadrille_search::{Context, Search};
+
 use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
-use crate::search::goal::Outbox;
-use crate::search::symmetry::Reduced;
-use crate::search::{Context, Search};
 
 /// Work before it begins, and what its forecast is multiplied by: patterns that cost more than they
 /// save, against the trial and a wrong verdict.
@@ -47,7 +46,7 @@ struct Undivided {
 impl Method for Undivided {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
         let is_due = context.images.has_patterns && standing.has_waited(context, (WAIT, 0));
-        is_due.then(|| knob!("undivided", CAUTION) * self.forecast.factor() * standing.own as f64)
+        is_due.then(|| CAUTION * self.forecast.factor() * standing.own as f64)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
@@ -71,7 +70,10 @@ impl Method for Undivided {
                 ..Reduced::default()
             };
             let restart = Restart::With(Box::new(undivided));
-            turn.answer = Some(Answer::Change(Some(Box::new(search.tuning())), Some(restart)));
+            turn.answer = Some(Answer::Change(
+                Some(Box::new(search.tuning())),
+                Some(restart),
+            ));
         } else {
             return Verdict::Undecided;
         }

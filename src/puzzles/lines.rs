@@ -5,8 +5,9 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use quadrille_text::{self as text, Stream};
+
 use super::error::PuzzleError;
-use crate::text::{self, Stream};
 
 /// A longer line is an error.
 const LONGEST_LINE: usize = 1 << 16;

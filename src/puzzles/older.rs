@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
+use quadrille_base::{Count, Item, OptionId};
+use quadrille_core::{CheckpointMismatch, Error, Model, ModelBuilder, Solver};
+use quadrille_symmetry::Permutation;
+
 use super::tiling::{Placement, Tiling};
-use crate::count::Count;
-use crate::model::{Item, Model, ModelBuilder, OptionId};
-use crate::solver::{CheckpointMismatch, Error, Solver};
-use crate::symmetry::Permutation;
 
 /// A tiling once had no gaps, and a killer no implied cages. They lacked their last `options` and
 /// some `items`, and any other item of those options could stay uncovered.

@@ -4,7 +4,7 @@
 //! placing a few queens or words first may decide all the rest. No measure at a node tells which is
 //! better. Random probes do.
 
-use crate::model::{Bounds, Problem};
+use quadrille_base::{Bounds, Problem, Sort};
 
 /// What an order multiplies or divides penalties by: a firm order, against one that yields to an
 /// item about to starve.
@@ -13,7 +13,7 @@ const FIRMNESS: f32 = 4096.0;
 const MOST_SETS: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum BranchOrder {
+pub enum BranchOrder {
     #[default]
     Usual,
     /// First those that need at most this many options.
@@ -36,7 +36,7 @@ impl BranchOrder {
         let concerned = problem.bounds.iter().filter(|bounds| is_concerned(bounds));
         let mut needs = Vec::from_iter(concerned.map(|bounds| bounds.lower));
         let has_others = needs.len() < problem.bounds.iter().filter(|it| it.lower > 0).count();
-        needs.sort_unstable();
+        needs.arrange();
         needs.dedup();
         if !has_others {
             needs.pop();

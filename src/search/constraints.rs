@@ -1,8 +1,7 @@
 //! Showing each node to the user's constraints. Their reasons are of no use here.
 
-use crate::engine::{Engine, Move, Status};
-use crate::model::Problem;
-use crate::runtime::Ledger;
+use quadrille_base::{Ledger, Problem};
+use quadrille_engine::{Engine, Move, Status};
 
 #[derive(Debug, Default)]
 pub(super) struct Checker {

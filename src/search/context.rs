@@ -3,24 +3,24 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use quadrille_base::threads::lock;
+use quadrille_base::{Choice, Limits, Memory, Problem, Question, StopReason, clock};
+use quadrille_engine::{Capacity, Hybrid};
+
 use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
 use super::symmetry::Images;
-use super::{Question, Settings, Spares};
-use crate::engine::{Capacity, Hybrid};
-use crate::model::{Choice, Problem};
-use crate::runtime::threads::lock;
-use crate::runtime::{Limits, Memory, StopReason, clock};
+use super::{Settings, Spares};
 
 /// Bytes that a bitset engine may always have: keeping to a tiny budget, against links' slowness.
 const LEAST_ENGINE_BYTES: usize = 1 << 18;
 /// Bytes that the methods may always have for each entry of the model, within these bounds: keeping
 /// to a tiny budget, against a search that never ends.
 const LEAST_BYTES_PER_ENTRY: usize = 512;
-const LEAST_MEMORY: (usize, usize) = (1 << 20, 1 << 25);
+const LEAST_MEMORY: (usize, usize) = (1 << 20, 1 << 24);
 
 #[derive(Debug)]
-pub(crate) struct Context {
+pub struct Context {
     pub problem: Arc<Problem>,
     pub question: Question,
     pub settings: Settings,
@@ -260,8 +260,9 @@ impl Context {
 
 #[cfg(test)]
 mod tests {
+    use quadrille_testing::problem_of;
+
     use super::*;
-    use crate::testing::problem_of;
 
     #[test]
     fn more_threads_do_not_take_the_whole_problem_from_the_first() {

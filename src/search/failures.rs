@@ -6,8 +6,9 @@
 //! search is drawn to the items that fail. An option that does not fail counts a little, by the
 //! part of the live options that it rules out, so the rates mean something far from the leaves too.
 
+use quadrille_base::Problem;
+
 use super::BranchOrder;
-use crate::model::Problem;
 
 /// An option that does not fail counts as this much of a failure, times the part of the live
 /// options that it rules out: rates that mean something far from the leaves, against those near

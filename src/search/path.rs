@@ -7,18 +7,17 @@
 
 use std::ops::Range;
 
+use quadrille_base::{Choice, Count, Cubes, Portion};
+use quadrille_engine::{Branch, Factor, Move};
+
 use super::tuner::Decision;
-use crate::count::Count;
-use crate::engine::{Branch, Factor, Move};
-use crate::model::Choice;
-use crate::runtime::{Cubes, Portion};
 
 /// A finished component of this many options counts as progress: models of many hard parts, which
 /// the search does better, against those of countless easy ones.
 const TELLING_COMPONENT: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Kind {
+pub enum Kind {
     /// The children's counts add up. The frame's moves are its alternatives.
     Sum(Branch),
     /// Two independent factors' counts multiply. The frame's moves name the options of the
@@ -100,7 +99,7 @@ pub(super) enum Step {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Path {
+pub struct Path {
     /// The cube being searched.
     pub(super) cube: Vec<Choice>,
     portion: Portion,

@@ -7,12 +7,13 @@
 
 use std::sync::Arc;
 
+use quadrille_base::{
+    Choice, Count, Counters, Cubes, Instant, Ledger, Limits, Portion, Problem, Question, StopReason,
+};
+use quadrille_engine::Hybrid;
+
 use super::goal::Counting;
-use super::{Context, Question, Searcher, Settings, Slice, Tuning};
-use crate::count::Count;
-use crate::engine::Hybrid;
-use crate::model::{Choice, Problem};
-use crate::runtime::{Counters, Cubes, Instant, Ledger, Limits, Portion, StopReason};
+use super::{Context, Searcher, Settings, Slice, Tuning};
 
 /// The work of the subtree that ends a probe: each probe's variance, against their number.
 const SUBTREE_WORK: u64 = 200_000;
@@ -23,13 +24,13 @@ const LONGEST_PROBE_WORK: u64 = 75 * SUBTREE_WORK;
 /// The natural logarithms of one probe's unbiased estimates, which may be far too large for a
 /// float.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Probe {
+pub struct Probe {
     pub ln_solutions: f64,
     pub ln_work: f64,
 }
 
 #[derive(Debug)]
-pub(crate) struct Prober {
+pub struct Prober {
     context: Context,
     searcher: Box<Searcher<Hybrid>>,
     random: fastrand::Rng,
@@ -40,7 +41,7 @@ pub(crate) struct Prober {
 }
 
 /// `ln(exp(a) + exp(b))`.
-pub(crate) fn ln_sum(a: f64, b: f64) -> f64 {
+pub fn ln_sum(a: f64, b: f64) -> f64 {
     let small = a.min(b);
     let large = a.max(b);
     if small == f64::NEG_INFINITY {

@@ -1,15 +1,15 @@
 //! A searcher on the hybrid engine together with its goal, which is how methods use the loop.
 
+use quadrille_base::{Choice, Cubes, Ledger, Portion, Question};
+use quadrille_engine::Hybrid;
+
 use super::goal::{AnyGoal, Outbox};
 use super::path::Path;
 use super::spares::Fit;
 use super::{Context, Searcher, Slice, Tuning, TuningSummary};
-use crate::engine::Hybrid;
-use crate::model::Choice;
-use crate::runtime::{Cubes, Ledger, Portion, Question};
 
 #[derive(Debug)]
-pub(crate) struct Search {
+pub struct Search {
     searcher: Searcher<Hybrid>,
     goal: AnyGoal,
     pub(super) fit: Fit,

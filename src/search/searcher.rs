@@ -11,7 +11,9 @@
 //! | divide | *re-packing*; then a *product*, or a branch by *failure rates* in the goal's order |
 //! | finish | the tuner hears of the subtree's work, and the memo of its count, if it is whole |
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
+use quadrille_base::{Choice, Count, Ledger};
+use quadrille_engine::{Engine, LeafLimits, LeafSize, Order, Status};
 
 use super::constraints::Checker;
 use super::failures::FailureRates;
@@ -20,10 +22,6 @@ use super::memo::{Keys, Recall};
 use super::path::{Kind, Path, Step, Visit};
 use super::tuner::{Decision, Tuner};
 use super::{BranchOrder, Context, Tuning, TuningSummary};
-use crate::count::Count;
-use crate::engine::{Engine, LeafLimits, LeafSize, Order, Status};
-use crate::model::Choice;
-use crate::runtime::Ledger;
 
 /// Below a wide leaf that gave up, the next has at most this part of its options: the leaves' speed,
 /// against giving up again and again.
@@ -31,7 +29,7 @@ const WIDE_LEAF_RETREAT: f32 = 0.8;
 
 /// The most that one call of [`Searcher::run`] does.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slice {
+pub struct Slice {
     pub work: u64,
     pub nodes: u64,
     /// The size of outbox at which to pause.
@@ -48,7 +46,7 @@ enum Outcome {
 }
 
 #[derive(Debug)]
-pub(crate) struct Searcher<E> {
+pub struct Searcher<E> {
     engine: E,
     pub path: Path,
     pub ledger: Ledger,
@@ -122,7 +120,7 @@ impl<E: Engine> Searcher<E> {
         let mut fixed = context.fixed().clone();
         if !fixed.is_empty() {
             // Taking an option twice would be a dead end.
-            let given = BTreeSet::from_iter(given.clone());
+            let given = HashSet::from_iter(given.clone());
             fixed.retain(|choice| !given.contains(choice));
         }
         let choices = given.chain(fixed.iter().copied());

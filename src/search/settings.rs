@@ -1,20 +1,15 @@
 //! How a search may go about its question.
 
-use crate::engine::Cpu;
-use crate::model::Problem;
-use crate::runtime::{Pace, Question};
+use quadrille_base::{Pace, Problem, Question};
+use quadrille_engine::Cpu;
 
 /// At which nodes a technique is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Policy {
+pub enum Policy {
     Never,
     /// Where the tuner finds that it pays.
     Tuned,
     /// At this percentage of the nodes, whatever it costs.
-    #[cfg_attr(
-        not(test),
-        allow(dead_code, reason = "no public setting fixes a technique")
-    )]
     Percent(u8),
 }
 
@@ -26,7 +21,7 @@ impl Policy {
 
 /// The speed-ups that a search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Techniques {
+pub struct Techniques {
     pub look_ahead: Policy,
     pub failure_rates: Policy,
     pub repack: Policy,
@@ -42,7 +37,6 @@ pub(crate) struct Techniques {
 
 impl Techniques {
     pub const ALL: Techniques = Techniques::uniform(Policy::Tuned, true);
-    #[cfg(test)]
     pub const NONE: Techniques = Techniques::uniform(Policy::Never, false);
 
     const fn uniform(policy: Policy, is_on: bool) -> Techniques {
@@ -84,7 +78,7 @@ impl Techniques {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
+pub struct Settings {
     pub threads: usize,
     /// Bytes for the memo, the bitset engines and the methods together.
     pub memory: usize,

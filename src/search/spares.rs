@@ -6,10 +6,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use quadrille_base::Problem;
+use quadrille_base::threads::lock;
+use quadrille_engine::{Capacity, Cpu};
+
 use super::{Context, Search};
-use crate::engine::{Capacity, Cpu};
-use crate::model::Problem;
-use crate::runtime::threads::lock;
 
 /// The most bytes of one that is kept. A larger one's set-up is small beside its search.
 const MOST_BYTES: usize = 1 << 26;
@@ -42,7 +43,7 @@ impl Fit {
 /// once, and a program may hold very many.
 #[derive(Debug, Default)]
 #[expect(clippy::vec_box, reason = "a search is large, and is passed around")]
-pub(crate) struct Spares(Mutex<Option<Vec<Box<Search>>>>);
+pub struct Spares(Mutex<Option<Vec<Box<Search>>>>);
 
 impl Spares {
     /// The latest, if it suits. Otherwise that is dropped.

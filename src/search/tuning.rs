@@ -1,14 +1,15 @@
 //! What a search has learned of how to search a problem, so that another need not start from
 //! nothing.
 
+use quadrille_base::Problem;
+
 use super::BranchOrder;
 use super::failures::FailureRates;
 use super::tuner::Tuner;
-use crate::model::Problem;
 
 /// All of it, for another searcher of the same query.
 #[derive(Clone, Debug)]
-pub(crate) struct Tuning {
+pub struct Tuning {
     pub(super) tuner: Tuner,
     pub(super) failures: FailureRates,
 }
@@ -44,7 +45,7 @@ impl Tuning {
 
 /// Its gist, in whole numbers, for a checkpoint. Any values at all give the right answer.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct TuningSummary {
+pub struct TuningSummary {
     /// Per band of the tuner: its tactic, its number of subtrees, and their mean work.
     pub bands: Vec<[u32; 3]>,
     /// Per primary item, unless they are very many: its failures in a thousand tries.

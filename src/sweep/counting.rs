@@ -8,13 +8,12 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use quadrille_base::{Count, Ledger, limbs, threads};
+
 use super::front::{Front, Stride, Swept};
 use super::program::{Key, Program, common};
 use super::states::{States, hash};
 use super::tape::{Reader, Writer};
-use crate::count::Count;
-use crate::diagram::limbs;
-use crate::runtime::{Ledger, threads};
 
 /// New states in a batch on one thread: cache misses that overlap, against the nearest cache.
 const SWEEP_BATCH: usize = 2048;

@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use foldhash::fast::FixedState;
+use quadrille_base::Limits;
 
 use super::greedy::Neighbors;
 use super::route::ItemForest;
-use crate::runtime::Limits;
 
 /// The most edges of a graph that is decomposed, and the most neighbors of a vertex that is
 /// eliminated: wide trees, against time spent on dense models.

@@ -1,10 +1,10 @@
 //! What a state has to remember of each item, and between which steps.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
+use quadrille_base::{Bounds, SumBounds};
 
 use super::residue::Residue;
 use super::route::Route;
-use crate::model::{Bounds, Limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -17,7 +17,7 @@ pub(super) enum Kind {
     /// clashes exactly if the state has a bit that its own word lacks. No color is all ones.
     Color,
     /// The number of uses, by their weights.
-    Counter(Limits),
+    Counter(SumBounds),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub(super) fn fields(residue: &Residue, route: &Route) -> (Vec<Field>, Vec<Optio
         }
     }
     let mut fields = Vec::new();
-    let mut vetoes = HashMap::new();
+    let mut vetoes = HashMap::default();
     let field_of = |(item, (last, steps)): (usize, (usize, u32))| {
         let (kind, bits) = match (residue.load(item), residue.bounds.get(item)) {
             _ if steps == 0 => return None,

@@ -2,14 +2,14 @@
 
 use std::fmt::Debug;
 
+use quadrille_base::{Count, Ledger};
+
 use super::tape::{Reader, Writer};
-use crate::count::Count;
 use crate::diagram::{Diagram, NodeId};
-use crate::runtime::Ledger;
 
 /// What a sweep of one cube came to.
 #[derive(Debug)]
-pub(crate) enum Swept {
+pub enum Swept {
     Count(Count),
     /// With its root, unless there is no solution.
     Diagram(Box<Diagram>, Option<NodeId>),
@@ -17,7 +17,7 @@ pub(crate) enum Swept {
 
 /// The most that one call of [`Front::advance`] does.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stride {
+pub struct Stride {
     /// For each thread.
     pub work: u64,
     pub states: usize,

@@ -1,5 +1,7 @@
 //! The sweep of one cube: planning its route, carrying the front along it, and foreseeing the rest.
 
+use quadrille_base::{Ledger, Limits, Sort};
+
 use super::counting::Counting;
 use super::front::{Front, Stride, Swept};
 use super::planner::Planner;
@@ -8,15 +10,14 @@ use super::residue::Residue;
 use super::route::Route;
 use super::tape::{Reader, Writer};
 use super::tracing::Tracing;
-use crate::runtime::{Ledger, Limits};
-use crate::sweep::planner::FIRST_SLOPE;
+use crate::planner::FIRST_SLOPE;
 
 /// The most threads of a sweep: more cores, against a list for each pair of them.
 const MOST_SWEEP_SHARDS: usize = 64;
 
 /// What a pass is for, and what it may take.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Setting<'a> {
+pub struct Setting<'a> {
     /// Whether a diagram is wanted, and not only a count.
     pub is_compiling: bool,
     pub threads: usize,
@@ -35,14 +36,14 @@ enum Stage {
 }
 
 #[derive(Debug)]
-pub(crate) struct Pass {
+pub struct Pass {
     pub residue: Residue,
     stage: Stage,
 }
 
 /// What the rest of a pass is likely to take.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Prospect {
+pub struct Prospect {
     pub work: f64,
     pub bytes: f64,
     /// The states that this goes by. With few, it is only a guess.
@@ -81,7 +82,7 @@ impl Pass {
         let items = tape.list::<u32>()?;
         let parents = tape.list::<u32>()?;
         let mut sorted = items.clone();
-        sorted.sort_unstable();
+        sorted.arrange();
         let is_forest = (0..)
             .zip(&parents)
             .all(|(position, &parent)| parent <= position);

@@ -1,15 +1,16 @@
 //! The choice of a route: lines are tried for as long as that costs little beside the sweep that
 //! the best of them promises, and then a tree is taken if it is much narrower.
 
+use quadrille_base::{Limits, Sort};
+
 use super::elimination::{Decomposition, ItemGraph};
 use super::greedy::{self, Mix, Neighbors};
 use super::residue::Residue;
 use super::route::{self, Route};
-use crate::runtime::Limits;
 
 /// Bits' worth of states to each bit of a front's entropy, until that is measured: planning too
 /// long, against too little.
-pub(crate) const FIRST_SLOPE: f64 = 0.85;
+pub const FIRST_SLOPE: f64 = 0.85;
 /// The share of a sweep's promised work that goes to finding a better route, and the most lines and
 /// trees that are tried: a narrower front, against the trying.
 const PLANNING_SHARE: f64 = 0.15;
@@ -47,7 +48,7 @@ impl Planner {
         let items = 0..residue.primary_count() as u32;
         let best = Route::new(residue, route::line(items.clone()));
         let mut by_degree = Vec::from_iter(items);
-        by_degree.sort_by_key(|&item| residue.holders[item as usize].len());
+        by_degree.arrange_by_key(|&item| residue.holders[item as usize].len());
         let promise = best.work_from(0, FIRST_SLOPE);
         let work = super::neighbor_work(&residue.problem) + pass_work(residue, &neighbors) / 2;
         let random = fastrand::Rng::with_seed(0);

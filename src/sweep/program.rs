@@ -6,12 +6,13 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use quadrille_base::{Sort, SumBounds, UNCOLORED};
+
 use super::fields::{self, Field, Kind};
 use super::residue::Residue;
 use super::route::Route;
 use crate::diagram::Label;
-use crate::model::{Limits, UNCOLORED};
-use crate::sweep::route::INDEXED_STEP;
+use crate::route::INDEXED_STEP;
 
 pub(super) type Key<const W: usize> = [u64; W];
 
@@ -67,7 +68,7 @@ struct Counter {
 
 impl Counter {
     /// The field has under 64 bits. What is too large for it is cut down to what means the same.
-    fn new(place: Place, limits: Limits, later: u128) -> Counter {
+    fn new(place: Place, limits: SumBounds, later: u128) -> Counter {
         const MOST: u128 = 1 << 63;
         let upper = if limits.upper > MOST {
             u64::MAX
@@ -313,7 +314,7 @@ impl<const W: usize> Assembler<'_, W> {
             .filter_map(|(item, weight)| Some((self.of_items[item as usize]? as usize, weight)));
         let is_counter = |term: &(usize, u64)| matches!(self.fields[term.0].kind, Kind::Counter(_));
         let mut terms = Vec::from_iter(fields.filter(is_counter));
-        terms.sort_unstable_by_key(|&(field, weight)| (field, std::cmp::Reverse(weight)));
+        terms.arrange_by_key(|&(field, weight)| (field, std::cmp::Reverse(weight)));
         terms.dedup_by_key(|term| term.0);
         terms
     }
@@ -328,7 +329,7 @@ impl<const W: usize> Assembler<'_, W> {
                 .filter_map(|item| self.of_items[item])
                 .map(|field| field as usize),
         );
-        touched.sort_unstable();
+        touched.arrange();
         let held_by_all = touched
             .chunk_by(usize::eq)
             .filter(|run| run.len() == options.len())
@@ -368,7 +369,7 @@ impl<const W: usize> Assembler<'_, W> {
         let mut transitions =
             Vec::from_iter(options.iter().map(|&option| self.transition(step, option)));
         if let Some(Place { word, mask, .. }) = index {
-            transitions.sort_by_key(|next| next.set[word] & mask);
+            transitions.arrange_by_key(|next| next.set[word] & mask);
         }
         let blocking = transitions
             .iter()

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Engine, Hybrid, Move, Status};
-use crate::model::{Bounds, Choice, Limits, Problem, Sum};
-use crate::runtime::Ledger;
+use quadrille_base::{Bounds, Choice, Ledger, Problem, Sum, SumBounds};
+use quadrille_engine::{Engine, Hybrid, Move, Status};
 
 #[derive(Debug)]
-pub(crate) struct Residue {
+pub struct Residue {
     pub problem: Arc<Problem>,
     /// The options that all its solutions take.
     pub taken: Vec<u32>,
@@ -24,8 +23,8 @@ pub(crate) struct Residue {
 
 /// What the live options of a primary item may add up to, and what they weigh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Load {
-    pub limits: Limits,
+pub struct Load {
+    pub limits: SumBounds,
     total: u128,
     heaviest: u64,
 }
@@ -63,7 +62,7 @@ impl Residue {
                 let (differ, last) = &mut clashes[item as usize];
                 *differ |= last
                     .replace(color)
-                    .is_some_and(|last| last != color || color == crate::model::UNCOLORED);
+                    .is_some_and(|last| last != color || color == quadrille_base::UNCOLORED);
             }
         }
         let mut bounds = problem.bounds.clone();

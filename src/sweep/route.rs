@@ -3,11 +3,12 @@
 //! A step decides some options of which at most one can be taken. They come from an order of the
 //! primary items: each in turn gets those of its options that no earlier item has got.
 
+use quadrille_base::{Group, Sort};
+
 use super::residue::Residue;
-use crate::model::Group;
 
 /// A step of this many options finds them by a color: a binary search, against a scan.
-pub(crate) const INDEXED_STEP: usize = 16;
+pub const INDEXED_STEP: usize = 16;
 
 /// Primary items in the order of a depth-first walk of a forest, each with its parent's position.
 /// Items that share an option or a secondary item must lie on one path from a root.
@@ -158,7 +159,7 @@ fn divide(residue: &Residue, item: u32, options: &mut [u32]) -> Vec<usize> {
             .map(step_of)
             .filter(|step| !step.is_empty()),
     );
-    steps.sort_by_cached_key(|step| step.iter().copied().min());
+    steps.arrange_by_key(|step| step.iter().copied().min());
     options.copy_from_slice(&steps.concat());
     let end = |end: &mut usize, step: &Vec<u32>| {
         *end += step.len();

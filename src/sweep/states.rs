@@ -2,9 +2,10 @@
 
 use std::hash::{BuildHasher, Hasher};
 
+use quadrille_base::limbs;
+
 use super::program::Key;
 use super::tape::{Reader, Writer};
-use crate::diagram::limbs;
 
 #[inline(always)]
 pub(super) fn hash<const W: usize>(key: &Key<W>) -> u64 {

@@ -1,19 +1,14 @@
 //! A sweep's progress as bytes: whole numbers in LEB128, one after another.
 
-use crate::count::Count;
-use crate::diagram::limbs;
+use quadrille_base::{Count, limbs};
 
 #[derive(Debug, Default)]
-pub(crate) struct Writer(pub Vec<u8>);
+pub struct Writer(pub Vec<u8>);
 
 impl Writer {
     #[inline]
-    pub fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.0.push(number as u8);
+    pub fn number(&mut self, number: u64) {
+        leb128::write::unsigned(&mut self.0, number).expect("a vector takes any bytes");
     }
 
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) {
@@ -33,20 +28,12 @@ impl Writer {
 
 /// Each method gives nothing if the bytes run out or the number does not fit.
 #[derive(Debug)]
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+pub struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
     #[inline]
     pub fn number(&mut self) -> Option<u64> {
-        let mut number = 0;
-        for shift in (0..u64::BITS).step_by(7) {
-            let &byte = self.0.split_off_first()?;
-            number |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Some(number);
-            }
-        }
-        None
+        leb128::read::unsigned(&mut self.0).ok()
     }
 
     pub fn size(&mut self) -> Option<usize> {

@@ -1,6 +1,9 @@
 //! The parts of the sweep against brute force, on every kind of route.
 
 use proptest::prelude::*;
+use quadrille_base::{Count, Counters, Ledger, Limits, OptionId};
+use quadrille_core::Model;
+use quadrille_testing::{Instance, any_case, chain, check, tiny};
 
 use super::counting::Counting;
 use super::elimination::ItemGraph;
@@ -12,10 +15,6 @@ use super::residue::Residue;
 use super::route::{self, Route};
 use super::tape::{Reader, Writer};
 use super::tracing::Tracing;
-use crate::count::Count;
-use crate::model::{Model, OptionId};
-use crate::runtime::{Counters, Ledger, Limits};
-use crate::testing::{Instance, any_case, chain, check, tiny};
 
 /// Saves the front after every stride, and goes on in a new one with other shards.
 fn run_in_legs(new: impl Fn(usize) -> Box<dyn Front>, ledger: &mut Ledger) -> Count {
@@ -73,7 +72,7 @@ fn sweep<const W: usize>(residue: &Residue, route: &Route, expected: usize, ledg
 fn residue_of(instance: &Instance) -> Option<Residue> {
     let assumptions = instance.assumptions();
     Residue::new(
-        &instance.model.frozen.problem,
+        instance.model.problem(),
         &assumptions,
         &mut Ledger::default(),
     )

@@ -7,12 +7,13 @@
 
 use std::collections::BTreeSet;
 
+use quadrille_base::Ledger;
+
 use super::front::{Front, Stride, Swept};
 use super::program::{Key, Program, common};
 use super::states::{States, hash};
 use super::tape::{Reader, Writer};
 use crate::diagram::{Diagram, Edge, Label, NodeId};
-use crate::runtime::Ledger;
 
 /// The number of the state that has nothing left to decide.
 const END: u32 = 0;

@@ -5,12 +5,13 @@
 //! place of the one chosen, with backtracking, unless the automorphisms so far give the answer.
 //! Hashes only cut the search short where they differ. Each mapping is checked edge by edge.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
+use quadrille_base::StopReason;
 
 use super::partition::Partition;
 use super::{Graph, GroupBudget, Orbits, Permutation};
-use crate::runtime::StopReason;
 
 /// A step of the first path.
 #[derive(Debug)]
@@ -32,7 +33,7 @@ struct Attempt {
 }
 
 #[derive(Debug)]
-pub(crate) struct Automorphisms<'a> {
+pub struct Automorphisms<'a> {
     partition: Partition<'a>,
     steps: Vec<Step>,
     base_length: usize,
@@ -118,7 +119,7 @@ impl<'a> Automorphisms<'a> {
             members.extend(&self.partition.order[step.cell.clone()]);
             budget.spend(10 * members.len())?;
             // The least members of the orbits that need no try.
-            let mut known = HashSet::from([orbits.first(chosen)]);
+            let mut known = HashSet::from_iter([orbits.first(chosen)]);
             for vertex in members {
                 if !known.insert(orbits.first(vertex as usize)) {
                     continue;
@@ -234,7 +235,7 @@ impl<'a> Automorphisms<'a> {
                 orbits.join(members, |member| generator.image(member as u32) as usize);
             }
         }
-        let mut known = HashSet::from([orbits.first(failed as usize)]);
+        let mut known = HashSet::from_iter([orbits.first(failed as usize)]);
         let is_new = |&member: &u32| known.insert(orbits.first(member as usize));
         Ok(members.iter().copied().filter(is_new).collect())
     }

@@ -1,12 +1,12 @@
 //! What work on a group may spend.
 
-use crate::runtime::{Limits, StopReason, Watch};
+use quadrille_base::{Limits, StopReason, Watch};
 
 /// The memory that a group may take whatever the limit, so that small models never stop for it.
 const LEAST_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
-pub(crate) struct GroupBudget {
+pub struct GroupBudget {
     watch: Watch,
     work_left: u64,
     /// The bytes that are held. Whoever drops what they made sets it back.

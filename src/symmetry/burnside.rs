@@ -4,9 +4,9 @@
 //! Conjugate elements leave equally many, and so do those that are powers of each other. An
 //! element of a [`Group`] is named by its *rank*, whose digits are a place in each level's orbit.
 
+use quadrille_base::{StopReason, common_divisor};
+
 use super::{Group, GroupBudget, Orbits, Permutation};
-use crate::model::common_divisor;
-use crate::runtime::StopReason;
 
 /// The work of sorting one element, for each generator and each option of the base.
 const WORK_PER_ELEMENT: f64 = 30.0;
@@ -15,7 +15,7 @@ const MOST_TERMS: usize = 4096;
 
 /// Some elements that leave equally many solutions as they are.
 #[derive(Debug)]
-pub(crate) struct Term {
+pub struct Term {
     pub elements: u64,
     /// For one of them, per option: the least option of its cycle.
     pub cycles: Vec<u32>,
@@ -123,7 +123,7 @@ impl Group {
 
 /// The first element and the size of each term's class, in order. The elements are numbered from 0,
 /// the identity, and come sorted into classes of conjugates.
-pub(crate) fn term_classes<E>(
+pub fn term_classes<E>(
     order: usize,
     mut classes: Orbits,
     mut product: impl FnMut(usize, usize) -> Result<usize, E>,
@@ -142,6 +142,6 @@ pub(crate) fn term_classes<E>(
     Ok(classes.classes(0..order))
 }
 
-pub(crate) fn are_coprime(one: usize, other: usize) -> bool {
+pub fn are_coprime(one: usize, other: usize) -> bool {
     common_divisor([one as u64, other as u64].into_iter()) == 1
 }

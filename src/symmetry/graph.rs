@@ -6,12 +6,13 @@
 
 use std::ops::Range;
 
+use quadrille_base::{Problem, Sort, SumBounds, UNCOLORED};
+
 use super::Permutation;
-use crate::model::{Limits, Problem, UNCOLORED};
 
 /// What a vertex stands for. An automorphism keeps that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum VertexKind {
+pub enum VertexKind {
     /// With whatever tells it from other options, besides its entries.
     Option(i128),
     /// With the least and the most that its weights may add up to.
@@ -23,7 +24,7 @@ pub(crate) enum VertexKind {
 
 /// How an option holds an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Holding {
+pub enum Holding {
     Plain,
     Color(u64),
     Weight(u64),
@@ -48,7 +49,7 @@ impl Holding {
 
 /// An item, with the vertices of the options that hold it.
 #[derive(Clone, Debug)]
-pub(crate) struct HeldItem {
+pub struct HeldItem {
     pub kind: VertexKind,
     pub holders: Vec<(Holding, u32)>,
 }
@@ -68,7 +69,7 @@ impl HeldItem {
 }
 
 #[derive(Debug)]
-pub(crate) struct Graph {
+pub struct Graph {
     /// The options are the first vertices. Each item comes just before its colors or weights.
     pub option_count: usize,
     pub(super) kinds: Vec<VertexKind>,
@@ -85,7 +86,7 @@ impl Graph {
         for mut column in columns {
             let item = kinds.len() as u32;
             kinds.extend((!column.holders.is_empty()).then_some(column.kind));
-            column.holders.sort_by_key(|holder| holder.0);
+            column.holders.arrange_by_key(|holder| holder.0);
             for alike in column.holders.chunk_by(|one, other| one.0 == other.0) {
                 kinds.extend(match alike[0].0 {
                     Holding::Plain => None,
@@ -132,7 +133,7 @@ impl Graph {
         }
         let column = |item: usize| HeldItem {
             kind: used.get(item).map_or(VertexKind::Secondary, |&used| {
-                let Limits { lower, upper } = problem.limits(item as u32).after(used);
+                let SumBounds { lower, upper } = problem.limits(item as u32).after(used);
                 VertexKind::Primary(lower, upper)
             }),
             holders: Vec::new(),
@@ -228,7 +229,7 @@ impl Graph {
             let neighbors = self.neighbors(vertex).iter().copied();
             let options = neighbors.filter(|neighbor| !self.non_options().contains(neighbor));
             let mut names = Vec::from_iter(options.map(&name));
-            names.sort_unstable();
+            names.arrange();
             let kind = self.kinds[vertex as usize];
             if matches!(kind, VertexKind::Primary(..) | VertexKind::Secondary) {
                 items.push(Vec::new());
@@ -236,16 +237,17 @@ impl Graph {
             let item = items.last_mut().expect("an item comes before its colors");
             item.push((kind, names));
         }
-        items.iter_mut().for_each(|item| item.sort_unstable());
-        items.sort_unstable();
+        items.iter_mut().for_each(|item| item.arrange());
+        items.arrange();
         items
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use quadrille_testing::problem_of;
+
     use super::Graph;
-    use crate::testing::problem_of;
 
     #[test]
     fn a_mapping_is_believed_only_if_it_keeps_every_edge() {

@@ -6,12 +6,12 @@
 
 use std::sync::Arc;
 
+use quadrille_base::{Count, StopReason};
+
 use super::{Automorphisms, Graph, GroupBudget, Permutation, SchreierTree};
-use crate::count::Count;
-use crate::runtime::StopReason;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
+pub struct Group {
     pub option_count: usize,
     /// Each orbit has several members.
     pub(super) levels: Vec<Arc<SchreierTree>>,

@@ -10,11 +10,12 @@
 
 use std::sync::Arc;
 
+use quadrille_base::StopReason;
+
 use super::{GroupBudget, Orbits, SchreierTree};
-use crate::runtime::StopReason;
 
 #[derive(Debug)]
-pub(crate) struct OrbitalPath {
+pub struct OrbitalPath {
     /// The base of each is an option taken.
     levels: Vec<Arc<SchreierTree>>,
     /// The options skipped, in order.

@@ -4,7 +4,7 @@ use super::Permutation;
 
 /// A partition of the numbers below some count, as a forest in which a class's root is its least.
 #[derive(Debug)]
-pub(crate) struct Orbits {
+pub struct Orbits {
     parents: Vec<usize>,
 }
 

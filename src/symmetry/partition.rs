@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use quadrille_base::{Sort, StopReason};
+
 use super::{Graph, GroupBudget};
-use crate::runtime::StopReason;
 
 #[derive(Clone, Debug)]
 pub(super) struct Partition<'a> {
@@ -40,7 +41,7 @@ impl<'a> Partition<'a> {
         budget.spend(60 * count)?;
         let kind = |vertex: &u32| &graph.kinds[*vertex as usize];
         let mut order = Vec::from_iter(0..count as u32);
-        order.sort_by_key(kind);
+        order.arrange_by_key(kind);
         let mut partition = Partition {
             graph,
             order: order.clone(),

@@ -6,7 +6,7 @@ use super::Orbits;
 
 /// It is kept with its inverse, and is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Permutation {
+pub struct Permutation {
     images: Arc<[u32]>,
     preimages: Arc<[u32]>,
 }

@@ -4,8 +4,9 @@
 //! The first path of the graph gives a base beforehand. An element is known by what it does to
 //! that, so only those that become generators are ever worked out in full.
 
+use quadrille_base::StopReason;
+
 use super::{Automorphisms, Graph, Group, GroupBudget, Permutation, SchreierTree};
-use crate::runtime::StopReason;
 
 impl Group {
     /// The generators must be automorphisms of the graph.

@@ -3,8 +3,9 @@
 //! The orbit is a Schreier tree: each member is the image of an earlier one under some label. The
 //! labels are the generators, and shortcuts that keep the tree shallow.
 
+use quadrille_base::StopReason;
+
 use super::{GroupBudget, Permutation};
-use crate::runtime::StopReason;
 
 /// The depth of a tree that earns it a shortcut: short words, against a permutation each.
 const DEEPEST: usize = 8;
@@ -12,7 +13,7 @@ const DEEPEST: usize = 8;
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Debug)]
-pub(crate) struct SchreierTree {
+pub struct SchreierTree {
     labels: Vec<Permutation>,
     generator_count: usize,
     /// The base option comes first.

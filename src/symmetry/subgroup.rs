@@ -1,12 +1,13 @@
 //! A part of a group, for when the whole makes classes that are too large.
 
+use quadrille_base::StopReason;
+
 use super::survey::CANDIDATES;
 use super::{GroupBudget, Orbits, Permutation};
-use crate::runtime::StopReason;
 
 /// Generators of a subgroup under which none of some `options` has more than `most` images. It is
 /// the whole group if that will do, and otherwise the best of some tries with random elements.
-pub(crate) fn with_short_orbits(
+pub fn with_short_orbits(
     generators: Vec<Permutation>,
     options: &[u32],
     most: usize,

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
+use quadrille_base::{Sort, StopReason, common_divisor};
+
 use super::partition::Partition;
 use super::{Automorphisms, Graph, GroupBudget, Permutation, VertexKind};
-use crate::model::common_divisor;
-use crate::runtime::StopReason;
 
 /// The most patterns that one orbit may have: using all of a group, against going through them.
 const MOST_PATTERNS: usize = 1024;
@@ -21,7 +21,7 @@ pub(super) const CANDIDATES: usize = 16;
 
 /// A way to divide. Options are named by their vertices.
 #[derive(Clone, Debug)]
-pub(crate) struct DivisionPlan {
+pub struct DivisionPlan {
     item: u32,
     /// Whether it uses only the symmetries that keep the item in place.
     holds_item: bool,
@@ -37,7 +37,7 @@ pub(crate) struct DivisionPlan {
 }
 
 #[derive(Debug)]
-pub(crate) struct Survey<'a> {
+pub struct Survey<'a> {
     partition: Partition<'a>,
     /// One of each cell of the items that need options, those with the fewest ways first.
     items: Vec<Candidate>,
@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
             }
             let key = |&option: &u32| (graph.kinds[option as usize], graph.neighbors(option));
             let mut options = candidate.options.clone();
-            options.sort_by_key(key);
+            options.arrange_by_key(key);
             let sets = Vec::from_iter(options.chunk_by(|one, other| key(one) == key(other)));
             let size = |set: &[u32]| {
                 if graph.excludes_twins(set[0]) {
@@ -151,7 +151,7 @@ impl<'a> Survey<'a> {
             }
         }
         plans.retain(|plan| plan.is_simple || !is_simple_only);
-        hopes.sort_unstable();
+        hopes.arrange();
         for &(least, _, index) in hopes.iter().take(CANDIDATES) {
             let best = plans.iter().filter(|plan| plan.is_simple);
             let best = best.fold(self.plain_ways() as f64, |best, plan| plan.score.min(best));
@@ -248,7 +248,7 @@ impl<'a> Survey<'a> {
 /// The cell of each of some options, in the order of the cells.
 fn sorted_cells(partition: &Partition<'_>, options: &[u32]) -> Vec<Range<usize>> {
     let mut cells = Vec::from_iter(options.iter().map(|&option| partition.cell_of(option)));
-    cells.sort_unstable_by_key(|cell| cell.start);
+    cells.arrange_by_key(|cell| cell.start);
     cells
 }
 

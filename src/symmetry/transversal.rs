@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use quadrille_base::StopReason;
 
 use super::{GroupBudget, Permutation};
-use crate::runtime::StopReason;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Transversal {
+pub struct Transversal {
     generators: Arc<[Permutation]>,
     /// For each member but the first, whose permutation moves nothing: its parent and its
     /// generator. Parents never decrease.

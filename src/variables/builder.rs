@@ -6,10 +6,11 @@ use std::fmt;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
+use quadrille_core::ModelBuilder;
+
 use super::compile::{Table, compile};
 use super::network::{Domain, Network, Variable};
 use super::sum::{self, Addend, Budget};
-use crate::model::ModelBuilder;
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
 /// values of all the variables of an `all_different` or a sum. A later release may raise it.
@@ -253,7 +254,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     }
 
     /// A sum of the numbers that the values stand for.
-    pub(crate) fn sum_by(
+    #[doc(hidden)]
+    pub fn sum_by(
         &mut self,
         terms: impl IntoIterator<Item = (Variable, i64)>,
         bounds: impl RangeBounds<i64>,
@@ -293,8 +295,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     }
 
     /// The first mistake so far.
-    #[cfg(feature = "files")]
-    pub(crate) fn mistake(&self) -> Option<&NetworkError> {
+    #[doc(hidden)]
+    pub fn mistake(&self) -> Option<&NetworkError> {
         self.mistake.as_ref()
     }
 

@@ -9,9 +9,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
+use quadrille_base::{Entry, Item};
+use quadrille_core::{BuildError, Model, ModelBuilder};
+
 use super::network::{Domain, Variable};
 use super::sum::Budget;
-use crate::model::{BuildError, Entry, Item, Model, ModelBuilder};
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {

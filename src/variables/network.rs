@@ -5,8 +5,8 @@ use std::fmt;
 use std::hash::Hash;
 use std::ops::Index;
 
-use crate::model::{Item, Model, OptionId};
-use crate::solver::Solver;
+use quadrille_base::{Item, OptionId};
+use quadrille_core::{Model, Solver};
 
 /// A variable. It means something only to the builder that made it, to later clones of that
 /// builder, and to the networks built from them. Any other builder refuses it.
@@ -52,7 +52,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
     /// The model. An option that gives a variable a value is labeled with the variable.
     ///
     /// Each variable, each table and each bound of a sum is a primary item with a name, so
-    /// [`explain`](crate::Solver::explain) says which of them clash. An `all_different` makes
+    /// [`explain`](quadrille_core::Solver::explain) says which of them clash. An `all_different` makes
     /// secondary items only, and always applies.
     pub fn model(&self) -> &Model<Option<Variable>> {
         &self.model
@@ -108,7 +108,7 @@ impl<V: Clone + Eq + Hash> Network<V> {
     }
 
     fn domain(&self, variable: Variable) -> &Domain<V> {
-        let is_own = self.model.frozen.declared.has_made(variable.0);
+        let is_own = self.model.declared().has_made(variable.0);
         assert!(is_own, "{variable:?} is of another network");
         &self.domains[variable.index()]
     }

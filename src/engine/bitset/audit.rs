@@ -1,8 +1,8 @@
 //! The invariants of the bitset engine, checked from the model and the options taken.
 
 use super::{Bitset, bits};
-use crate::engine::Status;
-use crate::testing::Usage;
+use crate::Status;
+use crate::usage::Usage;
 
 pub(super) fn check(bitset: &Bitset, taken: &[u32], status: Status) {
     let Bitset { base, problem, .. } = bitset;
@@ -12,7 +12,7 @@ pub(super) fn check(bitset: &Bitset, taken: &[u32], status: Status) {
         problem.bounds[item].lower.saturating_sub(usage.uses[item])
     };
     for item in
-        (0..base.items.len()).filter(|&item| base.bounds[item] != crate::model::Bounds::ONCE)
+        (0..base.items.len()).filter(|&item| base.bounds[item] != quadrille_base::Bounds::ONCE)
     {
         assert_eq!(
             bitset.uses.need[item].max(0) as u32,

@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
+use quadrille_base::{Bounds, Problem, Sort, UNCOLORED};
 
 use super::bits;
-use crate::model::{Bounds, Problem, UNCOLORED};
 
 /// Classes have rows of their own if there are this many options to each: rows that are quick to
 /// make, against memory. `Bitset::footprint` allows for it.
@@ -121,7 +121,7 @@ impl Base {
                 && ((upper as usize) < self.holders_of(item).len() || problem.sum(item).is_some())
         };
         items.retain(|&item| bounds(item).lower > 0 || binds(item));
-        items.sort_unstable_by_key(|&item| (bounds(item).lower == 0, item));
+        items.arrange_by_key(|&item| (bounds(item).lower == 0, item));
         self.bounds = items.iter().map(|&item| bounds(item)).collect();
         self.items = items;
         self.needy_count = self.bounds.partition_point(|bounds| bounds.lower > 0);

@@ -1,13 +1,14 @@
 //! The choice of the item to branch on: one pass over the surpluses with no branch of its own, and
 //! perhaps a closer look at the ties.
 
+use quadrille_base::Ledger;
+
 use super::Bitset;
 use super::bits::{self, WORD};
 use super::isa::Isa;
 use super::level::{NO_LIMITS, Scratch};
 use super::packing::View;
-use crate::engine::{Branch, Move, Order};
-use crate::runtime::Ledger;
+use crate::{Branch, Move, Order};
 
 /// The pass looks at this many items at a time.
 const LANES: usize = 16;

@@ -5,7 +5,7 @@ use super::bits;
 use super::isa::Isa;
 use super::level::close;
 use super::settle::Kernel;
-use crate::engine::{Factor, Move};
+use crate::{Factor, Move};
 
 /// These run seldom, so one copy serves every width.
 impl<I: Isa> Kernel<'_, I, 0> {

@@ -11,7 +11,7 @@
 //! - `isa` has the primitives of each instruction set.
 
 mod aligned;
-#[cfg(test)]
+#[cfg(debug_assertions)]
 mod audit;
 mod base;
 mod bits;
@@ -28,24 +28,25 @@ mod settle;
 
 use std::sync::Arc;
 
+use quadrille_base::{Bounds, Choice, Ledger, Problem};
+
 use super::{Branch, Engine, Factor, LeafLimits, Move, Order, Status};
-use crate::model::{Bounds, Choice, Problem};
-use crate::runtime::Ledger;
 use base::{Base, FILLERS};
-pub(crate) use isa::Cpu;
 use isa::{MOST_PLANE_WORDS, dispatch};
 use leaf::Leaves;
-pub(crate) use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 use level::{CLOSED, Level, Scratch, Uses};
 use packing::{Packing, View};
 use settle::Kernel;
+
+pub use isa::Cpu;
+pub use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 
 /// Local numbers and surpluses are held in 16 bits, one of them a sign.
 pub(super) const MOST_OPTIONS: usize = i16::MAX as usize;
 pub(super) const MOST_ITEMS: usize = u16::MAX as usize - 2 * bits::WORD;
 
 #[derive(Debug)]
-pub(crate) struct Bitset {
+pub struct Bitset {
     problem: Arc<Problem>,
     cpu: Cpu,
     base: Base,
@@ -293,7 +294,7 @@ impl Engine for Bitset {
         moves.extend(bits::ones(&self.levels[self.depth].live).map(|place| self.taking(place)));
     }
 
-    #[cfg(test)]
+    #[cfg(debug_assertions)]
     fn audit(&self, taken: &[u32], status: Status) {
         audit::check(self, taken, status);
     }

@@ -107,8 +107,8 @@ impl Packer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::bits;
-    use crate::engine::bitset::isa::{Cpu, dispatch};
+    use crate::bitset::bits;
+    use crate::bitset::isa::{Cpu, dispatch};
 
     #[test]
     fn packing_keeps_the_selected_members_in_order() {

@@ -8,12 +8,13 @@
 
 use std::ops::Range;
 
+use quadrille_base::Problem;
+
 use super::aligned::Aligned;
 use super::base::Base;
 use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::packer::Packer;
-use crate::model::Problem;
 
 /// The bits of a packing's sets past its last option are arbitrary. Every use masks them with the
 /// live options.

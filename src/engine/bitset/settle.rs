@@ -7,13 +7,14 @@
 //! many small queries on one model. Then all the forced options found are taken together before the
 //! next update.
 
+use quadrille_base::Ledger;
+
 use super::base::Quad;
 use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::level::{Level, NO_LIMITS, Scratch, Uses, close};
 use super::packing::View;
-use crate::engine::{Move, Starved, Status};
-use crate::runtime::Ledger;
+use crate::{Move, Starved, Status};
 
 /// The top level of the engine, with all that it takes to change it. `WIDTH` is its packing's
 /// width, or 0 where that is known only at run time.

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::Links;
 use super::index::{ItemIndex, LinkIndex};
 use super::propagate::{Change, enough_for};
-use crate::engine::Status;
-use crate::testing::Usage;
+use crate::Status;
+use crate::usage::Usage;
 
 pub(super) fn check(links: &Links, taken: &[u32], status: Status) {
     check_lists(links);

@@ -1,20 +1,20 @@
 //! Options that are independent of all the others, found by a flood through shared items.
 
-use std::collections::{BTreeSet, HashSet};
+use foldhash::HashSet;
+use quadrille_base::{Ledger, Sort};
 
 use super::Links;
 use super::index::ItemIndex;
-use crate::engine::Status;
-use crate::runtime::Ledger;
+use crate::Status;
 
 impl Links {
     /// The live options connected to the first needy item, in order, unless they are more than
     /// `most`.
     pub fn component(&self, most: usize, ledger: &mut Ledger) -> Option<Vec<u32>> {
         let first = self.needy.iter().next()?;
-        let mut seen_items = HashSet::from([first]);
+        let mut seen_items = HashSet::from_iter([first.0]);
         let mut pending = vec![first];
-        let mut options = BTreeSet::new();
+        let mut options = HashSet::default();
         while let Some(item) = pending.pop() {
             for option in self.matrix.options_of(item) {
                 if options.insert(option) {
@@ -23,7 +23,7 @@ impl Links {
                     pending.extend(
                         binding
                             .map(|&item| ItemIndex(item))
-                            .filter(|&item| seen_items.insert(item)),
+                            .filter(|&item| seen_items.insert(item.0)),
                     );
                     ledger.work += 100 * items.len() as u64;
                 }
@@ -32,7 +32,9 @@ impl Links {
                 }
             }
         }
-        Some(options.into_iter().collect())
+        let mut options = Vec::from_iter(options);
+        options.arrange();
+        Some(options)
     }
 
     /// Removes a whole component from the top level: its options, and its items' needs.

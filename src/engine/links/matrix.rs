@@ -44,9 +44,9 @@
 use std::num::NonZeroU32;
 
 use fixedbitset::FixedBitSet;
+use quadrille_base::Problem;
 
 use super::index::{ItemIndex, Length, Link, LinkIndex};
-use crate::model::Problem;
 
 pub(super) type Color = NonZeroU32;
 

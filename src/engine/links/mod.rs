@@ -7,7 +7,7 @@
 //!
 //! Memory is linear in the model, and a step costs only what it changes.
 
-#[cfg(test)]
+#[cfg(debug_assertions)]
 mod audit;
 mod component;
 mod index;
@@ -19,9 +19,9 @@ mod tests;
 
 use std::sync::Arc;
 
+use quadrille_base::{Bounds, Choice, Ledger, Problem};
+
 use super::{Branch, Engine, Move, Order, Status};
-use crate::model::{Bounds, Choice, Problem};
-use crate::runtime::Ledger;
 use index::ItemIndex;
 use items::ItemList;
 use matrix::Matrix;
@@ -35,7 +35,7 @@ const SCAN_WINDOW: usize = 2048;
 const SCAN_PER_UNLINK: u64 = 64;
 
 #[derive(Debug)]
-pub(crate) struct Links {
+pub struct Links {
     problem: Arc<Problem>,
     matrix: Matrix,
     needy: ItemList,
@@ -250,7 +250,7 @@ impl Engine for Links {
         moves.extend(self.matrix.live.ones().map(|option| taking(option as u32)));
     }
 
-    #[cfg(test)]
+    #[cfg(debug_assertions)]
     fn audit(&self, taken: &[u32], status: Status) {
         audit::check(self, taken, status);
     }

@@ -6,11 +6,12 @@
 //!
 //! Every change goes on the trail, and popping a level undoes them in reverse.
 
+use quadrille_base::Ledger;
+
 use super::Links;
 use super::index::{ItemIndex, LinkIndex};
 use super::matrix::Color;
-use crate::engine::{Move, Starved};
-use crate::runtime::Ledger;
+use crate::{Move, Starved};
 
 /// One change, recorded so that it can be undone.
 #[derive(Clone, Copy, Debug)]

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use quadrille_base::{Ledger, Problem};
+use quadrille_testing::problem_of;
+
 use super::Links;
 use super::index::{ItemIndex, LinkIndex};
 use super::matrix::{Color, Matrix};
-use crate::engine::{Audited, Engine, Order, Status};
-use crate::model::Problem;
-use crate::runtime::Ledger;
-use crate::testing::problem_of;
+use crate::{Audited, Engine, Order, Status};
 
 const A: ItemIndex = ItemIndex(0);
 const D: ItemIndex = ItemIndex(3);

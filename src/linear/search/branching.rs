@@ -8,12 +8,13 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
+use quadrille_base::Sort;
+use quadrille_base::task::Meter;
 
 use super::scope::Effort;
-use crate::linear::domain::State;
-use crate::linear::program::Program;
-use crate::linear::relaxation::{Outcome, Relaxation};
-use crate::runtime::task::Meter;
+use crate::domain::State;
+use crate::program::Program;
+use crate::relaxation::{Outcome, Relaxation};
 
 /// The most splits that are tried at a node, the most in a row that are no better, the pivots of a
 /// trial, and the trials that make a record reliable: a smaller tree, against dearer nodes.
@@ -176,7 +177,7 @@ impl Brancher {
                 .into_iter()
                 .map(|(split, value)| self.rate(split, value)),
         );
-        candidates.sort_by(|one, other| other.score().total_cmp(&one.score()));
+        candidates.arrange_by(|one, other| other.score().total_cmp(&one.score()));
         candidates
     }
 

@@ -1,9 +1,11 @@
 //! A solution from a relaxation that is far from solved, in about one pass over the program.
 
-use crate::linear::domain::State;
-use crate::linear::program::Program;
-use crate::linear::relaxation::Relaxation;
-use crate::runtime::task::Meter;
+use quadrille_base::Sort;
+use quadrille_base::task::Meter;
+
+use crate::domain::State;
+use crate::program::Program;
+use crate::relaxation::Relaxation;
 
 /// Work of a greedy solution for each entry, past which a failure ends it: the same trade.
 const GREEDY_WORK_PER_ENTRY: u64 = 200;
@@ -15,7 +17,7 @@ pub(super) async fn solution(relaxation: &Relaxation<'_>, meter: &Meter) -> Opti
     let deadline = meter.spent() + GREEDY_WORK_PER_ENTRY * program.size() as u64;
     let mut domain = relaxation.domain.clone();
     let mut columns = Vec::from_iter(domain.columns(State::Free));
-    columns.sort_by_cached_key(|&column| relaxation.proof.reduced_cost(column));
+    columns.arrange_by_key(|&column| relaxation.proof.reduced_cost(column));
     meter.spend(200 * columns.len()).await;
     for column in columns {
         let is_needy = |(row, _): (usize, u64)| {
@@ -49,7 +51,7 @@ fn without_spares(program: &Program, mut chosen: Vec<usize>) -> Vec<usize> {
             surplus[row] += i128::from(weight);
         }
     }
-    chosen.sort_by_key(|&column| std::cmp::Reverse(program.costs[column]));
+    chosen.arrange_by_key(|&column| std::cmp::Reverse(program.costs[column]));
     chosen.retain(|&column| {
         let terms = program.columns.line(column);
         let is_spare = terms

@@ -1,17 +1,15 @@
 //! Good solutions early, from a solved relaxation: by rounding and repair, by diving, and by
 //! searching a core of columns.
 
-use super::Job;
-use super::greedy;
 use super::scope::{Effort, Scope};
-use crate::linear::domain::State;
-use crate::linear::presolve;
-use crate::linear::relaxation::{NEARLY_WHOLE, Relaxation};
-use crate::linear::repair::Repair;
+use super::{Job, greedy};
+use crate::domain::State;
+use crate::presolve;
+use crate::relaxation::{NEARLY_WHOLE, Relaxation};
+use crate::repair::Repair;
 
-/// The heuristics' part of the work before there is a cutoff and after, and what one may always
-/// take: early solutions, against the proof.
-const EAGER_HEURISTIC_SHARE: f64 = 0.3;
+/// The heuristics' part of the work, and what one may always take:
+/// early solutions, against the proof.
 const HEURISTIC_SHARE: f64 = 0.1;
 const LEAST_HEURISTIC_WORK: u64 = 10_000_000;
 /// The most work of the first dive and of the first core, for each unit before: the same trade.
@@ -106,10 +104,7 @@ impl Heuristics {
         scope: &mut Scope<'_>,
     ) -> bool {
         let began = scope.job.meter.spent();
-        let share = match scope.cutoff() {
-            Some(_) => HEURISTIC_SHARE,
-            None => EAGER_HEURISTIC_SHARE,
-        };
+        let share = HEURISTIC_SHARE;
         let earned = share * (began - self.began) as f64;
         let least_work = scope.job.pace.wait(LEAST_HEURISTIC_WORK / 8);
         if self.effort != Effort::Proof || (self.work + least_work) as f64 >= earned {

@@ -2,17 +2,16 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::linear::domain::Domain;
-use crate::linear::presolve;
-use crate::linear::program::PROGRAM_BYTES;
-use crate::linear::program::Program;
-use crate::model::{Choice, Problem, Solution};
-use crate::runtime::task::{Meter, Task};
-use crate::runtime::threads::lock;
-use crate::runtime::{Counters, Forecast, Pace, Question, Verdict};
+use quadrille_base::task::{Meter, Task};
+use quadrille_base::threads::lock;
+use quadrille_base::{Choice, Counters, Forecast, Pace, Problem, Question, Solution, Verdict};
+
+use crate::domain::Domain;
+use crate::presolve;
+use crate::program::{PROGRAM_BYTES, Program};
 
 #[derive(Debug, Default)]
-pub(crate) struct Board {
+pub struct Board {
     /// For the task to read: the cost that a solution must be under, and the cheapest one.
     pub cutoff: Option<i128>,
     pub best: Option<(i128, Solution)>,
@@ -27,7 +26,7 @@ pub(crate) struct Board {
 }
 
 #[derive(Debug)]
-pub(crate) struct Job {
+pub struct Job {
     pub problem: Arc<Problem>,
     pub question: Question,
     pub meter: Arc<Meter>,

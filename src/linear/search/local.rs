@@ -3,17 +3,18 @@
 //! Such items force little until they are nearly full, so a search by propagation finds its
 //! mistakes late. Rosters and packings with some slack are mended far sooner than they are built.
 
+use quadrille_base::Verdict;
+use quadrille_base::task::Task;
+
 use super::Job;
-use crate::linear::domain::State;
-use crate::linear::program::PROGRAM_BYTES;
-use crate::linear::repair::Repair;
-use crate::runtime::Verdict;
-use crate::runtime::task::Task;
+use crate::domain::State;
+use crate::program::PROGRAM_BYTES;
+use crate::repair::Repair;
 
 /// Work of its first run from nothing, for each entry: runs that get somewhere, against fresh ones.
 const LOCAL_RUN_PER_ENTRY: u64 = 20_000;
 
-pub(crate) fn search_locally(job: Job) -> Task<Verdict> {
+pub fn search_locally(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move { search(&job).await })
 }
 

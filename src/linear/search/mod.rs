@@ -13,11 +13,11 @@ mod root;
 mod scope;
 mod tree;
 
-pub(crate) use job::{Board, Job};
-pub(crate) use local::search_locally;
-pub(crate) use neighborhoods::{NEIGHBORHOOD_WORK, search_neighborhoods};
-pub(crate) use parity::refute_by_parity;
-pub(crate) use refutation::refute_by_relaxation;
-pub(crate) use root::branch_and_bound;
+pub use job::{Board, Job};
+pub use local::search_locally;
+pub use neighborhoods::{NEIGHBORHOOD_WORK, search_neighborhoods};
+pub use parity::refute_by_parity;
+pub use refutation::refute_by_relaxation;
+pub use root::branch_and_bound;
 // A heuristic searches its core by the same method that called it.
 use root::minimize;

@@ -4,24 +4,23 @@
 //! for one. The part that is given up is grown from one option, through options that could take
 //! its place. It is made larger while its searches come to an end, and smaller while they do not.
 
-use super::Job;
-use super::root;
+use quadrille_base::Verdict;
+use quadrille_base::task::Task;
+
 use super::scope::{Effort, Scope};
-use crate::linear::domain::{Domain, State};
-use crate::linear::presolve;
-use crate::linear::program::PROGRAM_BYTES;
-use crate::linear::program::Program;
-use crate::linear::relaxation::Start;
-use crate::runtime::Verdict;
-use crate::runtime::task::Task;
+use super::{Job, root};
+use crate::domain::{Domain, State};
+use crate::presolve;
+use crate::program::{PROGRAM_BYTES, Program};
+use crate::relaxation::Start;
 
 /// Work on one, at most and for each entry of the program: large ones, against many.
 const NEIGHBORHOOD_WORK_PER_ENTRY: u64 = 1000;
 
 /// The most work on one: large ones, against many.
-pub(crate) const NEIGHBORHOOD_WORK: u64 = 20_000_000;
+pub const NEIGHBORHOOD_WORK: u64 = 20_000_000;
 
-pub(crate) fn search_neighborhoods(job: Job) -> Task<Verdict> {
+pub fn search_neighborhoods(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move { improve(&job).await })
 }
 

@@ -4,18 +4,16 @@
 //! solution; that is every coloring argument by parity. An equation that elimination leaves with
 //! one option fixes that option, which may make more items exact, so the elimination is repeated.
 
-use super::Job;
-use crate::linear::domain::{Domain, State};
-use crate::linear::elimination::Echelon;
-use crate::linear::elimination::PRIMES;
-use crate::linear::presolve;
-use crate::linear::program::PROGRAM_BYTES;
-use crate::linear::program::Program;
-use crate::model::Choice;
-use crate::runtime::Verdict;
-use crate::runtime::task::Task;
+use quadrille_base::task::Task;
+use quadrille_base::{Choice, Verdict};
 
-pub(crate) fn refute_by_parity(job: Job) -> Task<Verdict> {
+use super::Job;
+use crate::domain::{Domain, State};
+use crate::elimination::{Echelon, PRIMES};
+use crate::presolve;
+use crate::program::{PROGRAM_BYTES, Program};
+
+pub fn refute_by_parity(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move { refute(&job).await })
 }
 

@@ -3,20 +3,19 @@
 //! That is every argument by counting or weighing. Cliques are added while the fractions violate
 //! some, which is how colors come in. Where one solution is wanted, it then dives for one.
 
-use super::Job;
-use super::heuristics;
+use quadrille_base::task::Task;
+use quadrille_base::{Question, Verdict};
+
 use super::root::{separate, with_cuts};
 use super::scope::Scope;
-use crate::linear::domain::Domain;
-use crate::linear::relaxation::{Outcome, Relaxation, Start};
-use crate::runtime::Question;
-use crate::runtime::Verdict;
-use crate::runtime::task::Task;
+use super::{Job, heuristics};
+use crate::domain::Domain;
+use crate::relaxation::{Outcome, Relaxation, Start};
 
 /// Rounds of cuts before linear refutation gives up: the same trade.
 const REFUTATION_CUT_ROUNDS: usize = 5;
 
-pub(crate) fn refute_by_relaxation(job: Job) -> Task<Verdict> {
+pub fn refute_by_relaxation(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move { refute(&job).await })
 }
 

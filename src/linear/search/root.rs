@@ -5,17 +5,17 @@
 
 use std::pin::Pin;
 
-use super::Job;
-use super::greedy;
+use quadrille_base::Verdict;
+use quadrille_base::task::{Meter, Task};
+
 use super::heuristics::Heuristics;
 use super::scope::{Effort, Scope};
 use super::tree::{self, Ending};
-use crate::linear::domain::Domain;
-use crate::linear::program::{Cut, Program};
-use crate::linear::relaxation::{Outcome, Relaxation, Start};
-use crate::linear::{cliques, components, covers, presolve};
-use crate::runtime::Verdict;
-use crate::runtime::task::{Meter, Task};
+use super::{Job, greedy};
+use crate::domain::Domain;
+use crate::program::{Cut, Program};
+use crate::relaxation::{Outcome, Relaxation, Start};
+use crate::{cliques, components, covers, presolve};
 
 /// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
 /// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
@@ -23,16 +23,14 @@ use crate::runtime::task::{Meter, Task};
 const CUTS_PER_ROUND: usize = 20;
 const CUT_ROUNDS: usize = 60;
 const WORTHWHILE_CUTS: f64 = 0.01;
-/// Cuts go on regardless until the search has done this much work: the same trade.
-const CHEAP_CUTS_WORK: u64 = 40_000_000;
-/// After this much work the root reports its bound so far, and while there is no solution its share
-/// is at most this: an early answer, against the proof.
+/// After this much work the root reports its bound so far:
+/// an early answer, against the proof.
 const LONG_RELAXATION_WORK: u64 = 300_000_000;
-/// It starts again once this part of the columns is fixed, at the root and in a young tree: cheaper
-/// nodes, against work thrown away.
+/// It starts again once this part of the columns is fixed: cheaper nodes,
+/// against work thrown away.
 const WORTHWHILE_RESTART: f64 = 0.25;
 
-pub(crate) fn branch_and_bound(job: Job) -> Task<Verdict> {
+pub fn branch_and_bound(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move {
         let program = job.program(true).await?;
         let mut scope = Scope::whole(&job);
@@ -187,8 +185,7 @@ impl Root {
             false => worthwhile,
         };
         let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
-        let is_cheap = scope.job.meter.spent() < CHEAP_CUTS_WORK && gain > 0.05 * worthwhile;
-        let cuts = match self.cut_rounds > 0 && (gain >= worthwhile || is_cheap) {
+        let cuts = match self.cut_rounds > 0 && gain >= worthwhile {
             true => separate(relaxation, scope.job).await,
             false => Vec::new(),
         };

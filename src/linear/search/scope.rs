@@ -1,7 +1,8 @@
 //! What a branch and bound is after, and where its solutions go.
 
+use quadrille_base::Question;
+
 use super::Job;
-use crate::runtime::Question;
 
 /// The cheapest solutions of the whole problem, or a cheapest one of an independent part.
 #[derive(Debug)]

@@ -7,23 +7,19 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
+use quadrille_base::task::{Hold, Meter};
+
 use super::branching::{Brancher, Child, Decision};
 use super::heuristics::Heuristics;
 use super::scope::{Effort, Scope};
-use crate::linear::domain::State;
-use crate::linear::presolve;
-use crate::linear::program::Program;
-use crate::linear::proof::Proof;
-use crate::linear::relaxation::{Outcome, Relaxation, Snapshot};
-use crate::runtime::task::{Hold, Meter};
+use crate::domain::State;
+use crate::presolve;
+use crate::program::Program;
+use crate::proof::Proof;
+use crate::relaxation::{Outcome, Relaxation, Snapshot};
 
-/// It starts again once this part of the columns is fixed, at the root and in a young tree: cheaper
-/// nodes, against work thrown away.
-const WORTHWHILE_TREE_RESTART: f64 = 0.5;
 /// A plunge goes on within this part of the gap: warm starts, against nodes searched in vain.
 const PLUNGE: f64 = 0.5;
-/// The part of the nodes that may be far above the least bound: solutions, against the proof.
-const DEEP_NODES: f64 = 0.2;
 /// Bytes of waiting nodes before it goes depth first: a better order, against memory.
 const MOST_TREE_BYTES: usize = 1 << 28;
 
@@ -94,11 +90,6 @@ struct Tree<'a, 'q, 'l> {
     stack: Vec<Node<'l>>,
     serial: u64,
     done: f64,
-    root_floor: i128,
-    /// The nodes that a plunge entered though they were far above the least floor, and whether the
-    /// present one may.
-    deep_nodes: u64,
-    may_go_deep: bool,
 }
 
 /// Searches below a root whose fixings are permanent, and whose proof is in hand.
@@ -108,8 +99,6 @@ pub(super) async fn search(
     effort: Effort,
     heuristics: &mut Heuristics,
 ) -> Ending {
-    let meter = &*scope.job.meter;
-    let began = meter.spent();
     let root_proof = relaxation.proof.clone();
     let mut root_cutoff = None;
     let mut place = Place {
@@ -127,25 +116,15 @@ pub(super) async fn search(
         stack: Vec::new(),
         serial: 0,
         done: 0.0,
-        root_floor: place.floor,
-        deep_nodes: 0,
-        may_go_deep: true,
     };
     loop {
         if !tree.plunge(place, child).await {
             return Ending::Unfinished;
         }
         let cutoff = tree.scope.cutoff();
-        if std::mem::replace(&mut root_cutoff, cutoff) != cutoff {
-            if !tree.fix_at_root(&root_proof, cutoff) {
-                return Ending::Finished;
-            }
-            let width = tree.relaxation.program.column_count() as f64;
-            let free = tree.relaxation.domain.free_count() as f64;
-            let is_young = tree.done < 0.5 && meter.spent() - began < 2 * began;
-            if is_young && !tree.open.is_empty() && free < (1.0 - WORTHWHILE_TREE_RESTART) * width {
-                return reduce(&tree.relaxation, meter).await;
-            }
+        let is_new = std::mem::replace(&mut root_cutoff, cutoff) != cutoff;
+        if is_new && !tree.fix_at_root(&root_proof, cutoff) {
+            return Ending::Finished;
         }
         let Some(node) = tree.enter_next().await else {
             return Ending::Finished;
@@ -197,7 +176,6 @@ impl<'l> Tree<'_, '_, 'l> {
     /// if it runs out of work or memory.
     async fn plunge(&mut self, mut place: Place, mut child: Option<Child>) -> bool {
         let job = self.scope.job;
-        self.may_go_deep = self.deep_nodes as f64 <= DEEP_NODES * self.serial as f64;
         loop {
             if job.meter.spent() > self.effort.deadline() {
                 return false;
@@ -223,7 +201,7 @@ impl<'l> Tree<'_, '_, 'l> {
         }
     }
 
-    fn is_worth_plunging(&mut self, child: &Child) -> bool {
+    fn is_worth_plunging(&self, child: &Child) -> bool {
         let Some(least) = self.least_floor().filter(|_| self.stack.is_empty()) else {
             return true;
         };
@@ -233,13 +211,7 @@ impl<'l> Tree<'_, '_, 'l> {
             .scope
             .cutoff()
             .map_or(f64::INFINITY, |cutoff| (cutoff - least) as f64);
-        if above_least > PLUNGE * gap {
-            return false;
-        }
-        // A poor cutoff says little, so a node is also measured by how far the bound has come.
-        let is_deep = above_least > (least - self.root_floor + program.granule) as f64;
-        self.deep_nodes += u64::from(is_deep && self.may_go_deep);
-        !is_deep || self.may_go_deep
+        above_least <= PLUNGE * gap
     }
 
     /// Says false if there is not the memory.

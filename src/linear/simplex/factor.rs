@@ -3,9 +3,10 @@
 //!
 //! A basic variable's position is the row of its pivot, so every solve works in place.
 
+use quadrille_base::task::Meter;
+
 use super::markowitz::Markowitz;
-use crate::linear::sparse::Sparse;
-use crate::runtime::task::Meter;
+use crate::sparse::Sparse;
 
 /// Values below this are rounding errors.
 pub(super) const TINY: f64 = 1e-12;

@@ -1,7 +1,8 @@
 //! Sparse Gaussian elimination, with the pivots chosen by Markowitz's rule to keep it sparse.
 
-use crate::linear::sparse::Sparse;
-use crate::runtime::task::Meter;
+use quadrille_base::task::Meter;
+
+use crate::sparse::Sparse;
 
 /// Bytes that must be free for each entry that factoring adds.
 const FILL_BYTES: usize = 100;

@@ -10,10 +10,11 @@ mod markowitz;
 mod pivot;
 mod ratio;
 
+use quadrille_base::task::Meter;
+
 use super::domain::State;
 use super::program::Program;
 use super::sparse::Sparse;
-use crate::runtime::task::Meter;
 use factor::{Factor, Mark};
 use ratio::RatioTest;
 
@@ -28,7 +29,7 @@ const LARGEST_COST: f64 = 1e7;
 const NONBASIC: u32 = u32::MAX;
 
 /// The basic variables, each with its steepest-edge weight. It may have too few or too many.
-pub(crate) type Basis = Vec<(u32, f32)>;
+pub type Basis = Vec<(u32, f32)>;
 
 /// Why the method stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

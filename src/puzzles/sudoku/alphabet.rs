@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::grid::{Grid, SIDES, misfit, require_side};
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 const MOST_SYMBOLS: usize = *SIDES.end();
 

@@ -10,13 +10,15 @@
 
 use std::ops::ControlFlow;
 
+use quadrille_base::Item;
+use quadrille_core::Model;
+
 use super::implied;
 use super::layout::Layout;
 use super::rules::SudokuBuilder;
 use super::solve::Sudoku;
-use crate::model::{Item, Model};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::older;
+use crate::error::PuzzleError;
+use crate::older;
 
 /// The most sets of digits that all cages together may have. No 16×16 puzzle comes near it.
 pub(super) const MOST_CAGE_SETS: usize = 1 << 18;

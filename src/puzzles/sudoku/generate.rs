@@ -1,9 +1,10 @@
 //! Minimal puzzles: fill a grid at random, then take away each clue that the others make needless.
 
+use quadrille_base::Solution;
+use quadrille_core::{Error, Solver};
+
 use super::grid::Grid;
 use super::solve::Sudoku;
-use crate::model::Solution;
-use crate::solver::{Error, Solver};
 
 /// Makes a search for any one solution, under the caller's limits.
 pub(super) type First<'a> = &'a mut dyn FnMut(Solver<'_>) -> Result<Option<Solution>, Error>;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 pub(super) const SIDES: std::ops::RangeInclusive<usize> = 4..=25;
 

@@ -4,7 +4,7 @@ use super::cage::Cage;
 use super::cells::{named, step};
 use super::grid::check_side;
 use super::rules::SudokuBuilder;
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// The moves that lead down the grid, which give each pair of cells once.
 const KNIGHT_MOVES: [(isize, isize); 4] = [(1, -2), (1, 2), (2, -1), (2, 1)];

@@ -1,6 +1,6 @@
 //! The rules of a variant, as they were asked for.
 
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// One more than any grid has, which is enough of a list for it to be refused.
 const TOO_MANY_CELLS: usize = 25 * 25 + 1;

@@ -1,10 +1,11 @@
 //! Puzzles as queries on the model of their rules.
 
+use quadrille_base::OptionId;
+use quadrille_core::{Model, Solver};
+
 use super::grid::Grid;
 use super::layout::Layout;
 use super::rules::SudokuBuilder;
-use crate::model::{Model, OptionId};
-use crate::solver::Solver;
 
 /// The rules of one kind of Sudoku, ready to solve any number of puzzles from any number of
 /// threads.

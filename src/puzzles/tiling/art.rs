@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use super::lattice::{DOWN, Lattice, UP};
 use super::shape;
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// What a drawing's characters mean.
 #[derive(Clone, Copy, Debug, Default)]

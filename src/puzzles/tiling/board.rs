@@ -7,7 +7,7 @@ use super::art::{Art, Drawing, Notation};
 use super::cell::{self, Cell};
 use super::lattice::{self, Lattice, Point};
 use super::shape;
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// Which edges of a board are joined, so that pieces may lie across them. It parses from `none`,
 /// `cylinder` or `torus`. The layers of a box are never joined.

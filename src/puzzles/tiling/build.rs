@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use quadrille_core::Model;
+
 use super::area::{self, Area};
 use super::board::{Board, Wrap};
 use super::cell::Cell;
@@ -13,9 +15,8 @@ use super::placements::{self, Footprint};
 use super::shape::{self, Shape};
 use super::start::{Request, StartPosition};
 use super::{Placement, Tiling};
-use crate::model::Model;
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::older;
+use crate::error::PuzzleError;
+use crate::older;
 
 /// Builds a [`Tiling`]. It also parses from the text of a tiling file, which `docs/tiling.md`
 /// describes.

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use quadrille_base::OptionId;
+use quadrille_symmetry::are_coprime;
+
 use super::lattice::Point;
 use super::{Placement, Tiling};
-use crate::model::OptionId;
-use crate::symmetry::are_coprime;
 
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 

@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
+use quadrille_base::{Count, OptionId};
+use quadrille_core::{Error, Solver};
+
 use super::Tiling;
 use super::isometry::{Isometries, Symmetry};
 use super::symmetries::{Numbering, Symmetries};
-use crate::count::Count;
-use crate::model::OptionId;
-use crate::puzzles::older;
-use crate::solver::{Error, Solver};
+use crate::older;
 
 /// A puzzle's tilings, with those that are symmetric to each other taken as one. Made by
 /// [`Tiling::distinct`].
@@ -173,11 +173,7 @@ impl Tiling {
         self.distinct_by_pieces().is_representative(solution)
     }
 
-    pub(in crate::puzzles) fn anchor(
-        &self,
-        symmetry: Symmetry,
-        uses_gaps: bool,
-    ) -> &[(OptionId, u64)] {
+    pub(crate) fn anchor(&self, symmetry: Symmetry, uses_gaps: bool) -> &[(OptionId, u64)] {
         &self.symmetries(symmetry).anchors[usize::from(uses_gaps)]
     }
 

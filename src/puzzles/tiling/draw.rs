@@ -1,9 +1,10 @@
 //! Tilings as text. Layers stand side by side.
 
+use quadrille_base::OptionId;
+
 use super::Tiling;
 use super::covering::{Covering, paint};
 use super::lattice::{DOWN, Lattice, Point};
-use crate::model::OptionId;
 
 /// A slanted picture goes back to the left margin after this many rows. A long strip would
 /// otherwise be almost all indentation.

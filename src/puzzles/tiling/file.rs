@@ -14,10 +14,10 @@ use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::placements::{self, MOST_ENTRIES};
 use super::start::Request;
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 #[cfg(feature = "files")]
-use crate::puzzles::lines::Lines;
-use crate::puzzles::text::{lines_of, quoted};
+use crate::lines::Lines;
+use crate::text::{lines_of, quoted};
 
 /// The longest tiling file.
 const MOST_BYTES: usize = 1 << 24;

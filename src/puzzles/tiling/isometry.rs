@@ -12,11 +12,12 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::str::FromStr;
 
+use quadrille_symmetry::{Orbits, term_classes};
+
 use super::lattice::{self, Motion, Point};
 use super::shape::{self, Shape};
 use super::{Placement, Tiling};
-use crate::puzzles::error::PuzzleError;
-use crate::symmetry::{Orbits, term_classes};
+use crate::error::PuzzleError;
 
 /// Which tilings are the same, for [`Tiling::distinct`]. It parses from `all` or `rotations`.
 /// Sliding around a cylinder or a torus counts as a rotation.

@@ -5,12 +5,14 @@
 //! *gap*, which is one more piece of one cell, covers those that stay empty. A board that stays
 //! largely empty has few dead ends, and gets no gaps.
 
+use quadrille_base::Item;
+use quadrille_core::ModelBuilder;
+
 use super::Placement;
 use super::area::Area;
 use super::board::Board;
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
-use crate::model::{Item, ModelBuilder};
 
 /// A tiling gets no gaps if one cell in this many must stay empty. They show dead ends early, but
 /// each is a step. It decides a model's fingerprint, so it is part of the checkpoint format.

@@ -13,7 +13,7 @@
 
 use std::str::FromStr;
 
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// A row, a column, and a layer or the half of a rhombus.
 pub(super) type Point = [i32; 3];

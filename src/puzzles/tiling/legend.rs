@@ -1,9 +1,10 @@
 //! What the letters of a text picture stand for.
 
+use quadrille_base::OptionId;
+
 use super::Tiling;
 use super::covering::{Covering, paint};
-use crate::model::OptionId;
-use crate::puzzles::text::printable;
+use crate::text::printable;
 
 /// A line is broken before an entry that would take it past this many characters.
 const WIDTH: usize = 80;

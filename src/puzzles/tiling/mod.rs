@@ -39,6 +39,15 @@ mod symmetries;
 
 use std::sync::{Arc, OnceLock};
 
+use quadrille_base::{Count, OptionId};
+use quadrille_core::{Error, Model, Solver};
+
+use super::older;
+use items::Demands;
+use shape::Shape;
+use start::StartPosition;
+use symmetries::Symmetries;
+
 pub use board::{Board, Wrap};
 pub use build::TilingBuilder;
 pub use cell::Cell;
@@ -46,15 +55,6 @@ pub use distinct::Distinct;
 pub use isometry::Symmetry;
 pub use lattice::Lattice;
 pub use piece::Piece;
-
-use super::older;
-use crate::count::Count;
-use crate::model::{Model, OptionId};
-use crate::solver::{Error, Solver};
-use items::Demands;
-use shape::Shape;
-use start::StartPosition;
-use symmetries::Symmetries;
 
 /// A board and its pieces, built into a model with an option for each [`Placement`].
 ///

@@ -1,6 +1,6 @@
 //! Chances to stop a build.
 
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// The cells that are handled between two chances to stop.
 const CELLS_PER_CHECK: usize = 1 << 12;

@@ -7,7 +7,7 @@ use super::art::{self, Art, Notation};
 use super::cell::Cell;
 use super::lattice::Lattice;
 use super::shape::{self, Shape};
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// A shape with a name, and how many copies of it a tiling uses. It prints as a tiling file has it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use super::board::{Board, Wrap};
 use super::cell::Cell;
 use super::lattice::{self, Point};
 use super::shape::{self, Shape};
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// The most cells that all the placements together may cover, reckoned on the box around the board.
 pub(super) const MOST_ENTRIES: usize = 1 << 24;

@@ -10,7 +10,7 @@ use super::lattice::{Lattice, Motion};
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::shape::{self, Shape};
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// Names and art, with `/` between rows.
 type Set = &'static [(&'static str, &'static str)];

@@ -2,7 +2,7 @@
 
 use super::cell::{self, Cell};
 use super::lattice::{self, DOWN, Lattice, Motion, Point, UP};
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 /// Cells in order, pushed against the origin.
 pub(super) type Shape = Vec<Cell>;

@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::Placement;
 use super::board::{Board, Wrap};
-use super::cell;
 use super::lattice::{self, Lattice, Point};
 use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
-use super::placements;
 use super::shape::Shape;
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::text::quoted;
+use super::{Placement, cell, placements};
+use crate::error::PuzzleError;
+use crate::text::quoted;
 
 /// A message lists no more names of pieces than this.
 const MOST_NAMES: usize = 12;

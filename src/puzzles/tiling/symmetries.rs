@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use quadrille_base::OptionId;
+use quadrille_symmetry::{Orbits, Permutation};
+
 use super::isometry::{Isometries, Isometry, Symmetry};
 use super::{Placement, Tiling};
-use crate::model::OptionId;
-use crate::symmetry::{Orbits, Permutation};
 
 /// Finds options by their labels.
 pub(super) struct Numbering<'a> {

@@ -9,11 +9,11 @@
 //!
 //! Floats only propose the prices. These are then rounded to fixed point, and the bound is exact.
 
+use quadrille_base::{Bounds, Ledger, Problem};
+use quadrille_engine::Move;
+
 use super::columns::Columns;
-use crate::engine::Move;
-use crate::model::{Bounds, Problem};
-use crate::runtime::Ledger;
-use crate::search::Context;
+use crate::Context;
 
 /// Passes over the items at the first node of a cube, and at later ones: a tight bound, against its
 /// cost.

@@ -1,7 +1,7 @@
 //! The live options of each item that has a price, for one node after another.
 
-use crate::engine::Move;
-use crate::model::{Problem, UNCOLORED};
+use quadrille_base::{Problem, UNCOLORED};
+use quadrille_engine::Move;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Column {

@@ -1,18 +1,18 @@
 //! Compiling: the search leaves a diagram of its solutions, with a node for each of its own that
 //! has any. The memo holds nodes in place of counts, so a sub-problem that recurs is shared.
 
+use quadrille_base::{Choice, Count};
+use quadrille_engine::Engine;
+use quadrille_sweep::diagram::{Diagram, Edge, Label, NodeId};
+
 use super::{Goal, LeafUse};
-use crate::count::Count;
-use crate::diagram::{Diagram, Edge, Label, NodeId};
-use crate::engine::Engine;
-use crate::model::Choice;
-use crate::search::Context;
-use crate::search::goal::visit::LEAF_OUTPUT;
-use crate::search::path::{Kind, Path};
+use crate::Context;
+use crate::goal::visit::LEAF_OUTPUT;
+use crate::path::{Kind, Path};
 
 /// What all the threads have compiled.
 #[derive(Debug)]
-pub(crate) struct Compiled {
+pub struct Compiled {
     pub diagram: Diagram,
     /// For each cube that had solutions: its choices, and the edge to them.
     pub roots: Vec<(Vec<Choice>, Edge)>,
@@ -46,7 +46,7 @@ impl Compiled {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Compiling {
+pub struct Compiling {
     /// The solutions of the node that was finished last, if it has any.
     last: Option<NodeId>,
     /// The edges to the finished children of the frames on the path, each with its frame's depth.

@@ -1,11 +1,12 @@
 //! Counting: the path adds up the counts, and nothing else need be kept.
 
+use quadrille_base::Count;
+
 use super::{Goal, LeafUse};
-use crate::count::Count;
-use crate::search::Context;
+use crate::Context;
 
 #[derive(Debug)]
-pub(crate) struct Counting;
+pub struct Counting;
 
 impl Goal for Counting {
     #[inline]

@@ -1,13 +1,14 @@
 //! Finding: like visiting, but two solutions are as good as any more.
 
+use quadrille_base::Count;
+use quadrille_engine::Engine;
+
 use super::{Goal, LeafUse, Visiting};
-use crate::count::Count;
-use crate::engine::Engine;
-use crate::search::Context;
-use crate::search::path::Path;
+use crate::Context;
+use crate::path::Path;
 
 #[derive(Debug, Default)]
-pub(crate) struct Finding(pub Visiting);
+pub struct Finding(pub Visiting);
 
 impl Goal for Finding {
     fn cube_entered(&mut self, context: &Context, path: &Path) {

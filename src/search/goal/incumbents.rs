@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{OptionId, Problem, Solution};
-use crate::runtime::StopReason;
-use crate::search::Context;
+use quadrille_base::{OptionId, Problem, Solution, StopReason};
+
+use crate::Context;
 
 /// The solutions are held here, and again in the answer, in a checkpoint and in its stored form.
 const COPIES: usize = 4;
@@ -13,7 +13,7 @@ const COPIES: usize = 4;
 const LEAST_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
-pub(crate) struct Incumbents {
+pub struct Incumbents {
     wanted: usize,
     /// A set, since a strategy may find what the complete search finds too.
     kept: BTreeSet<(i128, Solution)>,
@@ -28,12 +28,12 @@ pub(crate) struct Incumbents {
 }
 
 /// How far a bound is below a cost, as a part of that cost.
-pub(crate) fn relative_gap(cost: i128, bound: i128) -> f64 {
+pub fn relative_gap(cost: i128, bound: i128) -> f64 {
     (cost - bound) as f64 / cost.abs().max(1) as f64
 }
 
 /// The nearest `i64` to a bound.
-pub(crate) fn saturate(bound: i128) -> i64 {
+pub fn saturate(bound: i128) -> i64 {
     bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 

@@ -1,16 +1,16 @@
 //! Minimizing: branch and bound, with the cheapest-looking move first.
 
+use quadrille_base::{Count, Ledger};
+use quadrille_engine::{Branch, Engine, Move, Status};
+
 use super::bound::Pricer;
 use super::{Goal, LeafUse};
-use crate::count::Count;
-use crate::engine::{Branch, Engine, Move, Status};
-use crate::runtime::Ledger;
-use crate::search::Context;
-use crate::search::path::Path;
-use crate::search::symmetry::Steps;
+use crate::Context;
+use crate::path::Path;
+use crate::symmetry::Steps;
 
 #[derive(Debug, Default)]
-pub(crate) struct Minimizing {
+pub struct Minimizing {
     pricer: Pricer,
     live: Vec<Move>,
     steps: Steps,

@@ -10,22 +10,23 @@ mod minimize;
 mod outbox;
 mod visit;
 
-pub(crate) use compile::{Compiled, Compiling};
-pub(crate) use count::Counting;
-pub(crate) use find::Finding;
-pub(crate) use incumbents::{Incumbents, relative_gap, saturate};
-pub(crate) use minimize::Minimizing;
-pub(crate) use outbox::Outbox;
-pub(crate) use visit::Visiting;
+use quadrille_base::{Count, Ledger, Question};
+use quadrille_engine::{Branch, Engine, Move, Status};
 
 use super::path::{Kind, Path};
-use super::{Context, Question, Searcher, Slice};
-use crate::count::Count;
-use crate::engine::{Branch, Engine, Move, Status};
-use crate::runtime::Ledger;
+use super::{Context, Searcher, Slice};
+
+pub use compile::{Compiled, Compiling};
+pub use count::Counting;
+pub use find::Finding;
+pub use incumbents::{Incumbents, relative_gap, saturate};
+pub use minimize::Minimizing;
+pub use outbox::Outbox;
+pub use visit::Visiting;
 
 /// What a goal wants of a leaf.
-pub(crate) enum LeafUse {
+#[derive(Debug)]
+pub enum LeafUse {
     None,
     Count,
     /// Its solutions, unless they are more than about this many.
@@ -33,7 +34,7 @@ pub(crate) enum LeafUse {
 }
 
 /// The points at which a question has its say. `taken` is always the options on the path.
-pub(crate) trait Goal {
+pub trait Goal {
     /// The options taken are a solution.
     fn solved(&mut self, context: &Context, taken: &[u32]);
 
@@ -105,7 +106,7 @@ pub(crate) trait Goal {
 
 /// The goal of any question. It is told apart once for a slice, and not at each node.
 #[derive(Debug)]
-pub(crate) enum AnyGoal {
+pub enum AnyGoal {
     Count(Counting),
     Visit(Visiting),
     Find(Finding),

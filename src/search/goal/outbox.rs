@@ -1,11 +1,12 @@
 //! Solutions on their way from a searcher to the caller, with no allocation for each.
 
-use crate::model::OptionId;
-use crate::search::symmetry::Steps;
+use quadrille_base::OptionId;
+
+use crate::symmetry::Steps;
 
 /// Solutions that have been found and not yet delivered, end to end.
 #[derive(Debug, Default)]
-pub(crate) struct Outbox {
+pub struct Outbox {
     options: Vec<OptionId>,
     ends: Vec<usize>,
     delivered: usize,

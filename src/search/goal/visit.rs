@@ -1,17 +1,18 @@
 //! Visiting: every solution goes to the outbox, once, with the images that its cube stands for.
 
+use quadrille_base::Count;
+use quadrille_engine::{Engine, LEAF_OPTIONS};
+
 use super::{Goal, LeafUse, Outbox};
-use crate::count::Count;
-use crate::engine::{Engine, LEAF_OPTIONS};
-use crate::search::Context;
-use crate::search::path::Path;
-use crate::search::symmetry::Steps;
+use crate::Context;
+use crate::path::Path;
+use crate::symmetry::Steps;
 
 /// The most options that one leaf's solutions add to the outbox: the leaf's speed, against memory.
-pub(crate) const LEAF_OUTPUT: u64 = 1 << 20;
+pub const LEAF_OUTPUT: u64 = 1 << 20;
 
 #[derive(Debug, Default)]
-pub(crate) struct Visiting {
+pub struct Visiting {
     pub outbox: Outbox,
     pub steps: Steps,
     /// The order in which a leaf's solutions go out, where there is a seed.

@@ -16,9 +16,10 @@
 
 use std::ops::Range;
 
-use crate::engine::Factor;
-use crate::model::{Problem, Sum, UNCOLORED};
-use crate::search::path::Path;
+use quadrille_base::{Problem, Sum, UNCOLORED};
+use quadrille_engine::Factor;
+
+use crate::path::Path;
 
 /// The longest key, in words: hits on huge models, against keys that cost more than a node.
 const MOST_KEY_WORDS: usize = 1024;

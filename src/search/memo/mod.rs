@@ -9,16 +9,16 @@ mod table;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use quadrille_base::{Count, Ledger};
+use quadrille_engine::Factor;
+
 use super::Context;
 use super::path::Path;
-use crate::count::Count;
-use crate::engine::Factor;
-use crate::runtime::Ledger;
 use key::{KeyFormat, KeyStack};
 use table::Table;
 
 /// Work to look in the memo or store in it, which is mostly cache misses: use, against disuse.
-pub(crate) const MEMO_WORK: u64 = 200;
+pub const MEMO_WORK: u64 = 200;
 
 #[derive(Debug)]
 struct Store {
@@ -131,13 +131,14 @@ impl Keys {
 
 #[cfg(test)]
 mod tests {
+    use quadrille_base::{Limits, Question};
+    use quadrille_engine::{Engine, Links};
+    use quadrille_testing::problem_of;
+
     use super::*;
-    use crate::engine::{Engine, Links};
-    use crate::runtime::Limits;
-    use crate::search::path::{Kind, Visit};
-    use crate::search::tuner::Tuner;
-    use crate::search::{Question, Settings};
-    use crate::testing::problem_of;
+    use crate::Settings;
+    use crate::path::{Kind, Visit};
+    use crate::tuner::Tuner;
 
     /// Look-ahead may have removed one of a factor's options for the other factor's sake.
     #[test]

@@ -13,9 +13,8 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
-use crate::count::Count;
-use crate::diagram::limbs;
-use crate::runtime::threads::lock;
+use quadrille_base::threads::lock;
+use quadrille_base::{Count, limbs};
 
 /// The most shards: threads that seldom meet and thinning in small steps, against set-up.
 const MOST_SHARDS: usize = 256;

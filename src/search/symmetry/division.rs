@@ -8,15 +8,13 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-
-use super::Task;
-use crate::engine::{Engine, Hybrid, Move, Status};
-use crate::model::Choice;
-use crate::runtime::{Ledger, StopReason};
-use crate::search::Question;
-use crate::symmetry::{
+use quadrille_base::{Choice, Ledger, Question, Sort, StopReason};
+use quadrille_engine::{Engine, Hybrid, Move, Status};
+use quadrille_symmetry::{
     DivisionPlan, Graph, GroupBudget, Orbits, Permutation, Survey, Transversal, with_short_orbits,
 };
+
+use super::Task;
 
 /// The order of group from which a simple plan comes before patterns, and the least that earns
 /// patterns below a simple plan: their gain, against their cubes.
@@ -31,7 +29,7 @@ const SYMMETRY_TRIES: u32 = 2;
 /// at most this part of the first cube's options: the same trade.
 const QUICK_CUBE_PART: f64 = 0.75;
 /// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
-pub(crate) const MOST_SYMMETRY_CUBES: usize = 1024;
+pub const MOST_SYMMETRY_CUBES: usize = 1024;
 
 /// One part that stands for several.
 #[derive(Debug)]
@@ -114,7 +112,7 @@ impl<'a> Divider<'a> {
     pub fn divide(&mut self, cube: &[Choice], wish: Wish) -> Option<Vec<Class>> {
         let mut classes = self.try_divide(cube, wish).ok()??;
         self.tries += 1 + SYMMETRY_TRIES;
-        classes.sort_by_key(|class| class.size);
+        classes.arrange_by_key(|class| class.size);
         Some(classes)
     }
 
@@ -262,7 +260,7 @@ impl<'a> Divider<'a> {
         self.budget.spend(8 * generators.len() * option_count)?;
         let mut orbits = Orbits::under(option_count, generators).meeting(&plan.options);
         orbits.retain(|orbit| orbit.len() > 1);
-        orbits.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
+        orbits.arrange_by_key(|orbit| std::cmp::Reverse(orbit.len()));
         self.enter(cube)?;
         let work = self.budget.work_left();
         let mut classes = Vec::new();

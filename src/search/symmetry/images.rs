@@ -1,17 +1,14 @@
 //! The way from a reduced cube, and from each of its solutions, to all that it stands for.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
 use std::sync::Arc;
 
-use crate::model::{Choice, OptionId, Solution};
-use crate::runtime::{Cube, Cubes, Portion};
-use crate::symmetry::{Permutation, Transversal};
+use quadrille_base::{Choice, Cube, Cubes, OptionId, Portion, Solution};
+use quadrille_symmetry::{Permutation, Transversal};
 
 /// For each image but the first, which is the thing itself: an earlier one, and the permutation
 /// that takes that to it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Steps(Option<Arc<[(usize, Permutation)]>>);
+pub struct Steps(Option<Arc<[(usize, Permutation)]>>);
 
 impl Steps {
     fn all(&self) -> &[(usize, Permutation)] {
@@ -77,9 +74,9 @@ fn turn_choice(permutation: &Permutation, choice: &mut Choice) {
 
 /// What the cubes of a search stand for.
 #[derive(Debug, Default)]
-pub(crate) struct Images {
-    /// The steps of each reduced cube that has any. No such cube begins with another.
-    steps: BTreeMap<Vec<Choice>, Steps>,
+pub struct Images {
+    /// The steps of each reduced cube that has any, in order. No such cube begins with another.
+    steps: Vec<(Vec<Choice>, Steps)>,
     /// Whether any is a pattern, and so skips options.
     pub has_patterns: bool,
 }
@@ -87,14 +84,15 @@ pub(crate) struct Images {
 impl Images {
     pub(super) fn insert(&mut self, cube: Vec<Choice>, steps: Steps) {
         if steps.len() > 1 {
-            self.steps.insert(cube, steps);
+            let place = self.steps.partition_point(|entry| entry.0 < cube);
+            self.steps.insert(place, (cube, steps));
         }
     }
 
     /// The reduced cube that a cube begins with.
-    fn entry(&self, cube: &[Choice]) -> Option<(&Vec<Choice>, &Steps)> {
-        let earlier = (Bound::Unbounded, Bound::Included(cube));
-        let last = self.steps.range::<[Choice], _>(earlier).next_back();
+    fn entry(&self, cube: &[Choice]) -> Option<&(Vec<Choice>, Steps)> {
+        let earlier = self.steps.partition_point(|entry| *entry.0 <= *cube);
+        let last = self.steps[..earlier].last();
         last.filter(|(reduced, _)| cube.starts_with(reduced))
     }
 
@@ -133,7 +131,7 @@ impl Images {
             path.truncate(cube.kept);
             path.extend(&cube.added);
             let entry = self.entry(&path);
-            let reduced = entry.map(|entry| entry.0);
+            let reduced = entry.map(|entry| &entry.0);
             match runs.last_mut().filter(|run| run.0 == reduced) {
                 Some((_, run)) => run.push(cube),
                 None => {

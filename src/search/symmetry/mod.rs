@@ -9,17 +9,16 @@ mod division;
 mod images;
 mod reduction;
 
-pub(crate) use images::{Images, Steps};
-pub(crate) use reduction::{Reduced, Reduction};
-
 use std::sync::Arc;
 
-use crate::model::{Choice, Problem};
-use crate::runtime::{Limits, Question};
+use quadrille_base::{Choice, Limits, Problem, Question};
+
+pub use images::{Images, Steps};
+pub use reduction::{Reduced, Reduction};
 
 /// What symmetry is looked for in, and what for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Task<'a> {
+pub struct Task<'a> {
     pub problem: &'a Arc<Problem>,
     pub question: Question,
     pub assumptions: &'a [Choice],

@@ -2,15 +2,14 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use quadrille_base::{Choice, Cubes, Portion, Problem, Question};
+use quadrille_sweep::diagram::{Diagram, Edge, Subfamily};
+use quadrille_symmetry::{GroupBudget, Transversal};
+
 use super::Task;
 use super::division::{Class, Divider, Wish};
 use super::images::{Images, Steps};
-use crate::diagram::{Diagram, Edge, Subfamily};
-use crate::model::{Choice, Problem};
-use crate::runtime::{Cubes, Portion};
-use crate::search::Question;
-use crate::search::symmetry::division::MOST_SYMMETRY_CUBES;
-use crate::symmetry::{GroupBudget, Transversal};
+use crate::symmetry::division::MOST_SYMMETRY_CUBES;
 
 /// The most images of a cube whose solutions are listed, and the most choices in those of all
 /// cubes: searching less, against the size of a checkpoint.
@@ -25,7 +24,7 @@ const SYMMETRY_WORK_PER_ENTRY: u64 = 2000;
 const MOST_SYMMETRY_WORK: u64 = 1 << 30;
 
 #[derive(Debug, Default)]
-pub(crate) struct Reduced {
+pub struct Reduced {
     pub cubes: Cubes,
     /// How their solutions make all the others: for a diagram, or one by one.
     pub reduction: Reduction,
@@ -36,7 +35,7 @@ pub(crate) struct Reduced {
 
 /// How the solutions of the reduced cubes make all the others. It is kept only when compiling.
 #[derive(Debug, Default)]
-pub(crate) struct Reduction {
+pub struct Reduction {
     /// For each cube that was divided: what a part of each class adds to it, with the way to the
     /// other parts.
     classes: HashMap<Vec<Choice>, Vec<(Vec<Choice>, Transversal)>>,

@@ -1,12 +1,12 @@
 //! What is known of the nodes of one size, and the trials that are held among them.
 
-use crate::search::Techniques;
+use quadrille_engine::{LEAF_OPTIONS, LeafSize, WIDE_LEAF_OPTIONS};
 
 use super::tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
-use crate::engine::{LEAF_OPTIONS, LeafSize, WIDE_LEAF_OPTIONS};
+use crate::Techniques;
 
 /// A technique that costs less than this part of a subtree is just used: overhead, against trials.
-pub(crate) const NEGLIGIBLE: f32 = 1.0 / 40.0;
+pub const NEGLIGIBLE: f32 = 1.0 / 40.0;
 /// Standard errors that end a trial early: wrong verdicts, against time under the worse tactic.
 const CONVINCING: f64 = 2.5;
 /// The fewest and the most subtrees of a trial: the same trade.

@@ -14,11 +14,12 @@ mod tactic;
 #[cfg(test)]
 mod tests;
 
+use quadrille_base::Ledger;
+use quadrille_engine::LeafSize;
+
 use super::{Context, Policy, Techniques};
-use crate::engine::LeafSize;
-use crate::runtime::Ledger;
-use crate::search::memo::MEMO_WORK;
-use crate::search::tuner::band::NEGLIGIBLE;
+use crate::memo::MEMO_WORK;
+use crate::tuner::band::NEGLIGIBLE;
 use band::{Band, Mean, Payoff, Side, band_of, most_in};
 use tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
 

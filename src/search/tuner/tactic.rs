@@ -1,7 +1,8 @@
 //! The settings that trials decide between.
 
-use crate::engine::LeafSize;
-use crate::search::Techniques;
+use quadrille_engine::LeafSize;
+
+use crate::Techniques;
 
 /// The reach of look-ahead at each effort: finer tuning, against more trials.
 const REACHES: [u16; 5] = [0, 3, 10, 40, u16::MAX];
@@ -9,7 +10,7 @@ const REACHES: [u16; 5] = [0, 3, 10, 40, u16::MAX];
 pub(super) const FULL_EFFORT: u8 = REACHES.len() as u8 - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::search) struct Tactic {
+pub struct Tactic {
     pub(super) effort: u8,
     /// Whether to scale items by their failure rates.
     pub failure_rates: bool,

@@ -1,10 +1,11 @@
 //! The tuner on made-up searches, in which the work of each choice is known.
 
+use quadrille_base::{Ledger, Limits, Question};
+use quadrille_engine::LeafSize;
+use quadrille_testing::problem_of;
+
 use super::{Decision, Tuner, WARM_UP};
-use crate::engine::LeafSize;
-use crate::runtime::{Ledger, Limits};
-use crate::search::{Context, Question, Settings, Techniques};
-use crate::testing::problem_of;
+use crate::{Context, Settings, Techniques};
 
 /// Past the warm-up, and the first dead end.
 fn late() -> Ledger {

@@ -10,12 +10,11 @@ use super::{Bytes, Columns, Isa, MOST_COLUMNS, Portable, Set, Stripes, Survey, T
 
 /// AVX2, BMI1, BMI2, LZCNT and POPCNT. Only `detect` makes one, after finding them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Avx2 {
+pub struct Avx2 {
     fast_pext: bool,
 }
 
 impl Avx2 {
-    #[cfg(test)]
     pub fn with_and_without_pext(self) -> [Avx2; 2] {
         [true, false].map(|fast_pext| Avx2 { fast_pext })
     }

@@ -10,11 +10,11 @@ use super::{Columns, Isa};
 /// Only `detect` makes one, after finding every feature that `run` turns on.
 #[rustversion::since(1.89)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Avx512(super::Avx2);
+pub struct Avx512(super::Avx2);
 
 #[rustversion::before(1.89)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Avx512(std::convert::Infallible);
+pub struct Avx512(std::convert::Infallible);
 
 #[rustversion::before(1.89)]
 impl Avx512 {

@@ -1,13 +1,13 @@
 //! The one-word columns of a leaf, laid out for scanning.
 
-pub(crate) const MOST_COLUMNS: usize = 64;
+pub const MOST_COLUMNS: usize = 64;
 
 const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
 
 /// Columns past the last one pushed are empty.
 #[derive(Debug)]
 #[repr(align(32))]
-pub(crate) struct Columns {
+pub struct Columns {
     pub(super) words: [u64; MOST_COLUMNS],
     /// The words' low nibbles, and their high nibbles shifted down: ready to index a table of bit
     /// counts.
@@ -55,7 +55,7 @@ impl Columns {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::isa::{Cpu, Isa, dispatch};
+    use crate::bitset::isa::{Cpu, Isa, dispatch};
 
     fn check<const QUADS: usize>(random: &mut fastrand::Rng) {
         let mut sparse = || (0..random.u8(1..5)).fold(u64::MAX, |word, _| word & random.u64(..));

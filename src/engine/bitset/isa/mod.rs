@@ -30,7 +30,7 @@ pub(super) use table::{Bytes, MOST_MEMBERS, Set, Survey, Table};
 /// The best instruction set of this processor. Holding a variant is proof that its features are
 /// present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cpu {
+pub enum Cpu {
     /// For processors other than x86-64.
     #[cfg(not(target_arch = "x86_64"))]
     Portable(Portable),
@@ -61,7 +61,6 @@ impl Cpu {
     }
 
     /// Every way to run on this processor, so that tests reach what other processors get too.
-    #[cfg(test)]
     pub fn all() -> Vec<Cpu> {
         #[cfg(not(target_arch = "x86_64"))]
         let all = [Cpu::detect()].into_iter();
@@ -100,13 +99,13 @@ macro_rules! dispatch {
     (@each $cpu:expr, $isa:ident, $usual:expr, $fallback:expr) => {
         match $cpu {
             #[cfg(not(target_arch = "x86_64"))]
-            $crate::engine::bitset::isa::Cpu::Portable($isa) => $usual,
+            $crate::bitset::isa::Cpu::Portable($isa) => $usual,
             #[cfg(target_arch = "x86_64")]
-            $crate::engine::bitset::isa::Cpu::Fallback($isa) => $fallback,
+            $crate::bitset::isa::Cpu::Fallback($isa) => $fallback,
             #[cfg(target_arch = "x86_64")]
-            $crate::engine::bitset::isa::Cpu::Avx2($isa) => $usual,
+            $crate::bitset::isa::Cpu::Avx2($isa) => $usual,
             #[cfg(target_arch = "x86_64")]
-            $crate::engine::bitset::isa::Cpu::Avx512($isa) => $usual,
+            $crate::bitset::isa::Cpu::Avx512($isa) => $usual,
         }
     };
     (@sized $value:ident {$($case:pat => $to:literal),*}, $isa:ident, $size:ident, $body:expr) => {
@@ -118,7 +117,7 @@ macro_rules! dispatch {
         }
     };
     (@run $isa:ident, $body:expr) => {
-        $crate::engine::bitset::isa::Isa::run(
+        $crate::bitset::isa::Isa::run(
             $isa,
             #[inline(always)]
             || $body,

@@ -1,16 +1,15 @@
 //! Short columns, laid out so that one byte shuffle looks up an option of each of 64 items.
 
-use super::Bytes;
-use crate::engine::bitset::bits::WORD;
-use super::LONGEST_SPARSE_COLUMN;
+use super::{Bytes, LONGEST_SPARSE_COLUMN};
+use crate::bitset::bits::WORD;
 
 /// The words that one shuffle reaches.
-pub(crate) const MOST_PLANE_WORDS: usize = 16;
+pub const MOST_PLANE_WORDS: usize = 16;
 
 /// One option of each item of a group that has so many.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Plane {
+pub struct Plane {
     /// The option's byte of a set.
     pub homes: Bytes,
     /// Its bit there, or zero if there is no option.
@@ -26,7 +25,7 @@ impl Plane {
 
 /// The planes of all the items of a base, or of none.
 #[derive(Debug, Default)]
-pub(crate) struct Planes {
+pub struct Planes {
     planes: Vec<Plane>,
     /// Per group of 64 items, and one more: where its planes start.
     starts: Vec<usize>,
@@ -75,8 +74,8 @@ impl Planes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::bits;
-    use crate::engine::bitset::isa::{Cpu, Isa, dispatch};
+    use crate::bitset::bits;
+    use crate::bitset::isa::{Cpu, Isa, dispatch};
 
     #[test]
     fn every_instruction_set_counts_the_live_options_of_each_item() {

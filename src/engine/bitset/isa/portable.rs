@@ -3,7 +3,7 @@
 use super::{Columns, Isa, MOST_COLUMNS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Portable;
+pub struct Portable;
 
 impl Isa for Portable {
     #[inline(never)]

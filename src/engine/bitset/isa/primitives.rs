@@ -2,7 +2,7 @@
 //! replaces those that it can do better.
 
 use super::{Bytes, Columns, Plane, STRIPE, Set, Stripes, Survey, Table};
-use crate::engine::bitset::bits::{self, BLOCK, WORD};
+use crate::bitset::bits::{self, BLOCK, WORD};
 
 /// The most members of a word that are quicker to list one by one than by its bytes.
 const FEW_MEMBERS: usize = 4;
@@ -23,7 +23,7 @@ static MEMBERS_OF_BYTES: [[u16; 8]; 256] = {
     lists
 };
 
-pub(crate) trait Isa: Copy {
+pub trait Isa: Copy {
     /// Calls `kernel` in a function of its own, with this set's features on for whatever is inlined
     /// into it.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -229,7 +229,7 @@ pub(crate) trait Isa: Copy {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::isa::{Cpu, dispatch};
+    use crate::bitset::isa::{Cpu, dispatch};
 
     #[test]
     fn every_instruction_set_finds_the_values_below_their_limits() {

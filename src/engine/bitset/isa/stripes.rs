@@ -2,23 +2,23 @@
 
 use std::ops::Range;
 
-use crate::engine::bitset::bits;
+use crate::bitset::bits;
 
 /// The work of scanning a stripe there. It is less with AVX-512 and more with AVX2, but one value
 /// makes the search the same on both.
 const STRIPE_WORK: usize = 10;
 
 /// The columns in a stripe.
-pub(crate) const STRIPE: usize = 16;
+pub const STRIPE: usize = 16;
 
 /// The same word of some columns.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Stripe(pub(super) [u64; STRIPE]);
+pub struct Stripe(pub(super) [u64; STRIPE]);
 
 /// Columns past the last are empty.
 #[derive(Debug, Default)]
-pub(crate) struct Stripes {
+pub struct Stripes {
     stripes: Vec<Stripe>,
     /// Per sixteen columns: the words outside which they miss the live options, and have no stripe.
     extents: Vec<Range<u16>>,
@@ -97,7 +97,7 @@ impl Stripes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::isa::{Cpu, Isa, dispatch};
+    use crate::bitset::isa::{Cpu, Isa, dispatch};
 
     #[test]
     fn every_instruction_set_finds_the_same_column() {

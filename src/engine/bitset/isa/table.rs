@@ -2,21 +2,20 @@
 
 use std::ops::Range;
 
-use super::Isa;
-use crate::engine::bitset::bits::{self, WORD};
-use super::LONGEST_SPARSE_COLUMN;
+use super::{Isa, LONGEST_SPARSE_COLUMN};
+use crate::bitset::bits::{self, WORD};
 
 /// The most options, and the most items. Items come in groups of 64.
-pub(crate) const MOST_MEMBERS: usize = 1 << u8::BITS;
-pub(crate) const GROUPS: usize = MOST_MEMBERS / WORD;
+pub const MOST_MEMBERS: usize = 1 << u8::BITS;
+pub const GROUPS: usize = MOST_MEMBERS / WORD;
 
 const PLANES: usize = GROUPS * LONGEST_SPARSE_COLUMN;
 
 /// A set of options, or of items.
-pub(crate) type Set = [u64; GROUPS];
+pub type Set = [u64; GROUPS];
 
 /// A number for each item of a group.
-pub(crate) type Bytes = [u8; WORD];
+pub type Bytes = [u8; WORD];
 
 /// One option of each item of a group that has so many.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +28,7 @@ pub(super) struct Plane {
 
 #[derive(Debug)]
 #[repr(C, align(64))]
-pub(crate) struct Table {
+pub struct Table {
     /// Per item: its live options, as of the last survey.
     pub counts: [Bytes; GROUPS],
     /// Per item: how much it has had to do with forced moves and dead ends.
@@ -47,7 +46,7 @@ pub(crate) struct Table {
 
 /// What the live options leave of a group.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Survey {
+pub struct Survey {
     /// The items that have no option.
     pub starved: u64,
     /// How many open items have just one.
@@ -147,7 +146,7 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::bitset::isa::{Cpu, dispatch};
+    use crate::bitset::isa::{Cpu, dispatch};
 
     #[test]
     fn every_instruction_set_finds_the_starved_items_and_the_forced_options() {

@@ -7,13 +7,14 @@
 //! The branch is on the item with the most activity for its number of options. An item gains
 //! activity when it starves or is forced, and keeps it from one leaf to the next.
 
-use crate::engine::LeafLimits;
-use crate::engine::bitset::aligned::Aligned;
-use crate::engine::bitset::bits::{self, WORD};
-use crate::engine::bitset::isa::Isa;
-use crate::engine::bitset::level::Level;
-use crate::engine::bitset::packing::View;
-use crate::runtime::Ledger;
+use quadrille_base::Ledger;
+
+use crate::LeafLimits;
+use crate::bitset::aligned::Aligned;
+use crate::bitset::bits::{self, WORD};
+use crate::bitset::isa::Isa;
+use crate::bitset::level::Level;
+use crate::bitset::packing::View;
 
 /// In a chain leaf: what being forced adds, where starving adds one, and how much more each dead
 /// end counts than the last: the same trade, and following the search against steadiness.

@@ -3,13 +3,14 @@
 //! A node is two words, the live options and the taken ones, and a list of the items that still
 //! need something. No counter has to be undone: an item's uses are the taken options in its column.
 
+use quadrille_base::Ledger;
+
 use super::word::{LEAF_OPTIONS, Options};
-use crate::engine::LeafLimits;
-use crate::engine::bitset::bits;
-use crate::engine::bitset::isa::Isa;
-use crate::engine::bitset::level::{Level, Uses};
-use crate::engine::bitset::packing::View;
-use crate::runtime::Ledger;
+use crate::LeafLimits;
+use crate::bitset::bits;
+use crate::bitset::isa::Isa;
+use crate::bitset::level::{Level, Uses};
+use crate::bitset::packing::View;
 
 /// An item's options, with how many more of them it needs or allows.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,22 +6,22 @@
 
 use std::hint::select_unpredictable;
 
+use quadrille_base::{Bounds, Ledger};
+
 use super::LEAF_OPTIONS;
 use super::quotas::Quotas;
-use crate::engine::LeafLimits;
-use crate::engine::bitset::aligned::Aligned;
-use crate::engine::bitset::bits::{self, WORD};
-use crate::engine::bitset::isa::{Isa, STRIPE, Stripes};
-use crate::engine::bitset::level::{Level, Uses};
-use crate::engine::bitset::packing::View;
-use crate::model::Bounds;
-use crate::runtime::Ledger;
+use crate::LeafLimits;
+use crate::bitset::aligned::Aligned;
+use crate::bitset::bits::{self, WORD};
+use crate::bitset::isa::{Isa, STRIPE, Stripes};
+use crate::bitset::level::{Level, Uses};
+use crate::bitset::packing::View;
 
 /// The same for a dense leaf, in children.
 const DENSE_LEAF_BATCH: usize = 32;
 
 /// The most live options and open items that it takes.
-pub(crate) const WIDE_LEAF_OPTIONS: usize = 32 * LEAF_OPTIONS;
+pub const WIDE_LEAF_OPTIONS: usize = 32 * LEAF_OPTIONS;
 pub(super) const MOST_ITEMS: usize = 512;
 
 /// The words of the sets of all the nodes that it holds at once.

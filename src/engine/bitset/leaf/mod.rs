@@ -17,20 +17,22 @@ mod quotas;
 mod sparse;
 mod word;
 
+use quadrille_base::Ledger;
+
 use super::isa::{MOST_COLUMNS, MOST_MEMBERS, dispatch};
 use super::packing::View;
 use super::{Bitset, bits};
-use crate::engine::{Engine, LeafLimits, LeafSize};
-use crate::runtime::Ledger;
+use crate::{Engine, LeafLimits, LeafSize};
 use chain::ChainLeaf;
 use counted::CountedLeaf;
 use dense::DenseLeaf;
-pub(crate) use dense::WIDE_LEAF_OPTIONS;
 use plain::PlainLeaf;
-pub(super) use quotas::MOST_QUOTAS;
 use sparse::SparseLeaf;
-pub(crate) use word::LEAF_OPTIONS;
 use word::Options;
+
+pub use dense::WIDE_LEAF_OPTIONS;
+pub(super) use quotas::MOST_QUOTAS;
+pub use word::LEAF_OPTIONS;
 
 /// A leaf is sparse if its items have at most this many options on average: rounds that take many
 /// forced options, against scans that overlap.

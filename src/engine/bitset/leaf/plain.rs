@@ -8,14 +8,14 @@
 //! A node does not record which items are open, only how many. A covered item has no live option,
 //! so the node is alive exactly when that many columns are not empty.
 
-use crate::engine::bitset::bits;
+use quadrille_base::Ledger;
 
 use super::word::{LEAF_OPTIONS, Options};
-use crate::engine::LeafLimits;
-use crate::engine::bitset::isa::{Columns, Cpu, Isa, dispatch};
-use crate::engine::bitset::level::Level;
-use crate::engine::bitset::packing::View;
-use crate::runtime::Ledger;
+use crate::LeafLimits;
+use crate::bitset::bits;
+use crate::bitset::isa::{Columns, Cpu, Isa, dispatch};
+use crate::bitset::level::Level;
+use crate::bitset::packing::View;
 
 /// Nodes that a leaf works on together: hiding a scan's latency, against the nearest cache.
 const LEAF_BATCH: usize = 64;

@@ -1,12 +1,12 @@
 //! The counted items of a dense leaf: how many options each still needs, at each node.
 
-use crate::engine::bitset::bits::{self, WORD};
-use crate::engine::bitset::isa::{Isa, STRIPE, Stripes};
-use crate::engine::bitset::level::{Level, Uses};
-use crate::engine::bitset::packing::View;
+use crate::bitset::bits::{self, WORD};
+use crate::bitset::isa::{Isa, STRIPE, Stripes};
+use crate::bitset::level::{Level, Uses};
+use crate::bitset::packing::View;
 
 /// The most counted items that the base may have.
-pub(crate) const MOST_QUOTAS: usize = 8 * STRIPE;
+pub const MOST_QUOTAS: usize = 8 * STRIPE;
 
 /// The groups of needs of all the nodes that a leaf holds at once.
 const STACK_GROUPS: usize = 1 << 12;

@@ -8,15 +8,15 @@
 //! Of the items with the fewest options, the branch is on the one that has most often been starved
 //! or forced. That halves the nodes of hard Sudokus.
 
+use quadrille_base::Ledger;
+
 use super::Solutions;
-use crate::engine::bitset::isa::LONGEST_SPARSE_COLUMN;
-use crate::engine::LeafLimits;
-use crate::engine::bitset::bits::{self, WORD};
-use crate::engine::bitset::isa::{Bytes, Isa, MOST_MEMBERS as MOST, Set, Table};
-use crate::engine::bitset::level::Level;
-use crate::engine::bitset::packer::Packer;
-use crate::engine::bitset::packing::View;
-use crate::runtime::Ledger;
+use crate::LeafLimits;
+use crate::bitset::bits::{self, WORD};
+use crate::bitset::isa::{Bytes, Isa, LONGEST_SPARSE_COLUMN, MOST_MEMBERS as MOST, Set, Table};
+use crate::bitset::level::Level;
+use crate::bitset::packer::Packer;
+use crate::bitset::packing::View;
 
 /// What starving adds to an item's activity there, where being forced adds one: following the dead
 /// ends, against following the moves.

@@ -1,13 +1,13 @@
 //! The options of a leaf, packed into one word.
 
-use crate::engine::bitset::bits;
-use crate::engine::bitset::isa::Isa;
-use crate::engine::bitset::level::Level;
-use crate::engine::bitset::packer::Packer;
-use crate::engine::bitset::packing::View;
+use crate::bitset::bits;
+use crate::bitset::isa::Isa;
+use crate::bitset::level::Level;
+use crate::bitset::packer::Packer;
+use crate::bitset::packing::View;
 
 /// The most live options that a leaf can have.
-pub(crate) const LEAF_OPTIONS: usize = 64;
+pub const LEAF_OPTIONS: usize = 64;
 
 /// The live options of a level, in one word.
 #[derive(Debug)]

@@ -4,10 +4,10 @@
 //! Each option has a binary counter of those that it can stand beside. The same digit of 256
 //! counters is one block of words, so adding a row to them all takes two operations for each digit.
 
-use crate::engine::bitset::bits::{self, BLOCK};
-use crate::engine::bitset::isa::Isa;
-use crate::engine::bitset::level::Scratch;
-use crate::engine::bitset::packing::View;
+use crate::bitset::bits::{self, BLOCK};
+use crate::bitset::isa::Isa;
+use crate::bitset::level::Scratch;
+use crate::bitset::packing::View;
 
 /// Kills the `live` options that would leave an item fewer than it will `need`. Says whether there
 /// were any. Most models never come here, so one copy serves every width.

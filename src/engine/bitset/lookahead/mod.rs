@@ -12,7 +12,7 @@ mod wide;
 use super::bits::{self, WIDEST_FIXED, WORD, Walk};
 use super::isa::Isa;
 use super::settle::Kernel;
-use crate::engine::Status;
+use crate::Status;
 use counted::kill_crowding;
 
 /// Look-ahead begins with items of this few options, and doubles that while it is at most the

@@ -4,9 +4,9 @@
 //! from the four quarters of the item's options. Once far fewer options are under suspicion than
 //! there are rows to go, each suspect's own row is asked instead.
 
-use crate::engine::bitset::bits::{self, BLOCK, LINE};
-use crate::engine::bitset::isa::Isa;
-use crate::engine::bitset::settle::Kernel;
+use crate::bitset::bits::{self, BLOCK, LINE};
+use crate::bitset::isa::Isa;
+use crate::bitset::settle::Kernel;
 
 /// In a wide packing, it asks the options that are left under suspicion once it has this many rows
 /// to go for each: their own rows, against those of the item's options.

@@ -4,13 +4,13 @@
 //! is easy to find at small sizes, and in turn opens new trades of the first kind.
 
 use fastrand::Rng;
+use quadrille_core::Error;
 
 use super::trial::{Trial, attempt};
-use crate::puzzles::sudoku::cells::{edges, named, stray};
-use crate::puzzles::sudoku::generate::First;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::solve::Sudoku;
-use crate::solver::Error;
+use crate::sudoku::cells::{edges, named, stray};
+use crate::sudoku::generate::First;
+use crate::sudoku::grid::Grid;
+use crate::sudoku::solve::Sudoku;
 
 /// Times that the regions are bent and refilled: wilder shapes, against time.
 const ROUNDS: usize = 30;

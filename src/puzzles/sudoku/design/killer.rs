@@ -1,14 +1,14 @@
 //! Random cages: each cell begins as a cage, and neighbors merge while the solution stays unique.
 
 use fastrand::Rng;
+use quadrille_core::Error;
 
 use super::trial::{Trial, attempt};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::cells::{edges, named};
-use crate::puzzles::sudoku::generate::First;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::solve::Sudoku;
-use crate::solver::Error;
+use crate::error::PuzzleError;
+use crate::sudoku::cells::{edges, named};
+use crate::sudoku::generate::First;
+use crate::sudoku::grid::Grid;
+use crate::sudoku::solve::Sudoku;
 
 /// Rules with a cage on every cell. With the digits of the old cages, `full` alone solves them.
 /// None is added if the old cages are already at the limit of their sets of digits.

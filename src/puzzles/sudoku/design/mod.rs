@@ -8,10 +8,11 @@ mod jigsaw;
 mod killer;
 mod trial;
 
-use crate::model::Solution;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::solve::Sudoku;
-use crate::solver::{Error, Solver};
+use quadrille_base::Solution;
+use quadrille_core::{Error, Solver};
+
+use crate::sudoku::grid::Grid;
+use crate::sudoku::solve::Sudoku;
 
 /// Makes puzzles that have random regions or cages, beside the rules that it began with. Made by
 /// [`Sudoku::designer`].

@@ -1,9 +1,9 @@
 //! Searches that are given up if they are hard.
 
-use crate::model::Solution;
-use crate::puzzles::sudoku::generate::First;
-use crate::runtime::StopReason;
-use crate::solver::{Error, Solver};
+use quadrille_base::{Solution, StopReason};
+use quadrille_core::{Error, Solver};
+
+use crate::sudoku::generate::First;
 
 /// Nodes of one trial of new regions or cages: bolder puzzles, against the time to make and solve
 /// them.

@@ -1,9 +1,9 @@
 //! Grids as text, with walls around the boxes or regions.
 
 use super::corners::corner;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::solve::Sudoku;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::grid::Grid;
+use crate::sudoku::solve::Sudoku;
 
 impl Sudoku {
     /// A grid in box-drawing characters, with a line feed after each line. Only the boxes or

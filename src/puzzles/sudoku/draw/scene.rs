@@ -1,7 +1,7 @@
 //! What a picture shows of the rules. Those that lines cannot show are written beneath it.
 
-use crate::puzzles::sudoku::cells::{spell, stray};
-use crate::puzzles::sudoku::solve::Sudoku;
+use crate::sudoku::cells::{spell, stray};
+use crate::sudoku::solve::Sudoku;
 
 pub(super) struct Scene {
     /// Per cell: the number of its cage, among those that are outlined.

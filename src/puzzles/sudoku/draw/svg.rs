@@ -3,12 +3,12 @@
 use std::fmt::Write;
 
 use super::scene::Scene;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::cells::step;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::layout::Layout;
-use crate::puzzles::sudoku::solve::Sudoku;
-use crate::puzzles::svg;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::cells::step;
+use crate::sudoku::grid::Grid;
+use crate::sudoku::layout::Layout;
+use crate::sudoku::solve::Sudoku;
+use crate::svg;
 
 // In pixels.
 const CELL: isize = 48;

@@ -9,10 +9,10 @@
 
 use super::corners::corner;
 use super::scene::Scene;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::layout::Layout;
-use crate::puzzles::sudoku::solve::Sudoku;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::grid::Grid;
+use crate::sudoku::layout::Layout;
+use crate::sudoku::solve::Sudoku;
 
 /// A kind of line between two cells.
 struct Wall {

@@ -4,11 +4,11 @@ use super::check::{self, Written};
 use super::drawing::{Drawing, Shape};
 use super::parse::{Listed, RulesParser, Said};
 use super::words::{HEADER, VERSION};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::cage::Cage;
-use crate::puzzles::sudoku::grid::check_side;
-use crate::puzzles::sudoku::rules::SudokuBuilder;
-use crate::puzzles::text::quoted;
+use crate::error::PuzzleError;
+use crate::sudoku::cage::Cage;
+use crate::sudoku::grid::check_side;
+use crate::sudoku::rules::SudokuBuilder;
+use crate::text::quoted;
 
 impl RulesParser {
     /// Rules that are sure to build.

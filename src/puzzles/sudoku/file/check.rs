@@ -2,11 +2,11 @@
 //! would only leave no solution is most likely a slip of the hand.
 
 use super::drawing::Shape;
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::build::MOST_CAGE_SETS;
-use crate::puzzles::sudoku::cage::{Cage, sums};
-use crate::puzzles::sudoku::cells::{spell, stray};
-use crate::puzzles::text::quoted;
+use crate::error::PuzzleError;
+use crate::sudoku::build::MOST_CAGE_SETS;
+use crate::sudoku::cage::{Cage, sums};
+use crate::sudoku::cells::{spell, stray};
+use crate::text::quoted;
 
 /// A cage, with what a message calls it and the line of its sum.
 #[derive(Debug)]

@@ -1,9 +1,9 @@
 //! Regions and cages as they are drawn, with a name for each cell.
 
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::cells::named;
-use crate::puzzles::sudoku::grid::SIDES;
-use crate::puzzles::text::quoted;
+use crate::error::PuzzleError;
+use crate::sudoku::cells::named;
+use crate::sudoku::grid::SIDES;
+use crate::text::quoted;
 
 #[derive(Debug)]
 pub(super) struct Drawing {

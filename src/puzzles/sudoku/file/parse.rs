@@ -6,9 +6,9 @@ use std::str::FromStr;
 use super::drawing::Drawing;
 use super::stray::stray_rule;
 use super::words::{HEADER, VERSION, is_header, words};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::rules::SudokuBuilder;
-use crate::puzzles::text::{lines_of, quoted};
+use crate::error::PuzzleError;
+use crate::sudoku::rules::SudokuBuilder;
+use crate::text::{lines_of, quoted};
 
 /// The most cages that a file may list, and the most sums.
 const MOST_CAGES: usize = 2500;
@@ -253,12 +253,12 @@ impl FromStr for SudokuBuilder {
 #[cfg(feature = "files")]
 impl SudokuBuilder {
     /// Reads the rules of a file that has one variant. For its givens too, or for several variants,
-    /// use a [`Reader`](crate::puzzles::sudoku::Reader). Needs the `files` feature.
+    /// use a [`Reader`](crate::sudoku::Reader). Needs the `files` feature.
     ///
     /// # Errors
     ///
     /// Names the line and the cause of the first fault, and the region or cage that it is in.
     pub fn read(input: impl std::io::Read) -> Result<SudokuBuilder, PuzzleError> {
-        parse(crate::puzzles::lines::Lines::new(input))
+        parse(crate::lines::Lines::new(input))
     }
 }

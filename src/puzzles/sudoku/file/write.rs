@@ -1,11 +1,11 @@
 //! Writes variant files.
 
 use super::words::{HEADER, VERSION};
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::cells::{spell, stray};
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::rules::Regions;
-use crate::puzzles::sudoku::solve::Sudoku;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::cells::{spell, stray};
+use crate::sudoku::grid::Grid;
+use crate::sudoku::rules::Regions;
+use crate::sudoku::solve::Sudoku;
 
 impl Sudoku {
     /// The rules and a puzzle's clues, as the text of a variant file. Such texts may be joined end

@@ -3,8 +3,8 @@
 use super::line::Line;
 use super::symbols::Token;
 use super::{link, marks, split};
-use crate::puzzles::sudoku::grid::side_of;
-use crate::puzzles::sudoku::rules::is_side;
+use crate::sudoku::grid::side_of;
+use crate::sudoku::rules::is_side;
 
 /// The first form that fits says what a line is. If none does, it is words.
 const FORMS: [fn(&Text<'_>) -> Option<Line>; 11] = [

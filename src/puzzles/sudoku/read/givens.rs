@@ -3,8 +3,8 @@
 use super::record::Record;
 use super::symbols::Token;
 use super::{forms, split};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::alphabet::Alphabet;
+use crate::error::PuzzleError;
+use crate::sudoku::alphabet::Alphabet;
 
 /// The most rows that are held, until it is known that they divide into whole grids.
 const MOST_ROWS: usize = 1 << 15;

@@ -3,7 +3,7 @@
 use super::line::Line;
 use super::split;
 use super::symbols::Token;
-use crate::puzzles::sudoku::file::names_a_variant;
+use crate::sudoku::file::names_a_variant;
 
 /// A way that a value in a link spells cells.
 type Spelling = fn(&str) -> Option<Vec<Token>>;

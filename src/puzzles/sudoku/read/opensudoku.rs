@@ -5,13 +5,13 @@
 
 use std::io::{self, Read};
 
+use quadrille_text as text;
 use xmlparser::{ElementEnd, Reference, Stream, Tokenizer};
 
 use super::line::Line;
 use super::split;
 use super::symbols::Token;
-use crate::puzzles::error::PuzzleError;
-use crate::text;
+use crate::error::PuzzleError;
 
 const MOST_BYTES: usize = 32 << 20;
 

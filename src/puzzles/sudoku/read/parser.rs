@@ -13,11 +13,11 @@ use super::rows::{self, Row};
 use super::split::DELIMITERS;
 use super::symbols::Token;
 use super::{forms, link, marks};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::file::{HEADER, VERSION, stray_rule};
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::text::quoted;
+use crate::error::PuzzleError;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::file::{HEADER, VERSION, stray_rule};
+use crate::sudoku::grid::Grid;
+use crate::text::quoted;
 
 /// Lines of words that wait to be judged. Any before those are no titles.
 const MOST_WORDS: usize = 1000;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::record::Record;
-use crate::puzzles::error::PuzzleError;
+use crate::error::PuzzleError;
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {

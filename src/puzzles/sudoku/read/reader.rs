@@ -7,11 +7,11 @@ use super::opensudoku;
 use super::parser::Parser;
 use super::record::Record;
 use super::variant::Variant;
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::lines::Lines;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::file::is_header;
-use crate::puzzles::sudoku::rules::{SudokuBuilder, is_side};
+use crate::error::PuzzleError;
+use crate::lines::Lines;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::file::is_header;
+use crate::sudoku::rules::{SudokuBuilder, is_side};
 
 /// Streams the puzzles of a file, in any of the forms in `docs/sudoku.md`, in bounded memory. Needs
 /// the `files` feature.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::marks;
 use super::symbols::{Token, decode, guess_alphabet};
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::grid::{Grid, side_of};
-use crate::puzzles::sudoku::rules::{SudokuBuilder, is_side};
+use crate::error::PuzzleError;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::grid::{Grid, side_of};
+use crate::sudoku::rules::{SudokuBuilder, is_side};
 
 /// One puzzle of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@
 //! that do not divide into grids stay one group, to be refused together.
 
 use super::symbols::Token;
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::rules::{box_height, is_side};
+use crate::error::PuzzleError;
+use crate::sudoku::rules::{box_height, is_side};
 
 #[derive(Debug)]
 pub(super) struct Row {

@@ -3,8 +3,8 @@
 
 use std::mem::discriminant;
 
-use crate::puzzles::sudoku::alphabet::{Alphabet, Spelling};
-use crate::puzzles::sudoku::grid::{Grid, misfit};
+use crate::sudoku::alphabet::{Alphabet, Spelling};
+use crate::sudoku::grid::{Grid, misfit};
 
 /// One cell as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use super::givens::Givens;
 use super::queue::Queue;
 use super::record::Record;
 use super::symbols::Token;
-use crate::puzzles::error::PuzzleError;
-use crate::puzzles::sudoku::alphabet::Alphabet;
-use crate::puzzles::sudoku::file::{RulesParser, check_givens};
-use crate::puzzles::sudoku::rules::SudokuBuilder;
+use crate::error::PuzzleError;
+use crate::sudoku::alphabet::Alphabet;
+use crate::sudoku::file::{RulesParser, check_givens};
+use crate::sudoku::rules::SudokuBuilder;
 
 #[derive(Debug)]
 pub(super) struct Variant {

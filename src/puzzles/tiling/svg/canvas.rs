@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::puzzles::tiling::board::Board;
-use crate::puzzles::tiling::lattice::{DOWN, Lattice, Point};
+use crate::tiling::board::Board;
+use crate::tiling::lattice::{DOWN, Lattice, Point};
 
 /// An x and a y.
 pub(super) type Pixel = [i64; 2];

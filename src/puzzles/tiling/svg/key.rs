@@ -2,7 +2,7 @@
 
 use super::canvas::Pixel;
 use super::markup;
-use crate::puzzles::svg::add_path;
+use crate::svg::add_path;
 
 /// The side of a swatch, and the room that one takes.
 const SWATCH: i64 = 14;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::canvas::Pixel;
-use crate::puzzles::svg;
+use crate::svg;
 
 pub(super) const EMPTY: &str = r##"fill="#eee" stroke="#bbb""##;
 pub(super) const GRID: &str = r##"stroke="#fff" stroke-opacity=".3""##;

@@ -7,13 +7,14 @@ mod markup;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
+use quadrille_base::OptionId;
+
 use super::Tiling;
 use super::board::Board;
 use super::covering::Covering;
 use super::lattice::Point;
 use super::legend::caption;
-use crate::model::OptionId;
-use crate::puzzles::svg;
+use crate::svg;
 use key::{Entry, Sample};
 use markup::GRID;
 

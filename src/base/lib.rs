@@ -1,0 +1,70 @@
+//! What every part of quadrille is built on. Nothing here knows an engine or a method.
+//!
+//! A model is held twice. [`Declared`] is what its author said, and [`Problem`] is the same thing
+//! renumbered for the engines. Options have the same numbers in both.
+
+#![warn(clippy::disallowed_types)]
+
+mod count;
+mod fingerprint;
+pub mod limbs;
+mod lists;
+#[cfg(feature = "serde")]
+mod serde;
+mod sort;
+
+/// The frozen model, and a verifier that shares no code with the search.
+mod model {
+    pub mod choice;
+    pub mod constraint;
+    pub mod declared;
+    pub mod groups;
+    pub mod handles;
+    pub mod identity;
+    pub mod problem;
+    pub mod sum;
+    pub mod verify;
+    pub mod wording;
+}
+
+/// What any search runs on, whatever its method.
+mod runtime {
+    pub mod clock;
+    pub mod cubes;
+    pub mod forecast;
+    pub mod ledger;
+    pub mod limits;
+    pub mod luby;
+    pub mod memory;
+    pub mod pace;
+    pub mod pool;
+    pub mod question;
+    pub mod task;
+    pub mod threads;
+    pub mod watch;
+}
+
+pub use count::{Count, ParseCountError};
+pub use fingerprint::Fingerprint;
+pub use lists::Lists;
+pub use model::choice::Choice;
+pub use model::constraint::{Constraint, Constraints, Exclusion, Objections, Partial};
+pub use model::declared::{Declared, Entries};
+pub use model::handles::{Entry, Item, OptionId, Solution};
+pub use model::problem::{Bounds, Problem, UNCOLORED};
+pub use model::sum::{Group, Sum, SumBounds, Term, common_divisor};
+pub use model::verify::{VerifyError, verify, verify_in};
+pub use model::wording::Wording;
+pub use runtime::clock::Instant;
+pub use runtime::cubes::{Cube, Cubes, Portion};
+pub use runtime::forecast::Forecast;
+pub use runtime::ledger::{Counters, Ledger};
+pub use runtime::limits::{Cancel, Limits, StopReason};
+pub use runtime::luby::luby;
+pub use runtime::memory::Memory;
+pub use runtime::pace::Pace;
+pub use runtime::pool::{Agenda, EndOnDrop, Pool};
+pub use runtime::question::{Question, Verdict};
+pub use runtime::watch::Watch;
+pub use runtime::{clock, task, threads};
+pub use sort::Sort;

@@ -1,0 +1,209 @@
+//! Rules of the user's own, and what they see of a search.
+
+use std::cell::Cell;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use crate::{Choice, OptionId};
+
+/// A rule on solutions that items cannot state. Add one with
+/// `ModelBuilder::constraint`.
+///
+/// Searches show it partial solutions, from any thread and in any order. It must reject each one
+/// that breaks the rule and has no open option. It may object sooner, and the search is the faster
+/// for it. It must not count on the items being satisfied, since
+/// `Solver::explain` drops some.
+///
+/// ```
+/// use quadrille::constraints::{Constraint, Partial};
+/// use quadrille::{Model, OptionId};
+///
+/// /// An even number of these options is taken.
+/// struct Even(Vec<OptionId>);
+///
+/// impl Constraint for Even {
+///     fn check(&self, partial: &mut Partial<'_>) {
+///         let options = self.0.iter().copied();
+///         let taken = options.clone().filter(|&option| partial.is_taken(option)).count();
+///         if taken % 2 == 1 && !options.clone().any(|option| partial.is_open(option)) {
+///             partial.reject(options);
+///         }
+///     }
+/// }
+///
+/// let mut builder = Model::builder();
+/// let basket = builder.bounded(..);
+/// let eggs = (0..5).map(|egg| builder.option(egg, [basket])).collect();
+/// builder.constraint(Even(eggs));
+/// assert_eq!(builder.build()?.count(), 16);
+/// # Ok::<(), quadrille::BuildError>(())
+/// ```
+pub trait Constraint: Send + Sync + 'static {
+    /// Looks at a partial solution, and objects if it can. SumBounds are not looked at meanwhile.
+    fn check(&self, partial: &mut Partial<'_>);
+
+    /// Bytes that differ whenever the rule does, such as its name and its parameters. Checkpoints
+    /// hold a hash of them. Without any, a model's queries cannot be saved, resumed or split.
+    fn identity(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// A point in a search, at which each option is taken, skipped or still open.
+///
+/// An objection comes with a *reason*: options that are not open, and whose present states alone
+/// justify it. The search learns never to repeat that, so a short reason is worth much, and one
+/// that leaves out a cause loses solutions. Objections take effect after [`Constraint::check`]
+/// returns.
+///
+/// Its methods panic if the model has no such option, or if a reason has an open one.
+pub struct Partial<'a> {
+    /// Whether an option is taken, unless it is open.
+    state: &'a dyn Fn(u32) -> Option<bool>,
+    looks: Cell<u64>,
+    objections: &'a mut Objections,
+}
+
+impl Partial<'_> {
+    fn state(&self, option: OptionId) -> Option<bool> {
+        self.looks.set(self.looks.get() + 1);
+        (self.state)(option.0)
+    }
+
+    /// Whether the option is in every solution from here on.
+    pub fn is_taken(&self, option: OptionId) -> bool {
+        self.state(option) == Some(true)
+    }
+
+    /// Whether the option is in no solution from here on.
+    pub fn is_skipped(&self, option: OptionId) -> bool {
+        self.state(option) == Some(false)
+    }
+
+    /// Whether the option is neither taken nor skipped.
+    pub fn is_open(&self, option: OptionId) -> bool {
+        self.state(option).is_none()
+    }
+
+    /// Says that no solution has the options of `reason` as they are now.
+    pub fn reject(&mut self, reason: impl IntoIterator<Item = OptionId>) {
+        let reason = self.choices(reason);
+        self.objections.offer_rejection(reason);
+    }
+
+    /// Says that no solution has any of `options`, and those of `reason` as they are now.
+    pub fn rule_out(
+        &mut self,
+        options: impl IntoIterator<Item = OptionId>,
+        reason: impl IntoIterator<Item = OptionId>,
+    ) {
+        let reason = self.choices(reason);
+        let mut open = Vec::new();
+        for option in options {
+            match self.state(option) {
+                None => open.push(option.0),
+                Some(false) => {}
+                Some(true) => {
+                    let reason = [&reason[..], &[Choice::take(option.0)]].concat();
+                    return self.objections.offer_rejection(reason);
+                }
+            }
+        }
+        if !open.is_empty() {
+            self.objections.exclusions.push(Exclusion {
+                options: open,
+                reason,
+            });
+        }
+    }
+
+    fn choices(&self, reason: impl IntoIterator<Item = OptionId>) -> Vec<Choice> {
+        let choice = |option: OptionId| match self.state(option) {
+            Some(true) => Choice::take(option.0),
+            Some(false) => Choice::skip(option.0),
+            None => panic!("a constraint gave option {option} as a reason, but it is open"),
+        };
+        reason.into_iter().map(choice).collect()
+    }
+}
+
+impl fmt::Debug for Partial<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Partial").finish_non_exhaustive()
+    }
+}
+
+/// Open options that cannot go with some choices that were made.
+#[derive(Debug)]
+pub struct Exclusion {
+    pub options: Vec<u32>,
+    pub reason: Vec<Choice>,
+}
+
+/// What the constraints said of a partial solution.
+#[derive(Debug, Default)]
+pub struct Objections {
+    /// The shortest reason for rejecting it.
+    pub rejection: Option<Vec<Choice>>,
+    pub exclusions: Vec<Exclusion>,
+    /// It goes by how often they asked about an option, which is all that is known of it.
+    pub work: u64,
+}
+
+impl Objections {
+    fn offer_rejection(&mut self, reason: Vec<Choice>) {
+        let is_shorter = |known: &Vec<Choice>| reason.len() < known.len();
+        if self.rejection.as_ref().is_none_or(is_shorter) {
+            self.rejection = Some(reason);
+        }
+    }
+}
+
+/// A model's constraints. They are only ever read, so a panic in one leaves the model whole.
+#[derive(Default)]
+pub struct Constraints(AssertUnwindSafe<Vec<Arc<dyn Constraint>>>);
+
+impl Constraints {
+    pub fn push(&mut self, constraint: impl Constraint) {
+        self.0.push(Arc::new(constraint));
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn identities(&self) -> impl Iterator<Item = Option<Vec<u8>>> {
+        self.0.iter().map(|constraint| constraint.identity())
+    }
+
+    /// Shows them a partial solution, as far as the first that rejects it.
+    pub fn check(&self, state: &dyn Fn(u32) -> Option<bool>) -> Objections {
+        let mut objections = Objections::default();
+        let mut partial = Partial {
+            state,
+            looks: Cell::new(0),
+            objections: &mut objections,
+        };
+        for constraint in self.0.iter() {
+            if partial.objections.rejection.is_none() {
+                constraint.check(&mut partial);
+            }
+        }
+        objections.work = 300 + 60 * partial.looks.get();
+        objections
+    }
+}
+
+impl Clone for Constraints {
+    fn clone(&self) -> Constraints {
+        Constraints(AssertUnwindSafe(self.0.to_vec()))
+    }
+}
+
+impl fmt::Debug for Constraints {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} constraints", self.0.len())
+    }
+}

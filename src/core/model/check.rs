@@ -1,0 +1,128 @@
+//! The rules of a model, checked in one linear pass.
+
+use std::fmt;
+
+use quadrille_base::{Declared, Item, OptionId, Wording};
+
+/// Items, options and entries are each numbered in 30 bits, which leaves the engines room for flags
+/// and spacers.
+const MOST_OF_EACH: u128 = (1 << 30) - 1;
+
+pub(super) fn all(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> {
+    size(declared.bounds.len() as u128, "items")?;
+    size(declared.ends.len() as u128, "options")?;
+    size(declared.items.len() as u128, "entries")?;
+    bounds(declared, wording)?;
+    options(declared, wording)
+}
+
+pub(super) fn size(count: u128, what: &str) -> Result<(), BuildError> {
+    if count <= MOST_OF_EACH {
+        return Ok(());
+    }
+    let message = format!("the model has {count} {what}; the limit is {MOST_OF_EACH}");
+    Err(BuildError::new(message, None, None))
+}
+
+fn bounds(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> {
+    let is_empty = |bounds: &Option<_>| bounds.is_some_and(|(lower, upper)| lower > upper);
+    let Some(index) = declared.bounds.iter().position(is_empty) else {
+        return Ok(());
+    };
+    let item = declared.item(index as u32);
+    let name = wording.describe_item(item);
+    let message = format!("{name} has a lower bound above its upper bound");
+    Err(BuildError::new(message, None, Some(item)))
+}
+
+fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> {
+    let mut last_holder = vec![None; declared.bounds.len()];
+    for option in (0..declared.ends.len()).map(OptionId::from_index) {
+        let mut has_primary = false;
+        for entry in declared.entries(option) {
+            let item = entry.item();
+            let is_primary = declared.bounds[item.index()].is_some();
+            let refuse = |fault| {
+                let message = format!("holds {} {fault}", wording.describe_item(item));
+                Err(BuildError {
+                    fault: Some(fault),
+                    ..BuildError::new(message, Some(option), Some(item))
+                })
+            };
+            if last_holder[item.index()] == Some(option) {
+                return refuse("twice");
+            }
+            if is_primary && entry.color().is_some() {
+                return refuse("with a color, but only secondary items take colors");
+            }
+            if !is_primary && entry.weight() != 1 {
+                return refuse("with a weight, but only primary items take weights");
+            }
+            if entry.weight() == 0 {
+                return refuse("with weight 0, but a weight must be positive");
+            }
+            if entry.weight() > 1 && !declared.has_stated_bounds(item) {
+                return refuse("with a weight, but the item was given no bounds");
+            }
+            last_holder[item.index()] = Some(option);
+            has_primary |= is_primary;
+        }
+        if !has_primary {
+            let message = "holds no primary item".to_owned();
+            return Err(BuildError::new(message, Some(option), None));
+        }
+    }
+    Ok(())
+}
+
+/// Why [`ModelBuilder::build`](super::ModelBuilder::build) refused a model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BuildError {
+    message: String,
+    option: Option<OptionId>,
+    item: Option<Item>,
+    fault: Option<&'static str>,
+}
+
+impl BuildError {
+    /// A `message` about an option goes on from that option's description, which is added later.
+    pub(super) fn new(message: String, option: Option<OptionId>, item: Option<Item>) -> BuildError {
+        BuildError {
+            message,
+            option,
+            item,
+            fault: None,
+        }
+    }
+
+    pub(super) fn with_its_option(mut self, wording: &dyn Wording) -> BuildError {
+        if let Some(option) = self.option {
+            self.message = format!("{} {}", wording.describe_option(option), self.message);
+        }
+        self
+    }
+
+    /// The option at fault, if one is.
+    pub fn option(&self) -> Option<OptionId> {
+        self.option
+    }
+
+    /// The item at fault, if one is.
+    pub fn item(&self) -> Option<Item> {
+        self.item
+    }
+
+    /// If the fault is in how the option holds the item: the words that end "the option holds the
+    /// item", such as "twice". With them, a caller can name both in its own way.
+    pub fn entry_fault(&self) -> Option<&str> {
+        self.fault
+    }
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for BuildError {}

@@ -1,0 +1,84 @@
+//! The solutions that a symmetry leaves as they are, as those of a smaller model.
+//!
+//! Such a solution takes each of the symmetry's cycles whole or not at all, so that model has an
+//! option for each cycle whose members can stand together.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use quadrille_base::{Choice, Declared, Problem, UNCOLORED};
+
+use crate::model::{Frozen, Model};
+
+impl<L> Model<L> {
+    /// For the kits: a model with one solution for each of this one's that a permutation leaves as
+    /// it is. `cycles` has the least option of each option's cycle. Costs and constraints are left
+    /// out. Kits store checkpoints of it, so the order of its items and options is part of a format.
+    #[doc(hidden)]
+    pub fn unchanged_by(&self, cycles: &[u32]) -> Model<()> {
+        let (frozen, _) = quotient(&self.frozen.problem, &[], cycles).expect("nothing is assumed");
+        Model::unlabeled(Arc::new(frozen))
+    }
+}
+
+/// The model and its assumptions, unless those cannot be met. `cycles` has the least option of each
+/// option's cycle, and the symmetry must keep the `assumptions`.
+pub(super) fn quotient(
+    problem: &Problem,
+    assumptions: &[Choice],
+    cycles: &[u32],
+) -> Option<(Frozen, Vec<Choice>)> {
+    let mut declared = Declared::default();
+    for item in 0..problem.item_count() {
+        let limits = (item < problem.primary_count()).then(|| problem.limits(item as u32));
+        let narrow = |limit: u128| usize::try_from(limit).unwrap_or(usize::MAX);
+        declared.add_item(limits.map(|limits| (narrow(limits.lower), narrow(limits.upper))));
+    }
+    let mut options = Vec::from_iter(0..cycles.len() as u32);
+    options.sort_by_key(|&option| cycles[option as usize]);
+    let mut required = Vec::new();
+    for cycle in options.chunk_by(|&one, &other| cycles[one as usize] == cycles[other as usize]) {
+        let is_assumed = |choice| assumptions.binary_search(&choice).is_ok();
+        let option = declared.ends.len() as u32;
+        let is_added = !is_assumed(Choice::skip(cycle[0])) && add(problem, cycle, &mut declared);
+        if is_assumed(Choice::take(cycle[0])) {
+            required.push(is_added.then_some(Choice::take(option))?);
+        }
+    }
+    Some((Frozen::new(declared), required))
+}
+
+/// Adds an option that does what all those of a cycle do, if they can stand together.
+fn add(problem: &Problem, cycle: &[u32], declared: &mut Declared) -> bool {
+    let mut weights = BTreeMap::new();
+    let mut colors = BTreeMap::new();
+    for &option in cycle {
+        for (item, weight) in problem.weighted_primaries(option) {
+            let total = weights.entry(item).or_insert(0);
+            *total += u128::from(weight);
+            if *total > problem.limits(item).upper {
+                return false;
+            }
+        }
+        for (item, color) in problem.secondaries(option) {
+            let earlier = colors.insert(item, color);
+            if earlier.is_some_and(|earlier| earlier != color || color == UNCOLORED) {
+                return false;
+            }
+        }
+    }
+    for (item, weight) in weights {
+        // Only an item with no upper bound has room for more.
+        let weight = usize::try_from(weight).unwrap_or(usize::MAX);
+        declared.push_entry(declared.item(item).weighted(weight));
+    }
+    for (item, color) in colors {
+        let item = declared.item(item);
+        declared.push_entry(match color {
+            UNCOLORED => item.into(),
+            color => item.colored(color as usize),
+        });
+    }
+    declared.end_option(0);
+    true
+}

@@ -1,0 +1,36 @@
+//! A search that learns a clause from each conflict, with items as constraints of their own.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `formula`, `equivalence` | the problem as groups, clauses and sums of literals |
+//! | `trail`, `clauses`, `propagate` | what holds, and why |
+//! | `analyze` | the clause that a conflict teaches |
+//! | `decide`, `modes`, `scores`, `ranking`, `phases` | what to try next, and when to restart |
+//! | `guide`, `beliefs` | dives toward likely solutions |
+//! | `simplify` | forgetting, vivifying and probing |
+//! | `lemmas` | what the user's constraints teach |
+//! | `learner` | the loop |
+
+#![warn(clippy::disallowed_types)]
+
+mod analyze;
+mod beliefs;
+mod clauses;
+mod decide;
+mod equivalence;
+mod formula;
+mod guide;
+mod learner;
+mod lemmas;
+mod literal;
+mod modes;
+mod phases;
+mod propagate;
+mod ranking;
+mod scores;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod trail;
+
+pub use learner::{Learner, Step};

@@ -1,0 +1,80 @@
+//! Running one method by itself, with no other to cover for it.
+
+use quadrille_base::{Agenda, Choice, Counters, Limits, Pool, Question, Solution, Verdict};
+use quadrille_search::{Context, Settings};
+use quadrille_testing::Instance;
+
+use super::lane::{Lane, Round};
+use super::{Entry, Position};
+
+pub struct Alone {
+    /// One that does not take the question has given up.
+    pub verdict: Verdict,
+    /// The solutions that it reported, in order and each once.
+    pub solutions: Vec<Solution>,
+    pub counters: Counters,
+    pub fixed: Vec<Choice>,
+    pub floor: i128,
+}
+
+/// Runs a method to its verdict, or for `most_slices`.
+pub fn alone(
+    entry: &Entry,
+    instance: &Instance,
+    question: Question,
+    settings: Settings,
+    most_slices: usize,
+) -> Alone {
+    alone_after(&[], entry, instance, question, settings, most_slices)
+}
+
+/// Like [`alone`], with some solutions in hand for minimizing.
+pub fn alone_after(
+    known: &[Solution],
+    entry: &Entry,
+    instance: &Instance,
+    question: Question,
+    settings: Settings,
+    most_slices: usize,
+) -> Alone {
+    let problem = instance.model.problem();
+    let settings = Settings {
+        threads: 1,
+        ..settings
+    };
+    let assumptions = instance.assumptions();
+    let context = Context::new(problem, question, settings, Limits::default(), assumptions);
+    for solution in known {
+        let options = solution.iter().map(|option| option.0);
+        context.incumbents().offer(problem, options);
+    }
+    let mut lane = Lane::default();
+    lane.add(entry, &context, &Position::start(), 0);
+    let round = Round {
+        work: u64::MAX,
+        deadline: None,
+        outbox: usize::MAX,
+        is_threaded: false,
+        can_restart: false,
+    };
+    let mut agenda = Agenda::default();
+    let pool = Pool::new(&mut agenda);
+    let verdict = match lane.slots.is_empty() {
+        true => Some(Verdict::GaveUp),
+        false => (0..most_slices)
+            .map(|_| lane.run(0, &context, &pool, round))
+            .find(|verdict| *verdict != Verdict::Undecided),
+    };
+    let mut solutions = Vec::from_iter(lane.reported.undelivered().map(Solution::from));
+    let incumbents = context.incumbents();
+    solutions.extend(incumbents.sorted().into_iter().map(|it| it.1));
+    solutions.sort();
+    solutions.dedup();
+    Alone {
+        fixed: context.fixed().clone(),
+        floor: incumbents.floor(),
+        verdict: verdict.unwrap_or(Verdict::Undecided),
+        solutions,
+        counters: lane.ledger.report(),
+    }
+}
