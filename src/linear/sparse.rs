@@ -22,6 +22,7 @@ impl<T> Default for Sparse<T> {
 
 impl<T: Copy + Default> Sparse<T> {
     /// The number of lines.
+    #[expect(clippy::len_without_is_empty, reason = "nothing asks that")]
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }

@@ -42,7 +42,6 @@ impl Fit {
 /// It is empty until a query has ended, and that first one leaves nothing: most models are asked
 /// once, and a program may hold very many.
 #[derive(Debug, Default)]
-#[expect(clippy::vec_box, reason = "a search is large, and is passed around")]
 pub struct Spares(Mutex<Option<Vec<Box<Search>>>>);
 
 impl Spares {

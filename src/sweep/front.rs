@@ -15,7 +15,7 @@ pub enum Swept {
     Diagram(Box<Diagram>, Option<NodeId>),
 }
 
-/// The most that one call of [`Front::advance`] does.
+/// The most that a front does in one call.
 #[derive(Clone, Copy, Debug)]
 pub struct Stride {
     /// For each thread.

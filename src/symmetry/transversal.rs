@@ -63,7 +63,7 @@ impl Transversal {
     }
 
     /// The size of the class.
-    pub fn len(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.tree.len() + 1
     }
 

@@ -94,5 +94,5 @@ pub fn problem_of(items: &str, options: &[&str]) -> Arc<Problem> {
         };
         builder.option((), option.split_whitespace().map(entry));
     }
-    Arc::clone(&builder.build().unwrap().problem())
+    Arc::clone(builder.build().unwrap().problem())
 }

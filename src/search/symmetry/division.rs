@@ -51,7 +51,7 @@ impl Class {
     fn new(choices: Vec<Choice>, transversal: Transversal, share: f64) -> Class {
         Class {
             choices,
-            size: transversal.len() as u64,
+            size: transversal.size() as u64,
             transversal,
             share,
             is_promising: true,

@@ -16,6 +16,7 @@ impl Steps {
     }
 
     /// How many images there are.
+    #[expect(clippy::len_without_is_empty, reason = "there is always one")]
     pub fn len(&self) -> usize {
         self.all().len() + 1
     }
@@ -23,7 +24,7 @@ impl Steps {
     /// The first `most` steps to these images of each image that a transversal makes.
     pub(super) fn after(&self, inner: &Transversal, most: usize) -> Steps {
         let outer = self.all().iter().flat_map(|(parent, permutation)| {
-            (0..inner.len()).map(move |member| (parent * inner.len() + member, permutation))
+            (0..inner.size()).map(move |member| (parent * inner.size() + member, permutation))
         });
         let steps = inner.steps().chain(outer).take(most);
         let steps = Arc::from_iter(steps.map(|(parent, step)| (parent, step.clone())));

@@ -26,7 +26,7 @@ impl Subfamily {
             Subfamily::Node(node) => nodes.push((*node, times.clone())),
             Subfamily::Images(classes) => {
                 for (transversal, inner) in classes {
-                    inner.nodes(&(Count::from(transversal.len() as u64) * times), nodes);
+                    inner.nodes(&(Count::from(transversal.size() as u64) * times), nodes);
                 }
             }
         }
@@ -82,10 +82,10 @@ impl Family {
         };
         let mut rank = limbs::random_below(random, &limbs::of_count(&self.count_of(subfamily)));
         for (transversal, inner) in classes {
-            let count = self.count_of(inner) * Count::from(transversal.len() as u64);
+            let count = self.count_of(inner) * Count::from(transversal.size() as u64);
             if !limbs::try_subtract(&mut rank, &limbs::of_count(&count)) {
                 self.draw_from(inner, random, options);
-                return transversal.apply(random.usize(..transversal.len()), options);
+                return transversal.apply(random.usize(..transversal.size()), options);
             }
         }
     }
@@ -195,7 +195,7 @@ impl Turned {
         for (transversal, inner) in classes {
             let mut inner_ways = HashMap::<Vec<Choice>, Count>::new();
             for (choices, times) in &ways {
-                for member in 0..transversal.len() {
+                for member in 0..transversal.size() {
                     let turn = |choice: &Choice| {
                         choice.with_option(transversal.preimage(member, choice.option()))
                     };
