@@ -18,9 +18,9 @@ mod model {
     pub mod choice;
     pub mod constraint;
     pub mod declared;
-    pub mod groups;
+    mod groups;
     pub mod handles;
-    pub mod identity;
+    mod identity;
     pub mod problem;
     pub mod sum;
     pub mod verify;
@@ -29,6 +29,7 @@ mod model {
 
 /// What any search runs on, whatever its method.
 mod runtime {
+    pub mod budget;
     pub mod clock;
     pub mod cubes;
     pub mod forecast;
@@ -41,7 +42,6 @@ mod runtime {
     pub mod question;
     pub mod task;
     pub mod threads;
-    pub mod watch;
 }
 
 pub use count::{Count, ParseCountError};
@@ -52,9 +52,10 @@ pub use model::constraint::{Constraint, Constraints, Exclusion, Objections, Part
 pub use model::declared::{Declared, Entries};
 pub use model::handles::{Entry, Item, OptionId, Solution};
 pub use model::problem::{Bounds, Problem, UNCOLORED};
-pub use model::sum::{Group, Sum, SumBounds, Term, common_divisor};
+pub use model::sum::{Sum, SumBounds, Term, TermGroup, common_divisor};
 pub use model::verify::{VerifyError, verify, verify_in};
 pub use model::wording::Wording;
+pub use runtime::budget::Budget;
 pub use runtime::clock::Instant;
 pub use runtime::cubes::{Cube, Cubes, Portion};
 pub use runtime::forecast::Forecast;
@@ -65,6 +66,5 @@ pub use runtime::memory::Memory;
 pub use runtime::pace::Pace;
 pub use runtime::pool::{Agenda, EndOnDrop, Pool};
 pub use runtime::question::{Question, Verdict};
-pub use runtime::watch::Watch;
 pub use runtime::{clock, task, threads};
 pub use sort::Sort;

@@ -21,23 +21,39 @@ impl<T> Default for Lists<T> {
 impl<T: Copy + Default> Lists<T> {
     /// Deals elements out to `count` lists, by the number that each comes with.
     pub fn grouped(count: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
-        let mut starts = vec![0u32; count + 2];
-        pairs.clone().for_each(|(list, _)| starts[list + 2] += 1);
-        for list in 2..starts.len() {
-            starts[list] += starts[list - 1];
+        let mut lists = Lists::default();
+        lists.lay_out(count, pairs.clone().map(|pair| pair.0));
+        pairs.for_each(|(list, element)| _ = lists.deal(list, element));
+        lists
+    }
+
+    /// Becomes `count` lists, with a place in one for each time that `owners` gives its number.
+    /// They cannot be read until every place has been [dealt](Self::deal).
+    #[inline]
+    pub fn lay_out(&mut self, count: usize, owners: impl Iterator<Item = usize>) {
+        self.starts.clear();
+        self.starts.resize(count + 1, 0);
+        owners.for_each(|list| self.starts[list + 1] += 1);
+        // Each start is kept one place late, and moves up to the next as its list is filled.
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += std::mem::replace(start, total);
         }
-        let mut elements = vec![T::default(); starts[count + 1] as usize];
-        pairs.for_each(|(list, element)| {
-            elements[starts[list + 1] as usize] = element;
-            starts[list + 1] += 1;
-        });
-        starts.pop();
-        Lists { elements, starts }
+        self.elements.resize(total as usize, T::default());
+    }
+
+    /// Fills a list's next place, and returns where that is in `elements`.
+    #[inline(always)]
+    pub fn deal(&mut self, list: usize, element: T) -> usize {
+        let place = self.starts[list + 1] as usize;
+        self.starts[list + 1] += 1;
+        self.elements[place] = element;
+        place
     }
 }
 
 impl<T> Lists<T> {
-    /// Returns the new list's number.
+    /// Makes a list of these elements, and any that were added since the last. Returns its number.
     #[inline]
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) -> u32 {
         self.elements.extend(list);

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use quadrille_base::{Choice, Group, Problem, Sort, Term};
+use quadrille_base::{Choice, Problem, Sort, Term, TermGroup};
 
 use super::Starved;
 
@@ -368,7 +368,7 @@ impl Sums {
 }
 
 impl Window {
-    fn over(group: &Group, terms: Range<usize>) -> Window {
+    fn over(group: &TermGroup, terms: Range<usize>) -> Window {
         Window {
             start: terms.start as u32,
             end: terms.end as u32,

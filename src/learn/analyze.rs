@@ -23,7 +23,7 @@ enum Mark {
 
 /// What the causes have on one level.
 #[derive(Clone, Copy, Debug, Default)]
-struct Level {
+struct Causes {
     count: u32,
     earliest: u32,
 }
@@ -38,7 +38,7 @@ pub(super) struct Analyzer {
     causes: Vec<Literal>,
     marks: Vec<Mark>,
     marked: Vec<Literal>,
-    levels: Vec<Level>,
+    levels: Vec<Causes>,
     /// Per variable and per level: the stamp of the last pass that met it.
     met: Vec<u64>,
     levels_met: Vec<u64>,
@@ -54,7 +54,7 @@ impl Analyzer {
             causes: Vec::new(),
             marks: vec![Mark::None; variables],
             marked: Vec::new(),
-            levels: vec![Level::default(); variables + 1],
+            levels: vec![Causes::default(); variables + 1],
             met: vec![0; variables],
             levels_met: vec![0; variables + 1],
             stamp: 0,
@@ -71,7 +71,7 @@ impl Analyzer {
         let level_of = |literal: Literal| trail.place(literal).level;
         let blocks = || causes.chunk_by(|&one, &other| level_of(one) == level_of(other));
         for block in blocks() {
-            self.levels[level_of(block[0]) as usize] = Level {
+            self.levels[level_of(block[0]) as usize] = Causes {
                 count: block.len() as u32,
                 earliest: trail.place(block[block.len() - 1]).position,
             };
@@ -94,7 +94,7 @@ impl Analyzer {
         }
         let mut glue = 0;
         for block in blocks() {
-            self.levels[level_of(block[0]) as usize] = Level::default();
+            self.levels[level_of(block[0]) as usize] = Causes::default();
             glue += 1;
         }
         self.work += 60 * causes.len() as u64;

@@ -14,12 +14,11 @@ use quadrille_base::Sort;
 use super::literal::Literal;
 use super::trail::{Reason, Trail};
 
-/// Clauses of up to the first glue are kept, and those up to the second are kept longer than the
-/// rest: what is known, against the speed of propagation.
+/// Clauses of up to this glue are kept for good: what is known, against the speed of propagation.
 pub const CORE_GLUE: u16 = 2;
+/// Idle clauses of up to this glue outlast two more reductions than the rest.
 pub const MIDDLE_GLUE: u16 = 4;
-/// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
-/// same trade.
+/// The idle clauses that a reduction drops: the speed of propagation, against what is known.
 const FORGOTTEN_PERCENT: usize = 75;
 
 const CURSOR: usize = 1;

@@ -11,8 +11,7 @@ use super::ranking::Ranking;
 use super::scores::{Activity, LearningRates};
 use super::trail::Trail;
 
-/// How far the first order of variables is shuffled: varied searches, against the model's own
-/// order.
+/// How far the first order of variables is shuffled: varied searches, against the model's order.
 const ORDER_NOISE: f64 = 0.05;
 
 #[derive(Debug)]

@@ -7,8 +7,7 @@ use quadrille_base::{Choice, Lists, Problem, Sort, Sum, SumBounds, UNCOLORED};
 
 use super::literal::Literal;
 
-/// Primary items from each of which a color needs an option: colors ruled out early, against
-/// clauses.
+/// Primary items from each of which a color needs an option: early pruning, against clauses.
 const MOST_DECIDERS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]

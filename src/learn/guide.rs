@@ -12,9 +12,9 @@ use super::trail::Trail;
 
 /// The unit of the conflicts spent around a dive: mending its late choices, against fresh dives.
 const ANCHORED_CONFLICTS: u64 = 32;
-/// Passes over the beliefs at the start of a dive, and after each choice: good choices, against
-/// their cost.
+/// Passes over the beliefs at the start of a dive: good choices, against their cost.
 const FIRST_BELIEF_PASSES: u32 = 8;
+/// Passes after each choice, which changes the beliefs little.
 const LATER_BELIEF_PASSES: u32 = 3;
 /// How much odds are raised at random: varied dives, against good ones.
 const BELIEF_NOISE: f64 = 0.5;

@@ -6,8 +6,7 @@ use super::clauses::Tag;
 use super::literal::Literal;
 use super::trail::Trail;
 
-/// The literals of the clauses that are made of one check: options ruled out at once, against a
-/// long reason repeated for each of very many.
+/// The literals of the clauses made of one check: options ruled out at once, against memory.
 const MOST_LEMMA_LITERALS: usize = 1 << 16;
 
 /// Clauses for some of the objections, and at least one if there are any. The rest will be raised

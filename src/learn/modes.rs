@@ -6,18 +6,19 @@ use quadrille_base::{Pace, luby};
 
 /// Work of a mode's first turn: trying each soon, against letting each settle.
 const MODE_WORK: u64 = 45_000_000;
-/// The fewest conflicts of a run, and the unit of a stable one: leaving a bad start, against
-/// rebuilding the trail.
+/// The fewest conflicts of a run: leaving a bad start, against rebuilding the trail.
 const SHORTEST_RUN: u64 = 50;
+/// The conflicts of a stable run, for each unit of Luby's sequence.
 const STABLE_CONFLICTS: u64 = 512;
-/// Any other run ends when the mean glue over the first number of conflicts is above that over the
-/// second by this factor: the same trade.
+/// The conflicts that the recent mean of glue is taken over: quick restarts, against noise.
 const FAST_GLUE_HORIZON: f64 = 32.0;
+/// The conflicts that the usual mean of glue is taken over.
 const SLOW_GLUE_HORIZON: f64 = 8192.0;
+/// A run that is not stable ends when the recent glue is this many times the usual.
 const RESTART_MARGIN: f64 = 1.1;
-/// The mean glue in proving at which each other mode gets as much work, and the least and most that
-/// it gets: luck, against proofs.
+/// The mean glue in proving at which each other mode gets as much work: luck, against proofs.
 const EVEN_GLUE: f64 = 16.0;
+/// The least and the most that each other mode gets, for a unit of work in proving.
 const LUCK_SHARES: RangeInclusive<f64> = 0.1..=2.0;
 /// Scales the turns of a thread's favorite mode: threads that differ, against a poor favorite.
 const FAVORITE_SHARE: f64 = 8.0;

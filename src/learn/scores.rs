@@ -5,9 +5,9 @@ use super::literal::Literal;
 use super::ranking::Ranking;
 use super::trail::Trail;
 
-/// What each conflict leaves of earlier activity, and the weight of a variable's latest learning
-/// rate: following the latest conflicts, against steadiness.
+/// What each conflict leaves of earlier activity: steadiness, against following the latest.
 const ACTIVITY_FADING: f64 = 0.95;
+/// The weight of a variable's latest learning rate: following the latest, against steadiness.
 const RATE_STEP: f64 = 0.03;
 
 /// The conflicts that a variable took part in, with the latest counting most.

@@ -11,21 +11,19 @@ use super::literal::Literal;
 use super::propagate::Propagator;
 use super::ranking::Ranking;
 
-/// Conflicts before the first reduction, and the percentage of idle clauses that each drops: the
-/// same trade.
+/// Conflicts before the first reduction: what is known, against the speed of propagation.
 const REDUCTION_CONFLICTS: u64 = 400;
 /// It gives up if memory runs out twice within this many conflicts: its chance, against thrashing.
 const LEAST_PRESSED_CONFLICTS: u64 = 50;
-/// Vivifying gets one part in this many of the work, on clauses of up to this glue: short clauses,
-/// against new ones.
+/// Vivifying gets one part in this many of the work: short clauses, against new ones.
 const VIVIFY_SHARE: u64 = 10;
+/// The most glue of a clause that is likely to stay, and so is worth vivifying.
 const VIVIFIED_GLUE: u16 = 8;
-/// Work for conjectures about colors, beyond a share like that: strong propagation from the start,
-/// against easy problems' time.
+/// Work for conjectures about colors beyond such a part: propagation, against easy problems' time.
 const CONJECTURE_WORK: u64 = 100_000_000;
-/// Probing gets one part in this many, and each success earns it this many times its work: fixed
-/// literals, against probes in vain.
+/// Probing gets one part in this many of the work: fixed literals, against probes in vain.
 const PROBE_SHARE: u64 = 40;
+/// A probe that succeeds earns probing this many times its work.
 const PROBE_REWARD: u64 = 20;
 
 #[derive(Debug)]

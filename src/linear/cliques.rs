@@ -14,15 +14,13 @@ use super::program::{Cut, Program, Span, clash};
 use super::relaxation::{NEARLY_WHOLE, Relaxation};
 use super::sparse::Sparse;
 
-/// The columns among which cliques are looked for, the most that one is extended by, the largest
-/// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
+/// The columns among which cliques are looked for: cuts found, against quadratic memory.
 const MOST_CLIQUE_VERTICES: usize = 4096;
+/// The most columns that are tried in extending a clique: stronger cuts, against the time.
 pub const MOST_LIFTED: usize = 256;
 /// The neighbors of each column that a clique is grown from: cuts found, against the time.
 const CLIQUE_TURNS: usize = 8;
-/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
-/// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
-/// against slower pivots.
+/// How far above 1 a clique's values must add up to: a tighter bound, against slower pivots.
 const LEAST_VIOLATION: f64 = 0.02;
 
 /// Answers which columns conflict with one at a time.

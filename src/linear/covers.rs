@@ -16,14 +16,13 @@ use super::facets;
 use super::program::{Cut, Span};
 use super::relaxation::{NEARLY_WHOLE, Relaxation};
 
-/// The columns among which cliques are looked for, the most that one is extended by, the largest
-/// bound of a lifted cover, and the divisors tried on a row: stronger cuts, against the time.
+/// The largest bound of a lifted cut: cuts found, against the table that lifting needs.
 const MOST_CUT_SCORE: i128 = 400;
+/// The divisors that are tried on a row: stronger roundings, against the time.
 const ROUNDING_DIVISORS: usize = 6;
-/// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a
-/// search for a set that fits, and the largest score of a whole term: the same trade.
+/// The most fractions of a row whose facet is looked for: stronger cuts, against the time.
 const MOST_FACET_TERMS: usize = 24;
-/// The distance by which a cut from a row with weights must miss the values: the same trade.
+/// The distance by which a cut must miss the values: a tighter bound, against slower pivots.
 const LEAST_EFFICACY: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug)]

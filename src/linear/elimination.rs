@@ -9,7 +9,7 @@ use quadrille_base::task::{Hold, Meter};
 use super::domain::State;
 use super::program::Program;
 
-/// The moduli of algebraic refutation, in order: the same trade.
+/// The moduli that are tried, in order. Two residues of each must add up within four bits.
 pub const PRIMES: [u8; 4] = [2, 3, 5, 7];
 /// The most words of an elimination: large models refuted, against memory and cubic time.
 const MOST_ELIMINATION_WORDS: usize = 1 << 23;

@@ -7,12 +7,14 @@
 
 use quadrille_base::Sort;
 
-/// The most fractions of a row whose facet is looked for, the pivots for each, the nodes of a
-/// search for a set that fits, and the largest score of a whole term: the same trade.
+/// Pivots for each term before the prices are taken as they are: true facets, against the time.
 const FACET_PIVOTS_PER_TERM: usize = 6;
+/// Nodes of one search for a set that fits: the dearest set, against the time.
 const FACET_SEARCH_NODES: usize = 2000;
+/// The most that prices are multiplied by to make them whole: exact scores, against small ones.
 const LARGEST_FACET_SCALE: i128 = 30;
 
+/// Differences below this are rounding errors.
 const TOLERANCE: f64 = 1e-7;
 
 /// Small whole scores, by which the fractions seem to beat every set that fits in `room`. A term is

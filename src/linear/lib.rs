@@ -22,17 +22,17 @@
 #![warn(clippy::disallowed_types)]
 
 pub mod certificate;
-pub mod cliques;
-pub mod components;
-pub mod covers;
-pub mod domain;
-pub mod elimination;
+mod cliques;
+mod components;
+mod covers;
+mod domain;
+mod elimination;
 mod facets;
-pub mod presolve;
+mod presolve;
 pub mod program;
-pub mod proof;
-pub mod relaxation;
-pub mod repair;
+mod proof;
+mod relaxation;
+mod repair;
 pub mod search;
 mod simplex;
 pub mod sparse;

@@ -7,7 +7,7 @@ use quadrille_base::{Problem, Sort, UNCOLORED, common_divisor};
 
 use super::sparse::Sparse;
 
-/// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
+/// Bytes that are set aside for each entry of a program.
 pub const PROGRAM_BYTES: usize = 32;
 
 /// The least and the most that a row's sum may be.

@@ -9,7 +9,7 @@ use super::program::Program;
 use super::proof::Proof;
 use super::simplex::{Basis, Reach, Simplex, Stop};
 
-/// Bytes that are set aside for each entry of a program, and of a relaxation with its factors.
+/// Bytes that are set aside for each entry of a relaxation, with its factors.
 const RELAXATION_BYTES: usize = 96;
 /// Pivots for each row before the simplex method is taken to cycle: hard solves, against a stall.
 const PIVOTS_PER_ROW: usize = 100;

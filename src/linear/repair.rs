@@ -10,9 +10,9 @@ use quadrille_base::task::Meter;
 use super::domain::State;
 use super::program::Program;
 
-/// The columns of a row that are compared, and the most steps for which a changed one stays: better
-/// steps, against more of them.
+/// The columns of a row that are compared: better steps, against more of them.
 const REPAIR_CANDIDATES: usize = 50;
+/// The most steps for which a changed column stays so: leaving a place, against good steps back.
 const REPAIR_TENURE: u64 = 8;
 
 #[derive(Clone, Copy, Debug)]

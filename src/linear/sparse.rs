@@ -1,49 +1,32 @@
 //! A sparse matrix, stored line by line.
 
-use std::ops::Range;
+use quadrille_base::Lists;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sparse<T> {
-    /// Per line, and one more: where its entries start.
-    starts: Vec<usize>,
-    indexes: Vec<u32>,
+    indexes: Lists<u32>,
+    /// Per element of those lists.
     values: Vec<T>,
-}
-
-impl<T> Default for Sparse<T> {
-    fn default() -> Self {
-        Sparse {
-            starts: vec![0],
-            indexes: Vec::new(),
-            values: Vec::new(),
-        }
-    }
 }
 
 impl<T: Copy + Default> Sparse<T> {
     /// The number of lines.
-    #[expect(clippy::len_without_is_empty, reason = "nothing asks that")]
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    pub fn entry_count(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.indexes.len()
     }
 
-    #[inline]
-    fn span(&self, line: usize) -> Range<usize> {
-        self.starts[line]..self.starts[line + 1]
+    pub fn entry_count(&self) -> usize {
+        self.values.len()
     }
 
     #[inline]
     pub fn indexes(&self, line: usize) -> &[u32] {
-        &self.indexes[self.span(line)]
+        &self.indexes[line]
     }
 
     #[inline]
     pub fn values(&self, line: usize) -> &[T] {
-        &self.values[self.span(line)]
+        &self.values[self.indexes.span(line)]
     }
 
     #[inline(always)]
@@ -56,12 +39,12 @@ impl<T: Copy + Default> Sparse<T> {
     /// Adds an entry to the line that is not yet ended.
     #[inline]
     pub fn push(&mut self, index: usize, value: T) {
-        self.indexes.push(index as u32);
+        self.indexes.elements.push(index as u32);
         self.values.push(value);
     }
 
     pub fn end_line(&mut self) {
-        self.starts.push(self.indexes.len());
+        self.indexes.push([]);
     }
 
     pub fn push_line(&mut self, entries: impl IntoIterator<Item = (usize, T)>) {
@@ -73,9 +56,8 @@ impl<T: Copy + Default> Sparse<T> {
 
     /// Keeps the first `lines`.
     pub fn truncate(&mut self, lines: usize) {
-        self.starts.truncate(lines + 1);
-        self.indexes.truncate(self.starts[lines]);
-        self.values.truncate(self.starts[lines]);
+        self.indexes.truncate(lines);
+        self.values.truncate(self.indexes.elements.len());
     }
 
     /// The same matrix by its `width` lines of the other direction, each in increasing order.
@@ -92,27 +74,15 @@ impl<T: Copy + Default> Sparse<T> {
         lines: impl Iterator<Item = usize> + Clone,
         width: usize,
     ) {
-        // Each start is kept one place late, and moves up to the next as its line is filled.
-        self.starts.clear();
-        self.starts.resize(width + 2, 0);
-        for line in lines.clone() {
-            for &index in matrix.indexes(line) {
-                self.starts[index as usize + 2] += 1;
-            }
-        }
-        for index in 2..width + 2 {
-            self.starts[index] += self.starts[index - 1];
-        }
-        self.indexes.resize(self.starts[width + 1], 0);
-        self.values.resize(self.starts[width + 1], T::default());
+        let owners = lines.clone().flat_map(|line| matrix.indexes(line));
+        let owners = owners.map(|&index| index as usize);
+        self.indexes.lay_out(width, owners);
+        let entry_count = self.indexes.elements.len();
+        self.values.resize(entry_count, T::default());
         for line in lines {
             for (index, value) in matrix.line(line) {
-                let place = &mut self.starts[index + 1];
-                self.indexes[*place] = line as u32;
-                self.values[*place] = value;
-                *place += 1;
+                self.values[self.indexes.deal(index, line as u32)] = value;
             }
         }
-        self.starts.pop();
     }
 }

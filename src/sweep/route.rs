@@ -3,7 +3,7 @@
 //! A step decides some options of which at most one can be taken. They come from an order of the
 //! primary items: each in turn gets those of its options that no earlier item has got.
 
-use quadrille_base::{Group, Sort};
+use quadrille_base::{Sort, TermGroup};
 
 use super::residue::Residue;
 
@@ -148,7 +148,7 @@ fn divide(residue: &Residue, item: u32, options: &mut [u32]) -> Vec<usize> {
     let Some(sum) = residue.problem.sum(item) else {
         return (1..=options.len()).collect();
     };
-    let step_of = |group: &Group| {
+    let step_of = |group: &TermGroup| {
         let weighty = group.terms.iter().filter(|term| term.weight > 0);
         let members = weighty.map(|term| term.option);
         Vec::from_iter(members.filter(|option| options.binary_search(option).is_ok()))

@@ -8,10 +8,10 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
-use quadrille_base::StopReason;
+use quadrille_base::{Budget, StopReason};
 
 use super::partition::Partition;
-use super::{Graph, GroupBudget, Orbits, Permutation};
+use super::{Graph, Orbits, Permutation};
 
 /// A step of the first path.
 #[derive(Debug)]
@@ -47,10 +47,7 @@ pub struct Automorphisms<'a> {
 
 impl<'a> Automorphisms<'a> {
     /// Follows the first path.
-    pub fn new(
-        graph: &'a Graph,
-        budget: &mut GroupBudget,
-    ) -> Result<Automorphisms<'a>, StopReason> {
+    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Automorphisms<'a>, StopReason> {
         let options = 0..graph.option_count;
         Automorphisms::within(Partition::new(graph, budget)?, &[options], budget)
     }
@@ -60,7 +57,7 @@ impl<'a> Automorphisms<'a> {
     pub(super) fn within(
         mut partition: Partition<'a>,
         focus: &[Range<usize>],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Automorphisms<'a>, StopReason> {
         let mut steps = Vec::new();
         let is_shared = |cell: &Range<usize>| cell.len() > 1;
@@ -105,7 +102,7 @@ impl<'a> Automorphisms<'a> {
     }
 
     /// Finds the generators. If it is stopped, it keeps those that it has.
-    pub fn search(&mut self, budget: &mut GroupBudget) -> Result<(), StopReason> {
+    pub fn search(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
         let option_count = self.partition.graph.option_count;
         let mut orbits = Orbits::new(option_count);
         for depth in (0..self.base_length).rev() {
@@ -143,7 +140,7 @@ impl<'a> Automorphisms<'a> {
         &mut self,
         depth: usize,
         vertex: u32,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Option<Permutation>, StopReason> {
         let mark = self.partition.mark();
         let mut attempts = vec![Attempt {
@@ -192,7 +189,7 @@ impl<'a> Automorphisms<'a> {
         &mut self,
         depth: usize,
         attempts: &mut Vec<Attempt>,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         while let Some(mut attempt) = attempts.pop() {
             self.partition.undo(attempt.mark);
@@ -218,7 +215,7 @@ impl<'a> Automorphisms<'a> {
         step: &Step,
         failed: u32,
         earlier: &[Attempt],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Vec<u32>, StopReason> {
         let option_count = self.partition.graph.option_count;
         if failed as usize >= option_count {
@@ -242,7 +239,7 @@ impl<'a> Automorphisms<'a> {
 
     /// The mapping that the cells of one vertex give, if that is an automorphism when it moves the
     /// others as little as it can.
-    fn guess(&self, budget: &mut GroupBudget) -> Result<Option<Permutation>, StopReason> {
+    fn guess(&self, budget: &mut Budget) -> Result<Option<Permutation>, StopReason> {
         let graph = self.partition.graph;
         budget.spend(12 * graph.vertex_count() + 2 * graph.size())?;
         let mut mapping = vec![u32::MAX; self.leaf.len()];
@@ -271,7 +268,7 @@ impl Step {
     fn take(
         partition: &mut Partition<'_>,
         cell: Range<usize>,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Step, StopReason> {
         let mark = partition.mark();
         let vertex = partition.order[cell.start];
@@ -294,7 +291,7 @@ impl Step {
         &self,
         partition: &mut Partition<'_>,
         vertex: u32,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         let mut trace = self.trace.iter();
         Ok(partition.cell_of(vertex) == self.cell

@@ -4,9 +4,9 @@
 //! Conjugate elements leave equally many, and so do those that are powers of each other. An
 //! element of a [`Group`] is named by its *rank*, whose digits are a place in each level's orbit.
 
-use quadrille_base::{StopReason, common_divisor};
+use quadrille_base::{Budget, StopReason, common_divisor};
 
-use super::{Group, GroupBudget, Orbits, Permutation};
+use super::{Group, Orbits, Permutation};
 
 /// The work of sorting one element, for each generator and each option of the base.
 const WORK_PER_ELEMENT: f64 = 30.0;
@@ -42,7 +42,7 @@ impl Group {
     pub fn burnside_terms(
         &self,
         most_elements: u64,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Option<Vec<Term>>, StopReason> {
         let Some(order) = self.order().to_u64().filter(|&n| n <= most_elements) else {
             return Ok(None);
@@ -79,7 +79,7 @@ impl Group {
         order: usize,
         generator: &Permutation,
         classes: &mut Orbits,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         let mut conjugates = Vec::with_capacity(order);
         let mut images = Vec::new();
@@ -100,7 +100,7 @@ impl Group {
         &self,
         mut rank: usize,
         options: &mut [u32],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         for level in self.levels.iter().rev() {
             level.push_out(rank % level.orbit.len(), options, budget)?;
@@ -110,7 +110,7 @@ impl Group {
     }
 
     /// The rank of the element that gives the base these images.
-    fn rank(&self, images: &mut [u32], budget: &mut GroupBudget) -> Result<usize, StopReason> {
+    fn rank(&self, images: &mut [u32], budget: &mut Budget) -> Result<usize, StopReason> {
         let mut rank = 0;
         for (depth, level) in self.levels.iter().enumerate() {
             let place = level.place(images[depth]).expect("it is in the group");

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use quadrille_base::{Problem, Sort, SumBounds, UNCOLORED};
+use quadrille_base::{Lists, Problem, Sort, SumBounds, UNCOLORED};
 
 use super::Permutation;
 
@@ -73,9 +73,7 @@ pub struct Graph {
     /// The options are the first vertices. Each item comes just before its colors or weights.
     pub option_count: usize,
     pub(super) kinds: Vec<VertexKind>,
-    /// Per vertex, and one more: where its neighbors start.
-    starts: Vec<usize>,
-    neighbors: Vec<u32>,
+    neighbors: Lists<u32>,
 }
 
 impl Graph {
@@ -98,27 +96,11 @@ impl Graph {
                 edges.extend(alike.iter().map(|holder| (hub, holder.1)));
             }
         }
-        // Each vertex's neighbors are filled in from their end.
-        let mut starts = vec![0; kinds.len() + 1];
-        for &(one, other) in &edges {
-            starts[one as usize] += 1;
-            starts[other as usize] += 1;
-        }
-        for vertex in 1..starts.len() {
-            starts[vertex] += starts[vertex - 1];
-        }
-        let mut neighbors = vec![0; 2 * edges.len()];
-        for &(one, other) in edges.iter().rev() {
-            for (from, to) in [(one, other), (other, one)] {
-                starts[from as usize] -= 1;
-                neighbors[starts[from as usize]] = to;
-            }
-        }
+        let both_ways = |&(one, other): &(u32, u32)| [(one as usize, other), (other as usize, one)];
         Graph {
             option_count,
+            neighbors: Lists::grouped(kinds.len(), edges.iter().flat_map(both_ways)),
             kinds,
-            starts,
-            neighbors,
         }
     }
 
@@ -161,17 +143,17 @@ impl Graph {
 
     /// Its vertices, and its edges from both ends.
     pub fn size(&self) -> usize {
-        self.kinds.len() + self.neighbors.len()
+        self.kinds.len() + self.neighbors.elements.len()
     }
 
     /// The memory that it and a search of it take.
     pub fn bytes(&self) -> usize {
-        128 * self.kinds.len() + 4 * self.neighbors.len()
+        128 * self.kinds.len() + 4 * self.neighbors.elements.len()
     }
 
     #[inline(always)]
     pub fn neighbors(&self, vertex: u32) -> &[u32] {
-        &self.neighbors[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
+        &self.neighbors[vertex as usize]
     }
 
     fn non_options(&self) -> Range<u32> {

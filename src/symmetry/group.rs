@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use quadrille_base::{Count, StopReason};
+use quadrille_base::{Budget, Count, StopReason};
 
-use super::{Automorphisms, Graph, GroupBudget, Permutation, SchreierTree};
+use super::{Automorphisms, Graph, Permutation, SchreierTree};
 
 #[derive(Clone, Debug)]
 pub struct Group {
@@ -19,7 +19,7 @@ pub struct Group {
 
 impl Group {
     /// All the automorphisms of a graph.
-    pub fn of_graph(graph: &Graph, budget: &mut GroupBudget) -> Result<Group, StopReason> {
+    pub fn of_graph(graph: &Graph, budget: &mut Budget) -> Result<Group, StopReason> {
         let mut found = Automorphisms::new(graph, budget)?;
         found.search(budget)?;
         let mut levels = Vec::new();
@@ -58,7 +58,7 @@ impl Group {
     pub fn stabilize(
         &self,
         orbit: &[u32],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(Arc<SchreierTree>, Group), StopReason> {
         let (depth, option) = self.soonest_fixed(orbit, budget)?;
         let mut below = Vec::from_iter(self.levels[depth..].iter().rev().cloned());
@@ -92,7 +92,7 @@ impl Group {
     fn soonest_fixed(
         &self,
         orbit: &[u32],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(usize, u32), StopReason> {
         for (depth, level) in (1..).zip(&self.levels) {
             if orbit.contains(&level.base()) {
@@ -113,7 +113,7 @@ impl Group {
         &self,
         base: u32,
         generators: Vec<Permutation>,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<SchreierTree, StopReason> {
         SchreierTree::new(base, generators, self.option_count, budget)
     }
@@ -126,7 +126,7 @@ impl Group {
         lower: &SchreierTree,
         mut generators: Vec<Permutation>,
         size: usize,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<SchreierTree, StopReason> {
         // An element of `upper` keeps `lower`'s base in place if one of `lower` can put that back.
         let mut members = vec![upper.base()];

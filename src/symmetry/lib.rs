@@ -10,7 +10,6 @@
 #![warn(clippy::disallowed_types)]
 
 mod automorphisms;
-mod budget;
 mod burnside;
 mod graph;
 mod group;
@@ -27,7 +26,6 @@ mod transversal;
 use automorphisms::Automorphisms;
 use schreier_tree::SchreierTree;
 
-pub use budget::GroupBudget;
 pub use burnside::{are_coprime, term_classes};
 pub use graph::{Graph, HeldItem, Holding, VertexKind};
 pub use group::Group;

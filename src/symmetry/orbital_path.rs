@@ -10,9 +10,9 @@
 
 use std::sync::Arc;
 
-use quadrille_base::StopReason;
+use quadrille_base::{Budget, StopReason};
 
-use super::{GroupBudget, Orbits, SchreierTree};
+use super::{Orbits, SchreierTree};
 
 #[derive(Debug)]
 pub struct OrbitalPath {
@@ -61,7 +61,7 @@ impl OrbitalPath {
 
     /// Whether no image of a sorted set comes before it. The set must be the options taken, or a
     /// solution at the end of the path that the group left there does not move.
-    pub fn is_first(&self, set: &[u32], budget: &mut GroupBudget) -> Result<bool, StopReason> {
+    pub fn is_first(&self, set: &[u32], budget: &mut Budget) -> Result<bool, StopReason> {
         let mut test = Test {
             path: self,
             set,
@@ -97,7 +97,7 @@ struct Node {
 }
 
 impl Test<'_> {
-    fn run(&mut self, budget: &mut GroupBudget) -> Result<bool, StopReason> {
+    fn run(&mut self, budget: &mut Budget) -> Result<bool, StopReason> {
         let size = self.set.len();
         loop {
             budget.spend(100 + 10 * size)?;
@@ -152,7 +152,7 @@ impl Test<'_> {
 
     /// The next member that the last node can make its base, unless one like it was tried. The
     /// member that is the base already comes first.
-    fn next_member(&mut self, budget: &mut GroupBudget) -> Result<Option<usize>, StopReason> {
+    fn next_member(&mut self, budget: &mut Budget) -> Result<Option<usize>, StopReason> {
         let size = self.set.len();
         let (node, earlier) = self.nodes.split_last_mut().expect("there is a node");
         let level = &self.path.levels[earlier.len()];
@@ -191,7 +191,7 @@ impl Node {
         &mut self,
         symmetries: &[Vec<usize>],
         earlier: &[Node],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         for symmetry in &symmetries[self.symmetries_seen..] {
             budget.spend(8 * symmetry.len())?;

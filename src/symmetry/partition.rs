@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use quadrille_base::{Sort, StopReason};
+use quadrille_base::{Budget, Sort, StopReason};
 
-use super::{Graph, GroupBudget};
+use super::Graph;
 
 #[derive(Clone, Debug)]
 pub(super) struct Partition<'a> {
@@ -36,7 +36,7 @@ fn mix(hash: u64, value: (u32, u32)) -> u64 {
 
 impl<'a> Partition<'a> {
     /// The refinement of the vertices' kinds. The options come first.
-    pub fn new(graph: &'a Graph, budget: &mut GroupBudget) -> Result<Partition<'a>, StopReason> {
+    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Partition<'a>, StopReason> {
         let count = graph.vertex_count();
         budget.spend(60 * count)?;
         let kind = |vertex: &u32| &graph.kinds[*vertex as usize];
@@ -108,7 +108,7 @@ impl<'a> Partition<'a> {
         &mut self,
         vertex: u32,
         agrees: impl FnMut(u64) -> bool,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         let mut cells = Vec::new();
         self.hit(vertex, &mut cells);
@@ -127,7 +127,7 @@ impl<'a> Partition<'a> {
     fn refine(
         &mut self,
         mut agrees: impl FnMut(u64) -> bool,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         let mut is_agreed = true;
         let mut cells = Vec::new();

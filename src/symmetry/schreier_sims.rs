@@ -4,16 +4,16 @@
 //! The first path of the graph gives a base beforehand. An element is known by what it does to
 //! that, so only those that become generators are ever worked out in full.
 
-use quadrille_base::StopReason;
+use quadrille_base::{Budget, StopReason};
 
-use super::{Automorphisms, Graph, Group, GroupBudget, Permutation, SchreierTree};
+use super::{Automorphisms, Graph, Group, Permutation, SchreierTree};
 
 impl Group {
     /// The generators must be automorphisms of the graph.
     pub fn generated_by(
         graph: &Graph,
         generators: &[Permutation],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Group, StopReason> {
         let mut base = Automorphisms::new(graph, budget)?.base();
         base.retain(|&option| generators.iter().any(|generator| generator.moves(option)));
@@ -49,7 +49,7 @@ struct Chain {
 impl Chain {
     /// Checks a level's Schreier generators until one is missing from the later levels, and adds
     /// that to them. Returns the first level that is complete.
-    fn check(&mut self, depth: usize, budget: &mut GroupBudget) -> Result<usize, StopReason> {
+    fn check(&mut self, depth: usize, budget: &mut Budget) -> Result<usize, StopReason> {
         let level = &self.levels[depth];
         let base = &self.base[depth..];
         let mut images = Vec::new();
@@ -97,7 +97,7 @@ impl Chain {
         &self,
         depth: usize,
         images: &mut [u32],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Vec<usize>, StopReason> {
         budget.spend(50 + 4 * images.len())?;
         let mut places = Vec::with_capacity(images.len());

@@ -3,9 +3,9 @@
 //! The orbit is a Schreier tree: each member is the image of an earlier one under some label. The
 //! labels are the generators, and shortcuts that keep the tree shallow.
 
-use quadrille_base::StopReason;
+use quadrille_base::{Budget, StopReason};
 
-use super::{GroupBudget, Permutation};
+use super::Permutation;
 
 /// The depth of a tree that earns it a shortcut: short words, against a permutation each.
 const DEEPEST: usize = 8;
@@ -29,7 +29,7 @@ impl SchreierTree {
         base: u32,
         generators: Vec<Permutation>,
         option_count: usize,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<SchreierTree, StopReason> {
         let mut level = SchreierTree {
             generator_count: generators.len(),
@@ -51,7 +51,7 @@ impl SchreierTree {
 
     /// Grows the tree afresh, breadth first. Returns the place of a member that is too deep, if it
     /// comes to one.
-    fn grow(&mut self, budget: &mut GroupBudget) -> Result<Option<usize>, StopReason> {
+    fn grow(&mut self, budget: &mut Budget) -> Result<Option<usize>, StopReason> {
         for member in self.orbit.drain(1..) {
             self.places[member as usize] = ABSENT;
         }
@@ -105,7 +105,7 @@ impl SchreierTree {
         &self,
         place: usize,
         options: &mut [u32],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         for label in self.word(place) {
             budget.spend(10 + 2 * options.len())?;
@@ -119,7 +119,7 @@ impl SchreierTree {
         &self,
         place: usize,
         options: &mut [u32],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         for label in Vec::from_iter(self.word(place)).into_iter().rev() {
             budget.spend(10 + 2 * options.len())?;

@@ -1,9 +1,9 @@
 //! A part of a group, for when the whole makes classes that are too large.
 
-use quadrille_base::StopReason;
+use quadrille_base::{Budget, StopReason};
 
 use super::survey::CANDIDATES;
-use super::{GroupBudget, Orbits, Permutation};
+use super::{Orbits, Permutation};
 
 /// Generators of a subgroup under which none of some `options` has more than `most` images. It is
 /// the whole group if that will do, and otherwise the best of some tries with random elements.
@@ -11,7 +11,7 @@ pub fn with_short_orbits(
     generators: Vec<Permutation>,
     options: &[u32],
     most: usize,
-    budget: &mut GroupBudget,
+    budget: &mut Budget,
 ) -> Result<Vec<Permutation>, StopReason> {
     let Some(first) = generators.first() else {
         return Ok(generators);
@@ -48,7 +48,7 @@ fn orbit_count(
     generators: &[Permutation],
     options: &[u32],
     most: usize,
-    budget: &mut GroupBudget,
+    budget: &mut Budget,
 ) -> Result<Option<usize>, StopReason> {
     let option_count = generators[0].images().len();
     budget.spend(option_count * (4 + 8 * generators.len()))?;

@@ -5,18 +5,17 @@
 
 use std::ops::Range;
 
-use quadrille_base::{Sort, StopReason, common_divisor};
+use quadrille_base::{Budget, Sort, StopReason, common_divisor};
 
 use super::partition::Partition;
-use super::{Automorphisms, Graph, GroupBudget, Permutation, VertexKind};
+use super::{Automorphisms, Graph, Permutation, VertexKind};
 
 /// The most patterns that one orbit may have: using all of a group, against going through them.
 const MOST_PATTERNS: usize = 1024;
 /// How much less a gain by patterns is worth, since they fix the top of the search. It counts once
 /// against a plain branch, and twice against a simple plan.
 const PATTERN_HANDICAP: f64 = 1.4;
-/// The items that are tried as the one to divide by, and the subgroups to divide with: fewer
-/// classes, against the work of each try.
+/// The items, or subgroups, that are tried for a division: fewer classes, against the work.
 pub(super) const CANDIDATES: usize = 16;
 
 /// A way to divide. Options are named by their vertices.
@@ -73,7 +72,7 @@ impl Candidate {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(graph: &'a Graph, budget: &mut GroupBudget) -> Result<Survey<'a>, StopReason> {
+    pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Survey<'a>, StopReason> {
         let partition = Partition::new(graph, budget)?;
         let mut items = Vec::new();
         if partition.cells_in(0..graph.option_count).count() < graph.option_count {
@@ -134,7 +133,7 @@ impl<'a> Survey<'a> {
     pub fn plans(
         &mut self,
         is_simple_only: bool,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Vec<DivisionPlan>, StopReason> {
         let mut plans = Vec::new();
         let mut hopes = Vec::new();
@@ -224,7 +223,7 @@ impl<'a> Survey<'a> {
     pub fn generators(
         &self,
         plan: &DivisionPlan,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<(Vec<Permutation>, f64), StopReason> {
         if plan.orders.is_empty() {
             return Ok((Vec::new(), 1.0));

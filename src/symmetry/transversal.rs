@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use quadrille_base::StopReason;
+use quadrille_base::{Budget, StopReason};
 
-use super::{GroupBudget, Permutation};
+use super::Permutation;
 
 #[derive(Clone, Debug)]
 pub struct Transversal {
@@ -32,7 +32,7 @@ impl Transversal {
         mut set: Vec<u32>,
         generators: &Arc<[Permutation]>,
         seen: &mut HashSet<Vec<u32>>,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Option<Transversal>, StopReason> {
         set.sort_unstable();
         if !seen.insert(set.clone()) {

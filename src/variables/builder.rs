@@ -1,4 +1,4 @@
-//! Collects variables, and turns each constraint into a table, budgets, or variables that differ.
+//! Collects variables, and turns each constraint into a table, knapsacks, or variables that differ.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeSet, HashMap};
@@ -10,7 +10,7 @@ use quadrille_core::ModelBuilder;
 
 use super::compile::{Table, compile};
 use super::network::{Domain, Network, Variable};
-use super::sum::{self, Addend, Budget};
+use super::sum::{self, Addend, Knapsack};
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
 /// values of all the variables of an `all_different` or a sum. A later release may raise it.
@@ -27,7 +27,7 @@ pub struct NetworkBuilder<V> {
     costs: Vec<i64>,
     tables: Vec<Table>,
     all_different: Vec<Vec<usize>>,
-    budgets: Vec<Budget>,
+    knapsacks: Vec<Knapsack>,
     mistake: Option<NetworkError>,
 }
 
@@ -53,7 +53,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             costs: Vec::new(),
             tables: Vec::new(),
             all_different: Vec::new(),
-            budgets: Vec::new(),
+            knapsacks: Vec::new(),
             mistake: None,
         }
     }
@@ -288,8 +288,8 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         };
         let coefficients = sum::merge(terms.iter().map(|term| (term.0.index(), term.1)));
         let addends: Result<Vec<_>, String> = coefficients.into_iter().map(addend).collect();
-        match addends.and_then(|addends| sum::budgets(&addends, &bounds)) {
-            Ok(budgets) => self.budgets.extend(budgets),
+        match addends.and_then(|addends| sum::knapsacks(&addends, &bounds)) {
+            Ok(knapsacks) => self.knapsacks.extend(knapsacks),
             Err(message) => self.refuse(message),
         }
     }
@@ -317,7 +317,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             &self.costs,
             &self.tables,
             &self.all_different,
-            &self.budgets,
+            &self.knapsacks,
         );
         Ok(Network {
             model: model.map_err(|error| NetworkError(error.to_string()))?,

@@ -13,7 +13,7 @@ use quadrille_base::{Entry, Item};
 use quadrille_core::{BuildError, Model, ModelBuilder};
 
 use super::network::{Domain, Variable};
-use super::sum::Budget;
+use super::sum::Knapsack;
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
@@ -31,7 +31,7 @@ pub(super) fn compile<V: Eq + Hash>(
     costs: &[i64],
     tables: &[Table],
     all_different: &[Vec<usize>],
-    budgets: &[Budget],
+    knapsacks: &[Knapsack],
 ) -> Result<Model<Option<Variable>>, BuildError> {
     let mut entries: Vec<Vec<Entry>> = Vec::with_capacity(costs.len());
     for domain in domains {
@@ -57,13 +57,13 @@ pub(super) fn compile<V: Eq + Hash>(
             }
         }
     }
-    for budget in budgets {
-        let item = match budget.most {
+    for knapsack in knapsacks {
+        let item = match knapsack.most {
             Some(most) => builder.bounded(..=most),
             None => builder.primary(),
         };
-        builder.name(item, &budget.name);
-        for &(option, weight) in &budget.weights {
+        builder.name(item, &knapsack.name);
+        for &(option, weight) in &knapsack.weights {
             entries[option].push(item.weighted(weight));
         }
     }

@@ -1,19 +1,19 @@
 //! Bounds on a sum of variables, as weights.
 //!
 //! Weights are positive, and coefficients and values need not be. So each bound is turned into a
-//! budget. That of an upper bound is what it leaves when every term is at its least, and a value
-//! spends as much as it puts its term above that. A lower bound is an upper one on the negated sum.
+//! knapsack. That of an upper bound holds what it leaves when every term is at its least, and a value
+//! weighs as much as it puts its term above that. A lower bound is an upper one on the negated sum.
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, RangeBounds};
 
-/// What the values of some variables may spend together.
+/// A limit on the weights of the values that some variables take.
 #[derive(Clone, Debug)]
-pub(super) struct Budget {
+pub(super) struct Knapsack {
     pub name: String,
     /// `None` if the bound cannot be met at all.
     pub most: Option<usize>,
-    /// Options that give a variable a value, and what they spend, which is not zero.
+    /// Options that give a variable a value, and their weight, which is not zero.
     pub weights: Vec<(usize, usize)>,
 }
 
@@ -36,11 +36,11 @@ pub(super) fn merge(terms: impl Iterator<Item = (usize, i64)>) -> BTreeMap<usize
     coefficients
 }
 
-/// The budgets of those bounds that some values would break.
-pub(super) fn budgets(
+/// The knapsacks of those bounds that some values would break.
+pub(super) fn knapsacks(
     addends: &[Addend<'_>],
     bounds: &impl RangeBounds<i64>,
-) -> Result<Vec<Budget>, String> {
+) -> Result<Vec<Knapsack>, String> {
     let lower = inclusive(bounds.start_bound(), 1);
     let upper = inclusive(bounds.end_bound(), -1);
     let sum = spell(addends);
@@ -49,22 +49,22 @@ pub(super) fn budgets(
             "the sum {sum} has a lower bound above its upper bound"
         ));
     }
-    let mut budgets = Vec::new();
+    let mut knapsacks = Vec::new();
     for (bound, sign, relation) in [(lower, -1, ">="), (upper, 1, "<=")] {
         let Some(bound) = bound else {
             continue;
         };
         let name = format!("{sum} {relation} {bound}");
-        let Some(budget) = Budget::new(name, addends, sign, sign * bound) else {
+        let Some(knapsack) = Knapsack::new(name, addends, sign, sign * bound) else {
             return Err(format!(
                 "the least and the greatest values of the sum {sum} are too far apart: \
                  the limit is {}",
                 usize::MAX - 1
             ));
         };
-        budgets.extend((budget.most != Some(usize::MAX)).then_some(budget));
+        knapsacks.extend((knapsack.most != Some(usize::MAX)).then_some(knapsack));
     }
-    Ok(budgets)
+    Ok(knapsacks)
 }
 
 fn inclusive(bound: Bound<&i64>, inward: i128) -> Option<i128> {
@@ -93,13 +93,13 @@ fn spell(addends: &[Addend<'_>]) -> String {
     if addends.is_empty() { "0".into() } else { text }
 }
 
-impl Budget {
+impl Knapsack {
     /// That `sign` times the sum is at most `bound`, unless the numbers are too large. If no values
-    /// can break that, the budget is `usize::MAX`.
-    fn new(name: String, addends: &[Addend<'_>], sign: i128, bound: i128) -> Option<Budget> {
+    /// can break that, it holds `usize::MAX`.
+    fn new(name: String, addends: &[Addend<'_>], sign: i128, bound: i128) -> Option<Knapsack> {
         let mut weights = Vec::new();
         let mut left = bound;
-        let mut greatest_spending = 0usize;
+        let mut greatest_load = 0usize;
         for addend in addends {
             let term = |&value: &i64| (sign * addend.coefficient).checked_mul(value.into());
             let terms: Vec<i128> = addend.values.iter().map(term).collect::<Option<_>>()?;
@@ -111,20 +111,20 @@ impl Budget {
                 weights.extend((weight > 0).then_some((option, weight)));
                 heaviest = heaviest.max(weight);
             }
-            greatest_spending = greatest_spending.checked_add(heaviest)?;
+            greatest_load = greatest_load.checked_add(heaviest)?;
         }
-        if greatest_spending == usize::MAX {
+        if greatest_load == usize::MAX {
             return None;
         }
         let most = if left < 0 {
             weights.clear();
             None
-        } else if left < greatest_spending as i128 {
+        } else if left < greatest_load as i128 {
             Some(left as usize)
         } else {
             Some(usize::MAX)
         };
-        Some(Budget {
+        Some(Knapsack {
             name,
             most,
             weights,

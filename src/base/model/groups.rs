@@ -5,8 +5,8 @@
 
 use foldhash::HashMap;
 
-use super::sum::{Group, Sum, Term};
-use crate::{Bounds, Problem, Sort, UNCOLORED};
+use super::sum::{Sum, Term, TermGroup};
+use crate::{Bounds, Lists, Problem, Sort, UNCOLORED};
 
 /// The items of an option that are tried as its group.
 const MOST_CANDIDATES: usize = 8;
@@ -14,7 +14,7 @@ const MOST_CANDIDATES: usize = 8;
 /// Finds the groups of one sum after another.
 pub(super) struct Grouper {
     /// Per option: some of its items that allow only one option.
-    exclusive: Vec<Vec<u32>>,
+    exclusive: Lists<u32>,
     /// Per primary item that occurs exactly once: its options.
     holders: Vec<Vec<u32>>,
 }
@@ -27,7 +27,7 @@ impl Grouper {
             None => problem.colors[entry] == UNCOLORED,
         };
         let mut grouper = Grouper {
-            exclusive: Vec::new(),
+            exclusive: Lists::default(),
             holders: vec![Vec::new(); problem.primary_count()],
         };
         for option in 0..problem.option_count() as u32 {
@@ -37,7 +37,7 @@ impl Grouper {
                 .take(MOST_CANDIDATES);
             grouper
                 .exclusive
-                .push(entries.map(|entry| problem.items[entry]).collect());
+                .push(entries.map(|entry| problem.items[entry]));
             for &item in problem.primaries(option) {
                 if problem.bounds[item as usize] == Bounds::ONCE {
                     grouper.holders[item as usize].push(option);
@@ -48,7 +48,7 @@ impl Grouper {
     }
 
     /// Takes the items that hold most terms first. The widest group comes first.
-    pub fn groups(&self, sum: &Sum) -> Vec<Group> {
+    pub fn groups(&self, sum: &Sum) -> Vec<TermGroup> {
         let mut shared = HashMap::<u32, Vec<usize>>::default();
         for (place, term) in sum.terms.iter().enumerate() {
             for &item in &self.exclusive[term.option as usize] {
@@ -68,7 +68,7 @@ impl Grouper {
             }
         }
         let alone = sum.terms.iter().zip(is_grouped).filter(|pair| !pair.1);
-        groups.extend(alone.map(|(&term, _)| Group {
+        groups.extend(alone.map(|(&term, _)| TermGroup {
             terms: smallvec::smallvec![term],
             is_required: false,
         }));
@@ -77,7 +77,7 @@ impl Grouper {
     }
 
     /// If the item needs an option, and has few others, those join with no weight.
-    fn group(&self, item: u32, mut terms: smallvec::SmallVec<[Term; 1]>) -> Group {
+    fn group(&self, item: u32, mut terms: smallvec::SmallVec<[Term; 1]>) -> TermGroup {
         let holders = self
             .holders
             .get(item as usize)
@@ -91,6 +91,6 @@ impl Grouper {
                 .filter(|option| known.binary_search(option).is_err());
             terms.extend(others.map(|&option| Term { option, weight: 0 }));
         }
-        Group { terms, is_required }
+        TermGroup { terms, is_required }
     }
 }

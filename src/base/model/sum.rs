@@ -56,18 +56,18 @@ pub struct Sum {
     /// Heaviest first. One that can never fit weighs just more than the upper limit.
     pub terms: Vec<Term>,
     /// The same terms, once the problem is whole. The widest from least to most comes first.
-    pub groups: Vec<Group>,
+    pub groups: Vec<TermGroup>,
 }
 
 /// Terms of which a solution has one at most, heaviest first.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct TermGroup {
     pub terms: SmallVec<[Term; 1]>,
     /// Whether it has exactly one. Then some may weigh nothing.
     pub is_required: bool,
 }
 
-impl Group {
+impl TermGroup {
     /// The least and the most that it adds to its sum.
     #[inline]
     pub fn least(&self) -> u64 {

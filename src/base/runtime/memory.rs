@@ -1,4 +1,4 @@
-//! A query's memory budget. Engines and strategies reserve from it, and the memo has what is left.
+//! The memory of a query. Engines and methods reserve from it, and the memo has what is left.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

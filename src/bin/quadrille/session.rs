@@ -12,9 +12,9 @@ use crate::{args, console, output, stop};
 /// How often output is flushed and the bar is drawn.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Progress is first shown after this long. Lines for a log then come at doubling gaps, up to the
-/// second time.
+/// Progress is first shown after this long.
 const QUIET: Duration = Duration::from_secs(1);
+/// Lines of progress for a log come at doubling gaps, up to this.
 const LONGEST_GAP: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -117,19 +117,19 @@ impl Session {
     /// Gives a solver the limits, the threads and the display of progress.
     pub fn configure<'a>(&self, solver: Solver<'a>) -> Solver<'a> {
         let is_protected = self.is_protected;
-        let mut meter = self.meter();
+        let mut display = self.display();
         let show = move |progress: &Progress| {
             if is_protected {
                 stop::protect();
             }
-            meter.show(progress.fraction(), || describe(progress));
+            display.show(progress.fraction(), || describe(progress));
         };
         let solver = self.limit(solver).threads(self.threads());
         solver.on_progress(TICK, show)
     }
 
-    pub fn meter(&self) -> Meter {
-        Meter {
+    pub fn display(&self) -> ProgressDisplay {
+        ProgressDisplay {
             next_line: self.flags.progress.then_some(QUIET),
             has_terminal: std::io::stderr().is_terminal(),
         }
@@ -157,12 +157,12 @@ impl Session {
 
 /// Shows progress as lines if they were asked for, and otherwise as a bar on a terminal.
 #[derive(Debug)]
-pub struct Meter {
+pub struct ProgressDisplay {
     next_line: Option<Duration>,
     has_terminal: bool,
 }
 
-impl Meter {
+impl ProgressDisplay {
     pub fn show(&mut self, fraction: f64, describe: impl FnOnce() -> String) {
         // Solutions that come slowly should not wait in the buffer. A failure shows at the next
         // write.

@@ -1,6 +1,6 @@
 //! A count broken down by option, by size or by cost.
 
-use quadrille_base::{Count, OptionId, Problem, Watch};
+use quadrille_base::{Budget, Count, OptionId, Problem};
 use quadrille_sweep::diagram::{Family, Spectrum};
 
 use super::compile::Compilation;
@@ -37,7 +37,7 @@ impl<K: Copy + Ord> Breakdown<K> {
 
 /// Calls a function on each piece of some solutions, with the limits of a pass over it.
 pub(super) type Pieces<'a> = &'a mut dyn FnMut(
-    &mut dyn FnMut(&Family, &mut Watch) -> Result<(), Error>,
+    &mut dyn FnMut(&Family, &mut Budget) -> Result<(), Error>,
 ) -> Result<(), Error>;
 
 pub(super) fn by_option(
@@ -49,9 +49,9 @@ pub(super) fn by_option(
         total: Count::ZERO,
         counts: options.map(|option| (option, Count::ZERO)).collect(),
     };
-    pieces(&mut |piece, watch| {
+    pieces(&mut |piece, budget| {
         breakdown.total += piece.count();
-        for (option, count) in piece.tally(watch)? {
+        for (option, count) in piece.tally(budget)? {
             let sum = &mut breakdown.counts[option as usize].1;
             *sum = count + &*sum;
         }
@@ -74,10 +74,10 @@ fn by_total<K: TryFrom<i128>>(
 ) -> Result<Breakdown<K>, Error> {
     let mut whole = Spectrum::default();
     let mut total = Count::ZERO;
-    pieces(&mut |piece, watch| {
+    pieces(&mut |piece, budget| {
         total += piece.count();
-        whole.add(&piece.spectrum(value, watch)?, 0, None);
-        Ok(watch.note(0, whole.bytes())?)
+        whole.add(&piece.spectrum(value, budget)?, 0, None);
+        Ok(budget.note(0, whole.bytes())?)
     })?;
     let entry =
         |(key, count): (i128, Count)| Ok((key.try_into().map_err(|_| Error::CostOverflow)?, count));
@@ -143,11 +143,11 @@ impl Solver<'_> {
     fn for_each_piece(
         &mut self,
         keeps_costs: bool,
-        each: &mut dyn FnMut(&Family, &mut Watch) -> Result<(), Error>,
+        each: &mut dyn FnMut(&Family, &mut Budget) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut compilation = Compilation::new(self, keeps_costs, self.limits())?;
         while let Some(piece) = compilation.next_piece(self)? {
-            each(&piece, &mut compilation.watch(&piece))?;
+            each(&piece, &mut compilation.budget(&piece))?;
         }
         self.statistics = compilation.statistics();
         Ok(())

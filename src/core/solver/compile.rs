@@ -1,6 +1,6 @@
 //! Compiling the solutions into diagrams: in one piece, or in several that each fit in memory.
 
-use quadrille_base::{Choice, Counters, Cubes, Instant, Limits, Question, StopReason, Watch};
+use quadrille_base::{Budget, Choice, Counters, Cubes, Instant, Limits, Question, StopReason};
 use quadrille_methods::schedule::Position;
 use quadrille_search::Context;
 use quadrille_search::symmetry::Reduction;
@@ -9,8 +9,6 @@ use quadrille_sweep::diagram::Family;
 use super::run::Run;
 use super::{Error, Solver, Statistics, Stopped};
 
-/// Bytes that a diagram, and a pass over it, may always have: the same trade.
-const LEAST_DIAGRAM_BYTES: u64 = 1 << 20;
 /// The most pieces that compiling may expect to need: an answer some day, against an error now.
 const MOST_PIECES: f64 = 1e9;
 
@@ -74,8 +72,8 @@ impl Compilation {
     }
 
     /// The limits of a pass over a piece.
-    pub fn watch(&self, piece: &Family) -> Watch {
-        watch(&self.limits, self.memory, piece)
+    pub fn budget(&self, piece: &Family) -> Budget {
+        budget(&self.limits, self.memory, piece)
     }
 
     /// The next piece, unless there are no more.
@@ -144,12 +142,8 @@ impl Compilation {
     }
 }
 
-/// The limits of a pass over a family, out of a budget that the family is part of.
-pub(super) fn watch(limits: &Limits, memory: usize, family: &Family) -> Watch {
-    Watch::new(
-        limits,
-        memory
-            .saturating_sub(family.bytes())
-            .saturating_add(LEAST_DIAGRAM_BYTES as usize),
-    )
+/// The limits of a pass over a family, out of memory that the family is part of.
+pub(super) fn budget(limits: &Limits, memory: usize, family: &Family) -> Budget {
+    let room = memory.saturating_sub(family.bytes());
+    Budget::new(limits, room.saturating_add(Budget::LEAST_BYTES), u64::MAX)
 }

@@ -263,7 +263,7 @@ fn read_off(
         return Ok(Step::More);
     }
     match breakdown::by_option(&solver.frozen.problem, &mut |each| {
-        each(piece, &mut compilation.watch(piece))
+        each(piece, &mut compilation.budget(piece))
     }) {
         Err(Error::Stopped(stopped)) if stopped.reason() == StopReason::MemoryLimit => {
             Ok(Step::More)

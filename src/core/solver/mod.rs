@@ -52,8 +52,7 @@ pub use sample::Samples;
 pub use solution_set::SolutionSet;
 pub use solutions::{Solutions, TrySolutions, Uniqueness};
 
-/// With more primary items than this, links is kept until this few options are live: copying every
-/// item's state at each node, against following links.
+/// With more primary items, links is kept until this few options are live: each node copies less.
 const SPARSE: usize = 4096;
 
 /// More threads than this are not started, however many are asked for.
@@ -69,7 +68,7 @@ pub enum Engine {
     Auto,
     /// Dancing links alone. Its memory is linear in the model.
     Links,
-    /// Bitsets wherever they fit: on at most 32,767 live options, within half the memory budget.
+    /// Bitsets wherever they fit: on at most 32,767 live options, within half the memory limit.
     /// Links takes a larger model that far.
     Bitset,
 }
@@ -173,7 +172,7 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Sets the bytes that the memo, the bitsets and the strategies of all threads, and an answer
+    /// Sets the bytes that the memo, the bitsets and the methods of all threads, and an answer
     /// that grows, may take together. The default is 1 GiB.
     ///
     /// Memory is taken only as it is needed, and a search with too little is slower but still

@@ -12,9 +12,9 @@ use quadrille_sweep::diagram::Family;
 use super::compile::Compilation;
 use super::{Error, Solver, Statistics};
 
-/// Options of the draws that are made in the first pass through several pieces, and how many times
-/// more in each later one: draws never asked for, against more passes.
+/// Options drawn in the first pass through several pieces: fewer passes, against needless draws.
 const FIRST_DRAWN_OPTIONS: usize = 1 << 18;
+/// How many times more are drawn in each later pass.
 const DRAW_GROWTH: usize = 8;
 
 impl<'a> Solver<'a> {
@@ -121,13 +121,13 @@ impl Samples<'_> {
             }
             total += piece.count();
             let bound = limbs::of_count(&total);
-            let mut watch = compilation.watch(&piece);
+            let mut budget = compilation.budget(&piece);
             for held in &mut self.batch {
                 if limbs::to_count(&limbs::random_below(&mut self.random, &bound)) < *piece.count()
                 {
                     *held = draw(&piece, &mut self.random).expect("the piece has solutions");
                 }
-                watch.note(16 * held.len(), 0)?;
+                budget.note(16 * held.len(), 0)?;
             }
         }
         self.batch_options = self.batch_options.saturating_mul(DRAW_GROWTH).min(most);

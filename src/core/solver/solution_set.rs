@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use quadrille_base::{Count, Instant, Limits, OptionId, Problem, Solution, StopReason, Watch};
+use quadrille_base::{Budget, Count, Instant, Limits, OptionId, Problem, Solution, StopReason};
 use quadrille_sweep::diagram::Family;
 
 use super::breakdown::{self, Breakdown};
@@ -83,7 +83,7 @@ impl SolutionSet {
         forbidden: &[OptionId],
     ) -> Result<Count, Error> {
         let choices = canonical_assumptions(&self.problem, required, forbidden)?;
-        Ok(self.family.count_under(&choices, &mut self.watch())?)
+        Ok(self.family.count_under(&choices, &mut self.budget())?)
     }
 
     /// See [`Solver::count_by_option`].
@@ -93,7 +93,7 @@ impl SolutionSet {
     /// As for [`count_assuming`](Self::count_assuming).
     pub fn count_by_option(&self) -> Result<Breakdown<OptionId>, Error> {
         breakdown::by_option(&self.problem, &mut |each| {
-            each(&self.family, &mut self.watch())
+            each(&self.family, &mut self.budget())
         })
     }
 
@@ -103,7 +103,7 @@ impl SolutionSet {
     ///
     /// As for [`count_assuming`](Self::count_assuming).
     pub fn count_by_size(&self) -> Result<Breakdown<usize>, Error> {
-        breakdown::by_size(&mut |each| each(&self.family, &mut self.watch()))
+        breakdown::by_size(&mut |each| each(&self.family, &mut self.budget()))
     }
 
     /// See [`Solver::count_by_cost`].
@@ -113,7 +113,7 @@ impl SolutionSet {
     /// As for [`count_assuming`](Self::count_assuming), or [`Error::CostOverflow`].
     pub fn count_by_cost(&self) -> Result<Breakdown<i64>, Error> {
         breakdown::by_cost(&self.problem, &mut |each| {
-            each(&self.family, &mut self.watch())
+            each(&self.family, &mut self.budget())
         })
     }
 
@@ -134,12 +134,12 @@ impl SolutionSet {
         std::iter::from_fn(move || super::sample::draw(&family, &mut random))
     }
 
-    fn watch(&self) -> Watch {
+    fn budget(&self) -> Budget {
         let mut limits = self.limits.clone();
         limits.deadline = self
             .time_limit
             .and_then(|limit| Instant::now().checked_add(limit));
-        compile::watch(&limits, self.memory, &self.family)
+        compile::budget(&limits, self.memory, &self.family)
     }
 }
 

@@ -14,37 +14,34 @@ use std::collections::BinaryHeap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use quadrille_base::{Choice, Count, Cube, Cubes, Instant, Portion, Question, StopReason};
+use quadrille_base::{Budget, Choice, Count, Cube, Cubes, Instant, Portion, Question, StopReason};
 use quadrille_methods::schedule::{Position, TUNED_WORK};
 use quadrille_search::{Context, Prober, Settings, TuningSummary};
 
 use super::run::Run;
 use super::{Checkpoint, Error, Solver, Statistics};
 
-/// The fewest cubes of a part, and the most on average: even parts, against starting each cube.
+/// The fewest cubes of a part: even parts, against starting each cube.
 const LEAST_CUBES_PER_PART: usize = 16;
+/// The most cubes of a part on average, however uneven they are.
 const MOST_CUBES_PER_PART: usize = 256;
-/// The largest share of a part that one cube should be: the same trade.
-const LARGEST_CUBE: f64 = 0.125;
-/// The share of the estimated count that probing takes, and its most work: even parts, against the
-/// time to split.
-const PROBING_SHARE: f64 = 0.01;
+/// The share of the expected count that learning and probing each take: good parts, against time.
+const SPLITTING_SHARE: f64 = 0.01;
+/// The most work of probing, however long the count is.
 const MOST_PROBING_WORK: f64 = 1e11;
-/// The share of it that is counted first, to learn how, and the most work of that: quicker parts,
-/// against the time to split.
-const LEARNING_SHARE: f64 = 0.01;
+/// The most work of counting first to learn how, however long the count is.
 const MOST_LEARNING_WORK: f64 = 1e10;
-/// The most numbers in the lessons of all parts together: quicker parts, against the plan's size.
-const MOST_LESSON_NUMBERS: usize = 1 << 22;
-/// The most probes of one cube, and the probes of a look at the whole count: the same trade.
+/// The most numbers in the tuning of all parts together: quicker parts, against the plan's size.
+const MOST_TUNING_NUMBERS: usize = 1 << 22;
+/// The most probes of one cube: even parts, against the time to split.
 const MOST_PROBES: f64 = 500.0;
+/// The probes of one look at the whole count: a true estimate, against the time to split.
 const SURVEY_PROBES: usize = 64;
-/// A count is left whole if the sweep, after the first amount of work, expects to need this part of
-/// the probes' estimate: a sweep for each part, against one part with all the work.
+/// The work of another method before its forecast is believed.
 const SWEEP_TRIAL_WORK: u64 = 400_000_000;
+/// A count is left whole if that method expects to need under this part of the probes' estimate.
 const SWEEP_LEAD: f64 = 0.1;
-/// Work that a split may always take before it tries the count itself: small counts that are
-/// really divided, against a split that costs more than its count.
+/// Work of a split before it tries the count itself: really dividing small counts, against time.
 const SPLIT_PATIENCE: u64 = 100_000_000;
 
 /// The checkpoints alone of this many parts take about a gigabyte.
@@ -181,14 +178,14 @@ impl Divider {
         let mut learned = pace.wait(TUNED_WORK).max(1);
         let probe_work = loop {
             let probe_work = self.survey(&cubes)?;
-            if learned as f64 > (LEARNING_SHARE * self.expected).min(MOST_LEARNING_WORK) {
+            if learned as f64 > (SPLITTING_SHARE * self.expected).min(MOST_LEARNING_WORK) {
                 break probe_work;
             }
             self.count_until(learned)?;
             self.adopt_tuning();
             learned += learned / 2 + 1;
         };
-        let budget = (PROBING_SHARE * self.expected).min(MOST_PROBING_WORK);
+        let budget = (SPLITTING_SHARE * self.expected).min(MOST_PROBING_WORK);
         self.probes = (budget / probe_work / pieces as f64).clamp(1.0, MOST_PROBES) as usize;
         self.probing_end = self.prober.work() + 2 * budget as u64;
         Ok(())
@@ -235,8 +232,9 @@ impl Divider {
         // A tree of dead ends never fills the heap, and splitting is not meant to search it all.
         for _ in 0..most {
             let is_fine = |largest: &SizedCube| {
-                let is_even = self.heap.len() >= least
-                    && largest.size() <= LARGEST_CUBE * self.total / parts as f64;
+                // None is more than twice as large as if there were `least` equal ones.
+                let is_even =
+                    self.heap.len() >= least && largest.size() <= 2.0 * self.total / least as f64;
                 is_even || self.heap.len() >= most || self.room == 0
             };
             if self.heap.peek().is_none_or(is_fine) {
@@ -337,7 +335,7 @@ impl Solver<'_> {
         let positions = match outcome {
             Ok(()) => {
                 let is_small = |tuning: &Arc<TuningSummary>| {
-                    parts * (tuning.rates.len() + 3 * tuning.bands.len()) <= MOST_LESSON_NUMBERS
+                    parts * (tuning.rates.len() + 3 * tuning.bands.len()) <= MOST_TUNING_NUMBERS
                 };
                 let tuning = divider.count.schedule.tuning_summary().filter(is_small);
                 let position = |cubes: Cubes| Position {
@@ -394,7 +392,7 @@ impl Solver<'_> {
             probing_end: u64::MAX,
             heap: BinaryHeap::new(),
             total: 0.0,
-            room: quarter.max(1 << 20),
+            room: quarter.max(Budget::LEAST_BYTES),
         }
     }
 }

@@ -19,6 +19,7 @@ use super::record::{self, FIRST_VERSION};
 /// The most parts that one split may make. A later release may raise it.
 pub const MAX_PARTS: usize = 100_000;
 
+/// The most parts that get a file each: files to read by eye, against waits for the disk.
 const MOST_UNPACKED: usize = 100;
 
 /// The version of the records that first had packed batches.

@@ -21,6 +21,7 @@ const LOCK: &str = "lock";
 /// Where there are no locks, what has not changed for this long is abandoned.
 const LONGEST_USE: Duration = Duration::from_secs(3600);
 
+/// How often a maker starts again before it reports that its work is gone.
 const ATTEMPTS: usize = 16;
 
 fn builder() -> Builder<'static, 'static> {

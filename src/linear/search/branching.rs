@@ -16,13 +16,11 @@ use crate::domain::State;
 use crate::program::Program;
 use crate::relaxation::{Outcome, Relaxation};
 
-/// The most splits that are tried at a node, the most in a row that are no better, the pivots of a
-/// trial, and the trials that make a record reliable: a smaller tree, against dearer nodes.
+/// The most splits that are tried at a node: a smaller tree, against dearer nodes.
 const TRIALS: usize = 12;
-const TRIALS_IN_VAIN: usize = 6;
+/// The pivots of one trial: a true measure of the split, against dearer nodes.
 const TRIAL_PIVOTS: usize = 25;
-const RELIABLE: u32 = 1;
-/// The most splits that a heuristic's search tries at a node: the same trade.
+/// The most splits that are tried at a node of a heuristic's search, which needs no small tree.
 const HEURISTIC_TRIALS: usize = 2;
 /// The longest column whose rows are paired: even splits, against quadratic time.
 const MOST_PAIRED_ROWS: usize = 32;
@@ -189,7 +187,7 @@ impl Brancher {
             split,
             value,
             rises: [rate(false) * value, rate(true) * (1.0 - value)],
-            is_reliable: record.counts.iter().all(|&count| count >= RELIABLE),
+            is_reliable: record.counts.iter().all(|&count| count > 0),
         }
     }
 
@@ -249,7 +247,7 @@ impl Brancher {
                 best = candidate;
                 in_vain = 0;
             }
-            if in_vain == TRIALS_IN_VAIN {
+            if in_vain == TRIALS / 2 {
                 break;
             }
         }

@@ -7,7 +7,7 @@ use crate::domain::State;
 use crate::program::Program;
 use crate::relaxation::Relaxation;
 
-/// Work of a greedy solution for each entry, past which a failure ends it: the same trade.
+/// Work for each entry, past which a failure ends it: an early solution, against the time.
 const GREEDY_WORK_PER_ENTRY: u64 = 200;
 
 /// Takes the columns that some row needs, in order of reduced cost. Gives the options, unless that

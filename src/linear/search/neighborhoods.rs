@@ -14,10 +14,10 @@ use crate::presolve;
 use crate::program::{PROGRAM_BYTES, Program};
 use crate::relaxation::Start;
 
-/// Work on one, at most and for each entry of the program: large ones, against many.
+/// Work on a neighborhood for each entry of the program: large ones, against many.
 const NEIGHBORHOOD_WORK_PER_ENTRY: u64 = 1000;
 
-/// The most work on one: large ones, against many.
+/// The most that this comes to, however large the program is.
 pub const NEIGHBORHOOD_WORK: u64 = 20_000_000;
 
 pub fn search_neighborhoods(job: Job) -> Task<Verdict> {

@@ -12,7 +12,7 @@ use super::{Job, heuristics};
 use crate::domain::Domain;
 use crate::relaxation::{Outcome, Relaxation, Start};
 
-/// Rounds of cuts before linear refutation gives up: the same trade.
+/// Rounds of cuts before it gives up: models refuted, against time in vain.
 const REFUTATION_CUT_ROUNDS: usize = 5;
 
 pub fn refute_by_relaxation(job: Job) -> Task<Verdict> {

@@ -7,8 +7,9 @@ use crate::sparse::Sparse;
 /// Bytes that must be free for each entry that factoring adds.
 const FILL_BYTES: usize = 100;
 
-/// A pivot is at least this part of its column's largest entry, and at least the second number.
+/// A pivot is at least this part of its column's largest entry: accuracy, against sparsity.
 const THRESHOLD: f64 = 0.1;
+/// A smaller entry is never a pivot.
 const LEAST_PIVOT: f64 = 1e-9;
 /// Entries below this are rounding errors.
 const NEGLIGIBLE: f64 = 1e-13;

@@ -18,11 +18,12 @@ use super::sparse::Sparse;
 use factor::{Factor, Mark};
 use ratio::RatioTest;
 
-/// About the most that perturbing adds to a solution, in units of cost: stalling, against a weaker
-/// bound.
+/// About the most that perturbing adds to a cost, in its units: no stalling, against the bound.
 const PERTURBATION: f64 = 0.05;
 
+/// A value this far outside its bounds counts as within them.
 const PRIMAL_TOLERANCE: f64 = 1e-7;
+/// A reduced cost this far on the wrong side of zero counts as zero.
 const DUAL_TOLERANCE: f64 = 1e-8;
 /// Costs are scaled down to this, so that their rounding errors stay within the tolerance.
 const LARGEST_COST: f64 = 1e7;

@@ -6,6 +6,7 @@ use super::{NONBASIC, PRIMAL_TOLERANCE, Simplex, Stop};
 
 /// The pivot is computed twice, by its row and by its column. They may differ by this part.
 const AGREEMENT: f64 = 1e-6;
+/// The least weight of a row, below which rounding errors would make it every pivot's choice.
 const LEAST_WEIGHT: f64 = 1e-4;
 
 #[derive(Debug, Default)]

@@ -13,8 +13,9 @@ use fixedbitset::FixedBitSet;
 use super::cage::Cage;
 use super::layout::Layout;
 
-/// The most sets of digits that one implied cage may have, and that all of them may.
+/// The most sets of digits that one implied cage may have.
 const MOST_SETS_EACH: usize = 200;
+/// The most that all of them may have together.
 const MOST_SETS: usize = 1 << 13;
 
 /// The implied cages, smallest first.

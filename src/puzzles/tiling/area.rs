@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
 
-use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
+use super::stop::Stop;
+use crate::error::PuzzleError;
 
 #[derive(Debug)]
 pub(super) enum Area {
@@ -22,8 +23,8 @@ pub(super) fn compare(
     pieces: &[Piece],
     placed: &[usize],
     required: &[bool],
-    pace: &mut Pace<'_>,
-) -> Result<Area, Unbuilt> {
+    stop: &mut Stop<'_>,
+) -> Result<Area, PuzzleError> {
     let all = required.len();
     let required = required.iter().filter(|&&is_required| is_required).count();
     let mut covered = [0u128; 2];
@@ -44,7 +45,7 @@ pub(super) fn compare(
     let mut reachable = FixedBitSet::with_capacity(all + 1);
     reachable.insert(covered[0] as usize);
     for (size, most) in extra {
-        pace.advance(all)?;
+        stop.check(all)?;
         // Per area: the fewest further copies of this size that reach it.
         let mut copies = vec![usize::MAX; all + 1];
         for area in 0..=all {

@@ -9,11 +9,11 @@ use super::board::{Board, Wrap};
 use super::cell::Cell;
 use super::items::Demands;
 use super::lattice::Lattice;
-use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::placements::{self, Footprint};
 use super::shape::{self, Shape};
 use super::start::{Request, StartPosition};
+use super::stop::Stop;
 use super::{Placement, Tiling};
 use crate::error::PuzzleError;
 use crate::older;
@@ -136,7 +136,7 @@ impl TilingBuilder {
     /// board or cannot be placed where it was put, or the placements would cover more than 2²⁴
     /// cells in all or would not fit in memory.
     pub fn build(self) -> Result<Tiling, PuzzleError> {
-        Pace::unstopped(|pace| self.build_at(pace))
+        self.build_at(&mut Stop::default())
     }
 
     /// Like [`build`](Self::build), but gives `None` soon after `stop` is true. That is asked every
@@ -159,28 +159,28 @@ impl TilingBuilder {
         self,
         mut stop: impl FnMut() -> bool,
     ) -> Result<Option<Tiling>, PuzzleError> {
-        Pace::until(&mut stop, |pace| self.build_at(pace))
+        Stop::when(&mut stop, |stop| self.build_at(stop))
     }
 
-    fn build_at(mut self, pace: &mut Pace<'_>) -> Result<Tiling, Unbuilt> {
+    fn build_at(mut self, stop: &mut Stop<'_>) -> Result<Tiling, PuzzleError> {
         self.check_pieces()?;
         self.board.join(self.wrap)?;
         let lattice = self.lattice()?;
         let flips = self.flips.unwrap_or(lattice != Lattice::Cube);
-        let orientations = self.orientations(lattice, flips, pace)?;
+        let orientations = self.orientations(lattice, flips, stop)?;
         let start = StartPosition::new(
             &self.board,
             &self.pieces,
             &orientations,
             &self.requests,
-            pace,
+            stop,
         )?;
         let cells = self.board.cells.iter().enumerate();
         let required =
             Vec::from_iter(cells.map(|(at, cell)| !cell.is_optional || start.covers(at)));
-        let area = area::compare(&self.pieces, &start.copies, &required, pace)?;
+        let area = area::compare(&self.pieces, &start.copies, &required, stop)?;
         let demands = Demands::new(required, &self.pieces, &area);
-        let model = self.model(&orientations, &start, &demands, pace)?;
+        let model = self.model(&orientations, &start, &demands, stop)?;
         let note = match area {
             Area::Mismatch(note) => Some(note),
             Area::Leaves(_) => self.misfit(&model, &demands),
@@ -231,8 +231,8 @@ impl TilingBuilder {
         &self,
         lattice: Lattice,
         flips: bool,
-        pace: &mut Pace<'_>,
-    ) -> Result<Vec<Vec<Shape>>, Unbuilt> {
+        stop: &mut Stop<'_>,
+    ) -> Result<Vec<Vec<Shape>>, PuzzleError> {
         let all = lattice.motions();
         let mut footprint = Footprint::new(&self.board, self.memory);
         let mut orientations = Vec::new();
@@ -243,7 +243,7 @@ impl TilingBuilder {
             let mut shapes = Vec::new();
             for &motion in motions.iter().filter(|motion| flips || !motion.mirrors()) {
                 let shape = shape::moved(lattice, motion, &piece.shape);
-                pace.advance(shape.len())?;
+                stop.check(shape.len())?;
                 if let Err(position) = shapes.binary_search(&shape) {
                     footprint.add_shape(&shape)?;
                     shapes.insert(position, shape);
@@ -252,7 +252,7 @@ impl TilingBuilder {
             orientations.push(shapes);
         }
         for shape in orientations.iter().flatten() {
-            pace.advance(placements::most_covered(&self.board, shape))?;
+            stop.check(placements::most_covered(&self.board, shape))?;
             footprint.add_placements(shape);
         }
         footprint.add_gaps(
@@ -271,15 +271,15 @@ impl TilingBuilder {
         orientations: &[Vec<Shape>],
         start: &StartPosition,
         demands: &Demands,
-        pace: &mut Pace<'_>,
-    ) -> Result<Model<Placement>, Unbuilt> {
+        stop: &mut Stop<'_>,
+    ) -> Result<Model<Placement>, PuzzleError> {
         let mut builder = Model::builder();
-        let items = demands.declare(&mut builder, &self.board, &self.pieces, pace)?;
+        let items = demands.declare(&mut builder, &self.board, &self.pieces, stop)?;
         let placements = orientations.iter().enumerate().flat_map(|(piece, shapes)| {
             placements::all(&self.board, shapes).map(move |cells| Placement { piece, cells })
         });
         for placement in placements.chain(demands.gaps()) {
-            pace.advance(placement.cells.len())?;
+            stop.check(placement.cells.len())?;
             if start.allows(&placement) {
                 items.add_option(&mut builder, &self.pieces, placement);
             }

@@ -10,10 +10,10 @@ use super::art::{Art, Notation};
 use super::board::{Board, Wrap};
 use super::build::TilingBuilder;
 use super::lattice::{self, Lattice, Point};
-use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::placements::{self, MOST_ENTRIES};
 use super::start::Request;
+use super::stop::Stop;
 use crate::error::PuzzleError;
 #[cfg(feature = "files")]
 use crate::lines::Lines;
@@ -137,24 +137,29 @@ fn with_rules(mut piece: Piece, keyword: &str, mut rules: &[&str]) -> Result<Pie
 }
 
 impl<'a> Parser<'a> {
-    fn line(&mut self, number: usize, line: &'a str, pace: &mut Pace<'_>) -> Result<(), Unbuilt> {
-        pace.advance(line.len())?;
+    fn line(
+        &mut self,
+        number: usize,
+        line: &'a str,
+        stop: &mut Stop<'_>,
+    ) -> Result<(), PuzzleError> {
+        stop.check(line.len())?;
         let words = Vec::from_iter(line.split_whitespace());
         if words.is_empty() {
             let mut drawing = self.drawing.iter_mut();
-            return Ok(drawing.try_for_each(|(_, _, art)| art.add(line))?);
+            return drawing.try_for_each(|(_, _, art)| art.add(line));
         }
         if self.is_art(line, &words) {
             if let Some(word) = words.iter().find(|word| self.color_words.contains(word)) {
                 let why = "each character is a cell, so give each color one letter";
-                return Err(PuzzleError::new(format!("{word:?} is not one cell: {why}")).into());
+                return Err(PuzzleError::new(format!("{word:?} is not one cell: {why}")));
             }
             let outside = || {
                 PuzzleError::new(
                     "art belongs under a line `board` or `piece NAME`; comments start with //",
                 )
             };
-            return Ok(self.drawing.as_mut().ok_or_else(outside)?.2.add(line)?);
+            return self.drawing.as_mut().ok_or_else(outside)?.2.add(line);
         }
         self.end_drawing()?;
         let mut begin = |subject| self.drawing = Some((number, subject, Art::new(self.notation)));
@@ -168,7 +173,7 @@ impl<'a> Parser<'a> {
                 let rules = rules.to_vec();
                 begin(Subject::Piece { name, rules });
             }
-            ["pieces", set, ref rules @ ..] => self.add_set(set, rules, pace)?,
+            ["pieces", set, ref rules @ ..] => self.add_set(set, rules, stop)?,
             ["place", name] => begin(Subject::Place { name }),
             ["place", _, ..] => {
                 let text = &line.trim_start()["place".len()..];
@@ -178,7 +183,7 @@ impl<'a> Parser<'a> {
             ["rotate", word] => set_once(&mut self.rotate, "rotate", switch(word)?)?,
             ["flip", word] => set_once(&mut self.flip, "flip", switch(word)?)?,
             ["grid", _] | ["colors", _, ..] => {}
-            _ => return Err(misformed(words[0]).into()),
+            _ => return Err(misformed(words[0])),
         }
         Ok(())
     }
@@ -193,14 +198,19 @@ impl<'a> Parser<'a> {
                 || is_stray())
     }
 
-    fn add_set(&mut self, name: &str, rules: &[&str], pace: &mut Pace<'_>) -> Result<(), Unbuilt> {
+    fn add_set(
+        &mut self,
+        name: &str,
+        rules: &[&str],
+        stop: &mut Stop<'_>,
+    ) -> Result<(), PuzzleError> {
         let key = name.to_ascii_lowercase();
         if !self.sets.contains_key(&key) {
-            self.sets.insert(key.clone(), Piece::set_named(name, pace)?);
+            self.sets.insert(key.clone(), Piece::set_named(name, stop)?);
         }
         for index in 0..self.sets[&key].len() {
             let piece = self.sets[&key][index].clone();
-            pace.advance(piece.shape.len())?;
+            stop.check(piece.shape.len())?;
             self.add_piece(with_rules(piece, "pieces", rules)?)?;
         }
         Ok(())
@@ -360,8 +370,8 @@ fn colors_of(text: &str, lattice: Lattice) -> Result<Vec<&str>, PuzzleError> {
 fn parse(
     text: &str,
     expected: Option<Lattice>,
-    pace: &mut Pace<'_>,
-) -> Result<TilingBuilder, Unbuilt> {
+    stop: &mut Stop<'_>,
+) -> Result<TilingBuilder, PuzzleError> {
     let lattice = lattice_of(text, expected)?;
     let mut color_words = colors_of(text, lattice)?;
     let colors = &color_words.concat();
@@ -377,17 +387,17 @@ fn parse(
     };
     for (number, line) in (1..).zip(text.lines()) {
         parser
-            .line(number, line, pace)
+            .line(number, line, stop)
             .map_err(|error| error.on(number))?;
     }
-    Ok(parser.finish()?)
+    parser.finish()
 }
 
 impl FromStr for TilingBuilder {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<TilingBuilder, PuzzleError> {
-        Pace::unstopped(|pace| parse(&join(lines_of(text))?, None, pace))
+        parse(&join(lines_of(text))?, None, &mut Stop::default())
     }
 }
 
@@ -400,35 +410,22 @@ impl TilingBuilder {
     ///
     /// Names the line and the cause of a fault.
     pub fn read(input: impl std::io::Read) -> Result<TilingBuilder, PuzzleError> {
-        Pace::unstopped(|pace| parse(&join(Lines::new(input))?, None, pace))
+        parse(&join(Lines::new(input))?, None, &mut Stop::default())
     }
 
-    /// Like [`read`](Self::read), for a file that is on this lattice and need not say so. Needs the
-    /// `files` feature.
+    /// Like [`read`](Self::read), but gives `None` soon after `stop` is true. A file that names a
+    /// large built-in set takes seconds. Given a `lattice`, the file need not say that it is on it.
     ///
     /// # Errors
     ///
     /// As for `read`, and if the file names another lattice.
-    pub fn read_on(
-        lattice: Lattice,
-        input: impl std::io::Read,
-    ) -> Result<TilingBuilder, PuzzleError> {
-        Pace::unstopped(|pace| parse(&join(Lines::new(input))?, Some(lattice), pace))
-    }
-
-    /// Like [`read`](Self::read), or with a lattice like [`read_on`](Self::read_on), but gives
-    /// `None` soon after `stop` is true. A file that names a large built-in set takes seconds.
-    ///
-    /// # Errors
-    ///
-    /// As for those.
     pub fn read_until(
         lattice: Option<Lattice>,
         input: impl std::io::Read,
         mut stop: impl FnMut() -> bool,
     ) -> Result<Option<TilingBuilder>, PuzzleError> {
-        Pace::until(&mut stop, |pace| {
-            parse(&join(Lines::new(input))?, lattice, pace)
+        Stop::when(&mut stop, |stop| {
+            parse(&join(Lines::new(input))?, lattice, stop)
         })
     }
 }

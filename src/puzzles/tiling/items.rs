@@ -11,8 +11,9 @@ use quadrille_core::ModelBuilder;
 use super::Placement;
 use super::area::Area;
 use super::board::Board;
-use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
+use super::stop::Stop;
+use crate::error::PuzzleError;
 
 /// A tiling gets no gaps if one cell in this many must stay empty. They show dead ends early, but
 /// each is a step. It decides a model's fingerprint, so it is part of the checkpoint format.
@@ -73,11 +74,11 @@ impl Demands {
         builder: &mut ModelBuilder<Placement>,
         board: &Board,
         pieces: &[Piece],
-        pace: &mut Pace<'_>,
-    ) -> Result<Items, Unbuilt> {
+        stop: &mut Stop<'_>,
+    ) -> Result<Items, PuzzleError> {
         let mut items = Items::default();
         for cell in 0..self.required.len() {
-            pace.advance(1)?;
+            stop.check(1)?;
             let item = builder.bounded(usize::from(self.required[cell] || self.fills)..=1);
             items.cells.push(builder.name(item, board.name(cell)));
         }

@@ -28,12 +28,12 @@ mod isometry;
 mod items;
 mod lattice;
 mod legend;
-mod pace;
 mod piece;
 mod placements;
 mod sets;
 mod shape;
 mod start;
+mod stop;
 mod svg;
 mod symmetries;
 

@@ -11,10 +11,11 @@ use crate::error::PuzzleError;
 /// The most cells that all the placements together may cover, reckoned on the box around the board.
 pub(super) const MOST_ENTRIES: usize = 1 << 24;
 
-/// The bytes that a built tiling takes for each cell of its board, each placement, and each cell of
-/// a placement.
+/// The bytes that a built tiling takes for each cell of its board.
 const CELL_BYTES: u64 = 150;
+/// Those for each placement.
 const PLACEMENT_BYTES: u64 = 90;
+/// Those for each cell of a placement.
 const ENTRY_BYTES: u64 = 20;
 
 pub(super) fn too_many_entries() -> PuzzleError {

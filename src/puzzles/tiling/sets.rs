@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use super::cell::Cell;
 use super::lattice::{Lattice, Motion};
-use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::shape::{self, Shape};
+use super::stop::Stop;
 use crate::error::PuzzleError;
 
 /// Names and art, with `/` between rows.
@@ -110,7 +110,7 @@ impl Piece {
     /// If there is no such set. Polyominoes and polyiamonds have up to 12 cells, polyhexes 10 and
     /// polycubes 8.
     pub fn built_in(name: &str) -> Result<Vec<Piece>, PuzzleError> {
-        Pace::unstopped(|pace| Piece::set_named(name, pace))
+        Piece::set_named(name, &mut Stop::default())
     }
 
     /// Like [`built_in`](Self::built_in), but gives `None` soon after `stop` is true. The largest
@@ -123,13 +123,13 @@ impl Piece {
         name: &str,
         mut stop: impl FnMut() -> bool,
     ) -> Result<Option<Vec<Piece>>, PuzzleError> {
-        Pace::until(&mut stop, |pace| Piece::set_named(name, pace))
+        Stop::when(&mut stop, |stop| Piece::set_named(name, stop))
     }
 
-    pub(super) fn set_named(name: &str, pace: &mut Pace<'_>) -> Result<Vec<Piece>, Unbuilt> {
+    pub(super) fn set_named(name: &str, stop: &mut Stop<'_>) -> Result<Vec<Piece>, PuzzleError> {
         let spelled = name.to_ascii_lowercase().replace([' ', '_'], "-");
         if spelled == "soma" {
-            return Ok(from_table(SOMA)?);
+            return from_table(SOMA);
         }
         let stated = |&(start, freedom)| Some((spelled.strip_prefix(start)?, Some(freedom)));
         let (family, freedom) = FREEDOMS.iter().find_map(stated).unwrap_or((&spelled, None));
@@ -138,12 +138,12 @@ impl Piece {
             (Lattice::Square, 2) => from_table(&[("D", "##")])?,
             (Lattice::Square, 4) => from_table(TETROMINOES)?,
             (Lattice::Square, 5) => from_table(PENTOMINOES)?,
-            _ => generated(lattice, size, pace)?,
+            _ => generated(lattice, size, stop)?,
         };
         let motions = lattice.motions();
         let mut pieces = Vec::new();
         for piece in free {
-            pace.advance(size * motions.len())?;
+            stop.check(size * motions.len())?;
             pieces.extend(kinds(piece, lattice, &motions, freedom)?);
         }
         let copies = if size <= 2 { 0..=usize::MAX } else { 1..=1 };
@@ -182,7 +182,11 @@ fn from_table(set: Set) -> Result<Vec<Piece>, PuzzleError> {
 }
 
 /// The free shapes of one size, in order. Their names end with the size, so that sets can be mixed.
-fn generated(lattice: Lattice, size: usize, pace: &mut Pace<'_>) -> Result<Vec<Piece>, Unbuilt> {
+fn generated(
+    lattice: Lattice,
+    size: usize,
+    stop: &mut Stop<'_>,
+) -> Result<Vec<Piece>, PuzzleError> {
     let motions = lattice.motions();
     let mut shapes = vec![vec![Cell::from([0, 0])]];
     for _ in 1..size {
@@ -195,7 +199,7 @@ fn generated(lattice: Lattice, size: usize, pace: &mut Pace<'_>) -> Result<Vec<P
             free.dedup();
             for cell in free {
                 let grown = [&shape[..], &[cell]].concat();
-                pace.advance(grown.len() * motions.len())?;
+                stop.check(grown.len() * motions.len())?;
                 larger.extend(images(lattice, &motions, &grown).min());
             }
         }
@@ -203,12 +207,8 @@ fn generated(lattice: Lattice, size: usize, pace: &mut Pace<'_>) -> Result<Vec<P
     }
     shapes.sort_unstable();
     let piece = |(index, shape)| {
-        pace.advance(size)?;
-        Ok(Piece::from_cells(
-            format!("{}{size}", letters(index)),
-            lattice,
-            shape,
-        )?)
+        stop.check(size)?;
+        Piece::from_cells(format!("{}{size}", letters(index)), lattice, shape)
     };
     shapes.into_iter().enumerate().map(piece).collect()
 }
@@ -285,7 +285,7 @@ mod tests {
             let least = |piece: Piece| images(lattice, &motions, &piece.shape).min().unwrap();
             let mut named = Vec::from_iter(from_table(table).unwrap().into_iter().map(least));
             named.sort();
-            let generated = Pace::unstopped(|pace| generated(lattice, size, pace)).unwrap();
+            let generated = generated(lattice, size, &mut Stop::default()).unwrap();
             assert!(generated.iter().map(|piece| &piece.shape).eq(&named));
         }
     }

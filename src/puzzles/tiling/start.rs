@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::board::{Board, Wrap};
 use super::lattice::{self, Lattice, Point};
-use super::pace::{Pace, Unbuilt};
 use super::piece::Piece;
 use super::shape::Shape;
+use super::stop::Stop;
 use super::{Placement, cell, placements};
 use crate::error::PuzzleError;
 use crate::text::quoted;
@@ -65,8 +65,8 @@ impl StartPosition {
         pieces: &[Piece],
         orientations: &[Vec<Shape>],
         requests: &[Request],
-        pace: &mut Pace<'_>,
-    ) -> Result<StartPosition, Unbuilt> {
+        stop: &mut Stop<'_>,
+    ) -> Result<StartPosition, PuzzleError> {
         let mut start = StartPosition {
             placements: Vec::new(),
             copies: vec![0; pieces.len()],
@@ -76,10 +76,10 @@ impl StartPosition {
             let cells = start.claim(board, pieces, request)?;
             let mut outcome = None;
             let mut has_shape = false;
-            pace.advance(pieces.len())?;
+            stop.check(pieces.len())?;
             for index in (0..pieces.len()).filter(|&index| pieces[index].name() == request.name) {
                 let size = pieces[index].shape.len();
-                if size == cells.len() && fits(board, &orientations[index], &cells, pace)? {
+                if size == cells.len() && fits(board, &orientations[index], &cells, stop)? {
                     has_shape = true;
                     if start.copies[index] < pieces[index].most {
                         outcome = Some(Ok(index));
@@ -177,8 +177,8 @@ fn fits(
     board: &Board,
     shapes: &[Shape],
     cells: &[usize],
-    pace: &mut Pace<'_>,
-) -> Result<bool, Unbuilt> {
+    stop: &mut Stop<'_>,
+) -> Result<bool, PuzzleError> {
     let mut firsts = Vec::from_iter(cells.iter().map(|&cell| board.cells[cell].point));
     if board.wrap == Wrap::None {
         firsts.sort_unstable();
@@ -186,7 +186,7 @@ fn fits(
     }
     for shape in shapes {
         for &first in &firsts {
-            pace.advance(shape.len())?;
+            stop.check(shape.len())?;
             let shift = lattice::subtract(first, shape[0].point);
             let is_given = |cell: &usize| cells.binary_search(cell).is_ok();
             let under = placements::under(board, shape, shift);

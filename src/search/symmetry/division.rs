@@ -8,10 +8,10 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use quadrille_base::{Choice, Ledger, Question, Sort, StopReason};
+use quadrille_base::{Budget, Choice, Ledger, Question, Sort, StopReason};
 use quadrille_engine::{Engine, Hybrid, Move, Status};
 use quadrille_symmetry::{
-    DivisionPlan, Graph, GroupBudget, Orbits, Permutation, Survey, Transversal, with_short_orbits,
+    DivisionPlan, Graph, Orbits, Permutation, Survey, Transversal, with_short_orbits,
 };
 
 use super::Task;
@@ -71,7 +71,7 @@ pub(super) struct Wish {
 
 pub(super) struct Divider<'a> {
     task: Task<'a>,
-    budget: GroupBudget,
+    budget: Budget,
     /// How many more cubes may be examined in vain.
     tries: u32,
     /// The live options of the first cube.
@@ -95,7 +95,7 @@ struct Patterns<'a> {
 }
 
 impl<'a> Divider<'a> {
-    pub fn new(task: Task<'a>, budget: GroupBudget) -> Divider<'a> {
+    pub fn new(task: Task<'a>, budget: Budget) -> Divider<'a> {
         Divider {
             engine: Hybrid::of_links(task.problem),
             task,
@@ -343,12 +343,7 @@ impl<'a> Divider<'a> {
 
 impl Patterns<'_> {
     /// Makes a class of the pattern that some options have, if it is the first of one.
-    fn record(
-        &mut self,
-        taken: &[u32],
-        share: f64,
-        budget: &mut GroupBudget,
-    ) -> Result<(), StopReason> {
+    fn record(&mut self, taken: &[u32], share: f64, budget: &mut Budget) -> Result<(), StopReason> {
         budget.spend(10 * taken.len())?;
         let is_member = |option: &u32| self.orbit.binary_search(option).is_ok();
         let pattern = Vec::from_iter(taken.iter().copied().filter(is_member));

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use quadrille_base::{Choice, Cubes, Portion, Problem, Question};
+use quadrille_base::{Budget, Choice, Cubes, Portion, Problem, Question};
 use quadrille_sweep::diagram::{Diagram, Edge, Subfamily};
-use quadrille_symmetry::{GroupBudget, Transversal};
+use quadrille_symmetry::Transversal;
 
 use super::Task;
 use super::division::{Class, Divider, Wish};
@@ -89,7 +89,7 @@ impl Task<'_> {
         if self.problem.items.len() > MOST_SYMMETRY_ENTRIES {
             return None;
         }
-        let budget = GroupBudget::new(self.limits, self.memory, Task::most_work(self.problem));
+        let budget = Budget::new(self.limits, self.memory, Task::most_work(self.problem));
         let mut divider = Divider::new(self, budget);
         let mut reduced = Reduced::default();
         let mut pending = VecDeque::from([Part {

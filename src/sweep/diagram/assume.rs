@@ -4,7 +4,7 @@
 //! that hold the most of them, if that is all. Each node keeps its most, and how many solutions
 //! reach it.
 
-use quadrille_base::{Choice, Count, StopReason, Watch, limbs};
+use quadrille_base::{Budget, Choice, Count, StopReason, limbs};
 
 use super::{Diagram, Edge, Lists, NodeId};
 
@@ -14,7 +14,7 @@ impl Diagram {
         &self,
         roots: &[NodeId],
         choices: &[Choice],
-        watch: &mut Watch,
+        budget: &mut Budget,
     ) -> Result<Vec<Count>, StopReason> {
         // Per option: how many required options it is, or nothing if it is forbidden.
         let mut worth = vec![Some(0u32); self.option_count];
@@ -51,7 +51,7 @@ impl Diagram {
             };
             most.push(best);
             counts.push(sum.iter().copied());
-            watch.note(edges.len() * (sum.len() + 4), counts.bytes())?;
+            budget.note(edges.len() * (sum.len() + 4), counts.bytes())?;
         }
         let required = choices.iter().filter(|choice| !choice.is_skip()).count() as u32;
         let count = |root: &NodeId| match most[root.index()] {

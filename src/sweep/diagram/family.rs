@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use quadrille_base::{Choice, Count, Sort, StopReason, Watch, limbs};
+use quadrille_base::{Budget, Choice, Count, Sort, StopReason, limbs};
 use quadrille_symmetry::Transversal;
 
 use super::tally::Tallier;
@@ -91,21 +91,21 @@ impl Family {
     }
 
     /// The options that occur, each with its number of solutions.
-    pub fn tally(&self, watch: &mut Watch) -> Result<Vec<(u32, Count)>, StopReason> {
-        tally(&self.root, &mut Tallier::new(&self.diagram), watch)
+    pub fn tally(&self, budget: &mut Budget) -> Result<Vec<(u32, Count)>, StopReason> {
+        tally(&self.root, &mut Tallier::new(&self.diagram), budget)
     }
 
     /// The number of solutions with each total of `value`, which the symmetries must keep.
     pub fn spectrum(
         &self,
         value: &dyn Fn(u32) -> i128,
-        watch: &mut Watch,
+        budget: &mut Budget,
     ) -> Result<Spectrum, StopReason> {
         let (roots, times) = self.roots();
         let mut whole = Spectrum::default();
         for (spectrum, times) in self
             .diagram
-            .spectra(&roots, value, watch)?
+            .spectra(&roots, value, budget)?
             .iter()
             .zip(&times)
         {
@@ -116,17 +116,21 @@ impl Family {
 
     /// The number of solutions that agree with `choices`, of which none is repeated. Each different
     /// way that the symmetries turn the choices takes a pass of its own.
-    pub fn count_under(&self, choices: &[Choice], watch: &mut Watch) -> Result<Count, StopReason> {
+    pub fn count_under(
+        &self,
+        choices: &[Choice],
+        budget: &mut Budget,
+    ) -> Result<Count, StopReason> {
         let mut turned = Turned::default();
         turned.gather(
             &self.root,
             HashMap::from([(choices.to_vec(), Count::from(1u64))]),
-            watch,
+            budget,
         )?;
         let mut total = Count::ZERO;
         for (choices, uses) in turned.uses {
             let (roots, times): (Vec<_>, Vec<_>) = uses.into_iter().unzip();
-            let counts = self.diagram.counts_under(&roots, &choices, watch)?;
+            let counts = self.diagram.counts_under(&roots, &choices, budget)?;
             total += counts
                 .into_iter()
                 .zip(times)
@@ -146,21 +150,22 @@ impl Family {
 fn tally(
     subfamily: &Subfamily,
     tallier: &mut Tallier<'_>,
-    watch: &mut Watch,
+    budget: &mut Budget,
 ) -> Result<Vec<(u32, Count)>, StopReason> {
     let classes = match subfamily {
-        Subfamily::Node(node) => return tallier.tally(*node, watch),
+        Subfamily::Node(node) => return tallier.tally(*node, budget),
         Subfamily::Images(classes) => classes,
     };
     let mut whole = foldhash::HashMap::<u32, Count>::default();
     for (transversal, inner) in classes {
-        let (options, counts): (Vec<_>, Vec<_>) = tally(inner, tallier, watch)?.into_iter().unzip();
+        let (options, counts): (Vec<_>, Vec<_>) =
+            tally(inner, tallier, budget)?.into_iter().unzip();
         for images in transversal.images(options) {
             images
                 .iter()
                 .zip(&counts)
                 .for_each(|(&image, count)| *whole.entry(image).or_default() += count);
-            watch.note(16 * images.len(), 0)?;
+            budget.note(16 * images.len(), 0)?;
         }
     }
     let mut whole = Vec::from_iter(whole);
@@ -181,7 +186,7 @@ impl Turned {
         &mut self,
         subfamily: &Subfamily,
         ways: HashMap<Vec<Choice>, Count>,
-        watch: &mut Watch,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         let classes = match subfamily {
             Subfamily::Node(node) => {
@@ -204,10 +209,10 @@ impl Turned {
                     let before = inner_ways.len();
                     *inner_ways.entry(turned).or_default() += times;
                     self.bytes += (inner_ways.len() - before) * (128 + size_of_val(&choices[..]));
-                    watch.note(64 * choices.len(), self.bytes)?;
+                    budget.note(64 * choices.len(), self.bytes)?;
                 }
             }
-            self.gather(inner, inner_ways, watch)?;
+            self.gather(inner, inner_ways, budget)?;
         }
         Ok(())
     }

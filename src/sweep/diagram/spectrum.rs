@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use quadrille_base::{Count, StopReason, Watch};
+use quadrille_base::{Budget, Count, StopReason};
 
 use super::{Diagram, Edge, NodeId};
 
@@ -47,7 +47,7 @@ impl Diagram {
         &self,
         roots: &[NodeId],
         value: &dyn Fn(u32) -> i128,
-        watch: &mut Watch,
+        budget: &mut Budget,
     ) -> Result<Vec<Spectrum>, StopReason> {
         let mut parents = vec![0u32; self.node_count()];
         let children = self.edges.elements.iter().map(|edge| edge.child);
@@ -68,11 +68,11 @@ impl Diagram {
             if self.is_product[node] {
                 let factors = edges.iter().map(|edge| spectra[&edge.child.0].clone());
                 let start = Spectrum(vec![(edges.iter().map(shift).sum(), Count::from(1u64))]);
-                spectrum = multiply(factors.chain([start]).collect(), bytes, watch)?;
+                spectrum = multiply(factors.chain([start]).collect(), bytes, budget)?;
             } else {
                 for edge in edges {
                     spectrum.add(&spectra[&edge.child.0], shift(edge), None);
-                    watch.note(8 * spectrum.0.len(), bytes + spectrum.bytes())?;
+                    budget.note(8 * spectrum.0.len(), bytes + spectrum.bytes())?;
                 }
             }
             for edge in edges {
@@ -96,7 +96,7 @@ impl Diagram {
 fn multiply(
     mut factors: VecDeque<Spectrum>,
     bytes: usize,
-    watch: &mut Watch,
+    budget: &mut Budget,
 ) -> Result<Spectrum, StopReason> {
     loop {
         let one = factors.pop_front().expect("there is a factor");
@@ -106,7 +106,7 @@ fn multiply(
         let mut product = Spectrum::default();
         for (shift, times) in &other.0 {
             product.add(&one, *shift, Some(times));
-            watch.note(product.bytes(), bytes + product.bytes())?;
+            budget.note(product.bytes(), bytes + product.bytes())?;
         }
         factors.push_back(product);
     }

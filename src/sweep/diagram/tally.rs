@@ -3,7 +3,7 @@
 //! A node's *outer* count is the number of ways to complete one of its solutions to one of the
 //! root's. The solutions through an edge are its parent's outer count times its child's own count.
 
-use quadrille_base::{Count, StopReason, Watch, limbs};
+use quadrille_base::{Budget, Count, StopReason, limbs};
 
 use super::{Diagram, NodeId};
 
@@ -37,7 +37,7 @@ impl<'a> Tallier<'a> {
     pub fn tally(
         &mut self,
         root: NodeId,
-        watch: &mut Watch,
+        budget: &mut Budget,
     ) -> Result<Vec<(u32, Count)>, StopReason> {
         let diagram = self.diagram;
         let mut outer = Vec::new();
@@ -69,7 +69,7 @@ impl<'a> Tallier<'a> {
                     limbs::add_product(tally, &outer, inner);
                     self.limbs += tally.len();
                 }
-                watch.note(
+                budget.note(
                     outer.len() * inner.len(),
                     16 * self.limbs + 48 * self.numbers.len(),
                 )?;

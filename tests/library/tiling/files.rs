@@ -66,7 +66,9 @@ fn a_piece_prints_as_it_is_read() {
     for pieces in all {
         let text = String::from_iter(pieces.iter().map(Piece::to_string));
         let text = format!("colors b w\nboard 1x1\n{text}");
-        let builder = TilingBuilder::read_on(pieces[0].lattice(), text.as_bytes()).unwrap();
+        let builder =
+            TilingBuilder::read_until(Some(pieces[0].lattice()), text.as_bytes(), || false);
+        let builder = builder.unwrap().unwrap();
         assert_eq!(builder.build().unwrap().pieces(), pieces);
     }
 }

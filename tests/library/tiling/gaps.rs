@@ -7,11 +7,13 @@ use super::from_file;
 
 fn count_and_nodes(tiling: &Tiling) -> (Count, u64) {
     let mut nodes = 0;
-    let count = tiling.count_distinct_with(|mut solver| {
-        let count = solver.count();
-        nodes += solver.statistics().nodes();
-        count
-    });
+    let count = tiling
+        .distinct(quadrille::puzzles::tiling::Symmetry::All)
+        .count_with(|mut solver| {
+            let count = solver.count();
+            nodes += solver.statistics().nodes();
+            count
+        });
     (count.unwrap(), nodes)
 }
 

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use quadrille_base::{Choice, Count, Declared, OptionId, Problem, Solution, StopReason};
-use quadrille_symmetry::{Graph, Group, GroupBudget, HeldItem, Holding, Permutation, VertexKind};
+use quadrille_base::{Budget, Choice, Count, Declared, OptionId, Problem, Solution, StopReason};
+use quadrille_symmetry::{Graph, Group, HeldItem, Holding, Permutation, VertexKind};
 
 use super::twins::{Merged, Twins};
 use crate::model::Frozen;
@@ -28,7 +28,7 @@ impl Subject {
         frozen: &Frozen,
         assumptions: Vec<Choice>,
         generators: Option<&[Vec<u32>]>,
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Subject, Error> {
         if !frozen.declared.constraints.is_empty() {
             return Err(Error::UnknownSymmetry);
@@ -61,7 +61,7 @@ impl Subject {
     fn of_merged(
         merged: Merged,
         traits: &[i128],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Subject, StopReason> {
         let mut numbers = BTreeMap::new();
         let number = |(option, counts): (OptionId, _)| {
@@ -135,7 +135,7 @@ fn checked(
     generators: &[Vec<u32>],
     graph: &Graph,
     traits: &[i128],
-    budget: &mut GroupBudget,
+    budget: &mut Budget,
 ) -> Result<Vec<Permutation>, Error> {
     let mut permutations = Vec::new();
     for (index, images) in generators.iter().enumerate() {

@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use quadrille_base::{Choice, Ledger, Problem, StopReason};
+use quadrille_base::{Budget, Choice, Ledger, Problem, StopReason};
 use quadrille_engine::{Engine, Hybrid, Move, Status};
-use quadrille_symmetry::{Group, GroupBudget, OrbitalPath, Orbits};
+use quadrille_symmetry::{Group, OrbitalPath, Orbits};
 
 use super::subject::Subject;
 
@@ -117,11 +117,7 @@ impl Tree {
         self.status = Some(Status::Dead);
     }
 
-    pub fn step(
-        &mut self,
-        subject: &Subject,
-        budget: &mut GroupBudget,
-    ) -> Result<Arrival, StopReason> {
+    pub fn step(&mut self, subject: &Subject, budget: &mut Budget) -> Result<Arrival, StopReason> {
         self.ledger.nodes += 1;
         let work_before = self.ledger.work;
         let arrival = match self.status {
@@ -164,7 +160,7 @@ impl Tree {
     }
 
     /// Takes a member of an orbit.
-    fn descend(&mut self, branch: Branch, budget: &mut GroupBudget) -> Result<Arrival, StopReason> {
+    fn descend(&mut self, branch: Branch, budget: &mut Budget) -> Result<Arrival, StopReason> {
         let bytes = budget.bytes;
         let parent = self.nodes.last_mut().expect("the root stays");
         let (level, group) = parent.group.stabilize(&branch.orbit, budget)?;
@@ -191,7 +187,7 @@ impl Tree {
     }
 
     /// Leaves the last node, and skips the orbit that led to it.
-    fn turn(&mut self, budget: &mut GroupBudget) -> Arrival {
+    fn turn(&mut self, budget: &mut Budget) -> Arrival {
         let Some(level) = self.route.turn() else {
             return Arrival::End;
         };
@@ -206,7 +202,7 @@ impl Tree {
     /// An orbit of several live options, if there is one. It is of an item that needs options if it
     /// can be, then of one with few images, since a test tries each, and then of one with few
     /// orbits.
-    fn choose(&mut self, budget: &mut GroupBudget) -> Result<Option<Branch>, StopReason> {
+    fn choose(&mut self, budget: &mut Budget) -> Result<Option<Branch>, StopReason> {
         let problem = &*self.problem;
         let generators = self.nodes[self.nodes.len() - 1].group.generators();
         if generators.is_empty() {

@@ -6,8 +6,7 @@
 
 use std::collections::HashMap;
 
-use quadrille_base::{Choice, Count, Declared, Entry, OptionId, StopReason};
-use quadrille_symmetry::GroupBudget;
+use quadrille_base::{Budget, Choice, Count, Declared, Entry, OptionId, StopReason};
 
 #[derive(Debug)]
 pub(super) struct Twins {
@@ -30,7 +29,7 @@ impl Twins {
         declared: &Declared,
         assumptions: &[Choice],
         traits: &[i128],
-        budget: &mut GroupBudget,
+        budget: &mut Budget,
     ) -> Result<Option<Merged>, StopReason> {
         let sets = equal_sets(declared, traits, budget)?;
         if sets.len() == traits.len() {
@@ -119,7 +118,7 @@ impl Merged {
 fn equal_sets(
     declared: &Declared,
     traits: &[i128],
-    budget: &mut GroupBudget,
+    budget: &mut Budget,
 ) -> Result<Vec<Vec<OptionId>>, StopReason> {
     let bytes_before = budget.bytes;
     let mut places = HashMap::new();

@@ -24,15 +24,13 @@ use witness::Witnesses;
 
 pub use certificate::Certificate;
 
-/// Work of the complete search before a refutation is tried, and more for each entry: easy queries'
-/// time, against impossible ones'.
+/// A search of less work is easy, and is not worth saving by a certificate or a repair.
 const REFUTATION_PATIENCE: u64 = 3_000_000;
-/// Work that `explain` may spend on a certificate beyond what its searches took: certificates
-/// missed, against time in vain.
+/// Work on a certificate beyond that of the last search: certificates found, against time in vain.
 const CERTIFICATE_WORK: u64 = 300_000_000;
-/// The times that `explain` tries to mend its last near-solution before it searches afresh, and the
-/// nodes of each try: searches saved, against time in vain.
+/// Tries at mending the last near-solution before a fresh search: searches saved, against time.
 const REPAIR_TRIES: usize = 12;
+/// The nodes of each such try.
 const REPAIR_NODES: u64 = 5000;
 
 /// Why a query has no solution, from [`Solver::explain`].

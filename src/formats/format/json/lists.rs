@@ -23,7 +23,7 @@ struct List<'a> {
 }
 
 /// The lists of a file. There is at least one.
-struct Lists<'a> {
+struct ListOfLists<'a> {
     source: Source<'a>,
     lists: Vec<List<'a>>,
     hints: &'a Hints,
@@ -44,16 +44,16 @@ pub(in crate::format) fn is_likely(text: &str) -> bool {
 }
 
 pub(in crate::format) fn read_matrix(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
-    Lists::new(text, hints)?.matrix()
+    ListOfLists::new(text, hints)?.matrix()
 }
 
 pub(in crate::format) fn read_sets(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
-    Lists::new(text, hints)?.sets()
+    ListOfLists::new(text, hints)?.sets()
 }
 
 /// Reads a matrix or sets, whichever the lists are.
 pub(in crate::format) fn read(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
-    let lists = Lists::new(text, hints)?;
+    let lists = ListOfLists::new(text, hints)?;
     let as_matrix = lists.matrix();
     if hints.describe_margins() {
         return as_matrix;
@@ -88,8 +88,8 @@ fn is_string(json: &str) -> bool {
     json.starts_with('"')
 }
 
-impl<'a> Lists<'a> {
-    fn new(text: &'a str, hints: &'a Hints) -> Result<Lists<'a>, ReadError> {
+impl<'a> ListOfLists<'a> {
+    fn new(text: &'a str, hints: &'a Hints) -> Result<ListOfLists<'a>, ReadError> {
         let source = Source::new(text);
         scan(&source)?;
         let mut lists = Vec::new();
@@ -106,7 +106,7 @@ impl<'a> Lists<'a> {
         if lists.is_empty() {
             return Err(source.fault(text.trim_start(), "the list has no rows"));
         }
-        Ok(Lists {
+        Ok(ListOfLists {
             source,
             lists,
             hints,

@@ -5,8 +5,7 @@ use quadrille_core::{Error, Solver};
 
 use crate::sudoku::generate::First;
 
-/// Nodes of one trial of new regions or cages: bolder puzzles, against the time to make and solve
-/// them.
+/// Nodes of one trial of new regions or cages: bolder puzzles, against the time to solve them.
 const MOST_NODES: u64 = 500;
 
 pub(super) enum Trial {

@@ -13,6 +13,7 @@ use super::split;
 use super::symbols::Token;
 use crate::error::PuzzleError;
 
+/// The longest file that is read.
 const MOST_BYTES: usize = 32 << 20;
 
 /// The root's tag starts within this many bytes.

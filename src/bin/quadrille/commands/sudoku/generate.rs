@@ -43,14 +43,14 @@ impl Generating<'_> {
         }
         let mut random = fastrand::Rng::with_seed(seed.unwrap_or_else(args::random_seed));
         let seeds = (0..count).map(|number| (random.u64(..), number == 0));
-        let mut meter = job.session.meter();
+        let mut display = job.session.display();
         let mut done = 0u64;
         let print = |made: Result<Made, Failure>| {
             let made = made?;
             job.save(made.picture)?;
             console::print(&made.text)?;
             done += 1;
-            meter.show(done as f64 / count as f64, || format!("{done} puzzles"));
+            display.show(done as f64 / count as f64, || format!("{done} puzzles"));
             Ok::<(), Failure>(())
         };
         let make = |(seed, is_first)| self.make(&rules, &alphabet, seed, is_first);

@@ -104,14 +104,14 @@ impl Solving<'_> {
         if let Some(rules) = &self.job.rules.shared {
             records = records.rules(rules.clone());
         }
-        let mut meter = self.job.session.meter();
+        let mut display = self.job.session.display();
         let mut printer = Printer::default();
         let print = |answer: Result<Answer, Failure>| {
             let done = printer.records + 1;
             if done % 1024 == 0 {
                 let read = bytes_read.load(Ordering::Relaxed) as f64;
                 let fraction = self.bytes.map_or(0.0, |bytes| read / bytes as f64);
-                meter.show(fraction, || format!("{done} puzzles"));
+                display.show(fraction, || format!("{done} puzzles"));
             }
             printer.print(answer?, self.job, self.title)
         };

@@ -14,11 +14,11 @@ use crate::solver::distinct::quotient::quotient;
 use crate::solver::distinct::tree::Arrival;
 use crate::solver::{Error, Solver};
 
-/// The largest group whose classes are counted by Burnside's lemma, at once and below the root:
-/// not visiting the classes, against sorting the elements by conjugacy.
+/// The largest group that gets Burnside's lemma at once: no visits, against sorting its elements.
 const MOST_BURNSIDE_ELEMENTS: u64 = 50_000;
+/// The largest that gets it below the root, where there are many groups to sort.
 const MOST_INNER_BURNSIDE_ELEMENTS: u64 = 128;
-/// The memory that the sorting takes.
+/// The memory that sorting takes for each element.
 const BURNSIDE_BYTES_PER_ELEMENT: u64 = 32;
 /// The most terms that are as hard as the plain count, if the lemma is to be used at once.
 const MOST_HARD_TERMS: usize = 8;

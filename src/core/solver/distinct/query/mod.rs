@@ -5,11 +5,10 @@ mod counting;
 use std::sync::Arc;
 
 use quadrille_base::{
-    Choice, Count, Counters, Instant, Limits, Problem, Question, Solution, StopReason,
+    Budget, Choice, Count, Counters, Instant, Limits, Problem, Question, Solution, StopReason,
 };
 use quadrille_methods::schedule::Position;
 use quadrille_search::Context;
-use quadrille_symmetry::GroupBudget;
 
 use super::subject::Subject;
 use super::tree::{Arrival, Tree};
@@ -23,7 +22,7 @@ pub(super) struct Query {
     subject: Subject,
     tree: Tree,
     limits: Limits,
-    budget: GroupBudget,
+    budget: Budget,
     started: Instant,
     /// Those of the finished searches, and their work.
     counters: Counters,
@@ -40,7 +39,7 @@ impl Query {
         let started = Instant::now();
         let limits = solver.limits();
         let memory = solver.settings.memory;
-        let mut budget = GroupBudget::new(&limits, memory, u64::MAX);
+        let mut budget = Budget::new(&limits, memory, u64::MAX);
         let assumptions = solver.fresh_assumptions()?;
         let generators = solver.generators.as_deref();
         let subject = Subject::new(&solver.frozen, assumptions, generators, &mut budget);
