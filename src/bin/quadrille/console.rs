@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::exit::Failure;
-use crate::output;
+use crate::{lock, output};
 
 pub use crate::output::is_terminal;
 pub use crate::text::plain;
@@ -18,7 +18,7 @@ const STEPS: u64 = 10_000;
 
 fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
     static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&BAR)
 }
 
 /// Whether output may be colored: it goes to a terminal, and `NO_COLOR` is unset or empty.
@@ -41,9 +41,11 @@ pub fn print_line(line: impl Display) -> Result<(), Failure> {
 }
 
 pub fn print_json(object: &impl Serialize) -> Result<(), Failure> {
-    let mut line = serde_json::to_vec(object).expect("the program's objects have string keys");
-    line.push(b'\n');
-    print(&line)
+    print(&json_line(object))
+}
+
+pub fn json_line(object: &impl Serialize) -> String {
+    serde_json::to_string(object).expect("the program's objects have string keys") + "\n"
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

@@ -8,9 +8,11 @@ use quadrille::Solver;
 use quadrille::format::{Format, ModelFile, Reader, Warning};
 
 use crate::assumptions::{Assumptions, color, positions};
+use crate::commands::keep;
 use crate::console;
 use crate::exit::Failure;
-use crate::tiling_input::{self, TilingInput};
+use crate::session::Session;
+use crate::tiling_input;
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
@@ -77,21 +79,20 @@ pub struct Input {
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
     #[arg(hide_possible_values = true, help_heading = "Input")]
     row_labels: Option<bool>,
-    #[command(flatten)]
-    tiling: TilingInput,
 }
 
 impl Input {
-    pub fn read(&self) -> Result<ModelFile, Failure> {
+    /// Building a tiling may take so much `memory`.
+    pub fn read(&self, memory: usize) -> Result<ModelFile, Failure> {
         let path = named_file(&self.file);
         let title = title(path);
         if self.format.is_none() && path.is_some_and(tiling_input::has_extension) {
-            return self.read_tiling(path, &title);
+            return self.read_tiling(path, &title, memory);
         }
         let mut reader = Reader::new().secondary(&self.secondary);
         if let Some(format) = self.format {
             reader = reader.format(match format {
-                FormatName::Tiling => return self.read_tiling(path, &title),
+                FormatName::Tiling => return self.read_tiling(path, &title, memory),
                 FormatName::Dlx => Format::Dlx,
                 FormatName::Json => Format::Json,
                 FormatName::Matrix => Format::Matrix,
@@ -116,16 +117,21 @@ impl Input {
         Ok(file)
     }
 
-    fn read_tiling(&self, path: Option<&Path>, title: &str) -> Result<ModelFile, Failure> {
+    fn read_tiling(
+        &self,
+        path: Option<&Path>,
+        title: &str,
+        memory: usize,
+    ) -> Result<ModelFile, Failure> {
         if !self.secondary.is_empty() || self.header.is_some() || self.row_labels.is_some() {
             let cause = "--secondary, --header and --row-labels are only for a matrix";
             return Err(Failure::at(title, cause));
         }
-        self.tiling.model(path, title)
+        tiling_input::model(path, title, memory)
     }
 }
 
-/// A model file, with assumptions.
+/// A model file, assumptions about it, and how to search it.
 #[derive(Debug, Args)]
 pub struct Query {
     #[command(flatten)]
@@ -143,12 +149,15 @@ pub struct Query {
     /// Take no option that gives this secondary item this color
     #[arg(long, value_name = "ITEM:COLOR", help_heading = "Assumptions")]
     forbid_color: Vec<String>,
+    #[command(flatten)]
+    pub session: Session,
 }
 
 impl Query {
-    /// A solver for the file, under the assumptions.
-    pub fn solver<'a>(&self, file: &'a ModelFile) -> Result<Solver<'a>, Failure> {
-        Ok(self.assumptions(file)?.solver(file))
+    /// The file, and a solver for it under the assumptions.
+    pub fn load(&self) -> Result<(&'static ModelFile, Solver<'static>), Failure> {
+        let file = keep(self.input.read(self.session.memory)?);
+        Ok((file, self.assumptions(file)?.solver(file)))
     }
 
     pub fn assumptions(&self, file: &ModelFile) -> Result<Assumptions, Failure> {

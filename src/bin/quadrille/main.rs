@@ -22,6 +22,8 @@ mod stop;
 mod text;
 mod tiling_input;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
@@ -70,6 +72,11 @@ enum Command {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
+}
+
+/// A panic on another thread is passed on when that is joined, so its poison needs no handling.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

@@ -2,7 +2,9 @@
 //! memory.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use crate::lock;
 
 /// How many batches each thread may finish ahead of one that is slow.
 const LEAD: usize = 256;
@@ -14,10 +16,6 @@ struct Output<U, F, E> {
     waiting: usize,
     deliver: F,
     outcome: Result<(), E>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Calls `work` on each item and `deliver` on each result, until `deliver` fails.

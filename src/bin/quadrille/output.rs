@@ -6,11 +6,11 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::exit::Failure;
-use crate::stop;
+use crate::{lock, stop};
 
 /// The bytes written at once to anything but a pipe.
 const BLOCK: usize = 1 << 16;
@@ -53,10 +53,6 @@ struct Output {
     keeps_room: bool,
     /// Whether a stop came while it was waiting for room.
     is_full: bool,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn capacity() -> usize {

@@ -1,7 +1,7 @@
 //! The flags that save a search as it goes, and resume it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use clap::Args;
@@ -10,7 +10,7 @@ use quadrille::{Checkpoint, Error, Solver};
 
 use crate::exit::Failure;
 use crate::session::Session;
-use crate::{args, console, ending, output, stop};
+use crate::{args, console, ending, lock, output, stop};
 
 #[derive(Clone, Debug, Args)]
 pub struct Interval {
@@ -53,11 +53,11 @@ impl Interval {
                 console::note(format_args!("warning: not saved: {error}"));
                 Unsaved { error, is_finished }
             });
-            *shared.lock().unwrap_or_else(PoisonError::into_inner) = unsaved;
+            *lock(&shared) = unsaved;
         };
         let solver = solver.on_checkpoint(self.checkpoint_interval, on_checkpoint);
-        let answer = session.clone().protected().ask(solver, question);
-        let unsaved = last.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let answer = session.protected().ask(solver, question);
+        let unsaved = lock(&last).take();
         (answer, unsaved)
     }
 }

@@ -26,7 +26,7 @@ enum EngineName {
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Search")]
-pub struct Search {
+pub struct Session {
     /// Search on this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -41,13 +41,15 @@ pub struct Search {
     time_limit: Option<Duration>,
     /// Memory for the search, and for building a tiling, such as 512M or 4G
     #[arg(long, value_name = "SIZE", value_parser = args::bytes, default_value = "1G")]
-    memory: usize,
+    pub memory: usize,
     /// Print lines of progress on standard error, for a log
     #[arg(long)]
     progress: bool,
     /// Print statistics on standard error at the end
     #[arg(long)]
-    stats: bool,
+    pub stats: bool,
+    #[arg(skip)]
+    is_protected: bool,
 }
 
 /// The time limit of any subcommand that has one.
@@ -55,42 +57,18 @@ pub fn time_limit(flags: &ArgMatches) -> Option<Duration> {
     flags.try_get_one("time_limit").ok()?.copied()
 }
 
-/// A command's searching.
-#[derive(Clone, Debug)]
-pub struct Session {
-    flags: Search,
-    is_protected: bool,
-}
-
-impl Search {
-    pub fn begin(self) -> Session {
-        Session {
-            flags: self,
-            is_protected: false,
-        }
-    }
-}
-
 impl Session {
     /// For searches that have something to save or to show when they are stopped. From its first
     /// report of progress, each is left to stop by itself.
-    pub fn protected(self) -> Session {
+    pub fn protected(&self) -> Session {
         Session {
             is_protected: true,
-            ..self
+            ..self.clone()
         }
     }
 
-    pub fn memory(&self) -> usize {
-        self.flags.memory
-    }
-
-    fn uses_symmetry(&self) -> bool {
-        !self.flags.no_symmetry
-    }
-
     pub fn threads(&self) -> usize {
-        match self.flags.threads {
+        match self.threads {
             Some(threads) => threads.into(),
             None => std::thread::available_parallelism().map_or(1, usize::from),
         }
@@ -98,17 +76,17 @@ impl Session {
 
     /// Gives a solver the engine, the memory and what is left of the time.
     pub fn limit<'a>(&self, solver: Solver<'a>) -> Solver<'a> {
-        let engine = match self.flags.engine {
+        let engine = match self.engine {
             EngineName::Auto => Engine::Auto,
             EngineName::Links => Engine::Links,
             EngineName::Bitset => Engine::Bitset,
         };
         let solver = solver
             .engine(engine)
-            .symmetry(self.uses_symmetry())
-            .memory_limit(self.flags.memory)
+            .symmetry(!self.no_symmetry)
+            .memory_limit(self.memory)
             .cancel_on(stop::flag());
-        match self.flags.time_limit {
+        match self.time_limit {
             Some(limit) => solver.time_limit(limit.saturating_sub(stop::elapsed())),
             None => solver,
         }
@@ -130,17 +108,13 @@ impl Session {
 
     pub fn display(&self) -> ProgressDisplay {
         ProgressDisplay {
-            next_line: self.flags.progress.then_some(QUIET),
+            next_line: self.progress.then_some(QUIET),
             has_terminal: std::io::stderr().is_terminal(),
         }
     }
 
-    pub fn wants_statistics(&self) -> bool {
-        self.flags.stats
-    }
-
     pub fn report(&self, statistics: Statistics) {
-        if self.flags.stats {
+        if self.stats {
             console::note(statistics);
         }
     }

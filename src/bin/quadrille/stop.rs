@@ -5,11 +5,11 @@
 //! it has something to save or to clean up, calls [`protect`] and then stops by itself.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::exit::{Failure, Status};
-use crate::signals;
+use crate::{lock, signals};
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 static TIME_LIMIT: OnceLock<Option<Duration>> = OnceLock::new();
@@ -59,5 +59,5 @@ pub fn release() {
 
 /// Whether the command is protected. While this is held, that cannot change.
 pub fn protection() -> MutexGuard<'static, bool> {
-    PROTECTED.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&PROTECTED)
 }

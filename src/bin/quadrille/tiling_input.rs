@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
 use quadrille::format::ModelFile;
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::tiling::{Lattice, Tiling, TilingBuilder};
@@ -48,40 +47,9 @@ pub fn build(builder: TilingBuilder, title: &str, memory: usize) -> Result<Tilin
     built.map_err(failure)?.ok_or_else(stop::failure)
 }
 
-/// Reads a tiling file as a model. It has no flags of its own, but looks at the command's --memory.
-#[derive(Debug)]
-pub struct TilingInput {
-    memory: usize,
-}
-
-impl TilingInput {
-    pub fn model(&self, path: Option<&Path>, title: &str) -> Result<ModelFile, Failure> {
-        let tiling = build(read(path, title, None)?, title, self.memory)?;
-        tiling.note().into_iter().for_each(console::note);
-        let label = |placement: &_| Some(tiling.describe(placement));
-        Ok(ModelFile::from_model(tiling.model(), label))
-    }
-}
-
-impl FromArgMatches for TilingInput {
-    fn from_arg_matches(flags: &ArgMatches) -> Result<TilingInput, clap::Error> {
-        let memory = flags.try_get_one("memory").ok().flatten();
-        let memory = memory.copied().unwrap_or(usize::MAX);
-        Ok(TilingInput { memory })
-    }
-
-    fn update_from_arg_matches(&mut self, flags: &ArgMatches) -> Result<(), clap::Error> {
-        *self = TilingInput::from_arg_matches(flags)?;
-        Ok(())
-    }
-}
-
-impl Args for TilingInput {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
+pub fn model(path: Option<&Path>, title: &str, memory: usize) -> Result<ModelFile, Failure> {
+    let tiling = build(read(path, title, None)?, title, memory)?;
+    tiling.note().into_iter().for_each(console::note);
+    let label = |placement: &_| Some(tiling.describe(placement));
+    Ok(ModelFile::from_model(tiling.model(), label))
 }

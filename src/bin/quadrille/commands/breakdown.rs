@@ -29,7 +29,7 @@ impl By {
         json: bool,
     ) -> Outcome {
         let print = |total: &Count, rows: Vec<(i64, &Count)>| match json {
-            true => print_json(total, &rows, session.memory()),
+            true => print_json(total, &rows, session.memory),
             false => self.print_table(file, total, &rows),
         };
         match self {

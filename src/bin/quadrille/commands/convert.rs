@@ -44,7 +44,7 @@ impl Convert {
             (TargetName::Cnf, _) => Target::Cnf,
             (TargetName::Lp, _) => Target::Lp,
         };
-        let file = self.input.read()?;
+        let file = self.input.read(usize::MAX)?;
         let text = file.export(target).map_err(Failure::bad_input)?;
         console::print(&text)?;
         Ok(Status::Finished)

@@ -3,13 +3,11 @@ use quadrille::Solver;
 use serde_json::json;
 
 use super::breakdown::By;
-use super::keep;
 use crate::console;
 use crate::distinct::Distinct;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::saving::Saving;
-use crate::session::Search;
 
 /// Print the exact number of solutions
 #[derive(Debug, Args)]
@@ -31,26 +29,23 @@ pub struct Count {
     distinct: Distinct,
     #[command(flatten)]
     saving: Saving,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Count {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let solver = self.query.solver(file)?;
+        let (file, solver) = self.query.load()?;
         if let Some(by) = self.by {
-            return by.print(file, solver, &self.search.begin(), self.json);
+            return by.print(file, solver, &self.query.session, self.json);
         }
         if self.distinct.is_wanted() {
             let solver = self.distinct.configure(solver, file)?;
-            let count = self.search.begin().ask(solver, Solver::count_distinct);
+            let count = self.query.session.ask(solver, Solver::count_distinct);
             let count = count.map_err(|error| self.distinct.failure(error))?;
             return print(&count, self.json);
         }
         let resume = self.saving.load()?;
-        let session = self.search.begin();
-        let count = self.saving.ask(&session, solver, resume, Solver::count)??;
+        let session = &self.query.session;
+        let count = self.saving.ask(session, solver, resume, Solver::count)??;
         print(&count, self.json)
     }
 }

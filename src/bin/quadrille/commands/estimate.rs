@@ -5,10 +5,8 @@ use indicatif::HumanDuration;
 use quadrille::{Approximation, Solver};
 use serde_json::json;
 
-use super::keep;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
-use crate::session::Search;
 use crate::{args, console};
 
 /// Estimate the number of solutions and the time to count them
@@ -30,16 +28,13 @@ pub struct Estimate {
     json: bool,
     #[command(flatten)]
     query: Query,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Estimate {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let solver = self.query.solver(file)?;
+        let (_, solver) = self.query.load()?;
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
-        let session = self.search.begin();
+        let session = &self.query.session;
         let estimate = session.ask(solver, |solver| solver.estimate(self.duration))?;
         if self.json {
             let number = |it: Approximation| {

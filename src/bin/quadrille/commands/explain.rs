@@ -2,10 +2,8 @@ use clap::Args;
 use quadrille::{Explanation, Solver};
 use serde::Serialize;
 
-use super::keep;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
-use crate::session::Search;
 use crate::{argument, console, text};
 
 /// Name primary items that cannot be satisfied together
@@ -23,8 +21,6 @@ pub struct Explain {
     json: bool,
     #[command(flatten)]
     query: Query,
-    #[command(flatten)]
-    search: Search,
 }
 
 #[derive(Serialize)]
@@ -37,10 +33,9 @@ struct Line<'a> {
 
 impl Explain {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
+        let (file, solver) = self.query.load()?;
         let model = file.model();
-        let solver = self.query.solver(file)?;
-        let culprits = self.search.begin().ask(solver, Solver::explain)?;
+        let culprits = self.query.session.ask(solver, Solver::explain)?;
         let items = culprits.iter().flat_map(Explanation::items);
         let names = Vec::from_iter(items.filter_map(|&item| model.name(item)));
         let required = culprits.as_ref().map_or(&[][..], Explanation::required);

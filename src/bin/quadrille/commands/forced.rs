@@ -2,10 +2,8 @@ use clap::Args;
 use quadrille::Solver;
 use serde_json::json;
 
-use super::keep;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
-use crate::session::Search;
 use crate::{console, printer};
 
 /// Print the options that are in every solution, and those in none
@@ -19,15 +17,12 @@ pub struct Forced {
     json: bool,
     #[command(flatten)]
     query: Query,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Forced {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let solver = self.query.solver(file)?;
-        let forced = self.search.begin().ask(solver, Solver::forced)?;
+        let (file, solver) = self.query.load()?;
+        let forced = self.query.session.ask(solver, Solver::forced)?;
         let forced = forced.ok_or_else(Failure::no_solution)?;
         let always = printer::positions(file, forced.always());
         let mut never = printer::positions(file, forced.never());

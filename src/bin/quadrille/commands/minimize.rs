@@ -5,12 +5,10 @@ use quadrille::format::ModelFile;
 use quadrille::{CostedSolution, Error, Solver};
 use serde::Serialize;
 
-use super::keep;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::printer::{self, Printer};
 use crate::saving::Saving;
-use crate::session::Search;
 use crate::{args, console};
 
 /// Print the solution of least total cost
@@ -34,16 +32,14 @@ pub struct Minimize {
     query: Query,
     #[command(flatten)]
     saving: Saving,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Minimize {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let solver = self.query.solver(file)?.gap(self.gap);
+        let (file, solver) = self.query.load()?;
+        let solver = solver.gap(self.gap);
         let resume = self.saving.load()?;
-        let session = self.search.begin().protected();
+        let session = self.query.session.protected();
         let cheapest = |solver: &mut Solver<'_>| solver.cheapest(self.top.get());
         match self.saving.ask(&session, solver, resume, cheapest)? {
             Ok(best) if best.is_empty() => Err(Failure::no_solution()),

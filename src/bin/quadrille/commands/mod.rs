@@ -17,6 +17,6 @@ pub mod unique;
 pub mod work;
 
 /// Keeps a large structure until the process ends, which frees it far sooner than dropping would.
-fn keep<T>(value: T) -> &'static T {
+pub fn keep<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }

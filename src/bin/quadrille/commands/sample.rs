@@ -2,12 +2,10 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 
-use super::keep;
 use crate::args;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::printer::Printer;
-use crate::session::Search;
 
 /// Print independent, exactly uniform random solutions
 ///
@@ -26,17 +24,14 @@ pub struct Sample {
     json: bool,
     #[command(flatten)]
     query: Query,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Sample {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let session = self.search.begin();
+        let (file, solver) = self.query.load()?;
+        let session = &self.query.session;
         let seed = self.seed.unwrap_or_else(args::random_seed);
-        let solver = session.configure(self.query.solver(file)?);
-        let mut samples = solver.seed(seed).samples();
+        let mut samples = session.configure(solver).seed(seed).samples();
         let mut printer = Printer::new(file, self.json);
         let printed = (0..self.draws.get()).try_for_each(|_| {
             let sample = samples.next().ok_or_else(Failure::no_solution)??;

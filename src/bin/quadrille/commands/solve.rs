@@ -3,14 +3,12 @@ use std::num::NonZeroU64;
 use clap::{ArgGroup, Args};
 use quadrille::Solver;
 
-use super::keep;
 use crate::distinct::Distinct;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::listing::Listing;
 use crate::printer::Printer;
 use crate::saving::Saving;
-use crate::session::Search;
 use crate::{output, stop};
 
 /// Print a solution, or several, or all
@@ -43,18 +41,15 @@ pub struct Solve {
     distinct: Distinct,
     #[command(flatten)]
     saving: Saving,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Solve {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let solver = self.query.solver(file)?;
+        let (file, solver) = self.query.load()?;
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
         let solver = self.distinct.configure(solver, file)?;
         let resume = self.saving.load()?;
-        let session = self.search.begin();
+        let session = &self.query.session;
         let mut printer = Printer::new(file, self.json);
         let is_distinct = self.distinct.is_wanted();
         let wants_all = self.all || is_distinct && self.limit.is_none();
@@ -80,7 +75,7 @@ impl Solve {
             true => solver.try_for_each_distinct(visit),
             false => solver.try_for_each(visit),
         };
-        let flow = self.saving.ask(&session, solver, resume, list)?;
+        let flow = self.saving.ask(session, solver, resume, list)?;
         let flow = flow.map_err(|error| self.distinct.failure(error))?;
         flow.break_value().transpose()?;
         if listing.is_empty() && !had_solutions {

@@ -10,7 +10,6 @@ use super::keep;
 use super::work::{blame_model, resuming};
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
-use crate::session::Search;
 use crate::{console, slurm, stop, text};
 
 /// Divide a count into parts for a cluster
@@ -36,8 +35,6 @@ pub struct Split {
     part: Option<usize>,
     #[command(flatten)]
     query: Query,
-    #[command(flatten)]
-    search: Search,
 }
 
 impl Split {
@@ -57,7 +54,7 @@ impl Split {
     }
 
     fn new_plan(&self, folder: &Path) -> Result<Draft, Failure> {
-        let file = self.query.input.read()?;
+        let file = self.query.input.read(self.query.session.memory)?;
         let mut assumptions = self.query.assumptions(&file)?;
         let file = keep(assumptions.build_into(file));
         let script = slurm::script(folder, self.parts)?;
@@ -79,7 +76,6 @@ impl Split {
 
     fn divide(&self, solver: Solver<'_>) -> Result<Vec<Checkpoint>, Error> {
         let parts = NonZeroUsize::new(self.parts).unwrap_or(NonZeroUsize::MIN);
-        let session = self.search.clone().begin();
-        session.ask(solver, |solver| solver.split(parts))
+        self.query.session.ask(solver, |solver| solver.split(parts))
     }
 }

@@ -2,12 +2,10 @@ use clap::Args;
 use quadrille::{Solver, Uniqueness};
 use serde::Serialize;
 
-use super::keep;
 use crate::console;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::printer::{self, Printer};
-use crate::session::Search;
 
 /// Say whether there is no solution, exactly one, or several
 ///
@@ -20,8 +18,6 @@ pub struct Unique {
     json: bool,
     #[command(flatten)]
     query: Query,
-    #[command(flatten)]
-    search: Search,
 }
 
 #[derive(Serialize)]
@@ -32,9 +28,8 @@ struct Line {
 
 impl Unique {
     pub fn run(self) -> Outcome {
-        let file = keep(self.query.input.read()?);
-        let solver = self.query.solver(file)?;
-        let (status, found) = match self.search.begin().ask(solver, Solver::unique)? {
+        let (file, solver) = self.query.load()?;
+        let (status, found) = match self.query.session.ask(solver, Solver::unique)? {
             Uniqueness::None => ("none", vec![]),
             Uniqueness::Unique(solution) => ("unique", vec![solution]),
             Uniqueness::Multiple(first, second) => ("multiple", vec![first, second]),

@@ -11,7 +11,7 @@ use quadrille::{Checkpoint, Error, Solver};
 use super::keep;
 use crate::exit::{Failure, Outcome, Status};
 use crate::saving::Interval;
-use crate::session::Search;
+use crate::session::Session;
 use crate::slurm::{self, Submission};
 use crate::{console, stop, text};
 
@@ -48,7 +48,7 @@ pub struct Work {
     #[command(flatten)]
     interval: Interval,
     #[command(flatten)]
-    search: Search,
+    session: Session,
 }
 
 /// A solver that goes on from a part's checkpoint, under the assumptions that the plan was made
@@ -123,10 +123,10 @@ impl Work {
         // saved since.
         let begin = |_: &_| {};
         let save = |checkpoint: &_| plan.save(part, checkpoint);
-        let session = self.search.clone().begin();
+        let session = &self.session;
         let (count, unsaved) = self
             .interval
-            .ask(&session, solver, begin, save, Solver::count);
+            .ask(session, solver, begin, save, Solver::count);
         if let Some(unsaved) = unsaved {
             return Err(unsaved.error.into());
         }
@@ -153,7 +153,7 @@ impl Work {
 
 /// The flags about searching and saving that were given, as they were given.
 fn options_for_tasks(flags: &ArgMatches) -> Vec<OsString> {
-    let command = Search::augment_args(Interval::augment_args(Command::new("work")));
+    let command = Session::augment_args(Interval::augment_args(Command::new("work")));
     let mut options = Vec::new();
     for flag in command.get_arguments() {
         let id = flag.get_id().as_str();

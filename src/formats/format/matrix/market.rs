@@ -9,21 +9,13 @@ use crate::format::sheet::{Caption, Sheet};
 
 const BANNER: &str = "%%MatrixMarket";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Symmetry {
-    General,
-    /// Only one triangle is written.
-    Mirrored,
-    /// Only one triangle is written, without the diagonal, and the other is its negative.
-    Skew,
-}
-
 struct Banner {
     /// Whether each line gives its own row and column. Otherwise the values go down the columns.
     is_sparse: bool,
     /// The numbers in a value: none in a pattern, two if it is complex.
     value_words: usize,
-    symmetry: Symmetry,
+    /// Whether only one triangle is written.
+    is_mirrored: bool,
 }
 
 /// A cell that holds 1.
@@ -76,7 +68,7 @@ pub(in crate::format) fn read(text: &str, hints: &Hints) -> Result<Sheet, ReadEr
         };
         if banner.is_one(value).map_err(fault)? {
             ones.push(One { row, column, line });
-            if banner.symmetry == Symmetry::Mirrored && row != column {
+            if banner.is_mirrored && row != column {
                 ones.push(One {
                     row: column,
                     column: row,
@@ -130,7 +122,12 @@ impl Banner {
                 "expected a line such as \"{BANNER} matrix coordinate integer general\""
             ));
         };
-        let unknown = |word| format!("{} is not a kind of Matrix Market file", quote(word));
+        let unknown = |word| {
+            format!(
+                "{} is not a kind of Matrix Market file that is read",
+                quote(word)
+            )
+        };
         let is_sparse = match storage {
             "coordinate" => true,
             "array" => false,
@@ -142,16 +139,15 @@ impl Banner {
             "complex" => 2,
             _ => return Err(unknown(field)),
         };
-        let symmetry = match symmetry {
-            "general" => Symmetry::General,
-            "symmetric" | "hermitian" => Symmetry::Mirrored,
-            "skew-symmetric" => Symmetry::Skew,
+        let is_mirrored = match symmetry {
+            "general" => false,
+            "symmetric" | "hermitian" => true,
             _ => return Err(unknown(symmetry)),
         };
         Ok(Banner {
             is_sparse,
             value_words,
-            symmetry,
+            is_mirrored,
         })
     }
 
@@ -159,18 +155,15 @@ impl Banner {
     fn size(&self, line: &str) -> Result<[usize; 3], String> {
         let numbers: Result<Vec<usize>, _> = line.split_whitespace().map(str::parse).collect();
         match (numbers.as_deref(), self.is_sparse) {
-            (Ok(&[rows, columns, ..]), _)
-                if rows != columns && self.symmetry != Symmetry::General =>
-            {
+            (Ok(&[rows, columns, ..]), _) if rows != columns && self.is_mirrored => {
                 Err("a symmetric matrix must be square".to_owned())
             }
             (Ok(&[rows, columns, entries]), true) => Ok([rows, columns, entries]),
             (Ok(&[rows, columns]), false) => {
                 let cells = rows.saturating_mul(columns);
-                let entries = match self.symmetry {
-                    Symmetry::General => cells,
-                    Symmetry::Mirrored => cells.saturating_add(rows) / 2,
-                    Symmetry::Skew => (cells - rows) / 2,
+                let entries = match self.is_mirrored {
+                    true => cells.saturating_add(rows) / 2,
+                    false => cells,
                 };
                 Ok([rows, columns, entries])
             }
@@ -183,11 +176,7 @@ impl Banner {
 
     /// The first row that an array writes in a column.
     fn first_row(&self, column: usize) -> usize {
-        match self.symmetry {
-            Symmetry::General => 0,
-            Symmetry::Mirrored => column,
-            Symmetry::Skew => column + 1,
-        }
+        if self.is_mirrored { column } else { 0 }
     }
 
     /// Cuts an entry into its place, which in an array is empty, and its value.
@@ -204,16 +193,10 @@ impl Banner {
     }
 
     fn is_one(&self, value: &[&str]) -> Result<bool, String> {
-        let is_one = match *value {
-            [] => true,
-            [_, imaginary] if !is_written_zero(imaginary) => {
-                return Err(not_a_bit(&value.join(" ")));
-            }
-            [real, ..] => bit(real).ok_or_else(|| not_a_bit(real))?,
-        };
-        if is_one && self.symmetry == Symmetry::Skew {
-            return Err("in a skew-symmetric matrix, this 1 is mirrored by a -1".to_owned());
+        match *value {
+            [] => Ok(true),
+            [_, imaginary] if !is_written_zero(imaginary) => Err(not_a_bit(&value.join(" "))),
+            [real, ..] => bit(real).ok_or_else(|| not_a_bit(real)),
         }
-        Ok(is_one)
     }
 }

@@ -6,7 +6,7 @@ use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Alphabet, Grid, Sudoku};
 use serde::Serialize;
 
-use super::job::{Job, Style, json_line};
+use super::job::{Job, Style};
 use crate::exit::{Failure, Outcome, Status};
 use crate::{args, console, ordered};
 
@@ -107,7 +107,7 @@ impl Generating<'_> {
         let rules = own.as_ref().unwrap_or(base);
         let file = own.as_ref().map(|own| own.to_file(&puzzle, alphabet));
         let text = match job.style {
-            Style::Json => json_line(&Json {
+            Style::Json => console::json_line(&Json {
                 puzzle: alphabet.spell(&puzzle),
                 file,
             }),

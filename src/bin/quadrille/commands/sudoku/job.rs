@@ -1,16 +1,15 @@
 //! What the threads share, whether they solve or generate.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use quadrille::Statistics;
 use quadrille::puzzles::sudoku::Alphabet;
-use serde::Serialize;
 
 use super::rules::Rules;
 use crate::exit::Failure;
 use crate::session::Session;
-use crate::{console, picture};
+use crate::{console, lock, picture};
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -51,19 +50,8 @@ impl Job {
     }
 
     pub fn tally(&self, statistics: Statistics) {
-        if self.session.wants_statistics() {
-            let total = self.statistics.lock();
-            *total.unwrap_or_else(PoisonError::into_inner) += statistics;
+        if self.session.stats {
+            *lock(&self.statistics) += statistics;
         }
     }
-
-    pub fn finish(self) {
-        let total = self.statistics.into_inner();
-        self.session
-            .report(total.unwrap_or_else(PoisonError::into_inner));
-    }
-}
-
-pub fn json_line(object: &impl Serialize) -> String {
-    serde_json::to_string(object).expect("it holds only strings and numbers") + "\n"
 }

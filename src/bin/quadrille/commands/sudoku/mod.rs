@@ -13,8 +13,8 @@ use clap::Args;
 use quadrille::puzzles::sudoku::Alphabet;
 
 use crate::exit::{Failure, Outcome};
-use crate::input;
-use crate::session::Search;
+use crate::session::Session;
+use crate::{input, lock};
 use generate::Generating;
 use job::{Job, Style};
 use rules::{RuleFlags, Rules};
@@ -80,7 +80,7 @@ pub struct Sudoku {
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
-    search: Search,
+    session: Session,
 }
 
 impl Sudoku {
@@ -95,7 +95,7 @@ impl Sudoku {
             .map(|data| data.len());
         let question = self.question();
         let job = Job {
-            session: self.search.begin(),
+            session: self.session,
             rules: Rules::new(self.rules)?,
             alphabet: self.alphabet,
             style: Style::new(self.json, self.draw || self.show),
@@ -119,7 +119,7 @@ impl Sudoku {
             (None, Some(file)) => solving.run(file),
             (None, None) => solving.run(std::io::stdin()),
         };
-        job.finish();
+        job.session.report(*lock(&job.statistics));
         outcome
     }
 

@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use clap::Args;
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Sudoku, SudokuBuilder};
 
 use crate::exit::Failure;
+use crate::lock;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Rules")]
@@ -79,7 +80,7 @@ impl Rules {
     /// For puzzles that do.
     pub fn of_variant(&self, stated: &SudokuBuilder) -> Result<Arc<Sudoku>, PuzzleError> {
         let rules = self.add_flags(stated.clone());
-        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = || lock(&self.latest);
         let known = latest().clone();
         if let Some(sudoku) = known.filter(|sudoku| *sudoku.rules() == rules) {
             return Ok(sudoku);

@@ -4,8 +4,8 @@ use quadrille::Count;
 use quadrille::puzzles::sudoku::{Grid, Record, Sudoku};
 use serde::Serialize;
 
-use super::job::{Style, json_line};
-use crate::console;
+use super::job::Style;
+use crate::console::{self, json_line};
 
 #[derive(PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

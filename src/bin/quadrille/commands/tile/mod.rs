@@ -15,7 +15,7 @@ use super::keep;
 use crate::exit::{Failure, Outcome, Status};
 use crate::listing::Listing;
 use crate::saving::Saving;
-use crate::session::{Search, Session};
+use crate::session::Session;
 use crate::{console, output, stop};
 use print::Printing;
 use puzzle::Puzzle;
@@ -65,17 +65,17 @@ pub struct Tile {
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
-    search: Search,
+    session: Session,
 }
 
 impl Tile {
     pub fn run(self) -> Outcome {
-        let session = self.search.clone().begin();
+        let session = &self.session;
         if self.list_pieces {
             self.printing.pieces(&self.puzzle.pieces()?)?;
             return Ok(Status::Finished);
         }
-        let tiling = keep(self.puzzle.build(session.memory())?);
+        let tiling = keep(self.puzzle.build(session.memory)?);
         let rotation = rule(tiling, Piece::rotates, tiling.rotates());
         let flipping = rule(tiling, Piece::flips, tiling.flips());
         let rules = format!("rotation {rotation}, flipping {flipping}");
@@ -89,8 +89,8 @@ impl Tile {
         let distinct = self.distinct.then(|| tiling.distinct(symmetry));
         if self.count {
             let count = match &self.saving.checkpoint {
-                Some(state) => count::resumable(tiling, distinct, &session, &self.saving, state)?,
-                None => count::at_once(tiling, distinct, &session)?,
+                Some(state) => count::resumable(tiling, distinct, session, &self.saving, state)?,
+                None => count::at_once(tiling, distinct, session)?,
             };
             return super::count::print(&count, self.printing.json);
         }
@@ -103,7 +103,7 @@ impl Tile {
         } else if listing.wants_one() && self.saving.checkpoint.is_none() {
             session.ask(solver, Solver::first)?.map(Vec::from)
         } else {
-            return self.list(tiling, distinct, solver, &session, listing);
+            return self.list(tiling, distinct, solver, session, listing);
         };
         let options = options.ok_or_else(Failure::no_solution)?;
         self.printing.picture(tiling, &options)?;
