@@ -3,4 +3,5 @@
 #![warn(missing_docs, clippy::disallowed_types)]
 
 pub mod format;
+mod older;
 pub mod store;

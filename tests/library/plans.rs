@@ -56,16 +56,18 @@ fn results_that_conflict_are_refused() {
     let file = read(include_str!("../fixtures/model-v1.json"));
     let solver = || file.model().solver();
     let plan = create(folder.path(), &file, 1);
-    plan.save(0, &finished(solver())).unwrap();
-    plan.save(0, &finished(solver())).unwrap();
+    let result = finished(solver().resume(pending(&plan, 0)));
+    plan.save(0, &result).unwrap();
+    plan.save(0, &result).unwrap();
     assert_eq!(plan.merge().unwrap(), Merged::Total(3u64.into()));
 
-    // A finished checkpoint does not show that it was of only a part of this count.
+    // Half of a part, split off behind the plan's back, looks like that part late in its count.
     let file = beacons_file(10);
     let solver = || file.model().solver();
     let plan = create(&folder.path().join("other"), &file, 1);
-    let half = split(solver(), 2).remove(0);
-    plan.save(0, &finished(solver())).unwrap();
+    let whole = pending(&plan, 0);
+    let half = split(solver().resume(whole.clone()), 2).remove(0);
+    plan.save(0, &finished(solver().resume(whole))).unwrap();
     assert_refused(plan.save(0, &finished(solver().resume(half))), "conflicts");
     assert_refused(plan.merge(), "conflicting results for part 0");
 }
@@ -102,6 +104,38 @@ fn a_checkpoint_from_elsewhere_is_refused_and_changes_nothing() {
     }
     assert_refused(plan.replace(0, vec![before.clone(); 2]), "overlap");
     assert_eq!(pending(&Plan::open(folder.path()).unwrap(), 0), before);
+}
+
+#[test]
+fn a_result_is_saved_only_under_its_own_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = beacons_file(10);
+    let solver = || file.model().solver();
+    let mut plan = create(folder.path(), &file, 2);
+    let result = |plan: &Plan, part| {
+        let result = finished(solver().resume(pending(plan, part)));
+        // It may have come from another machine, and been resumed again.
+        let text = serde_json::to_string(&result).unwrap();
+        finished(solver().resume(serde_json::from_str(&text).unwrap()))
+    };
+    let [first, second] = [0, 1].map(|part| result(&plan, part));
+    assert_refused(plan.save(0, &second), "another part");
+    assert_refused(plan.save(1, &first), "another part");
+    assert_refused(plan.save(1, &finished(solver())), "another part");
+    let idle = split(solver().resume(second.clone()), 2).remove(1);
+    assert_refused(
+        plan.save(1, &finished(solver().resume(idle))),
+        "another part",
+    );
+
+    let halves = split(solver().resume(pending(&plan, 1)), 2);
+    let half = plan.replace(1, halves).unwrap().start;
+    assert_refused(plan.save(1, &result(&plan, half)), "took its place");
+    assert_refused(plan.save(half, &second), "another part");
+
+    plan.save(0, &first).unwrap();
+    plan.save(1, &second).unwrap();
+    assert_eq!(plan.merge().unwrap(), Merged::Total(724u64.into()));
 }
 
 #[test]

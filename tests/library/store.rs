@@ -165,6 +165,30 @@ fn a_changed_model_is_not_taken_for_a_reordered_one() {
 }
 
 #[test]
+fn a_plan_whose_order_is_lost_gives_the_count_of_its_model_or_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    copy(&fixture("plan-v1-sparse"), folder.path());
+    let path = folder.path().join("model.json");
+    let text = std::fs::read_to_string(&path).unwrap();
+    let work = |model: String, part| {
+        std::fs::write(&path, model).unwrap();
+        let plan = Plan::open(folder.path())?;
+        let file = plan.model()?;
+        let solver = file.model().solver().resume(pending(&plan, part));
+        plan.save(part, &finished(solver))
+    };
+    let with_option = |item: usize| text.replace("\n  ]", &format!(",\n[\"p{item}\"]\n  ]"));
+    // The parts branch on the first of these items, so they would miss its new option.
+    let error = work(with_option(10), 0).unwrap_err().to_string();
+    assert!(error.contains("split the model again"), "{error}");
+
+    work(text.clone(), 0).unwrap();
+    work(with_option(46), 1).unwrap();
+    let error = Plan::open(folder.path()).unwrap().merge().unwrap_err();
+    assert!(error.to_string().contains("was changed"), "{error}");
+}
+
+#[test]
 fn a_version_2_checkpoint_resumes_its_sweep() {
     let file = model("dominoes.dlx");
     let checkpoint = Checkpoint::load(fixture("sweep-v2.json")).unwrap().unwrap();

@@ -47,6 +47,22 @@ fn count_in_legs(model: &Model<()>, nodes: u64) -> (Count, usize) {
 }
 
 #[test]
+fn very_many_different_costs_are_counted() {
+    // They come as a product of many factors, and as the alternatives of one item.
+    for (items, options) in [(18, 2), (1, 1 << 14)] {
+        let mut builder = quadrille::Model::builder();
+        for (place, item) in (0..).zip(builder.primaries(items)) {
+            for digit in 0..options {
+                builder.option_with_cost((), [item], digit << place);
+            }
+        }
+        let by_cost = builder.build().unwrap().solver().count_by_cost().unwrap();
+        let costs = by_cost.iter().map(|(cost, count)| (cost, count.to_u64()));
+        assert!(costs.eq((0..options << (items - 1)).map(|cost| (cost, Some(1)))));
+    }
+}
+
+#[test]
 fn a_count_that_is_stopped_again_and_again_still_ends() {
     for (model, expected) in [
         (subgraphs(12, 12, 1..=1), "53060477521960000"),

@@ -1,7 +1,7 @@
 //! A count broken down by option, by size or by cost.
 
 use quadrille_base::{Budget, Count, OptionId, Problem};
-use quadrille_sweep::diagram::{Family, Spectrum};
+use quadrille_sweep::diagram::{Family, SpectrumSum};
 
 use super::compile::Compilation;
 use super::{Error, Solver};
@@ -72,16 +72,17 @@ fn by_total<K: TryFrom<i128>>(
     value: &dyn Fn(u32) -> i128,
     pieces: Pieces<'_>,
 ) -> Result<Breakdown<K>, Error> {
-    let mut whole = Spectrum::default();
+    let mut whole = SpectrumSum::default();
     let mut total = Count::ZERO;
     pieces(&mut |piece, budget| {
         total += piece.count();
-        whole.add(&piece.spectrum(value, budget)?, 0, None);
-        Ok(budget.note(0, whole.bytes())?)
+        let spectrum = piece.spectrum(value, budget)?;
+        Ok(whole.add(&spectrum, (0, None), 0, budget)?)
     })?;
     let entry =
         |(key, count): (i128, Count)| Ok((key.try_into().map_err(|_| Error::CostOverflow)?, count));
     let counts = whole
+        .finish()
         .0
         .into_iter()
         .map(entry)

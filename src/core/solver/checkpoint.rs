@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use quadrille_base::{Choice, Count, Fingerprint, OptionId, Question};
-use quadrille_methods::schedule::Position;
+use quadrille_methods::schedule::{Origin, Position};
 
 use super::{Error, Solver};
 
@@ -22,8 +22,10 @@ use super::{Error, Solver};
 /// # for item in builder.primaries(6) { (0..3).for_each(|_| { builder.option((), [item]); }); }
 /// # let model = builder.build()?;
 ///
-/// let Err(Error::Stopped(stopped)) = model.solver().node_limit(50).count() else { panic!("it takes
-/// more") }; let checkpoint = stopped.checkpoint().expect("counts can be resumed").clone();
+/// let Err(Error::Stopped(stopped)) = model.solver().node_limit(50).count() else {
+///     panic!("it takes more")
+/// };
+/// let checkpoint = stopped.checkpoint().expect("counts can be resumed").clone();
 /// assert_eq!(model.solver().threads(2).resume(checkpoint).count()?, 729);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -122,7 +124,9 @@ impl Checkpoint {
         } else if self.assumptions != assumptions {
             Err(CheckpointMismatch::Assumptions)
         } else {
-            Ok(self.position.clone())
+            let mut position = self.position.clone();
+            position.origin.take_if(|_| self.is_finished());
+            Ok(position)
         }
     }
 }
@@ -175,6 +179,20 @@ impl Solver<'_> {
             assumptions: assumptions.to_vec(),
             position,
         }
+    }
+
+    /// Where its count began. A finished checkpoint keeps that, to show which part it is of.
+    pub(super) fn origin(&self) -> Option<Box<Origin>> {
+        let start = match &self.resume {
+            Some(resumed) if resumed.is_finished() => return resumed.position.origin.clone(),
+            Some(resumed) => &resumed.position,
+            None => &Position::start(),
+        };
+        Some(Box::new(Origin {
+            found: start.found.clone(),
+            cubes: start.cubes.clone(),
+            ..Origin::default()
+        }))
     }
 
     /// Takes the model's predecessor in its place, if a checkpoint is of that.

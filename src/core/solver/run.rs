@@ -167,11 +167,11 @@ impl Run {
 
     pub fn checkpoint(&self, solver: &Solver<'_>) -> Checkpoint {
         let context = &self.schedule.context;
-        solver.checkpoint_at(
-            context.question,
-            &context.assumptions,
-            self.schedule.position(),
-        )
+        let mut position = self.schedule.position();
+        if context.question == Question::Count && position.cubes.is_empty() {
+            position.origin = solver.origin();
+        }
+        solver.checkpoint_at(context.question, &context.assumptions, position)
     }
 
     /// The cheapest solutions so far, or for each an error if its cost cannot be reported.

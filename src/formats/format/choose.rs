@@ -12,6 +12,7 @@ use super::json::{self, lists};
 use super::matrix::{delimited, market, npy, sniff};
 use super::sheet::{Row, Sheet};
 use super::{dlx, foreign, orlib};
+use crate::older;
 
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
     if bytes.starts_with(npy::MAGIC) && matches!(hints.format, None | Some(Format::Matrix)) {
@@ -51,7 +52,10 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         None => dlx_or_matrix(text, hints),
         Some(_) if hints.describe_columns() => only_for_a_matrix(),
         Some(Format::Dlx) => vet(text, hints, dlx::read(text)?),
-        Some(Format::Json) => vet(text, hints, json::read(text)?),
+        Some(Format::Json) => {
+            let sheet = json::read(text).or_else(|error| older::json::read(text, error))?;
+            vet(text, hints, sheet)
+        }
         Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),
         Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
         Some(Format::Scp) => orlib::read_by_row(text),

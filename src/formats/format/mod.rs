@@ -21,13 +21,13 @@ mod file;
 mod foreign;
 mod generators;
 mod hints;
-mod json;
+pub(crate) mod json;
 mod lookalikes;
 mod lp;
 mod matrix;
 mod orlib;
 mod reader;
-mod sheet;
+pub(crate) mod sheet;
 mod source;
 
 pub use error::{ExportError, ReadError, Warning};

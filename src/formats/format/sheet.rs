@@ -11,7 +11,7 @@ use super::error::{Warning, quote};
 use super::lookalikes::Lookalikes;
 
 #[derive(Clone, Debug)]
-pub(super) struct Column {
+pub(crate) struct Column {
     pub name: String,
     /// `None` for a secondary item.
     pub bounds: Option<(usize, usize)>,
@@ -25,7 +25,7 @@ pub(super) struct Column {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     cells: Range<usize>,
     pub cost: i64,
     /// What to show for it, which is its label if it `is_labeled`.
@@ -38,7 +38,7 @@ pub(super) struct Row {
 
 /// An entry of an option, with its item and its color by number.
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub item: u32,
     pub color: Option<u32>,
     pub weight: usize,
@@ -46,14 +46,14 @@ pub(super) struct Cell {
 
 /// An option that holds some item, and how it does.
 #[derive(Clone, Copy)]
-pub(super) struct Holder {
+pub(crate) struct Holder {
     pub position: usize,
     pub color: Option<u32>,
     pub weight: usize,
 }
 
 /// What a reader knows of an option beside its entries.
-pub(super) enum Caption<'a> {
+pub(crate) enum Caption<'a> {
     Label(&'a str),
     /// A label that is a JSON number, as it was written.
     Number(&'a str),
@@ -62,7 +62,7 @@ pub(super) enum Caption<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
     pub colors: Vec<String>,

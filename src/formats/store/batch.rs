@@ -22,7 +22,7 @@ pub const MAX_PARTS: usize = 100_000;
 /// The most parts that get a file each: files to read by eye, against waits for the disk.
 const MOST_UNPACKED: usize = 100;
 
-/// The version of the records that first had packed batches.
+/// The version of a packed batch's header.
 const PACKED_VERSION: u32 = 2;
 
 pub(super) const HEADER: &str = "batch.json";
@@ -38,7 +38,7 @@ pub(super) type NewFile = (String, Vec<u8>);
 /// Parts that were made together: by the first split, or by splitting one part again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     /// A fingerprint of the parts, which every record about one of them repeats.
     pub id: String,
     pub parts: Range<usize>,
@@ -51,7 +51,7 @@ pub(super) struct Batch {
 /// One part at its start, on its way, or finished.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct State<C = Checkpoint> {
+pub(crate) struct State<C = Checkpoint> {
     pub batch: String,
     pub part: usize,
     pub checkpoint: C,

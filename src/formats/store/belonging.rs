@@ -2,7 +2,7 @@
 //!
 //! Searching and splitting only add choices to the end of a cube. So each cube of a later
 //! checkpoint begins with a cube of the one that it came from, and no cube of a split begins with
-//! another. A finished checkpoint has no cubes, and little can be told of where it came from.
+//! another. A finished count has no cubes, and has those that it began with as its origin.
 
 use std::collections::HashMap;
 
@@ -40,6 +40,28 @@ pub(super) fn check_descent(start: &Checkpoint, later: &[Checkpoint]) -> Result<
     } else {
         Err("the checkpoint is of another part".into())
     }
+}
+
+/// A checkpoint as a plan stores it, and one that shows where it came from: itself, unless it is
+/// finished.
+pub(super) fn with_beginning(checkpoint: &Checkpoint) -> (Checkpoint, Checkpoint) {
+    let mut stored = checkpoint.clone();
+    let origin = stored.position.origin.take_if(|_| checkpoint.is_finished());
+    let mut began = stored.clone();
+    if let Some(origin) = origin {
+        began.position.found = origin.found;
+        began.position.cubes = origin.cubes;
+    }
+    (stored, began)
+}
+
+/// Checks that a count which `began` at a checkpoint is of the part with this `start`.
+pub(super) fn check_progress(start: &Checkpoint, began: &Checkpoint) -> Result<(), String> {
+    check_descent(start, std::slice::from_ref(began))?;
+    if began.is_finished() && !start.is_finished() {
+        return Err("the checkpoint is of another part, or is too old to show its part".into());
+    }
+    Ok(())
 }
 
 fn check_query(

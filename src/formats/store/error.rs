@@ -12,7 +12,7 @@ pub struct StoreError {
 }
 
 impl StoreError {
-    pub(super) fn new(path: &Path, message: impl fmt::Display) -> StoreError {
+    pub(crate) fn new(path: &Path, message: impl fmt::Display) -> StoreError {
         StoreError {
             path: path.to_owned(),
             message: message.to_string(),

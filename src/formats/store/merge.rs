@@ -37,16 +37,20 @@ impl Plan {
             StoreError::new(&plan.path_in(RESULTS, part), message)
         };
         let mut merged = BTreeMap::new();
+        let mut models = Vec::new();
         for (part, path) in paths {
-            let Some(count) = plan.result(&path, part)? else {
+            let Some(result) = plan.result(&path, part)? else {
                 continue;
             };
+            models.push(result.model_fingerprint());
+            let count = result.found().clone();
             if let Some(Merged::Total(other)) = merged.insert(part, Merged::Total(count.clone()))
                 && other != count
             {
                 return Err(conflict(part, &count, &other));
             }
         }
+        plan.check_copies(models)?;
         // Replacements come after what they replace, so going backward settles each batch before it
         // is needed.
         for batch in plan.batches.iter().rev() {

@@ -10,7 +10,7 @@ mod belonging;
 mod draft;
 mod error;
 mod file;
-mod item_order;
+pub(crate) mod item_order;
 mod merge;
 mod plan;
 mod record;

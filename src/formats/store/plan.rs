@@ -9,14 +9,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use quadrille_base::{Count, Fingerprint};
+use quadrille_base::Count;
 use quadrille_core::Checkpoint;
 
 use super::batch::{self, Batch, MAX_PARTS, State};
 use super::error::StoreError;
-use super::item_order::{self, ItemOrder, Recovery};
+use super::item_order::ItemOrder;
 use super::{belonging, file, record, temporary};
 use crate::format::{ModelFile, Reader};
+use crate::older::plan::Recovered;
 
 pub(super) const MODEL: &str = "model.json";
 pub(super) const ORDER: &str = "order.json";
@@ -65,20 +66,8 @@ pub enum Part {
 pub struct Plan {
     folder: PathBuf,
     /// Their parts are numbered on from one batch to the next.
-    pub(super) batches: Vec<Batch>,
-    identity: OnceLock<Identity>,
-}
-
-/// How the plan's copy of the model is made to fit its checkpoints.
-#[derive(Clone, Debug)]
-enum Identity {
-    /// The model's items are put in this order.
-    Ordered(ItemOrder),
-    /// The order is lost, so checkpoints are given the copy's fingerprint in place of the original.
-    Adopted {
-        original: Fingerprint,
-        copy: Fingerprint,
-    },
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) recovered: OnceLock<Recovered>,
 }
 
 impl Plan {
@@ -86,7 +75,7 @@ impl Plan {
         Plan {
             folder: folder.to_owned(),
             batches: Vec::new(),
-            identity: OnceLock::new(),
+            recovered: OnceLock::new(),
         }
     }
 
@@ -128,53 +117,21 @@ impl Plan {
     ///
     /// As for [`open`](Self::open).
     pub fn model(&self) -> Result<ModelFile, StoreError> {
-        let file = self.read_model()?;
-        Ok(match self.identity(Some(&file))? {
-            Identity::Ordered(order) => order.restore(file),
-            Identity::Adopted { .. } => file,
-        })
+        let order: ItemOrder = match record::open(&self.order_path())? {
+            Some(order) => order,
+            None => self.recover()?.order.clone(),
+        };
+        Ok(order.restore(self.read_model()?))
     }
 
-    fn read_model(&self) -> Result<ModelFile, StoreError> {
+    pub(crate) fn order_path(&self) -> PathBuf {
+        self.folder.join(ORDER)
+    }
+
+    pub(crate) fn read_model(&self) -> Result<ModelFile, StoreError> {
         let path = self.folder.join(MODEL);
         let file = Reader::new().read_path(&path);
         file.map_err(|error| StoreError::new(&path, error))
-    }
-
-    /// It reads the model only if it needs it and is not given it.
-    fn identity(&self, file: Option<&ModelFile>) -> Result<&Identity, StoreError> {
-        if let Some(identity) = self.identity.get() {
-            return Ok(identity);
-        }
-        let identity = match (record::open(&self.folder.join(ORDER))?, file) {
-            (Some(order), _) => Identity::Ordered(order),
-            (None, Some(file)) => self.recover_identity(file)?,
-            (None, None) => self.recover_identity(&self.read_model()?)?,
-        };
-        Ok(self.identity.get_or_init(|| identity))
-    }
-
-    fn recover_identity(&self, file: &ModelFile) -> Result<Identity, StoreError> {
-        let original = self.stored_start(0)?.model_fingerprint();
-        Ok(match ItemOrder::recover(file.model(), original) {
-            Recovery::Found(order) => Identity::Ordered(order),
-            Recovery::Lost => Identity::Adopted {
-                original,
-                copy: item_order::fingerprint(file.model()),
-            },
-            // Resuming a part on it will say so.
-            Recovery::AnotherModel => Identity::Ordered(ItemOrder::default()),
-        })
-    }
-
-    /// A stored checkpoint, as one of the model that [`model`](Self::model) gives.
-    fn resumable(&self, stored: Checkpoint) -> Result<Checkpoint, StoreError> {
-        Ok(match *self.identity(None)? {
-            Identity::Adopted { original, copy } if stored.model_fingerprint() == original => {
-                stored.for_model(copy)
-            }
-            _ => stored,
-        })
     }
 
     /// How many parts there are, numbered from 0, counting those that have been replaced.
@@ -189,12 +146,12 @@ impl Plan {
     /// As for [`open`](Self::open), or if there is no such part.
     pub fn part(&self, part: usize) -> Result<Part, StoreError> {
         self.batch_of(part)?;
-        if let Some(count) = self.result(&self.path_in(RESULTS, part), part)? {
-            Ok(Part::Done(count))
+        if let Some(result) = self.result(&self.path_in(RESULTS, part), part)? {
+            Ok(Part::Done(result.found().clone()))
         } else if let Some(parts) = self.replacements(part) {
             Ok(Part::Replaced(parts))
         } else if let Some(saved) = self.checkpoint(&self.path_in(PROGRESS, part), part)? {
-            self.resumable(saved).map(Part::Pending)
+            self.converted(saved).map(Part::Pending)
         } else {
             self.start(part).map(Part::Pending)
         }
@@ -226,21 +183,24 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// If it cannot be written, or is of another model, question, assumptions or part. A finished
-    /// checkpoint no longer shows which part it was of, so that is the caller's to get right.
+    /// If it cannot be written, or is of another model, question, assumptions or part.
     ///
     /// Also if the part already has a different result. Then both are kept, and the plan will not
     /// merge.
     pub fn save(&self, part: usize, checkpoint: &Checkpoint) -> Result<(), StoreError> {
-        belonging::check_descent(&self.start(part)?, std::slice::from_ref(checkpoint))
-            .map_err(|cause| StoreError::new(&self.folder, format!("part {part}: {cause}")))?;
-        let sealed = self.batch_of(part)?.seal_state(part, checkpoint);
+        let (checkpoint, began) = belonging::with_beginning(checkpoint);
+        self.check_part(part, &checkpoint, &began)?;
+        let sealed = self.batch_of(part)?.seal_state(part, &checkpoint);
         if !checkpoint.is_finished() {
             return file::replace(&self.path_to_write(PROGRESS, part)?, &sealed);
         }
         let path = self.path_to_write(RESULTS, part)?;
         let count = checkpoint.found();
-        if !file::create(&path, &sealed)? && self.result(&path, part)?.as_ref() != Some(count) {
+        if !file::create(&path, &sealed)?
+            && self
+                .result(&path, part)?
+                .is_none_or(|old| old.found() != count)
+        {
             let extension = format!("{}.json", record::checksum(&sealed));
             file::create(&path.with_extension(extension), &sealed)?;
             let message = format!("this result conflicts with the new one, {count}");
@@ -251,7 +211,29 @@ impl Plan {
         Ok(())
     }
 
-    pub(super) fn folder(&self) -> &Path {
+    fn check_part(
+        &self,
+        part: usize,
+        now: &Checkpoint,
+        began: &Checkpoint,
+    ) -> Result<(), StoreError> {
+        let refusal = |cause| StoreError::new(&self.folder, format!("part {part}: {cause}"));
+        belonging::check_progress(&self.start(part)?, began).map_err(refusal)?;
+        // The parts that took its place lie within it, but the result of one is not its own.
+        let others = self.replacements(part).filter(|_| now.is_finished());
+        let starts = others.into_iter().flatten().map(|other| self.start(other));
+        let starts = starts.collect::<Result<Vec<_>, _>>()?;
+        let is_divided = starts.iter().filter(|start| !start.is_finished()).count() > 1;
+        let is_of = |start| belonging::check_progress(start, began).is_ok();
+        if is_divided && starts.iter().any(is_of) {
+            return Err(refusal(
+                "the checkpoint is of a part that took its place".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }
 
@@ -283,10 +265,10 @@ impl Plan {
     }
 
     pub(super) fn start(&self, part: usize) -> Result<Checkpoint, StoreError> {
-        self.resumable(self.stored_start(part)?)
+        self.converted(self.stored_start(part)?)
     }
 
-    fn stored_start(&self, part: usize) -> Result<Checkpoint, StoreError> {
+    pub(crate) fn stored_start(&self, part: usize) -> Result<Checkpoint, StoreError> {
         let (state, path) = self.batch_of(part)?.start(&self.folder, part)?;
         self.checked(state, &path, part)
     }
@@ -310,12 +292,16 @@ impl Plan {
         }
     }
 
-    pub(super) fn result(&self, path: &Path, part: usize) -> Result<Option<Count>, StoreError> {
+    pub(super) fn result(
+        &self,
+        path: &Path,
+        part: usize,
+    ) -> Result<Option<Checkpoint>, StoreError> {
         match self.checkpoint(path, part)? {
             Some(checkpoint) if !checkpoint.is_finished() => {
                 Err(StoreError::new(path, "this is not a finished result"))
             }
-            checkpoint => Ok(checkpoint.map(|checkpoint| checkpoint.found().clone())),
+            checkpoint => Ok(checkpoint),
         }
     }
 }

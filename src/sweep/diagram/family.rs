@@ -6,7 +6,7 @@ use quadrille_base::{Budget, Choice, Count, Sort, StopReason, limbs};
 use quadrille_symmetry::Transversal;
 
 use super::tally::Tallier;
-use super::{Diagram, NodeId, Spectrum};
+use super::{Diagram, NodeId, Spectrum, SpectrumSum};
 
 /// Some solutions. It is only as deep as symmetries were nested.
 #[derive(Debug)]
@@ -102,16 +102,12 @@ impl Family {
         budget: &mut Budget,
     ) -> Result<Spectrum, StopReason> {
         let (roots, times) = self.roots();
-        let mut whole = Spectrum::default();
-        for (spectrum, times) in self
-            .diagram
-            .spectra(&roots, value, budget)?
-            .iter()
-            .zip(&times)
-        {
-            whole.add(spectrum, 0, Some(times));
+        let spectra = self.diagram.spectra(&roots, value, budget)?;
+        let mut whole = SpectrumSum::default();
+        for (spectrum, times) in spectra.iter().zip(&times) {
+            whole.add(spectrum, (0, Some(times)), 0, budget)?;
         }
-        Ok(whole)
+        Ok(whole.finish())
     }
 
     /// The number of solutions that agree with `choices`, of which none is repeated. Each different

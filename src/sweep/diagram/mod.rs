@@ -16,7 +16,7 @@ mod tally;
 use quadrille_base::{Count, Lists, limbs};
 
 pub use family::{Family, Subfamily};
-pub use spectrum::Spectrum;
+pub use spectrum::{Spectrum, SpectrumSum};
 
 /// Children are numbered before their parents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,8 +11,7 @@ use super::{Diagram, Edge, NodeId};
 pub struct Spectrum(pub Vec<(i128, Count)>);
 
 impl Spectrum {
-    /// Adds another's solutions, with their totals shifted and their numbers multiplied.
-    pub fn add(&mut self, other: &Spectrum, shift: i128, times: Option<&Count>) {
+    fn add(&mut self, other: &Spectrum, shift: i128, times: Option<&Count>) {
         let mut own = std::mem::take(&mut self.0).into_iter().peekable();
         self.0.reserve(own.len().max(other.0.len()) + 1);
         for (total, count) in &other.0 {
@@ -32,12 +31,53 @@ impl Spectrum {
     }
 
     /// Reckoned from the middle term, which is seldom far from the largest.
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         let digits = self
             .0
             .get(self.0.len() / 2)
             .map_or(0, |term| term.1.heap_bytes());
         self.0.capacity() * size_of::<(i128, Count)>() + self.0.len() * digits
+    }
+}
+
+/// A sum of many spectra. Only those of like size are merged, so that no term is moved often.
+#[derive(Debug, Default)]
+pub struct SpectrumSum {
+    /// Each has more than twice the terms of the next.
+    parts: Vec<Spectrum>,
+}
+
+impl SpectrumSum {
+    /// Adds a spectrum, with its totals shifted and its numbers multiplied. The pass holds `bytes`
+    /// besides.
+    pub fn add(
+        &mut self,
+        other: &Spectrum,
+        (shift, times): (i128, Option<&Count>),
+        bytes: usize,
+        budget: &mut Budget,
+    ) -> Result<(), StopReason> {
+        let is_near = |part: &Spectrum, next: &Spectrum| part.0.len() <= 2 * next.0.len();
+        let last = self.parts.pop_if(|part| is_near(part, other));
+        let mut last = last.unwrap_or_default();
+        last.add(other, shift, times);
+        while let Some(mut part) = self.parts.pop_if(|part| is_near(part, &last)) {
+            part.add(&last, 0, None);
+            last = part;
+        }
+        let work = last.bytes();
+        self.parts.push(last);
+        let held: usize = self.parts.iter().map(Spectrum::bytes).sum();
+        budget.note(work, bytes + held)
+    }
+
+    pub fn finish(self) -> Spectrum {
+        let merge = |smaller: Spectrum, mut part: Spectrum| {
+            part.add(&smaller, 0, None);
+            part
+        };
+        let parts = self.parts.into_iter().rev();
+        parts.reduce(merge).unwrap_or_default()
     }
 }
 
@@ -64,17 +104,17 @@ impl Diagram {
         };
         for node in 0..self.node_count() {
             let edges = &self.edges[node];
-            let mut spectrum = Spectrum::default();
-            if self.is_product[node] {
+            let spectrum = if self.is_product[node] {
                 let factors = edges.iter().map(|edge| spectra[&edge.child.0].clone());
                 let start = Spectrum(vec![(edges.iter().map(shift).sum(), Count::from(1u64))]);
-                spectrum = multiply(factors.chain([start]).collect(), bytes, budget)?;
+                multiply(factors.chain([start]).collect(), bytes, budget)?
             } else {
+                let mut sum = SpectrumSum::default();
                 for edge in edges {
-                    spectrum.add(&spectra[&edge.child.0], shift(edge), None);
-                    budget.note(8 * spectrum.0.len(), bytes + spectrum.bytes())?;
+                    sum.add(&spectra[&edge.child.0], (shift(edge), None), bytes, budget)?;
                 }
-            }
+                sum.finish()
+            };
             for edge in edges {
                 parents[edge.child.index()] -= 1;
                 if parents[edge.child.index()] == 0 {
@@ -103,11 +143,10 @@ fn multiply(
         let Some(other) = factors.pop_front() else {
             return Ok(one);
         };
-        let mut product = Spectrum::default();
+        let mut product = SpectrumSum::default();
         for (shift, times) in &other.0 {
-            product.add(&one, *shift, Some(times));
-            budget.note(product.bytes(), bytes + product.bytes())?;
+            product.add(&one, (*shift, Some(times)), bytes, budget)?;
         }
-        factors.push_back(product);
+        factors.push_back(product.finish());
     }
 }

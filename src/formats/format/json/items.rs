@@ -7,7 +7,6 @@ use serde_json::value::RawValue;
 
 use super::parse::{parse, present};
 use super::scalars::{Name, Whole, describe, is_number, whole_number};
-use super::write::write_with;
 use crate::format::error::ReadError;
 use crate::format::sheet::{Caption, Sheet};
 use crate::format::source::Source;
@@ -67,28 +66,7 @@ enum Label<'a> {
     Verbatim(&'a RawValue),
 }
 
-/// Earlier releases wrote no bounds for an item whose weights must add up to 1. So a file that
-/// lacks them is read all the same if it is, line for line, what they would write.
-pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
-    read_with(source, &document, Sheet::declare_primary).or_else(|error| {
-        let once = |sheet: &mut Sheet, name: &str| sheet.declare(name, Some((1, 1)));
-        match read_with(source, &document, once) {
-            Ok(mut sheet) if write_with(&sheet, false).lines().eq(source.text.lines()) => {
-                let message = "this weight is on an item with no bounds, \
-                               which are 1 and 1 in a file that an earlier release wrote";
-                sheet.warn(error.line().unwrap_or(1), message);
-                Ok(sheet)
-            }
-            _ => Err(error),
-        }
-    })
-}
-
-fn read_with<'a>(
-    source: &Source<'a>,
-    document: &Document<'a>,
-    declare_without_bounds: fn(&mut Sheet, &str) -> Result<(), String>,
-) -> Result<Sheet, ReadError> {
+pub(super) fn read<'a>(source: &Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
     let mut sheet = Sheet::default();
     for raw in &document.primary {
         let item = match raw.get() {
@@ -100,7 +78,7 @@ fn read_with<'a>(
             },
         };
         let declared = if item.lower.is_none() && item.upper.is_none() {
-            declare_without_bounds(&mut sheet, &item.name.0)
+            sheet.declare_primary(&item.name.0)
         } else {
             let lower = item.lower.map_or(0, |lower| lower.0);
             let upper = item.upper.map_or(usize::MAX, |upper| upper.0);

@@ -8,7 +8,7 @@ pub(super) mod lists;
 mod parse;
 mod scalars;
 mod variables;
-pub(super) mod write;
+pub(crate) mod write;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -32,7 +32,7 @@ pub(super) fn is_likely(text: &str) -> bool {
 }
 
 /// Reads an object.
-pub(super) fn read(text: &str) -> Result<Sheet, ReadError> {
+pub(crate) fn read(text: &str) -> Result<Sheet, ReadError> {
     let source = &Source::new(text);
     scan(source)?;
     let start = text.trim_start();

@@ -1,25 +1,20 @@
 //! Writes the JSON form of items and options, with an option to a line.
 //!
-//! The reader knows the files of earlier releases by this layout, so it must not change.
+//! The layout is part of the stored form, and must not change.
 
 use std::fmt::Write;
 
 use super::parse::{FIRST_VERSION, WEIGHTS_VERSION};
-use crate::format::sheet::{Cell, Row, Sheet};
+use crate::format::sheet::{Row, Sheet};
 
-pub(in crate::format) fn write(sheet: &Sheet) -> String {
-    write_with(sheet, true)
-}
-
-/// Unless it `states_bounds`, an item whose weights must add up to 1 is only named.
-pub(super) fn write_with(sheet: &Sheet, states_bounds: bool) -> String {
+pub(crate) fn write(sheet: &Sheet) -> String {
     let names = Vec::from_iter(sheet.columns.iter().map(|column| string(&column.name)));
     let mut primary = Vec::new();
     let mut secondary = Vec::new();
     for (column, name) in sheet.columns.iter().zip(&names) {
         match column.bounds {
             None => secondary.push(name.clone()),
-            Some((1, 1)) if !(column.is_weighted && states_bounds) => primary.push(name.clone()),
+            Some((1, 1)) if !column.is_weighted => primary.push(name.clone()),
             Some((lower, usize::MAX)) => {
                 primary.push(format!(r#"{{"name": {name}, "lower": {lower}}}"#));
             }
@@ -49,21 +44,16 @@ pub(super) fn write_with(sheet: &Sheet, states_bounds: bool) -> String {
 fn write_option(sheet: &Sheet, row: &Row, names: &[String], text: &mut String) {
     let is_object = row.cost != 0 || row.is_labeled;
     *text += if is_object { r#"{"items": ["# } else { "[" };
-    for (
-        index,
-        Cell {
-            item,
-            color,
-            weight,
-        },
-    ) in sheet.cells(row).enumerate()
-    {
+    for (index, cell) in sheet.cells(row).enumerate() {
         *text += if index == 0 { "" } else { ", " };
-        let name = &names[item as usize];
-        let _ = match color.map(|color| string(&sheet.colors[color as usize])) {
+        let name = &names[cell.item as usize];
+        let _ = match cell
+            .color
+            .map(|color| string(&sheet.colors[color as usize]))
+        {
             Some(color) => write!(text, r#"{{"item": {name}, "color": {color}}}"#),
-            None if weight == 1 => text.write_str(name),
-            None => write!(text, r#"{{"item": {name}, "weight": {weight}}}"#),
+            None if cell.weight == 1 => text.write_str(name),
+            None => write!(text, r#"{{"item": {name}, "weight": {}}}"#, cell.weight),
         };
     }
     *text += "]";
