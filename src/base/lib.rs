@@ -49,7 +49,7 @@ pub use fingerprint::Fingerprint;
 pub use lists::Lists;
 pub use model::choice::Choice;
 pub use model::constraint::{Constraint, Constraints, Exclusion, Objections, Partial};
-pub use model::declared::{Declared, Entries};
+pub use model::declared::{Declared, Entries, bounds_of};
 pub use model::handles::{Entry, Item, OptionId, Solution};
 pub use model::problem::{Bounds, Problem, UNCOLORED};
 pub use model::sum::{Sum, SumBounds, Term, TermGroup, common_divisor};

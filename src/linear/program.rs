@@ -8,7 +8,7 @@ use quadrille_base::{Problem, Sort, UNCOLORED, common_divisor};
 use super::sparse::Sparse;
 
 /// Bytes that are set aside for each entry of a program.
-pub const PROGRAM_BYTES: usize = 32;
+pub(crate) const PROGRAM_BYTES: usize = 32;
 
 /// The least and the most that a row's sum may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +22,12 @@ impl Span {
         Span { lower: 0, upper }
     }
 
-    pub fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         self.lower == self.upper
     }
 
     /// The end at which `multiplier` times the sum is least.
-    pub fn binding(self, multiplier: i128) -> i128 {
+    pub(crate) fn binding(self, multiplier: i128) -> i128 {
         if multiplier > 0 {
             self.lower
         } else {
@@ -75,7 +75,7 @@ pub struct Program {
 
 impl Program {
     /// A column for each option, a row for each item, and a palette for each that has colors.
-    pub fn of(problem: &Problem, has_costs: bool) -> Program {
+    pub(crate) fn of(problem: &Problem, has_costs: bool) -> Program {
         let mut columns = Sparse::default();
         let mut colors = Sparse::default();
         let options = Vec::from_iter(0..problem.option_count() as u32);
@@ -136,7 +136,7 @@ impl Program {
     }
 
     /// The same program with those rows that `is_kept` picks, and then the cuts.
-    pub fn with_rows(mut self, is_kept: impl Fn(usize) -> bool, cuts: &[Cut]) -> Program {
+    pub(crate) fn with_rows(mut self, is_kept: impl Fn(usize) -> bool, cuts: &[Cut]) -> Program {
         let rows = std::mem::take(&mut self.rows);
         let spans = std::mem::take(&mut self.spans);
         let names = std::mem::take(&mut self.names);
@@ -183,32 +183,32 @@ impl Program {
         self.names.push(name);
     }
 
-    pub fn row_count(&self) -> usize {
+    pub(crate) fn row_count(&self) -> usize {
         self.spans.len()
     }
 
-    pub fn column_count(&self) -> usize {
+    pub(crate) fn column_count(&self) -> usize {
         self.options.len()
     }
 
     /// Its entries, rows and columns together, which is what a pass over it takes.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         let entries = self.rows.entry_count() + self.palettes.entry_count();
         entries + self.row_count() + self.column_count()
     }
 
     /// Whether a row allows at most one of its columns, each of weight 1.
-    pub fn is_clique(&self, row: usize) -> bool {
+    pub(crate) fn is_clique(&self, row: usize) -> bool {
         self.spans[row].upper == 1 && self.heaviest[row] == 1
     }
 
     /// Whether a row takes exactly one of its columns.
-    pub fn is_partition(&self, row: usize) -> bool {
+    pub(crate) fn is_partition(&self, row: usize) -> bool {
         self.is_clique(row) && self.spans[row].lower == 1
     }
 
     /// Per row: the places in `chosen` of the columns that it has.
-    pub fn rows_of(&self, chosen: &[usize]) -> Sparse<u64> {
+    pub(crate) fn rows_of(&self, chosen: &[usize]) -> Sparse<u64> {
         let mut columns = Sparse::default();
         for &column in chosen {
             columns.push_line(self.columns.line(column));
@@ -216,19 +216,19 @@ impl Program {
         columns.transposed(self.row_count())
     }
 
-    pub fn column_of(&self, option: u32) -> Option<usize> {
+    pub(crate) fn column_of(&self, option: u32) -> Option<usize> {
         self.options.binary_search(&option).ok()
     }
 
     /// The most that the columns of a solution may cost, if the whole must be under `cutoff`.
-    pub fn allowance(&self, cutoff: Option<i128>) -> i128 {
+    pub(crate) fn allowance(&self, cutoff: Option<i128>) -> i128 {
         let most = cutoff.map_or(i128::MAX, |cutoff| cutoff - 1 - self.base_cost);
         let most = most.clamp(-self.total_cost - 1, self.total_cost);
         most - most.rem_euclid(self.granule)
     }
 
     /// Whether these columns are a solution.
-    pub fn accepts(&self, chosen: &[usize]) -> bool {
+    pub(crate) fn accepts(&self, chosen: &[usize]) -> bool {
         let mut sums = vec![0; self.row_count()];
         let mut painted = vec![None; self.palettes.len()];
         for &column in chosen {
@@ -247,7 +247,7 @@ impl Program {
     }
 
     /// The options of the solution that has these columns.
-    pub fn solution(&self, chosen: &[usize]) -> Vec<u32> {
+    pub(crate) fn solution(&self, chosen: &[usize]) -> Vec<u32> {
         let options = chosen.iter().map(|&column| self.options[column]);
         options.chain(self.taken.iter().copied()).collect()
     }

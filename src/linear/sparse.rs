@@ -15,22 +15,22 @@ impl<T: Copy + Default> Sparse<T> {
         self.indexes.len()
     }
 
-    pub fn entry_count(&self) -> usize {
+    pub(crate) fn entry_count(&self) -> usize {
         self.values.len()
     }
 
     #[inline]
-    pub fn indexes(&self, line: usize) -> &[u32] {
+    pub(crate) fn indexes(&self, line: usize) -> &[u32] {
         &self.indexes[line]
     }
 
     #[inline]
-    pub fn values(&self, line: usize) -> &[T] {
+    pub(crate) fn values(&self, line: usize) -> &[T] {
         &self.values[self.indexes.span(line)]
     }
 
     #[inline(always)]
-    pub fn line(&self, line: usize) -> impl ExactSizeIterator<Item = (usize, T)> + Clone {
+    pub(crate) fn line(&self, line: usize) -> impl ExactSizeIterator<Item = (usize, T)> + Clone {
         let indexes = self.indexes(line);
         let values = &self.values(line)[..indexes.len()];
         (0..indexes.len()).map(move |place| (indexes[place] as usize, values[place]))
@@ -47,7 +47,7 @@ impl<T: Copy + Default> Sparse<T> {
         self.indexes.push([]);
     }
 
-    pub fn push_line(&mut self, entries: impl IntoIterator<Item = (usize, T)>) {
+    pub(crate) fn push_line(&mut self, entries: impl IntoIterator<Item = (usize, T)>) {
         for (index, value) in entries {
             self.push(index, value);
         }
@@ -55,20 +55,20 @@ impl<T: Copy + Default> Sparse<T> {
     }
 
     /// Keeps the first `lines`.
-    pub fn truncate(&mut self, lines: usize) {
+    pub(crate) fn truncate(&mut self, lines: usize) {
         self.indexes.truncate(lines);
         self.values.truncate(self.indexes.elements.len());
     }
 
     /// The same matrix by its `width` lines of the other direction, each in increasing order.
-    pub fn transposed(&self, width: usize) -> Sparse<T> {
+    pub(crate) fn transposed(&self, width: usize) -> Sparse<T> {
         let mut other = Sparse::default();
         other.transpose_from(self, 0..self.len(), width);
         other
     }
 
     /// Becomes the transpose of some `lines` of a matrix.
-    pub fn transpose_from(
+    pub(crate) fn transpose_from(
         &mut self,
         matrix: &Sparse<T>,
         lines: impl Iterator<Item = usize> + Clone,

@@ -137,7 +137,7 @@ impl Graph {
         Graph::new(live.iter().map(cost), columns)
     }
 
-    pub fn vertex_count(&self) -> usize {
+    pub(crate) fn vertex_count(&self) -> usize {
         self.kinds.len()
     }
 

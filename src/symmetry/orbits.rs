@@ -37,7 +37,7 @@ impl Orbits {
     }
 
     /// Joins every option with its image.
-    pub fn join_under(&mut self, permutation: &Permutation) {
+    pub(crate) fn join_under(&mut self, permutation: &Permutation) {
         let images = permutation.images();
         let moved = (0..images.len()).filter(|&option| images[option] as usize != option);
         self.join(moved, |option| images[option] as usize);

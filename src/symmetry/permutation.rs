@@ -42,7 +42,7 @@ impl Permutation {
         Permutation::new(&images)
     }
 
-    pub fn inverse(self) -> Permutation {
+    pub(crate) fn inverse(self) -> Permutation {
         Permutation {
             images: self.preimages,
             preimages: self.images,

@@ -101,7 +101,7 @@ impl SchreierTree {
 
     /// Applies to `options` the permutation that takes the member at a place to the base.
     #[inline]
-    pub fn pull_back(
+    pub(crate) fn pull_back(
         &self,
         place: usize,
         options: &mut [u32],
@@ -115,7 +115,7 @@ impl SchreierTree {
     }
 
     /// Undoes `pull_back`.
-    pub fn push_out(
+    pub(crate) fn push_out(
         &self,
         place: usize,
         options: &mut [u32],

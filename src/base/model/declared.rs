@@ -1,7 +1,7 @@
 //! A model exactly as its author declared it: their numbering, their order, their colors and names.
 
 use std::iter::FusedIterator;
-use std::ops::Range;
+use std::ops::{Bound, Range, RangeBounds};
 
 use super::identity::Makers;
 use crate::{Constraints, Entry, Item, OptionId, Sort};
@@ -137,7 +137,7 @@ impl Declared {
         }
     }
 
-    pub fn has_weights(&self) -> bool {
+    pub(crate) fn has_weights(&self) -> bool {
         !self.weights.is_empty()
     }
 
@@ -152,6 +152,23 @@ impl Declared {
             .map_or(0, |previous| self.ends[previous]);
         start..self.ends[option.index()]
     }
+}
+
+/// The lower and the upper bound of a range.
+pub fn bounds_of(times: &impl RangeBounds<usize>) -> (usize, usize) {
+    let lower = match times.start_bound() {
+        Bound::Included(&lower) => Some(lower),
+        Bound::Excluded(&below) => below.checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let upper = match times.end_bound() {
+        Bound::Included(&upper) => Some(upper),
+        Bound::Excluded(&above) => above.checked_sub(1),
+        Bound::Unbounded => Some(usize::MAX),
+    };
+    // A range that is empty at either end of `usize` stands as another empty one, for `build`
+    // to refuse.
+    lower.zip(upper).unwrap_or((1, 0))
 }
 
 /// The entries of an option, from `Model::entries`.

@@ -22,7 +22,7 @@ impl Bounds {
     pub const AT_MOST_ONCE: Bounds = Bounds { lower: 0, upper: 1 };
 
     /// Bounds that an item with `degree` options cannot meet.
-    pub fn beyond(degree: u32) -> Bounds {
+    pub(crate) fn beyond(degree: u32) -> Bounds {
         Bounds {
             lower: degree + 1,
             upper: degree + 1,

@@ -1,9 +1,9 @@
 //! Collects items and options by their handles.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
-use quadrille_base::{Constraint, Declared, Entry, Item, OptionId, Wording};
+use quadrille_base::{Constraint, Declared, Entry, Item, OptionId, Wording, bounds_of};
 
 use super::check::{self, BuildError};
 use super::{Frozen, Model};
@@ -188,7 +188,7 @@ impl<L> ModelBuilder<L> {
     /// Changes an item's [bounds](Self::bounded). A secondary item becomes primary.
     pub fn set_bounds(&mut self, item: Item, times: impl RangeBounds<usize>) {
         if self.has_made(item) {
-            self.declared.state_bounds(item, limits(&times));
+            self.declared.state_bounds(item, bounds_of(&times));
         } else {
             self.refuse_foreign("bounds were given to", None, item);
         }
@@ -291,21 +291,4 @@ impl<L> ModelBuilder<L> {
         let message = format!("{place} item {index}, which this builder did not make");
         self.refuse(|| BuildError::new(message, option, Some(item)));
     }
-}
-
-/// The lower and the upper bound of a range.
-pub(super) fn limits(times: &impl RangeBounds<usize>) -> (usize, usize) {
-    let lower = match times.start_bound() {
-        Bound::Included(&lower) => Some(lower),
-        Bound::Excluded(&below) => below.checked_add(1),
-        Bound::Unbounded => Some(0),
-    };
-    let upper = match times.end_bound() {
-        Bound::Included(&upper) => Some(upper),
-        Bound::Excluded(&above) => above.checked_sub(1),
-        Bound::Unbounded => Some(usize::MAX),
-    };
-    // A range that is empty at either end of `usize` stands as another empty one, for `build`
-    // to refuse.
-    lower.zip(upper).unwrap_or((1, 0))
 }

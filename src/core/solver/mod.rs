@@ -119,21 +119,8 @@ pub struct Solver<'a> {
 impl<L> Model<L> {
     /// A solver for this model, through which every kind of question can be asked.
     pub fn solver(&self) -> Solver<'_> {
-        Solver::new(&self.frozen)
-    }
-
-    /// The number of solutions, counted on this thread with no limit.
-    pub fn count(&self) -> Count {
-        self.solver()
-            .count()
-            .expect("a query with no limit and no assumption cannot fail")
-    }
-}
-
-impl<'a> Solver<'a> {
-    fn new(frozen: &'a Arc<Frozen>) -> Solver<'a> {
         let solver = Solver {
-            frozen: Cow::Borrowed(frozen),
+            frozen: Cow::Borrowed(&self.frozen),
             fingerprint: OnceCell::new(),
             settings: Settings::default(),
             time_limit: None,
@@ -151,6 +138,15 @@ impl<'a> Solver<'a> {
         solver.engine(Engine::Auto)
     }
 
+    /// The number of solutions, counted on this thread with no limit.
+    pub fn count(&self) -> Count {
+        self.solver()
+            .count()
+            .expect("a query with no limit and no assumption cannot fail")
+    }
+}
+
+impl<'a> Solver<'a> {
     /// Searches on this many threads, at most 1024. Zero means one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.settings.threads = if threads == 0 {

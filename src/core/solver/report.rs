@@ -86,32 +86,15 @@ impl fmt::Display for Statistics {
 /// How far a search has come, for [`Solver::on_progress`](super::Solver::on_progress).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
-    found: Count,
-    share_at_start: f64,
-    share_left: f64,
-    cost: Option<i128>,
-    bound: Option<i128>,
-    statistics: Statistics,
+    pub(super) found: Count,
+    pub(super) share_at_start: f64,
+    pub(super) share_left: f64,
+    pub(super) cost: Option<i128>,
+    pub(super) bound: Option<i128>,
+    pub(super) statistics: Statistics,
 }
 
 impl Progress {
-    pub(super) fn new(
-        found: Count,
-        share_at_start: f64,
-        share_left: f64,
-        (cost, bound): (Option<i128>, Option<i128>),
-        statistics: Statistics,
-    ) -> Progress {
-        Progress {
-            found,
-            share_at_start,
-            share_left,
-            cost,
-            bound,
-            statistics,
-        }
-    }
-
     /// The estimated part of the search that is done, from 0 to 1, with what was done before
     /// resuming.
     ///

@@ -112,20 +112,22 @@ impl Run {
             return Err(self.stop(solver, reason).into());
         }
         solver.report_progress(|| {
-            let left = match self.schedule.lead() {
+            let share_left = match self.schedule.lead() {
                 Some(lead) => {
                     self.share_at_start * lead.work_left / (lead.work_left + lead.work_done as f64)
                 }
                 None => self.schedule.remaining().share(),
             };
             self.shown = self.schedule.found().max(std::mem::take(&mut self.shown));
-            Progress::new(
-                self.shown.clone(),
-                self.share_at_start,
-                left,
-                self.standing(),
-                self.statistics(),
-            )
+            let (cost, bound) = self.standing();
+            Progress {
+                found: self.shown.clone(),
+                share_at_start: self.share_at_start,
+                share_left,
+                cost,
+                bound,
+                statistics: self.statistics(),
+            }
         });
         if solver.on_checkpoint.as_ref().is_some_and(Observer::is_due) {
             self.save(solver);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::error::{ExportError, quote};
-use super::sheet::{Column, Holder, Sheet, binding_upper};
+use super::sheet::{Cell, Column, Sheet, binding_upper};
 use super::source::check_export_size;
 
 /// A line is broken before it has more bytes than this. Some readers stop at 255.
@@ -44,12 +44,12 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
             program.row(&format!("out{position}"), &[(option(position), 1)], "=", 0);
         }
     }
-    for (item, (column, holders)) in sheet.columns.iter().zip(sheet.holders()).enumerate() {
+    for (item, (column, holders)) in sheet.columns.iter().zip(sheet.holders().iter()).enumerate() {
         let name = format!("i{item}");
         program.comment(&format!("{name} is {:?}", column.name));
         match column.bounds {
-            Some(bounds) => program.primary(&name, column, bounds, &holders)?,
-            None => program.secondary(&name, sheet, &holders),
+            Some(bounds) => program.primary(&name, column, bounds, holders)?,
+            None => program.secondary(&name, sheet, holders),
         }
         check_export_size("LP text", program.text.len())?;
     }
@@ -99,10 +99,10 @@ impl Program {
         name: &str,
         column: &Column,
         bounds: (usize, usize),
-        holders: &[Holder],
+        holders: &[(usize, Cell)],
     ) -> Result<(), ExportError> {
         let lower = bounds.0;
-        let weights = holders.iter().map(|holder| holder.weight);
+        let weights = holders.iter().map(|(_, cell)| cell.weight);
         let upper = binding_upper(bounds.1, weights.clone());
         if lower == 0 && upper.is_none() {
             return Ok(());
@@ -110,7 +110,7 @@ impl Program {
         let greatest = weights.chain(upper).fold(lower, usize::max);
         let what = || format!("the number {greatest} of item {}", quote(&column.name));
         check_number(greatest as u128, what)?;
-        let term = |holder: &Holder| (option(holder.position), holder.weight as i128);
+        let term = |&(position, cell): &(usize, Cell)| (option(position), cell.weight as i128);
         let terms = Vec::from_iter(holders.iter().map(term));
         match upper {
             _ if lower == bounds.1 => self.row(name, &terms, "=", lower),
@@ -125,12 +125,12 @@ impl Program {
     }
 
     /// All the options of one color count as a single use.
-    fn secondary(&mut self, name: &str, sheet: &Sheet, holders: &[Holder]) {
+    fn secondary(&mut self, name: &str, sheet: &Sheet, holders: &[(usize, Cell)]) {
         let mut uses = Vec::new();
         let mut by_color = BTreeMap::<u32, Vec<String>>::new();
-        for holder in holders {
-            let variable = option(holder.position);
-            match holder.color {
+        for &(position, cell) in holders {
+            let variable = option(position);
+            match cell.color {
                 Some(color) => by_color.entry(color).or_default().push(variable),
                 None => uses.push((variable, 1)),
             }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use quadrille_base::{Constraints, OptionId};
+use quadrille_base::{Constraints, Lists, OptionId};
 use quadrille_core::{BuildError, Model};
 
 use super::error::{Warning, quote};
@@ -37,17 +37,9 @@ pub(crate) struct Row {
 }
 
 /// An entry of an option, with its item and its color by number.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Cell {
     pub item: u32,
-    pub color: Option<u32>,
-    pub weight: usize,
-}
-
-/// An option that holds some item, and how it does.
-#[derive(Clone, Copy)]
-pub(crate) struct Holder {
-    pub position: usize,
     pub color: Option<u32>,
     pub weight: usize,
 }
@@ -263,11 +255,11 @@ impl Sheet {
         self.doubts.push(Warning { line, message });
     }
 
-    pub fn cells(&self, row: &Row) -> impl ExactSizeIterator<Item = Cell> + use<'_> {
+    pub fn cells(&self, row: &Row) -> impl ExactSizeIterator<Item = Cell> + Clone + use<'_> {
         self.cells_in(row.cells.clone())
     }
 
-    fn cells_in(&self, entries: Range<usize>) -> impl ExactSizeIterator<Item = Cell> {
+    fn cells_in(&self, entries: Range<usize>) -> impl ExactSizeIterator<Item = Cell> + Clone {
         entries.map(|entry| Cell {
             item: self.cells[entry].0,
             color: self.cells[entry].1,
@@ -275,20 +267,13 @@ impl Sheet {
         })
     }
 
-    /// Per item: the options that hold it, in order.
-    pub fn holders(&self) -> Vec<Vec<Holder>> {
-        let room = |column: &Column| Vec::with_capacity(column.degree);
-        let mut holders = Vec::from_iter(self.columns.iter().map(room));
-        for (position, row) in self.rows.iter().enumerate() {
-            for cell in self.cells(row) {
-                holders[cell.item as usize].push(Holder {
-                    position,
-                    color: cell.color,
-                    weight: cell.weight,
-                });
-            }
-        }
-        holders
+    /// Per item: the options that hold it, in order, each by its position.
+    pub fn holders(&self) -> Lists<(usize, Cell)> {
+        let cells = self.rows.iter().enumerate().flat_map(|(position, row)| {
+            self.cells(row)
+                .map(move |cell| (cell.item as usize, (position, cell)))
+        });
+        Lists::grouped(self.columns.len(), cells)
     }
 
     /// The model, and each row's option in it.

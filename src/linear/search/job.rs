@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use quadrille_base::task::{Meter, Task};
+use quadrille_base::task::{Hold, Meter, Task};
 use quadrille_base::threads::lock;
 use quadrille_base::{Choice, Counters, Forecast, Pace, Problem, Question, Solution, Verdict};
 
@@ -54,11 +54,15 @@ impl Job {
         lock(&self.board)
     }
 
+    /// Sets aside the memory of a program of this size.
+    pub(super) fn hold(&self, size: usize) -> Result<Hold<'_>, Verdict> {
+        self.meter.hold(PROGRAM_BYTES * size).ok_or(Verdict::GaveUp)
+    }
+
     /// The program of the options that are still open, or else the verdict.
     pub(super) async fn program(&self, has_costs: bool) -> Result<Program, Verdict> {
         let size = self.problem.items.len() + 4 * self.problem.item_count();
-        let memory = self.meter.hold(2 * PROGRAM_BYTES * size);
-        let _memory = memory.ok_or(Verdict::GaveUp)?;
+        let _memory = self.hold(2 * size)?;
         let program = Program::of(&self.problem, has_costs);
         self.meter.spend(30 * size).await;
         let domain = Domain::assuming(&program, &self.given);

@@ -8,7 +8,6 @@ use quadrille_base::task::Task;
 
 use super::Job;
 use crate::domain::State;
-use crate::program::PROGRAM_BYTES;
 use crate::repair::Repair;
 
 /// Work of its first run from nothing, for each entry: runs that get somewhere, against fresh ones.
@@ -22,9 +21,7 @@ pub fn search_locally(job: Job) -> Task<Verdict> {
 async fn search(job: &Job) -> Result<(), Verdict> {
     let meter = &job.meter;
     let program = job.program(false).await?;
-    let _memory = meter
-        .hold(2 * PROGRAM_BYTES * program.size())
-        .ok_or(Verdict::GaveUp)?;
+    let _memory = job.hold(2 * program.size())?;
     let states = vec![State::Free; program.column_count()];
     let prices = vec![0.0; program.row_count()];
     let mut work = LOCAL_RUN_PER_ENTRY * (program.size() as u64 + 1);

@@ -11,7 +11,7 @@ use super::scope::{Effort, Scope};
 use super::{Job, root};
 use crate::domain::{Domain, State};
 use crate::presolve;
-use crate::program::{PROGRAM_BYTES, Program};
+use crate::program::Program;
 use crate::relaxation::Start;
 
 /// Work on a neighborhood for each entry of the program: large ones, against many.
@@ -27,9 +27,7 @@ pub fn search_neighborhoods(job: Job) -> Task<Verdict> {
 async fn improve(job: &Job) -> Result<(), Verdict> {
     let meter = &job.meter;
     let program = job.program(true).await?;
-    let _memory = meter
-        .hold(2 * PROGRAM_BYTES * program.size())
-        .ok_or(Verdict::GaveUp)?;
+    let _memory = job.hold(2 * program.size())?;
     let mut random = fastrand::Rng::with_seed(job.seed);
     let mut scope = Scope::whole(job);
     let mut size: f64 = 4.0;

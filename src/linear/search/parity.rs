@@ -11,7 +11,7 @@ use super::Job;
 use crate::domain::{Domain, State};
 use crate::elimination::{Echelon, PRIMES};
 use crate::presolve;
-use crate::program::{PROGRAM_BYTES, Program};
+use crate::program::Program;
 
 pub fn refute_by_parity(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move { refute(&job).await })
@@ -19,10 +19,7 @@ pub fn refute_by_parity(job: Job) -> Task<Verdict> {
 
 async fn refute(job: &Job) -> Result<(), Verdict> {
     let mut program = job.program(false).await?;
-    let _memory = job
-        .meter
-        .hold(PROGRAM_BYTES * program.size())
-        .ok_or(Verdict::GaveUp)?;
+    let _memory = job.hold(program.size())?;
     for prime in PRIMES {
         loop {
             let domain = eliminate(job, &program, prime).await?;

@@ -37,14 +37,10 @@ impl Sudoku {
     pub fn generate_with(
         &self,
         seed: u64,
-        mut first: impl FnMut(Solver<'_>) -> Result<Option<Solution>, Error>,
+        first: impl FnMut(Solver<'_>) -> Result<Option<Solution>, Error>,
     ) -> Result<Option<Grid>, Error> {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let Some(full) = first(self.model.solver().seed(random.u64(..)))? else {
-            return Ok(None);
-        };
-        self.thin(self.grid(&full), &mut random, &mut first)
-            .map(Some)
+        let made = self.designer().generate_with(seed, first)?;
+        Ok(made.map(|(_, puzzle)| puzzle))
     }
 
     /// Takes the needless clues from a puzzle that has one solution.

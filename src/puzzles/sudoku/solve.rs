@@ -69,11 +69,7 @@ impl Sudoku {
     ///
     /// If the puzzle is of another size.
     pub fn solver(&self, puzzle: &Grid) -> Solver<'_> {
-        assert_eq!(
-            puzzle.side(),
-            self.layout.side,
-            "the puzzle and the rules are of different sizes"
-        );
+        self.assert_fits(puzzle);
         // Which cells are filled is anyone's guess, so this does not branch on it.
         let mut clues = vec![OptionId::from_index(0); puzzle.cells().len()];
         let mut count = 0;

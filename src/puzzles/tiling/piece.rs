@@ -1,7 +1,7 @@
 //! Pieces.
 
 use std::fmt;
-use std::ops::{Bound, RangeBounds};
+use std::ops::RangeBounds;
 
 use super::art::{self, Art, Notation};
 use super::cell::Cell;
@@ -92,17 +92,7 @@ impl Piece {
     /// any number.
     #[must_use]
     pub fn copies(self, copies: impl RangeBounds<usize>) -> Piece {
-        let least = match copies.start_bound() {
-            Bound::Included(&least) => least,
-            Bound::Excluded(&below) => below.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        let (least, most) = match copies.end_bound() {
-            Bound::Included(&most) => (least, most),
-            Bound::Excluded(0) => (1, 0),
-            Bound::Excluded(&above) => (least, above - 1),
-            Bound::Unbounded => (least, usize::MAX),
-        };
+        let (least, most) = quadrille_base::bounds_of(&copies);
         Piece {
             least,
             most,

@@ -5,13 +5,12 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
-use quadrille_base::{Constraint, Item, OptionId};
+use quadrille_base::{Constraint, Item, OptionId, bounds_of};
 
 use super::keys::{Keys, Kind, OwnWords};
 use super::lookalikes;
 use super::model::KeyedModel;
 use super::option::{OptionBuilder, item_for};
-use crate::model::builder::limits;
 use crate::model::{BuildError, ModelBuilder};
 
 /// Builds a model whose items go by your own keys: tuples, enums, strings, or any other type `K`.
@@ -90,7 +89,7 @@ impl<K: Clone + Debug + Eq + Hash, L> KeyedBuilder<K, L> {
         let (builder, keys) = (&mut self.builder, &mut self.keys);
         let item = item_for(builder, keys, key.clone(), Kind::Primary, None);
         let earlier = self.builder.declared.bounds[item.index()];
-        if !self.declared.insert(item) && earlier != Some(limits(&times)) {
+        if !self.declared.insert(item) && earlier != Some(bounds_of(&times)) {
             let message = format!("item {key:?} is declared twice, with different bounds");
             self.builder
                 .refuse(|| BuildError::new(message, None, Some(item)));

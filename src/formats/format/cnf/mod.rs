@@ -10,7 +10,7 @@ mod formula;
 use std::collections::BTreeMap;
 
 use super::error::ExportError;
-use super::sheet::{Holder, Sheet, binding_upper};
+use super::sheet::{Cell, Sheet, binding_upper};
 use formula::{Formula, Term};
 
 /// Up to this many literals, forbidding each pair takes no more clauses than a counter.
@@ -35,8 +35,8 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
             formula.clause(&[-variable]);
         }
     }
-    for (column, holders) in sheet.columns.iter().zip(sheet.holders()) {
-        let terms = uses(&mut formula, &holders);
+    for (column, holders) in sheet.columns.iter().zip(sheet.holders().iter()) {
+        let terms = uses(&mut formula, holders);
         let (lower, upper) = column.bounds.unwrap_or((0, 1));
         bound(&mut formula, &terms, lower, upper)?;
     }
@@ -53,13 +53,12 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
 }
 
 /// The uses of an item. All the options of one color count as a single one.
-fn uses(formula: &mut Formula, holders: &[Holder]) -> Vec<Term> {
+fn uses(formula: &mut Formula, holders: &[(usize, Cell)]) -> Vec<Term> {
     let mut terms = Vec::new();
     let mut by_color = BTreeMap::<u32, Vec<i64>>::new();
-    for holder in holders {
-        let literal = holder.position as i64 + 1;
-        let weight = holder.weight;
-        match holder.color {
+    for &(position, Cell { color, weight, .. }) in holders {
+        let literal = position as i64 + 1;
+        match color {
             Some(color) => by_color.entry(color).or_default().push(literal),
             None => terms.push(Term { literal, weight }),
         }

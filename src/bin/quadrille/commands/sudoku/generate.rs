@@ -96,16 +96,10 @@ impl Generating<'_> {
             job.tally(solver.statistics());
             first
         };
-        let made = if self.is_jigsaw || self.largest_cage.is_some() {
-            let made = designer.generate_with(seed, first)?;
-            made.map(|(own, puzzle)| (Some(own), puzzle))
-        } else {
-            base.generate_with(seed, first)?
-                .map(|puzzle| (None, puzzle))
-        };
-        let (own, puzzle) = made.ok_or_else(Failure::no_solution)?;
-        let rules = own.as_ref().unwrap_or(base);
-        let file = own.as_ref().map(|own| own.to_file(&puzzle, alphabet));
+        let made = designer.generate_with(seed, first)?;
+        let (rules, puzzle) = made.ok_or_else(Failure::no_solution)?;
+        let has_own_rules = self.is_jigsaw || self.largest_cage.is_some();
+        let file = has_own_rules.then(|| rules.to_file(&puzzle, alphabet));
         let text = match job.style {
             Style::Json => console::json_line(&Json {
                 puzzle: alphabet.spell(&puzzle),

@@ -114,8 +114,14 @@ impl Query {
         solver.report_progress(|| {
             let run = self.run.as_ref();
             let part = run.map_or(1.0, |run| run.schedule.remaining().share());
-            let left = self.tree.share_left(part);
-            Progress::new(self.found.clone(), 1.0, left, (None, None), statistics)
+            Progress {
+                found: self.found.clone(),
+                share_at_start: 1.0,
+                share_left: self.tree.share_left(part),
+                cost: None,
+                bound: None,
+                statistics,
+            }
         });
         Ok(())
     }
