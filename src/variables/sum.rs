@@ -1,8 +1,9 @@
 //! Bounds on a sum of variables, as weights.
 //!
 //! Weights are positive, and coefficients and values need not be. So each bound is turned into a
-//! knapsack. That of an upper bound holds what it leaves when every term is at its least, and a value
-//! weighs as much as it puts its term above that. A lower bound is an upper one on the negated sum.
+//! knapsack. That of an upper bound holds what it leaves when every term is at its least, and a
+//! value weighs as much as it puts its term above that. A lower bound is an upper one on the
+//! negated sum.
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, RangeBounds};

@@ -11,8 +11,8 @@ use crate::store::item_order::{ItemOrder, by_kind, fingerprint};
 const MOST_TRIED: usize = 1 << 21;
 
 /// The order that gives a model, as read from JSON, the fingerprint `wanted`. It is `None` if the
-/// options show that the order was lost, but allow too many to try. If nothing suggests that this is
-/// the model with that fingerprint, it is the order as read, and resuming a part will say so.
+/// options show that the order was lost, but allow too many to try. If nothing suggests that this
+/// is the model with that fingerprint, it is the order as read, and resuming a part will say so.
 pub(super) fn find<L>(model: &Model<L>, wanted: Fingerprint) -> Option<ItemOrder> {
     if fingerprint(model) == wanted {
         return Some(ItemOrder::default());

@@ -183,7 +183,8 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// If it cannot be written, or is of another model, question, assumptions or part.
+    /// If it cannot be written, or is of another model, question, assumptions or part. Only a piece
+    /// that was split from this part, and never given to the plan, passes for the whole of it.
     ///
     /// Also if the part already has a different result. Then both are kept, and the plan will not
     /// merge.
