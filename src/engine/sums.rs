@@ -39,7 +39,7 @@ struct Window {
 
 /// An option's term in a sum.
 #[derive(Clone, Copy, Debug, Default)]
-struct Share {
+struct Addend {
     sum: u32,
     group: u32,
     weight: u64,
@@ -47,7 +47,7 @@ struct Share {
 
 /// One change, recorded so that it can be undone.
 #[derive(Clone, Copy, Debug)]
-enum Change {
+enum SumChange {
     Decided(Choice),
     /// A share's group had this window.
     Narrowed(u32, Window),
@@ -66,10 +66,10 @@ pub(super) struct Sums {
     live: FixedBitSet,
     /// Per option, and one more: where its shares start.
     starts: Vec<usize>,
-    shares: Vec<Share>,
+    shares: Vec<Addend>,
     /// The sums that may force something.
     pending: Vec<u32>,
-    trail: Vec<Change>,
+    trail: Vec<SumChange>,
     /// Per level: the length of the trail when it was pushed.
     levels: Vec<usize>,
     pub work: u64,
@@ -89,7 +89,7 @@ impl Sums {
             for (place, group) in (0..).zip(&sum.groups) {
                 windows.push(Window::over(group, 0..group.terms.len()));
                 shares.extend(group.terms.iter().map(|term| {
-                    let share = Share {
+                    let share = Addend {
                         sum: index,
                         group: place,
                         weight: term.weight,
@@ -143,7 +143,7 @@ impl Sums {
         let length = self.levels.pop().expect("every pop follows a push");
         for position in (length..self.trail.len()).rev() {
             match self.trail[position] {
-                Change::Decided(choice) => {
+                SumChange::Decided(choice) => {
                     self.live.insert(choice.option() as usize);
                     for share in &self.shares[self.range(choice.option())] {
                         let balance = &mut self.balances[share.sum as usize];
@@ -151,8 +151,8 @@ impl Sums {
                         balance.taken -= u128::from(share.weight * u64::from(!choice.is_skip()));
                     }
                 }
-                Change::Narrowed(share, window) => _ = self.replace(share as usize, window),
-                Change::Passed(sum, first) => self.balances[sum as usize].first = first,
+                SumChange::Narrowed(share, window) => _ = self.replace(share as usize, window),
+                SumChange::Passed(sum, first) => self.balances[sum as usize].first = first,
             }
         }
         self.trail.truncate(length);
@@ -166,7 +166,7 @@ impl Sums {
             return;
         }
         self.live.remove(choice.option() as usize);
-        self.trail.push(Change::Decided(choice));
+        self.trail.push(SumChange::Decided(choice));
         for place in self.range(choice.option()) {
             let share = self.shares[place];
             let balance = &mut self.balances[share.sum as usize];
@@ -180,7 +180,7 @@ impl Sums {
             };
             if let Some(window) = window {
                 let before = self.replace(place, window);
-                self.trail.push(Change::Narrowed(place as u32, before));
+                self.trail.push(SumChange::Narrowed(place as u32, before));
                 self.wake(share.sum);
                 self.work += 40;
             }
@@ -189,7 +189,7 @@ impl Sums {
 
     /// The window of a share's group now that its option is lost, if that was at one end.
     #[inline]
-    fn without(&self, share: Share, option: u32) -> Option<Window> {
+    fn without(&self, share: Addend, option: u32) -> Option<Window> {
         let group = &self.problem.sums[share.sum as usize].groups[share.group as usize];
         let window =
             self.windows[self.balances[share.sum as usize].groups.start + share.group as usize];
@@ -211,7 +211,7 @@ impl Sums {
     /// Gives a share's group another window. Returns the one that it had.
     #[inline]
     fn replace(&mut self, share: usize, window: Window) -> Window {
-        let Share { sum, group, .. } = self.shares[share];
+        let Addend { sum, group, .. } = self.shares[share];
         let balance = &mut self.balances[sum as usize];
         let before = std::mem::replace(
             &mut self.windows[balance.groups.start + group as usize],
@@ -307,7 +307,8 @@ impl Sums {
             .take_while(|window| window.terms().is_empty())
             .count();
         if closed > 0 {
-            self.trail.push(Change::Passed(sum as u32, balance.first));
+            self.trail
+                .push(SumChange::Passed(sum as u32, balance.first));
             self.work += 3 * closed as u64;
             balance.first += closed;
         }

@@ -243,7 +243,7 @@ impl Formula {
         let mut sorted = Vec::new();
         for clause in self.clauses.iter() {
             clause.clone_into(&mut sorted);
-            sorted.sort_unstable();
+            sorted.arrange();
             sorted.dedup();
             if !sorted.windows(2).any(|pair| pair[0] == !pair[1]) {
                 clauses.push(sorted.iter().copied());
@@ -251,7 +251,7 @@ impl Formula {
         }
         for group in self.groups.iter() {
             group.clone_into(&mut sorted);
-            sorted.sort_unstable();
+            sorted.arrange();
             for pair in sorted.windows(2).filter(|pair| pair[0] == pair[1]) {
                 clauses.push([!pair[0]]);
             }

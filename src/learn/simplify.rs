@@ -213,7 +213,7 @@ fn prove(
         return None;
     }
     adopt(propagator, &analyzer.clause, Tag::KEPT);
-    analyzer.clause.sort_unstable();
+    analyzer.clause.arrange();
     let count = conjecture.literals.len();
     conjecture
         .literals

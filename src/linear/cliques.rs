@@ -123,7 +123,7 @@ impl<'a> Conflicts<'a> {
             .step_by(clique.len().div_ceil(16).max(1));
         let mut sample = Vec::from_iter(sample.map(|column| (self.degree(column), column)));
         self.work += 100 * sample.len() + 4 * clique.len();
-        sample.sort_unstable();
+        sample.arrange();
         let Some(&(_, first)) = sample.first() else {
             return Vec::new();
         };
@@ -184,7 +184,7 @@ pub async fn separate(relaxation: &Relaxation<'_>, most: usize, meter: &Meter) -
             clique.push(next);
             candidates.intersect_with(&edges[next]);
         }
-        clique.sort_unstable();
+        clique.arrange();
         meter
             .spend(200 + clique.len() * (30 + vertices.len() / 32))
             .await;

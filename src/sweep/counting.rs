@@ -16,7 +16,7 @@ use super::states::{States, hash};
 use super::tape::{Reader, Writer};
 
 /// New states in a batch on one thread: cache misses that overlap, against the nearest cache.
-const SWEEP_BATCH: usize = 2048;
+const BATCH: usize = 2048;
 
 /// A state on its way to the shard that is to hold it.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ struct Share<const W: usize> {
 }
 
 #[derive(Debug)]
-pub(super) struct Counting<const W: usize> {
+pub(super) struct CountingFront<const W: usize> {
     program: Program<W>,
     /// The counts of the lines that are finished.
     factors: Vec<Count>,
@@ -53,14 +53,14 @@ pub(super) struct Counting<const W: usize> {
     fan_out: usize,
 }
 
-impl<const W: usize> Counting<W> {
-    pub fn new(program: Program<W>, shards: usize) -> Counting<W> {
+impl<const W: usize> CountingFront<W> {
+    pub fn new(program: Program<W>, shards: usize) -> CountingFront<W> {
         let share = |_| Share {
             sources: 0..0,
             arrivals: vec![Vec::new(); shards],
             work: 0,
         };
-        let mut counting = Counting {
+        let mut counting = CountingFront {
             program,
             factors: Vec::new(),
             step: 0,
@@ -103,7 +103,7 @@ impl<const W: usize> Counting<W> {
 
     /// Expands some states of the last present shard, and merges what they lead to.
     fn run_batch(&mut self, stride: Stride, ledger: &mut Ledger) {
-        let Counting {
+        let CountingFront {
             program,
             step,
             shares,
@@ -123,7 +123,7 @@ impl<const W: usize> Counting<W> {
         let arrivals = if is_threaded {
             stride.threaded_batch * shares.len()
         } else {
-            SWEEP_BATCH
+            BATCH
         };
         let count = (arrivals / fan_out).clamp(1, left);
         let each = if is_threaded {
@@ -217,7 +217,7 @@ impl<const W: usize> Share<W> {
     }
 }
 
-impl<const W: usize> Front for Counting<W> {
+impl<const W: usize> Front for CountingFront<W> {
     fn advance(&mut self, stride: Stride, ledger: &mut Ledger) -> Option<Swept> {
         if self.step == self.program.len() {
             return Some(Swept::Count(limbs::product(self.factors.drain(..))));

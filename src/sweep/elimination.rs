@@ -8,20 +8,21 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use foldhash::fast::FixedState;
-use quadrille_base::Limits;
+use quadrille_base::{Limits, Sort};
 
 use super::greedy::Neighbors;
 use super::route::ItemForest;
 
-/// The most edges of a graph that is decomposed, and the most neighbors of a vertex that is
-/// eliminated: wide trees, against time spent on dense models.
+/// The most edges of a graph that is decomposed: trees found, against time on dense models.
 const MOST_TREE_EDGES: usize = 1 << 22;
+
+/// The most neighbors of a vertex that is eliminated: wide trees, against time on dense models.
 const WIDEST_TREE: usize = 32;
-/// The fill of a vertex with more neighbors than this is only guessed: a narrower tree, against the
-/// time to find it.
+
+/// With more neighbors than this, fill is only guessed: a narrower tree, against finding it.
 const EXACT_FILL: usize = 14;
-/// The bits that a vertex adds to a front, and how many times cheaper than the line a tree must
-/// then look: a tree's narrowness, against its keeping every state on one thread.
+
+/// The bits' worth of states that each vertex of a front is taken to add.
 const WIDTH_BITS: f64 = 1.3;
 
 type Adjacent = HashSet<u32, FixedState>;
@@ -131,7 +132,7 @@ impl ItemGraph {
                 queued.find(|&Reverse((key, vertex))| keys[vertex as usize] == Some(key))?;
             keys[vertex as usize] = None;
             changed = Vec::from_iter(std::mem::take(&mut adjacent[vertex as usize]));
-            changed.sort_unstable();
+            changed.arrange();
             cost += cost_of(changed.len());
             let is_stopped = order.len() % 4096 == 4095 && self.limits.check(0).is_err();
             if cost > most_cost || is_stopped {

@@ -7,7 +7,7 @@ use super::residue::Residue;
 use super::route::Route;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum FieldKind {
     /// One bit: whether the item is used. If `must`, it has to be in the end.
     Bit { must: bool },
     /// One bit for any number of items that the same options of one last step hold: whether those
@@ -22,7 +22,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Field {
-    pub kind: Kind,
+    pub kind: FieldKind,
     pub bits: u32,
     /// The last step that holds the item.
     pub last: usize,
@@ -48,21 +48,21 @@ pub(super) fn fields(residue: &Residue, route: &Route) -> (Vec<Field>, Vec<Optio
     let field_of = |(item, (last, steps)): (usize, (usize, u32))| {
         let (kind, bits) = match (residue.load(item), residue.bounds.get(item)) {
             _ if steps == 0 => return None,
-            (Some(load), _) => (Kind::Counter(load.limits), load.bits()),
-            (_, Some(&Bounds::ONCE)) => (Kind::Bit { must: true }, 1),
+            (Some(load), _) => (FieldKind::Counter(load.limits), load.bits()),
+            (_, Some(&Bounds::ONCE)) => (FieldKind::Bit { must: true }, 1),
             // At most one option of a step is taken anyway.
             _ if steps == 1 => return None,
             (_, None) if problem.palette[item] > 0 => {
-                (Kind::Color, color_bits(problem.palette[item]))
+                (FieldKind::Color, color_bits(problem.palette[item]))
             }
-            _ if steps == 2 => (Kind::Veto, 1),
-            _ => (Kind::Bit { must: false }, 1),
+            _ if steps == 2 => (FieldKind::Veto, 1),
+            _ => (FieldKind::Bit { must: false }, 1),
         };
         let mut add = || {
             fields.push(Field { kind, bits, last });
             fields.len() as u32 - 1
         };
-        if kind != Kind::Veto {
+        if kind != FieldKind::Veto {
             return Some(add());
         }
         let vetoed = residue.holders[item]

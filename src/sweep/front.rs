@@ -1,6 +1,6 @@
 //! What the two ways of carrying a front through a program have in common.
 
-use std::fmt::Debug;
+use std::fmt;
 
 use quadrille_base::{Count, Ledger};
 
@@ -25,7 +25,7 @@ pub struct Stride {
     pub threaded_batch: usize,
 }
 
-pub(super) trait Front: Debug + Send {
+pub(super) trait Front: Send {
     /// Takes some states through the present step, or moves on to the next.
     fn advance(&mut self, stride: Stride, ledger: &mut Ledger) -> Option<Swept>;
 
@@ -44,4 +44,11 @@ pub(super) trait Front: Debug + Send {
 
     /// Goes on from what `save` wrote. Gives nothing if that was of another program.
     fn load(&mut self, tape: &mut Reader<'_>) -> Option<()>;
+}
+
+/// As a bound of the trait, it would be compiled for all that any front holds.
+impl fmt::Debug for dyn Front {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Front")
+    }
 }

@@ -2,18 +2,18 @@
 
 use quadrille_base::{Ledger, Limits, Sort};
 
-use super::counting::Counting;
+use super::counting::CountingFront;
 use super::front::{Front, Stride, Swept};
 use super::planner::Planner;
 use super::program::Program;
 use super::residue::Residue;
 use super::route::Route;
 use super::tape::{Reader, Writer};
-use super::tracing::Tracing;
+use super::tracing::TracingFront;
 use crate::planner::FIRST_SLOPE;
 
 /// The most threads of a sweep: more cores, against a list for each pair of them.
-const MOST_SWEEP_SHARDS: usize = 64;
+const MOST_SHARDS: usize = 64;
 
 /// What a pass is for, and what it may take.
 #[derive(Clone, Copy, Debug)]
@@ -172,25 +172,25 @@ impl Pass {
 fn front<const W: usize>(
     setting: Setting,
     residue: &Residue,
-    route: &Route,
-) -> Option<Box<dyn Front>> {
-    let program = Program::<W>::new(residue, route)?;
-    Some(if !setting.is_compiling && program.is_lines() {
-        Box::new(Counting::new(
+    program: Program<W>,
+) -> Box<dyn Front> {
+    if !setting.is_compiling && program.is_lines() {
+        Box::new(CountingFront::new(
             program,
-            setting.threads.min(MOST_SWEEP_SHARDS),
+            setting.threads.min(MOST_SHARDS),
         ))
     } else {
-        Box::new(Tracing::new(program, residue.problem.option_count()))
-    })
+        Box::new(TracingFront::new(program, residue.problem.option_count()))
+    }
 }
 
 impl Run {
     fn new(setting: Setting, residue: &Residue, route: Route) -> Option<Run> {
-        let widths = [front::<1>, front::<2>, front::<4>];
-        let front = widths
-            .into_iter()
-            .find_map(|front| front(setting, residue, &route))?;
+        let front = match Program::new(residue, &route)? {
+            (program, 1) => front(setting, residue, program.narrow::<1>()),
+            (program, 2) => front(setting, residue, program.narrow::<2>()),
+            (program, _) => front(setting, residue, program),
+        };
         let prospect = Prospect {
             work: route.work_from(0, FIRST_SLOPE),
             ..Prospect::default()

@@ -8,24 +8,30 @@ use super::greedy::{self, Mix, Neighbors};
 use super::residue::Residue;
 use super::route::{self, Route};
 
-/// Bits' worth of states to each bit of a front's entropy, until that is measured: planning too
-/// long, against too little.
+/// Bits' worth of states to each bit of a front's entropy, until that is measured.
 pub const FIRST_SLOPE: f64 = 0.85;
-/// The share of a sweep's promised work that goes to finding a better route, and the most lines and
-/// trees that are tried: a narrower front, against the trying.
+
+/// The share of a sweep's promised work that goes to finding a narrower route.
 const PLANNING_SHARE: f64 = 0.15;
+
+/// The most lines that are tried: a narrower front, against the trying.
 const MOST_LINES: usize = 60;
+
+/// The most trees that are tried: a narrower front, against the trying.
 const MOST_TREES: usize = 30;
 /// The work to expect of one tree, for each primary item: trees missed, against trees in vain.
 const TREE_WORK_PER_ITEM: f64 = 20_000.0;
-/// The most work on trees after the first: the same trade.
+
+/// The most work on trees after the first: a narrower front, against a late start.
 const MOST_TREE_WORK: u64 = 100_000_000;
-/// The bits that a vertex adds to a front, and how many times cheaper than the line a tree must
-/// then look: a tree's narrowness, against its keeping every state on one thread.
+
+/// How many times cheaper than the line a tree must look: it keeps every state, on one thread.
 const TREE_ADVANTAGE: f64 = 3.0;
-/// A line of more steps than this gives way to a shallow tree up to this wide: numbers that grow
-/// with the line, against a wider front.
+
+/// A line of more steps than this gives way to a shallow tree, since its numbers grow with it.
 const LONG_LINE: usize = 8192;
+
+/// The widest tree that replaces a long line: shorter numbers, against a wider front.
 const LONG_LINE_WIDTH: usize = 6;
 
 #[derive(Debug)]

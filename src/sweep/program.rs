@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use quadrille_base::{Sort, SumBounds, UNCOLORED};
 
-use super::fields::{self, Field, Kind};
+use super::fields::{self, Field, FieldKind};
 use super::residue::Residue;
-use super::route::Route;
+use super::route::{INDEXED_STEP, Route};
 use crate::diagram::Label;
-use crate::route::INDEXED_STEP;
+
+/// The most words of a state: wider fronts, against one more instance to compile.
+pub(super) const WIDEST: usize = 4;
 
 pub(super) type Key<const W: usize> = [u64; W];
 
@@ -224,9 +226,11 @@ impl<const W: usize> Program<W> {
         }
         Some(state)
     }
+}
 
-    /// Gives nothing if some front does not fit in `W` words.
-    pub fn new(residue: &Residue, route: &Route) -> Option<Program<W>> {
+impl Program<WIDEST> {
+    /// Also gives the number of words that it uses, or nothing if some front does not fit.
+    pub fn new(residue: &Residue, route: &Route) -> Option<(Self, usize)> {
         let (fields, of_items) = fields::fields(residue, route);
         let mut children = vec![Vec::new(); route.len()];
         // Per step: the end of its subtree.
@@ -276,27 +280,63 @@ impl<const W: usize> Program<W> {
             assembled.sequels.end = assembler.program.sequels.len();
             assembler.program.steps.push(assembled);
         }
-        Some(assembler.program)
+        let last_word = assembler
+            .places
+            .iter()
+            .flatten()
+            .map(|place| place.word)
+            .max();
+        Some((assembler.program, last_word.unwrap_or(0) + 1))
+    }
+
+    /// The same program on the first `W` words, which must hold every field.
+    pub fn narrow<const W: usize>(self) -> Program<W> {
+        let cut = |key: Key<WIDEST>| std::array::from_fn(|word| key[word]);
+        let steps = self.steps.into_iter().map(|step| Step {
+            transitions: step.transitions,
+            counters: step.counters,
+            sequels: step.sequels,
+            blocking: cut(step.blocking),
+            due: cut(step.due),
+            index: step.index,
+        });
+        let transitions = self.transitions.into_iter().map(|next| Transition {
+            clear: cut(next.clear),
+            set: cut(next.set),
+            add: cut(next.add),
+            option: next.option,
+        });
+        let sequels = self.sequels.iter().map(|sequel| Sequel {
+            step: sequel.step,
+            kept: cut(sequel.kept),
+        });
+        Program {
+            steps: steps.collect(),
+            transitions: transitions.collect(),
+            counters: self.counters,
+            sequels: sequels.collect(),
+            roots: self.roots,
+        }
     }
 }
 
-struct Assembler<'a, const W: usize> {
+struct Assembler<'a> {
     residue: &'a Residue,
     fields: Vec<Field>,
     /// Per field: the most that the steps not yet assembled can add to it.
     later: Vec<u128>,
     of_items: Vec<Option<u32>>,
     places: Vec<Option<Place>>,
-    program: Program<W>,
+    program: Program<WIDEST>,
 }
 
-impl<const W: usize> Assembler<'_, W> {
+impl Assembler<'_> {
     fn place(&self, field: usize) -> Place {
         self.places[field].expect("the field is in the front")
     }
 
-    fn bits_of(&self, front: &[usize]) -> Key<W> {
-        let mut bits = [0; W];
+    fn bits_of(&self, front: &[usize]) -> Key<WIDEST> {
+        let mut bits = [0; WIDEST];
         front
             .iter()
             .map(|&field| self.place(field))
@@ -312,7 +352,8 @@ impl<const W: usize> Assembler<'_, W> {
             .flat_map(|&option| problem.weighted_primaries(option));
         let fields = entries
             .filter_map(|(item, weight)| Some((self.of_items[item as usize]? as usize, weight)));
-        let is_counter = |term: &(usize, u64)| matches!(self.fields[term.0].kind, Kind::Counter(_));
+        let is_counter =
+            |term: &(usize, u64)| matches!(self.fields[term.0].kind, FieldKind::Counter(_));
         let mut terms = Vec::from_iter(fields.filter(is_counter));
         terms.arrange_by_key(|&(field, weight)| (field, std::cmp::Reverse(weight)));
         terms.dedup_by_key(|term| term.0);
@@ -320,7 +361,12 @@ impl<const W: usize> Assembler<'_, W> {
     }
 
     /// Assembles a step but for its sequels, and adds the fields that it begins to `front`.
-    fn step(&mut self, step: usize, options: &[u32], front: &mut Vec<usize>) -> Option<Step<W>> {
+    fn step(
+        &mut self,
+        step: usize,
+        options: &[u32],
+        front: &mut Vec<usize>,
+    ) -> Option<Step<WIDEST>> {
         let items = options
             .iter()
             .flat_map(|&option| self.residue.items(option));
@@ -335,7 +381,7 @@ impl<const W: usize> Assembler<'_, W> {
             .filter(|run| run.len() == options.len())
             .map(|run| run[0]);
         let old_colors = held_by_all.filter(|&field| {
-            self.fields[field].kind == Kind::Color && self.places[field].is_some()
+            self.fields[field].kind == FieldKind::Color && self.places[field].is_some()
         });
         let index = old_colors
             .max_by_key(|&field| self.fields[field].bits)
@@ -347,7 +393,7 @@ impl<const W: usize> Assembler<'_, W> {
             self.later[field] -= u128::from(weight);
         }
         let mut occupied = self.bits_of(front);
-        let mut due = [0; W];
+        let mut due = [0; WIDEST];
         let first_counter = self.program.counters.len();
         for field in touched {
             if self.places[field].is_none() {
@@ -357,8 +403,8 @@ impl<const W: usize> Assembler<'_, W> {
             let place = self.place(field);
             let Field { kind, last, .. } = self.fields[field];
             match kind {
-                Kind::Bit { must: true } if last == step => due[place.word] |= place.mask,
-                Kind::Counter(limits) => {
+                FieldKind::Bit { must: true } if last == step => due[place.word] |= place.mask,
+                FieldKind::Counter(limits) => {
                     let counter = Counter::new(place, limits, self.later[field]);
                     self.program.counters.push(counter);
                 }
@@ -373,7 +419,7 @@ impl<const W: usize> Assembler<'_, W> {
         }
         let blocking = transitions
             .iter()
-            .fold([u64::MAX; W], |all, next| common(&all, &next.clear));
+            .fold([u64::MAX; WIDEST], |all, next| common(&all, &next.clear));
         let program = &mut self.program;
         let first_transition = program.transitions.len();
         program.transitions.append(&mut transitions);
@@ -387,12 +433,12 @@ impl<const W: usize> Assembler<'_, W> {
         })
     }
 
-    fn transition(&self, step: usize, option: u32) -> Transition<W> {
+    fn transition(&self, step: usize, option: u32) -> Transition<WIDEST> {
         let problem = &self.residue.problem;
         let mut next = Transition {
-            clear: [0; W],
-            set: [0; W],
-            add: [0; W],
+            clear: [0; WIDEST],
+            set: [0; WIDEST],
+            add: [0; WIDEST],
             option,
         };
         for entry in problem.span(option) {
@@ -404,9 +450,9 @@ impl<const W: usize> Assembler<'_, W> {
             } = self.fields[field as usize];
             let Place { word, shift, mask } = self.place(field as usize);
             match (kind, problem.colors[entry]) {
-                (Kind::Counter(_), _) => next.add[word] += problem.weight(entry) << shift,
-                (Kind::Veto, _) if last == step => next.clear[word] |= mask,
-                (Kind::Veto, _) => next.set[word] |= mask,
+                (FieldKind::Counter(_), _) => next.add[word] += problem.weight(entry) << shift,
+                (FieldKind::Veto, _) if last == step => next.clear[word] |= mask,
+                (FieldKind::Veto, _) => next.set[word] |= mask,
                 (_, UNCOLORED) => {
                     next.clear[word] |= mask;
                     next.set[word] |= mask;
@@ -423,9 +469,9 @@ impl<const W: usize> Assembler<'_, W> {
 }
 
 /// Takes the first free run of so many bits within one word.
-fn allocate<const W: usize>(occupied: &mut Key<W>, bits: u32) -> Option<Place> {
+fn allocate(occupied: &mut Key<WIDEST>, bits: u32) -> Option<Place> {
     let run = u64::MAX >> (u64::BITS - bits);
-    let places = (0..W).flat_map(|word| {
+    let places = (0..WIDEST).flat_map(|word| {
         (0..=u64::BITS - bits).map(move |shift| Place {
             word,
             shift,

@@ -18,6 +18,12 @@ use crate::diagram::{Diagram, Edge, Label, NodeId};
 /// The number of the state that has nothing left to decide.
 const END: u32 = 0;
 
+/// The number of the product of all the roots.
+const WHOLE: u32 = 1;
+
+/// Sizes are summed over this many steps. Later ones are roots of other parts, with a state each.
+const NEAR_TABLES: usize = 256;
+
 /// The end of a record of the trace. Before it come its pairs of a label and a state's number.
 #[derive(Clone, Copy, Debug)]
 struct Footer {
@@ -121,7 +127,7 @@ struct Reading {
 }
 
 #[derive(Debug)]
-pub(super) struct Tracing<const W: usize> {
+pub(super) struct TracingFront<const W: usize> {
     program: Program<W>,
     option_count: usize,
     trace: Trace<W>,
@@ -131,15 +137,12 @@ pub(super) struct Tracing<const W: usize> {
     reading: Option<Reading>,
 }
 
-/// The number of the product of all the roots.
-const WHOLE: u32 = 1;
-
-impl<const W: usize> Tracing<W> {
-    pub fn new(program: Program<W>, option_count: usize) -> Tracing<W> {
+impl<const W: usize> TracingFront<W> {
+    pub fn new(program: Program<W>, option_count: usize) -> TracingFront<W> {
         let mut trace = Trace::empty(program.len(), WHOLE);
         trace.product(program.roots.iter().map(|&root| (root, [0; W])));
         trace.records.append(&mut trace.products);
-        Tracing {
+        TracingFront {
             program,
             option_count,
             trace,
@@ -150,7 +153,7 @@ impl<const W: usize> Tracing<W> {
     }
 
     fn expand(&mut self, stride: Stride, ledger: &mut Ledger) {
-        let Tracing {
+        let TracingFront {
             program,
             trace,
             step,
@@ -246,7 +249,7 @@ impl<const W: usize> Trace<W> {
     }
 }
 
-impl<const W: usize> Front for Tracing<W> {
+impl<const W: usize> Front for TracingFront<W> {
     fn advance(&mut self, stride: Stride, ledger: &mut Ledger) -> Option<Swept> {
         if self.step == self.program.len() {
             return self.read(stride, ledger);
@@ -323,7 +326,3 @@ impl<const W: usize> Front for Tracing<W> {
         Some(())
     }
 }
-
-/// Sizes are summed over this many steps. Later ones are the roots of other parts, with a state
-/// each.
-const NEAR_TABLES: usize = 256;

@@ -1,6 +1,7 @@
 //! The classes into which some permutations sort what they move.
 
 use super::Permutation;
+use quadrille_base::Sort;
 
 /// A partition of the numbers below some count, as a forest in which a class's root is its least.
 #[derive(Debug)]
@@ -71,7 +72,7 @@ impl Orbits {
     /// The least member and the size of each class of `members`, in order.
     pub fn classes(&mut self, members: impl IntoIterator<Item = usize>) -> Vec<(usize, u64)> {
         let mut firsts = Vec::from_iter(members.into_iter().map(|member| self.first(member)));
-        firsts.sort_unstable();
+        firsts.arrange();
         firsts
             .chunk_by(usize::eq)
             .map(|class| (class[0], class.len() as u64))

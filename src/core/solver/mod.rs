@@ -31,7 +31,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use quadrille_base::{
-    Cancel, Choice, Count, Instant, Limits, OptionId, Problem, Question, threads,
+    Cancel, Choice, Count, Instant, Limits, OptionId, Problem, Question, Sort, threads,
 };
 use quadrille_search::Settings;
 
@@ -334,7 +334,7 @@ fn canonical_assumptions(
     let takes = required.iter().map(|option| Choice::take(option.0));
     let skips = forbidden.iter().map(|option| Choice::skip(option.0));
     let mut choices = Vec::from_iter(takes.chain(skips));
-    choices.sort_unstable();
+    choices.arrange();
     choices.dedup();
     Ok(choices)
 }

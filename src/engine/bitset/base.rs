@@ -13,8 +13,7 @@ use quadrille_base::{Bounds, Problem, Sort, UNCOLORED};
 
 use super::bits;
 
-/// Classes have rows of their own if there are this many options to each: rows that are quick to
-/// make, against memory. `Bitset::footprint` allows for it.
+/// Classes get rows if each has this many options: quick rows, against `Bitset::footprint`.
 const OPTIONS_PER_CLASS: usize = 4;
 
 /// An option's local items, as ranges of `Base::lists`: exact from `start`, then needy counted,
@@ -30,7 +29,9 @@ pub(super) struct ItemRanges {
 /// A tally takes an option's items four at a time. These are filled up with items that stand for
 /// nothing, and follow the needy ones.
 pub(super) type Quad = [u16; 4];
-pub(super) const FILLERS: usize = 4;
+
+/// The items that stand for nothing: one for each place of a quad.
+pub(super) const FILLERS: usize = size_of::<Quad>() / size_of::<u16>();
 
 /// A group of options that hold one item in one color, and so conflict with the same others.
 #[derive(Debug)]
@@ -93,6 +94,7 @@ pub(super) struct Base {
     large_class: usize,
 }
 
+/// Marks an item of the problem that is not in the base.
 const NO_SLOT: u32 = u32::MAX;
 
 impl Base {

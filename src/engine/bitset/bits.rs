@@ -3,14 +3,16 @@
 
 use std::hint::select_unpredictable;
 
+/// The members that one word holds.
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// Wide sets are padded to whole blocks of this many words, which is one AVX2 register.
 pub(super) const BLOCK: usize = 4;
 
-/// The most words for which there are kernels of a fixed width. Wider sets are padded to whole
-/// cache lines, of the second number of words.
+/// The most words for which there are kernels of a fixed width.
 pub(super) const WIDEST_FIXED: usize = 4 * BLOCK;
+
+/// The words of a cache line. Sets that are wider still are padded to whole lines.
 pub(super) const LINE: usize = 8;
 
 /// The width of a packing of `count` options.

@@ -35,14 +35,17 @@ use base::{Base, FILLERS};
 use isa::{MOST_PLANE_WORDS, dispatch};
 use leaf::Leaves;
 use level::{CLOSED, Level, Scratch, Uses};
+use lookahead::FIRST_REACH;
 use packing::{Packing, View};
 use settle::Kernel;
 
 pub use isa::Cpu;
 pub use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 
-/// Local numbers and surpluses are held in 16 bits, one of them a sign.
+/// The most options: a surplus has 16 bits, one of them a sign.
 pub(super) const MOST_OPTIONS: usize = i16::MAX as usize;
+
+/// The most items: their numbers have 16 bits, with room for fillers and padding.
 pub(super) const MOST_ITEMS: usize = u16::MAX as usize - 2 * bits::WORD;
 
 #[derive(Debug)]
@@ -67,7 +70,7 @@ macro_rules! at_top {
         dispatch!(
             $engine.cpu,
             match width { 1 => 1, 2 => 2, 3 => 3, 4 => 4, 8 => 8, 12 => 12, 16 => 16, _ => 0 }
-            or fallback { 1 => 1, 2 => 2, 3 => 3, _ => 0 },
+            or fallback 0,
             |isa, WIDTH| {
                 let mut $kernel = $engine.kernel::<_, WIDTH>(isa, $taken, $ledger);
                 let result = $body;
@@ -199,6 +202,16 @@ impl Bitset {
         }
     }
 
+    /// Moves and look-ahead both end here, so that they share the instances of the largest kernel.
+    fn settle(
+        &mut self,
+        moves: Option<&[Move]>,
+        taken: &mut Vec<u32>,
+        ledger: &mut Ledger,
+    ) -> Status {
+        at_top!(self, taken, ledger, |kernel| kernel.apply(moves))
+    }
+
     /// Makes `report_losses` go by the options that are live now.
     pub(super) fn note_live(&mut self) {
         self.scratch.noted.clone_from(&self.levels[self.depth].live);
@@ -275,8 +288,9 @@ impl Engine for Bitset {
         self.depth -= 1;
     }
 
+    #[inline]
     fn apply(&mut self, moves: &[Move], taken: &mut Vec<u32>, ledger: &mut Ledger) -> Status {
-        at_top!(self, taken, ledger, |kernel| kernel.apply(moves))
+        self.settle(Some(moves), taken, ledger)
     }
 
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
@@ -305,7 +319,15 @@ impl Engine for Bitset {
         taken: &mut Vec<u32>,
         ledger: &mut Ledger,
     ) -> Option<Status> {
-        at_top!(self, taken, ledger, |kernel| kernel.look_ahead(reach))
+        let mut outcome = None;
+        let mut now = FIRST_REACH.min(reach);
+        while at_top!(self, taken, ledger, |kernel| kernel.prune(&mut now, reach)) {
+            match self.settle(None, taken, ledger) {
+                Status::Open => outcome = Some(Status::Open),
+                decided => return Some(decided),
+            }
+        }
+        outcome
     }
 
     /// Moves the top level to a narrower packing, if its live options fit in two thirds of the

@@ -302,7 +302,7 @@ impl<'a> View<'a> {
 
 /// Fills one row, and those of the ancestors that it is packed from. Packings shrink geometrically,
 /// so the recursion is shallow. Returns the work, leaving out the first packing of a whole problem:
-/// its rows outlast a query, and a query's tuning must not depend on earlier ones.
+/// its rows outlast a query, and a query's choices must not depend on earlier ones.
 #[inline(never)]
 fn fill(
     isa: impl Isa,

@@ -31,11 +31,11 @@ pub(super) struct Kernel<'a, I, const WIDTH: usize> {
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     pub fn width(&self) -> usize {
-        // The division changes nothing, but tells the compiler that there are only whole blocks.
-        if WIDTH == 0 {
-            self.level.live.len() / BLOCK * BLOCK
-        } else {
-            WIDTH
+        match WIDTH {
+            // The division changes nothing, but tells the compiler that there are only whole blocks.
+            0 if I::HAS_NARROW_KERNELS => self.level.live.len() / BLOCK * BLOCK,
+            0 => self.level.live.len(),
+            _ => WIDTH,
         }
     }
 
@@ -45,13 +45,16 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         self.ledger.work += self.view.work;
     }
 
+    /// Makes the moves of a node, unless look-ahead has made its own, and all that is then forced.
     #[inline(always)]
-    pub fn apply(&mut self, moves: &[Move]) -> Status {
-        self.view.work += 120 + self.level.surpluses.len() as u64 / 12;
-        self.ledger.counters.wide_nodes += u64::from(self.width() > BLOCK);
-        self.ledger.counters.widest_nodes += u64::from(self.width() > WIDEST_FIXED);
-        self.mark_counted();
-        for &Move { choice, place } in moves {
+    pub fn apply(&mut self, moves: Option<&[Move]>) -> Status {
+        if moves.is_some() {
+            self.view.work += 120 + self.level.surpluses.len() as u64 / 12;
+            self.ledger.counters.wide_nodes += u64::from(self.width() > BLOCK);
+            self.ledger.counters.widest_nodes += u64::from(self.width() > WIDEST_FIXED);
+            self.mark_counted();
+        }
+        for &Move { choice, place } in moves.unwrap_or_default() {
             let option = place as usize;
             if choice.is_skip() {
                 bits::remove(&mut self.level.live, option);
@@ -75,7 +78,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     /// Updates the surpluses for the options that have died since `mark_counted`, and takes all
     /// that is forced.
     #[inline(always)]
-    pub fn settle(&mut self) -> Status {
+    fn settle(&mut self) -> Status {
         match self.propagate() {
             Err(Starved) => Status::Dead,
             Ok(()) if self.level.live_count == 0 => Status::Solved,

@@ -29,9 +29,11 @@ use propagate::Change;
 
 /// Work to take one link out and put it back: links' share of time, against the other methods'.
 const LINK_WORK: u64 = 14;
-/// Items that links compares for a branch, and more for each link that the last move took out: a
-/// better branch, against scanning a huge model at every node.
+
+/// Items that are compared for a branch: a better one, against scanning a huge model each time.
 const SCAN_WINDOW: usize = 2048;
+
+/// More items compared for each link that the last move took out, so scans keep in step with moves.
 const SCAN_PER_UNLINK: u64 = 64;
 
 #[derive(Debug)]
@@ -44,7 +46,7 @@ pub struct Links {
     /// Per item: whether it is full or has its color, so that no two live options can clash on it.
     committed: Vec<bool>,
     trail: Vec<Change>,
-    levels: Vec<Level>,
+    levels: Vec<Mark>,
     /// For each level that has covered its branch item, end to end: the items that this left with
     /// no surplus. The option taken may yet serve them, so they are judged in each child.
     squeezed: Vec<ItemIndex>,
@@ -52,8 +54,9 @@ pub struct Links {
     last_unlinked: u64,
 }
 
+/// What it takes to undo a level.
 #[derive(Clone, Copy, Debug, Default)]
-struct Level {
+struct Mark {
     /// The lengths of the trail and of `squeezed` when it was pushed.
     trail: usize,
     squeezed: usize,
@@ -189,7 +192,7 @@ impl Engine for Links {
     }
 
     fn push(&mut self) {
-        self.levels.push(Level {
+        self.levels.push(Mark {
             trail: self.trail.len(),
             squeezed: self.squeezed.len(),
             has_covered_branch: false,

@@ -1,6 +1,6 @@
 //! What the schedule knows of a method, and what a method sees of the schedule.
 
-use std::fmt::Debug;
+use std::fmt;
 
 use quadrille_base::{Count, Cubes, Ledger, Pool, Question, Verdict};
 use quadrille_search::goal::Outbox;
@@ -37,7 +37,7 @@ pub enum Threads {
     All,
 }
 
-pub trait Method: Debug + Send {
+pub trait Method: Send {
     /// The work that it expects to need for an answer, or nothing while it should not run. The
     /// least forecast leads. It is asked before every slice, so it must be quick.
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64>;
@@ -70,6 +70,13 @@ pub trait Method: Debug + Send {
     /// holding back until then.
     fn most_held(&self) -> usize {
         0
+    }
+}
+
+/// As a bound of the trait, it would be compiled for all that any method holds.
+impl fmt::Debug for dyn Method + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Method")
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use quadrille_base::{Choice, Declared, Problem, UNCOLORED};
+use quadrille_base::{Choice, Declared, Problem, Sort, UNCOLORED};
 
 use crate::model::{Frozen, Model};
 
@@ -35,7 +35,7 @@ pub(super) fn quotient(
         declared.add_item(limits.map(|limits| (narrow(limits.lower), narrow(limits.upper))));
     }
     let mut options = Vec::from_iter(0..cycles.len() as u32);
-    options.sort_by_key(|&option| cycles[option as usize]);
+    options.arrange_by_key(|&option| cycles[option as usize]);
     let mut required = Vec::new();
     for cycle in options.chunk_by(|&one, &other| cycles[one as usize] == cycles[other as usize]) {
         let is_assumed = |choice| assumptions.binary_search(&choice).is_ok();

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use quadrille_base::{Budget, Choice, Ledger, Problem, StopReason};
+use quadrille_base::{Budget, Choice, Ledger, Problem, Sort, StopReason};
 use quadrille_engine::{Engine, Hybrid, Move, Status};
 use quadrille_symmetry::{Group, OrbitalPath, Orbits};
 
@@ -108,7 +108,7 @@ impl Tree {
         let mut cube = subject.assumptions.clone();
         cube.extend(self.route.taken().map(Choice::take));
         cube.extend(self.route.skipped.iter().copied().map(Choice::skip));
-        cube.sort_unstable();
+        cube.arrange();
         cube
     }
 
@@ -178,7 +178,7 @@ impl Tree {
         self.route.take(level);
         if status == Status::Open && !self.is_exclusive() {
             let mut taken = Vec::from_iter(self.route.taken());
-            taken.sort_unstable();
+            taken.arrange();
             if !self.route.is_first(&taken, budget)? {
                 status = Status::Dead;
             }
@@ -214,7 +214,7 @@ impl Tree {
         let mut orbits = Orbits::under(problem.option_count(), generators);
         let live = self.moves.iter().map(|live| live.option());
         let mut live = Vec::from_iter(live.map(|option| (orbits.first(option as usize), option)));
-        live.sort_unstable();
+        live.arrange();
         let mut tallies = vec![Tally::default(); problem.primary_count()];
         for orbit in live.chunk_by(|one, other| one.0 == other.0) {
             let is_moved = generators.iter().any(|each| each.moves(orbit[0].1));

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use quadrille_base::{Budget, Choice, Count, Declared, Entry, OptionId, StopReason};
+use quadrille_base::{Budget, Choice, Count, Declared, Entry, OptionId, Sort, StopReason};
 
 #[derive(Debug)]
 pub(super) struct Twins {
@@ -126,7 +126,7 @@ fn equal_sets(
     for (option, traits) in (0..).map(OptionId).zip(traits) {
         let key = |entry: Entry| (entry.item().index(), entry.color(), entry.weight());
         let mut entries = Vec::from_iter(declared.entries(option).map(key));
-        entries.sort_unstable();
+        entries.arrange();
         budget.hold(128 + size_of_val(&entries[..]))?;
         let place = *places.entry((traits, entries)).or_insert(sets.len());
         sets.resize(sets.len().max(place + 1), Vec::new());

@@ -1,7 +1,9 @@
 //! The one-word columns of a leaf, laid out for scanning.
 
+/// The most items of a plain leaf.
 pub const MOST_COLUMNS: usize = 64;
 
+/// The low half of each byte.
 const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
 
 /// Columns past the last one pushed are empty.

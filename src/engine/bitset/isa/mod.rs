@@ -34,7 +34,7 @@ pub enum Cpu {
     /// For processors other than x86-64.
     #[cfg(not(target_arch = "x86_64"))]
     Portable(Portable),
-    /// For x86-64 without AVX2. That is rare, so it gets fewer instances of each kernel.
+    /// For x86-64 without AVX2. That is rare, so it gets one instance of each kernel.
     #[cfg(target_arch = "x86_64")]
     Fallback(Portable),
     #[cfg(target_arch = "x86_64")]
@@ -79,21 +79,24 @@ impl Cpu {
 /// it.
 ///
 /// The second form also binds the constant `$size`, by matching `$value` against a list of
-/// `pattern => size`. Each entry is one more instance to compile, so the fallback has its own list.
+/// `pattern => size`. Each entry is one more instance to compile, so the fallback has one size.
 macro_rules! dispatch {
     ($cpu:expr, |$isa:ident| $body:expr) => {
         dispatch!(@each $cpu, $isa, dispatch!(@run $isa, $body), dispatch!(@run $isa, $body))
     };
     (
         $cpu:expr,
-        match $value:ident $sizes:tt or fallback $fewer:tt,
+        match $value:ident $sizes:tt or fallback $any:literal,
         |$isa:ident, $size:ident| $body:expr
     ) => {
         dispatch!(
             @each $cpu,
             $isa,
             dispatch!(@sized $value $sizes, $isa, $size, $body),
-            dispatch!(@sized $value $fewer, $isa, $size, $body)
+            {
+                const $size: usize = $any;
+                dispatch!(@run $isa, $body)
+            }
         )
     };
     (@each $cpu:expr, $isa:ident, $usual:expr, $fallback:expr) => {

@@ -6,6 +6,8 @@ use super::{Columns, Isa, MOST_COLUMNS};
 pub struct Portable;
 
 impl Isa for Portable {
+    const HAS_NARROW_KERNELS: bool = !cfg!(target_arch = "x86_64");
+
     #[inline(never)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()

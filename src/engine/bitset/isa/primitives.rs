@@ -24,6 +24,9 @@ static MEMBERS_OF_BYTES: [[u16; 8]; 256] = {
 };
 
 pub trait Isa: Copy {
+    /// Whether every width under a block has kernels of its own.
+    const HAS_NARROW_KERNELS: bool = true;
+
     /// Calls `kernel` in a function of its own, with this set's features on for whatever is inlined
     /// into it.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use crate::bitset::bits;
 
-/// The work of scanning a stripe there. It is less with AVX-512 and more with AVX2, but one value
-/// makes the search the same on both.
+/// The work of scanning a stripe: between AVX-512 and AVX2, so that both search alike.
 const STRIPE_WORK: usize = 10;
 
 /// The columns in a stripe.

@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::{Isa, LONGEST_SPARSE_COLUMN};
 use crate::bitset::bits::{self, WORD};
 
-/// The most options, and the most items. Items come in groups of 64.
+/// The most options of a sparse leaf, and the most items: a byte numbers them.
 pub const MOST_MEMBERS: usize = 1 << u8::BITS;
+
+/// The most groups of 64 items.
 pub const GROUPS: usize = MOST_MEMBERS / WORD;
 
+/// Room for the planes of every group.
 const PLANES: usize = GROUPS * LONGEST_SPARSE_COLUMN;
 
 /// A set of options, or of items.
@@ -20,7 +23,7 @@ pub type Bytes = [u8; WORD];
 /// One option of each item of a group that has so many.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(super) struct Plane {
+pub(super) struct SparsePlane {
     pub options: Bytes,
     /// The option's bit in its byte of a set, or zero if there is no option.
     pub bits: Bytes,
@@ -36,7 +39,7 @@ pub struct Table {
     /// Per item: the plane for its next option.
     next_planes: [Bytes; GROUPS],
     pub columns: [Set; MOST_MEMBERS],
-    planes: [Plane; PLANES],
+    planes: [SparsePlane; PLANES],
     /// Per group: its planes.
     spans: [Range<usize>; GROUPS],
     /// The items that there are, and their number of groups.
@@ -55,7 +58,7 @@ pub struct Survey {
 
 impl Default for Table {
     fn default() -> Table {
-        let empty = Plane {
+        let empty = SparsePlane {
             options: [0; WORD],
             bits: [0; WORD],
         };
@@ -114,7 +117,7 @@ impl Table {
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub(super) fn planes(&self, group: usize) -> &[Plane] {
+    pub(super) fn planes(&self, group: usize) -> &[SparsePlane] {
         &self.planes[self.spans[group].clone()]
     }
 

@@ -16,16 +16,25 @@ use crate::bitset::isa::Isa;
 use crate::bitset::level::Level;
 use crate::bitset::packing::View;
 
-/// In a chain leaf: what being forced adds, where starving adds one, and how much more each dead
-/// end counts than the last: the same trade, and following the search against steadiness.
+/// The activity for being forced, where starving adds one: following moves, against dead ends.
 const FORCED_ACTIVITY: f32 = 0.25;
+
+/// How much more each dead end counts than the last: following the search, against steadiness.
 const ACTIVITY_GROWTH: f32 = 1.01;
+
+/// The activity of an item that has had none. All are rescaled when the increment is its inverse.
+const LEAST_ACTIVITY: f32 = 1.0 / 1024.0;
+
+/// The most tallies of all the forks together: deep leaves, against memory.
+const MOST_SAVED: usize = 1 << 16;
 
 /// The most items of an option. Shorter ones are filled up with items that stand for nothing.
 pub(super) const MOST_LANES: usize = 8;
-/// Room for the items and those fillers. It is a power of two, so that masking an index replaces
-/// checking it.
+
+/// Room for the items and the fillers: a power of two, so that an index is masked, not checked.
 const ROOM: usize = 2048;
+
+/// The most open items of a chain leaf.
 pub(super) const MOST_ITEMS: usize = ROOM - MOST_LANES;
 
 /// Items are copied and compared this many at a time.
@@ -36,7 +45,7 @@ const CLOSED: u32 = 0xffff;
 
 /// A node whose branch has options left to try.
 #[derive(Clone, Copy, Debug)]
-struct Frame {
+struct Fork {
     /// The lengths of the lists of untried and taken options when it was pushed.
     untried: usize,
     taken: usize,
@@ -61,8 +70,8 @@ pub(super) struct ChainLeaf {
     /// The live options, and those as of which the tallies are right.
     sets: Aligned,
     members: Vec<u16>,
-    frames: Vec<Frame>,
-    /// Each frame's tallies and live options, end to end.
+    forks: Vec<Fork>,
+    /// Each fork's tallies and live options, end to end.
     saved_tallies: Vec<u32>,
     saved_sets: Vec<u64>,
     untried: Vec<u16>,
@@ -82,7 +91,7 @@ impl Default for ChainLeaf {
             lanes: Vec::new(),
             sets: Aligned::default(),
             members: Vec::new(),
-            frames: Vec::new(),
+            forks: Vec::new(),
             saved_tallies: Vec::new(),
             saved_sets: Vec::new(),
             untried: Vec::new(),
@@ -104,8 +113,8 @@ impl ChainLeaf {
         self.increment = 1.0;
     }
 
-    /// Counts the solutions of a settled level of a plain base, and appends them if it is to list
-    /// some. Gives up at the limits. No option has more than `LANES` items.
+    /// Counts the solutions of the level that was loaded, and appends them if it is to list some.
+    /// Gives up at the limits. No option has more than `LANES` items.
     #[inline(always)]
     pub fn search<const LANES: usize>(
         &mut self,
@@ -116,7 +125,7 @@ impl ChainLeaf {
         solutions: &mut Vec<u64>,
         ledger: &mut Ledger,
     ) -> Option<u64> {
-        self.load::<LANES>(isa, view, level);
+        self.tally_all::<LANES>(view, level);
         let width = level.live.len();
         let length = (self.items.len() + LANES).next_multiple_of(VECTOR);
         let (mut nodes, mut count) = (0, 0);
@@ -124,7 +133,7 @@ impl ChainLeaf {
         let outcome = loop {
             let live = &self.sets[..width];
             if let Some(item) = is_alive.then(|| self.choose(length)).flatten() {
-                self.frames.push(Frame {
+                self.forks.push(Fork {
                     untried: self.untried.len(),
                     taken: self.taken.len(),
                 });
@@ -151,10 +160,10 @@ impl ChainLeaf {
                         .iter()
                         .for_each(|&place| bits::insert(solution, place.into()));
                 }
-                match self.frames.last() {
+                match self.forks.last() {
                     None => break Some(count),
                     Some(_) if count >= limits.enough => break Some(count),
-                    Some(&frame) => self.return_to(frame, length, width),
+                    Some(&fork) => self.return_to(fork, length, width),
                 }
                 view.work += (40 + length / 8) as u64;
             }
@@ -162,14 +171,14 @@ impl ChainLeaf {
                 break None;
             }
             nodes += 1;
-            let option = self.untried.pop().expect("a frame has an option left");
+            let option = self.untried.pop().expect("a fork has an option left");
             if self
-                .frames
-                .pop_if(|frame| frame.untried == self.untried.len())
+                .forks
+                .pop_if(|fork| fork.untried == self.untried.len())
                 .is_some()
             {
-                self.saved_tallies.truncate(self.frames.len() * length);
-                self.saved_sets.truncate(self.frames.len() * width);
+                self.saved_tallies.truncate(self.forks.len() * length);
+                self.saved_sets.truncate(self.forks.len() * width);
             }
             is_alive = self.propagate::<LANES>(isa, view, width, option);
         };
@@ -180,8 +189,9 @@ impl ChainLeaf {
         outcome
     }
 
+    /// Takes in a settled level of a plain base.
     #[inline(always)]
-    fn load<const LANES: usize>(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level) {
+    pub fn load(&mut self, isa: impl Isa, view: &View<'_>, level: &Level) {
         let width = level.live.len();
         let needy = view.base.needy_count;
         self.items.resize(level.open_count + WORD, 0);
@@ -202,6 +212,20 @@ impl ChainLeaf {
             view.packing.origins.len().max(self.lanes.len()),
             [0; MOST_LANES],
         );
+
+        self.sets.make_room(3 * width);
+        self.sets[..width].copy_from_slice(&level.live);
+        self.sets[width..2 * width].copy_from_slice(&level.live);
+        self.forks.clear();
+        self.saved_tallies.clear();
+        self.saved_sets.clear();
+        self.untried.clear();
+        self.taken.clear();
+    }
+
+    #[inline(always)]
+    fn tally_all<const LANES: usize>(&mut self, view: &mut View<'_>, level: &Level) {
+        let count = self.items.len();
         for &place in &self.members[..level.live_count] {
             let items = view.base.exact_items(view.origin(place.into()));
             let lanes = &mut self.lanes[usize::from(place)][..LANES];
@@ -214,15 +238,6 @@ impl ChainLeaf {
             }
         }
         self.tallies[count..(count + LANES).next_multiple_of(VECTOR)].fill(CLOSED);
-
-        self.sets.make_room(3 * width);
-        self.sets[..width].copy_from_slice(&level.live);
-        self.sets[width..2 * width].copy_from_slice(&level.live);
-        self.frames.clear();
-        self.saved_tallies.clear();
-        self.saved_sets.clear();
-        self.untried.clear();
-        self.taken.clear();
         view.work += (300 + 8 * count + level.live_count * (6 + 4 * LANES)) as u64;
     }
 
@@ -250,14 +265,14 @@ impl ChainLeaf {
     }
 
     #[inline(always)]
-    fn return_to(&mut self, frame: Frame, length: usize, width: usize) {
+    fn return_to(&mut self, fork: Fork, length: usize, width: usize) {
         let tallies = &self.saved_tallies[self.saved_tallies.len() - length..];
         self.tallies[..length].copy_from_slice(tallies);
         let saved = &self.saved_sets[self.saved_sets.len() - width..];
         let (live, counted) = self.sets[..2 * width].split_at_mut(width);
         bits::combine(live, saved, |_, saved| saved);
         bits::combine(counted, saved, |_, saved| saved);
-        self.taken.truncate(frame.taken);
+        self.taken.truncate(fork.taken);
     }
 
     /// Takes an option, and all that this forces. Says whether no item starves.
@@ -339,10 +354,3 @@ impl ChainLeaf {
         self.increment = 1.0;
     }
 }
-
-/// That of an item that has had none. The increment starts again at one when it reaches the
-/// inverse.
-const LEAST_ACTIVITY: f32 = 1.0 / 1024.0;
-
-/// The most tallies of all the frames together.
-const MOST_SAVED: usize = 1 << 16;

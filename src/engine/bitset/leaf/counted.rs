@@ -20,7 +20,7 @@ struct Column {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+struct CountedNode {
     live: u64,
     taken: u64,
     /// The options of the branch that have not been tried. Each is skipped once it has been.
@@ -100,12 +100,12 @@ impl CountedLeaf {
         solutions: &mut Vec<u64>,
         ledger: &mut Ledger,
     ) -> Option<u64> {
-        let mut path = [Node::default(); LEAF_OPTIONS + 1];
+        let mut path = [CountedNode::default(); LEAF_OPTIONS + 1];
         let mut depth = 0;
-        let mut child = Node {
+        let mut child = CountedNode {
             live: options.all,
             end: self.root_count,
-            ..Node::default()
+            ..CountedNode::default()
         };
         let mut option = 0;
         let mut count = 0;
@@ -141,7 +141,7 @@ impl CountedLeaf {
             option = 1 << index;
             parent.untried ^= option;
             parent.live ^= option;
-            child = Node {
+            child = CountedNode {
                 live: parent.live & options.rows[index],
                 taken: parent.taken | option,
                 ..*parent
@@ -163,7 +163,7 @@ impl CountedLeaf {
     /// Gives a node that has its parent's needy items its own, once `option` is taken, and its
     /// branch. Says whether none of them starves.
     #[inline(always)]
-    fn examine(&mut self, node: &mut Node, option: u64, work: &mut u64) -> bool {
+    fn examine(&mut self, node: &mut CountedNode, option: u64, work: &mut u64) -> bool {
         let (below, above) = self.needy.split_at_mut(node.end);
         let parents = &below[node.start..];
         let above = &mut above[..=parents.len()];

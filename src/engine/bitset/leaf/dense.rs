@@ -17,11 +17,13 @@ use crate::bitset::isa::{Isa, STRIPE, Stripes};
 use crate::bitset::level::{Level, Uses};
 use crate::bitset::packing::View;
 
-/// The same for a dense leaf, in children.
-const DENSE_LEAF_BATCH: usize = 32;
+/// Children that are made together: hiding a scan's latency, against the nearest cache.
+const BATCH: usize = 32;
 
-/// The most live options and open items that it takes.
+/// The most live options of a leaf that is wider than a word.
 pub const WIDE_LEAF_OPTIONS: usize = 32 * LEAF_OPTIONS;
+
+/// The most open items of a dense leaf.
 pub(super) const MOST_ITEMS: usize = 512;
 
 /// The words of the sets of all the nodes that it holds at once.
@@ -31,7 +33,7 @@ const STACK_WORDS: usize = 1 << 14;
 const FIRST: u16 = 1 << 15;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+struct DenseNode {
     /// How many exact items are open.
     items: u16,
     /// The item to branch on.
@@ -46,7 +48,7 @@ pub(super) struct DenseLeaf {
     /// Per column: its item, which is exact.
     items: Vec<u16>,
     quotas: Quotas,
-    stack: Vec<Node>,
+    stack: Vec<DenseNode>,
     /// Per node of the stack: its live options, and then those taken if solutions are listed.
     sets: Aligned,
     /// The options of a batch's branches, end to end.
@@ -69,15 +71,14 @@ impl DenseLeaf {
             self.stripes.push(columns, live);
         }
         self.sets.make_room(STACK_WORDS);
-        self.options
-            .resize(DENSE_LEAF_BATCH + WIDE_LEAF_OPTIONS + WORD, 0);
+        self.options.resize(BATCH + WIDE_LEAF_OPTIONS + WORD, 0);
         view.work += 200 + (self.items.len() * (8 + 2 * live.len())) as u64;
         let room = STACK_WORDS / width;
         self.stack
-            .resize(room.max(self.stack.len()), Node::default());
-        self.stack[0] = Node {
+            .resize(room.max(self.stack.len()), DenseNode::default());
+        self.stack[0] = DenseNode {
             items: self.items.len() as u16,
-            ..Node::default()
+            ..DenseNode::default()
         };
         if view.base.counted {
             self.stack[0].wanted = self.quotas.load(view, (level, uses));
@@ -142,7 +143,7 @@ impl DenseLeaf {
 
             let top = height;
             let mut length = 0;
-            while height > 0 && length < DENSE_LEAF_BATCH {
+            while height > 0 && length < BATCH {
                 height -= 1;
                 let live = &sets[height * stride..][..width];
                 let item = stack[height].branch;

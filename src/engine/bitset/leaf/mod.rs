@@ -34,13 +34,12 @@ pub use dense::WIDE_LEAF_OPTIONS;
 pub(super) use quotas::MOST_QUOTAS;
 pub use word::LEAF_OPTIONS;
 
-/// A leaf is sparse if its items have at most this many options on average: rounds that take many
-/// forced options, against scans that overlap.
+/// The most options that the mean item of a sparse leaf has: forcing in bulk, against scans.
 const SPARSE_LEAF_COLUMN: usize = 6;
 
 /// The solutions that a leaf has listed.
 #[derive(Debug, Default)]
-struct Solutions {
+struct Listed {
     /// Sets of `width` words each.
     sets: Vec<u64>,
     width: usize,
@@ -57,7 +56,7 @@ pub(super) struct Leaves {
     sparse: Option<Box<SparseLeaf>>,
     chain: Option<Box<ChainLeaf>>,
     dense: DenseLeaf,
-    solutions: Solutions,
+    solutions: Listed,
 }
 
 impl Leaves {
@@ -70,7 +69,7 @@ impl Leaves {
     /// A solution that the last search listed, as options of the base.
     #[inline]
     pub fn solution(&self, index: usize) -> impl Iterator<Item = usize> {
-        let Solutions {
+        let Listed {
             sets,
             width,
             origins,
@@ -123,10 +122,11 @@ impl Bitset {
         let mut view = View::of(&self.problem, &mut self.base, packings);
         let leaf = self.leaves.chain.get_or_insert_default();
         let sets = &mut self.leaves.solutions.sets;
+        dispatch!(self.cpu, |isa| leaf.load(isa, &view, level));
         let lanes = self.problem.most_primaries;
         let count = dispatch!(
             self.cpu,
-            match lanes { 0..=2 => 2, 3 => 3, 4 => 4, _ => 8 } or fallback { 0..=4 => 4, _ => 8 },
+            match lanes { 0..=2 => 2, 3 => 3, 4 => 4, _ => 8 } or fallback 8,
             |isa, LANES| leaf.search::<LANES>(isa, &mut view, level, limits, sets, ledger)
         );
         ledger.work += view.work;
@@ -217,7 +217,7 @@ impl Bitset {
         dispatch!(self.cpu, |_isa| dense.load(&mut view, (level, &self.uses)));
         let count = dispatch!(
             self.cpu,
-            match width { 2 => 2, 3 => 3, 4 => 4, 8 => 8, _ => 0 } or fallback { _ => 0 },
+            match width { 2 => 2, 3 => 3, 4 => 4, 8 => 8, _ => 0 } or fallback 0,
             |isa, WIDTH| dense.search::<WIDTH>(isa, &mut view, level, limits, sets, ledger)
         );
         ledger.work += view.work;

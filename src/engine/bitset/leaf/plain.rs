@@ -17,12 +17,11 @@ use crate::bitset::isa::{Columns, Cpu, Isa, dispatch};
 use crate::bitset::level::Level;
 use crate::bitset::packing::View;
 
-/// Nodes that a leaf works on together: hiding a scan's latency, against the nearest cache.
-const LEAF_BATCH: usize = 64;
+/// Nodes that are worked on together: hiding a scan's latency, against the nearest cache.
+const BATCH: usize = 64;
 
-/// Room for a batch at every depth, and a power of two, so that masking an index replaces checking
-/// it.
-const STACK: usize = 2 * LEAF_BATCH * LEAF_OPTIONS;
+/// Room for a batch at every depth: a power of two, so that an index is masked, not checked.
+const STACK: usize = 2 * BATCH * LEAF_OPTIONS;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Open {
@@ -107,7 +106,7 @@ impl PlainLeaf {
             match quads {
                 0..=2 => 2, 3 => 3, 4 => 4, 5 => 5, 6 => 6, 7..=8 => 8, 9..=12 => 12, _ => 16
             }
-            or fallback { 0..=6 => 6, _ => 16 },
+            or fallback 16,
             |isa, QUADS| self.run::<QUADS, LIST>(isa, options, limits, solutions, ledger)
         )
     }
@@ -125,8 +124,8 @@ impl PlainLeaf {
         let stack: &mut [Open; STACK] = self.stack.first_chunk_mut()?;
         let most_nodes = limits.nodes;
         let most_listed = limits.listed.unwrap_or(0);
-        let mut children = [Open::default(); LEAF_BATCH];
-        let mut solved = [0; LEAF_BATCH];
+        let mut children = [Open::default(); BATCH];
+        let mut solved = [0; BATCH];
         children[0] = self.root;
         let mut height = 0;
         let mut child_count = 1;
@@ -143,10 +142,10 @@ impl PlainLeaf {
                 height += usize::from(nonempty == child.items);
             }
             let is_over_limits = nodes > most_nodes || LIST && count > most_listed;
-            if height == 0 || is_over_limits || height + LEAF_BATCH > STACK {
+            if height == 0 || is_over_limits || height + BATCH > STACK {
                 break;
             }
-            let batch = height.saturating_sub(LEAF_BATCH)..height;
+            let batch = height.saturating_sub(BATCH)..height;
             nodes += batch.len() as u64;
             rounds += 1;
             height = batch.start;
@@ -162,7 +161,7 @@ impl PlainLeaf {
                 let live = parent.live & options.rows[option];
                 let items = parent.items - self.sizes[option];
                 let taken = if LIST { parent.taken | 1 << option } else { 0 };
-                children[child_count % LEAF_BATCH] = Open {
+                children[child_count % BATCH] = Open {
                     live,
                     untried: 0,
                     taken,
@@ -170,7 +169,7 @@ impl PlainLeaf {
                 };
                 child_count += usize::from(live != 0);
                 if LIST {
-                    solved[solved_count % LEAF_BATCH] = taken;
+                    solved[solved_count % BATCH] = taken;
                 }
                 solved_count += usize::from(items == 0);
             }

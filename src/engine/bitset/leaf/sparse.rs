@@ -10,7 +10,7 @@
 
 use quadrille_base::Ledger;
 
-use super::Solutions;
+use super::Listed;
 use crate::LeafLimits;
 use crate::bitset::bits::{self, WORD};
 use crate::bitset::isa::{Bytes, Isa, LONGEST_SPARSE_COLUMN, MOST_MEMBERS as MOST, Set, Table};
@@ -18,8 +18,7 @@ use crate::bitset::level::Level;
 use crate::bitset::packer::Packer;
 use crate::bitset::packing::View;
 
-/// What starving adds to an item's activity there, where being forced adds one: following the dead
-/// ends, against following the moves.
+/// The activity for starving, where being forced adds one: following dead ends, against moves.
 const STARVING_ACTIVITY: u8 = 4;
 
 /// Forced options are taken this many at a time, with the first again to make up the number.
@@ -28,11 +27,11 @@ const TOGETHER: usize = 8;
 /// The live options, and then the open items. Also what an option leaves of them.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-pub(super) struct Node([Set; 2]);
+pub(super) struct SparseNode([Set; 2]);
 
-impl Node {
+impl SparseNode {
     #[inline(always)]
-    fn after(mut self, row: &Node) -> Node {
+    fn after(mut self, row: &SparseNode) -> SparseNode {
         for (own, row) in self
             .0
             .as_flattened_mut()
@@ -48,9 +47,9 @@ impl Node {
 #[derive(Debug)]
 pub(super) struct SparseLeaf {
     table: Table,
-    rows: [Node; MOST],
+    rows: [SparseNode; MOST],
     /// The nodes that wait. Each is for another option, so they are few.
-    stack: Vec<Node>,
+    stack: Vec<SparseNode>,
     /// Per needy item of the base: its number here.
     numbers: Vec<u8>,
     /// Some options or items, with room for a word more.
@@ -62,7 +61,7 @@ impl Default for SparseLeaf {
     fn default() -> SparseLeaf {
         SparseLeaf {
             table: Table::default(),
-            rows: [Node::default(); MOST],
+            rows: [SparseNode::default(); MOST],
             stack: Vec::new(),
             numbers: Vec::new(),
             members: [0; MOST + WORD],
@@ -80,8 +79,8 @@ impl SparseLeaf {
         isa: impl Isa,
         view: &mut View<'_>,
         level: &Level,
-        solutions: &mut Solutions,
-    ) -> Option<Node> {
+        solutions: &mut Listed,
+    ) -> Option<SparseNode> {
         let item_count = isa.list(&level.open, 0, &mut self.members);
         self.numbers.resize(view.base.needy_count, 0);
         self.table.clear();
@@ -144,7 +143,7 @@ impl SparseLeaf {
             view.work += count as u64 * self.packer.work();
         }
         let live = std::array::from_fn(|word| bits::word_below(count, word));
-        Some(Node([live, self.table.items]))
+        Some(SparseNode([live, self.table.items]))
     }
 
     /// Counts the solutions, and appends them if it is to list some. Gives up at the limits.
@@ -152,7 +151,7 @@ impl SparseLeaf {
     pub fn search(
         &mut self,
         isa: impl Isa,
-        mut node: Node,
+        mut node: SparseNode,
         limits: LeafLimits,
         solutions: &mut Vec<u64>,
         ledger: &mut Ledger,
@@ -163,7 +162,7 @@ impl SparseLeaf {
         let (mut nodes, mut work, mut count) = (0, 0, 0);
         self.stack.clear();
         let outcome = loop {
-            let Node([live, open]) = node;
+            let SparseNode([live, open]) = node;
             let mut starved = 0;
             let mut length = 0;
             for (group, &open) in open.iter().enumerate().take(table.groups) {

@@ -6,8 +6,8 @@ use crate::bitset::level::Level;
 use crate::bitset::packer::Packer;
 use crate::bitset::packing::View;
 
-/// The most live options that a leaf can have.
-pub const LEAF_OPTIONS: usize = 64;
+/// The most live options of a leaf of one word.
+pub const LEAF_OPTIONS: usize = u64::BITS as usize;
 
 /// The live options of a level, in one word.
 #[derive(Debug)]

@@ -12,40 +12,32 @@ mod wide;
 use super::bits::{self, WIDEST_FIXED, WORD, Walk};
 use super::isa::Isa;
 use super::settle::Kernel;
-use crate::Status;
 use counted::kill_crowding;
 
-/// Look-ahead begins with items of this few options, and doubles that while it is at most the
-/// second number: cheap items first, against more passes.
-const FIRST_REACH: u16 = 3;
+/// Look-ahead begins with items of this few options: cheap items first, against more passes.
+pub(super) const FIRST_REACH: u16 = 3;
+
+/// The reach is doubled up to this, and then made whole: cheap items first, against more passes.
 const LAST_DOUBLED_REACH: u16 = 100;
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
-    /// Examines the open items that have at most `reach` ways to go on, until none of them dooms
-    /// anything. Gives `None` if none did.
+    /// Examines the open items that have at most `now` ways to go on, and raises that toward
+    /// `reach` until some options die. Says whether any did. The level must then be settled.
     #[inline(always)]
-    pub fn look_ahead(&mut self, reach: u16) -> Option<Status> {
-        let mut outcome = None;
-        let mut now = FIRST_REACH.min(reach);
-        loop {
-            self.mark_counted();
-            if !self.examine_all(now) {
-                if now == reach {
-                    return outcome;
-                }
-                now = if now > LAST_DOUBLED_REACH {
-                    reach
-                } else {
-                    (now * 2).min(reach)
-                };
-                continue;
+    pub fn prune(&mut self, now: &mut u16, reach: u16) -> bool {
+        self.mark_counted();
+        while !self.examine_all(*now) {
+            if *now == reach {
+                return false;
             }
-            self.ledger.counters.prunings += 1;
-            match self.settle() {
-                Status::Open => outcome = Some(Status::Open),
-                decided => return Some(decided),
-            }
+            *now = if *now > LAST_DOUBLED_REACH {
+                reach
+            } else {
+                (*now * 2).min(reach)
+            };
         }
+        self.ledger.counters.prunings += 1;
+        true
     }
 
     /// Examines each item within reach that has lost options since it was last examined. Says

@@ -8,8 +8,7 @@ use crate::bitset::bits::{self, BLOCK, LINE};
 use crate::bitset::isa::Isa;
 use crate::bitset::settle::Kernel;
 
-/// In a wide packing, it asks the options that are left under suspicion once it has this many rows
-/// to go for each: their own rows, against those of the item's options.
+/// Suspects are asked once this many rows are left for each: their own rows, against the item's.
 const ROWS_PER_SUSPECT: usize = 4;
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
