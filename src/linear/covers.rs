@@ -329,7 +329,7 @@ mod tests {
                 value,
             };
             let mut terms = Vec::from_iter(terms.into_iter().enumerate().map(term));
-            terms.arrange_by(|one, other| other.value.total_cmp(&one.value));
+            terms.sort_by(|one, other| other.value.total_cmp(&one.value));
             let knapsack = Knapsack { terms, room };
             let limits = [
                 knapsack.lifted_cover(),

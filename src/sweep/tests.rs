@@ -5,7 +5,7 @@ use quadrille_base::{Count, Counters, Ledger, Limits, OptionId};
 use quadrille_core::Model;
 use quadrille_testing::{Instance, any_case, chain, check, tiny};
 
-use super::counting::Counting;
+use super::counting::CountingFront;
 use super::elimination::ItemGraph;
 use super::front::{Front, Stride, Swept};
 use super::greedy::Neighbors;
@@ -14,7 +14,7 @@ use super::program::Program;
 use super::residue::Residue;
 use super::route::{self, Route};
 use super::tape::{Reader, Writer};
-use super::tracing::Tracing;
+use super::tracing::TracingFront;
 
 /// Saves the front after every stride, and goes on in a new one with other shards.
 fn run_in_legs(new: impl Fn(usize) -> Box<dyn Front>, ledger: &mut Ledger) -> Count {
@@ -45,14 +45,17 @@ fn run_in_legs(new: impl Fn(usize) -> Box<dyn Front>, ledger: &mut Ledger) -> Co
 }
 
 fn sweep<const W: usize>(residue: &Residue, route: &Route, expected: usize, ledger: &mut Ledger) {
-    let program = || Program::<W>::new(residue, route);
+    let program = || {
+        let (program, words) = Program::new(residue, route)?;
+        (words <= W).then(|| program.narrow::<W>())
+    };
     let Some(is_lines) = program().map(|program| program.is_lines()) else {
         return;
     };
     let option_count = residue.problem.option_count();
     assert_eq!(
         run_in_legs(
-            |_| Box::new(Tracing::new(program().unwrap(), option_count)),
+            |_| Box::new(TracingFront::new(program().unwrap(), option_count)),
             ledger
         ),
         expected as u64
@@ -60,7 +63,7 @@ fn sweep<const W: usize>(residue: &Residue, route: &Route, expected: usize, ledg
     if is_lines {
         assert_eq!(
             run_in_legs(
-                |shards| Box::new(Counting::new(program().unwrap(), shards)),
+                |shards| Box::new(CountingFront::new(program().unwrap(), shards)),
                 ledger
             ),
             expected as u64
@@ -163,7 +166,7 @@ fn plan(instance: &Instance) -> (f32, bool) {
         planner.try_line(&residue);
     }
     let (route, _) = planner.finish(&residue, &Limits::default(), 1.0);
-    let is_lines = Program::<4>::new(&residue, &route).unwrap().is_lines();
+    let is_lines = Program::new(&residue, &route).unwrap().0.is_lines();
     (
         route.entropies.iter().copied().fold(0.0, f32::max),
         is_lines,
@@ -215,7 +218,7 @@ fn a_step_finds_its_options_by_their_color() {
     };
     let residue = residue_of(&instance).unwrap();
     let route = Route::new(&residue, route::line(0..3));
-    let program = Program::<1>::new(&residue, &route).unwrap();
+    let program = Program::new(&residue, &route).unwrap().0.narrow::<1>();
     let mut states = Vec::new();
     program.expand(0, [0], |_, after| {
         states.push(super::program::common(&after, &program.sequels(0)[0].kept))
