@@ -79,9 +79,6 @@ pub enum Order<'a> {
     Fewest,
     /// The same, with each number multiplied by the item's penalty.
     Scaled(&'a [f32]),
-    /// The same, but of those with equally many ways, the one whose options clash with most of the
-    /// others' options.
-    Pressing(Option<&'a [f32]>),
     /// The first, unless it has many times the fewest ways. That keeps to one front, along which
     /// sub-problems recur.
     Earliest,
@@ -92,7 +89,6 @@ impl<'a> Order<'a> {
     pub(super) fn penalties(self) -> Option<&'a [f32]> {
         match self {
             Order::Scaled(penalties) => Some(penalties),
-            Order::Pressing(penalties) => penalties,
             _ => None,
         }
     }

@@ -2,22 +2,22 @@
 
 use quadrille_linear::search;
 
-use super::task::Plan;
-use crate::schedule::{Entry, Threads};
+use super::task::TaskKind;
+use crate::schedule::{Entry, Threads, Wait};
 
 /// Work before it starts, and more for each entry: small queries' time, against large ones'.
-const WAIT: (u64, u64) = (3_000_000, 30);
+const WAIT: Wait = (3_000_000, 30);
 /// The most work that it expects for each unit so far, which holds until its tree shows progress:
 /// small dense models, where the depth-first search is quicker, against large ones.
-pub(super) const MOST_FACTOR: f64 = 100.0;
+pub(super) const MOST_FACTOR: f64 = 600.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
     heeds_constraints: false,
-    start: |context, _, thread| context.question.is_minimizing().then(|| PLAN.start(thread)),
+    start: |context, _, thread| context.question.is_minimizing().then(|| KIND.start(thread)),
 };
 
-const PLAN: Plan = Plan {
+const KIND: TaskKind = TaskKind {
     task: search::branch_and_bound,
     ends_with_solution: false,
     forecast: |context, standing, board| {

@@ -9,10 +9,9 @@ use quadrille_search::{BranchOrder, Context, Policy, Prober, Settings, Tuning, l
 
 use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
 
-/// Work before it begins, and its odds: searches that need no other order, against those that never
+/// Work before it begins: searches that need no other order, against those that never
 /// end without.
 const WAIT: u64 = 300_000_000;
-const ODDS: f64 = 0.01;
 /// The probes of one turn, and the most of each candidate: a sure verdict, against an early one.
 const TURN_PROBES: u64 = 16;
 const MOST_PROBES: u64 = 2048;
@@ -137,8 +136,8 @@ impl OrderTrial {
 
 impl Method for OrderTrial {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
-        let is_due = standing.on_cubes > 0 && standing.has_waited(context, (WAIT, 0));
-        is_due.then(|| standing.by_luck(ODDS))
+        let forecast = standing.by_luck(context, (0, 0), f64::INFINITY);
+        forecast.filter(|_| standing.on_cubes > 0 && standing.has_waited(context, (WAIT, 0)))
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {

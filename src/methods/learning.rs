@@ -6,16 +6,14 @@ use quadrille_learn::{Learner, Step};
 use quadrille_search::Context;
 
 use super::restarts::WAIT_DEAD_ENDS;
-use crate::schedule::{Entry, Method, Standing, Threads, Turn};
+use crate::schedule::{Entry, Method, Standing, Threads, Turn, Wait};
 
 /// With more entries, the tables' 32-bit offsets could run out.
 const MOST_ENTRIES: usize = 1 << 27;
 /// Work before it begins, and more for each entry, which is about what its set-up takes: easy
 /// queries' time, against hard ones'.
-const WAIT: (u64, u64) = (6_000_000, 300);
-/// Its odds: the loss where it is the best method, against the loss where another is. For other
-/// questions than finding they are so many times lower, and its wait so many times longer.
-const ODDS: f64 = 8.0;
+const WAIT: Wait = (6_000_000, 300);
+/// For other questions than finding, it waits this many times as long: the same trade.
 const HANDICAP: u64 = 25;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
 /// their number of cubes.
@@ -102,12 +100,12 @@ impl Method for Learning {
         // A listing that meets no dead ends has nothing to learn, and one that does may well end.
         let is_listing = context.question == Question::Visit;
         let is_easy = is_listing && standing.dead_ends < context.settings.pace.wait(WAIT_DEAD_ENDS);
-        let forecast = match is_listing && 2 * standing.own > standing.all {
-            true => f64::INFINITY,
-            false => standing.by_luck(ODDS / (handicap * handicap) as f64),
-        };
+        if is_listing && 2 * standing.own > standing.all {
+            return Some(f64::INFINITY);
+        }
         let wait = (handicap * WAIT.0, handicap * WAIT.1);
-        (standing.has_waited(context, wait) && !is_easy).then_some(forecast)
+        let forecast = standing.by_luck(context, wait, f64::INFINITY);
+        forecast.filter(|_| !is_easy)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {

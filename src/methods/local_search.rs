@@ -2,7 +2,7 @@
 
 use quadrille_linear::search;
 
-use super::task::{Plan, WAIT};
+use super::task::{TaskKind, WAIT};
 use crate::schedule::{Entry, Threads};
 
 /// Its odds are halved by this much work: late solutions, against the other methods'.
@@ -17,19 +17,14 @@ pub(super) const ENTRY: Entry = Entry {
             && !problem.all_once
             && problem.palette.iter().all(|&colors| colors == 0)
             && problem.bounds.iter().any(|bounds| bounds.upper > 1);
-        is_suited.then(|| PLAN.start(thread))
+        is_suited.then(|| KIND.start(thread))
     },
 };
 
-const PLAN: Plan = Plan {
+const KIND: TaskKind = TaskKind {
     task: search::search_locally,
     ends_with_solution: true,
-    forecast: |context, standing, _| {
-        let odds = 4.0 / (1.0 + standing.own as f64 / STAMINA);
-        standing
-            .has_waited(context, WAIT)
-            .then(|| standing.by_luck(odds))
-    },
+    forecast: |context, standing, _| standing.by_luck(context, WAIT, STAMINA),
 };
 
 #[cfg(test)]

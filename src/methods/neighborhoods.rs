@@ -3,27 +3,29 @@
 use quadrille_linear::search::{self, NEIGHBORHOOD_WORK};
 
 use super::branch_and_bound::MOST_FACTOR;
-use super::task::Plan;
-use crate::schedule::{Entry, Threads};
+use super::task::TaskKind;
+use crate::schedule::{Entry, Threads, Wait};
 
 /// Work before it starts, and more for each entry: queries that a proof soon ends, against long
 /// ones' solutions.
-const WAIT: (u64, u64) = (200_000_000, 100);
+const WAIT: Wait = (200_000_000, 100);
+/// Its work for each unit of a branch and bound that is stuck, for as long as it finds better
+/// solutions: those, against the proof.
+const EAGERNESS: f64 = 3.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
     heeds_constraints: false,
-    start: |context, _, thread| context.question.is_minimizing().then(|| PLAN.start(thread)),
+    start: |context, _, thread| context.question.is_minimizing().then(|| KIND.start(thread)),
 };
 
-const PLAN: Plan = Plan {
+const KIND: TaskKind = TaskKind {
     task: search::search_neighborhoods,
     ends_with_solution: false,
-    // It keeps up with a branch and bound that is stuck, for as long as it finds better solutions.
     forecast: |context, standing, board| {
-        let own = standing.own + NEIGHBORHOOD_WORK;
-        let staleness = own as f64 / (board.last_success + NEIGHBORHOOD_WORK) as f64;
-        let forecast = MOST_FACTOR * own as f64 * staleness.powi(2);
+        let own = (standing.own + NEIGHBORHOOD_WORK) as f64;
+        let staleness = own / (board.last_success + NEIGHBORHOOD_WORK) as f64;
+        let forecast = MOST_FACTOR * (own / EAGERNESS + WAIT.0 as f64) * staleness.powi(4);
         let is_ready = standing.has_waited(context, WAIT) && context.incumbents().best().is_some();
         is_ready.then_some(forecast)
     },

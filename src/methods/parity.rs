@@ -2,16 +2,16 @@
 
 use quadrille_linear::search;
 
-use super::task::{Plan, refutation_forecast};
+use super::task::{TaskKind, refutation_forecast};
 use crate::schedule::{Entry, Threads};
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
     heeds_constraints: true,
-    start: |_, _, thread| Some(PLAN.start(thread)),
+    start: |_, _, thread| Some(KIND.start(thread)),
 };
 
-const PLAN: Plan = Plan {
+const KIND: TaskKind = TaskKind {
     task: search::refute_by_parity,
     ends_with_solution: true,
     forecast: refutation_forecast,

@@ -15,7 +15,7 @@ pub(super) const WAIT_DEAD_ENDS: u64 = 600;
 /// Dead ends to each unit of Luby's sequence: how far a run gets, against how many there are.
 const UNIT: u64 = 100;
 /// Their odds are halved by this much work: luck, against proving that there is no solution.
-const STAMINA: f64 = 3e8;
+const STAMINA: f64 = 1.5e8;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
@@ -48,8 +48,9 @@ impl Method for Restarts {
             return self.search.as_ref().map(|_| 0.0);
         }
         let is_stuck = standing.dead_ends >= context.settings.pace.wait(WAIT_DEAD_ENDS);
-        let odds = 2.0 / (1.0 + standing.own as f64 / STAMINA);
-        is_stuck.then(|| standing.by_luck(odds))
+        standing
+            .by_luck(context, (0, 0), STAMINA)
+            .filter(|_| is_stuck)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {

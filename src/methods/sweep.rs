@@ -17,12 +17,14 @@ use crate::schedule::{Answer, Entry, Method, Origin, Standing, Threads, Turn};
 /// It is set up once that is one part in this many of the best forecast, which is taken to be at
 /// most the second number times the work so far: searches that do not need it, against those that
 /// do.
-const SET_UP_PARTS: (f64, f64) = (100.0, 400.0);
+const SET_UP_PARTS: (f64, f64) = (100.0, 200.0);
 /// What its forecast is multiplied by while its front still widens: counts that it slows, against
 /// those that it would have won.
 const EARLY_CAUTION: f64 = 20.0;
 /// States at one step, after which a forecast is believed: giving up too soon, against too late.
 const EVIDENCE: usize = 20_000;
+/// Until then, the most work that it expects for each unit so far: the same trade.
+const DOUBT: f64 = 2000.0;
 /// It does not lead if it foresees this many times the memory budget, and gives up at the second
 /// number: a forecast that is too high, against work in vain.
 const EXCESS: (f64, f64) = (4.0, 1000.0);
@@ -187,7 +189,7 @@ impl Progress {
         turn.ledger.counters.sweep_overflows += u64::from(!fits);
         if fits && (self.prospect.evidence < EVIDENCE || self.excess(context) < EXCESS.1) {
             Verdict::Undecided
-        } else if !fits && self.work_left(context) <= turn.standing.best {
+        } else if !fits && self.work_left(context) <= turn.standing.rival {
             Verdict::OutOfMemory
         } else {
             Verdict::GaveUp
@@ -208,16 +210,17 @@ impl Method for Sweep {
             }
             let each = context.settings.pace.wait(set_up_work(&context.problem));
             let set_up = each as f64 * self.origin.cubes.len() as f64;
-            let length = standing.best.min(SET_UP_PARTS.1 * standing.all as f64);
+            let length = standing.rival.min(SET_UP_PARTS.1 * standing.all as f64);
             return (standing.all > 0 && length >= SET_UP_PARTS.0 * set_up).then_some(0.0);
         };
         let forecast = match progress.excess(context) <= EXCESS.0 {
             true => progress.work_left(context),
             false => f64::INFINITY,
         };
-        // A forecast from few states may well be too high, so it keeps up with a hopeless search.
-        match progress.prospect.evidence < EVIDENCE {
-            true => Some(forecast.min(4.0 * Forecast::STUCK * standing.own as f64)),
+        // A forecast from few states may well be too high, so it has a fifth of the work
+        // beside a search that is stuck.
+        match progress.prospect.evidence < EVIDENCE && 4 * standing.own < standing.on_cubes {
+            true => Some(forecast.min(DOUBT * standing.own as f64)),
             false => Some(forecast),
         }
     }
@@ -234,16 +237,15 @@ impl Method for Sweep {
 
     fn origin(&self, context: &Context, standing: Standing) -> Option<Origin> {
         let mut origin = self.origin.clone();
-        if let Some(progress) = &self.progress {
-            origin.is_leading = self.forecast(context, standing)? <= standing.best;
-            // The states of one that trails are large, and it has had little work.
-            let saved = origin.is_leading.then(|| progress.save());
-            origin.progress = Arc::new(saved.unwrap_or_default());
-        } else if !self.is_resumed {
-            origin.is_leading = true;
-            let is_hopeless = standing.best >= Forecast::STUCK * standing.on_cubes as f64 / 2.0;
-            return (standing.all > 0 && is_hopeless).then_some(origin);
-        }
+        let Some(progress) = &self.progress else {
+            let is_hopeless = standing.rival >= Forecast::STUCK * standing.on_cubes as f64 / 2.0;
+            origin.is_leading |= is_hopeless && standing.all > 0;
+            return (self.is_resumed || origin.is_leading).then_some(origin);
+        };
+        origin.is_leading = self.forecast(context, standing)? <= standing.rival;
+        // Many states are a large file, and one that trails has had little work.
+        let is_kept = origin.is_leading || progress.prospect.evidence < EVIDENCE;
+        origin.progress = Arc::new(if is_kept { progress.save() } else { Vec::new() });
         Some(origin)
     }
 }

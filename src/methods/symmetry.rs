@@ -5,13 +5,13 @@
 
 use quadrille_base::{Choice, Cubes, Portion, Question, Verdict};
 use quadrille_search::Context;
-use quadrille_search::symmetry::{Reduced, Task};
+use quadrille_search::symmetry::{Reduced, Reducer};
 
-use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
+use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn, Wait};
 
 /// Work on the cubes before it looks, and more for each entry: short searches' time, against work
 /// that is thrown away.
-const WAIT: (u64, u64) = (2_000_000, 100);
+const WAIT: Wait = (2_000_000, 100);
 /// The work for each option listed below which a listing does not wait for it: the listing's speed,
 /// against holding many solutions back only to drop them.
 const WORK_PER_OPTION: u64 = 24;
@@ -27,7 +27,7 @@ pub(super) const ENTRY: Entry = Entry {
         let (cube, portion) = is_wanted.then(|| position.cubes.only_cube())??;
         // A search that may end at any moment waits as long as looking may take.
         let wait = settings.pace.wait(match context.question.is_seeking() {
-            true => Task::most_work(&context.problem),
+            true => Reducer::most_work(&context.problem),
             false => WAIT.0 + WAIT.1 * context.problem.items.len() as u64,
         });
         Some(Box::new(Symmetry {
@@ -66,11 +66,11 @@ impl Method for Symmetry {
         if context.images.has_patterns && !is_steady {
             return Verdict::Undecided;
         }
-        if self.has_looked && !(is_steady && turn.standing.best >= work as f64) {
+        if self.has_looked && !(is_steady && turn.standing.rival >= work as f64) {
             return Verdict::GaveUp;
         }
         self.has_looked = true;
-        let task = Task {
+        let reducer = Reducer {
             problem: &context.problem,
             question: context.question,
             assumptions: &context.assumptions,
@@ -79,7 +79,7 @@ impl Method for Symmetry {
             is_steady,
             quick_size: tuning.largest_finished(),
         };
-        let reduced = task.reduce(&self.cube, self.portion);
+        let reduced = reducer.reduce(&self.cube, self.portion);
         let patterns = reduced.as_ref().map_or(0, |reduced| reduced.patterns);
         turn.ledger.counters.symmetries += u64::from(reduced.is_some());
         turn.ledger.counters.patterns += patterns;

@@ -11,27 +11,27 @@ use quadrille_base::{Question, Verdict};
 use quadrille_linear::search::{Board, Job};
 use quadrille_search::Context;
 
-use crate::schedule::{Method, Standing, Turn};
+use crate::schedule::{Method, Standing, Turn, Wait};
 
 /// Work before a refutation or a local search is tried, and more for each entry: easy queries'
 /// time, against hard ones'.
-pub(super) const WAIT: (u64, u64) = (3_000_000, 100);
-/// The work for which a refutation leads where one solution is wanted, and otherwise. It tends to
-/// come early or never.
-const REFUTATION_WORK: (u64, u64) = (100_000_000, 8_000_000);
+pub(super) const WAIT: Wait = (3_000_000, 100);
+/// A refutation tends to come early or never. Where one solution is wanted its odds are halved by
+/// the first amount of work, and otherwise it leads for the second.
+const REFUTATION_WORK: (f64, f64) = (2e7, 6e6);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
+pub(super) struct TaskKind {
     pub task: fn(Job) -> Task<Verdict>,
     /// Whether it is dropped as soon as the model is known to have a solution.
     pub ends_with_solution: bool,
     pub forecast: fn(&Context, Standing, &Board) -> Option<f64>,
 }
 
-impl Plan {
+impl TaskKind {
     pub fn start(&'static self, thread: usize) -> Box<dyn Method> {
         Box::new(TaskMethod {
-            plan: self,
+            kind: self,
             thread,
             running: None,
         })
@@ -39,20 +39,18 @@ impl Plan {
 }
 
 pub(super) fn refutation_forecast(context: &Context, standing: Standing, _: &Board) -> Option<f64> {
-    let most = match context.question {
-        Question::Find => REFUTATION_WORK.0,
-        _ => REFUTATION_WORK.1,
-    };
-    let forecast = match standing.own < most {
-        true => standing.by_luck(4.0),
-        false => f64::INFINITY,
-    };
-    standing.has_waited(context, WAIT).then_some(forecast)
+    match context.question {
+        Question::Find => standing.by_luck(context, WAIT, REFUTATION_WORK.0),
+        _ if standing.own as f64 > REFUTATION_WORK.1 => Some(f64::INFINITY),
+        _ => standing
+            .has_waited(context, WAIT)
+            .then_some(standing.own as f64),
+    }
 }
 
 #[derive(Debug)]
 struct TaskMethod {
-    plan: &'static Plan,
+    kind: &'static TaskKind,
     thread: usize,
     running: Option<(Task<Verdict>, Arc<Mutex<Board>>)>,
 }
@@ -80,19 +78,19 @@ fn post(board: &mut Board, turn: &mut Turn) {
 
 impl Method for TaskMethod {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
-        let is_needless = self.plan.ends_with_solution && context.is_solvable();
+        let is_needless = self.kind.ends_with_solution && context.is_solvable();
         match &self.running {
             // One more slice gives its memory back.
             Some(_) if is_needless => Some(0.0),
             None if is_needless || standing.all == 0 => None,
-            Some((_, board)) => (self.plan.forecast)(context, standing, &lock(board)),
-            None => (self.plan.forecast)(context, standing, &Board::default()),
+            Some((_, board)) => (self.kind.forecast)(context, standing, &lock(board)),
+            None => (self.kind.forecast)(context, standing, &Board::default()),
         }
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
         let context = turn.context;
-        if self.plan.ends_with_solution && context.is_solvable() {
+        if self.kind.ends_with_solution && context.is_solvable() {
             return Verdict::GaveUp;
         }
         let (task, board) = self.running.get_or_insert_with(|| {
@@ -106,7 +104,7 @@ impl Method for TaskMethod {
                 given: [&context.assumptions[..], &context.fixed()].concat(),
                 board: Arc::clone(&board),
             };
-            ((self.plan.task)(job), board)
+            ((self.kind.task)(job), board)
         });
         read(context, &mut lock(board));
         let spent = task.meter().spent();

@@ -243,15 +243,22 @@ impl Path {
     pub fn progress(&self) -> (f64, f64) {
         let mut done = 0.0;
         let mut share = self.portion.share;
-        for frame in &self.frames[..self.divisible_frames()] {
+        for frame in &self.frames {
             let tried = &self.moves[frame.moves.start..frame.next];
             if let Some((last, earlier)) = tried.split_last() {
                 let earlier = earlier.iter().map(|it| frame.share_of(it.choice));
                 done += share * earlier.sum::<f64>();
                 share *= frame.share_of(last.choice);
             }
-            done += share * frame.component_share();
-            share *= 1.0 - frame.component_share();
+            let component = share * frame.component_share();
+            match frame.kind {
+                Kind::Sum(_) => {}
+                Kind::Product(Some(Factor::Rest)) => {
+                    done += component;
+                    share -= component;
+                }
+                Kind::Product(_) => share = component,
+            }
         }
         match self.is_busy() {
             true => (self.finished_share + done, self.portion.share - done),

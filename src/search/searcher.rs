@@ -420,7 +420,6 @@ impl<E: Engine> Searcher<E> {
             .then(|| self.failures.penalties());
         let order = match decision {
             Decision { earliest: true, .. } => Order::Earliest,
-            _ if decision.tactic.pressure => Order::Pressing(penalties),
             _ => penalties.map_or(Order::Fewest, Order::Scaled),
         };
         let branch = self.engine.branch(order, moves, ledger);

@@ -11,6 +11,8 @@ mod queries;
 #[cfg(unix)]
 mod resuming;
 #[cfg(unix)]
+mod scarcity;
+#[cfg(unix)]
 mod stopping;
 #[cfg(unix)]
 mod submitting;

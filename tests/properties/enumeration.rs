@@ -114,7 +114,7 @@ fn wide_frames_repacking_and_shared_work_keep_the_solutions_of_brute_force() {
         "{reached:?}"
     );
     assert!(
-        reached.composed_packings > 300 && reached.tie_breaks > 100 && reached.counted_leaves > 100,
+        reached.composed_packings > 300 && reached.counted_leaves > 100,
         "{reached:?}"
     );
     assert!(reached.leaves > 300 && reached.donations > 0, "{reached:?}");

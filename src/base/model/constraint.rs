@@ -40,7 +40,7 @@ use crate::{Choice, OptionId};
 /// # Ok::<(), quadrille::BuildError>(())
 /// ```
 pub trait Constraint: Send + Sync + 'static {
-    /// Looks at a partial solution, and objects if it can. SumBounds are not looked at meanwhile.
+    /// Looks at a partial solution, and objects if it can. Limits are not looked at meanwhile.
     fn check(&self, partial: &mut Partial<'_>);
 
     /// Bytes that differ whenever the rule does, such as its name and its parameters. Checkpoints

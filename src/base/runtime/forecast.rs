@@ -51,7 +51,10 @@ impl Forecast {
         let progress = (done - self.older.done).max(f64::MIN_POSITIVE);
         let ahead = (work - self.older.work) as f64 * left.max(0.0) / progress;
         let ratio = ahead / work.max(1) as f64;
-        self.factor = ratio.min(ratio.sqrt()).min(Forecast::STUCK);
+        // A new tree is taken to be no worse than the last, until it has had some of the work.
+        let is_new = 4 * (work - self.began) < work;
+        let most = if is_new { self.factor } else { Forecast::STUCK };
+        self.factor = ratio.min(ratio.sqrt()).min(most);
     }
 
     /// The work to expect for each unit so far.

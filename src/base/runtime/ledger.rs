@@ -74,8 +74,6 @@ counters! {
     repacks,
     /// Re-packings whose rows are made from their columns.
     composed_packings,
-    /// Branches chosen by what their options rule out.
-    tie_breaks,
     /// Leaves of one word, those of them that are not plain, and wider ones of each kind.
     leaves,
     counted_leaves,

@@ -96,7 +96,11 @@ impl Session {
     pub fn configure<'a>(&self, solver: Solver<'a>) -> Solver<'a> {
         let is_protected = self.is_protected;
         let mut display = self.display();
+        let mut has_told = false;
         let show = move |progress: &Progress| {
+            if progress.statistics().lacked_memory() && !std::mem::replace(&mut has_told, true) {
+                console::note("a method ran out of memory; more --memory may be far quicker");
+            }
             if is_protected {
                 stop::protect();
             }

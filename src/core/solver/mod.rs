@@ -172,7 +172,9 @@ impl<'a> Solver<'a> {
     /// that grows, may take together. The default is 1 GiB.
     ///
     /// Memory is taken only as it is needed, and a search with too little is slower but still
-    /// right. Each thread also takes a small multiple of the model's size.
+    /// right. Whatever the limit, the methods may have 1 to 16 MiB for their copies of the model,
+    /// and each thread takes a small multiple of the model's size. A method that needs more is
+    /// dropped, which [`Statistics::lacked_memory`] and a stopped query tell.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.settings.memory = bytes;
         self

@@ -8,7 +8,7 @@ use quadrille_methods::METHODS;
 use quadrille_methods::schedule::{Position, Schedule};
 use quadrille_search::Context;
 use quadrille_search::goal::saturate;
-use quadrille_search::symmetry::Task;
+use quadrille_search::symmetry::Reducer;
 
 use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped};
 
@@ -265,7 +265,7 @@ impl Solver<'_> {
             .techniques
             .sound_for(Question::Count, &self.frozen.problem);
         let only_cube = cubes.only_cube().filter(|_| techniques.symmetry);
-        let task = Task {
+        let reducer = Reducer {
             problem: &self.frozen.problem,
             question: Question::Count,
             assumptions,
@@ -275,7 +275,7 @@ impl Solver<'_> {
             quick_size: 0,
         };
         only_cube
-            .and_then(|(cube, portion)| task.reduce(&cube, portion))
+            .and_then(|(cube, portion)| reducer.reduce(&cube, portion))
             .map_or(cubes, |reduced| reduced.cubes)
     }
 

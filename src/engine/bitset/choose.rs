@@ -1,13 +1,8 @@
-//! The choice of the item to branch on: one pass over the surpluses with no branch of its own, and
-//! perhaps a closer look at the ties.
-
-use quadrille_base::Ledger;
+//! The choice of the item to branch on: one pass over the surpluses with no branch of its own.
 
 use super::Bitset;
-use super::bits::{self, WORD};
+use super::bits;
 use super::isa::Isa;
-use super::level::{NO_LIMITS, Scratch};
-use super::packing::View;
 use crate::{Branch, Move, Order};
 
 /// The pass looks at this many items at a time.
@@ -20,12 +15,8 @@ impl Bitset {
         isa: impl Isa,
         order: Order<'_>,
         moves: &mut Vec<Move>,
-        ledger: &mut Ledger,
     ) -> Branch {
-        let mut scarcest = self.scarcest(order.penalties());
-        if let (Some(item), Order::Pressing(_)) = (scarcest, order) {
-            scarcest = Some(self.most_pressing(isa, item, ledger));
-        }
+        let scarcest = self.scarcest(order.penalties());
         let level = &self.levels[self.depth];
         let Some(item) = scarcest else {
             let first = bits::ones(&level.live)
@@ -58,69 +49,6 @@ impl Bitset {
             ways: surplus(item) + 1,
             need: self.uses.need[item] as u32,
         }
-    }
-
-    /// Of the items with no more ways than `scarcest`, the one whose options rule out most of those
-    /// items' options. That forces the most moves.
-    #[inline(always)]
-    fn most_pressing(&mut self, isa: impl Isa, scarcest: usize, ledger: &mut Ledger) -> usize {
-        let level = &self.levels[self.depth];
-        let width = level.live.len();
-        let surplus = level.surpluses[scarcest];
-        let Scratch {
-            set,
-            counted,
-            options,
-            items,
-            ..
-        } = &mut self.scratch;
-        let groups = level.open.iter().zip(level.surpluses.as_chunks::<WORD>().0);
-        items.clear();
-        items.extend(bits::members(groups.map(|(open, surpluses)| {
-            isa.below(surpluses, &NO_LIMITS, surplus + 1) & open
-        })));
-        ledger.work += 30 + 10 * level.open.len() as u64;
-        if items.len() < 2 {
-            return scarcest;
-        }
-        let mut view = View::of(
-            &self.problem,
-            &mut self.base,
-            &mut self.packings[..=level.packing],
-        );
-        let scarce = &mut counted[..width];
-        bits::clear(scarce);
-        for &item in &*items {
-            let extent = view.packing.extent(item, width);
-            let column = &view.packing.column(item, width)[extent.clone()];
-            bits::combine(&mut scarce[extent], column, |all, column| all | column);
-        }
-        view.work += items.len() as u64 * (10 + width as u64 / 4);
-        bits::combine(scarce, &level.live, |scarce, live| scarce & live);
-        let total = bits::count(scarce) as u32;
-        let mut best = (f32::INFINITY, scarcest);
-
-        for &item in &*items {
-            let count = view
-                .packing
-                .list_column(isa, item, &level.live, set, options);
-            let mut score = 0.0;
-            for &option in &options[..=level.surpluses[item] as usize] {
-                let lost = total - isa.count_common(scarce, view.row(isa, option.into(), width));
-                score += 1.0 / (lost as f32 + 1.0 - count as f32).max(1.0);
-                view.work += 30 + width as u64;
-                if score >= best.0 {
-                    break;
-                }
-            }
-            view.work += 30;
-            if score < best.0 {
-                best = (score, item);
-            }
-        }
-        ledger.work += view.work;
-        ledger.counters.tie_breaks += 1;
-        best.1
     }
 
     #[inline(always)]

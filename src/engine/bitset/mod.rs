@@ -294,7 +294,7 @@ impl Engine for Bitset {
     }
 
     fn branch(&mut self, order: Order<'_>, moves: &mut Vec<Move>, ledger: &mut Ledger) -> Branch {
-        let branch = dispatch!(self.cpu, |isa| self.choose(isa, order, moves, ledger));
+        let branch = dispatch!(self.cpu, |isa| self.choose(isa, order, moves));
         ledger.work += 120 + self.levels[self.depth].surpluses.len() as u64 / 6;
         branch
     }

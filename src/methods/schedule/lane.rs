@@ -1,7 +1,7 @@
 //! The methods of one thread, and the rule by which they share its work.
 //!
-//! Each slice goes to the method with the least forecast, unless another has had less than its
-//! least share of the work so far. So a right forecast costs little more than its method does, and
+//! Each slice goes to the method with the least forecast, unless another has waited so long since
+//! its last slice that it would fall below its least share. So a right forecast costs little more than its method does, and
 //! a wrong one starves no one. All this goes by counted work, so one thread repeats itself.
 
 use quadrille_base::{EndOnDrop, Instant, Ledger, Pool, Verdict};
@@ -17,6 +17,9 @@ pub(crate) struct Slot {
     pub method: Box<dyn Method>,
     pub threads: Threads,
     pub work: u64,
+    /// Its forecast as last asked, and the work of the lane at which it has waited long enough.
+    forecast: f64,
+    due: f64,
     reserved: usize,
 }
 
@@ -53,13 +56,17 @@ impl Lane {
             method,
             threads: entry.threads,
             work: 0,
+            forecast: f64::INFINITY,
+            due: 0.0,
             reserved: 0,
         }));
     }
 
     fn standing_of(&self, slot: &Slot) -> Standing {
+        let others = self.slots.iter().filter(|&it| !std::ptr::eq(it, slot));
         Standing {
             own: slot.work,
+            rival: others.map(|it| it.forecast).fold(f64::INFINITY, f64::min),
             ..self.standing
         }
     }
@@ -87,27 +94,25 @@ impl Lane {
     /// The place of the method that has the next slice. One that is `idle` is passed over.
     fn choose(&mut self, context: &Context, idle: Option<usize>) -> Option<usize> {
         let mut leader = None;
-        let mut starved = None;
+        let mut overdue = None;
+        for place in 0..self.slots.len() {
+            let slot = &self.slots[place];
+            let forecast = slot.method.forecast(context, self.standing_of(slot));
+            let slot = &mut self.slots[place];
+            slot.forecast = forecast.unwrap_or(f64::INFINITY);
+            if forecast.is_none() || idle == Some(place) {
+                continue;
+            }
+            if leader.is_none_or(|(_, least)| slot.forecast < least) {
+                leader = Some((place, slot.forecast));
+            }
+            if slot.due < overdue.map_or(self.standing.all as f64, |(_, due)| due) {
+                overdue = Some((place, slot.due));
+            }
+        }
         // Once a diagram has filled the memory, only a leader can be worth more of it.
-        let mut least_work = match context.is_full() {
-            true => 0.0,
-            false => context.settings.pace.least_share * self.standing.all as f64,
-        };
-        for (place, forecast) in self.forecasts(context).filter(|it| Some(it.0) != idle) {
-            if leader.is_none_or(|(_, best)| forecast < best) {
-                leader = Some((place, forecast));
-            }
-            let work = self.slots[place].work as f64;
-            if work < least_work {
-                least_work = work;
-                starved = Some(place);
-            }
-        }
-        let (leader, best) = leader?;
-        if idle.is_none() {
-            self.standing.best = best;
-        }
-        starved.or(Some(leader))
+        let chosen = overdue.filter(|_| !context.is_full()).or(leader);
+        chosen.map(|(place, _)| place)
     }
 
     /// Works until this or another thread ends the round.
@@ -170,6 +175,8 @@ impl Lane {
         context.charge(ledger.work, ledger.nodes);
         slot.work += ledger.work;
         self.standing.all += ledger.work;
+        let wait = ledger.work as f64 / context.settings.pace.least_share;
+        slot.due = standing.all as f64 + wait / 1.0;
         self.standing.dead_ends += ledger.dead_ends;
         if slot.threads == Threads::Cubes {
             self.standing.on_cubes += ledger.work;

@@ -11,6 +11,11 @@ use quadrille_sweep::diagram::Family;
 use super::lane::Slot;
 use super::{Origin, Position};
 
+/// The work that a method of luck has for each unit of its rival's forecast, where a solution or two
+/// are the whole answer, and where they are only its beginning: the loss where it is the best method,
+/// against the loss where another is.
+const ODDS: (f64, f64) = (8.0, 0.001);
+
 /// A method's line in the table.
 #[derive(Debug)]
 pub struct Entry {
@@ -88,22 +93,35 @@ pub struct Standing {
     pub all: u64,
     pub on_cubes: u64,
     pub dead_ends: u64,
-    /// The least forecast, as of the last slice.
-    pub best: f64,
+    /// The least forecast of the other methods.
+    pub rival: f64,
 }
 
 impl Standing {
-    /// Whether the methods have done this much work, and this much more for each entry.
-    pub fn has_waited(self, context: &Context, (work, per_entry): (u64, u64)) -> bool {
-        let entries = context.problem.items.len() as u64;
-        self.all >= context.settings.pace.wait(work + per_entry * entries)
+    pub fn has_waited(self, context: &Context, wait: Wait) -> bool {
+        self.all >= work_of(context, wait)
     }
 
-    /// The forecast of a method that may end at any moment and cannot tell when. It expects as much
-    /// work again as it has done, divided by its `odds`.
-    pub fn by_luck(self, odds: f64) -> f64 {
-        self.own as f64 / odds
+    /// The forecast, after a wait, of a method that may hit on a solution or a proof at any moment
+    /// and cannot tell when. It grows with the method's own work, and its odds are halved once that
+    /// is its `stamina`.
+    pub fn by_luck(self, context: &Context, wait: Wait, stamina: f64) -> Option<f64> {
+        let odds = match context.question {
+            Question::Find => ODDS.0,
+            _ => ODDS.1,
+        };
+        let own = self.own as f64;
+        let forecast = (own + work_of(context, wait) as f64) / odds * (1.0 + own / stamina);
+        self.has_waited(context, wait).then_some(forecast)
     }
+}
+
+/// Work before something dear is begun, and more for each entry of the model.
+pub type Wait = (u64, u64);
+
+fn work_of(context: &Context, (work, per_entry): Wait) -> u64 {
+    let entries = context.problem.items.len() as u64;
+    context.settings.pace.wait(work + per_entry * entries)
 }
 
 /// What a method has to say of the whole search.

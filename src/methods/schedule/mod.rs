@@ -28,12 +28,12 @@ use quadrille_sweep::diagram::{Diagram, Family};
 use lane::{Lane, Round};
 use listing::Listing;
 
-pub use method::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
+pub use method::{Answer, Entry, Method, Restart, Standing, Threads, Turn, Wait};
 pub use position::{Origin, Position};
 
 /// Work on the calling thread before others start, and more for each entry: small queries' time,
 /// against large ones' speed-up.
-const SOLO_WORK: (u64, u64) = (3_000_000, 100);
+const SOLO_WORK: Wait = (3_000_000, 100);
 /// A round adds this part to the work so far, within these bounds: how soon findings are acted on,
 /// against stopping every thread.
 const ROUND_GROWTH: f64 = 0.125;

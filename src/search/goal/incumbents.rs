@@ -15,7 +15,7 @@ const LEAST_BYTES: usize = 1 << 20;
 #[derive(Debug)]
 pub struct Incumbents {
     wanted: usize,
-    /// A set, since a strategy may find what the complete search finds too.
+    /// A set, since two methods may find the same one.
     kept: BTreeSet<(i128, Solution)>,
     /// No solution that is cheaper than this and than the cutoff is missing from `kept`. Where one
     /// is wanted, another as cheap may stand in for it.

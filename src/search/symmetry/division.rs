@@ -14,7 +14,7 @@ use quadrille_symmetry::{
     DivisionPlan, Graph, Orbits, Permutation, Survey, Transversal, with_short_orbits,
 };
 
-use super::Task;
+use super::Reducer;
 
 /// The order of group from which a simple plan comes before patterns, and the least that earns
 /// patterns below a simple plan: their gain, against their cubes.
@@ -62,7 +62,7 @@ impl Class {
 
 /// What is asked of the classes of one cube.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wish {
+pub(super) struct Demand {
     /// The most parts in one.
     pub most: u64,
     /// Whether the cube was made by taking one option of an item.
@@ -70,7 +70,7 @@ pub(super) struct Wish {
 }
 
 pub(super) struct Divider<'a> {
-    task: Task<'a>,
+    reducer: Reducer<'a>,
     budget: Budget,
     /// How many more cubes may be examined in vain.
     tries: u32,
@@ -95,10 +95,10 @@ struct Patterns<'a> {
 }
 
 impl<'a> Divider<'a> {
-    pub fn new(task: Task<'a>, budget: Budget) -> Divider<'a> {
+    pub fn new(reducer: Reducer<'a>, budget: Budget) -> Divider<'a> {
         Divider {
-            engine: Hybrid::of_links(task.problem),
-            task,
+            engine: Hybrid::of_links(reducer.problem),
+            reducer,
             budget,
             tries: SYMMETRY_TRIES,
             first_size: None,
@@ -109,8 +109,8 @@ impl<'a> Divider<'a> {
 
     /// Classes that make less work of a cube, if there are any. The smallest come first, since
     /// those keep most symmetry.
-    pub fn divide(&mut self, cube: &[Choice], wish: Wish) -> Option<Vec<Class>> {
-        let mut classes = self.try_divide(cube, wish).ok()??;
+    pub fn divide(&mut self, cube: &[Choice], demand: Demand) -> Option<Vec<Class>> {
+        let mut classes = self.try_divide(cube, demand).ok()??;
         self.tries += 1 + SYMMETRY_TRIES;
         classes.arrange_by_key(|class| class.size);
         Some(classes)
@@ -119,7 +119,7 @@ impl<'a> Divider<'a> {
     fn try_divide(
         &mut self,
         cube: &[Choice],
-        wish: Wish,
+        demand: Demand,
     ) -> Result<Option<Vec<Class>>, StopReason> {
         self.budget.spend(0)?;
         if self.tries == 0 || self.enter(cube)? != Status::Open {
@@ -129,9 +129,9 @@ impl<'a> Divider<'a> {
         if self.is_quicker_to_search() {
             return Ok(None);
         }
-        let Task {
+        let Reducer {
             problem, question, ..
-        } = self.task;
+        } = self.reducer;
         self.moves.clear();
         self.engine.live_options(&mut self.moves);
         let live = Vec::from_iter(self.moves.iter().map(|live| live.option()));
@@ -144,17 +144,17 @@ impl<'a> Divider<'a> {
             .spend(20 * (graph.size() + problem.item_count()))?;
         let mut survey = Survey::new(&graph, &mut self.budget)?;
         if matches!(question, Question::Count | Question::Minimize(1))
-            && let Some((spare, size)) = survey.spare_twins().filter(|twins| twins.1 <= wish.most)
+            && let Some((spare, size)) = survey.spare_twins().filter(|twins| twins.1 <= demand.most)
         {
             let skips = spare.iter().map(|&twin| Choice::skip(live[twin as usize]));
             let class = Class::new(skips.collect(), Transversal::identity(), 1.0);
             return Ok(Some(vec![Class { size, ..class }]));
         }
-        let plans = survey.plans(self.task.is_steady, &mut self.budget)?;
+        let plans = survey.plans(self.reducer.is_steady, &mut self.budget)?;
         // Patterns make many cubes. A large group needs those for its deeper levels, and a tiny one
         // is not worth them twice.
         let has_simple = plans.iter().any(|plan| plan.is_simple);
-        let for_patterns = match (has_simple, wish.is_below_simple) {
+        let for_patterns = match (has_simple, demand.is_below_simple) {
             (true, true) => 0.0..0.0,
             (true, false) => 0.0..LARGEST_PATTERN_GROUP,
             (false, true) => LEAST_DEEP_PATTERN_GROUP..f64::INFINITY,
@@ -164,7 +164,7 @@ impl<'a> Divider<'a> {
             if !plan.is_simple {
                 plan.orders = for_patterns.clone();
             }
-            if let Some(classes) = self.follow(plan, &survey, &live, cube, wish)? {
+            if let Some(classes) = self.follow(plan, &survey, &live, cube, demand)? {
                 return Ok(Some(classes));
             }
         }
@@ -176,7 +176,7 @@ impl<'a> Divider<'a> {
     fn is_quicker_to_search(&mut self) -> bool {
         let size = self.engine.live_count();
         let first = *self.first_size.get_or_insert(size);
-        size <= self.task.quick_size && size as f64 <= QUICK_CUBE_PART * first as f64
+        size <= self.reducer.quick_size && size as f64 <= QUICK_CUBE_PART * first as f64
     }
 
     /// The classes that a plan gives, if they pay. The survey is of the `live` options of `cube`.
@@ -186,11 +186,11 @@ impl<'a> Divider<'a> {
         survey: &Survey<'_>,
         live: &[u32],
         cube: &[Choice],
-        wish: Wish,
+        demand: Demand,
     ) -> Result<Option<Vec<Class>>, StopReason> {
-        let option_count = self.task.problem.option_count();
+        let option_count = self.reducer.problem.option_count();
         let (generators, order) = survey.generators(&plan, &mut self.budget)?;
-        let longest = usize::try_from(wish.most).unwrap_or(usize::MAX);
+        let longest = usize::try_from(demand.most).unwrap_or(usize::MAX);
         let found = with_short_orbits(generators, &plan.options, longest, &mut self.budget)?;
         self.budget.spend(4 * found.len() * option_count)?;
         let generators = Arc::from_iter(found.iter().map(|it| it.lifted(live, option_count)));
@@ -210,14 +210,14 @@ impl<'a> Divider<'a> {
             class.is_promising = plan.is_simple || class.share * order_left >= PROMISING_PATTERN;
         }
         let largest = classes.iter().map(|class| class.size).max();
-        let pays = largest.is_some_and(|largest| (2..=wish.most).contains(&largest))
+        let pays = largest.is_some_and(|largest| (2..=demand.most).contains(&largest))
             && (!plan.is_simple || classes.len() < survey.plain_ways());
         Ok(pays.then_some(classes))
     }
 
     fn enter(&mut self, cube: &[Choice]) -> Result<Status, StopReason> {
         let mut ledger = Ledger::default();
-        let choices = self.task.assumptions.iter().chain(cube).copied();
+        let choices = self.reducer.assumptions.iter().chain(cube).copied();
         let status = self
             .engine
             .start(choices, &mut self.moves, &mut self.taken, &mut ledger);
@@ -256,7 +256,7 @@ impl<'a> Divider<'a> {
         plan: &DivisionPlan,
         generators: &Arc<[Permutation]>,
     ) -> Result<Vec<Class>, StopReason> {
-        let option_count = self.task.problem.option_count();
+        let option_count = self.reducer.problem.option_count();
         self.budget.spend(8 * generators.len() * option_count)?;
         let mut orbits = Orbits::under(option_count, generators).meeting(&plan.options);
         orbits.retain(|orbit| orbit.len() > 1);

@@ -18,7 +18,7 @@ pub use reduction::{Reduced, Reduction};
 
 /// What symmetry is looked for in, and what for.
 #[derive(Clone, Copy, Debug)]
-pub struct Task<'a> {
+pub struct Reducer<'a> {
     pub problem: &'a Arc<Problem>,
     pub question: Question,
     pub assumptions: &'a [Choice],

@@ -6,8 +6,8 @@ use quadrille_base::{Budget, Choice, Cubes, Portion, Problem, Question};
 use quadrille_sweep::diagram::{Diagram, Edge, Subfamily};
 use quadrille_symmetry::Transversal;
 
-use super::Task;
-use super::division::{Class, Divider, Wish};
+use super::Reducer;
+use super::division::{Class, Divider, Demand};
 use super::images::{Images, Steps};
 use crate::symmetry::division::MOST_SYMMETRY_CUBES;
 
@@ -77,7 +77,7 @@ struct Part {
     is_below_simple: bool,
 }
 
-impl Task<'_> {
+impl Reducer<'_> {
     /// The most work that a reduction takes.
     pub fn most_work(problem: &Problem) -> u64 {
         let work = SYMMETRY_WORK + SYMMETRY_WORK_PER_ENTRY * problem.items.len() as u64;
@@ -89,7 +89,7 @@ impl Task<'_> {
         if self.problem.items.len() > MOST_SYMMETRY_ENTRIES {
             return None;
         }
-        let budget = Budget::new(self.limits, self.memory, Task::most_work(self.problem));
+        let budget = Budget::new(self.limits, self.memory, Reducer::most_work(self.problem));
         let mut divider = Divider::new(self, budget);
         let mut reduced = Reduced::default();
         let mut pending = VecDeque::from([Part {
@@ -108,11 +108,11 @@ impl Task<'_> {
                 settled.push(part);
                 continue;
             }
-            let wish = Wish {
+            let demand = Demand {
                 most,
                 is_below_simple: part.is_below_simple,
             };
-            let classes = divider.divide(&part.cube, wish);
+            let classes = divider.divide(&part.cube, demand);
             let Some(classes) = classes.filter(|all| self.fit(&part, all, &mut room)) else {
                 settled.push(part);
                 continue;

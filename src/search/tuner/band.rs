@@ -139,7 +139,6 @@ impl Band {
             tactic: Tactic {
                 effort: FULL_EFFORT,
                 failure_rates: true,
-                pressure: false,
                 repack: true,
                 leaf: LeafSize::Word,
             }

@@ -173,7 +173,6 @@ impl Tuner {
         }
         if self.has_order {
             decision.tactic.failure_rates = true;
-            decision.tactic.pressure = false;
             decision.earliest = false;
         }
         if live_count > self.branch_above {
@@ -190,7 +189,6 @@ impl Tuner {
         let tactic = Tactic {
             effort: 0,
             failure_rates: 8 * ledger.dead_ends > ledger.nodes,
-            pressure: false,
             repack: live_count > 1024,
             leaf: LeafSize::Chained,
         };
@@ -262,7 +260,6 @@ impl Tuner {
         }
         for (policy, is_used) in [
             (techniques.failure_rates, &mut decision.tactic.failure_rates),
-            (techniques.failure_rates, &mut decision.tactic.pressure),
             (techniques.repack, &mut decision.tactic.repack),
             (techniques.memo, &mut decision.memo),
             (techniques.earliest, &mut decision.earliest),

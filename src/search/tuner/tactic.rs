@@ -14,8 +14,6 @@ pub struct Tactic {
     pub(super) effort: u8,
     /// Whether to scale items by their failure rates.
     pub failure_rates: bool,
-    /// Whether to break ties by how much the options rule out.
-    pub pressure: bool,
     pub repack: bool,
     pub leaf: LeafSize,
 }
@@ -24,7 +22,7 @@ pub struct Tactic {
 pub(super) const WIDENING: usize = 0;
 
 /// The ways in which a rival can differ from a tactic.
-pub(super) const CHANGES: [fn(Tactic) -> Tactic; 6] = [
+pub(super) const CHANGES: [fn(Tactic) -> Tactic; 5] = [
     // Look-ahead before a wide leaf would cost more than the leaf does.
     |tactic| match tactic.leaf {
         LeafSize::Wide => Tactic {
@@ -47,10 +45,6 @@ pub(super) const CHANGES: [fn(Tactic) -> Tactic; 6] = [
         ..tactic
     },
     |tactic| Tactic {
-        pressure: !tactic.pressure,
-        ..tactic
-    },
-    |tactic| Tactic {
         failure_rates: !tactic.failure_rates,
         ..tactic
     },
@@ -69,15 +63,13 @@ impl Tactic {
     /// It as a number, for storing.
     pub(super) fn code(self) -> u32 {
         let leaf = 1 + u32::from(self.leaf == LeafSize::Wide);
-        let flags = [self.failure_rates, self.pressure, self.repack].map(u32::from);
-        u32::from(self.effort) | flags[0] << 3 | flags[1] << 4 | flags[2] << 5 | leaf << 6
+        u32::from(self.effort) | u32::from(self.failure_rates) << 3 | leaf << 6
     }
 
     pub(super) fn from_code(code: u32) -> Tactic {
         Tactic {
             effort: (code as u8 & 7).min(FULL_EFFORT),
             failure_rates: code >> 3 & 1 == 1,
-            pressure: code >> 4 & 1 == 1,
             repack: true,
             leaf: match code >> 6 & 3 {
                 2 => LeafSize::Wide,
@@ -94,7 +86,6 @@ impl Tactic {
                 0
             },
             failure_rates: self.failure_rates && allowed.failure_rates.is_on(),
-            pressure: self.pressure && allowed.failure_rates.is_on(),
             repack: self.repack && allowed.repack.is_on(),
             leaf: if allowed.leaf.is_on() {
                 self.leaf
