@@ -16,7 +16,7 @@ const WAIT: u64 = 300_000_000;
 const TURN_PROBES: u64 = 16;
 const MOST_PROBES: u64 = 2048;
 /// After that many, a candidate wins if it looks this many times quicker than the usual order, and
-/// drops out if it looks so many times slower than the best: the same trade.
+/// drops out if it looks so many times slower than the best: gains missed, against wrong orders.
 const MARGIN: f64 = 1.6;
 
 pub(super) const ENTRY: Entry = Entry {

@@ -13,7 +13,7 @@ const MOST_ENTRIES: usize = 1 << 27;
 /// Work before it begins, and more for each entry, which is about what its set-up takes: easy
 /// queries' time, against hard ones'.
 const WAIT: Wait = (6_000_000, 300);
-/// For other questions than finding, it waits this many times as long: the same trade.
+/// For other questions than finding, it waits this many times as long, since they may not need it.
 const HANDICAP: u64 = 25;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
 /// their number of cubes.

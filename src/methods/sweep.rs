@@ -23,7 +23,8 @@ const SET_UP_PARTS: (f64, f64) = (100.0, 200.0);
 const EARLY_CAUTION: f64 = 20.0;
 /// States at one step, after which a forecast is believed: giving up too soon, against too late.
 const EVIDENCE: usize = 20_000;
-/// Until then, the most work that it expects for each unit so far: the same trade.
+/// Until then, the most work that it expects for each unit so far: its chance, against a
+/// search that would end.
 const DOUBT: f64 = 2000.0;
 /// It does not lead if it foresees this many times the memory budget, and gives up at the second
 /// number: a forecast that is too high, against work in vain.

@@ -82,7 +82,8 @@ impl Plan {
             }
         }
         cubes.sort();
-        if !is_symmetric && count_outside(file.model(), &first, &cubes) == Some(found) {
+        // Cubes that stand for their images divide no model, so nothing can be told from them.
+        if is_symmetric || count_outside(file.model(), &first, &cubes) == Some(found) {
             return Ok(());
         }
         let message = "model.json cannot be shown to be the model that an earlier release split; \

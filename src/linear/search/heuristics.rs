@@ -8,11 +8,11 @@ use crate::presolve;
 use crate::relaxation::{NEARLY_WHOLE, Relaxation};
 use crate::repair::Repair;
 
-/// The heuristics' part of the work, and what one may always take:
-/// early solutions, against the proof.
+/// The heuristics' part of the work, and what one may always take: early solutions,
+/// against the proof.
 const HEURISTIC_SHARE: f64 = 0.1;
 const LEAST_HEURISTIC_WORK: u64 = 10_000_000;
-/// The most work of the first dive and of the first core, for each unit before: the same trade.
+/// The most work of the first dive and of the first core, for each unit before them.
 const FIRST_DIVE_SHARE: f64 = 2.0;
 const FIRST_CORE_SHARE: f64 = 0.5;
 /// Failures that a dive goes on from: solutions, against time.

@@ -17,17 +17,15 @@ use crate::program::{Cut, Program};
 use crate::relaxation::{Outcome, Relaxation, Start};
 use crate::{cliques, components, covers, presolve};
 
-/// By how much a cut must be violated, the cuts of a round, the rounds, and the part of the gap or,
+/// The cuts of a round, the rounds, and the part of the gap or,
 /// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
 /// against slower pivots.
 const CUTS_PER_ROUND: usize = 20;
 const CUT_ROUNDS: usize = 60;
 const WORTHWHILE_CUTS: f64 = 0.01;
-/// After this much work the root reports its bound so far:
-/// an early answer, against the proof.
+/// After this much work the root reports its bound so far: an early answer, against the proof.
 const LONG_RELAXATION_WORK: u64 = 300_000_000;
-/// It starts again once this part of the columns is fixed: cheaper nodes,
-/// against work thrown away.
+/// It starts again once this part of the columns is fixed: cheaper nodes, against lost work.
 const WORTHWHILE_RESTART: f64 = 0.25;
 
 pub fn branch_and_bound(job: Job) -> Task<Verdict> {

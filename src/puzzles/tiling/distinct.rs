@@ -137,6 +137,18 @@ impl Tiling {
         self.distinct(Symmetry::All).count()
     }
 
+    /// The same, in the manner of [`count_with`](Self::count_with).
+    ///
+    /// # Errors
+    ///
+    /// The first that `count` gives.
+    pub fn count_distinct_with(
+        &self,
+        count: impl FnMut(Solver<'_>) -> Result<Count, Error>,
+    ) -> Result<Count, Error> {
+        self.distinct(Symmetry::All).count_with(count)
+    }
+
     /// A solver of the [model](Self::model), for listing distinct tilings. It skips most symmetric
     /// copies, and keeps every tiling that [`is_representative`](Self::is_representative) accepts.
     /// Where cells may stay empty, [`Distinct::solver`] is quicker.

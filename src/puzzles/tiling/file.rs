@@ -413,6 +413,22 @@ impl TilingBuilder {
         parse(&join(Lines::new(input))?, None, &mut Stop::default())
     }
 
+    /// Like [`read`](Self::read), for a file that is on this lattice and need not say so.
+    ///
+    /// # Errors
+    ///
+    /// As for `read`, and if the file names another lattice.
+    pub fn read_on(
+        lattice: Lattice,
+        input: impl std::io::Read,
+    ) -> Result<TilingBuilder, PuzzleError> {
+        parse(
+            &join(Lines::new(input))?,
+            Some(lattice),
+            &mut Stop::default(),
+        )
+    }
+
     /// Like [`read`](Self::read), but gives `None` soon after `stop` is true. A file that names a
     /// large built-in set takes seconds. Given a `lattice`, the file need not say that it is on it.
     ///

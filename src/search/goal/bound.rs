@@ -19,7 +19,7 @@ use crate::Context;
 /// cost.
 const FIRST_PASSES: usize = 100;
 const LATER_PASSES: usize = 12;
-/// Passes go on while the last closed this part of the gap: the same trade.
+/// Passes go on while the last closed this part of the gap: a tight bound, against its cost.
 const WORTHWHILE_PASS: f64 = 0.04;
 /// Where depth times live options is above the first number, a node is priced only once one option
 /// in the second has died: a tight bound, against quadratic time and memory on a long path.

@@ -25,8 +25,8 @@ const LEAST_DEEP_PATTERN_GROUP: f64 = 4.0;
 const PROMISING_PATTERN: f64 = 0.05;
 /// Cubes examined in vain, at first and for each success: deeper symmetry, against wasted graphs.
 const SYMMETRY_TRIES: u32 = 2;
-/// A cube is not examined if the search has finished so many nodes of its size already, and it has
-/// at most this part of the first cube's options: the same trade.
+/// A cube with at most this part of the first one's options is not examined if the search has been
+/// finishing nodes of its size: deeper symmetry, against a graph that costs more than the cube.
 const QUICK_CUBE_PART: f64 = 0.75;
 /// Cubes are not divided once there are this many: deeper symmetry, against starting each cube.
 pub const MOST_SYMMETRY_CUBES: usize = 1024;

@@ -7,7 +7,7 @@ use quadrille_sweep::diagram::{Diagram, Edge, Subfamily};
 use quadrille_symmetry::Transversal;
 
 use super::Reducer;
-use super::division::{Class, Divider, Demand};
+use super::division::{Class, Demand, Divider};
 use super::images::{Images, Steps};
 use crate::symmetry::division::MOST_SYMMETRY_CUBES;
 

@@ -9,7 +9,7 @@ use crate::Techniques;
 pub const NEGLIGIBLE: f32 = 1.0 / 40.0;
 /// Standard errors that end a trial early: wrong verdicts, against time under the worse tactic.
 const CONVINCING: f64 = 2.5;
-/// The fewest and the most subtrees of a trial: the same trade.
+/// The fewest and the most subtrees of a trial: sure verdicts, against early ones.
 const SHORTEST_TRIAL: u32 = 24;
 const LONGEST_TRIAL: u32 = 4096;
 /// A band tries wide leaves once it has had this many subtrees, if their mean work is at most the
@@ -19,10 +19,9 @@ const LARGEST_WIDE_LEAF: f32 = 2e6;
 /// A wide leaf gives up at this many times that mean: leaves given up in error, against work in
 /// vain.
 const WIDE_LEAF_LIMIT: f32 = 6.0;
-/// A rival that takes this many times the work loses at once: the same trade as `CONVINCING`.
+/// A rival that takes this many times the work loses at once, however few its subtrees.
 const FAR_WORSE: f64 = 1.5;
-/// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
-/// following the search.
+/// Values that a band's means follow: steadiness, against following the search.
 const BAND_HORIZON: f32 = 256.0;
 
 /// Two bands to each doubling, with a boundary at each power of two.

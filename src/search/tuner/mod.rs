@@ -27,10 +27,9 @@ use tactic::{CHANGES, FULL_EFFORT, Tactic, WIDENING};
 /// time, against large ones'.
 const WARM_UP: u64 = 1_500_000;
 const WARM_UP_PER_ENTRY: u64 = 20;
-/// The work at which a wide leaf gives up during the warm-up: the same trade.
+/// The work at which a wide leaf gives up during the warm-up: its speed, against work in vain.
 const WARM_UP_LEAF_WORK: u64 = 1_000_000;
-/// Values that a band's means follow, and that the memo's whole hit rate does: steadiness, against
-/// following the search.
+/// Look-ups that the memo's whole hit rate follows: steadiness, against following the search.
 const HIT_HORIZON: f32 = 16_384.0;
 /// The hit rate above which branches go to the earliest item: recurring sub-problems, against
 /// narrow branches.
@@ -38,8 +37,7 @@ const EARLIEST_HIT_RATE: f32 = 0.15;
 /// Components are looked for at one node in this many even where that has not paid, and at so many
 /// before a band knows anything: products missed, against floods in vain.
 const COMPONENT_RETRY: u32 = 128;
-/// A cube is not examined if the search has finished so many nodes of its size already, and it has
-/// at most this part of the first cube's options: the same trade.
+/// The subtrees after which nodes of a band count as ones that the search can finish.
 const SEVERAL_SUBTREES: u64 = 4;
 
 /// What to do at one node.
