@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use quadrille::puzzles::sudoku::{Alphabet, Grid, Sudoku, SudokuBuilder};
 
@@ -9,7 +11,7 @@ fn all_differ(digits: impl IntoIterator<Item = u8>) -> bool {
 }
 
 /// The 576 Latin squares of side 4.
-fn latin_squares() -> Vec<Vec<u8>> {
+static LATIN_SQUARES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     (0..16).fold(vec![vec![]], |squares, cell| {
         let fits = |square: &Vec<u8>| {
             all_differ(square[cell / 4 * 4..].to_vec())
@@ -21,7 +23,7 @@ fn latin_squares() -> Vec<Vec<u8>> {
             .filter(fits)
             .collect()
     })
-}
+});
 
 /// Every solution's cells, in order.
 fn all_solutions(sudoku: &Sudoku, puzzle: &Grid) -> Vec<Vec<u8>> {
@@ -57,7 +59,7 @@ proptest! {
         if diagonals {
             houses.extend([vec![0, 5, 10, 15], vec![3, 6, 9, 12]]);
         }
-        let mut expected = latin_squares();
+        let mut expected = LATIN_SQUARES.clone();
         for house in houses {
             expected.retain(|square| all_differ(house.iter().map(|&cell| square[cell])));
         }
@@ -69,7 +71,7 @@ proptest! {
     fn candidates_leave_the_solutions_of_a_filter_over_latin_squares(seed: u64, marks in 1..9) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut puzzle = Grid::empty(4).unwrap();
-        let mut expected = latin_squares();
+        let mut expected = LATIN_SQUARES.clone();
         for _ in 0..marks {
             let cell = random.usize(..16);
             let digits = Vec::from_iter((1..=4).filter(|_| random.u8(..3) > 0));
