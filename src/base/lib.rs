@@ -22,6 +22,7 @@ mod model {
     pub mod handles;
     mod identity;
     pub mod problem;
+    pub mod rule;
     pub mod sum;
     pub mod verify;
     pub mod wording;
@@ -52,6 +53,7 @@ pub use model::constraint::{Constraint, Constraints, Exclusion, Objections, Part
 pub use model::declared::{Declared, Entries, bounds_of};
 pub use model::handles::{Entry, Item, OptionId, Solution};
 pub use model::problem::{Bounds, Problem, UNCOLORED};
+pub use model::rule::{Fate, Form, Machine, Rule, Sweepable, Tie, Value};
 pub use model::sum::{Sum, SumBounds, Term, TermGroup, common_divisor};
 pub use model::verify::{VerifyError, verify, verify_in};
 pub use model::wording::Wording;

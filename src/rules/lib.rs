@@ -1,15 +1,40 @@
-//! Rules that items cannot state: the hook for writing one, and two that are ready to use.
+//! Rules that items cannot state: those that are built in, and the hook for writing your own.
 //!
-//! A constraint is part of its model, so every query obeys it, on any number of threads. The
-//! speed-ups that never look at each solution are off for such a model, so a count visits them all.
-//! It cannot be exported to a file. The modeling guide has more.
+//! A rule is part of its model, so every query obeys it, on any number of threads. The modeling
+//! guide has more.
 
 #![warn(missing_docs, clippy::disallowed_types)]
 
-mod connected;
-mod graph;
-mod single_loop;
+/// Makes types constraints by their one field.
+macro_rules! constraint_of_field {
+    ($($rule:ty),*) => {$(
+        impl quadrille_base::Constraint for $rule {
+            fn check(&self, partial: &mut quadrille_base::Partial<'_>) {
+                self.0.check(partial);
+            }
 
-pub use connected::Connected;
+            fn identity(&self) -> Option<Vec<u8>> {
+                self.0.identity()
+            }
+
+            fn rule(&self) -> Option<&dyn quadrille_base::Rule> {
+                Some(&self.0)
+            }
+        }
+    )*};
+}
+
+mod form;
+mod graph;
+mod loops;
+mod parts;
+mod shape;
+mod walk;
+
+#[doc(hidden)]
+pub use form::from_form;
+pub use loops::{SimplePath, SingleLoop};
+pub use parts::{Connected, Forest, Tree};
 pub use quadrille_base::{Constraint, Partial};
-pub use single_loop::SingleLoop;
+#[doc(hidden)]
+pub use quadrille_base::{Form, Value};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use crate::{Choice, OptionId};
+use crate::{Choice, OptionId, Rule};
 
 /// A rule on solutions that items cannot state. Add one with
 /// `ModelBuilder::constraint`.
@@ -47,6 +47,26 @@ pub trait Constraint: Send + Sync + 'static {
     /// hold a hash of them. Without any, a model's queries cannot be saved, resumed or split.
     fn identity(&self) -> Option<Vec<u8>> {
         None
+    }
+
+    /// The rest of a built-in rule.
+    #[doc(hidden)]
+    fn rule(&self) -> Option<&dyn Rule> {
+        None
+    }
+}
+
+impl Constraint for Arc<dyn Constraint> {
+    fn check(&self, partial: &mut Partial<'_>) {
+        (**self).check(partial);
+    }
+
+    fn identity(&self) -> Option<Vec<u8>> {
+        (**self).identity()
+    }
+
+    fn rule(&self) -> Option<&dyn Rule> {
+        (**self).rule()
     }
 }
 
@@ -176,6 +196,37 @@ impl Constraints {
 
     pub fn identities(&self) -> impl Iterator<Item = Option<Vec<u8>>> {
         self.0.iter().map(|constraint| constraint.identity())
+    }
+
+    /// Per constraint: the built-in rule that it is, unless it is the user's own.
+    pub fn rules(&self) -> impl Iterator<Item = Option<&dyn Rule>> {
+        self.0.iter().map(|constraint| constraint.rule())
+    }
+
+    /// The position of the first that a whole solution breaks.
+    pub fn first_broken(&self, is_taken: &dyn Fn(OptionId) -> bool) -> Option<usize> {
+        self.0
+            .iter()
+            .position(|constraint| match constraint.rule() {
+                Some(rule) => !rule.holds(is_taken),
+                None => {
+                    let mut objections = Objections::default();
+                    constraint.check(&mut Partial {
+                        state: &|option| Some(is_taken(OptionId(option))),
+                        looks: Cell::new(0),
+                        objections: &mut objections,
+                    });
+                    objections.rejection.is_some()
+                }
+            })
+    }
+
+    /// The one at a position, as a message calls it.
+    pub fn describe(&self, position: usize) -> String {
+        match self.0[position].rule() {
+            Some(rule) => format!("rule {position} ({})", rule.name()),
+            None => "a constraint".to_owned(),
+        }
     }
 
     /// Shows them a partial solution, as far as the first that rejects it.

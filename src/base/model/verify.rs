@@ -63,15 +63,16 @@ pub fn verify_in(
         );
         return refuse(message, Some(item));
     }
-    let state = |option: u32| {
+    let is_taken = |option: OptionId| {
         assert!(
-            (option as usize) < seen.len(),
+            option.index() < seen.len(),
             "the model has no option {option}"
         );
-        Some(seen.contains(option as usize))
+        seen.contains(option.index())
     };
-    if declared.constraints.check(&state).rejection.is_some() {
-        return refuse("a constraint rejects these options".into(), None);
+    if let Some(broken) = declared.constraints.first_broken(&is_taken) {
+        let rule = declared.constraints.describe(broken);
+        return refuse(format!("{rule} rejects these options"), None);
     }
     Ok(())
 }

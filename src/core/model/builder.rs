@@ -223,8 +223,8 @@ impl<L> ModelBuilder<L> {
     ///
     /// Names the first of these: an empty range of multiplicities, an item twice in an option, a
     /// color on a primary item, a weight of zero or on an item that was given no bounds, an option
-    /// with no primary item, an item or an option that this builder did not make, or more than
-    /// 2³⁰ − 1 items, options or entries.
+    /// with no primary item, an item or an option that this builder did not make, a rule that names
+    /// a missing option or point, or more than 2³⁰ − 1 items, options or entries.
     pub fn build(mut self) -> Result<Model<L>, BuildError> {
         self.place_late_entries();
         self.check(&self.declared)?;

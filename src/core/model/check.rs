@@ -13,7 +13,8 @@ pub(super) fn all(declared: &Declared, wording: &dyn Wording) -> Result<(), Buil
     size(declared.ends.len() as u128, "options")?;
     size(declared.items.len() as u128, "entries")?;
     bounds(declared, wording)?;
-    options(declared, wording)
+    options(declared, wording)?;
+    rules(declared)
 }
 
 pub(super) fn size(count: u128, what: &str) -> Result<(), BuildError> {
@@ -70,6 +71,21 @@ fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError>
         if !has_primary {
             let message = "holds no primary item".to_owned();
             return Err(BuildError::new(message, Some(option), None));
+        }
+    }
+    Ok(())
+}
+
+fn rules(declared: &Declared) -> Result<(), BuildError> {
+    for (position, rule) in declared.constraints.rules().enumerate() {
+        let Some(rule) = rule else { continue };
+        let count = declared.ends.len();
+        let missing = rule.options().iter().find(|it| it.index() >= count);
+        let missing =
+            missing.map(|it| format!("names option {it}, but the model has {count} options"));
+        if let Some(fault) = missing.or_else(|| rule.fault()) {
+            let rule = declared.constraints.describe(position);
+            return Err(BuildError::new(format!("{rule} {fault}"), None, None));
         }
     }
     Ok(())

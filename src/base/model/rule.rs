@@ -1,0 +1,102 @@
+//! What a built-in rule gives, beyond what any constraint does.
+
+use std::fmt;
+
+use crate::{Constraint, OptionId};
+
+/// A constraint that files, the verifier and the fast methods understand.
+pub trait Rule: Constraint {
+    /// Its key in a file, and its name in a message.
+    fn name(&self) -> &'static str;
+
+    /// The options that it speaks of, some of them perhaps more than once.
+    fn options(&self) -> &[OptionId];
+
+    /// What is wrong with the way that it was stated, as words that can follow its name.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+
+    /// The fields of its object in a file. The first has its name.
+    fn form(&self) -> Form;
+
+    /// Its definition, for the verifier. This shares no code with `check`.
+    fn holds(&self, is_taken: &dyn Fn(OptionId) -> bool) -> bool;
+
+    /// Without this, a model that has the rule is not swept.
+    fn sweepable(&self) -> Option<&dyn Sweepable> {
+        None
+    }
+}
+
+/// A rule as data: named fields, in order.
+pub type Form = Vec<(String, Value)>;
+
+/// A part of a rule as data.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Number(i64),
+    Text(String),
+    List(Vec<Value>),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Number(number) => write!(f, "{number}"),
+            Value::Text(text) => write!(f, "{text:?}"),
+            Value::List(list) => write!(f, "a list of {}", list.len()),
+        }
+    }
+}
+
+/// A rule whose past can be summed up in a few bits, as its options are decided one by one.
+pub trait Sweepable {
+    fn ties(&self) -> Vec<Tie>;
+
+    /// Its steps, if they can do with a state of `MOST_BITS`. `fates` is per option of
+    /// the model, and at least one of the rule's is at a step. `is_needed` is per tie, and says that
+    /// the machine must see to it that one of the tie's options is taken.
+    fn machine(&self, fates: &[Fate], is_needed: &[bool]) -> Option<Box<dyn Machine>>;
+}
+
+/// Options that a state must remember from the first of them to the last, such as the edges at a
+/// point. An order is good if it leaves few ties half done.
+#[derive(Clone, Debug)]
+pub struct Tie {
+    /// In order, each once.
+    pub options: Vec<u32>,
+    /// How many of them the rule takes if it takes any, or zero if it cannot be told to take any.
+    pub least: u32,
+    /// The most of them that the rule allows, and at least 1.
+    pub most: u32,
+}
+
+/// When a sweep decides an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Skipped,
+    Taken,
+    /// At most one option of a step is taken.
+    At(u32),
+}
+
+/// A rule in the order of one sweep. Its state begins as zero.
+pub trait Machine: fmt::Debug + Send + Sync {
+    fn bits(&self) -> u32;
+
+    /// The steps at which it has a turn, in order.
+    fn steps(&self) -> &[u32];
+
+    /// The state after a turn in which this option is taken, or none. Gives nothing if the rule is
+    /// broken, which the last turn has to settle.
+    fn advance(&self, turn: usize, state: u128, taken: Option<u32>) -> Option<u128>;
+
+    /// Tells whether saved states are this machine's.
+    fn checksum(&self) -> u64;
+}
+
+impl dyn Machine {
+    /// Two fields of a sweep's state hold this many.
+    pub const MOST_BITS: u32 = 126;
+}

@@ -1,0 +1,334 @@
+//! Rules on the parts that taken options form: that there is one, that they have no cycle, or both.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use quadrille_base::{Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Sweepable, Tie};
+
+use super::form::Fields;
+use super::graph::{Graph, States};
+use super::shape::Shape;
+use super::walk::{Step, Walk};
+
+/// Those of some options that are taken form one connected whole, or none is taken.
+///
+/// Each option comes with *points*, of any type, and two options touch if they share one. For
+/// roads, give each its two ends. For the cells of a grid, give each its four sides.
+///
+/// ```
+/// use quadrille::Model;
+/// use quadrille::constraints::Connected;
+///
+/// // Two of five plots in a row, side by side.
+/// let mut builder = Model::builder();
+/// let purchase = builder.bounded(2..=2);
+/// let plots = (0..5).map(|plot| (builder.option(plot, [purchase]), [plot, plot + 1]));
+/// let adjoining = Connected::new(plots);
+/// builder.constraint(adjoining);
+/// assert_eq!(builder.build()?.count(), 4);
+/// # Ok::<(), quadrille::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Connected(Parts);
+
+impl Connected {
+    /// Takes each option with its points. An option that is given twice stands for two parts, which
+    /// must both be connected to the rest.
+    pub fn new<P: Eq + Hash>(
+        options: impl IntoIterator<Item = (OptionId, impl IntoIterator<Item = P>)>,
+    ) -> Connected {
+        Connected(Parts(Graph::new(options), CONNECTED))
+    }
+}
+
+/// Those of some edges that are taken form one tree, or none is taken.
+///
+/// ```
+/// use quadrille::Model;
+/// use quadrille::constraints::Tree;
+///
+/// // The ways to join six towns. The items say that each has a road.
+/// let mut builder = Model::builder();
+/// let towns: Vec<_> = (0..6).map(|_| builder.bounded(1..)).collect();
+/// let pairs = (0..6).flat_map(|from| (0..from).map(move |to| [from, to]));
+/// let roads = pairs.map(|ends| (builder.option((), ends.map(|end| towns[end])), ends));
+/// let tree = Tree::new(roads);
+/// builder.constraint(tree);
+/// assert_eq!(builder.build()?.count(), 1296);
+/// # Ok::<(), quadrille::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tree(Parts);
+
+impl Tree {
+    /// Takes edges as [`SingleLoop::new`](crate::SingleLoop::new) does.
+    pub fn new<P: Eq + Hash>(edges: impl IntoIterator<Item = (OptionId, [P; 2])>) -> Tree {
+        Tree(Parts(Graph::new(edges), TREE))
+    }
+}
+
+/// Those of some edges that are taken have no cycle.
+#[derive(Clone, Debug)]
+pub struct Forest(Parts);
+
+impl Forest {
+    /// Takes edges as [`SingleLoop::new`](crate::SingleLoop::new) does.
+    pub fn new<P: Eq + Hash>(edges: impl IntoIterator<Item = (OptionId, [P; 2])>) -> Forest {
+        Forest(Parts(Graph::new(edges), FOREST))
+    }
+}
+
+constraint_of_field!(Connected, Tree, Forest);
+
+pub(super) fn read(fields: &mut Fields) -> Result<Arc<dyn Constraint>, String> {
+    let kind = [CONNECTED, TREE, FOREST]
+        .into_iter()
+        .find(|kind| kind.name == fields.name);
+    let kind = kind.expect("it reads only these");
+    Ok(Arc::new(Parts(Graph::read(fields, kind.is_acyclic)?, kind)))
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Kind {
+    name: &'static str,
+    is_one: bool,
+    is_acyclic: bool,
+}
+
+const CONNECTED: Kind = Kind {
+    name: "connected",
+    is_one: true,
+    is_acyclic: false,
+};
+const TREE: Kind = Kind {
+    name: "tree",
+    is_one: true,
+    is_acyclic: true,
+};
+const FOREST: Kind = Kind {
+    name: "forest",
+    is_one: false,
+    is_acyclic: true,
+};
+
+#[derive(Clone, Debug)]
+struct Parts(Graph, Kind);
+
+/// Where a point is in a forest of taken edges.
+#[derive(Clone, Copy)]
+struct Branch {
+    root: usize,
+    depth: usize,
+    /// The edge toward the root, and the point that it leads to.
+    edge: usize,
+    parent: usize,
+}
+
+impl Parts {
+    /// Objects to each edge whose ends other taken edges join.
+    fn keep_acyclic(&self, states: &States, partial: &mut Partial<'_>) {
+        let graph = &self.0;
+        let mut branches: Vec<Option<Branch>> = vec![None; graph.links.len()];
+        let mut is_in_forest = vec![false; states.len()];
+        let mut pending = Vec::new();
+        for root in 0..branches.len() {
+            if branches[root].is_none() {
+                branches[root] = Some(Branch {
+                    root,
+                    depth: 0,
+                    edge: 0,
+                    parent: root,
+                });
+                pending.push((root, 1));
+            }
+            while let Some((parent, depth)) = pending.pop() {
+                for &edge in &graph.links[parent] {
+                    let child = graph.other_end(edge, parent);
+                    if states[edge] == Some(true) && branches[child].is_none() {
+                        branches[child] = Some(Branch {
+                            root,
+                            depth,
+                            edge,
+                            parent,
+                        });
+                        is_in_forest[edge] = true;
+                        pending.push((child, depth + 1));
+                    }
+                }
+            }
+        }
+        let at = |point: usize| branches[point].expect("each point is reached");
+        for (edge, ends) in graph.points.iter().enumerate() {
+            let mut ends = [ends[0], ends[1]];
+            if states[edge] == Some(false)
+                || is_in_forest[edge]
+                || at(ends[0]).root != at(ends[1]).root
+            {
+                continue;
+            }
+            let path = std::iter::from_fn(|| {
+                let deeper = usize::from(at(ends[1]).depth > at(ends[0]).depth);
+                let branch = at(ends[deeper]);
+                (ends[0] != ends[1]).then(|| {
+                    ends[deeper] = branch.parent;
+                    graph.options[branch.edge]
+                })
+            });
+            partial.rule_out([graph.options[edge]], path);
+        }
+    }
+}
+
+impl Constraint for Parts {
+    fn check(&self, partial: &mut Partial<'_>) {
+        let states = self.0.states(partial);
+        if self.1.is_acyclic {
+            self.keep_acyclic(&states, partial);
+        }
+        if self.1.is_one {
+            self.0.keep_connected(&states, partial);
+        }
+    }
+
+    fn identity(&self) -> Option<Vec<u8>> {
+        Some(self.0.identity(self.1.name))
+    }
+
+    fn rule(&self) -> Option<&dyn Rule> {
+        Some(self)
+    }
+}
+
+impl Rule for Parts {
+    fn name(&self) -> &'static str {
+        self.1.name
+    }
+
+    fn options(&self) -> &[OptionId] {
+        &self.0.options
+    }
+
+    fn form(&self) -> Form {
+        self.0.form(self.1.name)
+    }
+
+    fn holds(&self, is_taken: &dyn Fn(OptionId) -> bool) -> bool {
+        let shape = Shape::new(&self.0, is_taken);
+        !(self.1.is_one && shape.parts > 1 || self.1.is_acyclic && shape.has_cycle)
+    }
+
+    fn sweepable(&self) -> Option<&dyn Sweepable> {
+        Some(self)
+    }
+}
+
+impl Sweepable for Parts {
+    fn ties(&self) -> Vec<Tie> {
+        self.0.ties().collect()
+    }
+
+    fn machine(&self, fates: &[Fate], is_needed: &[bool]) -> Option<Box<dyn Machine>> {
+        let spans = is_needed.iter().filter(|&&is_needed| is_needed).count() > 1;
+        Walk::machine(&self.0, fates, is_needed, |walk| Leaders {
+            kind: self.1,
+            starts_alone: [!self.1.is_one, self.1.is_one && spans],
+            units: (0..walk.slots).fold(0, |units, slot| walk.set(units, slot, 1)),
+        })
+    }
+}
+
+/// A point's slot is zero if it is in no part. Otherwise it is one more than the slot of the part's
+/// *leader*, the point that leaves last. So a part is finished when its leader leaves.
+#[derive(Debug)]
+struct Leaders {
+    kind: Kind,
+    /// For a point that is not needed, and for one that is: whether it is a part before it has a
+    /// link. Where that cannot change the outcome, it saves telling the two apart.
+    starts_alone: [bool; 2],
+    /// A state with 1 in each slot.
+    units: u128,
+}
+
+impl Leaders {
+    /// Changes one value to another, in all slots at once.
+    #[inline(always)]
+    fn replace(&self, walk: &Walk, state: u128, old: u32, new: u32) -> u128 {
+        let tops = self.units << (walk.width - 1);
+        let rests = tops - self.units;
+        let differences = state ^ (self.units * u128::from(old));
+        let equal = !(((differences & rests) + rests) | differences) & tops;
+        state ^ ((equal >> (walk.width - 1)) * u128::from(old ^ new))
+    }
+
+    #[inline(always)]
+    fn join(&self, walk: &Walk, link: usize, mut state: u128) -> Option<u128> {
+        let (visits, stays) = (&walk.visits[link], &walk.stays[link]);
+        if state >= walk.closed() || self.kind.is_acyclic && visits.len() == 1 {
+            return None;
+        }
+        let mut leader = 0;
+        for visit in visits {
+            if walk.get(state, visit.slot) == 0 {
+                state = walk.set(state, visit.slot, visit.slot + 1);
+            }
+            let mut other = walk.get(state, visit.slot);
+            if other == leader && self.kind.is_acyclic {
+                return None;
+            }
+            if leader == 0 || stays[other as usize - 1] > stays[leader as usize - 1] {
+                std::mem::swap(&mut leader, &mut other);
+            }
+            state = if other == 0 {
+                state
+            } else {
+                self.replace(walk, state, other, leader)
+            };
+        }
+        if visits.is_empty() {
+            self.finish(walk, state)
+        } else {
+            Some(state)
+        }
+    }
+
+    /// The state once a part is finished and gone from it.
+    #[inline(always)]
+    fn finish(&self, walk: &Walk, state: u128) -> Option<u128> {
+        match self.kind.is_one {
+            true => (state == 0).then(|| walk.closed()),
+            false => Some(state),
+        }
+    }
+}
+
+impl Step for Leaders {
+    const SPARE_VALUES: u32 = 1;
+
+    #[inline(always)]
+    fn link(&self, walk: &Walk, link: usize, mut state: u128, is_taken: bool) -> Option<u128> {
+        let visits = &walk.visits[link];
+        for visit in visits {
+            if visit.is_first && self.starts_alone[usize::from(visit.is_needed)] {
+                (state < walk.closed()).then_some(())?;
+                state = walk.set(state, visit.slot, visit.slot + 1);
+            }
+        }
+        if is_taken {
+            state = self.join(walk, link, state)?;
+        }
+        for visit in visits.iter().filter(|visit| visit.after == 0) {
+            let value = walk.get(state, visit.slot);
+            state = walk.set(state, visit.slot, 0);
+            if value == visit.slot + 1 {
+                state = self.finish(walk, state)?;
+            } else if value == 0 && visit.is_needed {
+                return None;
+            }
+        }
+        Some(state)
+    }
+
+    fn accepts(&self, _: &Walk, _: u128) -> bool {
+        true
+    }
+}
