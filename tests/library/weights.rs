@@ -88,7 +88,7 @@ fn a_bad_weight_in_json_is_placed_and_named() {
         assert!(message.starts_with("line 2, "), "{message}");
         assert!(message.contains(cause), "{message}");
     }
-    assert!(refusal(r#"{"version": 3}"#).contains("of version 3; this release reads"));
+    assert!(refusal(r#"{"version": 4}"#).contains("of version 4; this release reads"));
 }
 
 #[test]

@@ -29,6 +29,18 @@ pub trait Rule: Constraint {
     }
 }
 
+impl dyn Rule {
+    /// As [`Rule::fault`], in a model that has this many options.
+    pub fn fault_among(&self, count: usize) -> Option<String> {
+        match self.options().iter().find(|it| it.index() >= count) {
+            Some(missing) => Some(format!(
+                "names option {missing}, but the model has {count} options"
+            )),
+            None => self.fault(),
+        }
+    }
+}
+
 /// A rule as data: named fields, in order.
 pub type Form = Vec<(String, Value)>;
 

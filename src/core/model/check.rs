@@ -78,12 +78,7 @@ fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError>
 
 fn rules(declared: &Declared) -> Result<(), BuildError> {
     for (position, rule) in declared.constraints.rules().enumerate() {
-        let Some(rule) = rule else { continue };
-        let count = declared.ends.len();
-        let missing = rule.options().iter().find(|it| it.index() >= count);
-        let missing =
-            missing.map(|it| format!("names option {it}, but the model has {count} options"));
-        if let Some(fault) = missing.or_else(|| rule.fault()) {
+        if let Some(fault) = rule.and_then(|rule| rule.fault_among(declared.ends.len())) {
             let rule = declared.constraints.describe(position);
             return Err(BuildError::new(format!("{rule} {fault}"), None, None));
         }

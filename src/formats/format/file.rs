@@ -15,7 +15,8 @@ pub enum Target {
     Dlx,
     /// DLX text within the limits of Knuth's own programs, which take no weights.
     StrictDlx,
-    /// The JSON form, which can express every model that has no constraints written in code.
+    /// The JSON form, which alone holds built-in rules. It can express every model that has no
+    /// constraint of your own.
     Json,
     /// A 0/1 matrix, which has no secondary items, multiplicities, weights or costs.
     Csv,
@@ -103,10 +104,15 @@ impl ModelFile {
     ///
     /// Says what the target cannot express.
     pub fn export(&self, target: Target) -> Result<String, ExportError> {
-        if !self.sheet.constraints.is_empty() {
+        let constraints = &self.sheet.constraints;
+        if constraints.rules().any(|rule| rule.is_none()) {
             return Err(ExportError(
                 "no file can hold constraints that are written in code".into(),
             ));
+        }
+        if !constraints.is_empty() && target != Target::Json {
+            let rule = constraints.describe(0);
+            return Err(ExportError(format!("only JSON can express {rule}")));
         }
         match target {
             Target::Dlx => dlx::write::superset(&self.sheet),

@@ -61,7 +61,7 @@ pub(crate) struct Sheet {
     pub warnings: Vec<Warning>,
     /// What is valid, but more likely a slip. The file is refused unless its format is given.
     pub doubts: Vec<Warning>,
-    /// Those of a model made in code. No file can hold them.
+    /// They name options by position, so with any, every row must have a primary item.
     pub constraints: Constraints,
     /// The item and the color of each entry.
     cells: Vec<(u32, Option<u32>)>,

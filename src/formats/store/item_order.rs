@@ -65,6 +65,7 @@ impl ItemOrder {
         placed.sort_by_key(|&(slot, _)| slot);
 
         let mut builder = Model::builder();
+        builder.inherit(&model.declared().constraints);
         let mut copies = vec![None; placed.len()];
         for (_, item) in placed {
             let copy = match model.bounds(item) {

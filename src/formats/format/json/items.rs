@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::parse::{parse, present};
+use super::parse::{RULES_VERSION, parse, present};
+use super::rules;
 use super::scalars::{Name, Whole, describe, is_number, whole_number};
 use crate::format::error::ReadError;
 use crate::format::sheet::{Caption, Sheet};
@@ -14,14 +15,15 @@ use crate::format::source::Source;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Document<'a> {
-    #[serde(rename = "version")]
-    _version: Whole<u64>,
+    version: Whole<u64>,
     #[serde(borrow)]
     primary: Vec<&'a RawValue>,
     #[serde(borrow, default)]
     secondary: Vec<&'a RawValue>,
     #[serde(borrow)]
     options: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    rules: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -93,6 +95,28 @@ pub(super) fn read<'a>(source: &Source<'a>, document: Document<'a>) -> Result<Sh
     }
     for raw in &document.options {
         read_option(source, raw.get(), &mut sheet)?;
+    }
+    let Some(list) = document.rules.map(RawValue::get) else {
+        return Ok(sheet);
+    };
+    let Whole(version) = document.version;
+    if version < RULES_VERSION {
+        let message = format!(
+            "\"rules\" needs version {RULES_VERSION}, but the file is of version {version}"
+        );
+        return Err(source.fault(list, message));
+    }
+    for (number, raw) in parse::<Vec<&RawValue>>(source, list)?.iter().enumerate() {
+        rules::read(source, number, raw.get(), &mut sheet)?;
+    }
+    // Leaving it out would change the numbers of the options after it.
+    let bare = sheet.rows.iter().position(|row| !row.has_primary);
+    if let Some(position) = bare.filter(|_| !sheet.constraints.is_empty()) {
+        let message = format!(
+            "option {position} has no primary item, which a model with rules does not allow; \
+             an item with \"lower\": 0 and no upper bound leaves its options free"
+        );
+        return Err(source.fault(document.options[position].get(), message));
     }
     Ok(sheet)
 }

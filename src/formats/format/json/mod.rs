@@ -6,6 +6,7 @@
 mod items;
 pub(super) mod lists;
 mod parse;
+mod rules;
 mod scalars;
 mod variables;
 pub(crate) mod write;
@@ -16,7 +17,7 @@ use serde::de::IgnoredAny;
 use super::error::ReadError;
 use super::sheet::Sheet;
 use super::source::Source;
-use parse::{FIRST_VERSION, WEIGHTS_VERSION, parse, scan};
+use parse::{FIRST_VERSION, RULES_VERSION, parse, scan};
 use scalars::Whole;
 
 #[derive(Deserialize)]
@@ -44,11 +45,11 @@ pub(crate) fn read(text: &str) -> Result<Sheet, ReadError> {
     let versioned: Versioned = parse(source, text)?;
     let version = versioned.version.map(|version| version.0);
     if let Some(version) = version
-        && !(FIRST_VERSION..=WEIGHTS_VERSION).contains(&version)
+        && !(FIRST_VERSION..=RULES_VERSION).contains(&version)
     {
         let message = format!(
             "the file is of version {version}; \
-             this release reads versions {FIRST_VERSION} and {WEIGHTS_VERSION}"
+             this release reads versions {FIRST_VERSION} to {RULES_VERSION}"
         );
         return Err(source.fault(start, message));
     }

@@ -4,7 +4,8 @@
 
 use std::fmt::Write;
 
-use super::parse::{FIRST_VERSION, WEIGHTS_VERSION};
+use super::parse::{FIRST_VERSION, RULES_VERSION, WEIGHTS_VERSION};
+use super::rules;
 use crate::format::sheet::{Row, Sheet};
 
 pub(crate) fn write(sheet: &Sheet) -> String {
@@ -25,7 +26,11 @@ pub(crate) fn write(sheet: &Sheet) -> String {
             }
         }
     }
-    let version = if sheet.has_weights() {
+    let forms = sheet.constraints.rules().flatten().map(|rule| rule.form());
+    let rules = Vec::from_iter(forms.map(|form| rules::write(&form)));
+    let version = if !rules.is_empty() {
+        RULES_VERSION
+    } else if sheet.has_weights() {
         WEIGHTS_VERSION
     } else {
         FIRST_VERSION
@@ -37,6 +42,10 @@ pub(crate) fn write(sheet: &Sheet) -> String {
     for (position, row) in sheet.rows.iter().enumerate() {
         text += if position == 0 { "\n    " } else { ",\n    " };
         write_option(sheet, row, &names, &mut text);
+    }
+    if !rules.is_empty() {
+        text += "\n  ],\n  \"rules\": [\n    ";
+        text += &rules.join(",\n    ");
     }
     text + "\n  ]\n}\n"
 }
@@ -68,6 +77,6 @@ fn write_option(sheet: &Sheet, row: &Row, names: &[String], text: &mut String) {
     *text += if is_object { "}" } else { "" };
 }
 
-fn string(text: &str) -> String {
+pub(super) fn string(text: &str) -> String {
     serde_json::to_string(text).expect("any text is a JSON string")
 }
