@@ -9,7 +9,7 @@ use quadrille_base::{Count, Cubes, Forecast, Question, Verdict};
 use quadrille_search::Context;
 use quadrille_sweep::diagram::{Edge, Family, Subfamily};
 use quadrille_sweep::{
-    Pass, Prospect, Reader, Residue, Setting, Stride, Swept, Writer, set_up_work,
+    Pass, Prospect, Reader, Residue, Setting, Stride, Swept, Writer, can_carry, set_up_work,
 };
 
 use crate::schedule::{Answer, Entry, Method, Origin, Standing, Threads, Turn};
@@ -32,9 +32,9 @@ const EXCESS: (f64, f64) = (4.0, 1000.0);
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::All,
-    heeds_constraints: false,
+    heeds_constraints: true,
     start: |context, position, _| {
-        context.question.is_counting().then(|| {
+        (context.question.is_counting() && can_carry(&context.problem)).then(|| {
             let here = || Origin {
                 found: position.found.clone(),
                 cubes: position.cubes.clone(),
@@ -97,7 +97,7 @@ impl Progress {
     fn next_cube(&mut self, turn: &mut Turn) -> Option<(Residue, u64)> {
         let (cube, portion) = self.cubes.pop()?;
         let choices = [&turn.context.assumptions, cube].concat();
-        let residue = Residue::new(&turn.context.problem, &choices, &mut turn.ledger);
+        let residue = Residue::with_rules(&turn.context.problem, &choices, &mut turn.ledger);
         self.finished += usize::from(residue.is_none());
         Some((residue?, portion.times))
     }

@@ -18,6 +18,8 @@ pub(super) enum FieldKind {
     Color,
     /// The number of uses, by their weights.
     Counter(SumBounds),
+    /// The state of a rule, or a part of it.
+    Rule,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +49,7 @@ pub(super) fn fields(residue: &Residue, route: &Route) -> (Vec<Field>, Vec<Optio
     let mut vetoes = HashMap::default();
     let field_of = |(item, (last, steps)): (usize, (usize, u32))| {
         let (kind, bits) = match (residue.load(item), residue.bounds.get(item)) {
-            _ if steps == 0 => return None,
+            _ if steps == 0 || residue.ties.items.contains(&item) => return None,
             (Some(load), _) => (FieldKind::Counter(load.limits), load.bits()),
             (_, Some(&Bounds::ONCE)) => (FieldKind::Bit { must: true }, 1),
             // At most one option of a step is taken anyway.

@@ -11,6 +11,7 @@
 //! | `residue` | what is left under a cube |
 //! | `greedy`, `elimination`, `planner` | find a narrow line or tree |
 //! | `route`, `fields`, `program` | turn that into steps, and those into masks |
+//! | `rules` | the states of loops, trees and other rules, beside those of the items |
 //! | `counting`, `tracing` | carry the states along, with counts or into a diagram |
 //! | `pass` | all that for one cube |
 //! | `diagram` | compiled sets of solutions, and the passes that answer questions about them |
@@ -28,6 +29,9 @@ mod planner;
 mod program;
 mod residue;
 mod route;
+#[cfg(test)]
+mod rule_tests;
+mod rules;
 mod states;
 mod tape;
 #[cfg(test)]
@@ -39,6 +43,7 @@ use quadrille_base::Problem;
 pub use front::{Stride, Swept};
 pub use pass::{Pass, Prospect, Setting};
 pub use residue::Residue;
+pub use rules::can_carry;
 pub use tape::{Reader, Writer};
 
 /// The work to find which items share an option.

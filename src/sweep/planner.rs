@@ -163,7 +163,8 @@ impl Planner {
         let is_long = self.best.len() as f64 > LONG_LINE as f64 * patience;
         let is_dear =
             PLANNING_SHARE * self.promise > TREE_WORK_PER_ITEM * residue.primary_count() as f64;
-        let graph = (is_long || is_dear)
+        // A rule's state cannot be divided among branches.
+        let graph = ((is_long || is_dear) && residue.problem.constraints.is_empty())
             .then(|| ItemGraph::new(&self.neighbors, limits, &mut work))
             .flatten();
         let tree = graph.and_then(|graph| {

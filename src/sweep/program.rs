@@ -11,6 +11,7 @@ use quadrille_base::{Sort, SumBounds, UNCOLORED};
 use super::fields::{self, Field, FieldKind};
 use super::residue::Residue;
 use super::route::{INDEXED_STEP, Route};
+use super::rules::Rules;
 use crate::diagram::Label;
 
 /// The most words of a state: wider fronts, against one more instance to compile.
@@ -42,12 +43,12 @@ fn meet<const W: usize>(one: &Key<W>, other: &Key<W>) -> bool {
 }
 
 /// Where a field is.
-#[derive(Clone, Copy, Debug, Hash)]
-struct Place {
-    word: usize,
-    shift: u32,
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub(super) struct Place {
+    pub word: usize,
+    pub shift: u32,
     /// Its bits, in place.
-    mask: u64,
+    pub mask: u64,
 }
 
 /// What taking one option asks of a state, and does to it.
@@ -114,6 +115,7 @@ pub(super) struct Program<const W: usize> {
     sequels: Vec<Sequel<W>>,
     /// The steps that depend on no other. Each begins with the state of all zeros.
     pub roots: Vec<u32>,
+    rules: Rules,
 }
 
 impl<const W: usize> Program<W> {
@@ -149,8 +151,8 @@ impl<const W: usize> Program<W> {
     /// it. Returns the work.
     #[inline(always)]
     pub fn expand(&self, step: usize, state: Key<W>, mut emit: impl FnMut(Label, Key<W>)) -> usize {
-        let step = &self.steps[step];
-        if let Some(after) = self.settle(step, state) {
+        let (number, step) = (step, &self.steps[step]);
+        if let Some(after) = self.settle(number, step, state, None) {
             emit(Label::EMPTY, after);
         }
         let mut transitions = &self.transitions[step.transitions.clone()];
@@ -175,14 +177,14 @@ impl<const W: usize> Program<W> {
                 fitting &= fitting - 1;
                 ways += 1;
                 let marked = combine(&state, &next.set, |state, set| state | set);
-                if let Some(after) =
-                    self.settle(step, combine(&marked, &next.add, u64::wrapping_add))
-                {
+                let marked = combine(&marked, &next.add, u64::wrapping_add);
+                if let Some(after) = self.settle(number, step, marked, Some(next.option)) {
                     emit(Label::single(next.option), after);
                 }
             }
         }
-        3 * W * transitions.len() + ways * (50 + 10 * step.counters.len())
+        let turns = self.rules.turns[number].len();
+        3 * W * transitions.len() + ways * (50 + 10 * step.counters.len() + 40 * turns)
     }
 
     /// Takes a state that has been through `step` on, past the steps that leave it no choice.
@@ -195,15 +197,21 @@ impl<const W: usize> Program<W> {
             if !meet(&entering, &next.blocking) {
                 break;
             }
-            state = self.settle(next, entering)?;
+            state = self.settle(sequel.step as usize, next, entering, None)?;
             step = sequel.step as usize;
         }
         Some((step, state))
     }
 
-    /// Checks the items that a step finishes, and the counters that it touches.
+    /// Checks the items that a step finishes, and the counters and rules that it touches.
     #[inline(always)]
-    fn settle(&self, step: &Step<W>, mut state: Key<W>) -> Option<Key<W>> {
+    fn settle(
+        &self,
+        number: usize,
+        step: &Step<W>,
+        mut state: Key<W>,
+        taken: Option<u32>,
+    ) -> Option<Key<W>> {
         if common(&state, &step.due) != step.due {
             return None;
         }
@@ -224,7 +232,12 @@ impl<const W: usize> Program<W> {
                 *word = *word & !place.mask | lower << place.shift;
             }
         }
-        Some(state)
+        if self.rules.is_empty() {
+            return Some(state);
+        }
+        // A copy, so that the state itself can stay in registers.
+        let mut copy = state;
+        self.rules.advance(number, &mut copy, taken).then_some(copy)
     }
 }
 
@@ -247,7 +260,10 @@ impl Program<WIDEST> {
             later: vec![0; fields.len()],
             fields,
             of_items,
-            program: Program::default(),
+            program: Program {
+                rules: Rules::new(residue, route)?,
+                ..Program::default()
+            },
         };
         if assembler.fields.iter().any(|field| field.bits >= u64::BITS) {
             return None;
@@ -316,6 +332,7 @@ impl Program<WIDEST> {
             counters: self.counters,
             sequels: sequels.collect(),
             roots: self.roots,
+            rules: self.rules,
         }
     }
 }
@@ -412,6 +429,8 @@ impl Assembler<'_> {
             }
         }
 
+        self.begin_rules(step, &mut occupied, front)?;
+
         let mut transitions =
             Vec::from_iter(options.iter().map(|&option| self.transition(step, option)));
         if let Some(Place { word, mask, .. }) = index {
@@ -431,6 +450,33 @@ impl Assembler<'_> {
             due,
             index,
         })
+    }
+
+    /// Gives fields to the rules that have their first turn.
+    fn begin_rules(
+        &mut self,
+        step: usize,
+        occupied: &mut Key<WIDEST>,
+        front: &mut Vec<usize>,
+    ) -> Option<()> {
+        let Rules { carried, turns } = &mut self.program.rules;
+        for &(rule, _) in turns[step].iter().filter(|turn| turn.1 == 0) {
+            let rule = &mut carried[rule as usize];
+            let last = *rule.machine.steps().last()? as usize;
+            for (bits, place) in rule.bits().into_iter().zip(&mut rule.places) {
+                if bits > 0 {
+                    *place = allocate(occupied, bits)?;
+                    front.push(self.fields.len());
+                    self.places.push(Some(*place));
+                    self.fields.push(Field {
+                        kind: FieldKind::Rule,
+                        bits,
+                        last,
+                    });
+                }
+            }
+        }
+        Some(())
     }
 
     fn transition(&self, step: usize, option: u32) -> Transition<WIDEST> {

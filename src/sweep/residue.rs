@@ -5,6 +5,11 @@ use std::sync::Arc;
 use quadrille_base::{Bounds, Choice, Ledger, Problem, Sum, SumBounds};
 use quadrille_engine::{Engine, Hybrid, Move, Status};
 
+use super::rules::{self, Ties};
+
+/// The entropy of a tie that has one option decided or one left, and that of any other.
+const TIE_BITS: [f32; 2] = [1.6, 2.2];
+
 #[derive(Debug)]
 pub struct Residue {
     pub problem: Arc<Problem>,
@@ -19,6 +24,7 @@ pub struct Residue {
     /// Per item: whether it can rule a set of live options out.
     pub binds: Vec<bool>,
     pub live_count: usize,
+    pub(super) ties: Ties,
 }
 
 /// What the live options of a primary item may add up to, and what they weigh.
@@ -86,7 +92,26 @@ impl Residue {
             holders,
             binds,
             live_count: moves.len(),
+            ties: Ties::default(),
         })
+    }
+
+    /// The same for a sweep that carries the problem's rules.
+    pub fn with_rules(
+        problem: &Arc<Problem>,
+        choices: &[Choice],
+        ledger: &mut Ledger,
+    ) -> Option<Residue> {
+        let (ties, problem) = Ties::new(problem);
+        let mut residue = Residue::new(&problem, choices, ledger)?;
+        for item in ties.items.clone() {
+            residue.binds[item] = residue.holders[item].len() > 1;
+        }
+        ties.implied
+            .iter()
+            .for_each(|&item| residue.binds[item] = false);
+        residue.ties = ties;
+        rules::are_settled_kept(&residue).then_some(residue)
     }
 
     /// The items of an option that bind.
@@ -120,6 +145,10 @@ impl Residue {
         let part = decided as f32 / self.holders[item].len() as f32;
         let of_coin =
             |chance: f32| -chance * chance.log2() - (1.0 - chance) * (1.0 - chance).log2();
+        if self.ties.items.contains(&item) {
+            let sooner = decided.min(self.holders[item].len() - decided);
+            return TIE_BITS[usize::from(sooner > 1)];
+        }
         if let Some(load) = self.load(item) {
             let most = load.limits.most_that_matters(load.total) as f32;
             let reached = most.min(decided as f32 * load.heaviest as f32);

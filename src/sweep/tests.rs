@@ -44,7 +44,12 @@ fn run_in_legs(new: impl Fn(usize) -> Box<dyn Front>, ledger: &mut Ledger) -> Co
     unreachable!("the legs never run out")
 }
 
-fn sweep<const W: usize>(residue: &Residue, route: &Route, expected: usize, ledger: &mut Ledger) {
+pub(super) fn sweep<const W: usize>(
+    residue: &Residue,
+    route: &Route,
+    expected: usize,
+    ledger: &mut Ledger,
+) {
     let program = || {
         let (program, words) = Program::new(residue, route)?;
         (words <= W).then(|| program.narrow::<W>())
@@ -72,9 +77,9 @@ fn sweep<const W: usize>(residue: &Residue, route: &Route, expected: usize, ledg
     ledger.counters.sweeps += 1;
 }
 
-fn residue_of(instance: &Instance) -> Option<Residue> {
+pub(super) fn residue_of(instance: &Instance) -> Option<Residue> {
     let assumptions = instance.assumptions();
-    Residue::new(
+    Residue::with_rules(
         instance.model.problem(),
         &assumptions,
         &mut Ledger::default(),
@@ -173,7 +178,7 @@ fn plan(instance: &Instance) -> (f32, bool) {
     )
 }
 
-fn grid(rows: usize, columns: usize) -> Vec<[usize; 2]> {
+pub(super) fn grid(rows: usize, columns: usize) -> Vec<[usize; 2]> {
     let across = (0..rows * columns)
         .filter(|cell| cell % columns + 1 < columns)
         .map(|cell| [cell, cell + 1]);

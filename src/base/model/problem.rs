@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::groups::Grouper;
 use super::sum::Term;
-use crate::{Constraints, Declared, OptionId, Sum, SumBounds};
+use crate::{Constraints, Declared, Lists, OptionId, Sum, SumBounds};
 
 /// The color of an entry that has none. Real colors count from 1, item by item.
 pub const UNCOLORED: u32 = 0;
@@ -61,7 +61,7 @@ pub struct Problem {
     middles: Vec<u32>,
     /// Per option.
     pub costs: Vec<i64>,
-    /// The user's own. Whatever does not consult them may refute, but not count or solve.
+    /// Whatever does not consult them may refute, but not count or solve.
     pub constraints: Constraints,
     /// Whether every primary item occurs exactly once in a solution, and none has a sum.
     pub all_once: bool,
@@ -192,6 +192,57 @@ impl Problem {
                 self.weights.push(place.map_or(1, |place| terms[place].1));
             }
         }
+    }
+
+    /// The same with more primary items after its own, each with its bounds and its options. Each
+    /// has a lower bound of zero, and a higher upper one.
+    pub fn with_items(&self, added: &[(Bounds, Vec<u32>)]) -> Problem {
+        let first = self.primary_count();
+        let entries = (first as u32..)
+            .zip(added)
+            .flat_map(|(item, (_, options))| {
+                options.iter().map(move |&option| (option as usize, item))
+            });
+        let entries = Lists::grouped(self.option_count(), entries);
+        let mut palette = self.palette.clone();
+        palette.splice(first..first, added.iter().map(|_| 0));
+        let mut problem = Problem {
+            bounds: (self.bounds.iter().copied())
+                .chain(added.iter().map(|item| item.0))
+                .collect(),
+            sums: self.sums.clone(),
+            weights: Vec::new(),
+            palette,
+            items: Vec::new(),
+            colors: Vec::new(),
+            starts: vec![0],
+            middles: Vec::new(),
+            costs: self.costs.clone(),
+            constraints: self.constraints.clone(),
+            all_once: self.all_once && added.is_empty(),
+            has_void_item: self.has_void_item,
+            most_primaries: 0,
+        };
+        for (option, new) in (0..).zip(entries.iter()) {
+            problem
+                .items
+                .extend(self.primaries(option).iter().chain(new));
+            problem.colors.resize(problem.items.len(), UNCOLORED);
+            problem.middles.push(problem.items.len() as u32);
+            for (item, color) in self.secondaries(option) {
+                problem.items.push(item + added.len() as u32);
+                problem.colors.push(color);
+            }
+            problem.starts.push(problem.items.len() as u32);
+            problem.most_primaries = problem.most_primaries.max(problem.primaries(option).len());
+            if !self.sums.is_empty() {
+                problem
+                    .weights
+                    .extend(self.weighted_primaries(option).map(|entry| entry.1));
+                problem.weights.resize(problem.items.len(), 1);
+            }
+        }
+        problem
     }
 
     /// The weight of an entry.
