@@ -51,8 +51,16 @@ struct Symmetry {
 }
 
 impl Method for Symmetry {
-    fn forecast(&self, _context: &Context, standing: Standing) -> Option<f64> {
-        (standing.on_cubes >= self.next_look).then_some(0.0)
+    fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
+        // A count that another method is making needs no symmetry, unless it takes long.
+        let is_needless = context.question.is_counting()
+            && 2 * standing.on_cubes < standing.all
+            && standing.all
+                < context
+                    .settings
+                    .pace
+                    .wait(Reducer::most_work(&context.problem));
+        (standing.on_cubes >= self.next_look && !is_needless).then_some(0.0)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {

@@ -1,8 +1,9 @@
 //! The methods of one thread, and the rule by which they share its work.
 //!
 //! Each slice goes to the method with the least forecast, unless another has waited so long since
-//! its last slice that it would fall below its least share. So a right forecast costs little more than its method does, and
-//! a wrong one starves no one. All this goes by counted work, so one thread repeats itself.
+//! its last slice that it would fall below its least share. So a right forecast costs little more
+//! than its method does, and a wrong one starves no one. All this goes by counted work, so one
+//! thread repeats itself.
 
 use quadrille_base::{EndOnDrop, Instant, Ledger, Pool, Verdict};
 use quadrille_search::Context;
@@ -176,7 +177,7 @@ impl Lane {
         slot.work += ledger.work;
         self.standing.all += ledger.work;
         let wait = ledger.work as f64 / context.settings.pace.least_share;
-        slot.due = standing.all as f64 + wait / 1.0;
+        slot.due = standing.all as f64 + wait;
         self.standing.dead_ends += ledger.dead_ends;
         if slot.threads == Threads::Cubes {
             self.standing.on_cubes += ledger.work;
