@@ -250,3 +250,29 @@ impl Method for Sweep {
         Some(origin)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use quadrille_testing::{Instance, chain, check, settings, tiny};
+
+    use super::*;
+    use crate::schedule::testing::alone;
+
+    #[test]
+    fn the_sweep_alone_has_the_count_of_brute_force() {
+        let cases = (prop_oneof![tiny(), chain()], settings(), any::<bool>());
+        let reached = check(400, cases, |(case, settings, has_rules)| {
+            let instance = match has_rules {
+                true => Instance::constrained(&case),
+                false => Instance::new(&case),
+            };
+            let run = alone(&ENTRY, &instance, Question::Count, settings, usize::MAX);
+            if let Some(Answer::Count(count)) = run.answer {
+                assert_eq!(count, instance.solutions().len() as u64);
+            }
+            run.counters
+        });
+        assert!(reached.sweeps > 200, "{reached:?}");
+    }
+}

@@ -5,13 +5,14 @@ use quadrille_search::{Context, Settings};
 use quadrille_testing::Instance;
 
 use super::lane::{Lane, Round};
-use super::{Entry, Position};
+use super::{Answer, Entry, Position};
 
 pub struct Alone {
     /// One that does not take the question has given up.
     pub verdict: Verdict,
     /// The solutions that it reported, in order and each once.
     pub solutions: Vec<Solution>,
+    pub answer: Option<Answer>,
     pub counters: Counters,
     pub fixed: Vec<Choice>,
     pub floor: i128,
@@ -75,6 +76,7 @@ pub fn alone_after(
         floor: incumbents.floor(),
         verdict: verdict.unwrap_or(Verdict::Undecided),
         solutions,
+        answer: lane.answer,
         counters: lane.ledger.report(),
     }
 }
