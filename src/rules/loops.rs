@@ -12,7 +12,7 @@ use quadrille_base::{
 use super::form::Fields;
 use super::graph::{Graph, States};
 use super::shape::Shape;
-use super::walk::{Step, Walk};
+use super::walk::{State, Step, Walk};
 
 /// Those of some edges that are taken form exactly one loop, which meets no point twice.
 ///
@@ -269,7 +269,7 @@ struct Mates;
 
 impl Mates {
     #[inline(always)]
-    fn join(walk: &Walk, mut state: u128, ends: [u32; 2]) -> Option<u128> {
+    fn join<S: State>(walk: &Walk, mut state: S, ends: [u32; 2]) -> Option<S> {
         let full = walk.ones();
         let values = ends.map(|slot| walk.get(state, slot));
         if state >= walk.closed() || values.contains(&full) || ends[0] == ends[1] && values[0] != 0
@@ -288,9 +288,10 @@ impl Mates {
 
 impl Step for Mates {
     const SPARE_VALUES: u32 = 2;
+    const IS_LAST_FORCED: bool = true;
 
     #[inline(always)]
-    fn link(&self, walk: &Walk, link: usize, mut state: u128, is_taken: bool) -> Option<u128> {
+    fn link<S: State>(&self, walk: &Walk, link: usize, mut state: S, is_taken: bool) -> Option<S> {
         let visits = &walk.visits[link];
         if is_taken {
             state = Mates::join(walk, state, [visits[0].slot, visits[visits.len() - 1].slot])?;

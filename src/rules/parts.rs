@@ -8,7 +8,7 @@ use quadrille_base::{Constraint, Fate, Form, Machine, OptionId, Partial, Rule, S
 use super::form::Fields;
 use super::graph::{Graph, States};
 use super::shape::Shape;
-use super::walk::{Step, Walk};
+use super::walk::{State, Step, Walk};
 
 /// Those of some options that are taken form one connected whole, or none is taken.
 ///
@@ -232,7 +232,7 @@ impl Sweepable for Parts {
         Walk::machine(&self.0, fates, is_needed, |walk| Leaders {
             kind: self.1,
             starts_alone: [!self.1.is_one, self.1.is_one && spans],
-            units: (0..walk.slots).fold(0, |units, slot| walk.set(units, slot, 1)),
+            units: (0..walk.slots).fold(0u128, |units, slot| walk.set(units, slot, 1)),
         })
     }
 }
@@ -252,16 +252,17 @@ struct Leaders {
 impl Leaders {
     /// Changes one value to another, in all slots at once.
     #[inline(always)]
-    fn replace(&self, walk: &Walk, state: u128, old: u32, new: u32) -> u128 {
-        let tops = self.units << (walk.width - 1);
-        let rests = tops - self.units;
-        let differences = state ^ (self.units * u128::from(old));
+    fn replace<S: State>(&self, walk: &Walk, state: S, old: u32, new: u32) -> S {
+        let units = S::cut(self.units);
+        let tops = units << (walk.width - 1);
+        let rests = tops - units;
+        let differences = state ^ (units * S::from(old));
         let equal = !(((differences & rests) + rests) | differences) & tops;
-        state ^ ((equal >> (walk.width - 1)) * u128::from(old ^ new))
+        state ^ ((equal >> (walk.width - 1)) * S::from(old ^ new))
     }
 
     #[inline(always)]
-    fn join(&self, walk: &Walk, link: usize, mut state: u128) -> Option<u128> {
+    fn join<S: State>(&self, walk: &Walk, link: usize, mut state: S) -> Option<S> {
         let (visits, stays) = (&walk.visits[link], &walk.stays[link]);
         if state >= walk.closed() || self.kind.is_acyclic && visits.len() == 1 {
             return None;
@@ -293,9 +294,9 @@ impl Leaders {
 
     /// The state once a part is finished and gone from it.
     #[inline(always)]
-    fn finish(&self, walk: &Walk, state: u128) -> Option<u128> {
+    fn finish<S: State>(&self, walk: &Walk, state: S) -> Option<S> {
         match self.kind.is_one {
-            true => (state == 0).then(|| walk.closed()),
+            true => (state == S::from(0)).then(|| walk.closed()),
             false => Some(state),
         }
     }
@@ -303,9 +304,10 @@ impl Leaders {
 
 impl Step for Leaders {
     const SPARE_VALUES: u32 = 1;
+    const IS_LAST_FORCED: bool = false;
 
     #[inline(always)]
-    fn link(&self, walk: &Walk, link: usize, mut state: u128, is_taken: bool) -> Option<u128> {
+    fn link<S: State>(&self, walk: &Walk, link: usize, mut state: S, is_taken: bool) -> Option<S> {
         let visits = &walk.visits[link];
         for visit in visits {
             if visit.is_first && self.starts_alone[usize::from(visit.is_needed)] {

@@ -2,10 +2,44 @@
 //! link to its last.
 
 use std::hash::BuildHasher;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 
 use quadrille_base::{Fate, Lists, Machine, Sort};
 
 use super::graph::Graph;
+
+/// What holds a state. One word is quicker, where it is enough.
+pub(super) trait State:
+    Copy
+    + Ord
+    + From<u32>
+    + Into<u128>
+    + Not<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    fn cut(bits: u128) -> Self;
+}
+
+impl State for u64 {
+    #[inline(always)]
+    fn cut(bits: u128) -> u64 {
+        bits as u64
+    }
+}
+
+impl State for u128 {
+    #[inline(always)]
+    fn cut(bits: u128) -> u128 {
+        bits
+    }
+}
 
 /// A link comes to one of its points.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -23,7 +57,10 @@ pub(super) trait Step: std::fmt::Debug + Send + Sync + 'static {
     /// How many values a slot takes beside the number of any slot.
     const SPARE_VALUES: u32;
 
-    fn link(&self, walk: &Walk, link: usize, state: u128, is_taken: bool) -> Option<u128>;
+    /// Whether the last link of a point has to be taken or left, as the state says.
+    const IS_LAST_FORCED: bool;
+
+    fn link<S: State>(&self, walk: &Walk, link: usize, state: S, is_taken: bool) -> Option<S>;
 
     /// Whether a solution may end in this state.
     fn accepts(&self, walk: &Walk, state: u128) -> bool;
@@ -46,13 +83,13 @@ pub(super) struct Walk {
 
 impl Walk {
     #[inline(always)]
-    pub fn get(&self, state: u128, slot: u32) -> u32 {
-        (state >> (slot * self.width)) as u32 & self.ones()
+    pub fn get<S: State>(&self, state: S, slot: u32) -> u32 {
+        (state >> (slot * self.width)).into() as u32 & self.ones()
     }
 
     #[inline(always)]
-    pub fn set(&self, state: u128, slot: u32, value: u32) -> u128 {
-        state ^ u128::from(self.get(state, slot) ^ value) << (slot * self.width)
+    pub fn set<S: State>(&self, state: S, slot: u32, value: u32) -> S {
+        state ^ S::from(self.get(state, slot) ^ value) << (slot * self.width)
     }
 
     /// The highest value of a slot.
@@ -63,8 +100,8 @@ impl Walk {
 
     /// The bit above all slots, which says that no more links may be taken.
     #[inline(always)]
-    pub fn closed(&self) -> u128 {
-        1 << (self.slots * self.width)
+    pub fn closed<S: State>(&self) -> S {
+        S::from(1) << (self.slots * self.width)
     }
 
     pub fn machine<S: Step>(
@@ -195,6 +232,18 @@ struct Walker<S> {
     step: S,
 }
 
+impl<S: Step> Walker<S> {
+    #[inline(always)]
+    fn take_turn(&self, turn: usize, mut state: impl State, taken: Option<u32>) -> Option<u128> {
+        let Walker { walk, step } = self;
+        for link in walk.starts[turn] as usize..walk.starts[turn + 1] as usize {
+            let option = walk.options[link];
+            state = step.link(walk, link, state, option.is_none() || option == taken)?;
+        }
+        Some(state.into()).filter(|&state| turn + 1 < walk.steps.len() || step.accepts(walk, state))
+    }
+}
+
 impl<S: Step> Machine for Walker<S> {
     fn bits(&self) -> u32 {
         self.walk.slots * self.walk.width + 1
@@ -204,13 +253,18 @@ impl<S: Step> Machine for Walker<S> {
         &self.walk.steps
     }
 
-    fn advance(&self, turn: usize, mut state: u128, taken: Option<u32>) -> Option<u128> {
-        let Walker { walk, step } = self;
-        for link in walk.starts[turn] as usize..walk.starts[turn + 1] as usize {
-            let option = walk.options[link];
-            state = step.link(walk, link, state, option.is_none() || option == taken)?;
+    fn advance(&self, turn: usize, state: u128, taken: Option<u32>) -> Option<u128> {
+        match self.bits() <= u64::BITS {
+            true => self.take_turn(turn, state as u64, taken),
+            false => self.take_turn(turn, state, taken),
         }
-        (turn + 1 < walk.steps.len() || step.accepts(walk, state)).then_some(state)
+    }
+
+    fn is_forced(&self, turn: usize) -> bool {
+        let first = self.walk.starts[turn] as usize;
+        let visits = &self.walk.visits[first];
+        let is_last = |visit: &Visit| visit.before == 1;
+        S::IS_LAST_FORCED && visits.iter().any(is_last)
     }
 
     fn checksum(&self) -> u64 {

@@ -196,7 +196,7 @@ impl<const W: usize> Share<W> {
         let mut work = 0;
         for source in self.sources.clone() {
             work += program.expand(step, sources.get(source).0, |_, after| {
-                let Some((last, after)) = program.skip(step, after) else {
+                let Some((last, after)) = program.skip(step, after, true) else {
                     return;
                 };
                 let key = program

@@ -176,9 +176,7 @@ impl<const W: usize> Program<W> {
                 let next = &chunk[fitting.trailing_zeros() as usize];
                 fitting &= fitting - 1;
                 ways += 1;
-                let marked = combine(&state, &next.set, |state, set| state | set);
-                let marked = combine(&marked, &next.add, u64::wrapping_add);
-                if let Some(after) = self.settle(number, step, marked, Some(next.option)) {
+                if let Some(after) = self.take(number, state, next) {
                     emit(Label::single(next.option), after);
                 }
             }
@@ -187,20 +185,43 @@ impl<const W: usize> Program<W> {
         3 * W * transitions.len() + ways * (50 + 10 * step.counters.len() + 40 * turns)
     }
 
-    /// Takes a state that has been through `step` on, past the steps that leave it no choice.
-    /// Returns the last step that it has then been through, and the state after that.
+    /// Takes a state that has been through `step` on, past the steps that leave it no choice. If
+    /// `can_take`, that may take options. Returns the last step that it has then been through, and
+    /// the state after that.
     #[inline(always)]
-    pub fn skip(&self, mut step: usize, mut state: Key<W>) -> Option<(usize, Key<W>)> {
+    pub fn skip(
+        &self,
+        mut step: usize,
+        mut state: Key<W>,
+        can_take: bool,
+    ) -> Option<(usize, Key<W>)> {
         while let [sequel] = self.sequels(step) {
-            let next = &self.steps[sequel.step as usize];
+            let number = sequel.step as usize;
+            let next = &self.steps[number];
             let entering = common(&state, &sequel.kept);
-            if !meet(&entering, &next.blocking) {
+            let is_blocked = meet(&entering, &next.blocking);
+            if !is_blocked && !self.rules.forced[number] {
                 break;
             }
-            state = self.settle(sequel.step as usize, next, entering, None)?;
-            step = sequel.step as usize;
+            state = match self.settle(number, next, entering, None) {
+                Some(after) => after,
+                None if is_blocked => return None,
+                None if can_take => {
+                    self.take(number, entering, &self.transitions[next.transitions.start])?
+                }
+                None => break,
+            };
+            step = number;
         }
         Some((step, state))
+    }
+
+    /// The state after an option that fits it.
+    #[inline(always)]
+    fn take(&self, step: usize, state: Key<W>, next: &Transition<W>) -> Option<Key<W>> {
+        let marked = combine(&state, &next.set, |state, set| state | set);
+        let marked = combine(&marked, &next.add, u64::wrapping_add);
+        self.settle(step, &self.steps[step], marked, Some(next.option))
     }
 
     /// Checks the items that a step finishes, and the counters and rules that it touches.
@@ -459,7 +480,7 @@ impl Assembler<'_> {
         occupied: &mut Key<WIDEST>,
         front: &mut Vec<usize>,
     ) -> Option<()> {
-        let Rules { carried, turns } = &mut self.program.rules;
+        let Rules { carried, turns, .. } = &mut self.program.rules;
         for &(rule, _) in turns[step].iter().filter(|turn| turn.1 == 0) {
             let rule = &mut carried[rule as usize];
             let last = *rule.machine.steps().last()? as usize;

@@ -120,6 +120,8 @@ pub(super) struct Rules {
     pub carried: Vec<Carried>,
     /// Per step: the rules that have a turn, and which.
     pub turns: Lists<(u32, u32)>,
+    /// Per step: whether it has one option, and some rule leaves a state at most one way through.
+    pub forced: Vec<bool>,
 }
 
 impl Rules {
@@ -132,16 +134,25 @@ impl Rules {
             }
         }
         let (mut carried, mut turns) = (Vec::new(), Vec::new());
+        let mut forced = vec![false; route.len()];
         let rules = sweepables(&residue.problem).zip(residue.ties.is_needed.iter());
         for ((_, rule), is_needed) in rules.filter(|((rule, _), _)| is_open(*rule, &fates)) {
             let machine = rule.machine(&fates, is_needed)?;
             let turn = |(turn, &step)| (step as usize, (carried.len() as u32, turn));
+            for (turn, &step) in machine.steps().iter().enumerate() {
+                let step = step as usize;
+                forced[step] |= route.options(step).len() == 1 && machine.is_forced(turn);
+            }
             turns.extend((0..).zip(machine.steps()).map(turn));
             let places = Default::default();
             carried.push(Carried { machine, places });
         }
         let turns = Lists::grouped(route.len(), turns.into_iter());
-        Some(Rules { carried, turns })
+        Some(Rules {
+            carried,
+            turns,
+            forced,
+        })
     }
 
     #[inline(always)]
@@ -153,7 +164,7 @@ impl Rules {
     /// allow that.
     #[inline(always)]
     pub fn advance(&self, step: usize, state: &mut [u64], taken: Option<u32>) -> bool {
-        self.turns[step].iter().all(|&(rule, turn)| {
+        for &(rule, turn) in &self.turns[step] {
             let Carried { machine, places } = &self.carried[rule as usize];
             let [low, high] = places.map(|it| u128::from((state[it.word] & it.mask) >> it.shift));
             let Some(own) = machine.advance(turn as usize, high << FIELD_BITS | low, taken) else {
@@ -163,8 +174,8 @@ impl Rules {
                 let word = &mut state[place.word];
                 *word = *word & !place.mask | (bits as u64) << place.shift & place.mask;
             }
-            true
-        })
+        }
+        true
     }
 }
 

@@ -171,7 +171,7 @@ impl<const W: usize> TracingFront<W> {
                 is_product: false,
             };
             let work = program.expand(*step, state, |label, after| {
-                if let Some((last, after)) = program.skip(*step, after) {
+                if let Some((last, after)) = program.skip(*step, after, false) {
                     let sequel = trace.sequel(program, last, after);
                     trace.records.push([label.0, sequel]);
                     footer.pairs += 1;

@@ -104,6 +104,9 @@ pub trait Machine: fmt::Debug + Send + Sync {
     /// broken, which the last turn has to settle.
     fn advance(&self, turn: usize, state: u128, taken: Option<u32>) -> Option<u128>;
 
+    /// Whether each state has at most one way through a turn whose step has one option.
+    fn is_forced(&self, turn: usize) -> bool;
+
     /// Tells whether saved states are this machine's.
     fn checksum(&self) -> u64;
 }
