@@ -49,8 +49,8 @@
 //! | ask many questions of one set of solutions | [`Solver::compile`] |
 //! | stop, resume or split a long search | [`Checkpoint`], [`Solver::split`] |
 //! | state variables and constraints instead | [`variables`] |
-//! | add a rule of your own, or ask for one loop or region | [`constraints`] |
-//! | solve Sudoku or tilings | [`puzzles`] |
+//! | ask for a loop, a path, a tree or a region, or add a rule of your own | [`constraints`] |
+//! | solve Sudoku or tilings, or count the tours of a graph | [`puzzles`] |
 //!
 //! # Features
 //!

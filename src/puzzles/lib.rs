@@ -4,6 +4,7 @@
 #![warn(missing_docs, clippy::disallowed_types)]
 
 mod error;
+pub mod graph;
 #[cfg(feature = "files")]
 mod lines;
 mod older;

@@ -7,6 +7,7 @@ mod distinct;
 mod exports;
 mod extremes;
 mod formats;
+mod graphs;
 mod keys;
 mod limits;
 mod lp;
