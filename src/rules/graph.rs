@@ -71,10 +71,20 @@ impl Graph {
         let links = fields.list(name)?.into_iter().enumerate().map(link);
         let (mut graph, numbers) = Graph::numbered(links.collect::<Result<Vec<_>, _>>()?);
         graph.names = vec![Value::Number(0); numbers.len()];
-        for (name, number) in numbers {
-            graph.names[number] = name;
+        for (name, &number) in &numbers {
+            graph.names[number] = name.clone();
         }
-        Ok(graph)
+        // An item's name is the same either way, so one point may be meant.
+        let has_twin = |point: &&Value| {
+            matches!(point, Value::Number(_))
+                && numbers.contains_key(&Value::Text(point.to_string()))
+        };
+        match graph.names.iter().find(has_twin) {
+            Some(point) => Err(format!(
+                "both {point} and \"{point}\" are points: spell them alike"
+            )),
+            None => Ok(graph),
+        }
     }
 
     pub fn point_named(&self, name: &Value) -> Option<usize> {

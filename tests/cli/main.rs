@@ -10,6 +10,7 @@ mod puzzles;
 mod queries;
 #[cfg(unix)]
 mod resuming;
+mod rules;
 #[cfg(unix)]
 mod scarcity;
 #[cfg(unix)]

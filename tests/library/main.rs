@@ -14,6 +14,7 @@ mod lp;
 mod model;
 mod orlib;
 mod plans;
+mod rule_files;
 mod solver;
 mod store;
 mod sudoku;

@@ -203,6 +203,14 @@ impl Constraints {
         self.0.iter().map(|constraint| constraint.rule())
     }
 
+    /// The user's own, and the built-in rules at these positions, which are in order.
+    pub fn with_rules(&self, positions: &[usize]) -> Constraints {
+        let all = self.0.iter().enumerate();
+        let kept =
+            all.filter(|(at, it)| it.rule().is_none() || positions.binary_search(at).is_ok());
+        Constraints(AssertUnwindSafe(kept.map(|it| it.1.clone()).collect()))
+    }
+
     /// The position of the first that a whole solution breaks.
     pub fn first_broken(&self, is_taken: &dyn Fn(OptionId) -> bool) -> Option<usize> {
         self.0

@@ -141,6 +141,13 @@ impl<L> Model<L> {
         }
     }
 
+    /// The name that a file has for the constraint at a position, such as `"loop"`, if that is a
+    /// built-in rule. Constraints are numbered from 0, in the order in which they were added.
+    pub fn rule_name(&self, position: usize) -> Option<&'static str> {
+        let rule = self.frozen.declared.constraints.rules().nth(position)??;
+        Some(rule.name())
+    }
+
     /// What its author said, for the other crates of the project.
     #[doc(hidden)]
     pub fn declared(&self) -> &Declared {

@@ -8,8 +8,8 @@ use super::explain::Explanation;
 use crate::model::Model;
 
 impl Explanation {
-    /// Lines for a person to read: the items by their names or keys, each with its bounds, and the
-    /// required options by their labels. The wording may change.
+    /// Lines for a person to read: the items by their names or keys, each with its bounds, the
+    /// required options by their labels, and the rules. The wording may change.
     ///
     /// ```
     /// let mut builder = quadrille::Model::builder().keyed();
@@ -27,12 +27,14 @@ impl Explanation {
     ///
     /// # Panics
     ///
-    /// If the model lacks one of the items or options, as another model may.
+    /// If the model lacks one of the items, options or rules, as another model may.
     pub fn describe<L: Debug>(&self, model: &Model<L>) -> String {
         let items = self.items().iter().map(|&item| demand(model, item));
         let labels = model.labels(self.required());
         let options = labels.map(|label| format!("option {label:?}: required"));
-        let lines = Vec::from_iter(items.chain(options));
+        let constraints = &model.declared().constraints;
+        let rules = self.rules().iter().map(|&rule| constraints.describe(rule));
+        let lines = Vec::from_iter(items.chain(options).chain(rules));
         if lines.is_empty() {
             return "the constraints allow no solution".to_owned();
         }

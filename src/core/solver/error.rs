@@ -45,8 +45,8 @@ pub enum Error {
     GapTooLarge(f64),
     /// One of the [generators](super::Solver::generators) is no symmetry of the model.
     BadGenerator(BadGenerator),
-    /// Solutions were wanted up to symmetry, but the model has [constraints](quadrille_rules)
-    /// written in code, whose symmetries cannot be established.
+    /// Solutions were wanted up to symmetry, but the model has [constraints](quadrille_rules),
+    /// whose symmetries cannot be established.
     UnknownSymmetry,
 }
 
@@ -79,7 +79,7 @@ impl fmt::Display for Error {
             ),
             Error::BadGenerator(generator) => generator.fmt(f),
             Error::UnknownSymmetry => {
-                f.write_str("the symmetries of constraints written in code cannot be established")
+                f.write_str("the symmetries of rules and constraints cannot be established")
             }
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")

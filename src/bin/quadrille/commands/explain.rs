@@ -11,12 +11,13 @@ use crate::{argument, console, text};
 /// Prints one on each line. Together they are impossible even if all other primary items are
 /// ignored, and each of them is needed for that. Prints none if there is a solution.
 ///
-/// If an argument by counting or by parity shows it, that is given on standard error.
+/// The required options and the rules that are part of the cause are given on standard error. So is
+/// an argument by counting or by parity, if one shows it.
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  quadrille explain model.dlx --forbid 0,2")]
 pub struct Explain {
-    /// Print one object, with "solvable", "items", the "required" options that are part of the
-    /// cause, and the "certificate"
+    /// Print one object, with "solvable", "items", the "required" options and any "rules" that are
+    /// part of the cause, and the "certificate"
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -27,6 +28,8 @@ pub struct Explain {
 struct Line<'a> {
     items: Vec<&'a str>,
     required: Vec<usize>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    rules: &'a [usize],
     solvable: bool,
     certificate: Option<argument::Json<'a>>,
 }
@@ -39,18 +42,21 @@ impl Explain {
         let items = culprits.iter().flat_map(Explanation::items);
         let names = Vec::from_iter(items.filter_map(|&item| model.name(item)));
         let required = culprits.as_ref().map_or(&[][..], Explanation::required);
+        let rules = culprits.as_ref().map_or(&[][..], Explanation::rules);
         let certificate = culprits.as_ref().and_then(Explanation::certificate);
         if self.json {
             console::print_json(&Line {
                 certificate: certificate.map(|certificate| argument::Json::new(file, certificate)),
                 items: names,
                 required: model.labels(required).copied().collect(),
+                rules,
                 solvable: culprits.is_none(),
             })?;
             return Ok(Status::Finished);
         }
         console::note(match culprits {
             None => "there is a solution, so nothing to explain",
+            Some(_) if names.is_empty() && !rules.is_empty() => "no solution",
             Some(_) if names.is_empty() => {
                 "no solution: the required and forbidden options clash by themselves"
             }
@@ -60,6 +66,10 @@ impl Explain {
             let position = model.label(option);
             let line = text::plain(file.text(option));
             console::note(format_args!("with required option {position}: {line}"));
+        }
+        for &position in rules {
+            let name = model.rule_name(position).unwrap_or_default();
+            console::note(format_args!("with rule {position} ({name})"));
         }
         if let Some(certificate) = certificate {
             argument::lines(file, certificate)

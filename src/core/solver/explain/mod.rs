@@ -4,6 +4,7 @@
 //! success, and half as many after each failure. Dropping items only ever makes a model easier to
 //! satisfy, so an item that was once needed stays needed. Where a search was not easy and a
 //! certificate shows the same, all the items that the certificate does not use are dropped at once.
+//! Then the required options are dropped likewise, and last the built-in rules.
 
 mod certificate;
 mod reduced;
@@ -38,13 +39,14 @@ const REPAIR_NODES: u64 = 5000;
 pub struct Explanation {
     items: Vec<Item>,
     required: Vec<OptionId>,
+    rules: Vec<usize>,
     certificate: Option<Certificate>,
 }
 
 impl Explanation {
     /// Primary items that cannot all be satisfied, even with every other primary item ignored.
     /// Ignoring any one of them as well would allow a solution. There are none if the assumptions
-    /// clash by themselves.
+    /// and the constraints clash by themselves.
     ///
     /// A secondary item comes after them if it is part of the cause that it must have its
     /// [required color](Solver::require_colors).
@@ -58,6 +60,13 @@ impl Explanation {
         &self.required
     }
 
+    /// The built-in rules that are part of the cause, each by its position among the model's
+    /// constraints, from 0. None of them can be spared either. See
+    /// [`Model::rule_name`](crate::Model::rule_name).
+    pub fn rules(&self) -> &[usize] {
+        &self.rules
+    }
+
     /// An argument that a person can check, if one by counting or by parity was found. It is about
     /// these items if there is such a one, and may otherwise take in more.
     pub fn certificate(&self) -> Option<&Certificate> {
@@ -68,9 +77,10 @@ impl Explanation {
 impl Solver<'_> {
     /// Says why there is no solution, or gives `None` if there is one.
     ///
-    /// The explanation is a set of primary items and required options. Secondary items, constraints
-    /// and forbidden options always apply. The set is irreducible, but there may be a smaller one.
-    /// Finding it takes many searches, and some can be harder than the model itself.
+    /// The explanation is a set of primary items, required options and built-in rules. Secondary
+    /// items, your own constraints and forbidden options always apply. The set is irreducible, but
+    /// there may be a smaller one. Finding it takes many searches, and some can be harder than the
+    /// model itself.
     ///
     /// ```
     /// let mut builder = quadrille::Model::builder();
@@ -101,9 +111,11 @@ impl Solver<'_> {
             .iter()
             .enumerate()
             .filter(|(_, bounds)| bounds.is_some());
+        let rules = declared.constraints.rules().enumerate();
         let mut inquiry = Inquiry {
             kept: primaries.map(|(index, _)| index).collect(),
             required: self.required.clone(),
+            rules: rules.filter_map(|(at, rule)| rule.map(|_| at)).collect(),
             started: Instant::now(),
             limits: self.limits(),
             solver: self,
@@ -115,7 +127,8 @@ impl Solver<'_> {
         }
         inquiry.keep_certified();
         inquiry.drop_items()?;
-        inquiry.drop_required()?;
+        inquiry.drop_from(|inquiry| &mut inquiry.required)?;
+        inquiry.drop_from(|inquiry| &mut inquiry.rules)?;
         inquiry.certify();
         let stand_ins = &inquiry.solver.colors.stand_ins;
         let kept = inquiry.kept.ones().map(|index| declared.item(index as u32));
@@ -128,16 +141,18 @@ impl Solver<'_> {
         Ok(Some(Explanation {
             items,
             required: inquiry.required,
+            rules: inquiry.rules,
             certificate: inquiry.certificate.filter(is_of_model),
         }))
     }
 }
 
-/// A model with some of its primary items and required options, which are too many.
+/// A model with some of its primary items, required options and rules, which are too many.
 struct Inquiry<'s, 'a> {
     solver: &'s mut Solver<'a>,
     kept: FixedBitSet,
     required: Vec<OptionId>,
+    rules: Vec<usize>,
     started: Instant,
     limits: Limits,
     /// The latest that was found.
@@ -244,18 +259,19 @@ impl Inquiry<'_, '_> {
         self.last_work < self.solver.settings.pace.wait(REFUTATION_PATIENCE)
     }
 
-    fn drop_required(&mut self) -> Result<(), Error> {
+    /// Drops all that can be spared from one of its lists.
+    fn drop_from<T>(&mut self, list: fn(&mut Self) -> &mut Vec<T>) -> Result<(), Error> {
         // Those before this position are needed.
         let mut start = 0;
-        let mut chunk = self.required.len();
-        while start < self.required.len() {
-            chunk = chunk.clamp(1, self.required.len() - start);
-            let suspects = Vec::from_iter(self.required.drain(start..start + chunk));
+        let mut chunk = list(self).len();
+        while start < list(self).len() {
+            chunk = chunk.clamp(1, list(self).len() - start);
+            let suspects = Vec::from_iter(list(self).drain(start..start + chunk));
             if self.solve()?.is_none() {
                 chunk *= 2;
                 continue;
             }
-            self.required.splice(start..start, suspects);
+            list(self).splice(start..start, suspects);
             start += usize::from(chunk == 1);
             chunk /= 2;
         }
@@ -273,7 +289,8 @@ impl Inquiry<'_, '_> {
         most_nodes: u64,
     ) -> Result<Option<Vec<OptionId>>, Error> {
         let whole = &self.solver.frozen.declared;
-        let Some(reduced) = Reduced::new(whole, &self.kept, required, &self.solver.forbidden)
+        let forbidden = &self.solver.forbidden;
+        let Some(reduced) = Reduced::new(whole, &self.kept, required, forbidden, &self.rules)
         else {
             return Ok(None);
         };

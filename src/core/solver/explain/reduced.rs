@@ -18,6 +18,7 @@ impl Reduced {
         kept: &FixedBitSet,
         required: &[OptionId],
         forbidden: &[OptionId],
+        rules: &[usize],
     ) -> Option<Reduced> {
         let mut reduced = Reduced::default();
         // The other primary items stay, in no option, so that the indexes do.
@@ -43,8 +44,8 @@ impl Reduced {
             is_kept(item) && bounds.is_some_and(|bounds| uses[item.index()] >= bounds.1)
         };
         // Constraints know options by their numbers, and may want one that no item does.
-        let keeps_all = !whole.constraints.is_empty();
-        reduced.declared.constraints = whole.constraints.clone();
+        reduced.declared.constraints = whole.constraints.with_rules(rules);
+        let keeps_all = !reduced.declared.constraints.is_empty();
         let allowed =
             (0..whole.ends.len()).filter(|&option| keeps_all || !forbidden.contains(option));
         for option in allowed.map(OptionId::from_index) {

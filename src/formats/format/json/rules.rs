@@ -13,6 +13,7 @@ use super::parse::parse;
 use super::scalars::{describe, whole_number};
 use super::write::string;
 use crate::format::error::ReadError;
+use crate::format::lookalikes::Lookalikes;
 use crate::format::sheet::Sheet;
 use crate::format::source::Source;
 
@@ -49,6 +50,10 @@ pub(super) fn read<'a>(
 ) -> Result<(), ReadError> {
     let form = read_form(source, json);
     let form = form.map_err(|error| error.with_remark(&format!("in rule {number}")))?;
+    let mut names = Lookalikes::default();
+    if let Some(slip) = form.iter().find_map(|field| slip_in(&field.1, &mut names)) {
+        sheet.doubt(source.line_of(json), format!("{slip} in rule {number}"));
+    }
     let rule =
         from_form(form).map_err(|why| source.fault(json, format!("rule {number}: {why}")))?;
     let fault = (rule.rule()).and_then(|rule| rule.fault_among(sheet.rows.len()));
@@ -79,6 +84,15 @@ fn read_value<'a>(source: &Source<'a>, json: &'a str) -> Result<Value, ReadError
         let expected = "expected a string, a list or a whole number within a signed 64-bit integer";
         source.fault(json, format!("{expected}, not {}", describe(json)))
     })
+}
+
+/// Words on the first name that looks like an earlier one.
+fn slip_in(value: &Value, names: &mut Lookalikes) -> Option<String> {
+    match value {
+        Value::Number(_) => None,
+        Value::Text(name) => names.check(name, "names"),
+        Value::List(list) => list.iter().find_map(|part| slip_in(part, names)),
+    }
 }
 
 pub(super) fn write(form: &Form) -> String {
