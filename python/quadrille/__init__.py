@@ -11,7 +11,7 @@ options that holds each *primary* item exactly once, and each *secondary* item a
 [('tea', 'cake'), ('tea with cake',)]
 
 Start from `Model`, or from `Network`, `Sudoku` or `Tiling`. They all answer the same questions,
-and every question takes the keywords of `Settings`.
+and every question takes the keywords of `Settings`. A `Graph` gives models.
 """
 
 import copyreg as _copyreg
@@ -28,9 +28,11 @@ from ._answers import (
     Uniqueness,
 )
 from ._entries import Colored, Weighted
+from ._graph import Graph
 from ._model import Model
 from ._network import Network
 from ._pieces import Piece, Placement
+from ._rules import Connected, Forest, Rule, SimplePath, SingleLoop, Tree
 from ._settings import Settings
 from ._stops import Interrupted, Stopped
 from ._sudoku import Grid, Sudoku
@@ -39,10 +41,13 @@ from ._tiling import Layout, Tiling
 __all__ = [
     "Certificate",
     "Colored",
+    "Connected",
     "CostedSolution",
     "Estimate",
     "Explanation",
     "Forced",
+    "Forest",
+    "Graph",
     "Grid",
     "Interrupted",
     "Layout",
@@ -51,10 +56,14 @@ __all__ = [
     "Piece",
     "Placement",
     "Progress",
+    "Rule",
     "Settings",
+    "SimplePath",
+    "SingleLoop",
     "Stopped",
     "Sudoku",
     "Tiling",
+    "Tree",
     "Uniqueness",
     "Weighted",
 ]

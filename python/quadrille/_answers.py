@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from ._rules import Rule
+
 L = TypeVar("L")
 S_co = TypeVar("S_co", covariant=True)
 T = TypeVar("T")
@@ -114,12 +116,13 @@ class Certificate(Generic[L]):
 class Explanation(Generic[L]):
     """From `explain`: why there is no solution. It prints as lines for a person to read.
 
-    None of its items and options can be spared, though a smaller set may exist.
+    None of its items, options and rules can be spared, though a smaller set may exist.
 
     Attributes:
         items: Primary items that cannot all be satisfied, even with all others ignored, and then
             any secondary items whose required colors are part of the cause.
         required: The labels of the required options that are part of the cause.
+        rules: The rules that are part of the cause.
         certificate: An argument that a person can check, if one was found.
     """
 
@@ -127,10 +130,15 @@ class Explanation(Generic[L]):
     required: tuple[L, ...]
     certificate: Certificate[L] | None = field(repr=False)
     _demands: tuple[str, ...] = field(repr=False)
+    # Earlier pickles have neither.
+    rules: tuple[Rule, ...] = field(default=(), repr=False)
+    _rule_numbers: tuple[int, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
         lines = [f"{item}: {text}" for item, text in zip(self.items, self._demands, strict=True)]
         lines += [f"option {label!r}: required" for label in self.required]
+        numbered = zip(self._rule_numbers, self.rules, strict=True)
+        lines += [f"rule {number} ({rule.name})" for number, rule in numbered]
         if not lines:
             return "the rules allow no solution"
         return "\n  ".join(["these cannot all be met:", *lines])

@@ -11,6 +11,8 @@ MOST_I64 = 2**63 - 1
 MOST_U64 = 2**64 - 1
 MOST_ITEMS = 2**30 - 1
 PICKLE_VERSION = 1
+# Only a model that has rules is pickled with this, so that earlier releases read all the others.
+RULES_PICKLE_VERSION = 2
 
 Range: TypeAlias = int | range | tuple[int | None, int | None]
 Bounds: TypeAlias = tuple[int, int | None]
@@ -110,8 +112,8 @@ def bounds(value: object, what: str) -> Bounds:
     return lower or 0, upper
 
 
-def pickled(state: tuple[Any, ...]) -> tuple[Any, ...]:
-    """What a pickle holds after its version."""
-    if state[0] != PICKLE_VERSION:
+def pickled(state: tuple[Any, ...], *later: int) -> tuple[Any, ...]:
+    """What a pickle holds after its version, which is the first or one of the `later`."""
+    if state[0] not in (PICKLE_VERSION, *later):
         raise ValueError(f"this pickle has version {state[0]}, and needs a later quadrille")
     return state[1:]

@@ -7,7 +7,8 @@ or refused. Neither package is imported, since whoever has its objects has done 
 
 import itertools
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from types import GeneratorType
 from typing import Any, TypeVar
 
@@ -209,3 +210,22 @@ def option(value: Any, label: Any) -> Iterable[Any]:
         fault = f"must be a list of items, Colored and Weighted, not {given}"
         raise TypeError(f"option {label!r} {fault}")
     return listed(value, f"option {label!r}") if is_array(value) else value
+
+
+def spellings(values: Iterable[Hashable]) -> dict[Hashable, str]:
+    """A different text for each value. Strings keep theirs, so 1 beside "1" becomes "1#2"."""
+    distinct = dict.fromkeys(values)
+    uses = Counter(value for value in distinct if isinstance(value, str))
+    found: dict[Hashable, str] = {}
+    for value in distinct:
+        if isinstance(value, str):
+            found[value] = value
+            continue
+        text = str(plain(value))
+        spelling = text
+        while spelling in uses:
+            uses[text] += 1
+            spelling = f"{text}#{uses[text]}"
+        uses[spelling] = 1
+        found[value] = spelling
+    return found

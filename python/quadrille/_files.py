@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from . import _checks, _data, _native
+from . import _checks, _data, _native, _rules
 from ._checks import Bounds
 from ._entries import Colored, Weighted
+from ._rules import Rule
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -26,6 +27,7 @@ class Parts(NamedTuple):
     bounds: Mapping[Hashable, Bounds]
     secondary: Sequence[Hashable]
     costs: Mapping[Any, int]
+    rules: Sequence[Rule]
 
 
 @contextmanager
@@ -71,7 +73,7 @@ def read(
         raise ValueError("secondary, header and row_labels do not apply to a tiling file")
     with faults_of(path):
         text, notes = _native.read_model(path, format, columns, header, row_labels)
-    parts = _parts(json.loads(text), notes)
+        parts = _parts(json.loads(text), notes)
     if len(notes) > MOST_WARNINGS:
         notes[MOST_WARNINGS:] = [f"and {len(notes) - MOST_WARNINGS} more warnings"]
     return parts, [_reworded(path, note) for note in notes]
@@ -87,13 +89,15 @@ def _parts(document: dict[str, Any], notes: list[str]) -> Parts:
     rows = [row if isinstance(row, dict) else {"items": row} for row in document["options"]]
     options = {}
     costs = {}
-    for label, row in zip(_labels(rows, notes), rows, strict=True):
+    labels = _labels(rows, notes)
+    for label, row in zip(labels, rows, strict=True):
         entries = [_entry(entry) for entry in row["items"]]
         # The reader has warned of any other.
         if any(getattr(entry, "item", entry) in bounds for entry in entries):
             options[label] = entries
             costs[label] = row.get("cost", 0)
-    return Parts(options, bounds, document["secondary"], costs)
+    rules = [_rules.from_form(form, labels) for form in document.get("rules", ())]
+    return Parts(options, bounds, document["secondary"], costs, rules)
 
 
 def _entry(entry: Any) -> Hashable:
@@ -132,9 +136,9 @@ def write(parts: Parts, path: FilePath, format: str | None) -> None:
 
 def _document(parts: Parts) -> dict[str, Any]:
     entries = (entry for option in parts.options.values() for entry in option)
-    colors = _spellings(entry.color for entry in entries if isinstance(entry, Colored))
-    names = _spellings([*parts.bounds, *parts.secondary])
-    labels = _spellings(parts.options)
+    colors = _data.spellings(entry.color for entry in entries if isinstance(entry, Colored))
+    names = _data.spellings([*parts.bounds, *parts.secondary])
+    labels = _data.spellings(parts.options)
 
     def written(entry: Hashable) -> Any:
         if isinstance(entry, Colored):
@@ -157,23 +161,5 @@ def _document(parts: Parts) -> dict[str, Any]:
         for item, (lower, upper) in parts.bounds.items()
     ]
     secondary = [names[item] for item in parts.secondary]
-    return {"version": 2, "primary": primary, "secondary": secondary, "options": rows}
-
-
-def _spellings(values: Iterable[Hashable]) -> dict[Hashable, str]:
-    """A different text for each value. Strings keep theirs, so 1 beside "1" becomes "1#2"."""
-    distinct = dict.fromkeys(values)
-    uses = Counter(value for value in distinct if isinstance(value, str))
-    spellings: dict[Hashable, str] = {}
-    for value in distinct:
-        if isinstance(value, str):
-            spellings[value] = value
-            continue
-        plain = str(_data.plain(value))
-        spelling = plain
-        while spelling in uses:
-            uses[plain] += 1
-            spelling = f"{plain}#{uses[plain]}"
-        uses[spelling] = 1
-        spellings[value] = spelling
-    return spellings
+    document = {"version": 3, "primary": primary, "secondary": secondary, "options": rows}
+    return document | {"rules": _rules.forms(parts.rules, parts.options)}

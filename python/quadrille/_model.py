@@ -6,12 +6,13 @@ from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, Literal, Self, TypeAlias, TypeVar, Unpack, cast, overload
 
-from . import _checks, _data, _declarations, _files, _matrix, _native
+from . import _checks, _data, _declarations, _files, _matrix, _native, _rules
 from ._checks import Bounds, Range
 from ._declarations import Declared
 from ._entries import Colored, Weighted
 from ._files import FilePath, Parts
 from ._problem import Problem
+from ._rules import Rule
 from ._settings import Query, Settings
 
 L = TypeVar("L", bound=Hashable)
@@ -45,6 +46,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        rules: Iterable[Rule] | None = None,
     ) -> "Model[M]": ...
 
     @overload
@@ -57,6 +59,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        rules: Iterable[Rule] | None = None,
     ) -> "Model[int]": ...
 
     @classmethod
@@ -68,6 +71,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        rules: Iterable[Rule] | None = None,
     ) -> "Model[Any]":
         """A model of options, each of which lists its items.
 
@@ -85,6 +89,7 @@ class Model(Problem[L, tuple[L, ...]]):
                 pair of inclusive ends where `None` leaves an end open. An item with weights needs
                 them.
             costs: Whole numbers: by label, with 0 for any other option, or one for each option.
+            rules: What items cannot state, such as a `SingleLoop`.
 
         Raises:
             ValueError, TypeError: Names the option or the item at fault.
@@ -94,7 +99,7 @@ class Model(Problem[L, tuple[L, ...]]):
         if not (primary is None and secondary is None and bounds is None):
             declared = _declarations.items(primary, secondary, bounds)
         prices = None if costs is None else _declarations.costs(costs, labels, keys)
-        model = cls.__new__(cls)._build(rows, labels, declared, prices, primary is not None)
+        model = cls.__new__(cls)._build(rows, labels, declared, prices, rules, primary is not None)
         if type(secondary) is tuple and model._is_one_item(secondary):
             raise ValueError(f"secondary is the item {secondary!r} itself: put it in a list")
         if model._colors:
@@ -109,6 +114,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        rules: Iterable[Rule] | None = None,
     ) -> "Model[Any]":
         """A model of a 0/1 matrix: a NumPy array, a DataFrame, a SciPy sparse matrix, or lists.
 
@@ -116,7 +122,7 @@ class Model(Problem[L, tuple[L, ...]]):
         by number. A row of zeros is no option. The keywords are as for `from_options`.
         """
         model: Model[Any] = cls.__new__(cls)
-        is_plain = secondary is None and bounds is None and costs is None
+        is_plain = secondary is None and bounds is None and costs is None and rules is None
         if is_plain and (problem := _matrix.plain_problem(matrix)):
             model._problem = problem
             model._labels = tuple(range(len(matrix)))
@@ -140,7 +146,7 @@ class Model(Problem[L, tuple[L, ...]]):
             labels = tuple(labels[at] for at in kept)
             rows = [rows[at] for at in kept]
             prices = prices and [prices[at] for at in kept]
-        return model._build(rows, labels, declared, prices, True)
+        return model._build(rows, labels, declared, prices, rules, True)
 
     @classmethod
     def load(
@@ -172,7 +178,7 @@ class Model(Problem[L, tuple[L, ...]]):
         parts, notes = _files.read(path, format, secondary, header, row_labels)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return cls.__new__(cls)._restore(*parts[:3], list(parts.costs.values()))
+        return cls.__new__(cls)._restore(*parts[:3], list(parts.costs.values()), parts.rules)
 
     def save(
         self,
@@ -220,6 +226,11 @@ class Model(Problem[L, tuple[L, ...]]):
         """Each option's cost, by its label."""
         return MappingProxyType(dict(zip(self._labels, self._problem.costs(), strict=True)))
 
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """Its rules."""
+        return self._built_in_rules
+
     def count_by_size(self, **settings: Unpack[Settings]) -> dict[int, int]:
         """For each number of options that a solution has, in increasing order, how many do."""
         return dict(self._ask(self._problem.count_by_size, settings))
@@ -249,12 +260,14 @@ class Model(Problem[L, tuple[L, ...]]):
         return f"<Model of {len(self._item_numbers)} items and {len(self._labels)} options>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        options, bounds, secondary, costs = self._parts()
-        prices = list(costs.values())
-        return _checks.PICKLE_VERSION, dict(options), dict(bounds), secondary, prices
+        options, bounds, secondary, costs, rules = self._parts()
+        state = dict(options), dict(bounds), secondary, list(costs.values())
+        if rules:
+            return _checks.RULES_PICKLE_VERSION, *state, rules
+        return _checks.PICKLE_VERSION, *state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._restore(*_checks.pickled(state))
+        self._restore(*_checks.pickled(state, _checks.RULES_PICKLE_VERSION))
 
     def _restore(
         self,
@@ -262,10 +275,11 @@ class Model(Problem[L, tuple[L, ...]]):
         bounds: Mapping[Hashable, Bounds],
         secondary: Sequence[Hashable],
         costs: list[int],
+        rules: Iterable[Rule] | None = None,
     ) -> Self:
         """From a file or a pickle, which declares every item and spells out all bounds."""
         declared: Declared = {**bounds, **dict.fromkeys(secondary, False)}
-        return self._build(options.values(), tuple(options), declared, costs, True)
+        return self._build(options.values(), tuple(options), declared, costs, rules, True)
 
     def _build(
         self,
@@ -273,11 +287,16 @@ class Model(Problem[L, tuple[L, ...]]):
         labels: tuple[Any, ...],
         items: Declared,
         costs: list[int] | None,
+        rules: Iterable[Rule] | None,
         is_closed: bool,
     ) -> Self:
         """If it `is_closed`, every primary item has been declared."""
         colors: dict[Hashable, int] = {}
-        self._problem = _native.build_model(rows, labels, costs, is_closed, items, colors)
+        forms = []
+        if rules is not None:
+            self._built_in_rules = _rules.listed(rules)
+            forms = _rules.forms(self._built_in_rules, labels)
+        self._problem = _native.build_model(rows, labels, costs, forms, is_closed, items, colors)
         self._labels = labels
         self._item_numbers = cast("dict[Hashable, int]", items)
         self._colors = colors
@@ -299,7 +318,7 @@ class Model(Problem[L, tuple[L, ...]]):
         # Of a copy, so that this model does not keep what is made here.
         twin = self.__new__(type(self))
         vars(twin).update(vars(self))
-        return Parts(twin.options, twin.bounds, twin.secondary, twin.costs)
+        return Parts(twin.options, twin.bounds, twin.secondary, twin.costs, twin.rules)
 
     def _decoder(self) -> Callable[[Sequence[int]], tuple[L, ...]]:
         return self._labeled

@@ -10,7 +10,7 @@ _Numbers: TypeAlias = list[int]
 _Generators: TypeAlias = list[_Numbers] | None
 _Costed: TypeAlias = tuple[_Numbers, int, int]
 _Argument: TypeAlias = tuple[list[tuple[int, int]], int | None, int, _Numbers, int]
-_Culprits: TypeAlias = tuple[_Numbers, _Numbers, _Argument | None]
+_Culprits: TypeAlias = tuple[_Numbers, _Numbers, _Numbers, _Argument | None]
 _Forecast: TypeAlias = tuple[int | None, float, float, float, float, bool]
 _Cell: TypeAlias = tuple[int, int]
 _Marks: TypeAlias = list[tuple[_Cell, bytes]]
@@ -84,6 +84,7 @@ def build_model(
     options: Iterable[Any],
     labels: tuple[Any, ...],
     costs: list[int] | None,
+    forms: list[dict[str, Any]],
     is_closed: bool,
     item_numbers: dict[Hashable, Any],
     color_numbers: dict[Hashable, int],

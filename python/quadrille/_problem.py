@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, Unpack, cast
 
 from . import _checks, _data, _native, _settings
 from ._answers import Certificate, CostedSolution, Estimate, Explanation, Forced, Uniqueness
+from ._rules import Rule
 from ._settings import Query, Settings
 from ._stops import Interrupted, Stopped
 
@@ -39,6 +40,7 @@ class Problem(Generic[L, S]):
     _problem: _native.Problem
     # By option. A kit's own helper options come after those with labels.
     _labels: Sequence[L]
+    _built_in_rules: tuple[Rule, ...] = ()
 
     def solve(self, **settings: Unpack[Settings]) -> S | None:
         """Any one solution, or `None` if there is none.
@@ -128,13 +130,15 @@ class Problem(Generic[L, S]):
         answer = self._ask(self._problem.explain, settings)
         if answer is None:
             return None
-        culprits, required, argument = answer
+        culprits, required, rules, argument = answer
         facts = self._problem.items()
         names = self._item_names([name for name, _ in facts])
         shown = [item for item in culprits if item < len(names)]
         return Explanation(
             items=tuple(names[item] for item in shown),
             required=self._labeled(required),
+            rules=tuple(self._built_in_rules[number] for number in rules),
+            _rule_numbers=tuple(rules),
             certificate=None if argument is None else self._certificate(argument, names),
             _demands=tuple(_demand(facts[item][1]) for item in shown),
         )

@@ -15,6 +15,7 @@ use quadrille::{BuildError, Entry, Item, Model, ModelBuilder};
 use crate::answers::value_error;
 use crate::keys;
 use crate::problem::Problem;
+use crate::rules;
 use crate::source::{Bounds, Source, range};
 
 /// Entries between looks at the signals and the free memory.
@@ -72,6 +73,7 @@ pub fn build_model<'py>(
     options: &Bound<'py, PyAny>,
     labels: &Bound<'py, PyTuple>,
     costs: Option<Vec<i64>>,
+    forms: Vec<Bound<'py, PyDict>>,
     is_closed: bool,
     item_numbers: &Bound<'py, PyDict>,
     color_numbers: &Bound<'py, PyDict>,
@@ -105,7 +107,10 @@ pub fn build_model<'py>(
         reader.read_option(&option?, costs.next().unwrap_or(0))?;
     }
     reader.check_spellings(declared)?;
-    let builder = std::mem::take(&mut reader.builder);
+    let mut builder = std::mem::take(&mut reader.builder);
+    for (number, form) in forms.iter().enumerate() {
+        builder.constraint(rules::read(number, form)?);
+    }
     freeze(py, builder, reader.entry_count).or_else(|error| Err(reader.reworded(&error)?))
 }
 

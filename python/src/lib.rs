@@ -10,6 +10,7 @@ mod keys;
 mod network;
 mod problem;
 mod query;
+mod rules;
 mod source;
 mod stream;
 mod sudoku;

@@ -14,8 +14,8 @@ use crate::stream::{Solutions, Stream};
 type Generators = Option<Vec<Vec<usize>>>;
 /// Points by item, modulus, needed, exceptions and available.
 type Argument = (Vec<(usize, i64)>, Option<u32>, i128, Vec<usize>, i128);
-/// Items, required options, and a certificate.
-type Culprits = (Vec<usize>, Vec<usize>, Option<Argument>);
+/// Items, required options, rules, and a certificate.
+type Culprits = (Vec<usize>, Vec<usize>, Vec<usize>, Option<Argument>);
 /// The exact count; the rough one, its logarithm and its error; seconds, and whether at most that.
 type Forecast = (Option<Int>, f64, f64, f64, f64, bool);
 /// Item, color and weight.
@@ -174,7 +174,8 @@ impl Problem {
         Ok(explanation.map(|why| {
             let items = why.items().iter().map(|item| item.index()).collect();
             let certificate = why.certificate().map(argument);
-            (items, numbers(why.required()), certificate)
+            let rules = why.rules().to_vec();
+            (items, numbers(why.required()), rules, certificate)
         }))
     }
 

@@ -214,5 +214,5 @@ def test_a_pickle_names_no_private_module():
 
 
 def test_a_pickle_of_a_later_version_is_refused():
-    with pytest.raises(ValueError, match="version 2, and needs a later quadrille"):
-        Model.__new__(Model).__setstate__((2,))
+    with pytest.raises(ValueError, match="version 3, and needs a later quadrille"):
+        Model.__new__(Model).__setstate__((3,))
