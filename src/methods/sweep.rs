@@ -17,7 +17,7 @@ use crate::schedule::{Answer, Entry, Method, Origin, Standing, Threads, Turn};
 /// It is set up once that is one part in this many of the best forecast, which is taken to be at
 /// most the second number times the work so far: searches that do not need it, against those that
 /// do.
-const SET_UP_PARTS: (f64, f64) = (100.0, 200.0);
+const SET_UP_PARTS: (f64, f64) = (100.0, 400.0);
 /// What its forecast is multiplied by while its front still widens: counts that it slows, against
 /// those that it would have won.
 const EARLY_CAUTION: f64 = 20.0;

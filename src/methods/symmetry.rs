@@ -12,6 +12,9 @@ use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn, W
 /// Work on the cubes before it looks, and more for each entry: short searches' time, against work
 /// that is thrown away.
 const WAIT: Wait = (2_000_000, 100);
+/// While other methods have most of a count's work, it waits this many times as long as looking may
+/// take: their time, against a count that needs symmetry after all.
+const PATIENCE: u64 = 4;
 /// The work for each option listed below which a listing does not wait for it: the listing's speed,
 /// against holding many solutions back only to drop them.
 const WORK_PER_OPTION: u64 = 24;
@@ -52,14 +55,10 @@ struct Symmetry {
 
 impl Method for Symmetry {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
-        // A count that another method is making needs no symmetry, unless it takes long.
+        let patience = PATIENCE * Reducer::most_work(&context.problem);
         let is_needless = context.question.is_counting()
             && 2 * standing.on_cubes < standing.all
-            && standing.all
-                < context
-                    .settings
-                    .pace
-                    .wait(Reducer::most_work(&context.problem));
+            && standing.all < context.settings.pace.wait(patience);
         (standing.on_cubes >= self.next_look && !is_needless).then_some(0.0)
     }
 
