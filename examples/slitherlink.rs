@@ -1,4 +1,4 @@
-//! A constraint that items cannot state: Slitherlink. Draw one loop along a grid's lines, so that
+//! A rule that items cannot state: Slitherlink. Draw one loop along a grid's lines, so that
 //! each clue is the number of its cell's sides that are on the loop.
 //!
 //! `slitherlink FILE` solves a grid of digits and dots. `slitherlink [SEED]` makes a 20×20 puzzle
@@ -24,46 +24,31 @@ type Place = (usize, usize);
 /// Rows of cells.
 type Clues = Vec<Vec<Option<u32>>>;
 
-/// Labels the option that draws an edge with its place.
+/// Has an item for each point and each clue. Labels the option that draws an edge with its place.
 fn model(clues: &Clues) -> Model<Option<Place>> {
-    let rows = 0..=2 * clues.len();
-    let places = rows.flat_map(|row| (0..=2 * clues[0].len()).map(move |column| (row, column)));
-    let is_edge = |&(row, column): &Place| {
-        (row + column) % 2 == 1 && row <= 2 * clues.len() && column <= 2 * clues[0].len()
-    };
     let mut builder = Model::builder().keyed();
     let mut lines = Vec::new();
-    for edge @ (row, column) in places.clone().filter(is_edge) {
-        let mut decide = |label, color| {
-            let mut option = builder.option(label);
-            option.primary(("decided", edge));
-            option.colored(("drawn", edge), color).id()
-        };
-        decide(None, 0);
-        let ends = [(row / 2, column / 2), (row.div_ceil(2), column.div_ceil(2))];
-        lines.push((decide(Some(edge), 1), ends));
-    }
-    for place @ (row, column) in places.filter(|place| !is_edge(place)) {
-        let around = [
-            (row.saturating_sub(1), column),
-            (row + 1, column),
-            (row, column.saturating_sub(1)),
-            (row, column + 1),
-        ];
-        let around = Vec::from_iter(around.into_iter().filter(is_edge));
-        // How many of those edges may be drawn.
-        let counts = match row % 2 {
-            0 => vec![0, 2],
-            _ => Vec::from_iter(clues[row / 2][column / 2]),
-        };
-        let patterns = 0..1usize << around.len();
-        for pattern in patterns.filter(|bits| counts.contains(&bits.count_ones())) {
-            let mut option = builder.option(None);
-            for (at, &edge) in around.iter().enumerate() {
-                option.colored(("drawn", edge), pattern >> at & 1);
+    for row in 0..=2 * clues.len() {
+        for column in (1 - row % 2..=2 * clues[0].len()).step_by(2) {
+            let across = [(row, column.wrapping_sub(1)), (row, column + 1)];
+            let down = [(row.wrapping_sub(1), column), (row + 1, column)];
+            let (ends, cells) = [(across, down), (down, across)][row % 2];
+            let mut items = Vec::from(ends.map(|end| builder.declare(end, 2..=2)));
+            for cell in cells {
+                let line = clues.get(cell.0 / 2);
+                if let Some(clue) = line.and_then(|line| *line.get(cell.1 / 2)?) {
+                    items.push(builder.declare(cell, clue as usize..=clue as usize));
+                }
             }
-            option.primary(("decided", place));
+            lines.push((
+                builder.option(Some((row, column))).entries(items).id(),
+                ends,
+            ));
         }
+    }
+    // A point has two edges, or else this. The rule implies that, but items find it out sooner.
+    for point in BTreeSet::from_iter(lines.iter().flat_map(|line| line.1)) {
+        builder.option(None).weighted(point, 2);
     }
     // The items allow any number of loops.
     builder.constraint(SingleLoop::new(lines));
