@@ -27,6 +27,18 @@ fn rules_hold_in_counts_checkpoints_and_plans() {
 }
 
 #[test]
+fn a_plan_opens_whatever_its_points_are_called() {
+    let shell = shell();
+    let text = shell.read("m.json").replace(r#""p""#, r#""Q.""#);
+    shell.write("m.json", text);
+    shell.run("count m.json").fails(2, "--format");
+    let split = shell.run("split m.json --format json --parts 1 --out plan");
+    assert_eq!(split.status, 0);
+    assert_eq!(shell.run("work plan --part 0").status, 0);
+    assert_eq!(shell.run("merge plan").ok(), "6\n");
+}
+
+#[test]
 fn explain_names_the_rules() {
     let shell = shell();
     let output = shell.run("explain m.json --forbid 6");

@@ -1,7 +1,7 @@
 //! Built-in rules in model files and plans.
 
 use quadrille::constraints::{Constraint, Partial, SingleLoop};
-use quadrille::format::{ModelFile, Reader, Target};
+use quadrille::format::{Format, ModelFile, Reader, Target};
 use quadrille::store::{Merged, Plan};
 use quadrille::{Model, OptionId};
 
@@ -60,9 +60,12 @@ fn a_fault_in_a_rule_names_its_place_and_cause() {
 }
 
 #[test]
-fn points_that_look_alike_get_a_warning() {
+fn points_that_look_alike_are_refused_unless_the_format_is_given() {
     let rule = r#"{"loop": [[0, "Rome", "Oslo"], [1, "Oslo", "rome"]]}"#;
-    let file = read(with_rules(rule));
+    let text = with_rules(rule);
+    assert!(refusal(&text).contains(r#""rome" and "Rome""#));
+    let reader = Reader::new().format(Format::Json);
+    let file = reader.read(text.as_bytes()).unwrap();
     let warnings = Vec::from_iter(file.warnings().iter().map(ToString::to_string));
     let expected = r#"line 3: "rome" and "Rome" are different names in rule 1"#;
     assert_eq!(warnings, [expected]);

@@ -16,7 +16,7 @@ use super::batch::{self, Batch, MAX_PARTS, State};
 use super::error::StoreError;
 use super::item_order::ItemOrder;
 use super::{belonging, file, record, temporary};
-use crate::format::{ModelFile, Reader};
+use crate::format::{Format, ModelFile, Reader};
 use crate::older::plan::Recovered;
 
 pub(super) const MODEL: &str = "model.json";
@@ -130,7 +130,7 @@ impl Plan {
 
     pub(crate) fn read_model(&self) -> Result<ModelFile, StoreError> {
         let path = self.folder.join(MODEL);
-        let file = Reader::new().read_path(&path);
+        let file = Reader::new().format(Format::Json).read_path(&path);
         file.map_err(|error| StoreError::new(&path, error))
     }
 

@@ -96,6 +96,8 @@ pub(super) fn read<'a>(source: &Source<'a>, document: Document<'a>) -> Result<Sh
     for raw in &document.options {
         read_option(source, raw.get(), &mut sheet)?;
     }
+    // Models are stored in this form, and must open whatever their colors are.
+    sheet.warnings.append(&mut sheet.doubts);
     let Some(list) = document.rules.map(RawValue::get) else {
         return Ok(sheet);
     };

@@ -55,12 +55,7 @@ pub(crate) fn read(text: &str) -> Result<Sheet, ReadError> {
     }
     match versioned.variables {
         Some(_) => variables::read(source, document(source, version)?),
-        None => {
-            let mut sheet = items::read(source, document(source, version)?)?;
-            // Models are stored in this form, and must open whatever their colors are.
-            sheet.warnings.append(&mut sheet.doubts);
-            Ok(sheet)
-        }
+        None => items::read(source, document(source, version)?),
     }
 }
 

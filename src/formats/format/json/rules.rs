@@ -51,7 +51,11 @@ pub(super) fn read<'a>(
     let form = read_form(source, json);
     let form = form.map_err(|error| error.with_remark(&format!("in rule {number}")))?;
     let mut names = Lookalikes::default();
-    if let Some(slip) = form.iter().find_map(|field| slip_in(&field.1, &mut names)) {
+    // A string that is a whole field is no name.
+    let mut lists = form
+        .iter()
+        .filter(|field| matches!(field.1, Value::List(_)));
+    if let Some(slip) = lists.find_map(|field| slip_in(&field.1, &mut names)) {
         sheet.doubt(source.line_of(json), format!("{slip} in rule {number}"));
     }
     let rule =
