@@ -69,6 +69,7 @@ fn format_named(name: &str) -> PyResult<Format> {
         "spp" => Format::Spp,
         "scp" => Format::Scp,
         "rail" => Format::Rail,
+        "nonogram" => Format::Nonogram,
         _ => {
             let known = "dlx, json, matrix, sets, spp, scp, rail, tiling";
             return Err(value_error(format!(

@@ -1,6 +1,6 @@
 //! The loop: propagate, then learn from a conflict, or restart, or tidy up at the root, or decide.
 
-use quadrille_base::{Choice, Constraints, Ledger, Pace, Problem, Sort};
+use quadrille_base::{Choice, Ledger, Pace, Problem, Sort};
 
 use super::analyze::Analyzer;
 use super::clauses::Tag;
@@ -9,6 +9,7 @@ use super::formula::Formula;
 use super::guide::Next;
 use super::literal::Literal;
 use super::propagate::{Conflict, Propagator};
+use super::rules::Rules;
 use super::simplify::Simplifier;
 use super::{equivalence, lemmas};
 
@@ -31,8 +32,7 @@ pub struct Learner {
     pub(super) options: Vec<Literal>,
     /// Clauses from outside that wait to be added.
     lemmas: Vec<(Vec<Literal>, Tag)>,
-    constraints: Constraints,
-    /// Whether they have seen the trail since the last decision or retreat.
+    /// Whether the constraints have seen the trail since the last decision or retreat.
     is_checked: bool,
 }
 
@@ -50,14 +50,15 @@ impl Learner {
         let options = std::mem::take(&mut formula.options);
         let conjectures = std::mem::take(&mut formula.conjectures);
         let variables = formula.variables;
+        let rules = (!problem.constraints.is_empty())
+            .then(|| Box::new(Rules::new(&problem.constraints, &options, variables)));
         Some(Box::new(Learner {
-            propagator: Propagator::new(formula)?,
+            propagator: Propagator::new(formula, rules)?,
             simplifier: Simplifier::new(pace, conjectures),
             analyzer: Analyzer::new(variables),
             decider: Decider::new(problem, &options, variables, pace, seed, copy),
             options,
             lemmas: Vec::new(),
-            constraints: problem.constraints.clone(),
             is_checked: false,
         }))
     }
@@ -81,9 +82,10 @@ impl Learner {
     /// The memory of its clauses, which is more than any budget once their offsets run out.
     pub fn learned_bytes(&self) -> usize {
         let clauses = &self.propagator.clauses;
+        let rules = self.propagator.rules.as_ref();
         match clauses.is_full() {
             true => usize::MAX,
-            false => clauses.bytes(),
+            false => clauses.bytes() + rules.map_or(0, |rules| rules.bytes.get()),
         }
     }
 
@@ -110,9 +112,10 @@ impl Learner {
 
     pub(super) fn step(&mut self, ledger: &mut Ledger) -> Step {
         let work_before = self.work();
-        let step = match self.propagator.propagate() {
+        let step = match self.propagator.propagate_some() {
             Err(conflict) => self.learn(conflict, ledger),
-            Ok(()) => match self.lemmas.pop() {
+            Ok(false) => Step::Going,
+            Ok(true) => match self.lemmas.pop() {
                 Some((clause, tag)) => self.add_lemma(clause, tag, ledger),
                 None => self.go_on(ledger),
             },
@@ -127,8 +130,7 @@ impl Learner {
         let propagator = &mut self.propagator;
         let trail = &propagator.trail;
         if trail.literals.len() == trail.variables() {
-            let is_allowed = self.constraints.is_empty() || self.check(ledger);
-            return if is_allowed {
+            return if self.check(ledger) {
                 Step::Solved
             } else {
                 Step::Going
@@ -145,7 +147,7 @@ impl Learner {
             self.retreat(0);
             return Step::Going;
         }
-        if !self.is_checked && !self.constraints.is_empty() && !self.check(ledger) {
+        if !self.is_checked && !self.check(ledger) {
             return Step::Going;
         }
         match self.decider.next(&self.propagator.trail, work) {
@@ -163,14 +165,18 @@ impl Learner {
         Step::Going
     }
 
-    /// Shows the trail to the user's constraints, and makes lemmas of their objections. Says
+    /// Shows the trail to the constraints that do not propagate, and makes lemmas of their objections. Says
     /// whether they had none.
     fn check(&mut self, ledger: &mut Ledger) -> bool {
         let trail = &self.propagator.trail;
-        let objections = self.constraints.check(&|option| {
+        let Some(rules) = &mut self.propagator.rules else {
+            return true;
+        };
+        let state = |option| {
             let literal = self.options[option as usize];
             (!trail.is_open(literal)).then(|| trail.holds(literal))
-        });
+        };
+        let objections = rules.propagation.check(&state, true);
         self.propagator.work += objections.work;
         self.lemmas = lemmas::of(objections, &self.options, trail);
         self.is_checked = self.lemmas.is_empty();

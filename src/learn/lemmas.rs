@@ -1,4 +1,4 @@
-//! The objections of the user's constraints, as clauses.
+//! The objections of the constraints that are checked, as clauses.
 
 use quadrille_base::{Choice, Objections, Sort};
 
@@ -31,10 +31,11 @@ pub(super) fn of(
     }
     let mut lemmas = Vec::new();
     let mut literals = 0;
-    for exclusion in &objections.exclusions {
-        let (clause, tag) = against(&exclusion.reason);
-        for &option in &exclusion.options {
-            lemmas.push(([&clause[..], &[!options[option as usize]]].concat(), tag));
+    for implication in &objections.implications {
+        let (clause, tag) = against(&implication.reason);
+        for choice in &implication.choices {
+            let implied = options[choice.option() as usize].signed(!choice.is_skip());
+            lemmas.push(([&clause[..], &[implied]].concat(), tag));
             literals += clause.len() + 1;
             if literals > MOST_LEMMA_LITERALS {
                 return lemmas;

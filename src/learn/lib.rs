@@ -8,7 +8,7 @@
 //! | `decide`, `modes`, `scores`, `ranking`, `phases` | what to try next, and when to restart |
 //! | `guide`, `beliefs` | dives toward likely solutions |
 //! | `simplify` | forgetting, vivifying and probing |
-//! | `lemmas` | what the user's constraints teach |
+//! | `rules`, `lemmas` | the constraints that propagate, and what the others teach |
 //! | `learner` | the loop |
 
 #![warn(clippy::disallowed_types)]
@@ -27,6 +27,7 @@ mod modes;
 mod phases;
 mod propagate;
 mod ranking;
+mod rules;
 mod scores;
 mod simplify;
 #[cfg(test)]

@@ -2,14 +2,19 @@
 //!
 //! A literal that holds rules out the rest of each group that it is in, uses up the slack of its
 //! sums, and wakes the clauses that watch its negation. The first is cheapest and gives the
-//! shortest reasons, so it runs ahead of the others.
+//! shortest reasons, so it runs ahead of the others. Rules are dearest, and run one at a time when
+//! nothing else is left.
 
 use quadrille_base::Lists;
 
 use super::clauses::{Clauses, Tag};
 use super::formula::{Formula, Term};
 use super::literal::Literal;
+use super::rules::Rules;
 use super::trail::{Reason, Trail};
+
+/// Work of rules in one step, after which the limits may be looked at.
+const RULE_WORK: u64 = 1_000_000;
 
 /// A literal that fails, and the reason why it should hold.
 pub(super) type Conflict = (Literal, Reason);
@@ -18,6 +23,7 @@ pub(super) type Conflict = (Literal, Reason);
 pub(super) struct Propagator {
     pub trail: Trail,
     pub clauses: Clauses,
+    pub rules: Option<Box<Rules>>,
     /// The formula's groups, and then for each literal those that it excludes by a pair.
     members: Vec<Literal>,
     /// Per literal: the spans of `members` in which it excludes every other.
@@ -36,7 +42,7 @@ pub(super) struct Propagator {
 
 impl Propagator {
     /// Gives `None` if the formula is false on its face.
-    pub fn new(formula: Formula) -> Option<Propagator> {
+    pub fn new(formula: Formula, rules: Option<Box<Rules>>) -> Option<Propagator> {
         let literal_count = 2 * formula.variables;
         let pairs = formula.excluded_by_pairs();
         let groups = &formula.groups;
@@ -58,6 +64,7 @@ impl Propagator {
         let mut propagator = Propagator {
             trail: Trail::new(formula.variables),
             clauses: Clauses::new(formula.variables),
+            rules,
             members: [&groups.elements[..], &pairs.elements].concat(),
             spans: Lists::grouped(literal_count, spans),
             shares: Lists::grouped(literal_count, shares),
@@ -84,6 +91,28 @@ impl Propagator {
 
     /// Draws every consequence of the trail, as far as the first conflict.
     pub fn propagate(&mut self) -> Result<(), Conflict> {
+        while !self.propagate_some()? {}
+        Ok(())
+    }
+
+    /// The same, but says whether it got to the end, which it may not if rules take long.
+    pub fn propagate_some(&mut self) -> Result<bool, Conflict> {
+        let work_limit = self.work + RULE_WORK;
+        loop {
+            self.propagate_formula()?;
+            let Some(rules) = &mut self.rules else {
+                return Ok(true);
+            };
+            self.work += rules.work.take();
+            if !rules.run_next(&mut self.trail, &mut self.work)? {
+                return Ok(true);
+            } else if self.work > work_limit {
+                return Ok(false);
+            }
+        }
+    }
+
+    fn propagate_formula(&mut self) -> Result<(), Conflict> {
         loop {
             while let Some(&literal) = self.trail.literals.get(self.excluded) {
                 self.excluded += 1;
@@ -166,6 +195,9 @@ impl Propagator {
                 }
             }
         }
+        if let Some(rules) = &mut self.rules {
+            rules.retreat(&self.trail, length);
+        }
         self.excluded = self.excluded.min(length);
         self.propagated = self.propagated.min(length);
         self.trail.retreat(level);
@@ -195,6 +227,20 @@ impl Propagator {
                     .filter(|&literal| trail.holds(literal) && trail.place(literal).position < end)
                     .all(test)
             }
+            Reason::Rule(_) | Reason::Broken => self
+                .causes_in_rule(implied, reason)
+                .iter()
+                .copied()
+                .all(test),
+        }
+    }
+
+    #[inline(never)]
+    fn causes_in_rule(&self, implied: Literal, reason: Reason) -> &[Literal] {
+        let rules = self.rules.as_ref().expect("a rule gave the reason");
+        match reason {
+            Reason::Rule(entry) => rules.causes(&self.trail, implied, entry),
+            _ => &rules.conflict,
         }
     }
 }

@@ -11,6 +11,10 @@ pub(super) enum Reason {
     Literal(Literal),
     Clause(u32),
     Sum(u32),
+    /// A rule decided this entry of its own.
+    Rule(u32),
+    /// The last conflict in a rule.
+    Broken,
 }
 
 #[derive(Clone, Copy, Debug)]

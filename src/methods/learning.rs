@@ -36,7 +36,7 @@ pub(super) const ENTRY: Entry = Entry {
 /// About the most bytes that it takes before it has learned anything.
 fn set_up_bytes(problem: &Problem) -> usize {
     let colors: usize = problem.palette.iter().map(|&colors| colors as usize).sum();
-    let entries = problem.items.len().saturating_mul(64);
+    let entries = (problem.items.len() + problem.constraints.size()).saturating_mul(64);
     let variables = problem.option_count() + problem.item_count() + colors;
     entries.saturating_add(variables.saturating_mul(200))
 }

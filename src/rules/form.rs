@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use quadrille_base::{Constraint, Form, OptionId, Value};
 
-use crate::{loops, parts};
+use crate::{loops, parts, sequence};
 
 type Reader = fn(&mut Fields) -> Result<Arc<dyn Constraint>, String>;
 
@@ -15,6 +15,7 @@ const RULES: &[(&str, Reader)] = &[
     ("tree", parts::read),
     ("forest", parts::read),
     ("connected", parts::read),
+    ("sequence", sequence::read),
 ];
 
 /// The rule that has this form, or else words on what is wrong with it.
@@ -42,6 +43,10 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
+    pub fn has(&self, key: &str) -> bool {
+        self.form.iter().any(|field| field.0 == key)
+    }
+
     pub fn take(&mut self, key: &str) -> Option<Value> {
         let place = self.form.iter().position(|field| field.0 == key)?;
         Some(self.form.remove(place).1)
@@ -54,6 +59,30 @@ impl Fields {
             None => Err(format!("a {} rule needs {key:?}", self.name)),
         }
     }
+}
+
+/// Bytes that differ whenever the form does. Checkpoints hold their hash, so they can never change.
+pub(crate) fn identity(form: &Form) -> Vec<u8> {
+    fn write(value: &Value, bytes: &mut Vec<u8>) {
+        let (kind, number) = match value {
+            Value::Number(number) => (b'n', *number),
+            Value::Text(text) => (b't', text.len() as i64),
+            Value::List(list) => (b'l', list.len() as i64),
+        };
+        bytes.push(kind);
+        bytes.extend(number.to_le_bytes());
+        match value {
+            Value::Number(_) => {}
+            Value::Text(text) => bytes.extend(text.as_bytes()),
+            Value::List(list) => list.iter().for_each(|part| write(part, bytes)),
+        }
+    }
+    let mut bytes = Vec::new();
+    for (key, value) in form {
+        bytes.extend(key.as_bytes());
+        write(value, &mut bytes);
+    }
+    bytes
 }
 
 /// The option at a position. Building the model checks that there is one.

@@ -28,6 +28,7 @@ mod form;
 mod graph;
 mod loops;
 mod parts;
+mod sequence;
 mod shape;
 mod walk;
 
@@ -38,3 +39,4 @@ pub use parts::{Connected, Forest, Tree};
 pub use quadrille_base::{Constraint, Partial};
 #[doc(hidden)]
 pub use quadrille_base::{Form, Value};
+pub use sequence::Sequence;

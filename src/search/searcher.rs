@@ -4,7 +4,7 @@
 //!
 //! | Stage | What happens |
 //! |---|---|
-//! | check | the user's *constraints* reject the node, or remove options |
+//! | check | *constraints* reject the node, or take and remove options |
 //! | decide | the *tuner* says which techniques to use here |
 //! | recall | the *memo* may know the count |
 //! | narrow | the goal's *bound*, then *look-ahead*, remove options; a *leaf* may finish the node |
@@ -53,7 +53,8 @@ pub struct Searcher<E> {
     pub(super) tuner: Tuner,
     failures: FailureRates,
     keys: Keys,
-    checker: Checker,
+    /// Made at the first node of a problem that has constraints.
+    checker: Option<Box<Checker>>,
     /// Shuffles each branch.
     pub random: Option<fastrand::Rng>,
 }
@@ -67,7 +68,7 @@ impl<E: Engine> Searcher<E> {
             tuner: Tuner::new(context),
             failures: FailureRates::default(),
             keys: Keys::default(),
-            checker: Checker::default(),
+            checker: None,
             random: None,
         };
         searcher.reset(context);
@@ -205,20 +206,16 @@ impl<E: Engine> Searcher<E> {
         remaining
     }
 
-    /// The status of a node once the user's constraints have had their say.
+    /// The status of a node once the constraints have had their say.
     #[inline(always)]
     fn check(&mut self, context: &Context, status: Status) -> Status {
         if !context.has_constraints() {
             return status;
         }
         let taken = &mut self.path.taken;
-        self.checker.enforce(
-            &context.problem,
-            &mut self.engine,
-            status,
-            taken,
-            &mut self.ledger,
-        )
+        let checker =
+            (self.checker).get_or_insert_with(|| Box::new(Checker::new(&context.problem)));
+        checker.enforce(context, &mut self.engine, status, taken, &mut self.ledger)
     }
 
     /// Passes a node's count up, as far as the first frame that has more to do.

@@ -6,6 +6,7 @@ mod clusters;
 mod colors;
 mod counting;
 mod distinct;
+mod nonograms;
 mod puzzles;
 mod queries;
 #[cfg(unix)]

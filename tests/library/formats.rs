@@ -234,7 +234,7 @@ fn a_file_that_is_no_model_is_refused_as_what_it_seems_to_be() {
         ("int: n = 3;\nconstraint n > 2;\n", "MiniZinc"),
         ("Minimize\n x\nSubject To\n c: x >= 1\nEnd\n", "LP"),
         ("NAME a\nROWS\n N c\nCOLUMNS\n x c 1\nENDATA\n", "MPS"),
-        ("width 1\nheight 1\nrows\n1\ncolumns\n1\n", "nonogram"),
+        ("width 1\nrows\n1\ncolumns\n1\n", "nonogram"),
         ("board\n##\npiece D\n##\n", "--format tiling"),
         ("<html><body>Not found</body></html>", "HTML"),
         ("PK\x03\x04\0", "compressed"),

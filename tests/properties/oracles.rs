@@ -62,8 +62,9 @@ fn the_constraints_object_only_to_what_their_definitions_forbid() {
         }
         for _ in 0..30 {
             let states = [(); 7].map(|()| [None, Some(false), Some(true)][random.usize(..3)]);
-            let constraints = &model.problem().constraints;
-            let objections = constraints.check(&|option| states[option as usize]);
+            let constraint = model.problem().constraints.at(0);
+            let mut objections = quadrille_base::Objections::default();
+            objections.hear(constraint, &|option| states[option as usize], true);
             for chosen in &allowed {
                 let has = |option| chosen.contains(&OptionId(option));
                 let meets = |reason: &[Choice]| {
@@ -75,8 +76,12 @@ fn the_constraints_object_only_to_what_their_definitions_forbid() {
                     !objections.rejection.as_deref().is_some_and(meets),
                     "{rule:?}"
                 );
-                for exclusion in objections.exclusions.iter().filter(|it| meets(&it.reason)) {
-                    assert!(!exclusion.options.iter().any(|&it| has(it)), "{rule:?}");
+                for implied in objections
+                    .implications
+                    .iter()
+                    .filter(|it| meets(&it.reason))
+                {
+                    assert!(meets(&implied.choices), "{rule:?}");
                 }
             }
         }

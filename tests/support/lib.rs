@@ -5,6 +5,7 @@ mod oracle;
 mod orbital;
 mod planted;
 mod rules;
+mod sequences;
 mod settings;
 
 use std::any::Any;
@@ -25,6 +26,7 @@ pub use cases::{
 pub use orbital::orbital;
 pub use planted::Planted;
 pub use rules::Rule;
+pub use sequences::Spelled;
 pub use settings::{HASTY, bit, favoring_others, settings};
 
 /// Runs a property on the same inputs every time. Returns the sum of the counters that it gave.

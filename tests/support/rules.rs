@@ -6,6 +6,8 @@ use quadrille_base::{Constraint, OptionId, Partial};
 use quadrille_core::ModelBuilder;
 use quadrille_rules::{Connected, Forest, SimplePath, SingleLoop, Tree};
 
+use crate::Spelled;
+
 type Edge = (OptionId, [usize; 2]);
 
 #[derive(Clone, Debug)]
@@ -15,6 +17,7 @@ pub enum Rule {
     SimplePath(Vec<Edge>, [usize; 2]),
     Tree(Vec<Edge>),
     Forest(Vec<Edge>),
+    Sequence(Spelled),
     Even(Even),
 }
 
@@ -35,6 +38,7 @@ impl Constraint for Even {
         match open.len() {
             0 if is_odd => partial.reject(decided),
             1 if !is_odd => partial.rule_out(open, decided),
+            1 => partial.require(open, decided),
             _ => {}
         }
     }
@@ -52,7 +56,7 @@ impl Rule {
             let times = [0, 1, 1, 1, 1, 2][random.usize(..6)];
             chosen.extend(std::iter::repeat_n(option, times));
         }
-        let kind = random.u8(..6);
+        let kind = random.u8(..8);
         let mut point = || random.usize(..points);
         let edges = Vec::from_iter(chosen.iter().map(|&option| (option, [point(), point()])));
         match kind {
@@ -71,6 +75,7 @@ impl Rule {
             1 | 2 => Rule::SingleLoop(edges),
             3 => Rule::Tree(edges),
             4 => Rule::Forest(edges),
+            5 | 6 => Rule::Sequence(Spelled::random(&chosen, random)),
             _ => {
                 chosen.dedup();
                 Rule::Even(Even(chosen.into_iter().step_by(2).collect()))
@@ -85,6 +90,7 @@ impl Rule {
             Rule::SimplePath(edges, ends) => builder.constraint(SimplePath::new(edges, ends)),
             Rule::Tree(edges) => builder.constraint(Tree::new(edges)),
             Rule::Forest(edges) => builder.constraint(Forest::new(edges)),
+            Rule::Sequence(spelled) => builder.constraint(spelled.rule()),
             Rule::Even(even) => builder.constraint(even),
         }
     }
@@ -109,6 +115,7 @@ impl Rule {
             Rule::SimplePath(edges, ends) => is_loop(&[taken(edges), vec![*ends]].concat()),
             Rule::Tree(edges) => is_whole(&taken(edges)) && is_acyclic(taken(edges)),
             Rule::Forest(edges) => is_acyclic(taken(edges)),
+            Rule::Sequence(spelled) => spelled.allows(chosen),
             Rule::Even(even) => even.0.iter().filter(|it| chosen.contains(it)).count() % 2 == 0,
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use crate::{Choice, OptionId, Rule};
+use crate::{Choice, OptionId, Propagate, Rule};
 
 /// A rule on solutions that items cannot state. Add one with
 /// `ModelBuilder::constraint`.
@@ -82,6 +82,8 @@ pub struct Partial<'a> {
     /// Whether an option is taken, unless it is open.
     state: &'a dyn Fn(u32) -> Option<bool>,
     looks: Cell<u64>,
+    /// Otherwise, reasons are never read.
+    wants_reasons: bool,
     objections: &'a mut Objections,
 }
 
@@ -118,33 +120,91 @@ impl Partial<'_> {
         options: impl IntoIterator<Item = OptionId>,
         reason: impl IntoIterator<Item = OptionId>,
     ) {
+        self.imply(options, false, reason);
+    }
+
+    /// Says that a solution with the options of `reason` as they are now has all of `options`.
+    pub fn require(
+        &mut self,
+        options: impl IntoIterator<Item = OptionId>,
+        reason: impl IntoIterator<Item = OptionId>,
+    ) {
+        self.imply(options, true, reason);
+    }
+
+    /// The check of a rule that propagates, with every reason made at once.
+    #[doc(hidden)]
+    pub fn propagate(&mut self, options: &[OptionId], rule: &dyn Propagate) {
+        let states = Vec::from_iter(options.iter().map(|&option| self.state(option)));
+        let (mut decided, mut scratch) = (Vec::new(), Vec::new());
+        let can_be_kept = rule.propagate(&states, &mut decided, &mut scratch);
+        let mut reason = |denied: Option<(u32, bool)>| {
+            let mut states = states.clone();
+            let mut is_given = vec![false; states.len()];
+            if let Some((place, is_taken)) = denied {
+                states[place as usize] = Some(!is_taken);
+                is_given[place as usize] = true;
+            }
+            rule.relax(&mut states, &is_given, &mut scratch);
+            let is_cause = move |&place: &usize| states[place].is_some() && !is_given[place];
+            (0..options.len())
+                .filter(is_cause)
+                .map(|place| options[place])
+        };
+        if !can_be_kept {
+            return self.reject(reason(None));
+        }
+        for (place, is_taken) in decided {
+            self.imply(
+                [options[place as usize]],
+                is_taken,
+                reason(Some((place, is_taken))),
+            );
+        }
+    }
+
+    fn imply(
+        &mut self,
+        options: impl IntoIterator<Item = OptionId>,
+        are_taken: bool,
+        reason: impl IntoIterator<Item = OptionId>,
+    ) {
         let reason = self.choices(reason);
         let mut open = Vec::new();
         for option in options {
             match self.state(option) {
-                None => open.push(option.0),
-                Some(false) => {}
-                Some(true) => {
-                    let reason = [&reason[..], &[Choice::take(option.0)]].concat();
+                None => open.push(choice(option, are_taken)),
+                Some(is_taken) if is_taken == are_taken => {}
+                Some(is_taken) => {
+                    let reason = [&reason[..], &[choice(option, is_taken)]].concat();
                     return self.objections.offer_rejection(reason);
                 }
             }
         }
         if !open.is_empty() {
-            self.objections.exclusions.push(Exclusion {
-                options: open,
+            self.objections.implications.push(Implication {
+                choices: open,
                 reason,
             });
         }
     }
 
     fn choices(&self, reason: impl IntoIterator<Item = OptionId>) -> Vec<Choice> {
-        let choice = |option: OptionId| match self.state(option) {
-            Some(true) => Choice::take(option.0),
-            Some(false) => Choice::skip(option.0),
+        if !self.wants_reasons {
+            return Vec::new();
+        }
+        let made = |option: OptionId| match self.state(option) {
+            Some(is_taken) => choice(option, is_taken),
             None => panic!("a constraint gave option {option} as a reason, but it is open"),
         };
-        reason.into_iter().map(choice).collect()
+        reason.into_iter().map(made).collect()
+    }
+}
+
+fn choice(option: OptionId, is_taken: bool) -> Choice {
+    match is_taken {
+        true => Choice::take(option.0),
+        false => Choice::skip(option.0),
     }
 }
 
@@ -154,10 +214,10 @@ impl fmt::Debug for Partial<'_> {
     }
 }
 
-/// Open options that cannot go with some choices that were made.
+/// Choices about open options, which follow from some that were made.
 #[derive(Debug)]
-pub struct Exclusion {
-    pub options: Vec<u32>,
+pub struct Implication {
+    pub choices: Vec<Choice>,
     pub reason: Vec<Choice>,
 }
 
@@ -166,12 +226,31 @@ pub struct Exclusion {
 pub struct Objections {
     /// The shortest reason for rejecting it.
     pub rejection: Option<Vec<Choice>>,
-    pub exclusions: Vec<Exclusion>,
+    pub implications: Vec<Implication>,
     /// It goes by how often they asked about an option, which is all that is known of it.
     pub work: u64,
 }
 
 impl Objections {
+    /// Shows a partial solution to one more constraint. Says whether that objected.
+    pub fn hear(
+        &mut self,
+        constraint: &dyn Constraint,
+        state: &dyn Fn(u32) -> Option<bool>,
+        wants_reasons: bool,
+    ) -> bool {
+        let known = self.implications.len();
+        let mut partial = Partial {
+            state,
+            looks: Cell::new(0),
+            wants_reasons,
+            objections: self,
+        };
+        constraint.check(&mut partial);
+        self.work += 300 + 60 * partial.looks.get();
+        self.rejection.is_some() || self.implications.len() > known
+    }
+
     fn offer_rejection(&mut self, reason: Vec<Choice>) {
         let is_shorter = |known: &Vec<Choice>| reason.len() < known.len();
         if self.rejection.as_ref().is_none_or(is_shorter) {
@@ -192,6 +271,19 @@ impl Constraints {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn at(&self, position: usize) -> &dyn Constraint {
+        &*self.0[position]
+    }
+
+    /// How many options the built-in rules list in all.
+    pub fn size(&self) -> usize {
+        self.rules()
+            .flatten()
+            .map(|rule| rule.options().len())
+            .sum()
     }
 
     pub fn identities(&self) -> impl Iterator<Item = Option<Vec<u8>>> {
@@ -218,13 +310,8 @@ impl Constraints {
             .position(|constraint| match constraint.rule() {
                 Some(rule) => !rule.holds(is_taken),
                 None => {
-                    let mut objections = Objections::default();
-                    constraint.check(&mut Partial {
-                        state: &|option| Some(is_taken(OptionId(option))),
-                        looks: Cell::new(0),
-                        objections: &mut objections,
-                    });
-                    objections.rejection.is_some()
+                    let state = |option| Some(is_taken(OptionId(option)));
+                    Objections::default().hear(&**constraint, &state, true)
                 }
             })
     }
@@ -235,23 +322,6 @@ impl Constraints {
             Some(rule) => format!("rule {position} ({})", rule.name()),
             None => "a constraint".to_owned(),
         }
-    }
-
-    /// Shows them a partial solution, as far as the first that rejects it.
-    pub fn check(&self, state: &dyn Fn(u32) -> Option<bool>) -> Objections {
-        let mut objections = Objections::default();
-        let mut partial = Partial {
-            state,
-            looks: Cell::new(0),
-            objections: &mut objections,
-        };
-        for constraint in self.0.iter() {
-            if partial.objections.rejection.is_none() {
-                constraint.check(&mut partial);
-            }
-        }
-        objections.work = 300 + 60 * partial.looks.get();
-        objections
     }
 }
 

@@ -23,6 +23,11 @@ pub trait Rule: Constraint {
     /// Its definition, for the verifier. This shares no code with `check`.
     fn holds(&self, is_taken: &dyn Fn(OptionId) -> bool) -> bool;
 
+    /// With this, the searches have no use for `check`.
+    fn propagator(&self) -> Option<&dyn Propagate> {
+        None
+    }
+
     /// Without this, a model that has the rule is not swept.
     fn sweepable(&self) -> Option<&dyn Sweepable> {
         None
@@ -39,6 +44,28 @@ impl dyn Rule {
             None => self.fault(),
         }
     }
+}
+
+/// A rule that draws its consequences without reasons, and can find those later.
+///
+/// `states` is per entry of [`Rule::options`], and says whether it is taken, unless it is open.
+/// Entries count as independent, even if they have one option.
+pub trait Propagate {
+    /// About what a call of `propagate` takes.
+    fn work(&self) -> u64;
+
+    /// Says whether the open entries can be decided so that the rule is kept. If so, appends each
+    /// one that can go only one way, by its place and with whether it is taken.
+    fn propagate(
+        &self,
+        states: &[Option<bool>],
+        decided: &mut Vec<(u32, bool)>,
+        scratch: &mut Vec<u64>,
+    ) -> bool;
+
+    /// Given states in which the rule cannot be kept, opens as many as it can while that stays so.
+    /// It is no gain to open one that `is_given`.
+    fn relax(&self, states: &mut [Option<bool>], is_given: &[bool], scratch: &mut Vec<u64>);
 }
 
 /// A rule as data: named fields, in order.

@@ -41,6 +41,18 @@ pub fn show_warnings(title: &str, warnings: &[Warning]) {
     }
 }
 
+/// Reads a file, or else standard input, and shows its warnings.
+pub fn read_with(reader: &Reader, path: Option<&Path>) -> Result<ModelFile, Failure> {
+    let title = title(path);
+    let file = match path {
+        Some(path) => reader.read_path(path),
+        None => reader.read(std::io::stdin().lock()),
+    };
+    let file = file.map_err(|error| Failure::at(&title, error))?;
+    show_warnings(&title, file.warnings());
+    Ok(file)
+}
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum FormatName {
     Dlx,
@@ -52,12 +64,14 @@ enum FormatName {
     Spp,
     Scp,
     Rail,
+    #[value(alias = "non")]
+    Nonogram,
 }
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// The model: DLX text, JSON, a tiling file, or a 0/1 matrix as text, .npy or Matrix Market
-    /// [default: standard input, also named by -]
+    /// The model: DLX text, JSON, a tiling file, a nonogram, or a 0/1 matrix as text, .npy or
+    /// Matrix Market [default: standard input, also named by -]
     pub file: Option<PathBuf>,
     /// Read this format, whatever the file's extension and content; spp is OR-Library's set
     /// partitioning, and scp and rail are its set covering, by row and by column
@@ -100,6 +114,7 @@ impl Input {
                 FormatName::Spp => Format::Spp,
                 FormatName::Scp => Format::Scp,
                 FormatName::Rail => Format::Rail,
+                FormatName::Nonogram => Format::Nonogram,
             });
         }
         if let Some(present) = self.header {
@@ -108,13 +123,7 @@ impl Input {
         if let Some(present) = self.row_labels {
             reader = reader.row_labels(present);
         }
-        let file = match path {
-            Some(path) => reader.read_path(path),
-            None => reader.read(std::io::stdin().lock()),
-        };
-        let file = file.map_err(|error| Failure::at(&title, error))?;
-        show_warnings(&title, file.warnings());
-        Ok(file)
+        read_with(&reader, path)
     }
 
     fn read_tiling(

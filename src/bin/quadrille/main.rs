@@ -27,8 +27,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    convert, count, estimate, explain, forced, merge, minimize, sample, solve, split, sudoku, tile,
-    unique, work,
+    convert, count, estimate, explain, forced, merge, minimize, nonogram, sample, solve, split,
+    sudoku, tile, unique, work,
 };
 use exit::{Outcome, Status};
 
@@ -62,6 +62,7 @@ enum Command {
     Explain(explain::Explain),
     Sudoku(sudoku::Sudoku),
     Tile(tile::Tile),
+    Nonogram(nonogram::Nonogram),
     Convert(convert::Convert),
     Split(split::Split),
     Work(work::Work),
@@ -103,6 +104,7 @@ fn main() {
         Command::Explain(command) => command.run(),
         Command::Sudoku(command) => command.run(),
         Command::Tile(command) => command.run(),
+        Command::Nonogram(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Split(command) => command.run(),
         Command::Work(command) => command.run(flags),

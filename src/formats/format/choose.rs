@@ -11,7 +11,7 @@ use super::hints::{Format, Hints};
 use super::json::{self, lists};
 use super::matrix::{delimited, market, npy, sniff};
 use super::sheet::{Row, Sheet};
-use super::{dlx, foreign, orlib};
+use super::{dlx, foreign, nonogram, orlib};
 use crate::older;
 
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
@@ -24,9 +24,12 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
         )),
         None => ReadError::at(fault.line, fault.to_string()),
     })?;
-    read_text(text, hints).map_err(|error| match foreign::text(text) {
-        Some(what) if !hints.is_stated => error.with_cause(what),
-        _ => error,
+    let is_open = hints.format.is_none() && !hints.describe_columns();
+    read_text(text, hints).or_else(|error| match foreign::text(text) {
+        Some(foreign::NONOGRAM) if is_open => nonogram::read(text),
+        Some(_) if hints.format == Some(Format::Nonogram) => Err(error),
+        Some(what) if !hints.is_stated => Err(error.with_cause(what)),
+        _ => Err(error),
     })
 }
 
@@ -58,6 +61,7 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         }
         Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),
         Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
+        Some(Format::Nonogram) => nonogram::read(text),
         Some(Format::Scp) => orlib::read_by_row(text),
     }
 }

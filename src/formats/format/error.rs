@@ -110,7 +110,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// The line concerned, from 1. It is 0 in a binary file, which has no lines.
+    /// The line concerned, from 1. It is 0 if there is none, as in a binary file.
     pub fn line(&self) -> usize {
         self.line
     }

@@ -4,6 +4,7 @@ use quadrille_base::{Item, OptionId};
 use quadrille_core::Model;
 
 use super::error::{ExportError, ReadError, Warning};
+use super::nonogram::Nonogram;
 use super::sheet::Sheet;
 use super::{cnf, dlx, json, lp, matrix};
 
@@ -71,6 +72,11 @@ impl ModelFile {
     /// The number that the model has for the color of this name, if any option gives it.
     pub fn color(&self, name: &str) -> Option<usize> {
         self.sheet.find_color(name).map(|number| number as usize)
+    }
+
+    /// The puzzle, if the file was a nonogram.
+    pub fn nonogram(&self) -> Option<&Nonogram> {
+        self.sheet.nonogram.as_ref()
     }
 
     /// What was odd about the file but not wrong.

@@ -5,6 +5,7 @@ use super::orlib;
 /// How many lines are looked at, from each end.
 const SAMPLE_LINES: usize = 200;
 
+pub(super) const NONOGRAM: &str = "a nonogram";
 const SUDOKU: &str = "a Sudoku, for `quadrille sudoku`";
 
 /// Forms of text, each with the ways that its lines start, in lower case, and how many of those a
@@ -23,7 +24,7 @@ const OPENINGS: [(&str, usize, &str); 11] = [
     ),
     ("minimi,maximi,subject to,s.t.,bounds,binar", 2, "LP text"),
     ("name ,rows,columns,rhs,endata", 4, "MPS"),
-    ("width ,height ,rows,columns,goal ", 2, "a nonogram"),
+    ("width ,height ,rows,columns,goal ", 2, NONOGRAM),
     ("board,piece", 2, "a tiling, for --format tiling"),
 ];
 

@@ -24,6 +24,8 @@ pub enum Format {
     /// OR-Library's `rail` files, which are laid out as [`Spp`](Format::Spp) is, but in which each
     /// row is covered at least once.
     Rail,
+    /// A nonogram in the `.non` format, with or without colors.
+    Nonogram,
 }
 
 impl Format {
@@ -36,6 +38,7 @@ impl Format {
             "spp" => Some(Format::Spp),
             "scp" => Some(Format::Scp),
             "rail" => Some(Format::Rail),
+            "non" => Some(Format::Nonogram),
             _ => None,
         }
     }

@@ -1,5 +1,5 @@
-//! Model files: Knuth's DLX text, JSON, 0/1 matrices and OR-Library's files in, and the first
-//! three, CNF or LP text out. Needs the `files` feature.
+//! Model files: Knuth's DLX text, JSON, 0/1 matrices, OR-Library's files and nonograms in, and the
+//! first three, CNF or LP text out. Needs the `files` feature.
 //!
 //! Text may be UTF-8, or UTF-16 with a byte-order mark, with any line endings.
 //! `docs/formats.md` describes the formats.
@@ -25,6 +25,7 @@ pub(crate) mod json;
 mod lookalikes;
 mod lp;
 mod matrix;
+mod nonogram;
 mod orlib;
 mod reader;
 pub(crate) mod sheet;
@@ -33,5 +34,6 @@ mod source;
 pub use error::{ExportError, ReadError, Warning};
 pub use file::{ModelFile, Target};
 pub use hints::Format;
+pub use nonogram::Nonogram;
 pub use reader::Reader;
 pub use source::MAX_FILE_BYTES;

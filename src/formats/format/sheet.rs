@@ -9,6 +9,7 @@ use quadrille_core::{BuildError, Model};
 
 use super::error::{Warning, quote};
 use super::lookalikes::Lookalikes;
+use super::nonogram::Nonogram;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
@@ -63,6 +64,8 @@ pub(crate) struct Sheet {
     pub doubts: Vec<Warning>,
     /// They name options by position, so with any, every row must have a primary item.
     pub constraints: Constraints,
+    /// The puzzle, if it was read from one.
+    pub nonogram: Option<Nonogram>,
     /// The item and the color of each entry.
     cells: Vec<(u32, Option<u32>)>,
     /// Per entry, as far as the last one whose weight is not 1.

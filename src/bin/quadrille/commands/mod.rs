@@ -8,6 +8,7 @@ pub mod explain;
 pub mod forced;
 pub mod merge;
 pub mod minimize;
+pub mod nonogram;
 pub mod sample;
 pub mod solve;
 pub mod split;

@@ -1,5 +1,5 @@
 use clap::Args;
-use quadrille::{Solver, Uniqueness};
+use quadrille::{Solution, Solver, Uniqueness};
 use serde::Serialize;
 
 use crate::console;
@@ -26,14 +26,19 @@ struct Line {
     solutions: Vec<Vec<usize>>,
 }
 
+/// The word for an answer, and its solutions.
+pub fn verdict(answer: Uniqueness) -> (&'static str, Vec<Solution>) {
+    match answer {
+        Uniqueness::None => ("none", vec![]),
+        Uniqueness::Unique(solution) => ("unique", vec![solution]),
+        Uniqueness::Multiple(first, second) => ("multiple", vec![first, second]),
+    }
+}
+
 impl Unique {
     pub fn run(self) -> Outcome {
         let (file, solver) = self.query.load()?;
-        let (status, found) = match self.query.session.ask(solver, Solver::unique)? {
-            Uniqueness::None => ("none", vec![]),
-            Uniqueness::Unique(solution) => ("unique", vec![solution]),
-            Uniqueness::Multiple(first, second) => ("multiple", vec![first, second]),
-        };
+        let (status, found) = verdict(self.query.session.ask(solver, Solver::unique)?);
         if self.json {
             let lists = found.iter().map(|one| printer::positions(file, one));
             let solutions = lists.collect();

@@ -1,0 +1,141 @@
+//! The rules that propagate by themselves. What they force goes straight on the trail, and its
+//! reason is made only when a conflict asks for it.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use quadrille_base::{Broken, Constraints, Forced, Propagation};
+
+use super::literal::Literal;
+use super::propagate::Conflict;
+use super::trail::{Reason, Trail};
+
+#[derive(Debug)]
+pub(super) struct Rules {
+    pub propagation: Propagation,
+    /// How much of the trail the propagation has been told.
+    told: usize,
+    forced: Vec<Forced>,
+    /// Per variable that a rule has forced: how much of the trail the rule saw, and the causes.
+    reasons: Vec<(u32, OnceCell<Box<[Literal]>>)>,
+    /// The causes of the last conflict in a rule.
+    pub conflict: Box<[Literal]>,
+    scratch: RefCell<Scratch>,
+    /// Of making reasons, and of keeping them.
+    pub work: Cell<u64>,
+    pub bytes: Cell<usize>,
+}
+
+#[derive(Debug, Default)]
+struct Scratch {
+    states: Vec<Option<bool>>,
+    is_given: Vec<bool>,
+    causes: Vec<Literal>,
+    words: Vec<u64>,
+}
+
+impl Rules {
+    /// `options` has the literal that takes each.
+    pub fn new(constraints: &Constraints, options: &[Literal], variables: usize) -> Rules {
+        let variable_of = |option: u32| {
+            let literal = options[option as usize];
+            (literal.variable() as u32, !literal.is_positive())
+        };
+        Rules {
+            propagation: Propagation::new(constraints, variables, &variable_of),
+            told: 0,
+            forced: Vec::new(),
+            reasons: vec![(0, OnceCell::new()); variables],
+            conflict: Box::default(),
+            scratch: RefCell::default(),
+            work: Cell::new(0),
+            bytes: Cell::new(0),
+        }
+    }
+
+    /// Runs a rule that is due, if there is one, and says whether there was.
+    pub fn run_next(&mut self, trail: &mut Trail, work: &mut u64) -> Result<bool, Conflict> {
+        for literal in &trail.literals[self.told..] {
+            let value = Some(literal.is_positive());
+            self.propagation.set(literal.variable() as u32, value);
+            *work += 30;
+        }
+        self.told = trail.literals.len();
+        if !self.propagation.has_queue() {
+            return Ok(false);
+        }
+        if let Err(Broken(rule)) = self.propagation.run_next(&mut self.forced, work) {
+            self.conflict = self.explain(trail, rule, self.told as u32, None);
+            // There are no causes only at the root, where no conflict is looked into.
+            let cause = self.conflict.first().copied().unwrap_or_default();
+            return Err((!cause, Reason::Broken));
+        }
+        for forced in &self.forced {
+            let literal = Literal::positive(forced.variable as usize).signed(forced.value);
+            if trail.is_open(literal) {
+                trail.assign(literal, Reason::Rule(forced.entry));
+                let (seen, causes) = &mut self.reasons[literal.variable()];
+                *seen = self.told as u32;
+                *self.bytes.get_mut() -= causes.take().map_or(0, |old| size_of_val(&*old));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Is told before the trail is cut to this length.
+    pub fn retreat(&mut self, trail: &Trail, length: usize) {
+        if length < trail.literals.len() {
+            let undone = trail.literals[length..].iter();
+            self.propagation
+                .retreat(undone.map(|it| it.variable() as u32));
+            self.told = self.told.min(length);
+        }
+    }
+
+    /// Why a literal holds, which a rule forced through this entry.
+    pub fn causes(&self, trail: &Trail, implied: Literal, entry: u32) -> &[Literal] {
+        let (seen, causes) = &self.reasons[implied.variable()];
+        causes.get_or_init(|| {
+            let rule = self.propagation.rule_of(entry);
+            let causes = self.explain(trail, rule, *seen, Some(entry as usize));
+            self.bytes.set(self.bytes.get() + size_of_val(&*causes));
+            causes
+        })
+    }
+
+    /// A few of the first `seen` literals of the trail that break a rule, if an entry is `denied`
+    /// the state that it has.
+    fn explain(
+        &self,
+        trail: &Trail,
+        rule: u32,
+        seen: u32,
+        denied: Option<usize>,
+    ) -> Box<[Literal]> {
+        let (propagator, entries) = self.propagation.rule(rule);
+        let taking = |entry| {
+            let (variable, is_negated) = self.propagation.variable_of(entry);
+            Literal::positive(variable as usize).signed(!is_negated)
+        };
+        let scratch = &mut *self.scratch.borrow_mut();
+        scratch.states.clear();
+        scratch.is_given.clear();
+        for entry in entries.clone() {
+            let literal = taking(entry);
+            let place = trail.place(literal);
+            let is_denied = denied == Some(entry);
+            let is_known = is_denied || !trail.is_open(literal) && place.position < seen;
+            let state = is_known.then_some(trail.holds(literal) != is_denied);
+            scratch.states.push(state);
+            scratch.is_given.push(is_denied || place.level == 0);
+        }
+        propagator.relax(&mut scratch.states, &scratch.is_given, &mut scratch.words);
+        scratch.causes.clear();
+        for (place, entry) in entries.enumerate() {
+            if let (Some(is_taken), false) = (scratch.states[place], scratch.is_given[place]) {
+                scratch.causes.push(taking(entry).signed(is_taken));
+            }
+        }
+        self.work.set(self.work.get() + 2 * propagator.work());
+        scratch.causes[..].into()
+    }
+}
