@@ -88,7 +88,7 @@ fn every_learned_clause_holds_in_every_solution_of_brute_force() {
 #[test]
 fn every_clause_learned_from_constraints_holds_in_every_solution_of_brute_force() {
     let cases = prop_oneof![tiny(), chain()];
-    let reached = check(600, (cases, 0..4usize), |(case, copy)| {
+    let reached = check(900, (cases, 0..4usize), |(case, copy)| {
         list_with_every_clause_checked(&Instance::constrained(&case), copy)
     });
     assert!(reached.objections >= 500, "{reached:?}");

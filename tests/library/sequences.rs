@@ -43,7 +43,7 @@ fn lines_have_as_many_words_as_formulas_say_at_every_width_of_automaton() {
 }
 
 #[test]
-fn all_that_follows_is_drawn_and_no_reason_has_an_option_to_spare() {
+fn all_that_follows_is_drawn_and_no_reason_has_a_skipped_option_to_spare() {
     let mut random = fastrand::Rng::with_seed(0);
     let options = Vec::from_iter((0..7).map(OptionId::from_index));
     let mut implied = 0;
@@ -68,7 +68,6 @@ fn all_that_follows_is_drawn_and_no_reason_has_an_option_to_spare() {
             if let Some(reason) = objections.rejection {
                 let reason: u32 = reason.iter().map(|choice| 1 << choice.option()).sum();
                 assert!(!is_possible(reason, values), "{spelled:?}");
-                // Of the options of one position, one that is taken may stand for several skipped.
                 let skipped = (0..7).filter(|option| (reason & !values) >> option & 1 == 1);
                 for option in skipped {
                     assert!(is_possible(reason ^ 1 << option, values), "{spelled:?}");

@@ -132,7 +132,7 @@ impl Line {
     }
 
     /// Goes along the line, and opens each entry unless that would let the states reached so far
-    /// go on to the end. So no entry that is left can be spared.
+    /// go on to the end. So no skipped entry that is left can be spared.
     fn widen<const W: usize>(
         &self,
         states: &mut [Option<bool>],
