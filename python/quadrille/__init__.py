@@ -33,6 +33,7 @@ from ._model import Model
 from ._network import Network
 from ._pieces import Piece, Placement
 from ._rules import Connected, Forest, Rule, SimplePath, SingleLoop, Tree
+from ._sequence import Sequence
 from ._settings import Settings
 from ._stops import Interrupted, Stopped
 from ._sudoku import Grid, Sudoku
@@ -57,6 +58,7 @@ __all__ = [
     "Placement",
     "Progress",
     "Rule",
+    "Sequence",
     "Settings",
     "SimplePath",
     "SingleLoop",

@@ -153,7 +153,7 @@ class Model(Problem[L, tuple[L, ...]]):
         cls,
         path: FilePath,
         *,
-        format: Literal["dlx", "json", "matrix", "sets", "spp", "scp", "rail", "tiling"]
+        format: Literal["dlx", "json", "matrix", "sets", "spp", "scp", "rail", "nonogram", "tiling"]
         | None = None,
         secondary: Iterable[str | int] | None = None,
         header: bool | None = None,

@@ -71,7 +71,7 @@ fn format_named(name: &str) -> PyResult<Format> {
         "rail" => Format::Rail,
         "nonogram" => Format::Nonogram,
         _ => {
-            let known = "dlx, json, matrix, sets, spp, scp, rail, tiling";
+            let known = "dlx, json, matrix, sets, spp, scp, rail, nonogram, tiling";
             return Err(value_error(format!(
                 "format must be one of {known}, not {name:?}"
             )));

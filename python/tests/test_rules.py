@@ -4,16 +4,20 @@ import itertools
 import json
 import pickle
 import random
+import re
 from pathlib import Path
 
 import numpy
 import pandas
 import pytest
 
-from quadrille import Connected, Forest, Graph, Model, SimplePath, SingleLoop, Tree
+from quadrille import Connected, Forest, Graph, Model, Sequence, SimplePath, SingleLoop, Tree
 
 STORED = Path(__file__).resolve().parents[2] / "tests/fixtures/model-v3.json"
 ROADS = {f"{a}{b}": ((a, 0), (b, 0)) for a, b in itertools.combinations("abcd", 2)}
+
+
+LINE = [{road: "#"} for road in ROADS]
 
 
 def any_roads(*rules):
@@ -30,6 +34,10 @@ def any_roads(*rules):
         (Forest(ROADS), 38),
         (Connected(ROADS), 64 - 3),
         (SingleLoop([("ab", (1, "1")), ("ab", ("1", 2**70)), ("cd", (2**70, 1))]), 16),
+        (Sequence(LINE, runs=[(2, "#"), (1, "#")]), 6),
+        (Sequence(LINE, runs=[]), 1),
+        (Sequence(LINE, regex="(_|#_)*#?"), 21),
+        (Sequence(LINE, table=[(0, "_", 0), (0, "#", 1), (1, "_", 1)], accept=[1]), 6),
     ],
 )
 def test_a_rule_holds_in_code_in_a_file_and_in_a_pickle(rule, count):
@@ -53,10 +61,29 @@ def test_a_files_rules_follow_their_labels_into_an_extension():
     assert Model.from_options(options, bounds=model.bounds, rules=model.rules).count() == 12
 
 
+def test_a_sequence_spells_the_words_of_its_expression():
+    week = {(day, shift): [day] for day in range(6) for shift in "dn_"}
+    line = [{(day, shift): shift for shift in "dn_"} for day in range(6)]
+    regex = "([d_]|n{2,3}_)*"
+    model = Model.from_options(week, rules=[Sequence(line, regex=regex)])
+    words = map("".join, itertools.product("dn_", repeat=6))
+    spelled = ("".join(shift for _, shift in solution) for solution in model.solutions())
+    assert sorted(spelled) == sorted(word for word in words if re.fullmatch(regex, word))
+
+
+def test_a_nonogram_is_a_model_with_its_rules():
+    text = "width 2\nheight 2\nrows\n1\n1\ncolumns\n1\n1\n"
+    for name, format in [("two.non", None), ("two.txt", "nonogram")]:
+        Path(name).write_text(text, encoding="utf-8")
+        model = pickle.loads(pickle.dumps(Model.load(name, format=format)))
+        assert (model.count(), len(model.rules)) == (2, 4)
+
+
 def test_a_stored_pickle_opens():
     model = pickle.loads(Path(__file__).with_name("version-2.pickle").read_bytes())
-    assert model.rules == Model.load(STORED).rules
-    assert model.count() == 6
+    sequence = Sequence([{"ab": "#"}, {"bc": "#"}], regex="#_")
+    assert model.rules == (*Model.load(STORED).rules, sequence)
+    assert model.count() == 2
     assert any_roads().__getstate__()[0] == 1
 
 
@@ -84,6 +111,11 @@ def test_an_explanation_names_the_rules_that_it_needs():
         (lambda: Connected({"ab": [[1]]}), "not hashable"),
         (lambda: SimplePath(ROADS, ("a", "d")), "'a', which is a point of no edge"),
         (lambda: any_roads(Tree(ROADS)).count_distinct(), "symmetries of rules"),
+        (lambda: Sequence(LINE, runs=[], regex=""), "either runs, or regex"),
+        (lambda: Sequence(LINE, table=[]), "table and accept"),
+        (lambda: Sequence([{"ab": "day"}], regex=""), "one character, not 'day'"),
+        (lambda: Sequence(LINE, runs=[(0, "#")]), "length of a run must be at least 1"),
+        (lambda: any_roads(Sequence(LINE, regex="(#")), r"rule 0 \(sequence\)"),
         (lambda: Graph([(1, 2), (2, 1)]), r"\(2, 1\) is listed in both directions"),
         (lambda: Graph(numpy.array([[0, 5, 7], [5, 0, 2], [7, 2, 0]])), "both directions"),
         (lambda: Graph({1: [2, 3], 2: [1, 3], 3: [1, 2]}), "each key of edges"),

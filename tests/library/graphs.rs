@@ -2,6 +2,8 @@
 
 use quadrille::puzzles::graph::{Graph, GraphModel};
 
+type Definition<'a> = &'a dyn Fn(&Subgraph) -> bool;
+
 /// Some edges among the points below `count`.
 struct Subgraph {
     count: usize,
@@ -51,7 +53,7 @@ fn each_model_has_the_subgraphs_of_its_kind() {
         let is_tree = |it: &Subgraph| it.parts() == 1 && it.edges.len() == count - 1;
         let is_matching = |it: &Subgraph| it.degrees().all(|degree| degree <= 1);
         let is_perfect = |it: &Subgraph| it.degrees().all(|degree| degree == 1);
-        let kinds: [(_, &dyn Fn(&Subgraph) -> bool); 6] = [
+        let kinds: [(_, Definition<'_>); 6] = [
             (graph.loops(), &Subgraph::is_loop),
             (graph.tours(), &is_tour),
             (graph.paths(ends), &is_path),
