@@ -39,7 +39,8 @@ pub(super) struct Beliefs {
 }
 
 impl Beliefs {
-    /// Gives `None` if most entries are in items with colors or multiplicities, which are left out.
+    /// Gives `None` if most entries are in rules, or in items with colors or multiplicities,
+    /// which are left out.
     pub fn new(problem: &Problem, options: &[Literal]) -> Option<Beliefs> {
         let is_plain = |item: usize| match problem.bounds.get(item) {
             Some(bounds) => bounds.upper == 1,
@@ -60,7 +61,8 @@ impl Beliefs {
             Some(bounds) if bounds.lower > 0 => 0.0,
             _ => 1.0,
         };
-        (2 * edges.elements.len() > problem.items.len()).then(|| Beliefs {
+        let all = problem.items.len() + problem.constraints.size();
+        (2 * edges.elements.len() > all).then(|| Beliefs {
             edges,
             vacancies: (0..problem.item_count()).map(vacancy).collect(),
             odds: vec![1.0; options.len()],

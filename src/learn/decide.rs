@@ -22,6 +22,8 @@ pub(super) struct Decider {
     phases: Phases,
     modes: Modes,
     guide: Option<Guide>,
+    /// Whether most entries are in items, where taking an option settles far more than skipping one.
+    prefers_taking: bool,
 }
 
 impl Decider {
@@ -50,6 +52,7 @@ impl Decider {
         Decider {
             activity: Activity::new(ranking()),
             rates: LearningRates::new(ranking(), variables),
+            prefers_taking: problem.items.len() >= problem.constraints.size(),
             phases: Phases::new(variables, pace),
             modes: Modes::new(pace, copy),
             guide: Beliefs::new(problem, options).map(|beliefs| Guide::new(beliefs, pace, random)),
@@ -90,8 +93,7 @@ impl Decider {
         }
         let is_open = |variable| trail.is_open(Literal::positive(variable));
         let variable = self.ranking().best(is_open).expect("a variable is open");
-        // Taking an option settles far more than skipping one.
-        let value = mode == Mode::Proving || self.phases.of(variable);
+        let value = mode == Mode::Proving && self.prefers_taking || self.phases.of(variable);
         Next::Decide(Literal::positive(variable).signed(value))
     }
 

@@ -135,21 +135,37 @@ impl Simplifier {
     }
 }
 
-/// Tries a literal. If that fails, fixes the negation of the cause, and says so.
+/// Tries a literal, and says whether that fixed any. If it fails, the negation of the cause is fixed.
+///
+/// Rules draw much from either value of a variable, so with them a positive literal stands for both,
+/// and what follows from both is fixed too.
 fn probe(propagator: &mut Propagator, analyzer: &mut Analyzer, literal: Literal) -> bool {
     propagator.work += 60;
-    if !propagator.trail.is_open(literal) {
+    let tries_both = propagator.rules.is_some();
+    if !propagator.trail.is_open(literal) || tries_both && !literal.is_positive() {
         return false;
     }
-    propagator.trail.decide(literal);
-    let Err(conflict) = propagator.propagate() else {
+    let mut common = Vec::new();
+    for &tried in &[literal, !literal][..=usize::from(tries_both)] {
+        propagator.trail.decide(tried);
+        if let Err(conflict) = propagator.propagate() {
+            analyzer.analyze(propagator, conflict);
+            propagator.retreat(0);
+            propagator.assert(&analyzer.clause, Tag::KEPT);
+            return true;
+        }
+        let trail = &propagator.trail;
+        if tried != literal {
+            common.retain(|&implied| trail.holds(implied));
+        } else if tries_both {
+            common.extend(&trail.literals[trail.length_at(0)..]);
+        }
         propagator.retreat(0);
-        return false;
-    };
-    analyzer.analyze(propagator, conflict);
-    propagator.retreat(0);
-    propagator.assert(&analyzer.clause, Tag::KEPT);
-    true
+    }
+    for &implied in &common {
+        propagator.assert(&[implied], Tag::KEPT);
+    }
+    !common.is_empty()
 }
 
 /// Denies some literals in turn until that is contradictory. If it is, leaves the clause of those

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use quadrille_base::{Counters, Ledger, OptionId, Solution};
-use quadrille_testing::{HASTY, Instance, chain, check, learnable, tiny};
+use quadrille_core::Model;
+use quadrille_testing::{HASTY, Instance, Rule, Spelled, chain, check, learnable, tiny};
 
 use super::learner::{Learner, Step};
 use super::literal::Literal;
@@ -92,4 +93,32 @@ fn every_clause_learned_from_constraints_holds_in_every_solution_of_brute_force(
         list_with_every_clause_checked(&Instance::constrained(&case), copy)
     });
     assert!(reached.objections >= 500, "{reached:?}");
+}
+
+#[test]
+fn every_clause_learned_from_sequences_holds_in_every_solution_of_brute_force() {
+    let reached = check(100, any::<u64>(), |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut builder = Model::builder();
+        let any = builder.bounded(..);
+        let options = [(); 12].map(|()| builder.option((), [any]));
+        let planted = Vec::from_iter(options.into_iter().filter(|_| random.bool()));
+        let drawn = (0..).map(|draw| {
+            let some = Vec::from_iter((0..5).map(|_| options[random.usize(..12)]));
+            Rule::Sequence(match draw % 4 {
+                0 => Spelled::random(&some, &mut random),
+                _ => Spelled::parity(&some, random.usize(..2)),
+            })
+        });
+        let rules = Vec::from_iter(drawn.filter(|rule| rule.allows(&planted)).take(10));
+        rules.iter().for_each(|rule| rule.add_to(&mut builder));
+        let instance = Instance {
+            model: builder.build().unwrap(),
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            rules,
+        };
+        list_with_every_clause_checked(&instance, seed as usize % 4)
+    });
+    assert!(reached.conflicts >= 200, "{reached:?}");
 }

@@ -7,6 +7,7 @@ use quadrille_testing::Spelled;
 use crate::read;
 
 type Line = Vec<Vec<(OptionId, char)>>;
+type Make = fn(Line) -> Sequence;
 
 /// A line with an option for each of these symbols at each position, and no other constraint.
 fn model(
@@ -144,7 +145,7 @@ fn a_faulty_or_oversized_sequence_is_an_error_that_says_why() {
 
 #[test]
 fn each_kind_of_sequence_goes_through_a_file_and_has_its_own_identity() {
-    let rules: [(fn(Line) -> Sequence, u64); 3] = [
+    let rules: [(Make, u64); 3] = [
         (|line| Sequence::runs(line, [(1, 'a'), (2, 'b')]), 3),
         (|line| Sequence::regex(line, "a*b*"), 5),
         (

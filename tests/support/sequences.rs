@@ -138,6 +138,15 @@ impl Spelled {
         Spelled { line, language }
     }
 
+    /// How many of these options are taken, modulo 2. Several such rules need a search.
+    pub fn parity(options: &[OptionId], remainder: usize) -> Spelled {
+        let steps = vec![(0, '_', 0), (0, 'a', 1), (1, '_', 1), (1, 'a', 0)];
+        Spelled {
+            line: options.iter().map(|&option| vec![(option, 'a')]).collect(),
+            language: Language::Table(steps, vec![remainder]),
+        }
+    }
+
     pub fn rule(&self) -> Sequence {
         let line = self.line.clone();
         match self.language.clone() {

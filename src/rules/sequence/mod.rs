@@ -26,7 +26,7 @@ const MOST_PASS_SIZE: usize = 1 << 22;
 /// symbol of the one that is taken, or [`_`](Self::BLANK) if none is. Two taken at one position break
 /// the rule. An option may stand at several positions, and may spell `_` itself.
 ///
-/// A line has at most 63 symbols beside `_`. Its automaton has at most 4096 states: one for each cell
+/// A line has at most 63 symbols beside `_`. Its automaton has at most 4096 states, with the start: one for each cell
 /// and gap of the runs, each symbol of a regular expression with its counts written out, or each
 /// pair of a state and a symbol that leads to it. Building the model reports a rule that is larger,
 /// or has any other fault.
