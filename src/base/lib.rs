@@ -25,6 +25,7 @@ mod model {
     pub mod propagation;
     pub mod rule;
     pub mod sum;
+    pub mod ties;
     pub mod verify;
     pub mod wording;
 }
@@ -55,8 +56,11 @@ pub use model::declared::{Declared, Entries, bounds_of};
 pub use model::handles::{Entry, Item, OptionId, Solution};
 pub use model::problem::{Bounds, Problem, UNCOLORED};
 pub use model::propagation::{Broken, Forced, Propagation};
-pub use model::rule::{Fate, Form, Machine, Propagate, Rule, Sweepable, Tie, Value};
+pub use model::rule::{
+    Demand, Fate, Form, Machine, Propagate, Rule, Separable, Separation, Sweepable, Tie, Value,
+};
 pub use model::sum::{Sum, SumBounds, Term, TermGroup, common_divisor};
+pub use model::ties::Tied;
 pub use model::verify::{VerifyError, verify, verify_in};
 pub use model::wording::Wording;
 pub use runtime::budget::Budget;

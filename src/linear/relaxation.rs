@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use quadrille_base::task::{Hold, Meter};
 
 use super::domain::{Domain, State};
-use super::program::Program;
+use super::program::{Cut, Program};
 use super::proof::Proof;
 use super::simplex::{Basis, Reach, Simplex, Stop};
 
@@ -27,11 +27,25 @@ pub enum Outcome {
     Unsolved,
 }
 
+/// What came of adding cuts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tightening {
+    /// There were none, or there was not the memory.
+    Unchanged,
+    /// It must be solved again.
+    Tighter,
+    /// There is no solution with the present fixings, and it is good only for loading.
+    Closed,
+    /// There is none with the permanent ones, and it is good for nothing.
+    Exhausted,
+}
+
 /// Fixings and a basis to come back to.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     states: Vec<State>,
     basis: Basis,
+    rows: usize,
 }
 
 impl Snapshot {
@@ -145,6 +159,7 @@ impl<'a> Relaxation<'a> {
         Snapshot {
             states: self.domain.states().to_vec(),
             basis: self.simplex.basis(),
+            rows: self.program.row_count(),
         }
     }
 
@@ -165,8 +180,45 @@ impl<'a> Relaxation<'a> {
         }
         self.known = self.domain.trail().len();
         let states = self.domain.states();
-        self.simplex.load(states, &snapshot.basis, self.meter).await;
+        // Rows that have been added since begin with their slacks.
+        let first = self.program.column_count();
+        let added = first + snapshot.rows..first + self.program.row_count();
+        let mut basis = snapshot.basis.clone();
+        basis.extend(added.map(|slack| (slack as u32, 1.0)));
+        self.simplex.load(states, &basis, self.meter).await;
         true
+    }
+
+    /// Adds rows that every solution obeys. Snapshots stay good.
+    pub async fn tighten(&mut self, cuts: &[Cut]) -> Tightening {
+        if cuts.is_empty() {
+            return Tightening::Unchanged;
+        }
+        let present = self.snapshot();
+        let program = self.program.clone().with_rows(|_| true, cuts);
+        let mut domain = Domain::new(&program);
+        for column in self.domain.trail()[..self.permanent]
+            .iter()
+            .map(|&it| it as usize)
+        {
+            domain.fix(&program, column, self.domain.states()[column]);
+        }
+        self.meter.spend(20 * program.size()).await;
+        if !domain.settle(&program) {
+            return Tightening::Exhausted;
+        }
+        let Some(tighter) = Relaxation::new(program, domain, &self.start(), self.meter).await
+        else {
+            return Tightening::Unchanged;
+        };
+        *self = Relaxation {
+            deadline: self.deadline,
+            ..tighter
+        };
+        match self.load(&present, &[]).await {
+            true => Tightening::Tighter,
+            false => Tightening::Closed,
+        }
     }
 
     /// Drops the fixings that are not permanent, and adds for good those that a proof from that

@@ -13,8 +13,11 @@ pub(super) const MOST_FACTOR: f64 = 600.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
-    heeds_constraints: false,
-    start: |context, _, thread| context.question.is_minimizing().then(|| KIND.start(thread)),
+    heeds_constraints: true,
+    start: |context, _, thread| {
+        let is_fit = context.question.is_minimizing() && search::has_cuts_for_all(&context.problem);
+        is_fit.then(|| KIND.start(thread))
+    },
 };
 
 const KIND: TaskKind = TaskKind {

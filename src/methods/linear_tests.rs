@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use quadrille_base::{Question, Solution, Verdict};
 use quadrille_core::Model;
 use quadrille_search::Settings;
-use quadrille_testing::{Case, Instance, any_case, chain, check, settings, tight, tiny};
+use quadrille_testing::{Case, Instance, Rule, any_case, chain, check, settings, tight, tiny};
 
 use super::branch_and_bound::ENTRY as BRANCH_AND_BOUND;
 use super::linear_refutation::ENTRY as REFUTATION;
@@ -75,6 +75,59 @@ fn branch_and_bound_alone_finds_the_cheapest_of_brute_force() {
         reached.relaxations > 500 && reached.cuts > 200,
         "{reached:?}"
     );
+}
+
+/// A loop or a path with costs, in a graph whose points are in two clusters, and mostly needed.
+fn journey(seed: u64) -> Instance {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut builder = Model::builder();
+    let count = random.usize(4..8);
+    let mut degrees = || [2..=2, 2..=2, 1..=2, 0..=2][random.usize(..4)].clone();
+    let points = Vec::from_iter((0..count).map(|_| builder.bounded(degrees())));
+    let mut edges: Vec<(_, [usize; 2])> = Vec::new();
+    for _ in 0..13 {
+        let ends = [(); 2].map(|()| random.usize(..count));
+        let mut items = ends.map(|end| points[end]).to_vec();
+        items.dedup();
+        let cost = random.i64(-3..10) + 20 * i64::from(ends[0] % 2 != ends[1] % 2);
+        let option = builder.option_with_cost((), items, cost);
+        edges.extend(std::iter::repeat_n(
+            (option, ends),
+            1 + usize::from(random.u8(..20) == 0),
+        ));
+    }
+    let ends = [edges[0].1[0], edges[1].1[0]];
+    let rule = match random.u8(..3) {
+        0 => Rule::SimplePath(edges, ends),
+        _ => Rule::SingleLoop(edges),
+    };
+    rule.add_to(&mut builder);
+    let mut instance = Instance::of(builder.build().unwrap());
+    instance.rules.push(rule);
+    instance
+        .required
+        .extend(instance.model.options().nth(random.usize(..60)));
+    instance
+}
+
+#[test]
+fn the_cuts_of_loops_and_paths_keep_the_cheapest_of_brute_force() {
+    let reached = check(
+        500,
+        (any::<u64>(), roomy(), 1..4usize),
+        |(seed, settings, count)| {
+            let instance = journey(seed);
+            let question = Question::Minimize(count);
+            let run = alone(&BRANCH_AND_BOUND, &instance, question, settings, usize::MAX);
+            assert_cheapest(&instance, &run, count);
+            let all = instance.solutions();
+            let known = &all[all.len().saturating_sub(1)..];
+            let nearby = alone_after(known, &NEIGHBORHOODS, &instance, question, settings, 50);
+            assert!(nearby.solutions.iter().all(|it| all.contains(it)));
+            run.counters
+        },
+    );
+    assert!(reached.rule_cuts > 200, "{reached:?}");
 }
 
 #[test]

@@ -15,8 +15,11 @@ const EAGERNESS: f64 = 3.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
-    heeds_constraints: false,
-    start: |context, _, thread| context.question.is_minimizing().then(|| KIND.start(thread)),
+    heeds_constraints: true,
+    start: |context, _, thread| {
+        let is_fit = context.question.is_minimizing() && search::has_cuts_for_all(&context.problem);
+        is_fit.then(|| KIND.start(thread))
+    },
 };
 
 const KIND: TaskKind = TaskKind {

@@ -24,6 +24,7 @@ macro_rules! constraint_of_field {
     )*};
 }
 
+mod crossings;
 mod form;
 mod graph;
 mod loops;

@@ -6,9 +6,11 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use quadrille_base::{
-    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Sweepable, Tie, Value,
+    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Separable, Separation, Sweepable,
+    Tie, Value,
 };
 
+use super::crossings;
 use super::form::Fields;
 use super::graph::{Graph, States};
 use super::shape::Shape;
@@ -237,12 +239,6 @@ impl Rule for Loop {
         shape.parts == 1 && shape.degrees.iter().all(|degree| matches!(degree, 0 | 2))
     }
 
-    fn sweepable(&self) -> Option<&dyn Sweepable> {
-        Some(self)
-    }
-}
-
-impl Sweepable for Loop {
     fn ties(&self) -> Vec<Tie> {
         let tie = |(tie, edges): (Tie, &Vec<usize>)| {
             let ends = self.0.options_of(edges).count();
@@ -250,13 +246,31 @@ impl Sweepable for Loop {
             let room = 2 - (edges.len() - ends) as u32;
             Tie {
                 least: room.min(if ends == tie.options.len() { 2 } else { 1 }),
-                most: room.max(1),
+                most: room.clamp(1, tie.most),
                 ..tie
             }
         };
         self.0.ties().zip(&self.0.links).map(tie).collect()
     }
 
+    fn separable(&self) -> Option<&dyn Separable> {
+        Some(self)
+    }
+
+    fn sweepable(&self) -> Option<&dyn Sweepable> {
+        Some(self)
+    }
+}
+
+impl Separable for Loop {
+    fn separate<'a>(&'a self, values: &[f64], is_needed: &[bool]) -> Separation<'a> {
+        let needed = (0..is_needed.len()).filter(|&point| is_needed[point]);
+        let ends = self.ends().into_iter().flatten().copied();
+        crossings::separate(&self.0, values, ends.chain(needed).collect())
+    }
+}
+
+impl Sweepable for Loop {
     fn machine(&self, fates: &[Fate], is_needed: &[bool]) -> Option<Box<dyn Machine>> {
         Walk::machine(&self.0, fates, is_needed, |_| Mates)
     }

@@ -217,16 +217,16 @@ impl Rule for Parts {
         !(self.1.is_one && shape.parts > 1 || self.1.is_acyclic && shape.has_cycle)
     }
 
+    fn ties(&self) -> Vec<Tie> {
+        self.0.ties().collect()
+    }
+
     fn sweepable(&self) -> Option<&dyn Sweepable> {
         Some(self)
     }
 }
 
 impl Sweepable for Parts {
-    fn ties(&self) -> Vec<Tie> {
-        self.0.ties().collect()
-    }
-
     fn machine(&self, fates: &[Fate], is_needed: &[bool]) -> Option<Box<dyn Machine>> {
         let spans = is_needed.iter().filter(|&&is_needed| is_needed).count() > 1;
         Walk::machine(&self.0, fates, is_needed, |walk| Leaders {

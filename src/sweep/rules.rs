@@ -6,8 +6,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use quadrille_base::{Bounds, Fate, Lists, Machine, Problem, Rule, Sweepable};
+use quadrille_base::{Bounds, Fate, Lists, Machine, Problem, Rule, Tie};
 
 use super::program::Place;
 use super::residue::Residue;
@@ -16,15 +15,10 @@ use super::route::Route;
 /// The most bits of a field.
 const FIELD_BITS: u32 = u64::BITS - 1;
 
-/// Whether the sweep can carry all of a problem's constraints.
+/// Whether the sweep can carry all of a problem's constraints, as the rest of this takes for granted.
 pub fn can_carry(problem: &Problem) -> bool {
     let is_sweepable = |rule: Option<&dyn Rule>| rule.is_some_and(|it| it.sweepable().is_some());
     problem.constraints.rules().all(is_sweepable)
-}
-
-fn sweepables(problem: &Problem) -> impl Iterator<Item = (&dyn Rule, &dyn Sweepable)> {
-    let rules = problem.constraints.rules().flatten();
-    rules.filter_map(|rule| Some((rule, rule.sweepable()?)))
 }
 
 #[derive(Debug, Default)]
@@ -44,32 +38,20 @@ impl Ties {
         if problem.constraints.is_empty() {
             return (ties, Arc::clone(problem));
         }
-        let holders = (0..problem.option_count() as u32).flat_map(|option| {
-            (problem.primaries(option).iter()).map(move |&item| (item as usize, option))
-        });
-        let holders = Lists::grouped(problem.primary_count(), holders);
-        let mut unweighted = HashMap::<_, Vec<_>>::default();
-        for (item, options) in holders.iter().enumerate() {
-            if problem.sum(item as u32).is_none() {
-                unweighted.entry(options).or_default().push(item);
-            }
-        }
         let mut added = Vec::new();
-        for (_, rule) in sweepables(problem) {
-            let of_rule = rule.ties().into_iter().map(|tie| {
-                let upper = tie.most.min(tie.options.len() as u32);
-                let mut is_needed = false;
-                for &item in unweighted.get(&tie.options[..]).into_iter().flatten() {
-                    let bounds = problem.bounds[item];
-                    is_needed |= bounds.lower > 0 && tie.least > 0;
-                    if bounds.lower <= tie.least && bounds.upper >= upper {
-                        ties.implied.push(item);
-                    }
-                }
-                added.push((Bounds { lower: 0, upper }, tie.options));
-                is_needed
-            });
-            ties.is_needed.push(of_rule);
+        for tied in problem.tied() {
+            ties.implied.extend(tied.implied);
+            ties.is_needed.push(tied.is_needed);
+            let item = |tie: Tie| {
+                (
+                    Bounds {
+                        lower: 0,
+                        upper: tie.most,
+                    },
+                    tie.options,
+                )
+            };
+            added.extend(tied.ties.into_iter().map(item));
         }
         ties.items = problem.primary_count()..problem.primary_count() + added.len();
         (ties, Arc::new(problem.with_items(&added)))
@@ -95,7 +77,7 @@ fn is_open(rule: &dyn Rule, fates: &[Fate]) -> bool {
 /// Whether the rules that have no live option hold.
 pub(super) fn are_settled_kept(residue: &Residue) -> bool {
     let fates = fates(residue);
-    sweepables(&residue.problem).all(|(rule, _)| {
+    residue.problem.constraints.rules().flatten().all(|rule| {
         is_open(rule, &fates) || rule.holds(&|option| fates[option.index()] == Fate::Taken)
     })
 }
@@ -135,9 +117,14 @@ impl Rules {
         }
         let (mut carried, mut turns) = (Vec::new(), Vec::new());
         let mut forced = vec![false; route.len()];
-        let rules = sweepables(&residue.problem).zip(residue.ties.is_needed.iter());
-        for ((_, rule), is_needed) in rules.filter(|((rule, _), _)| is_open(*rule, &fates)) {
-            let machine = rule.machine(&fates, is_needed)?;
+        let rules = residue
+            .problem
+            .constraints
+            .rules()
+            .flatten()
+            .zip(residue.ties.is_needed.iter());
+        for (rule, is_needed) in rules.filter(|(rule, _)| is_open(*rule, &fates)) {
+            let machine = rule.sweepable()?.machine(&fates, is_needed)?;
             let turn = |(turn, &step)| (step as usize, (carried.len() as u32, turn));
             for (turn, &step) in machine.steps().iter().enumerate() {
                 let step = step as usize;

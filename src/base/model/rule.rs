@@ -28,6 +28,15 @@ pub trait Rule: Constraint {
         None
     }
 
+    fn ties(&self) -> Vec<Tie> {
+        Vec::new()
+    }
+
+    /// Without this, a model that has the rule is minimized with no linear relaxation.
+    fn separable(&self) -> Option<&dyn Separable> {
+        None
+    }
+
     /// Without this, a model that has the rule is not swept.
     fn sweepable(&self) -> Option<&dyn Sweepable> {
         None
@@ -89,10 +98,25 @@ impl fmt::Display for Value {
     }
 }
 
+/// A rule that follows from many linear rows, which it gives as they are needed.
+pub trait Separable: Sync {
+    /// Looks for rows that every solution obeys, and that `values`, one for each option of the
+    /// model, do not. `is_needed` is per tie, and says that one of its options is in every solution.
+    fn separate<'a>(&'a self, values: &[f64], is_needed: &[bool]) -> Separation<'a>;
+}
+
+/// Short steps, each with the row that it found, if any, and its work.
+pub type Separation<'a> = Box<dyn Iterator<Item = (Option<Demand>, usize)> + Send + 'a>;
+
+/// At least so many of these options are taken. One that is listed twice counts twice.
+#[derive(Debug)]
+pub struct Demand {
+    pub options: Vec<OptionId>,
+    pub least: usize,
+}
+
 /// A rule whose past can be summed up in a few bits, as its options are decided one by one.
 pub trait Sweepable {
-    fn ties(&self) -> Vec<Tie>;
-
     /// Its steps, if they can do with a state of `MOST_BITS`. `fates` is per option of
     /// the model, and at least one of the rule's is at a step. `is_needed` is per tie, and says that
     /// the machine must see to it that one of the tie's options is taken.
@@ -107,7 +131,7 @@ pub struct Tie {
     pub options: Vec<u32>,
     /// How many of them the rule takes if it takes any, or zero if it cannot be told to take any.
     pub least: u32,
-    /// The most of them that the rule allows, and at least 1.
+    /// The most of them that the rule allows, from 1 to their number.
     pub most: u32,
 }
 

@@ -126,6 +126,8 @@ counters! {
     /// Nodes of branch and bound on the relaxation, its cuts, and the neighborhoods searched.
     relaxations,
     cuts,
+    /// Those that rules gave.
+    rule_cuts,
     neighborhoods,
     /// Times that probes changed the branch order.
     reorderings,

@@ -10,6 +10,7 @@ mod neighborhoods;
 mod parity;
 mod refutation;
 mod root;
+mod rules;
 mod scope;
 mod tree;
 
@@ -19,5 +20,6 @@ pub use neighborhoods::{NEIGHBORHOOD_WORK, search_neighborhoods};
 pub use parity::refute_by_parity;
 pub use refutation::refute_by_relaxation;
 pub use root::branch_and_bound;
+pub use rules::has_cuts_for_all;
 // A heuristic searches its core by the same method that called it.
 use root::minimize;

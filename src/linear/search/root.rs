@@ -14,7 +14,7 @@ use super::tree::{self, Ending};
 use super::{Job, greedy};
 use crate::domain::Domain;
 use crate::program::{Cut, Program};
-use crate::relaxation::{Outcome, Relaxation, Start};
+use crate::relaxation::{Outcome, Relaxation, Start, Tightening};
 use crate::{cliques, components, covers, presolve};
 
 /// The cuts of a round, the rounds, and the part of the gap or,
@@ -113,6 +113,11 @@ impl Root {
         let relaxation = Relaxation::new(program, domain, &self.start, meter).await;
         let mut relaxation = relaxation.ok_or(Ending::Unfinished)?;
         while self.solve(&mut relaxation, scope).await? == Outcome::Solved {
+            match scope.separators.tighten(&mut relaxation, scope.job).await {
+                Tightening::Unchanged => {}
+                Tightening::Tighter => continue,
+                Tightening::Closed | Tightening::Exhausted => return Err(Ending::Finished),
+            }
             if self.heuristics.dive_once(&mut relaxation, scope).await {
                 continue;
             }

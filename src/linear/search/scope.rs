@@ -3,11 +3,13 @@
 use quadrille_base::Question;
 
 use super::Job;
+use super::rules::Separators;
 
 /// The cheapest solutions of the whole problem, or a cheapest one of an independent part.
 #[derive(Debug)]
 pub(super) struct Scope<'a> {
     pub job: &'a Job,
+    pub separators: Separators<'a>,
     is_whole: bool,
     /// The cheapest solution of a part so far, with its cost.
     part_best: Option<(i128, Vec<u32>)>,
@@ -35,6 +37,7 @@ impl<'a> Scope<'a> {
     pub fn whole(job: &'a Job) -> Scope<'a> {
         Scope {
             job,
+            separators: Separators::new(&job.problem),
             is_whole: true,
             part_best: None,
         }
@@ -47,9 +50,9 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Whether any one cheapest solution will do.
+    /// Whether any one cheapest solution of the program will do.
     pub fn wants_one(&self) -> bool {
-        self.job.question == Question::Minimize(1)
+        self.job.question == Question::Minimize(1) && self.job.problem.constraints.is_empty()
     }
 
     /// The cost that a solution must be under.
@@ -72,7 +75,7 @@ impl<'a> Scope<'a> {
 
     pub async fn report(&mut self, options: Vec<u32>) {
         let cost = self.job.problem.total_cost(options.iter().copied());
-        if self.cutoff().is_some_and(|cutoff| cost >= cutoff) {
+        if self.cutoff().is_some_and(|cutoff| cost >= cutoff) || !self.obeys_rules(&options) {
             return;
         }
         self.job.board().last_success = self.job.meter.spent();
@@ -81,6 +84,22 @@ impl<'a> Scope<'a> {
         } else {
             self.part_best = Some((cost, options));
         }
+    }
+
+    fn obeys_rules(&self, options: &[u32]) -> bool {
+        let problem = &self.job.problem;
+        if problem.constraints.is_empty() {
+            return true;
+        }
+        let mut is_taken = vec![false; problem.option_count()];
+        options
+            .iter()
+            .for_each(|&option| is_taken[option as usize] = true);
+        self.job.meter.book(10 * is_taken.len());
+        problem
+            .constraints
+            .first_broken(&|option| is_taken[option.index()])
+            .is_none()
     }
 
     /// Says that no solution that matters, and has not been reported, costs less than `floor`, and

@@ -16,7 +16,7 @@ use crate::domain::State;
 use crate::presolve;
 use crate::program::Program;
 use crate::proof::Proof;
-use crate::relaxation::{Outcome, Relaxation, Snapshot};
+use crate::relaxation::{Outcome, Relaxation, Snapshot, Tightening};
 
 /// A plunge goes on within this part of the gap: warm starts, against nodes searched in vain.
 const PLUNGE: f64 = 0.5;
@@ -259,6 +259,23 @@ impl<'l> Tree<'_, '_, 'l> {
             self.scope.advance(self.effort, least, self.done);
 
             let is_solved = outcome == Outcome::Solved;
+            if is_solved {
+                match self
+                    .scope
+                    .separators
+                    .tighten(&mut self.relaxation, self.scope.job)
+                    .await
+                {
+                    Tightening::Unchanged => {}
+                    Tightening::Tighter => continue,
+                    Tightening::Closed => return None,
+                    Tightening::Exhausted => {
+                        self.open.clear();
+                        self.stack.clear();
+                        return None;
+                    }
+                }
+            }
             if is_solved
                 && self.relaxation.fractions().is_empty()
                 && let Some(solution) = self.relaxation.rounded_solution()
