@@ -116,7 +116,7 @@ impl Loop {
         self.0.points.get(self.0.options.len())
     }
 
-    /// Objects to branches and loose ends. Says whether the taken edges are paths and loops.
+    /// Objects to branches and dead ends, and continues a loose end that has one way on. Says whether the taken edges are paths and loops.
     fn check_points(&self, states: &States, partial: &mut Partial<'_>) -> bool {
         let graph = &self.0;
         for edges in &graph.links {
@@ -124,6 +124,10 @@ impl Loop {
             let has_open = with(None).next().is_some();
             match with(Some(true)).count() {
                 1 if !has_open => partial.reject(graph.options_of(edges)),
+                1 if with(None).count() == 1 => {
+                    let decided = edges.iter().filter(|&&edge| states[edge].is_some());
+                    partial.require(graph.options_of(with(None)), graph.options_of(decided));
+                }
                 2 if has_open => {
                     let reason = graph.options_of(with(Some(true)));
                     partial.rule_out(graph.options_of(with(None)), reason);

@@ -12,6 +12,7 @@ use super::route::{self, Route};
 use super::tests::{grid, residue_of, sweep};
 
 type Edges = Vec<(OptionId, [usize; 2])>;
+type MakeRule = fn(Edges) -> Rule;
 
 /// An option for each edge, with an item of its own, and then an item for each point.
 fn graph(
@@ -112,7 +113,7 @@ fn a_state_of_more_than_a_word_counts_the_parts_of_a_ring() {
     let mut starts = Vec::from_iter(0..18);
     starts.sort_by_key(|&start| start % 2 == 1 || start >= 16);
     let ring = Vec::from_iter(starts.iter().map(|&start| [start, (start + 1) % 18]));
-    let rules: [(fn(Edges) -> Rule, usize); 5] = [
+    let rules: [(MakeRule, usize); 5] = [
         (Rule::SingleLoop, 1),
         (|edges| Rule::SimplePath(edges, [3, 8]), 2),
         (Rule::Tree, 1 + 18 * 17),
@@ -129,7 +130,7 @@ fn a_state_of_more_than_a_word_counts_the_parts_of_a_ring() {
 
 #[test]
 fn the_solver_sweeps_grids_that_have_too_many_solutions_to_visit() {
-    let count = |side, degrees: RangeInclusive<usize>, rule: fn(Edges) -> Rule| {
+    let count = |side, degrees: RangeInclusive<usize>, rule: MakeRule| {
         let mut edges = grid(side, side);
         fastrand::Rng::with_seed(0).shuffle(&mut edges);
         let instance = graph(&edges, || degrees.clone(), |edges| vec![rule(edges)]);
