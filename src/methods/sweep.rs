@@ -1,18 +1,19 @@
-//! The frontier sweep as a method of counting and compiling.
+//! The frontier sweep as a method of counting and compiling. A model with rules can be far harder
+//! to search than to compile, so its solutions are also sought in a diagram.
 //!
 //! It does the whole job by itself, one cube of the origin after another. If its states outgrow the
 //! memory budget it gives up, and the depth-first search has lost nothing.
 
 use std::sync::Arc;
 
-use quadrille_base::{Count, Cubes, Forecast, Question, Verdict};
+use quadrille_base::{Budget, Count, Cubes, Forecast, Question, StopReason, Verdict};
 use quadrille_search::Context;
-use quadrille_sweep::diagram::{Edge, Family, Subfamily};
+use quadrille_sweep::diagram::{Diagram, Edge, Family, NodeId, Subfamily};
 use quadrille_sweep::{
     Pass, Prospect, Reader, Residue, Setting, Stride, Swept, Writer, can_carry, set_up_work,
 };
 
-use crate::schedule::{Answer, Entry, Method, Origin, Standing, Threads, Turn};
+use crate::schedule::{Answer, Entry, Method, Origin, Position, Standing, Threads, Turn};
 
 /// It is set up once that is one part in this many of the best forecast, which is taken to be at
 /// most the second number times the work so far: searches that do not need it, against those that
@@ -34,16 +35,26 @@ pub(super) const ENTRY: Entry = Entry {
     threads: Threads::All,
     heeds_constraints: true,
     start: |context, position, _| {
-        (context.question.is_counting() && can_carry(&context.problem)).then(|| {
-            let here = || Origin {
-                found: position.found.clone(),
-                cubes: position.cubes.clone(),
-                ..Origin::default()
-            };
-            let origin = position.origin.as_deref().cloned().unwrap_or_else(here);
+        let resumed = position
+            .origin
+            .as_deref()
+            .filter(|_| context.question.is_counting());
+        let start = match context.question {
+            Question::Count | Question::Compile { .. } => position,
+            Question::Find | Question::Minimize(1) if context.has_constraints() => {
+                &Position::start()
+            }
+            _ => return None,
+        };
+        let here = || Origin {
+            found: start.found.clone(),
+            cubes: start.cubes.clone(),
+            ..Origin::default()
+        };
+        can_carry(&context.problem).then(|| {
             Box::new(Sweep {
-                origin,
-                is_resumed: position.origin.is_some(),
+                origin: resumed.cloned().unwrap_or_else(here),
+                is_resumed: resumed.is_some(),
                 progress: None,
             }) as _
         })
@@ -78,6 +89,35 @@ fn setting(context: &Context) -> Setting<'_> {
         limits: &context.limits,
         patience: context.settings.pace.patience,
     }
+}
+
+/// Reports a cheapest of all the solutions, or else any one and the most unlike it.
+fn report_best(diagram: &Diagram, root: NodeId, turn: &mut Turn) -> Result<Verdict, StopReason> {
+    let context = turn.context;
+    let budget = &mut Budget::new(&context.limits, usize::MAX, u64::MAX);
+    let costs = &context.problem.costs;
+    if context.question.is_minimizing() {
+        let best = diagram.cheapest(root, &|option| costs[option as usize], budget)?;
+        turn.report(best.into_iter());
+        return Ok(Verdict::Exhausted);
+    }
+    let mut first = Vec::new();
+    diagram.draw(
+        root,
+        &mut fastrand::Rng::with_seed(context.seed_for(0)),
+        &mut first,
+    );
+    let mut likeness = vec![-1; costs.len()];
+    first
+        .iter()
+        .for_each(|&option| likeness[option as usize] = 1);
+    let second = diagram.cheapest(root, &|option| likeness[option as usize], budget)?;
+    turn.report(first.into_iter());
+    if diagram.count(root) == 1u64 {
+        return Ok(Verdict::Exhausted);
+    }
+    turn.report(second.into_iter());
+    Ok(Verdict::GaveUp)
 }
 
 impl Progress {
@@ -128,21 +168,29 @@ impl Progress {
     }
 
     /// Takes in what a cube came to. A compiled one is the whole answer.
-    fn conclude(&mut self, context: &Context, swept: Swept) -> Option<Answer> {
+    fn conclude(&mut self, turn: &mut Turn, swept: Swept) -> Verdict {
         let (pass, times) = self.pass.take().expect("a pass has just ended");
+        let question = turn.context.question;
         self.finished += 1;
         let count = match swept {
             Swept::Count(count) => count,
-            Swept::Diagram(mut diagram, Some(child)) if context.question != Question::Count => {
+            Swept::Diagram(mut diagram, Some(child)) if question != Question::Count => {
                 let label = diagram.label(pass.residue.taken);
-                let root = diagram.sum(&[Edge { label, child }]);
-                let root = Subfamily::Node(root.expect("there is an edge"));
-                return Some(Answer::Family(Box::new(Family::new(*diagram, root))));
+                let root = diagram
+                    .sum(&[Edge { label, child }])
+                    .expect("there is an edge");
+                turn.ledger.counters.sweeps += 1;
+                if question.is_seeking() {
+                    return report_best(&diagram, root, turn).unwrap_or(Verdict::GaveUp);
+                }
+                let family = Family::new(*diagram, Subfamily::Node(root));
+                turn.answer = Some(Answer::Family(Box::new(family)));
+                return Verdict::GaveUp;
             }
             Swept::Diagram(diagram, root) => root.map_or(Count::ZERO, |root| diagram.count(root)),
         };
         self.total += count * Count::from(times);
-        None
+        Verdict::Undecided
     }
 
     /// The work that it expects on each thread, given memory enough.
@@ -163,7 +211,12 @@ impl Progress {
         let context = turn.context;
         let Some((pass, _)) = &mut self.pass else {
             if self.cubes.is_empty() {
+                turn.ledger.counters.sweeps += 1;
+                if context.question.is_seeking() {
+                    return Verdict::Exhausted;
+                }
                 turn.answer = Some(Answer::Count(std::mem::take(&mut self.total)));
+                return Verdict::GaveUp;
             }
             let next = self.next_cube(turn);
             self.pass = next.map(|(residue, times)| (Pass::new(residue, &mut turn.ledger), times));
@@ -176,8 +229,7 @@ impl Progress {
             threaded_batch: context.settings.pace.threaded_batch,
         };
         if let Some(swept) = pass.advance(setting(context), stride, &mut turn.ledger) {
-            turn.answer = self.conclude(context, swept);
-            return Verdict::Undecided;
+            return self.conclude(turn, swept);
         }
         if pass.is_too_wide() {
             return Verdict::GaveUp;
@@ -228,16 +280,14 @@ impl Method for Sweep {
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
         let new = || Progress::new(&self.origin, turn);
-        let verdict = self.progress.get_or_insert_with(new).advance(turn);
-        if turn.answer.is_none() {
-            return verdict;
-        }
-        turn.ledger.counters.sweeps += 1;
-        Verdict::GaveUp
+        self.progress.get_or_insert_with(new).advance(turn)
     }
 
     fn origin(&self, context: &Context, standing: Standing) -> Option<Origin> {
-        let mut origin = self.origin.clone();
+        let mut origin = context
+            .question
+            .is_counting()
+            .then(|| self.origin.clone())?;
         let Some(progress) = &self.progress else {
             let is_hopeless = standing.rival >= Forecast::STUCK * standing.on_cubes as f64 / 2.0;
             origin.is_leading |= is_hopeless && standing.all > 0;
@@ -254,6 +304,7 @@ impl Method for Sweep {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use quadrille_base::Solution;
     use quadrille_testing::{Instance, chain, check, settings, tiny};
 
     use super::*;
@@ -274,5 +325,44 @@ mod tests {
             run.counters
         });
         assert!(reached.sweeps > 200, "{reached:?}");
+    }
+
+    #[test]
+    fn the_sweep_alone_finds_two_solutions_and_the_cheapest_under_rules() {
+        let reached = check(
+            800,
+            (prop_oneof![tiny(), chain()], settings()),
+            |(case, settings)| {
+                let instance = Instance::constrained(&case);
+                let all = instance.solutions();
+                let [found, best] = [Question::Find, Question::Minimize(1)]
+                    .map(|question| alone(&ENTRY, &instance, question, settings, usize::MAX));
+                assert!(
+                    found
+                        .solutions
+                        .iter()
+                        .chain(&best.solutions)
+                        .all(|it| all.contains(it))
+                );
+                if found.counters.sweeps > 0 {
+                    assert_eq!(found.solutions.len(), all.len().min(2));
+                    assert_eq!(found.verdict == Verdict::Exhausted, all.len() < 2);
+                }
+                if best.verdict == Verdict::Exhausted {
+                    let problem = instance.model.problem();
+                    let cost = |it: &Solution| problem.total_cost(it.iter().map(|option| option.0));
+                    assert_eq!(
+                        best.solutions.iter().map(cost).min(),
+                        all.iter().map(cost).min()
+                    );
+                }
+                if all.len() > 1 {
+                    best.counters
+                } else {
+                    Default::default()
+                }
+            },
+        );
+        assert!(reached.sweeps > 30, "{reached:?}");
     }
 }

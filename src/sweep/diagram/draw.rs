@@ -6,7 +6,7 @@ use super::{Diagram, NodeId};
 
 impl Diagram {
     /// Appends the options of one solution of a node.
-    pub(super) fn draw(&self, node: NodeId, random: &mut fastrand::Rng, options: &mut Vec<u32>) {
+    pub fn draw(&self, node: NodeId, random: &mut fastrand::Rng, options: &mut Vec<u32>) {
         let mut pending = vec![node];
         while let Some(mut node) = pending.pop() {
             let mut rank = None;

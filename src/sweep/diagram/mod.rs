@@ -8,6 +8,7 @@
 //! A [`Family`] is a diagram together with the symmetries that spared the search some of it.
 
 mod assume;
+mod cheapest;
 mod draw;
 mod family;
 mod spectrum;
