@@ -86,16 +86,20 @@ fn saving_follows_a_link_and_keeps_the_mode() {
     fs::create_dir(shell.path("disk")).unwrap();
     symlink("real", shell.path("disk/link")).unwrap();
     symlink("disk/link", shell.path("state")).unwrap();
-    let count = || shell.run("count b.dlx --checkpoint state --time-limit 0.3");
-    count().fails(3, "time limit");
+    let count = |seconds: f64| {
+        shell.run(&format!(
+            "count b.dlx --checkpoint state --time-limit {seconds}"
+        ))
+    };
+    count(0.0).fails(3, "time limit");
     let first = shell.read("disk/real");
     fs::set_permissions(shell.path("disk/real"), Permissions::from_mode(0o660)).unwrap();
     // On a busy machine, a run may be over before it has got any further.
-    let has_changed = |_| {
-        count().fails(3, "time limit");
+    let has_changed = |tries| {
+        count(0.1 * f64::from(tries)).fails(3, "time limit");
         shell.read("disk/real") != first
     };
-    assert!((0..20).any(has_changed));
+    assert!((1..20).any(has_changed));
     assert!(shell.path("state").is_symlink() && shell.path("disk/link").is_symlink());
     let permissions = fs::metadata(shell.path("disk/real")).unwrap().permissions();
     assert_eq!(permissions.mode() & 0o777, 0o660);
