@@ -1,7 +1,7 @@
 //! A 0-1 linear program with positive coefficients, and colors.
 //!
 //! Colors are not linear. They are kept beside the rows as *palettes*, which propagation and
-//! [`Program::accepts`] obey, and from which cliques are drawn as they are needed.
+//! `Program::accepts` obey, and from which cliques are drawn as they are needed.
 
 use quadrille_base::{Problem, Sort, UNCOLORED, common_divisor};
 
