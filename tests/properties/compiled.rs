@@ -115,6 +115,8 @@ fn breakdowns_go_through_symmetries_and_pieces() {
         Settings {
             pace: HASTY,
             memory: settings.memory % 4000,
+            // With so little memory, a run on several threads can stop at the limit by chance.
+            threads: 1,
             ..settings
         }
     });
