@@ -57,7 +57,8 @@ pub use model::handles::{Entry, Item, OptionId, Solution};
 pub use model::problem::{Bounds, Problem, UNCOLORED};
 pub use model::propagation::{Broken, Forced, Propagation};
 pub use model::rule::{
-    Demand, Fate, Form, Machine, Propagate, Rule, Separable, Separation, Sweepable, Tie, Value,
+    Demand, Fate, Form, Machine, Propagate, Rule, Separable, Separation, Sketch, Sweepable, Tie,
+    Tracker, Value, pack_states,
 };
 pub use model::sum::{Sum, SumBounds, Term, TermGroup, common_divisor};
 pub use model::ties::Tied;

@@ -111,31 +111,45 @@ impl Rules {
         seen: u32,
         denied: Option<usize>,
     ) -> Box<[Literal]> {
-        let (propagator, entries) = self.propagation.rule(rule);
-        let taking = |entry| {
-            let (variable, is_negated) = self.propagation.variable_of(entry);
+        let (entries, way) = self.propagation.rule(rule);
+        let taking = |place: u32| {
+            let (variable, is_negated) =
+                self.propagation.variable_of(entries.start + place as usize);
             Literal::positive(variable as usize).signed(!is_negated)
         };
+        let denied = denied.map(|entry| (entry - entries.start) as u32);
+        let state = |place| {
+            let literal = taking(place);
+            let is_denied = denied == Some(place);
+            let is_seen = !trail.is_open(literal) && trail.place(literal).position < seen;
+            (is_denied || is_seen).then_some(trail.holds(literal) != is_denied)
+        };
+        let is_given = |place| denied == Some(place) || trail.place(taking(place)).level == 0;
+        let cause = |place| taking(place).signed(trail.holds(taking(place)));
+        let mut work = self.work.get();
         let scratch = &mut *self.scratch.borrow_mut();
-        scratch.states.clear();
-        scratch.is_given.clear();
-        for entry in entries.clone() {
-            let literal = taking(entry);
-            let place = trail.place(literal);
-            let is_denied = denied == Some(entry);
-            let is_known = is_denied || !trail.is_open(literal) && place.position < seen;
-            let state = is_known.then_some(trail.holds(literal) != is_denied);
-            scratch.states.push(state);
-            scratch.is_given.push(is_denied || place.level == 0);
-        }
-        propagator.relax(&mut scratch.states, &scratch.is_given, &mut scratch.words);
         scratch.causes.clear();
-        for (place, entry) in entries.enumerate() {
-            if let (Some(is_taken), false) = (scratch.states[place], scratch.is_given[place]) {
-                scratch.causes.push(taking(entry).signed(is_taken));
+        match way {
+            Ok(tracker) => {
+                let blamed = tracker.blame(denied, &state, &mut work).into_iter();
+                let causes = blamed.filter(|&place| !is_given(place));
+                scratch.causes.extend(causes.map(cause));
+            }
+            Err(propagator) => {
+                let places = 0..entries.len() as u32;
+                scratch.states.clear();
+                scratch.states.extend(places.clone().map(state));
+                scratch.is_given.clear();
+                scratch.is_given.extend(places.clone().map(is_given));
+                propagator.relax(&mut scratch.states, &scratch.is_given, &mut scratch.words);
+                let is_cause = |&place: &u32| {
+                    scratch.states[place as usize].is_some() && !scratch.is_given[place as usize]
+                };
+                scratch.causes.extend(places.filter(is_cause).map(cause));
+                work += 2 * propagator.work();
             }
         }
-        self.work.set(self.work.get() + 2 * propagator.work());
+        self.work.set(work);
         scratch.causes[..].into()
     }
 }

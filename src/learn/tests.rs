@@ -92,7 +92,9 @@ fn every_clause_learned_from_constraints_holds_in_every_solution_of_brute_force(
     let reached = check(900, (cases, 0..4usize), |(case, copy)| {
         list_with_every_clause_checked(&Instance::constrained(&case), copy)
     });
-    assert!(reached.objections >= 500, "{reached:?}");
+    // Only the user's own constraints object. The built-in rules force options and conflicts.
+    assert!(reached.objections >= 100, "{reached:?}");
+    assert!(reached.conflicts >= 300, "{reached:?}");
 }
 
 #[test]

@@ -21,7 +21,7 @@ const WORK_PER_OPTION: u64 = 24;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::All,
-    heeds_constraints: false,
+    heeds_constraints: true,
     start: |context, position, _| {
         let settings = &context.settings;
         // A shuffled listing is meant to be varied, and images come together.

@@ -18,7 +18,7 @@ const CAUTION: f64 = 3.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
-    heeds_constraints: false,
+    heeds_constraints: true,
     start: |context, position, _| {
         let is_count = context.question == Question::Count && position.cubes.len() == 1;
         let (cube, portion) = is_count.then(|| position.cubes.only_cube())??;

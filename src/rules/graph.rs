@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use quadrille_base::{Form, OptionId, Partial, Sort, Tie, Value};
+use quadrille_base::{Form, OptionId, Sketch, Sort, Tie, Value};
 
 use super::form::{self, Fields};
 
@@ -20,8 +20,15 @@ pub(super) struct Graph {
     names: Vec<Value>,
 }
 
-/// Per link: whether it is taken, unless it is open.
-pub(super) type States = [Option<bool>];
+/// What a rule asks of the links that are taken.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kind {
+    pub name: &'static str,
+    pub is_one: bool,
+    pub is_acyclic: bool,
+    /// Each point has two of them or none.
+    pub is_loop: bool,
+}
 
 impl Graph {
     pub fn new<P: Eq + Hash>(
@@ -132,11 +139,18 @@ impl Graph {
         bytes
     }
 
-    pub fn states(&self, partial: &Partial<'_>) -> Vec<Option<bool>> {
-        let state = |&option| (!partial.is_open(option)).then(|| partial.is_taken(option));
-        let mut states = Vec::from_iter(self.options.iter().map(state));
-        states.resize(self.points.len(), Some(true));
-        states
+    pub fn sketch(&self) -> Sketch {
+        let mut sketch = Sketch::default();
+        for link in 0..self.points.len() {
+            sketch.add(Value::Number((link < self.options.len()).into()), []);
+        }
+        for links in &self.links {
+            let distinct = links
+                .chunk_by(|one, other| one == other)
+                .map(|same| same[0]);
+            sketch.add(Value::Number(2), distinct);
+        }
+        sketch
     }
 
     pub fn other_end(&self, edge: usize, point: usize) -> usize {
@@ -151,70 +165,5 @@ impl Graph {
         links
             .into_iter()
             .filter_map(|&link| self.options.get(link).copied())
-    }
-
-    /// Objects to the links that skipped ones have cut off from a taken one.
-    pub fn keep_connected(&self, states: &States, partial: &mut Partial<'_>) {
-        let Some(root) = states.iter().position(|&state| state == Some(true)) else {
-            return;
-        };
-        let mut flood = Flood {
-            is_link_reached: vec![false; states.len()],
-            starts: vec![None; self.links.len()],
-            region: Vec::new(),
-            fence: Vec::new(),
-        };
-        flood.spread(self, states, root);
-        let root_fence = std::mem::take(&mut flood.fence);
-        for (link, &state) in states.iter().enumerate() {
-            if state != Some(false) && !flood.is_link_reached[link] {
-                flood.spread(self, states, link);
-                // Either fence parts the two regions.
-                let fence = std::cmp::min_by_key(&flood.fence, &root_fence, |fence| fence.len());
-                let reason = self.options_of(fence.iter().chain([&root]));
-                match flood.region.iter().all(|&link| link < self.options.len()) {
-                    true => partial.rule_out(self.options_of(&flood.region), reason),
-                    false => partial.reject(reason),
-                }
-            }
-        }
-    }
-}
-
-struct Flood {
-    is_link_reached: Vec<bool>,
-    /// Per point: the link from which it was reached.
-    starts: Vec<Option<usize>>,
-    /// The links that the last spread reached, and the skipped ones that stopped it.
-    region: Vec<usize>,
-    fence: Vec<usize>,
-}
-
-impl Flood {
-    fn spread(&mut self, graph: &Graph, states: &States, start: usize) {
-        self.region.clear();
-        self.fence.clear();
-        self.region.push(start);
-        self.is_link_reached[start] = true;
-        let mut done = 0;
-        while let Some(&link) = self.region.get(done) {
-            done += 1;
-            for &point in &graph.points[link] {
-                if self.starts[point].replace(start).is_some() {
-                    continue;
-                }
-                for &other in &graph.links[point] {
-                    if states[other] == Some(false) {
-                        self.fence.push(other);
-                    } else if !std::mem::replace(&mut self.is_link_reached[other], true) {
-                        self.region.push(other);
-                    }
-                }
-            }
-        }
-        // A skipped link that lies within the region would lead nowhere new.
-        let is_outside = |&point: &usize| self.starts[point] != Some(start);
-        self.fence
-            .retain(|&link| graph.points[link].iter().any(is_outside));
     }
 }

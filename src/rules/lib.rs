@@ -27,6 +27,7 @@ macro_rules! constraint_of_field {
 mod crossings;
 mod form;
 mod graph;
+mod growth;
 mod loops;
 mod parts;
 mod sequence;

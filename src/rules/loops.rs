@@ -6,13 +6,14 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use quadrille_base::{
-    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Separable, Separation, Sweepable,
-    Tie, Value,
+    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Separable, Separation, Sketch,
+    Sweepable, Tie, Tracker, Value,
 };
 
 use super::crossings;
 use super::form::Fields;
-use super::graph::{Graph, States};
+use super::graph::{Graph, Kind};
+use super::growth::Growth;
 use super::shape::Shape;
 use super::walk::{State, Step, Walk};
 
@@ -45,7 +46,7 @@ impl SingleLoop {
     /// draw several edges. Two edges between the same points make a loop, as does one from a point
     /// to itself.
     pub fn new<P: Eq + Hash>(edges: impl IntoIterator<Item = (OptionId, [P; 2])>) -> SingleLoop {
-        SingleLoop(Loop(Graph::new(edges), None))
+        SingleLoop(Loop(Graph::new(edges).into(), None))
     }
 }
 
@@ -84,7 +85,7 @@ impl SimplePath {
 constraint_of_field!(SingleLoop, SimplePath);
 
 pub(super) fn read_loop(fields: &mut Fields) -> Result<Arc<dyn Constraint>, String> {
-    Ok(Arc::new(Loop(Graph::read(fields, true)?, None)))
+    Ok(Arc::new(Loop(Graph::read(fields, true)?.into(), None)))
 }
 
 pub(super) fn read_path(fields: &mut Fields) -> Result<Arc<dyn Constraint>, String> {
@@ -97,7 +98,14 @@ pub(super) fn read_path(fields: &mut Fields) -> Result<Arc<dyn Constraint>, Stri
 
 /// With the name of an end that no edge has, if there is one.
 #[derive(Clone, Debug)]
-struct Loop(Graph, Option<String>);
+struct Loop(Arc<Graph>, Option<String>);
+
+const LOOP: Kind = Kind {
+    name: "loop",
+    is_one: true,
+    is_acyclic: false,
+    is_loop: true,
+};
 
 impl Loop {
     fn with_ends(mut graph: Graph, ends: [Result<usize, String>; 2]) -> Loop {
@@ -106,98 +114,20 @@ impl Loop {
                 let edge = graph.points.len();
                 ends.iter().for_each(|&end| graph.links[end].push(edge));
                 graph.points.push(ends);
-                Loop(graph, None)
+                Loop(graph.into(), None)
             }
-            Err(missing) => Loop(graph, Some(missing)),
+            Err(missing) => Loop(graph.into(), Some(missing)),
         }
     }
 
     fn ends(&self) -> Option<&Vec<usize>> {
         self.0.points.get(self.0.options.len())
     }
-
-    /// Objects to branches and dead ends, and continues a loose end that has one way on. Says whether the taken edges are paths and loops.
-    fn check_points(&self, states: &States, partial: &mut Partial<'_>) -> bool {
-        let graph = &self.0;
-        for edges in &graph.links {
-            let with = |state| edges.iter().filter(move |&&edge| states[edge] == state);
-            let has_open = with(None).next().is_some();
-            match with(Some(true)).count() {
-                1 if !has_open => partial.reject(graph.options_of(edges)),
-                1 if with(None).count() == 1 => {
-                    let decided = edges.iter().filter(|&&edge| states[edge].is_some());
-                    partial.require(graph.options_of(with(None)), graph.options_of(decided));
-                }
-                2 if has_open => {
-                    let reason = graph.options_of(with(Some(true)));
-                    partial.rule_out(graph.options_of(with(None)), reason);
-                }
-                0..=2 => {}
-                _ => {
-                    partial.reject(graph.options_of(with(Some(true)).take(3)));
-                    return false;
-                }
-            }
-        }
-        true
-    }
-
-    /// Follows taken edges from a point, as far as they go and have not been followed. Adds them to
-    /// `path`, and returns where they end.
-    fn follow(&self, mut point: usize, is_left: &mut [bool], path: &mut Vec<usize>) -> usize {
-        while let Some(&edge) = self.0.links[point].iter().find(|&&edge| is_left[edge]) {
-            is_left[edge] = false;
-            path.push(edge);
-            point = self.0.other_end(edge, point);
-        }
-        point
-    }
-
-    /// Objects to a loop beside another edge, and to an edge that would close one.
-    fn check_paths(&self, states: &States, partial: &mut Partial<'_>) {
-        let graph = &self.0;
-        let mut is_left = Vec::from_iter(states.iter().map(|&state| state == Some(true)));
-        let mut paths = Vec::new();
-        for edge in 0..states.len() {
-            if is_left[edge] {
-                let mut path = Vec::new();
-                let start = graph.points[edge][0];
-                let ends = [(); 2].map(|()| self.follow(start, &mut is_left, &mut path));
-                paths.push((path, ends));
-            }
-        }
-        for (index, (path, [start, end])) in paths.iter().enumerate() {
-            let stranger = paths
-                .get(usize::from(index == 0))
-                .map(|(other, _)| &other[0]);
-            let reason = graph.options_of(path.iter().chain(stranger));
-            if start == end && stranger.is_some() {
-                partial.reject(reason);
-            } else if start == end {
-                let open = (0..states.len()).filter(|&edge| states[edge].is_none());
-                partial.rule_out(open.map(|edge| graph.options[edge]), reason);
-            } else if stranger.is_some() {
-                let closes = |&&edge: &&usize| {
-                    states[edge].is_none() && self.0.other_end(edge, *start) == *end
-                };
-                let mut closers = graph.links[*start].iter().filter(closes).peekable();
-                if closers.peek().is_some() {
-                    partial.rule_out(graph.options_of(closers), reason);
-                }
-            }
-        }
-    }
 }
 
 impl Constraint for Loop {
     fn check(&self, partial: &mut Partial<'_>) {
-        let states = self.0.states(partial);
-        if states.iter().all(|&state| state == Some(false)) {
-            partial.reject(self.0.options.iter().copied());
-        } else if self.check_points(&states, partial) {
-            self.check_paths(&states, partial);
-            self.0.keep_connected(&states, partial);
-        }
+        partial.track(&self.0.options, &mut Growth::new(&self.0, LOOP));
     }
 
     fn identity(&self) -> Option<Vec<u8>> {
@@ -215,7 +145,7 @@ impl Constraint for Loop {
 impl Rule for Loop {
     fn name(&self) -> &'static str {
         match (self.ends(), &self.1) {
-            (None, None) => "loop",
+            (None, None) => LOOP.name,
             _ => "path",
         }
     }
@@ -241,6 +171,14 @@ impl Rule for Loop {
     fn holds(&self, is_taken: &dyn Fn(OptionId) -> bool) -> bool {
         let shape = Shape::new(&self.0, is_taken);
         shape.parts == 1 && shape.degrees.iter().all(|degree| matches!(degree, 0 | 2))
+    }
+
+    fn tracker(&self) -> Option<Box<dyn Tracker>> {
+        Some(Box::new(Growth::new(&self.0, LOOP)))
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        Some(self.0.sketch())
     }
 
     fn ties(&self) -> Vec<Tie> {

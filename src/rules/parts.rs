@@ -3,10 +3,13 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use quadrille_base::{Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Sweepable, Tie};
+use quadrille_base::{
+    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Sketch, Sweepable, Tie, Tracker,
+};
 
 use super::form::Fields;
-use super::graph::{Graph, States};
+use super::graph::{Graph, Kind};
+use super::growth::Growth;
 use super::shape::Shape;
 use super::walk::{State, Step, Walk};
 
@@ -37,7 +40,7 @@ impl Connected {
     pub fn new<P: Eq + Hash>(
         options: impl IntoIterator<Item = (OptionId, impl IntoIterator<Item = P>)>,
     ) -> Connected {
-        Connected(Parts(Graph::new(options), CONNECTED))
+        Connected(Parts(Graph::new(options).into(), CONNECTED))
     }
 }
 
@@ -63,7 +66,7 @@ pub struct Tree(Parts);
 impl Tree {
     /// Takes edges as [`SingleLoop::new`](crate::SingleLoop::new) does.
     pub fn new<P: Eq + Hash>(edges: impl IntoIterator<Item = (OptionId, [P; 2])>) -> Tree {
-        Tree(Parts(Graph::new(edges), TREE))
+        Tree(Parts(Graph::new(edges).into(), TREE))
     }
 }
 
@@ -74,7 +77,7 @@ pub struct Forest(Parts);
 impl Forest {
     /// Takes edges as [`SingleLoop::new`](crate::SingleLoop::new) does.
     pub fn new<P: Eq + Hash>(edges: impl IntoIterator<Item = (OptionId, [P; 2])>) -> Forest {
-        Forest(Parts(Graph::new(edges), FOREST))
+        Forest(Parts(Graph::new(edges).into(), FOREST))
     }
 }
 
@@ -85,109 +88,37 @@ pub(super) fn read(fields: &mut Fields) -> Result<Arc<dyn Constraint>, String> {
         .into_iter()
         .find(|kind| kind.name == fields.name);
     let kind = kind.expect("it reads only these");
-    Ok(Arc::new(Parts(Graph::read(fields, kind.is_acyclic)?, kind)))
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Kind {
-    name: &'static str,
-    is_one: bool,
-    is_acyclic: bool,
+    Ok(Arc::new(Parts(
+        Graph::read(fields, kind.is_acyclic)?.into(),
+        kind,
+    )))
 }
 
 const CONNECTED: Kind = Kind {
     name: "connected",
     is_one: true,
     is_acyclic: false,
+    is_loop: false,
 };
 const TREE: Kind = Kind {
     name: "tree",
     is_one: true,
     is_acyclic: true,
+    is_loop: false,
 };
 const FOREST: Kind = Kind {
     name: "forest",
     is_one: false,
     is_acyclic: true,
+    is_loop: false,
 };
 
 #[derive(Clone, Debug)]
-struct Parts(Graph, Kind);
-
-/// Where a point is in a forest of taken edges.
-#[derive(Clone, Copy)]
-struct Branch {
-    root: usize,
-    depth: usize,
-    /// The edge toward the root, and the point that it leads to.
-    edge: usize,
-    parent: usize,
-}
-
-impl Parts {
-    /// Objects to each edge whose ends other taken edges join.
-    fn keep_acyclic(&self, states: &States, partial: &mut Partial<'_>) {
-        let graph = &self.0;
-        let mut branches: Vec<Option<Branch>> = vec![None; graph.links.len()];
-        let mut is_in_forest = vec![false; states.len()];
-        let mut pending = Vec::new();
-        for root in 0..branches.len() {
-            if branches[root].is_none() {
-                branches[root] = Some(Branch {
-                    root,
-                    depth: 0,
-                    edge: 0,
-                    parent: root,
-                });
-                pending.push((root, 1));
-            }
-            while let Some((parent, depth)) = pending.pop() {
-                for &edge in &graph.links[parent] {
-                    let child = graph.other_end(edge, parent);
-                    if states[edge] == Some(true) && branches[child].is_none() {
-                        branches[child] = Some(Branch {
-                            root,
-                            depth,
-                            edge,
-                            parent,
-                        });
-                        is_in_forest[edge] = true;
-                        pending.push((child, depth + 1));
-                    }
-                }
-            }
-        }
-        let at = |point: usize| branches[point].expect("each point is reached");
-        for (edge, ends) in graph.points.iter().enumerate() {
-            let mut ends = [ends[0], ends[1]];
-            if states[edge] == Some(false)
-                || is_in_forest[edge]
-                || at(ends[0]).root != at(ends[1]).root
-            {
-                continue;
-            }
-            let path = std::iter::from_fn(|| {
-                let deeper = usize::from(at(ends[1]).depth > at(ends[0]).depth);
-                let branch = at(ends[deeper]);
-                (ends[0] != ends[1]).then(|| {
-                    ends[deeper] = branch.parent;
-                    graph.options[branch.edge]
-                })
-            });
-            partial.rule_out([graph.options[edge]], path);
-        }
-    }
-}
+struct Parts(Arc<Graph>, Kind);
 
 impl Constraint for Parts {
     fn check(&self, partial: &mut Partial<'_>) {
-        let states = self.0.states(partial);
-        if self.1.is_acyclic {
-            self.keep_acyclic(&states, partial);
-        }
-        if self.1.is_one {
-            self.0.keep_connected(&states, partial);
-        }
+        partial.track(&self.0.options, &mut Growth::new(&self.0, self.1));
     }
 
     fn identity(&self) -> Option<Vec<u8>> {
@@ -215,6 +146,14 @@ impl Rule for Parts {
     fn holds(&self, is_taken: &dyn Fn(OptionId) -> bool) -> bool {
         let shape = Shape::new(&self.0, is_taken);
         !(self.1.is_one && shape.parts > 1 || self.1.is_acyclic && shape.has_cycle)
+    }
+
+    fn tracker(&self) -> Option<Box<dyn Tracker>> {
+        Some(Box::new(Growth::new(&self.0, self.1)))
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        Some(self.0.sketch())
     }
 
     fn ties(&self) -> Vec<Tie> {

@@ -10,7 +10,9 @@ const WORK_UNWATCHED: u64 = 10_000_000;
 
 #[derive(Debug)]
 pub(super) struct Checker {
-    propagation: Propagation,
+    pub propagation: Propagation,
+    /// Whether a stop has kept the rules from having their say on the node.
+    pub is_behind: bool,
     /// Per option: whether it is taken, unless it is open. The propagation has the same.
     states: Vec<Option<bool>>,
     /// The same for the engine, while they are compared. Otherwise all are skipped.
@@ -30,6 +32,7 @@ impl Checker {
         (0..options as u32).for_each(|option| propagation.set(option, Some(false)));
         Checker {
             propagation,
+            is_behind: false,
             states: vec![Some(false); options],
             actual: vec![Some(false); options],
             live: Vec::new(),
@@ -50,6 +53,7 @@ impl Checker {
         taken: &mut Vec<u32>,
         ledger: &mut Ledger,
     ) -> Status {
+        self.is_behind = false;
         let mut next_look = ledger.work + WORK_UNWATCHED;
         while status != Status::Dead {
             self.moves.clear();
@@ -74,7 +78,8 @@ impl Checker {
             }
             if status == Status::Open && ledger.work >= next_look {
                 // An open node may branch at any time: the rules that are due stay so.
-                if context.limits.check(0).is_err() {
+                self.is_behind = context.limits.check(0).is_err();
+                if self.is_behind {
                     break;
                 }
                 next_look = ledger.work + WORK_UNWATCHED;

@@ -311,11 +311,14 @@ impl<E: Engine> Searcher<E> {
 
     #[inline]
     fn recall(&mut self, context: &Context, decision: Decision) -> Recall {
-        if !decision.memo {
+        let rules = self.checker.as_ref().map(|it| &it.propagation);
+        if !decision.memo || self.checker.as_ref().is_some_and(|it| it.is_behind) {
             return Recall::NoKey;
         }
         let work_before = self.ledger.work;
-        let recall = self.keys.recall(context, &self.path, &mut self.ledger);
+        let recall = self
+            .keys
+            .recall(context, &self.path, rules, &mut self.ledger);
         if !matches!(recall, Recall::NoKey) {
             let is_hit = matches!(recall, Recall::Known(_));
             self.tuner

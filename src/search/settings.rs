@@ -1,6 +1,6 @@
 //! How a search may go about its question.
 
-use quadrille_base::{Pace, Problem, Question};
+use quadrille_base::{Pace, Problem, Propagation, Question};
 use quadrille_engine::Cpu;
 
 /// At which nodes a technique is used.
@@ -57,11 +57,13 @@ impl Techniques {
     pub fn sound_for(mut self, question: Question, problem: &Problem) -> Techniques {
         if !problem.constraints.is_empty() {
             // These take the items for the whole of the problem.
-            self.memo = Policy::Never;
-            self.earliest = Policy::Never;
             self.products = Policy::Never;
             self.leaf = Policy::Never;
-            self.symmetry = false;
+            self.symmetry &= problem.constraints.are_built_in();
+            if !Propagation::has_residues(&problem.constraints) {
+                self.memo = Policy::Never;
+                self.earliest = Policy::Never;
+            }
         }
         if !question.is_counting() {
             // This gives the number of some solutions, and not the solutions.

@@ -2,11 +2,13 @@
 //!
 //! There is a vertex for each option, for each item that one of them holds, and for each color or
 //! weight of an item. An option neighbors its plain items, and its colors and weights, which
-//! neighbor their items. So no edge joins two vertices of one kind.
+//! neighbor their items. A rule adds its sketch, whose entries neighbor their options and a vertex
+//! for the rule. So no edge joins two vertices of one kind.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use quadrille_base::{Lists, Problem, Sort, SumBounds, UNCOLORED};
+use quadrille_base::{Constraints, Lists, Problem, Sketch, Sort, SumBounds, UNCOLORED, Value};
 
 use super::Permutation;
 
@@ -20,6 +22,8 @@ pub enum VertexKind {
     Secondary,
     Color,
     Weight(u64),
+    /// Of a rule: the number of its kind, and for an entry whether it is taken, if that is decided.
+    Rule(u32, Option<bool>),
 }
 
 /// How an option holds an item.
@@ -77,7 +81,13 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(options: impl Iterator<Item = i128>, columns: Vec<HeldItem>) -> Graph {
+    /// `vertex_of` is for an option that a rule names. If that has none, it says whether it is taken.
+    pub fn new(
+        options: impl Iterator<Item = i128>,
+        columns: Vec<HeldItem>,
+        rules: &Constraints,
+        vertex_of: &dyn Fn(u32) -> Result<u32, bool>,
+    ) -> Graph {
         let mut kinds = Vec::from_iter(options.map(VertexKind::Option));
         let option_count = kinds.len();
         let mut edges = Vec::new();
@@ -96,6 +106,7 @@ impl Graph {
                 edges.extend(alike.iter().map(|holder| (hub, holder.1)));
             }
         }
+        add_rules(rules, vertex_of, &mut kinds, &mut edges);
         let both_ways = |&(one, other): &(u32, u32)| [(one as usize, other), (other as usize, one)];
         Graph {
             option_count,
@@ -134,7 +145,23 @@ impl Graph {
             true => problem.costs[option as usize].into(),
             false => 0,
         };
-        Graph::new(live.iter().map(cost), columns)
+        let mut vertices = Vec::new();
+        if !problem.constraints.is_empty() {
+            vertices.resize(problem.option_count(), Err(false));
+            taken
+                .iter()
+                .for_each(|&it| vertices[it as usize] = Err(true));
+            (0..)
+                .zip(live)
+                .for_each(|(vertex, &it)| vertices[it as usize] = Ok(vertex));
+        }
+        let vertex_of = |option: u32| vertices[option as usize];
+        Graph::new(
+            live.iter().map(cost),
+            columns,
+            &problem.constraints,
+            &vertex_of,
+        )
     }
 
     pub(crate) fn vertex_count(&self) -> usize {
@@ -197,7 +224,8 @@ impl Graph {
         moved.into_iter().all(is_kept)
     }
 
-    /// Whether some renaming of the other vertices makes an automorphism of this permutation.
+    /// Whether some renaming of the other vertices makes an automorphism of this permutation, if
+    /// the rules are left aside.
     pub fn allows(&self, permutation: &Permutation) -> bool {
         let mut images = permutation.images().iter().zip(&self.kinds);
         images.all(|(&image, kind)| self.kinds[image as usize] == *kind)
@@ -207,7 +235,8 @@ impl Graph {
     /// All the items, in a form that depends only on the names that their options are given.
     fn items_by(&self, name: impl Fn(u32) -> u32) -> Vec<Vec<(VertexKind, Vec<u32>)>> {
         let mut items = Vec::new();
-        for vertex in self.non_options() {
+        let is_item = |&it: &u32| !matches!(self.kinds[it as usize], VertexKind::Rule(..));
+        for vertex in self.non_options().take_while(is_item) {
             let neighbors = self.neighbors(vertex).iter().copied();
             let options = neighbors.filter(|neighbor| !self.non_options().contains(neighbor));
             let mut names = Vec::from_iter(options.map(&name));
@@ -222,6 +251,36 @@ impl Graph {
         items.iter_mut().for_each(|item| item.arrange());
         items.arrange();
         items
+    }
+}
+
+fn add_rules(
+    rules: &Constraints,
+    vertex_of: &dyn Fn(u32) -> Result<u32, bool>,
+    kinds: &mut Vec<VertexKind>,
+    edges: &mut Vec<(u32, u32)>,
+) {
+    let mut numbers = HashMap::new();
+    for rule in rules.rules().flatten() {
+        let (first, options) = (kinds.len() as u32, rule.options());
+        let alone = |entry| Value::Number(i64::from(first) + entry as i64);
+        let mut sketch = rule.sketch().unwrap_or_else(|| Sketch {
+            kinds: (0..options.len()).map(alone).collect(),
+            edges: Vec::new(),
+        });
+        sketch.add(Value::Text(rule.name().into()), 0..options.len());
+        edges.extend(sketch.edges.iter().map(|it| (first + it.0, first + it.1)));
+        for (place, kind) in sketch.kinds.into_iter().enumerate() {
+            let vertex = options.get(place).map(|it| vertex_of(it.index() as u32));
+            edges.extend(
+                vertex
+                    .and_then(Result::ok)
+                    .map(|it| (it, kinds.len() as u32)),
+            );
+            let next = numbers.len() as u32;
+            let number = *numbers.entry((rule.name(), kind)).or_insert(next);
+            kinds.push(VertexKind::Rule(number, vertex.and_then(Result::err)));
+        }
     }
 }
 

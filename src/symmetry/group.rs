@@ -53,6 +53,17 @@ impl Group {
         sizes.fold(Count::from(1u64), |order, size| order * Count::from(size))
     }
 
+    pub fn contains(&self, element: &Permutation, budget: &mut Budget) -> Result<bool, StopReason> {
+        let mut images = element.images().to_vec();
+        for level in &self.levels {
+            let Some(place) = level.place(images[level.base() as usize]) else {
+                return Ok(false);
+            };
+            level.pull_back(place, &mut images, budget)?;
+        }
+        Ok((0..).zip(images).all(|(option, image)| option == image))
+    }
+
     /// Some member of an orbit of several options, and the subgroup that keeps it in place. The
     /// member is the base of the level returned, which has this group.
     pub fn stabilize(

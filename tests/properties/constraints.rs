@@ -72,6 +72,7 @@ fn every_query_obeys_constraints() {
         },
     );
     assert!(reached.objections > 500, "{reached:?}");
+    assert!(reached.memo_hits > 50, "{reached:?}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
+use quadrille::constraints::{Connected, Forest, Sequence, SimplePath, SingleLoop, Tree};
 use quadrille::{Error, Model, Solver};
 use quadrille_base::{Counters, OptionId, Solution};
 use quadrille_search::Settings;
@@ -169,4 +170,95 @@ fn a_regular_model_has_its_whole_group() {
     }
     let order = builder.build().unwrap().solver().count_symmetries();
     assert_eq!(order.unwrap(), (12 * 12 * 2) * (6 * 6 * 6 * 6) * 8);
+}
+
+/// Every order of some things.
+fn orders(count: usize) -> Vec<Vec<usize>> {
+    (0..count).fold(vec![Vec::new()], |orders, next| {
+        let with = |order: &Vec<usize>, at| [&order[..at], &[next], &order[at..]].concat();
+        let longer = |order| (0..=next).map(move |at| with(order, at));
+        orders.iter().flat_map(longer).collect()
+    })
+}
+
+#[test]
+fn a_graph_rule_has_the_symmetries_of_its_graph() {
+    let pairs = Vec::from_iter((0..5).flat_map(|one| (0..one).map(move |other| [other, one])));
+    let edges = prop::sample::subsequence(pairs, 4..=10);
+    let reached = check(
+        120,
+        (edges, 0..5, any_settings()),
+        |(edges, kind, settings)| {
+            let mut builder = Model::builder();
+            let item = builder.bounded(..);
+            let drawn =
+                Vec::from_iter(edges.iter().map(|&ends| (builder.option((), [item]), ends)));
+            let ends = [edges[0][0], edges[3][1]];
+            match kind {
+                0 => builder.constraint(SingleLoop::new(drawn)),
+                1 => builder.constraint(SimplePath::new(drawn, ends)),
+                2 => builder.constraint(Tree::new(drawn)),
+                3 => builder.constraint(Forest::new(drawn)),
+                _ => builder.constraint(Connected::new(drawn)),
+            };
+            let model = builder.build().unwrap();
+            let on_edges = |order: Vec<usize>| {
+                let image = |pair: &[usize; 2]| BTreeSet::from(pair.map(|point| order[point]));
+                (kind != 1 || image(&ends) == ends.into()).then_some(())?;
+                let place = |edge| edges.iter().position(|&it| image(edge) == it.into());
+                edges.iter().map(place).collect::<Option<Vec<_>>>()
+            };
+            let group = BTreeSet::from_iter(orders(5).into_iter().filter_map(on_edges));
+            let generators = Vec::from_iter(group.iter().cloned());
+            let subsets = (0..1 << edges.len()).map(|bits: usize| {
+                let options = model.options().filter(|it| bits >> it.index() & 1 == 1);
+                Solution::from(Vec::from_iter(options))
+            });
+            let solutions = Vec::from_iter(subsets.filter(|it| model.verify(it).is_ok()));
+            let solver = || {
+                let mut solver = model.solver();
+                *solver.settings() = settings;
+                solver
+            };
+            assert_eq!(solver().count_symmetries().unwrap(), group.len() as u64);
+            let mut counting = solver();
+            assert_eq!(counting.count().unwrap(), solutions.len() as u64);
+            let firsts = orbits(solutions, &generators);
+            agree(solver().generators(ids(&generators)), &firsts);
+            let swap = [Vec::from_iter([1, 0].into_iter().chain(2..edges.len()))];
+            let swapping = solver().generators(ids(&swap)).count_distinct();
+            assert_eq!(swapping.is_ok(), group.contains(&swap[0]));
+            let mut counters = agree(solver(), &firsts);
+            counters += counting.statistics().counters;
+            counters
+        },
+    );
+    assert!(
+        reached.quotients > 50 && reached.symmetries > 5,
+        "{reached:?}"
+    );
+}
+
+#[test]
+fn lines_of_runs_can_be_turned_and_read_backward() {
+    let model = |rows: [&[usize]; 4]| {
+        let mut builder = Model::builder();
+        let item = builder.bounded(..);
+        let cells = [[(); 4]; 4].map(|row| row.map(|()| builder.option((), [item])));
+        for (at, runs) in rows.into_iter().enumerate() {
+            let runs = runs.iter().map(|&length| (length, '#'));
+            builder.constraint(Sequence::runs(
+                cells[at].map(|it| [(it, '#')]),
+                runs.clone(),
+            ));
+            builder.constraint(Sequence::runs(cells.map(|row| [(row[at], '#')]), runs));
+        }
+        builder.build().unwrap()
+    };
+    // Four rooks on their board.
+    let rooks = model([&[1]; 4]);
+    assert_eq!(rooks.solver().count_symmetries().unwrap(), 8);
+    assert_eq!(rooks.solver().count_distinct().unwrap(), 7);
+    let lopsided = model([&[1, 2], &[1], &[1], &[1, 2]]);
+    assert_eq!(lopsided.solver().count_symmetries().unwrap(), 2);
 }

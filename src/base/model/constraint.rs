@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use crate::{Choice, OptionId, Propagate, Rule};
+use crate::{Choice, OptionId, Propagate, Rule, Tracker};
 
 /// A rule on solutions that items cannot state. Add one with
 /// `ModelBuilder::constraint`.
@@ -163,6 +163,33 @@ impl Partial<'_> {
         }
     }
 
+    /// The same for a rule that is tracked, given a new tracker.
+    #[doc(hidden)]
+    pub fn track(&mut self, options: &[OptionId], tracker: &mut dyn Tracker) {
+        let states = Vec::from_iter(options.iter().map(|&option| self.state(option)));
+        let places = Vec::from_iter(0..options.len() as u32);
+        let mut decided = Vec::new();
+        let can_be_kept = tracker.update(&places, &states, &mut decided, &mut 0);
+        let states = &states;
+        let reason = |denied: Option<(u32, bool)>| {
+            let state = move |place| match denied {
+                Some((own, is_taken)) if own == place => Some(!is_taken),
+                _ => states[place as usize],
+            };
+            let denied = denied.map(|it| it.0);
+            let blamed = tracker.blame(denied, &state, &mut 0).into_iter();
+            let causes = blamed.filter(move |&place| Some(place) != denied);
+            causes.map(|place| options[place as usize])
+        };
+        if !can_be_kept {
+            return self.reject(reason(None));
+        }
+        for (place, is_taken) in decided {
+            let reason = reason(Some((place, is_taken)));
+            self.imply([options[place as usize]], is_taken, reason);
+        }
+    }
+
     fn imply(
         &mut self,
         options: impl IntoIterator<Item = OptionId>,
@@ -276,6 +303,10 @@ impl Constraints {
     #[inline]
     pub fn at(&self, position: usize) -> &dyn Constraint {
         &*self.0[position]
+    }
+
+    pub fn are_built_in(&self) -> bool {
+        self.rules().all(|rule| rule.is_some())
     }
 
     /// How many options the built-in rules list in all.

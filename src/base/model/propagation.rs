@@ -2,13 +2,13 @@
 //!
 //! An *entry* is a place in a rule's list of options. Its state follows a *variable* of the search,
 //! and a rule is *due* from when one of its entries changes until it has had its say. Those that
-//! have a [`Propagate`] wait in a queue. The others are checked, and the user's own, which list no
-//! options, are always due.
+//! have a [`Propagate`] or a [`Tracker`] wait in a queue. The others are checked, and the user's own,
+//! which list no options, are always due.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use crate::{Constraints, Lists, Objections, Propagate};
+use crate::{Constraints, Lists, Objections, Propagate, Rule, Tracker};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
@@ -16,6 +16,7 @@ struct Entry {
     variable: u32,
     /// Whether its option is taken when the variable is false.
     is_negated: bool,
+    is_tracked: bool,
 }
 
 /// An entry that a rule has decided, and so a value of its variable.
@@ -42,7 +43,9 @@ pub struct Propagation {
     /// Per constraint. One that is checked counts as queued, so that it never is.
     is_queued: Vec<bool>,
     is_changed: Vec<bool>,
-    /// The constraints that have no `Propagate`.
+    /// Per rule: its tracker, and the places that have changed since that was told.
+    trackers: Vec<(Option<Box<dyn Tracker>>, Vec<u32>)>,
+    /// The constraints that have neither that nor a `Propagate`.
     checked: Vec<u32>,
     decided: Vec<(u32, bool)>,
     scratch: Vec<u64>,
@@ -60,20 +63,25 @@ impl Propagation {
         let mut states = Lists::default();
         let mut queue = VecDeque::new();
         let mut checked = Vec::new();
+        let mut trackers = Vec::new();
         for (position, rule) in (0..).zip(constraints.rules()) {
             let options = rule.map_or(&[][..], |rule| rule.options());
             states.push(options.iter().map(|_| None));
+            let tracker = rule.and_then(|rule| rule.tracker());
+            let is_tracked = tracker.is_some();
+            trackers.push((tracker, Vec::new()));
             for option in options {
                 let (variable, is_negated) = variable_of(option.0);
                 entries.push(Entry {
                     rule: position,
                     variable,
                     is_negated,
+                    is_tracked,
                 });
             }
-            match rule.and_then(|rule| rule.propagator()) {
-                Some(_) => queue.push_back(position),
-                None => checked.push(position),
+            match is_tracked || rule.is_some_and(|rule| rule.propagator().is_some()) {
+                true => queue.push_back(position),
+                false => checked.push(position),
             }
         }
         let uses = entries.iter().zip(0..);
@@ -85,6 +93,7 @@ impl Propagation {
             entries,
             states,
             queue,
+            trackers,
             checked,
             decided: Vec::new(),
             scratch: Vec::new(),
@@ -94,25 +103,37 @@ impl Propagation {
     /// Gives a variable a value or none, which makes its rules due.
     #[inline]
     pub fn set(&mut self, variable: u32, value: Option<bool>) {
-        for &at in &self.uses[variable as usize] {
-            let entry = self.entries[at as usize];
-            let state = value.map(|value| value != entry.is_negated);
-            if std::mem::replace(&mut self.states.elements[at as usize], state) != state {
-                self.is_changed[entry.rule as usize] = true;
-                if !std::mem::replace(&mut self.is_queued[entry.rule as usize], true) {
-                    self.queue.push_back(entry.rule);
-                }
+        for at in self.uses.span(variable as usize) {
+            if let Some(rule) = self.change(self.uses.elements[at], value)
+                && !std::mem::replace(&mut self.is_queued[rule as usize], true)
+            {
+                self.queue.push_back(rule);
             }
         }
+    }
+
+    /// Sets an entry by the value of its variable. Gives its rule, if that is a change.
+    #[inline(always)]
+    fn change(&mut self, at: u32, value: Option<bool>) -> Option<u32> {
+        let entry = self.entries[at as usize];
+        let state = value.map(|value| value != entry.is_negated);
+        if std::mem::replace(&mut self.states.elements[at as usize], state) == state {
+            return None;
+        }
+        self.is_changed[entry.rule as usize] = true;
+        if entry.is_tracked {
+            let start = self.states.span(entry.rule as usize).start;
+            self.trackers[entry.rule as usize].1.push(at - start as u32);
+        }
+        Some(entry.rule)
     }
 
     /// Opens variables, to go back to a point at which the queue was empty.
     #[inline]
     pub fn retreat(&mut self, variables: impl Iterator<Item = u32>) {
         for variable in variables {
-            for &at in &self.uses[variable as usize] {
-                self.states.elements[at as usize] = None;
-                self.is_changed[self.entries[at as usize].rule as usize] = true;
+            for at in self.uses.span(variable as usize) {
+                self.change(self.uses.elements[at], None);
             }
         }
         for rule in self.queue.drain(..) {
@@ -131,18 +152,29 @@ impl Propagation {
         let Some(&rule) = self.queue.front() else {
             return Ok(());
         };
-        let propagator = propagator(&self.constraints, rule);
         let span = self.states.span(rule as usize);
-        *work += propagator.work();
         self.decided.clear();
         let states = &mut self.states.elements[span.clone()];
-        if !propagator.propagate(states, &mut self.decided, &mut self.scratch) {
+        let (tracker, changed) = &mut self.trackers[rule as usize];
+        let can_be_kept = if let Some(tracker) = tracker {
+            tracker.update(changed, states, &mut self.decided, work)
+        } else {
+            let propagator = propagator(&self.constraints, rule);
+            *work += propagator.work();
+            let can_be_kept = propagator.propagate(states, &mut self.decided, &mut self.scratch);
+            // It has no need to hear of these again.
+            for &(place, is_taken) in self.decided.iter().filter(|_| can_be_kept) {
+                states[place as usize] = Some(is_taken);
+            }
+            can_be_kept
+        };
+        changed.clear();
+        if !can_be_kept {
             return Err(Broken(rule));
         }
         self.queue.pop_front();
         self.is_queued[rule as usize] = false;
         for &(place, is_taken) in &self.decided {
-            states[place as usize] = Some(is_taken);
             let entry = span.start as u32 + place;
             let of = self.entries[entry as usize];
             forced.push(Forced {
@@ -182,10 +214,33 @@ impl Propagation {
         self.entries[entry as usize].rule
     }
 
-    /// A rule that is propagated, and its entries.
-    pub fn rule(&self, rule: u32) -> (&dyn Propagate, Range<usize>) {
-        let entries = self.states.span(rule as usize);
-        (propagator(&self.constraints, rule), entries)
+    /// The entries of a rule in the queue, and its tracker or else its propagator.
+    pub fn rule(&self, rule: u32) -> (Range<usize>, Result<&dyn Tracker, &dyn Propagate>) {
+        let tracker = self.trackers[rule as usize].0.as_deref();
+        let tracker = tracker.ok_or_else(|| propagator(&self.constraints, rule));
+        (self.states.span(rule as usize), tracker)
+    }
+
+    /// Whether [`residues`](Self::residues) can tell all that is left of these constraints.
+    pub fn has_residues(constraints: &Constraints) -> bool {
+        let is_queued = |rule: &dyn Rule| rule.propagator().is_some() || rule.tracker().is_some();
+        constraints.rules().all(|rule| rule.is_some_and(is_queued))
+    }
+
+    /// With the queue empty: appends the residue of each rule that is still open, and then which
+    /// rule that was and its length. Returns the work.
+    pub fn residues(&self, words: &mut Vec<u64>) -> u64 {
+        for (rule, states) in self.states.iter().enumerate() {
+            if states.contains(&None) {
+                let start = words.len();
+                match self.rule(rule as u32).1 {
+                    Ok(tracker) => tracker.residue(words),
+                    Err(propagator) => propagator.residue(states, words),
+                }
+                words.push((rule as u64) << 32 | (words.len() - start) as u64);
+            }
+        }
+        12 * self.entries.len() as u64
     }
 
     /// An entry's variable, and whether it is negated.

@@ -28,6 +28,16 @@ pub trait Rule: Constraint {
         None
     }
 
+    /// In place of a propagator, for a rule that is too large to look at whole after each change.
+    fn tracker(&self) -> Option<Box<dyn Tracker>> {
+        None
+    }
+
+    /// Without this, a symmetry must keep each of its options in place.
+    fn sketch(&self) -> Option<Sketch> {
+        None
+    }
+
     fn ties(&self) -> Vec<Tie> {
         Vec::new()
     }
@@ -75,6 +85,63 @@ pub trait Propagate {
     /// Given states in which the rule cannot be kept, opens as many as it can while that stays so.
     /// It is no gain to open one that `is_given`.
     fn relax(&self, states: &mut [Option<bool>], is_given: &[bool], scratch: &mut Vec<u64>);
+
+    /// For the memo: appends words that tell which ways of deciding the open entries keep the rule.
+    /// It can be kept, and some are open. The less they tell of the past, the more often they recur.
+    fn residue(&self, states: &[Option<bool>], words: &mut Vec<u64>) {
+        pack_states(states, words);
+    }
+}
+
+/// Appends states at two bits each.
+pub fn pack_states(states: &[Option<bool>], words: &mut Vec<u64>) {
+    let code = |state: &Option<bool>| state.map_or(0, |it| 1 + u64::from(it));
+    let word = |some: &[Option<bool>]| some.iter().fold(0, |word, it| word << 2 | code(it));
+    words.extend(states.chunks(32).map(word));
+}
+
+/// A rule as one search holds it. It is told what has changed, and works only on that.
+pub trait Tracker: fmt::Debug + Send {
+    /// As [`Propagate::propagate`], where the states differ from those of the last call only at
+    /// `changed` places. It is called again with what it has decided.
+    fn update(
+        &mut self,
+        changed: &[u32],
+        states: &[Option<bool>],
+        decided: &mut Vec<(u32, bool)>,
+        work: &mut u64,
+    ) -> bool;
+
+    /// A few places whose states break the rule. The states are those in which it has just failed,
+    /// or those in which it decided the `denied` place, with the opposite there.
+    fn blame(
+        &self,
+        denied: Option<u32>,
+        state: &dyn Fn(u32) -> Option<bool>,
+        work: &mut u64,
+    ) -> Vec<u32>;
+
+    /// As [`Propagate::residue`], for the states of the last update.
+    fn residue(&self, words: &mut Vec<u64>);
+}
+
+/// A rule as a graph. Two rules with like graphs, entry for entry, must say the same.
+#[derive(Debug, Default)]
+pub struct Sketch {
+    /// Per vertex. The first are the rule's entries. No edge may join two of one kind.
+    pub kinds: Vec<Value>,
+    pub edges: Vec<(u32, u32)>,
+}
+
+impl Sketch {
+    /// Adds a vertex with edges to others, each named once.
+    pub fn add(&mut self, kind: Value, neighbors: impl IntoIterator<Item = usize>) -> usize {
+        let vertex = self.kinds.len();
+        self.kinds.push(kind);
+        let edge = |other| (vertex as u32, other as u32);
+        self.edges.extend(neighbors.into_iter().map(edge));
+        vertex
+    }
 }
 
 /// A rule as data: named fields, in order.

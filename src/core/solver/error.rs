@@ -45,7 +45,7 @@ pub enum Error {
     GapTooLarge(f64),
     /// One of the [generators](super::Solver::generators) is no symmetry of the model.
     BadGenerator(BadGenerator),
-    /// Solutions were wanted up to symmetry, but the model has [constraints](quadrille_rules),
+    /// Solutions were wanted up to symmetry, but the model has a constraint of the user's own,
     /// whose symmetries cannot be established.
     UnknownSymmetry,
 }
@@ -79,7 +79,7 @@ impl fmt::Display for Error {
             ),
             Error::BadGenerator(generator) => generator.fmt(f),
             Error::UnknownSymmetry => {
-                f.write_str("the symmetries of rules and constraints cannot be established")
+                f.write_str("the symmetries of a constraint of your own cannot be established")
             }
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")
@@ -117,6 +117,7 @@ pub(super) enum Flaw {
     Costs,
     Assumptions,
     Items,
+    Rules,
 }
 
 impl BadGenerator {
@@ -133,6 +134,7 @@ impl fmt::Display for BadGenerator {
             Flaw::Costs => "it takes an option to one of another cost",
             Flaw::Assumptions => "it does not keep the required and the forbidden options",
             Flaw::Items => "no renaming of the items and colors goes with it",
+            Flaw::Rules => "it does not keep the rules",
         };
         let number = self.index + 1;
         let count = self.count;

@@ -98,6 +98,10 @@ impl Automaton {
         self.width + self.jumps.elements.len()
     }
 
+    pub fn accepting(&self) -> &[u64] {
+        &self.sets[ACCEPTING * self.width..][..self.width]
+    }
+
     /// `W` is its width.
     #[inline(always)]
     pub fn steps<const W: usize>(&self) -> Steps<'_, W> {

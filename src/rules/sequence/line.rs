@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use quadrille_base::{Lists, Propagate};
+use quadrille_base::{Lists, Propagate, pack_states};
 
 use super::automaton::{Automaton, Steps, and, meet, or};
 
@@ -46,9 +46,65 @@ impl Propagate for Line {
     fn relax(&self, states: &mut [Option<bool>], is_given: &[bool], scratch: &mut Vec<u64>) {
         at_width!(self.widen(states, is_given, scratch));
     }
+
+    /// The sets on either side of the stretch that has the open entries, and that stretch itself.
+    fn residue(&self, states: &[Option<bool>], words: &mut Vec<u64>) {
+        let is_open = |&position: &usize| states[self.symbols.span(position)].contains(&None);
+        let positions = 0..self.symbols.len();
+        let first = positions.clone().find(is_open).expect("some are open");
+        let last = positions.clone().rfind(is_open).expect("some are open");
+        let start = words.len();
+        words.extend(self.ends());
+        self.pass(
+            states,
+            0..first,
+            last + 1..positions.end,
+            &mut words[start..],
+        );
+        words.push((first as u64) << 32 | last as u64);
+        pack_states(
+            &states[self.symbols.span(first).start..self.symbols.span(last).end],
+            words,
+        );
+    }
 }
 
 impl Line {
+    /// Two sets: the start, and the states that accept.
+    pub fn ends(&self) -> impl Iterator<Item = u64> {
+        let start = (0..self.automaton.width).map(|word| u64::from(word == 0));
+        start.chain(self.automaton.accepting().iter().copied())
+    }
+
+    /// Takes the first of two sets forward through some positions, and the other back through some.
+    pub fn pass(
+        &self,
+        states: &[Option<bool>],
+        forward: Range<usize>,
+        back: Range<usize>,
+        sets: &mut [u64],
+    ) {
+        at_width!(self.pass_at(states, forward, back, sets));
+    }
+
+    fn pass_at<const W: usize>(
+        &self,
+        states: &[Option<bool>],
+        forward: Range<usize>,
+        back: Range<usize>,
+        sets: &mut [u64],
+    ) {
+        let steps = self.automaton.steps::<W>();
+        let sets = sets.as_chunks_mut().0;
+        let allowed = |position| self.allowed(&steps, states, self.symbols.span(position));
+        for position in forward {
+            sets[0] = and(steps.after(sets[0]), allowed(position));
+        }
+        for position in back.rev() {
+            sets[1] = steps.before(and(sets[1], allowed(position)), [u64::MAX; W]);
+        }
+    }
+
     /// A set for each position.
     #[inline(always)]
     fn sets<'a, const W: usize>(&self, scratch: &'a mut Vec<u64>) -> &'a mut [[u64; W]] {

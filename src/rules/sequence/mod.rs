@@ -2,12 +2,16 @@
 
 mod automaton;
 mod language;
+mod layers;
 mod line;
 mod regex;
 
 use std::sync::Arc;
 
-use quadrille_base::{Constraint, Form, Lists, OptionId, Partial, Propagate, Rule, Value};
+use quadrille_base::{
+    Constraint, Fate, Form, Lists, Machine, OptionId, Partial, Propagate, Rule, Sketch, Sort,
+    Sweepable, Tie, Value,
+};
 
 use crate::form::{self, Fields};
 use automaton::Draft;
@@ -238,5 +242,62 @@ impl Rule for Spelling {
 
     fn propagator(&self) -> Option<&dyn Propagate> {
         self.compiled.as_ref().ok().map(|(_, line)| line as _)
+    }
+
+    /// A chain of the positions, with the language at its start. Runs are a chain too, from its
+    /// start to its end, so that a line can be like another that is read backward.
+    fn sketch(&self) -> Option<Sketch> {
+        let mut sketch = Sketch::default();
+        for &symbol in &self.symbols.elements {
+            sketch.add(Value::Text(symbol.into()), []);
+        }
+        let start = sketch.add(Value::Number(0), []);
+        let mut end = start;
+        for position in 0..self.symbols.len() {
+            end = sketch.add(Value::Number(1), self.symbols.span(position).chain([end]));
+            end = sketch.add(Value::Number(0), [end]);
+        }
+        if let Language::Runs(runs) = &self.language {
+            let mut gap = sketch.add(Value::Number(2), [start]);
+            for &(length, symbol) in runs {
+                let run = vec![Value::Number(length as i64), Value::Text(symbol.into())];
+                gap = sketch.add(Value::List(run), [gap]);
+                gap = sketch.add(Value::Number(2), [gap]);
+            }
+            sketch.edges.push((gap as u32, end as u32));
+        } else {
+            let fields = self.language.form().into_iter().map(|field| field.1);
+            sketch.add(Value::List(fields.collect()), [start]);
+        }
+        (!self.symbols.is_empty()).then_some(sketch)
+    }
+
+    /// Each two positions in a row.
+    fn ties(&self) -> Vec<Tie> {
+        let spans = (0..self.symbols.len()).map(|position| self.symbols.span(position));
+        let spans = Vec::from_iter(spans.filter(|span| !span.is_empty()));
+        let tie = |pair: &[std::ops::Range<usize>]| {
+            let options = self.options[pair[0].start..pair[1].end].iter();
+            let mut options = Vec::from_iter(options.map(|it| it.index() as u32));
+            options.arrange();
+            options.dedup();
+            let most = options.len().min(2) as u32;
+            Tie {
+                options,
+                least: 0,
+                most,
+            }
+        };
+        spans.windows(2).map(tie).collect()
+    }
+
+    fn sweepable(&self) -> Option<&dyn Sweepable> {
+        Some(self)
+    }
+}
+
+impl Sweepable for Spelling {
+    fn machine(&self, fates: &[Fate], _: &[bool]) -> Option<Box<dyn Machine>> {
+        layers::machine(&self.compiled.as_ref().ok()?.1, &self.options, fates)
     }
 }

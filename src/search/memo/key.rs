@@ -1,7 +1,7 @@
 //! Exact keys for sub-problems. They are made from the choices on the path alone, so every engine
 //! has the same ones.
 //!
-//! A key has three parts:
+//! A key has four parts:
 //!
 //! 1. A bit field for each item: how often a primary item is used, or the color of a secondary one.
 //!    A secondary item has *guards*, primary items such that each of its options holds one. Once
@@ -10,13 +10,14 @@
 //!    A weighted item's field says only whether it is full, and a word of its own holds its sum.
 //! 2. A scope, which is zero except below certain products; see `KeyStack::focus`.
 //! 3. The options that the fields would still allow, but that have been skipped or already taken.
+//! 4. If the model has rules: what is left of each, and the length of that.
 //!
 //! Options removed by look-ahead need no mention, since they are in no solution of the sub-problem
 //! anyway.
 
 use std::ops::Range;
 
-use quadrille_base::{Problem, Sum, UNCOLORED};
+use quadrille_base::{Problem, Propagation, Sum, UNCOLORED};
 use quadrille_engine::Factor;
 
 use crate::path::Path;
@@ -67,7 +68,7 @@ pub(super) struct KeyFormat {
 impl KeyFormat {
     /// The format for a problem, unless its keys would be too long to pay.
     pub fn new(problem: &Problem) -> Option<KeyFormat> {
-        if problem.item_count() > MOST_KEY_WORDS * u64::BITS as usize {
+        if problem.item_count() + problem.constraints.size() > MOST_KEY_WORDS * u64::BITS as usize {
             return None;
         }
         let mut holders = vec![Vec::new(); problem.item_count()];
@@ -229,6 +230,8 @@ struct Mark {
     /// That of its node.
     depth: usize,
     words: Range<usize>,
+    /// How many of them are the rules'.
+    rule_words: usize,
     taken: usize,
     skipped: usize,
 }
@@ -286,10 +289,21 @@ impl KeyStack {
             Mark {
                 depth: path.depth(),
                 words: last.words,
+                rule_words: 0,
                 taken: taken.len(),
                 skipped: skipped.len(),
             },
         )
+    }
+
+    /// Ends the top key with what is left of the rules. Returns the work.
+    pub fn add_rules(&mut self, rules: &Propagation) -> u64 {
+        let mark = self.marks.last_mut().expect("a key was pushed");
+        let work = rules.residues(&mut self.words);
+        mark.rule_words = self.words.len() + 1 - mark.words.end;
+        self.words.push(mark.rule_words as u64);
+        mark.words.end = self.words.len();
+        work
     }
 
     /// Pushes the key of one factor of the top key's node, which is the path's product. The
@@ -348,7 +362,7 @@ impl KeyStack {
         let fixed_end = last.words.start + format.fixed_words;
         self.words.truncate(last.words.end);
         self.words.extend_from_within(last.words.start..fixed_end);
-        let halves = self.words[fixed_end..last.words.end]
+        let halves = self.words[fixed_end..last.words.end - last.rule_words]
             .iter()
             .flat_map(|pair| [pair >> 32, pair & 0xffff_ffff]);
         self.gone.extend(halves);

@@ -9,7 +9,7 @@ mod table;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use quadrille_base::{Count, Ledger};
+use quadrille_base::{Count, Ledger, Propagation};
 use quadrille_engine::Factor;
 
 use super::Context;
@@ -83,11 +83,18 @@ impl Keys {
 
     /// Looks up the node at the end of the path.
     #[inline]
-    pub fn recall(&mut self, context: &Context, path: &Path, ledger: &mut Ledger) -> Recall {
+    pub fn recall(
+        &mut self,
+        context: &Context,
+        path: &Path,
+        rules: Option<&Propagation>,
+        ledger: &mut Ledger,
+    ) -> Recall {
         let Some(store) = store_of(context).filter(|_| self.0.has_room()) else {
             return Recall::NoKey;
         };
         ledger.work += MEMO_WORK + self.0.push(&context.problem, &store.format, path);
+        ledger.work += rules.map_or(0, |rules| self.0.add_rules(rules));
         let known = store.table.get(self.0.top());
         ledger.counters.memo_hits += u64::from(known.is_some());
         known.map_or(Recall::Unknown, Recall::Known)
@@ -169,7 +176,7 @@ mod tests {
             let recalls = [(); 2].map(|()| {
                 let mut keys = Keys::default();
                 keys.enter_factor(&context, &path, Factor::Component, &mut ledger);
-                let recall = keys.recall(&context, &path, &mut ledger);
+                let recall = keys.recall(&context, &path, None, &mut ledger);
                 keys.store(&context, &path, &Count::from(2u64), 1, &mut ledger);
                 matches!(recall, Recall::Known(_))
             });

@@ -37,7 +37,7 @@ impl<'a> Solver<'a> {
     /// The number of solutions that differ by more than a symmetry.
     ///
     /// A *symmetry* is a permutation of the options that, with some renaming of the items and of
-    /// each item's colors, leaves the model as it was: its bounds, weights and costs, and which
+    /// each item's colors, leaves the model as it was: its bounds, weights, costs and rules, and which
     /// options are required and forbidden. The group may be of any size.
     ///
     /// ```
@@ -63,7 +63,8 @@ impl<'a> Solver<'a> {
     /// As for [`count`](Self::count), but it gives and takes no checkpoint, and stops with
     /// [`StopReason::MemoryLimit`](crate::StopReason) if the group does not fit in memory. It gives
     /// [`Error::BadGenerator`] for a [generator](Self::generators) that is no symmetry, and
-    /// [`Error::UnknownSymmetry`] if the model has [constraints](quadrille_rules).
+    /// [`Error::UnknownSymmetry`] if the model has a [constraint](quadrille_rules::Constraint) of
+    /// the user's own.
     pub fn count_distinct(&mut self) -> Result<Count, Error> {
         Query::start(self)?.count(self)
     }

@@ -1,12 +1,13 @@
 //! The solutions that a symmetry leaves as they are, as those of a smaller model.
 //!
 //! Such a solution takes each of the symmetry's cycles whole or not at all, so that model has an
-//! option for each cycle whose members can stand together.
+//! option for each cycle whose members can stand together. Rules name options, so a model that
+//! has any keeps its options, and items tie those of a cycle together.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use quadrille_base::{Choice, Declared, Problem, Sort, UNCOLORED};
+use quadrille_base::{Choice, Declared, Lists, OptionId, Problem, Sort, UNCOLORED};
 
 use crate::model::{Frozen, Model};
 
@@ -46,6 +47,36 @@ pub(super) fn quotient(
         }
     }
     Some((Frozen::new(declared), required))
+}
+
+/// As [`quotient`], for a model with rules. Each cycle has one more option, which stands for its being
+/// left out, and shares an item with each member.
+pub(super) fn tied(original: &Declared, cycles: &[u32]) -> Frozen {
+    let mut declared = original.without_options();
+    declared.constraints = original.constraints.clone();
+    let members = (0..)
+        .zip(cycles)
+        .map(|(option, &first)| (first as usize, option));
+    let members = Lists::grouped(cycles.len(), members);
+    let mut items = Vec::new();
+    for (option, &first) in (0..).zip(cycles) {
+        let is_moved = members[first as usize].len() > 1;
+        let item = is_moved.then(|| declared.add_item(Some((1, 1))));
+        for entry in original.entries(OptionId(option)) {
+            declared.push_entry(entry);
+        }
+        item.into_iter()
+            .for_each(|it| declared.push_entry(it.into()));
+        declared.end_option(0);
+        items.push(item);
+    }
+    for cycle in members.iter().filter(|cycle| cycle.len() > 1) {
+        for item in cycle.iter().filter_map(|&option| items[option as usize]) {
+            declared.push_entry(item.into());
+        }
+        declared.end_option(0);
+    }
+    Frozen::new(declared)
 }
 
 /// Adds an option that does what all those of a cycle do, if they can stand together.

@@ -30,11 +30,13 @@ impl Subject {
         generators: Option<&[Vec<u32>]>,
         budget: &mut Budget,
     ) -> Result<Subject, Error> {
-        if !frozen.declared.constraints.is_empty() {
+        let rules = &frozen.declared.constraints;
+        if !rules.are_built_in() {
             return Err(Error::UnknownSymmetry);
         }
         let traits = traits(&frozen.declared, &assumptions);
         if generators.is_none()
+            && rules.is_empty()
             && let Some(merged) = Twins::merge(&frozen.declared, &assumptions, &traits, budget)
                 .map_err(Stopped::without_group)?
         {
@@ -44,7 +46,7 @@ impl Subject {
         budget.hold(graph.bytes()).map_err(Stopped::without_group)?;
         let group = match generators {
             Some(generators) => {
-                let generators = checked(generators, &graph, &traits, budget)?;
+                let generators = checked(generators, &graph, &traits, !rules.is_empty(), budget)?;
                 Group::generated_by(&graph, &generators, budget)
             }
             None => Group::of_graph(&graph, budget),
@@ -127,7 +129,7 @@ fn graph(declared: &Declared, traits: impl Iterator<Item = i128>) -> Graph {
             columns[entry.item().index()].holders.push((hold, option));
         }
     }
-    Graph::new(traits, columns)
+    Graph::new(traits, columns, &declared.constraints, &Ok)
 }
 
 /// The user's generators, if each is a symmetry.
@@ -135,8 +137,11 @@ fn checked(
     generators: &[Vec<u32>],
     graph: &Graph,
     traits: &[i128],
+    has_rules: bool,
     budget: &mut Budget,
 ) -> Result<Vec<Permutation>, Error> {
+    let whole = has_rules.then(|| Group::of_graph(graph, budget));
+    let whole = whole.transpose().map_err(Stopped::without_group)?;
     let mut permutations = Vec::new();
     for (index, images) in generators.iter().enumerate() {
         let booked = budget.hold(Permutation::bytes(images.len()));
@@ -153,9 +158,12 @@ fn checked(
         let permutation = permutation.ok_or_else(|| refuse(Flaw::NoPermutation))?;
         let pairs = traits.iter().zip(images);
         let changed = pairs.fold(0, |bits, (own, &image)| bits | own ^ traits[image as usize]);
+        let is_in_whole = whole.as_ref().map(|it| it.contains(&permutation, budget));
+        let is_in_whole = is_in_whole.transpose().map_err(Stopped::without_group)?;
         match changed {
-            0 if graph.allows(&permutation) => permutations.push(permutation),
-            0 => return Err(refuse(Flaw::Items)),
+            0 if !graph.allows(&permutation) => return Err(refuse(Flaw::Items)),
+            0 if is_in_whole == Some(false) => return Err(refuse(Flaw::Rules)),
+            0 => permutations.push(permutation),
             _ if changed >> ASSUMED_BITS != 0 => return Err(refuse(Flaw::Costs)),
             _ => return Err(refuse(Flaw::Assumptions)),
         }

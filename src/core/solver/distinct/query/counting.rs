@@ -10,7 +10,7 @@ use quadrille_base::{Choice, Count, Problem, Question, StopReason};
 use quadrille_symmetry::Group;
 
 use super::Query;
-use crate::solver::distinct::quotient::quotient;
+use crate::solver::distinct::quotient::{quotient, tied};
 use crate::solver::distinct::tree::Arrival;
 use crate::solver::{Error, Solver};
 
@@ -135,7 +135,11 @@ impl Query {
         for term in &terms[1..] {
             self.counters.quotients += 1;
             self.budget.spend(100 * problem.items.len())?;
-            let Some((model, required)) = quotient(&problem, cube, &term.cycles) else {
+            let model = match problem.constraints.is_empty() {
+                true => quotient(&problem, cube, &term.cycles),
+                false => Some((tied(&solver.frozen.declared, &term.cycles), cube.to_vec())),
+            };
+            let Some((model, required)) = model else {
                 continue;
             };
             let Some(count) = self.count_under(solver, &model.problem, required, end)? else {

@@ -5,7 +5,8 @@ mod counting;
 use std::sync::Arc;
 
 use quadrille_base::{
-    Budget, Choice, Count, Counters, Instant, Limits, Problem, Question, Solution, StopReason,
+    Budget, Choice, Count, Counters, Instant, Limits, OptionId, Problem, Question, Solution,
+    StopReason,
 };
 use quadrille_methods::schedule::Position;
 use quadrille_search::Context;
@@ -186,7 +187,11 @@ impl Query {
 
     fn accept_taken(&mut self) -> Result<bool, StopReason> {
         self.solution.clone_from(&self.tree.taken);
-        self.accept()
+        self.solution.sort_unstable();
+        // The tree goes by the items alone.
+        let is_taken = |option: OptionId| self.solution.binary_search(&option.0).is_ok();
+        let broken = self.subject.problem.constraints.first_broken(&is_taken);
+        Ok(broken.is_none() && self.accept()?)
     }
 
     /// Counts the latest solution if it is the first of its class, and says whether it is.
