@@ -72,17 +72,25 @@ impl Decider {
         }
     }
 
-    /// The next step from a trail that has an open variable, after this much `work` in all.
-    pub fn next(&mut self, trail: &Trail, work: u64) -> Next {
+    /// Stays near these values of the variables from now on.
+    pub fn follow(&mut self, values: Vec<bool>) {
+        self.phases.followed = values;
+    }
+
+    /// The next step from a trail that has an open variable, after this much `work` in all. The
+    /// decisions up to level `base` are not its own.
+    pub fn next(&mut self, trail: &Trail, base: u32, work: u64) -> Next {
         if self.modes.is_turn_over(work) {
-            if trail.level() > 0 {
+            if trail.level() > base {
                 return Next::Restart;
             }
             self.modes.switch(work, self.guide.is_some());
             self.ranking().fill();
         }
         let mode = self.modes.mode;
-        let guide = self.guide.as_mut().filter(|_| mode == Mode::Guided);
+        // Beliefs know nothing of costs, or of a solution to stay near.
+        let is_guided = mode == Mode::Guided && base == 0 && self.phases.followed.is_empty();
+        let guide = self.guide.as_mut().filter(|_| is_guided);
         let is_diving = guide.as_deref().is_some_and(Guide::is_diving);
         if !is_diving && self.modes.end_run() {
             self.phases.refresh();
@@ -91,7 +99,8 @@ impl Decider {
         if let Some(next) = guide.and_then(|guide| guide.next(trail)) {
             return next;
         }
-        let is_open = |variable| trail.is_open(Literal::positive(variable));
+        let is_open =
+            |variable| variable < trail.variables() && trail.is_open(Literal::positive(variable));
         let variable = self.ranking().best(is_open).expect("a variable is open");
         let value = mode == Mode::Proving && self.prefers_taking || self.phases.of(variable);
         Next::Decide(Literal::positive(variable).signed(value))

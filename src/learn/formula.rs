@@ -19,6 +19,8 @@ pub(super) struct Term {
 #[derive(Debug, Default)]
 pub(super) struct Formula {
     pub variables: usize,
+    /// How many of the last variables are in no constraint yet.
+    pub spares: usize,
     /// Per option: the literal that takes it.
     pub options: Vec<Literal>,
     /// At least one literal of each holds.

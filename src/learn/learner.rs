@@ -1,6 +1,6 @@
 //! The loop: propagate, then learn from a conflict, or restart, or tidy up at the root, or decide.
 
-use quadrille_base::{Choice, Ledger, Pace, Problem, Sort};
+use quadrille_base::{Choice, Ledger, Pace, Problem, Question, Sort};
 
 use super::analyze::Analyzer;
 use super::clauses::Tag;
@@ -8,6 +8,7 @@ use super::decide::Decider;
 use super::formula::Formula;
 use super::guide::Next;
 use super::literal::Literal;
+use super::objective::Objective;
 use super::propagate::{Conflict, Propagator};
 use super::rules::Rules;
 use super::simplify::Simplifier;
@@ -18,7 +19,7 @@ pub enum Step {
     Going,
     /// The trail is a solution, until that is blocked.
     Solved,
-    /// There is no solution but those that were blocked.
+    /// There is no solution but those that were blocked or cut off.
     Refuted,
 }
 
@@ -28,6 +29,7 @@ pub struct Learner {
     simplifier: Simplifier,
     pub(super) analyzer: Analyzer,
     decider: Decider,
+    objective: Option<Objective>,
     /// Per option: the literal that takes it.
     pub(super) options: Vec<Literal>,
     /// Clauses from outside that wait to be added.
@@ -41,12 +43,16 @@ impl Learner {
     /// unsolvable on its face.
     pub fn new(
         problem: &Problem,
+        question: Question,
         assumptions: &[Choice],
         pace: Pace,
         seed: u64,
         copy: usize,
     ) -> Option<Box<Learner>> {
         let mut formula = equivalence::merge(Formula::new(problem, assumptions));
+        let wants_one = question == Question::Minimize(1);
+        let objective = (question.is_minimizing())
+            .then(|| Objective::new(problem, &mut formula, wants_one, pace));
         let options = std::mem::take(&mut formula.options);
         let conjectures = std::mem::take(&mut formula.conjectures);
         let variables = formula.variables;
@@ -57,6 +63,7 @@ impl Learner {
             simplifier: Simplifier::new(pace, conjectures),
             analyzer: Analyzer::new(variables),
             decider: Decider::new(problem, &options, variables, pace, seed, copy),
+            objective,
             options,
             lemmas: Vec::new(),
             is_checked: false,
@@ -75,17 +82,53 @@ impl Learner {
     /// The options of the solution that it has come to, which it will not come to again.
     pub fn take_solution(&mut self, ledger: &mut Ledger) -> Vec<u32> {
         ledger.work += 10 * self.options.len() as u64;
-        self.block();
-        self.taken().collect()
+        let solution = self.taken().collect();
+        if let Some(objective) = &mut self.objective {
+            objective.note_solution(&self.propagator);
+        }
+        match self.objective.as_ref().is_some_and(|it| it.wants_one) {
+            true => self.retreat(0),
+            false => self.block(),
+        }
+        solution
+    }
+
+    /// Stays near these options, which need not be a solution.
+    pub fn follow(&mut self, options: &mut dyn Iterator<Item = u32>, ledger: &mut Ledger) {
+        let trail = &self.propagator.trail;
+        let mut values = vec![false; trail.variables() + trail.spares];
+        let mut set = |literal: Literal| {
+            ledger.work += 4;
+            values[literal.variable()] = literal.is_positive();
+        };
+        self.options.iter().for_each(|&taken| set(!taken));
+        for taken in options.map(|option| self.options[option as usize]) {
+            // That gives the colors their values.
+            self.propagator.excluded_by(taken).for_each(|it| set(!it));
+            set(taken);
+        }
+        self.decider.follow(values);
+    }
+
+    /// When minimizing: looks only for solutions that cost less than this.
+    pub fn cut_off(&mut self, cutoff: i128) {
+        self.objective.iter_mut().for_each(|it| it.cut_off(cutoff));
+    }
+
+    /// When minimizing: no solution under the cutoff costs less than this.
+    pub fn bound(&self) -> Option<i128> {
+        Some(self.objective.as_ref()?.bound)
     }
 
     /// The memory of its clauses, which is more than any budget once their offsets run out.
     pub fn learned_bytes(&self) -> usize {
         let clauses = &self.propagator.clauses;
         let rules = self.propagator.rules.as_ref();
+        let cores = self.objective.as_ref();
+        let cores = cores.map_or(0, |objective| objective.bytes(&self.propagator));
         match clauses.is_full() {
             true => usize::MAX,
-            false => clauses.bytes() + rules.map_or(0, |rules| rules.bytes.get()),
+            false => clauses.bytes() + cores + rules.map_or(0, |rules| rules.bytes.get()),
         }
     }
 
@@ -127,9 +170,15 @@ impl Learner {
     /// Takes a step from a trail that has no conflict.
     fn go_on(&mut self, ledger: &mut Ledger) -> Step {
         let work = self.work();
+        if let Some(step) = self.pursue_objective(work) {
+            return step;
+        }
         let propagator = &mut self.propagator;
         let trail = &propagator.trail;
         if trail.literals.len() == trail.variables() {
+            if self.deny_next(ledger) {
+                return Step::Going;
+            }
             return if self.check(ledger) {
                 Step::Solved
             } else {
@@ -147,14 +196,15 @@ impl Learner {
             self.retreat(0);
             return Step::Going;
         }
-        if !self.is_checked && !self.check(ledger) {
+        if !self.is_checked && !self.check(ledger) || self.deny_next(ledger) {
             return Step::Going;
         }
-        match self.decider.next(&self.propagator.trail, work) {
+        let base = self.objective.as_ref().map_or(0, |it| it.level);
+        match self.decider.next(&self.propagator.trail, base, work) {
             Next::Wait => {}
             Next::Restart => {
                 ledger.counters.restarts += 1;
-                self.retreat(0);
+                self.retreat(base);
             }
             Next::Decide(literal) => {
                 ledger.nodes += 1;
@@ -163,6 +213,43 @@ impl Learner {
             }
         }
         Step::Going
+    }
+
+    /// Takes the step that a new cutoff or a new turn calls for, if there is one.
+    fn pursue_objective(&mut self, work: u64) -> Option<Step> {
+        let objective = self.objective.as_mut().filter(|it| it.is_due(work))?;
+        let variables = self.propagator.trail.variables();
+        if self.propagator.trail.level() > 0 {
+            self.retreat(0);
+        } else if !objective.update(&mut self.propagator, work) {
+            return Some(Step::Refuted);
+        } else if self.propagator.trail.variables() > variables {
+            self.decider.ranking().fill();
+        }
+        self.is_checked = false;
+        Some(Step::Going)
+    }
+
+    /// Denies a dear literal, or finds the core that prevents it. Says whether there was one to deny.
+    fn deny_next(&mut self, ledger: &mut Ledger) -> bool {
+        let propagator = &mut self.propagator;
+        let Some(objective) = &mut self.objective else {
+            return false;
+        };
+        let Some(dear) = objective.next_denial(&propagator.trail, &mut propagator.work) else {
+            return false;
+        };
+        if propagator.trail.is_open(dear) {
+            self.is_checked = false;
+            propagator.trail.decide(!dear);
+            return true;
+        }
+        ledger.counters.cores += 1;
+        self.analyzer.blame_decisions(propagator, vec![dear]);
+        self.analyzer.clause.push(dear);
+        objective.relax(&self.analyzer.clause);
+        self.retreat(0);
+        true
     }
 
     /// Shows the trail to the constraints that do not propagate, and makes lemmas of their objections. Says
@@ -234,6 +321,9 @@ impl Learner {
 
     fn retreat(&mut self, level: u32) {
         self.is_checked = false;
+        self.objective
+            .iter_mut()
+            .for_each(|it| it.note_retreat(level));
         self.decider.note_retreat(&self.propagator.trail, level);
         self.propagator.retreat(level);
     }

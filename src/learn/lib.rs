@@ -9,6 +9,7 @@
 //! | `guide`, `beliefs` | dives toward likely solutions |
 //! | `simplify` | forgetting, vivifying and probing |
 //! | `rules`, `lemmas` | the constraints that propagate, and what the others teach |
+//! | `objective` | a limit on the cost, and cores that raise its bound |
 //! | `learner` | the loop |
 
 #![warn(clippy::disallowed_types)]
@@ -24,6 +25,7 @@ mod learner;
 mod lemmas;
 mod literal;
 mod modes;
+mod objective;
 mod phases;
 mod propagate;
 mod ranking;

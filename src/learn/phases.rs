@@ -1,5 +1,6 @@
 //! The value to give a variable: the one that it had on the longest trail without a conflict, or
 //! else the one that it had last. Now and then both are reset, to look somewhere else.
+//! A solution to stay near comes before either.
 
 use quadrille_base::Pace;
 
@@ -37,6 +38,8 @@ impl Record {
 #[derive(Debug)]
 pub(super) struct Phases {
     saved: Vec<bool>,
+    /// Those of a solution to stay near, if there is one.
+    pub followed: Vec<bool>,
     /// Since the last reset, and since the last but one.
     target: Record,
     best: Record,
@@ -49,6 +52,7 @@ impl Phases {
     pub fn new(variables: usize, pace: Pace) -> Phases {
         Phases {
             saved: vec![true; variables],
+            followed: Vec::new(),
             target: Record::new(variables),
             best: Record::new(variables),
             interval: pace.wait(REPHASE_CONFLICTS).max(1),
@@ -58,7 +62,10 @@ impl Phases {
     }
 
     pub fn of(&self, variable: usize) -> bool {
-        self.target.values[variable].unwrap_or(self.saved[variable])
+        let followed = self.followed.get(variable).copied();
+        followed
+            .or(self.target.values[variable])
+            .unwrap_or(self.saved[variable])
     }
 
     #[inline(always)]

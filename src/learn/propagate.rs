@@ -31,13 +31,19 @@ pub(super) struct Propagator {
     sums: Lists<Term>,
     limits: Vec<u128>,
     /// Per sum: the coefficients of its literals that hold and have been propagated.
-    loads: Vec<u128>,
+    pub loads: Vec<u128>,
     /// Per literal: its sums, and its coefficient in each.
     shares: Lists<(u32, u64)>,
     /// How much of the trail has been through the groups, and how much through all the rest.
     excluded: usize,
     propagated: usize,
     pub work: u64,
+}
+
+fn shares(sums: &Lists<Term>, literal_count: usize) -> Lists<(u32, u64)> {
+    let terms = sums.pairs();
+    let shares = terms.map(|(sum, term)| (term.literal.index(), (sum as u32, term.coefficient)));
+    Lists::grouped(literal_count, shares)
 }
 
 impl Propagator {
@@ -57,17 +63,13 @@ impl Propagator {
         let spans = of_pairs
             .chain(of_groups)
             .map(|(literal, span)| (literal, (span.start as u32, span.end as u32)));
-        let shares = formula
-            .sums
-            .pairs()
-            .map(|(sum, term)| (term.literal.index(), (sum as u32, term.coefficient)));
         let mut propagator = Propagator {
-            trail: Trail::new(formula.variables),
+            trail: Trail::new(formula.variables, formula.spares),
             clauses: Clauses::new(formula.variables),
             rules,
             members: [&groups.elements[..], &pairs.elements].concat(),
             spans: Lists::grouped(literal_count, spans),
-            shares: Lists::grouped(literal_count, shares),
+            shares: shares(&formula.sums, literal_count),
             loads: vec![0; formula.limits.len()],
             sums: formula.sums,
             limits: formula.limits,
@@ -87,6 +89,46 @@ impl Propagator {
         }
         (0..propagator.sums.len() as u32).for_each(|sum| propagator.tighten(sum));
         Some(propagator)
+    }
+
+    /// Lowers a sum's limit at the root. Says whether its load is within that.
+    pub fn limit(&mut self, sum: u32, limit: u128) -> bool {
+        let is_within = self.loads[sum as usize] <= limit;
+        if is_within {
+            self.limits[sum as usize] = limit;
+            self.tighten(sum);
+        }
+        is_within
+    }
+
+    /// Adds sums with their limits at the root, which must not break them.
+    pub fn add_sums(&mut self, sums: Vec<(Vec<Term>, u128)>) {
+        for (terms, limit) in sums {
+            let is_counted = |term: &&Term| {
+                let position = self.trail.place(term.literal).position as usize;
+                self.trail.holds(term.literal) && position < self.propagated
+            };
+            let counted = terms.iter().filter(is_counted);
+            self.loads
+                .push(counted.map(|term| u128::from(term.coefficient)).sum());
+            self.limits.push(limit);
+            self.sums.push(terms);
+            self.tighten(self.limits.len() as u32 - 1);
+        }
+        self.shares = shares(&self.sums, self.shares.len());
+        self.work += 20 * (self.sums.elements.len() + self.shares.len()) as u64;
+    }
+
+    /// How many terms the sums after this one have.
+    pub fn terms_after(&self, sum: u32) -> usize {
+        self.sums.elements.len() - self.sums.span(sum as usize).end
+    }
+
+    /// Some of the literals that one rules out by itself.
+    pub fn excluded_by(&self, literal: Literal) -> impl Iterator<Item = Literal> {
+        let spans = self.spans[literal.index()].iter();
+        let members = spans.flat_map(|&(start, end)| &self.members[start as usize..end as usize]);
+        members.copied().filter(move |&member| member != literal)
     }
 
     /// Draws every consequence of the trail, as far as the first conflict.

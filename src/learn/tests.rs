@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use quadrille_base::{Counters, Ledger, OptionId, Solution};
+use quadrille_base::{Counters, Ledger, OptionId, Question, Solution};
 use quadrille_core::Model;
 use quadrille_testing::{HASTY, Instance, Rule, Spelled, chain, check, learnable, tiny};
 
@@ -8,7 +8,14 @@ use super::literal::Literal;
 
 fn learner_of(instance: &Instance, copy: usize) -> Option<Box<Learner>> {
     let problem = instance.model.problem();
-    Learner::new(problem, &instance.assumptions(), HASTY, 0, copy)
+    Learner::new(
+        problem,
+        Question::Find,
+        &instance.assumptions(),
+        HASTY,
+        0,
+        copy,
+    )
 }
 
 /// Per literal: whether it holds in a solution.

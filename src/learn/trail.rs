@@ -34,10 +34,12 @@ pub(super) struct Trail {
     pub literals: Vec<Literal>,
     /// The position of each decision.
     decisions: Vec<u32>,
+    /// How many of the last variables are not in use, and stay open.
+    pub spares: usize,
 }
 
 impl Trail {
-    pub fn new(variables: usize) -> Trail {
+    pub fn new(variables: usize, spares: usize) -> Trail {
         let nowhere = Place {
             level: 0,
             position: 0,
@@ -48,11 +50,13 @@ impl Trail {
             places: vec![nowhere; variables],
             literals: Vec::with_capacity(variables),
             decisions: Vec::new(),
+            spares,
         }
     }
 
+    /// Those that are in use.
     pub fn variables(&self) -> usize {
-        self.places.len()
+        self.places.len() - self.spares
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The search that learns clauses, as a method of finding a few solutions or showing that there are
-//! no more.
+//! no more, and of minimizing.
 
-use quadrille_base::{Problem, Question, Verdict};
+use quadrille_base::{Question, Verdict};
 use quadrille_learn::{Learner, Step};
 use quadrille_search::Context;
 
@@ -13,8 +13,13 @@ const MOST_ENTRIES: usize = 1 << 27;
 /// Work before it begins, and more for each entry, which is about what its set-up takes: easy
 /// queries' time, against hard ones'.
 const WAIT: Wait = (6_000_000, 300);
-/// For other questions than finding, it waits this many times as long, since they may not need it.
-const HANDICAP: u64 = 25;
+/// Minimizing and listing wait these many times as long, since they may not need it.
+const HANDICAPS: (u64, u64) = (5, 25);
+/// When minimizing: its share of the work while there is no solution or no better bound than its
+/// own, and otherwise at first. That falls with the work since it found a better solution, if that is more than it had
+/// then and than `PATIENCE`: its answers, against those of the other methods.
+const SHARES: (f64, f64) = (0.3, 0.15);
+const PATIENCE: u64 = 5_000_000;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
 /// their number of cubes.
 const MOST_LISTED: (u64, usize) = (1000, 1 << 18);
@@ -34,11 +39,18 @@ pub(super) const ENTRY: Entry = Entry {
 };
 
 /// About the most bytes that it takes before it has learned anything.
-fn set_up_bytes(problem: &Problem) -> usize {
+fn set_up_bytes(context: &Context) -> usize {
+    let problem = &context.problem;
     let colors: usize = problem.palette.iter().map(|&colors| colors as usize).sum();
     let entries = (problem.items.len() + problem.constraints.size()).saturating_mul(64);
     let variables = problem.option_count() + problem.item_count() + colors;
-    entries.saturating_add(variables.saturating_mul(200))
+    // Costs bring weights, and spare variables.
+    let each = if context.question.is_minimizing() {
+        700
+    } else {
+        200
+    };
+    entries.saturating_add(variables.saturating_mul(each))
 }
 
 #[derive(Debug, Default)]
@@ -49,22 +61,26 @@ struct Learning {
     /// The solutions that it has reported, and all their options.
     solutions: u64,
     listed_options: usize,
+    /// When minimizing: the cost of the solution that it follows, and its work at its last success.
+    followed: Option<i128>,
+    last_success: u64,
 }
 
 impl Learning {
-    /// Minimizing and listing want it only if no other method has found a solution.
+    /// A listing wants it only if no other method has found a solution.
     fn is_needless(&self, context: &Context) -> bool {
-        context.question != Question::Find && self.solutions == 0 && context.is_solvable()
+        context.question == Question::Visit && self.solutions == 0 && context.is_solvable()
     }
 
     fn set_up(&mut self, turn: &mut Turn) -> Verdict {
         let context = turn.context;
-        if !turn.reserve(set_up_bytes(&context.problem)) {
+        if !turn.reserve(set_up_bytes(context)) {
             return Verdict::OutOfMemory;
         }
         turn.ledger.work += WAIT.1 * context.problem.size() as u64;
         self.learner = Learner::new(
             &context.problem,
+            context.question,
             &context.assumptions,
             context.settings.pace,
             context.settings.seed.unwrap_or(0),
@@ -80,7 +96,7 @@ impl Learning {
         let is_long = self.solutions >= MOST_LISTED.0 || self.listed_options >= MOST_LISTED.1;
         match question {
             Question::Find if self.solutions == 2 => Verdict::Exhausted,
-            Question::Find => Verdict::Undecided,
+            Question::Find | Question::Minimize(_) => Verdict::Undecided,
             Question::Visit if !is_long => Verdict::Undecided,
             _ => Verdict::GaveUp,
         }
@@ -93,17 +109,25 @@ impl Method for Learning {
             // One more slice gives its memory back.
             return self.learner.as_ref().map(|_| 0.0);
         }
-        let handicap = match context.question {
-            Question::Find => 1,
-            _ => HANDICAP,
-        };
+        let wait = |handicap| (handicap * WAIT.0, handicap * WAIT.1);
+        if context.question.is_minimizing() {
+            let freshness =
+                (self.last_success + PATIENCE) as f64 / (standing.own + PATIENCE) as f64;
+            let bound = self.learner.as_ref().and_then(|learner| learner.bound());
+            let share = match !context.is_solvable() || bound >= Some(context.incumbents().floor())
+            {
+                true => SHARES.0,
+                false => SHARES.1 * freshness,
+            };
+            return standing.by_share(context, wait(HANDICAPS.0), share);
+        }
         // A listing that meets no dead ends has nothing to learn, and one that does may well end.
         let is_listing = context.question == Question::Visit;
         let is_easy = is_listing && standing.dead_ends < context.settings.pace.wait(WAIT_DEAD_ENDS);
         if is_listing && 2 * standing.own > standing.all {
             return Some(f64::INFINITY);
         }
-        let wait = (handicap * WAIT.0, handicap * WAIT.1);
+        let wait = wait(if is_listing { HANDICAPS.1 } else { 1 });
         let forecast = standing.by_luck(context, wait, f64::INFINITY);
         forecast.filter(|_| !is_easy)
     }
@@ -116,12 +140,23 @@ impl Method for Learning {
         let Some(learner) = &mut self.learner else {
             return self.set_up(turn);
         };
+        if let Some(bound) = learner.bound() {
+            let mut incumbents = context.incumbents();
+            incumbents.raise_floor(bound);
+            incumbents.cutoff().inspect(|&it| learner.cut_off(it));
+            if let Some((cost, best)) = incumbents.best()
+                && self.followed.replace(*cost) != Some(*cost)
+            {
+                learner.follow(&mut best.iter().map(|option| option.0), &mut turn.ledger);
+            }
+        }
         let most_nodes = context.nodes_left();
         match learner.run(context.settings.pace.slice, most_nodes, &mut turn.ledger) {
             Step::Going => {}
             Step::Refuted => return Verdict::Exhausted,
             Step::Solved => {
                 let solution = learner.take_solution(&mut turn.ledger);
+                self.last_success = turn.standing.own;
                 self.solutions += 1;
                 self.listed_options += solution.len();
                 turn.report(solution.into_iter());
@@ -129,7 +164,7 @@ impl Method for Learning {
             }
         }
         let bytes = learner.learned_bytes();
-        let bytes = bytes.saturating_add(set_up_bytes(&context.problem));
+        let bytes = bytes.saturating_add(set_up_bytes(context));
         match turn.reserve(bytes) || learner.forget_more() {
             true => Verdict::Undecided,
             false => Verdict::OutOfMemory,
@@ -139,11 +174,13 @@ impl Method for Learning {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::any;
     use quadrille_base::{Pace, Question, Verdict};
     use quadrille_core::Model;
     use quadrille_search::Settings;
     use quadrille_testing::{Instance, check, learnable, settings};
 
+    use crate::linear_tests::{assert_cheapest, least_costs};
     use crate::schedule::testing::alone;
 
     #[test]
@@ -168,6 +205,42 @@ mod tests {
             run.counters
         });
         assert!(reached.conflicts >= 500, "{reached:?}");
+    }
+
+    #[test]
+    fn alone_it_finds_the_cheapest_of_brute_force_and_its_bounds_are_true() {
+        let cases = (learnable(), settings(), 0..8usize, any::<u64>());
+        let reached = check(500, cases, |(case, mut settings, count, seed)| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut instance = match random.u8(..4) {
+                0 => Instance::constrained(&case),
+                _ => Instance::new(&case),
+            };
+            let costs = [0..2, -9..30, 1..9, i64::MIN..i64::MAX][random.usize(..4)].clone();
+            let mut builder = instance.model.to_builder();
+            for option in instance.model.options() {
+                builder.set_cost(option, random.i64(costs.clone()));
+            }
+            instance.model = builder.build().unwrap();
+            settings.memory = 1 << 30;
+            let count = if count > 3 { 1 } else { count };
+            let question = Question::Minimize(count);
+            let run = alone(&super::ENTRY, &instance, question, settings, usize::MAX);
+            assert_cheapest(&instance, &run, count);
+            let early = alone(
+                &super::ENTRY,
+                &instance,
+                question,
+                settings,
+                random.usize(..900),
+            );
+            let found = least_costs(&instance, &early.solutions, 1);
+            for least in least_costs(&instance, &run.solutions, 1) {
+                assert!(early.floor <= least || found == [least]);
+            }
+            run.counters
+        });
+        assert!(reached.cores >= 150, "{reached:?}");
     }
 
     /// One more pigeon than there are holes, which takes very many clauses to refute.

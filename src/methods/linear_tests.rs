@@ -20,7 +20,7 @@ fn roomy() -> impl Strategy<Value = Settings> {
     })
 }
 
-fn least_costs(instance: &Instance, solutions: &[Solution], count: usize) -> Vec<i128> {
+pub fn least_costs(instance: &Instance, solutions: &[Solution], count: usize) -> Vec<i128> {
     let cost = |solution: &Solution| {
         let options = solution.iter().map(|option| option.0);
         instance.model.problem().total_cost(options)
@@ -31,7 +31,7 @@ fn least_costs(instance: &Instance, solutions: &[Solution], count: usize) -> Vec
     costs
 }
 
-fn assert_cheapest(instance: &Instance, run: &Alone, count: usize) {
+pub fn assert_cheapest(instance: &Instance, run: &Alone, count: usize) {
     let all = instance.solutions();
     assert_eq!(run.verdict, Verdict::Exhausted);
     assert!(run.solutions.iter().all(|solution| all.contains(solution)));

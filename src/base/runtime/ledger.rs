@@ -97,6 +97,8 @@ counters! {
     conflicts,
     reductions,
     vivified,
+    /// Sets of dear literals of which one must hold.
+    cores,
     /// Clauses about colors that propagation proved.
     conjectures,
     /// Partial solutions that the user's constraints objected to.

@@ -118,7 +118,7 @@ impl Run {
                 }
                 None => self.schedule.remaining().share(),
             };
-            self.shown = self.schedule.found().max(std::mem::take(&mut self.shown));
+            self.shown = self.found().max(std::mem::take(&mut self.shown));
             let (cost, bound) = self.standing();
             Progress {
                 found: self.shown.clone(),
@@ -189,6 +189,12 @@ impl Run {
             .map(move |(cost, solution)| CostedSolution::new(cost, solution, floor))
     }
 
+    /// The solutions so far. Those that other methods give to minimizing are in no count.
+    fn found(&self) -> Count {
+        let kept = self.schedule.context.incumbents().count() as u64;
+        self.schedule.found().max(kept.into())
+    }
+
     /// When minimizing: the least cost so far, and a bound on that of any solution.
     fn standing(&self) -> (Option<i128>, Option<i128>) {
         let context = &self.schedule.context;
@@ -215,7 +221,7 @@ impl Run {
         let mut stopped = Stopped::new(reason);
         stopped.lacked_memory = solver.statistics.lacked_memory();
         if self.resumable {
-            stopped.found = self.schedule.found();
+            stopped.found = self.found();
             // A solution that is too dear to report may yet be beaten, so that is no error.
             stopped.best = self.cheapest().flatten().collect();
             stopped.bound = self.standing().1.map(saturate);

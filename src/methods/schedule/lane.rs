@@ -65,6 +65,7 @@ impl Lane {
 
     fn standing_of(&self, slot: &Slot) -> Standing {
         let others = self.slots.iter().filter(|&it| !std::ptr::eq(it, slot));
+        let others = others.filter(|it| it.forecast >= 0.0);
         Standing {
             own: slot.work,
             rival: others.map(|it| it.forecast).fold(f64::INFINITY, f64::min),
@@ -82,7 +83,7 @@ impl Lane {
 
     /// The method with the least forecast, and that forecast.
     pub fn leader(&self, context: &Context) -> Option<(&Slot, f64)> {
-        let forecasts = self.forecasts(context);
+        let forecasts = self.forecasts(context).filter(|it| it.1 >= 0.0);
         let (place, forecast) = forecasts.min_by(|one, other| one.1.total_cmp(&other.1))?;
         Some((&self.slots[place], forecast))
     }

@@ -102,6 +102,17 @@ impl Standing {
         self.all >= work_of(context, wait)
     }
 
+    /// The forecast, after a wait, of a method that gains as it goes and has no end in view. It
+    /// leads while it has had less than this share of the work since the wait, by a forecast
+    /// below zero that no other method takes for a rival's.
+    pub fn by_share(self, context: &Context, wait: Wait, share: f64) -> Option<f64> {
+        let since = self.all.checked_sub(work_of(context, wait))?;
+        Some(match self.own as f64 <= share * since as f64 {
+            true => -1.0,
+            false => f64::INFINITY,
+        })
+    }
+
     /// The forecast, after a wait, of a method that may hit on a solution or a proof at any moment
     /// and cannot tell when. It grows with the method's own work, and its odds are halved once that
     /// is its `stamina`.

@@ -67,6 +67,10 @@ impl Incumbents {
         self.kept.first()
     }
 
+    pub fn count(&self) -> usize {
+        self.kept.len()
+    }
+
     pub fn floor(&self) -> i128 {
         self.floor
     }
