@@ -27,7 +27,7 @@ from ._answers import (
     Progress,
     Uniqueness,
 )
-from ._entries import Colored, Weighted
+from ._entries import Colored, Penalty, Weighted
 from ._graph import Graph
 from ._model import Model
 from ._network import Network
@@ -54,6 +54,7 @@ __all__ = [
     "Layout",
     "Model",
     "Network",
+    "Penalty",
     "Piece",
     "Placement",
     "Progress",

@@ -40,23 +40,30 @@ class Forced(Generic[L]):
 
 @dataclass(frozen=True, kw_only=True)
 class CostedSolution(Generic[S_co]):
-    """From `minimize` and `cheapest`. It iterates as its solution does.
+    """From `minimize` and its like. It iterates as its solution does.
 
     Attributes:
         solution: The solution.
-        cost: The sum of its options' costs.
-        bound: No solution costs less than this, other than those before it in the same list. It is
-            the cost itself if the search finished.
+        cost: The total in the first objective: its options' costs, and its penalties. When
+            maximizing, those are subtracted.
+        bound: No solution costs less than this, or when maximizing is worth more, other than those
+            before it in the same list. It is the cost itself if the search finished.
     """
 
     solution: S_co
     cost: int
     bound: int
+    _later_costs: tuple[int, ...] = field(default=(), repr=False)
+
+    @property
+    def costs(self) -> tuple[int, ...]:
+        """The total in each of the model's objectives."""
+        return (self.cost, *self._later_costs)
 
     @property
     def gap(self) -> float:
-        """How far the cost may be from the least: (cost - bound) / max(abs(cost), 1)."""
-        return (self.cost - self.bound) / max(abs(self.cost), 1)
+        """How far the cost may be from the best: abs(cost - bound) / max(abs(cost), 1)."""
+        return abs(self.cost - self.bound) / max(abs(self.cost), 1)
 
     def __iter__(self: "CostedSolution[Iterable[T]]") -> Iterator[T]:
         return iter(self.solution)

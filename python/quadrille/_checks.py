@@ -11,10 +11,13 @@ MOST_I64 = 2**63 - 1
 MOST_U64 = 2**64 - 1
 MOST_ITEMS = 2**30 - 1
 PICKLE_VERSION = 1
-# Only a model that has rules is pickled with this, so that earlier releases read all the others.
+# Only a model that has rules, penalties or several objectives is pickled with this, so that earlier
+# releases read all the others.
 RULES_PICKLE_VERSION = 2
 
 Range: TypeAlias = int | range | tuple[int | None, int | None]
+# In one objective, or in several.
+Cost: TypeAlias = int | tuple[int, ...]
 Bounds: TypeAlias = tuple[int, int | None]
 
 

@@ -6,12 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from . import _checks, _data, _native, _rules
-from ._checks import Bounds
-from ._entries import Colored, Weighted
+from ._checks import Bounds, Cost
+from ._entries import Colored, Penalty, Weighted
 from ._rules import Rule
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -26,8 +27,9 @@ class Parts(NamedTuple):
     options: Mapping[Any, Sequence[Hashable]]
     bounds: Mapping[Hashable, Bounds]
     secondary: Sequence[Hashable]
-    costs: Mapping[Any, int]
+    costs: Mapping[Any, Cost]
     rules: Sequence[Rule]
+    penalties: Sequence[Penalty]
 
 
 @contextmanager
@@ -97,7 +99,8 @@ def _parts(document: dict[str, Any], notes: list[str]) -> Parts:
             options[label] = entries
             costs[label] = row.get("cost", 0)
     rules = [_rules.from_form(form, labels) for form in document.get("rules", ())]
-    return Parts(options, bounds, document["secondary"], costs, rules)
+    penalties = [Penalty(**form) for form in document.get("penalties", ())]
+    return Parts(options, bounds, document["secondary"], costs, rules, penalties)
 
 
 def _entry(entry: Any) -> Hashable:
@@ -162,4 +165,5 @@ def _document(parts: Parts) -> dict[str, Any]:
     ]
     secondary = [names[item] for item in parts.secondary]
     document = {"version": 3, "primary": primary, "secondary": secondary, "options": rows}
-    return document | {"rules": _rules.forms(parts.rules, parts.options)}
+    penalties = [asdict(replace(it, item=names[it.item])) for it in parts.penalties]
+    return document | {"rules": _rules.forms(parts.rules, parts.options), "penalties": penalties}

@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import Any, Literal, Self, TypeAlias, TypeVar, Unpack, cast, overload
 
 from . import _checks, _data, _declarations, _files, _matrix, _native, _rules
-from ._checks import Bounds, Range
+from ._checks import Bounds, Cost, Range
 from ._declarations import Declared
-from ._entries import Colored, Weighted
+from ._entries import Colored, Penalty, Weighted
 from ._files import FilePath, Parts
 from ._problem import Problem
 from ._rules import Rule
@@ -18,7 +18,7 @@ from ._settings import Query, Settings
 L = TypeVar("L", bound=Hashable)
 M = TypeVar("M", bound=Hashable)
 
-Costs: TypeAlias = Mapping[Any, int] | Iterable[int]
+Costs: TypeAlias = Mapping[Any, int | Sequence[int]] | Iterable[int | Sequence[int]]
 Symmetries: TypeAlias = Iterable[Callable[[L], L] | Mapping[L, L]]
 
 
@@ -32,6 +32,7 @@ class Model(Problem[L, tuple[L, ...]]):
 
     _labels: tuple[L, ...]
     _colors: dict[Hashable, int]
+    _penalties: tuple[Penalty, ...] = ()
 
     def __init__(self, *_: Any, **__: Any) -> None:
         raise TypeError("make a Model with Model.from_options, Model.from_matrix or Model.load")
@@ -46,6 +47,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        penalties: Iterable[Penalty] | None = None,
         rules: Iterable[Rule] | None = None,
     ) -> "Model[M]": ...
 
@@ -59,6 +61,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        penalties: Iterable[Penalty] | None = None,
         rules: Iterable[Rule] | None = None,
     ) -> "Model[int]": ...
 
@@ -71,6 +74,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        penalties: Iterable[Penalty] | None = None,
         rules: Iterable[Rule] | None = None,
     ) -> "Model[Any]":
         """A model of options, each of which lists its items.
@@ -89,6 +93,8 @@ class Model(Problem[L, tuple[L, ...]]):
                 pair of inclusive ends where `None` leaves an end open. An item with weights needs
                 them.
             costs: Whole numbers: by label, with 0 for any other option, or one for each option.
+                A tuple has a cost for each of several objectives, in order of priority.
+            penalties: Prices for each unit by which an item misses a target.
             rules: What items cannot state, such as a `SingleLoop`.
 
         Raises:
@@ -99,7 +105,8 @@ class Model(Problem[L, tuple[L, ...]]):
         if not (primary is None and secondary is None and bounds is None):
             declared = _declarations.items(primary, secondary, bounds)
         prices = None if costs is None else _declarations.costs(costs, labels, keys)
-        model = cls.__new__(cls)._build(rows, labels, declared, prices, rules, primary is not None)
+        model = cls.__new__(cls)
+        model._build(rows, labels, declared, prices, rules, penalties, primary is not None)
         if type(secondary) is tuple and model._is_one_item(secondary):
             raise ValueError(f"secondary is the item {secondary!r} itself: put it in a list")
         if model._colors:
@@ -114,6 +121,7 @@ class Model(Problem[L, tuple[L, ...]]):
         secondary: Iterable[Hashable] | None = None,
         bounds: Mapping[Any, Range] | None = None,
         costs: Costs | None = None,
+        penalties: Iterable[Penalty] | None = None,
         rules: Iterable[Rule] | None = None,
     ) -> "Model[Any]":
         """A model of a 0/1 matrix: a NumPy array, a DataFrame, a SciPy sparse matrix, or lists.
@@ -123,7 +131,7 @@ class Model(Problem[L, tuple[L, ...]]):
         """
         model: Model[Any] = cls.__new__(cls)
         is_plain = secondary is None and bounds is None and costs is None and rules is None
-        if is_plain and (problem := _matrix.plain_problem(matrix)):
+        if is_plain and penalties is None and (problem := _matrix.plain_problem(matrix)):
             model._problem = problem
             model._labels = tuple(range(len(matrix)))
             model._colors = {}
@@ -142,11 +150,11 @@ class Model(Problem[L, tuple[L, ...]]):
         prices = None if costs is None else _declarations.costs(costs, labels, keys)
         if not all(rows):
             # One that would lower a cost stays, to be refused.
-            kept = [at for at, row in enumerate(rows) if row or (prices and prices[at] < 0)]
+            kept = [at for at, row in enumerate(rows) if row or (prices and _is_negative(prices[at]))]
             labels = tuple(labels[at] for at in kept)
             rows = [rows[at] for at in kept]
             prices = prices and [prices[at] for at in kept]
-        return model._build(rows, labels, declared, prices, rules, True)
+        return model._build(rows, labels, declared, prices, rules, penalties, True)
 
     @classmethod
     def load(
@@ -178,7 +186,7 @@ class Model(Problem[L, tuple[L, ...]]):
         parts, notes = _files.read(path, format, secondary, header, row_labels)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return cls.__new__(cls)._restore(*parts[:3], list(parts.costs.values()), parts.rules)
+        return cls.__new__(cls)._restore(*parts[:3], list(parts.costs.values()), *parts[4:])
 
     def save(
         self,
@@ -222,9 +230,15 @@ class Model(Problem[L, tuple[L, ...]]):
         return tuple(item for item in self._item_numbers if item not in self.bounds)
 
     @cached_property
-    def costs(self) -> Mapping[L, int]:
-        """Each option's cost, by its label."""
-        return MappingProxyType(dict(zip(self._labels, self._problem.costs(), strict=True)))
+    def costs(self) -> Mapping[L, Any]:
+        """Each option's cost, by its label. It is a tuple if the model has several objectives."""
+        costs = (own[0] if len(own) == 1 else tuple(own) for own in self._problem.costs())
+        return MappingProxyType(dict(zip(self._labels, costs, strict=True)))
+
+    @property
+    def penalties(self) -> tuple[Penalty, ...]:
+        """Its penalties."""
+        return self._penalties
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -260,10 +274,10 @@ class Model(Problem[L, tuple[L, ...]]):
         return f"<Model of {len(self._item_numbers)} items and {len(self._labels)} options>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        options, bounds, secondary, costs, rules = self._parts()
+        options, bounds, secondary, costs, rules, penalties = self._parts()
         state = dict(options), dict(bounds), secondary, list(costs.values())
-        if rules:
-            return _checks.RULES_PICKLE_VERSION, *state, rules
+        if rules or penalties or tuple in map(type, costs.values()):
+            return _checks.RULES_PICKLE_VERSION, *state, rules, penalties
         return _checks.PICKLE_VERSION, *state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -274,20 +288,22 @@ class Model(Problem[L, tuple[L, ...]]):
         options: Mapping[Any, Any],
         bounds: Mapping[Hashable, Bounds],
         secondary: Sequence[Hashable],
-        costs: list[int],
+        costs: list[Cost],
         rules: Iterable[Rule] | None = None,
+        penalties: Iterable[Penalty] | None = None,
     ) -> Self:
         """From a file or a pickle, which declares every item and spells out all bounds."""
         declared: Declared = {**bounds, **dict.fromkeys(secondary, False)}
-        return self._build(options.values(), tuple(options), declared, costs, rules, True)
+        return self._build(options.values(), tuple(options), declared, costs, rules, penalties, True)
 
     def _build(
         self,
         rows: Iterable[Any],
         labels: tuple[Any, ...],
         items: Declared,
-        costs: list[int] | None,
+        costs: list[Cost] | None,
         rules: Iterable[Rule] | None,
+        penalties: Iterable[Penalty] | None,
         is_closed: bool,
     ) -> Self:
         """If it `is_closed`, every primary item has been declared."""
@@ -296,7 +312,10 @@ class Model(Problem[L, tuple[L, ...]]):
         if rules is not None:
             self._built_in_rules = _rules.listed(rules)
             forms = _rules.forms(self._built_in_rules, labels)
-        self._problem = _native.build_model(rows, labels, costs, forms, is_closed, items, colors)
+        if penalties is not None:
+            self._penalties = _declarations.penalties(penalties, items)
+        extras = (costs, forms, self._penalties)
+        self._problem = _native.build_model(rows, labels, extras, is_closed, items, colors)
         self._labels = labels
         self._item_numbers = cast("dict[Hashable, int]", items)
         self._colors = colors
@@ -318,7 +337,7 @@ class Model(Problem[L, tuple[L, ...]]):
         # Of a copy, so that this model does not keep what is made here.
         twin = self.__new__(type(self))
         vars(twin).update(vars(self))
-        return Parts(twin.options, twin.bounds, twin.secondary, twin.costs, twin.rules)
+        return Parts(twin.options, twin.bounds, twin.secondary, twin.costs, twin.rules, twin.penalties)
 
     def _decoder(self) -> Callable[[Sequence[int]], tuple[L, ...]]:
         return self._labeled
@@ -356,6 +375,10 @@ class Model(Problem[L, tuple[L, ...]]):
         for label, image in _data.mapping(symmetry, what).items():
             images[self._option_number(label, what)] = self._option_number(image, what)
         return images
+
+
+def _is_negative(cost: Cost) -> bool:
+    return cost < 0 if isinstance(cost, int) else cost < (0,) * len(cost)
 
 
 def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], tuple[Any, ...], Iterable[Any]]:

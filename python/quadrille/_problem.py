@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Generic, TypeVar, Unpack, cast
 
@@ -94,12 +95,28 @@ class Problem(Generic[L, S]):
         """
         return next(iter(self.cheapest(1, gap=gap, **settings)), None)
 
+    def maximize(self, *, gap: float = 0, **settings: Unpack[Settings]) -> CostedSolution[S] | None:
+        """A solution of greatest value: its costs, less its penalties. See `minimize`."""
+        return next(iter(self.cheapest(1, gap=gap, maximize=True, **settings)), None)
+
     def cheapest(
-        self, k: int, *, gap: float = 0, **settings: Unpack[Settings]
+        self, k: int, *, gap: float = 0, maximize: bool = False, **settings: Unpack[Settings]
     ) -> list[CostedSolution[S]]:
-        """The `k` cheapest solutions, cheapest first, or all if there are fewer. See `minimize`."""
-        arguments = (_checks.whole(k, "k"), _checks.amount(gap, "gap"))
+        """The `k` best solutions, the best first, or all if there are fewer. See `minimize`."""
+        arguments = (_checks.whole(k, "k"), *_aim(gap, maximize))
         return self._costed(self._ask(self._problem.cheapest, settings, *arguments))
+
+    def improving(
+        self, *, gap: float = 0, maximize: bool = False, **settings: Unpack[Settings]
+    ) -> Iterator[CostedSolution[S]]:
+        """Ever better solutions, as they are found. The last is one that `minimize` could give.
+
+        Nothing searches while the iterator is not being advanced, though a time limit runs.
+        """
+        query = self._query(settings)
+        descent = self._problem.improving(query, *_aim(gap, maximize))
+        decode = self._decoder()
+        return self._drain(lambda: self._costed(descent.batch(query.hooks), decode), True)
 
     def sample(self, k: int, **settings: Unpack[Settings]) -> list[S]:
         """`k` independent, exactly uniform draws, so some may be equal. With no solution, none.
@@ -191,11 +208,15 @@ class Problem(Generic[L, S]):
         count = len(labels)
         return tuple([labels[option] for option in options if option < count])
 
-    def _costed(self, solutions: "list[_native._Costed]") -> list[CostedSolution[S]]:
-        decode = self._decoder()
+    def _costed(
+        self,
+        solutions: "list[_native._Costed]",
+        decode: Callable[[Sequence[int]], S] | None = None,
+    ) -> list[CostedSolution[S]]:
+        decode = decode or self._decoder()
         return [
-            CostedSolution(solution=decode(options), cost=cost, bound=bound)
-            for options, cost, bound in solutions
+            CostedSolution(solution=decode(taken), cost=cost, bound=bound, _later_costs=(*later,))
+            for taken, (cost, *later), bound in solutions
         ]
 
     def _certificate(
@@ -219,7 +240,18 @@ class Problem(Generic[L, S]):
             query.required_colors = self._color_numbers(colors, "require_colors")
         if (colors := settings.get("forbid_colors")) is not None:
             query.forbidden_colors = self._color_numbers(colors, "forbid_colors")
+        if (start := settings.get("start")) is not None:
+            query.start = self._started(start)
         return query
+
+    def _started(self, start: Any) -> list[int]:
+        """The model may have changed since, so only a start that is wholly foreign is a mistake."""
+        labels = self._named(start.solution if type(start) is CostedSolution else start, "start")
+        numbers = []
+        for label in labels:
+            with suppress(ValueError):
+                numbers.append(self._option_number(label, "start"))
+        return numbers or self._assumed(labels, "start")
 
     def _assumed(self, labels: Iterable[Any] | None, what: str) -> list[int]:
         if labels is None:
@@ -257,7 +289,7 @@ class Problem(Generic[L, S]):
         query = self._query(settings) if settings else None
         return self._drain(self._batches(question(query, *arguments), query), are_new)
 
-    def _drain(self, next_batch: Callable[[], list[S]], are_new: bool) -> Iterator[S]:
+    def _drain(self, next_batch: Callable[[], list[T]], are_new: bool) -> Iterator[T]:
         found = 0
         while True:
             try:
@@ -280,6 +312,10 @@ class Problem(Generic[L, S]):
         if type(stop.__cause__) is KeyboardInterrupt:
             return Interrupted("interrupt", *facts)
         return stop.__cause__
+
+
+def _aim(gap: float, maximize: bool) -> tuple[float, bool]:
+    return _checks.amount(gap, "gap"), _checks.flag(maximize, "maximize")
 
 
 def _demand(bounds: _checks.Bounds | None) -> str:

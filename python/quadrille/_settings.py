@@ -30,6 +30,12 @@ class Settings(Limits, total=False):
         forbid: Labels of options that it must not have.
         require_colors: Secondary items, each with the color that some option must give it.
         forbid_colors: Secondary items, each with a color that no option may give it.
+        max_cost: The most that a solution may cost, with its penalties, in the first objective.
+        min_value: The least that its costs, less its penalties, may come to.
+        start: An earlier solution, for `solve` and the questions that minimize or maximize. They
+            return nothing worse, repair it if need be, and prefer the nearest of equally good
+            solutions. A label that the model no longer has is passed over.
+        change_cost: A penalty in the last objective, for each option added to the start or dropped.
         time_limit: Seconds from the call, after which it raises `Stopped`.
         node_limit: The same for nodes of the search tree, which is repeatable on one thread.
         memory_limit: The bytes that the search may take beside the model. The default is 1 GiB.
@@ -44,6 +50,10 @@ class Settings(Limits, total=False):
     forbid: Iterable[Any] | None
     require_colors: Colors | None
     forbid_colors: Colors | None
+    max_cost: int | None
+    min_value: int | None
+    start: Iterable[Any] | None
+    change_cost: int | None
     node_limit: int | None
     threads: int | None
     seed: int | None
@@ -64,6 +74,10 @@ class Query:
     forbidden: list[int] = field(default_factory=list)
     required_colors: list[tuple[int, int]] = field(default_factory=list)
     forbidden_colors: list[tuple[int, int]] = field(default_factory=list)
+    max_cost: int | None = None
+    min_value: int | None = None
+    start: list[int] | None = None
+    change_cost: int = 0
     time_limit: float | None = None
     node_limit: int | None = None
     memory_limit: int | None = None
@@ -85,6 +99,12 @@ def checked(settings: Mapping[str, Any], allowed: Iterable[str]) -> Query:
             query.time_limit = _checks.amount(value, name)
         elif name in ("node_limit", "memory_limit", "threads", "seed"):
             setattr(query, name, _checks.whole(value, name))
+        elif name in ("max_cost", "min_value"):
+            setattr(query, name, _checks.signed(value, name))
+        elif name == "change_cost":
+            if settings.get("start") is None:
+                raise TypeError("change_cost needs a start")
+            query.change_cost = _checks.whole(value, name, most=2**32 - 1)
         elif name == "cancel":
             if not hasattr(value, "is_set"):
                 raise TypeError(f"cancel must be a threading.Event, not {value!r}")

@@ -48,7 +48,8 @@ class Stopped(Unfinished, Exception):
         reason: The setting that stopped it: "time_limit", "node_limit", "memory_limit" or "cancel".
         found: There are at least this many solutions.
         best: When minimizing, the cheapest solutions so far, cheapest first.
-        bound: When minimizing, no solution costs less than this.
+        bound: When minimizing, no solution costs less than this. When maximizing, none is worth
+            more.
     """
 
 

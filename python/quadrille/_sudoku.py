@@ -244,6 +244,11 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
     def _labels(self) -> Sequence[tuple[int, int, int]]:  # type: ignore[override]
         return _labels_of(self.side)
 
+    def _named(self, labels: Any, what: str) -> list[Any]:
+        if isinstance(labels, Grid):
+            return [(r, c, digit) for r, row in enumerate(labels) for c, digit in enumerate(row)]
+        return super()._named(labels, what)
+
     def _decoder(self) -> Callable[[Sequence[int]], Grid]:
         side = self.side
 

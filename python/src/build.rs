@@ -10,7 +10,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{
     PyBool, PyDict, PyFrozenSet, PyIterator, PyList, PyRange, PySet, PyTuple, PyType,
 };
-use quadrille::{BuildError, Entry, Item, Model, ModelBuilder};
+use quadrille::{BuildError, Entry, Item, Model, ModelBuilder, Penalty};
 
 use crate::answers::value_error;
 use crate::keys;
@@ -40,6 +40,25 @@ enum Kind {
     /// Secondary, only because an option gave it a color.
     Colored,
 }
+
+#[derive(FromPyObject)]
+pub enum Cost {
+    One(i64),
+    Several(Vec<i64>),
+}
+
+/// Python has checked it, and that its item has bounds.
+#[derive(FromPyObject)]
+pub struct PenaltyForm<'py> {
+    item: Bound<'py, PyAny>,
+    under: Option<usize>,
+    over: Option<usize>,
+    price: i64,
+    objective: usize,
+}
+
+/// Costs, rules and penalties.
+type Extras<'py> = (Option<Vec<Cost>>, Vec<Bound<'py, PyDict>>, Vec<PenaltyForm<'py>>);
 
 struct Known {
     item: Item,
@@ -72,13 +91,13 @@ struct Reader<'a, 'py> {
 pub fn build_model<'py>(
     options: &Bound<'py, PyAny>,
     labels: &Bound<'py, PyTuple>,
-    costs: Option<Vec<i64>>,
-    forms: Vec<Bound<'py, PyDict>>,
+    extras: Extras<'py>,
     is_closed: bool,
     item_numbers: &Bound<'py, PyDict>,
     color_numbers: &Bound<'py, PyDict>,
 ) -> PyResult<Problem> {
     let py = options.py();
+    let (costs, forms, penalties) = extras;
     let mut reader = Reader {
         builder: Model::builder(),
         known: Vec::with_capacity(FIRST_CAPACITY),
@@ -104,10 +123,18 @@ pub fn build_model<'py>(
     let declared = reader.known.len();
     let mut costs = costs.into_iter().flatten();
     for option in options.try_iter()? {
-        reader.read_option(&option?, costs.next().unwrap_or(0))?;
+        reader.read_option(&option?, costs.next().unwrap_or(Cost::One(0)))?;
     }
     reader.check_spellings(declared)?;
     let mut builder = std::mem::take(&mut reader.builder);
+    for form in penalties {
+        let (item, _) = reader.hold(&form.item, Kind::Primary)?;
+        let penalty = match form.over {
+            Some(target) => Penalty::over(target, form.price),
+            None => Penalty::under(form.under.unwrap_or(0), form.price),
+        };
+        builder.penalize(item, penalty.in_objective(form.objective));
+    }
     for (number, form) in forms.iter().enumerate() {
         builder.constraint(rules::read(number, form)?);
     }
@@ -115,7 +142,7 @@ pub fn build_model<'py>(
 }
 
 impl<'py> Reader<'_, 'py> {
-    fn read_option(&mut self, option: &Bound<'py, PyAny>, cost: i64) -> PyResult<()> {
+    fn read_option(&mut self, option: &Bound<'py, PyAny>, cost: Cost) -> PyResult<()> {
         if let Ok(list) = option.cast_exact::<PyList>() {
             list.iter().try_for_each(|entry| self.read_entry(&entry))?;
         } else {
@@ -123,7 +150,11 @@ impl<'py> Reader<'_, 'py> {
             entries.try_for_each(|entry| self.read_entry(&entry?))?;
         }
         let entries = self.entries.drain(..);
-        self.builder.option_with_cost((), entries, cost);
+        let option = self.builder.option((), entries);
+        match cost {
+            Cost::One(cost) => self.builder.set_cost(option, cost),
+            Cost::Several(costs) => self.builder.set_costs(option, &costs),
+        }
         self.option += 1;
         Ok(())
     }

@@ -5,6 +5,7 @@
 
 mod answers;
 mod build;
+mod descent;
 mod files;
 mod keys;
 mod network;

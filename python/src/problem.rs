@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use quadrille::{Certificate, Entry, Error, Solver, Uniqueness};
 
 use crate::answers::{Costed, Int, costed, ids, numbers};
+use crate::descent::Descent;
 use crate::query::{Query, Settings, duration};
 use crate::source::{ItemFacts, Source};
 use crate::stream::{Solutions, Stream};
@@ -69,11 +70,11 @@ impl Problem {
     }
 
     /// Those of a model's options. A kit gives none.
-    fn costs(&self) -> Vec<i64> {
+    fn costs(&self) -> Vec<Vec<i64>> {
         let Source::Model(model) = &*self.0 else {
             return Vec::new();
         };
-        model.options().map(|id| model.cost(id)).collect()
+        model.options().map(|id| model.costs(id)).collect()
     }
 
     fn solve(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Option<Vec<usize>>> {
@@ -140,9 +141,17 @@ impl Problem {
         settings: Option<Settings>,
         count: usize,
         gap: f64,
+        is_maximizing: bool,
     ) -> PyResult<Vec<Costed>> {
-        let cheapest = self.ask(py, settings, |solver| solver.gap(gap).cheapest(count))?;
+        let cheapest = self.ask(py, settings, |solver| solver.gap(gap).maximizing(is_maximizing).cheapest(count))?;
         Ok(cheapest.iter().map(costed).collect())
+    }
+
+    fn improving(&self, settings: Settings, gap: f64, is_maximizing: bool) -> Descent {
+        let (query, _) = Query::new(Some(settings));
+        Descent::new(&self.0, &query.watch, |source| {
+            query.solver(source).gap(gap).maximizing(is_maximizing).improving()
+        })
     }
 
     fn sample(&self, settings: Option<Settings>, count: usize) -> Stream {

@@ -9,6 +9,9 @@ use crate::answers::{ids, query_error};
 use crate::source::Source;
 use crate::watch::{Hooks, Watch};
 
+/// Nodes in which a kit's start is given its helper options, which mostly follow at once.
+const COMPLETION_NODES: u64 = 10_000;
+
 /// Python has checked these, and turned labels, items and colors into numbers.
 #[derive(Default, FromPyObject)]
 pub struct Settings {
@@ -16,6 +19,10 @@ pub struct Settings {
     forbidden: Vec<usize>,
     required_colors: Vec<(usize, usize)>,
     forbidden_colors: Vec<(usize, usize)>,
+    max_cost: Option<i64>,
+    min_value: Option<i64>,
+    start: Option<Vec<usize>>,
+    change_cost: u32,
     time_limit: Option<f64>,
     node_limit: Option<u64>,
     memory_limit: Option<usize>,
@@ -60,17 +67,29 @@ impl Query {
 
     pub fn solver<'a>(&self, source: &'a Source) -> Solver<'a> {
         let settings = &self.settings;
-        let solver = self.configure(source.solver());
-        if settings.required_colors.is_empty() && settings.forbidden_colors.is_empty() {
-            return solver;
+        let mut solver = self.configure(source.solver());
+        if !settings.required_colors.is_empty() || !settings.forbidden_colors.is_empty() {
+            let items = source.handles();
+            let colored = |&(item, color): &(usize, usize)| -> (Item, usize) { (items[item], color) };
+            solver = solver.require_colors(settings.required_colors.iter().map(colored));
+            solver = solver.forbid_colors(settings.forbidden_colors.iter().map(colored));
         }
-        let items = source.handles();
-        let colored = |&(item, color): &(usize, usize)| -> (Item, usize) { (items[item], color) };
-        let solver = solver.require_colors(settings.required_colors.iter().map(colored));
-        solver.forbid_colors(settings.forbidden_colors.iter().map(colored))
+        solver = settings.min_value.into_iter().fold(solver, Solver::min_value);
+        solver = settings.max_cost.into_iter().fold(solver, Solver::max_cost);
+        let Some(start) = &settings.start else {
+            return solver;
+        };
+        let mut start = Vec::from_iter(ids(start));
+        if !matches!(source, Source::Model(_)) {
+            let completion = self.configure(source.solver()).require(&start);
+            if let Ok(Some(whole)) = completion.node_limit(COMPLETION_NODES).first() {
+                start = whole.into();
+            }
+        }
+        solver.start(start).change_cost(settings.change_cost)
     }
 
-    /// Gives a solver all the settings but the colors.
+    /// Gives a solver all the settings but the colors, the caps and the start.
     pub fn configure<'a>(&self, solver: Solver<'a>) -> Solver<'a> {
         let settings = &self.settings;
         let mut solver = self.watch.attend(solver, self.wants_progress);

@@ -21,6 +21,7 @@ mod model {
     mod groups;
     pub mod handles;
     mod identity;
+    pub mod penalty;
     pub mod problem;
     pub mod propagation;
     pub mod rule;
@@ -54,6 +55,7 @@ pub use model::choice::Choice;
 pub use model::constraint::{Constraint, Constraints, Implication, Objections, Partial};
 pub use model::declared::{Declared, Entries, bounds_of};
 pub use model::handles::{Entry, Item, OptionId, Solution};
+pub use model::penalty::Penalty;
 pub use model::problem::{Bounds, Problem, UNCOLORED};
 pub use model::propagation::{Broken, Forced, Propagation};
 pub use model::rule::{

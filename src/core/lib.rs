@@ -20,7 +20,8 @@ mod solver;
 
 #[doc(inline)]
 pub use quadrille_base::{
-    Count, Entries, Entry, Item, OptionId, ParseCountError, Solution, StopReason, VerifyError,
+    Count, Entries, Entry, Item, OptionId, ParseCountError, Penalty, Solution, StopReason,
+    VerifyError,
 };
 #[doc(inline)]
 pub use quadrille_rules as constraints;
@@ -31,7 +32,7 @@ pub use model::{
 };
 pub use solver::{
     Approximation, BadGenerator, Breakdown, Certificate, Checkpoint, CheckpointMismatch,
-    CostedSolution, DistinctSolutions, Engine, Error, Estimate, Explanation, Forced, Progress,
-    Samples, SolutionSet, Solutions, Solver, Statistics, Stopped, Storage, TrySolutions,
+    CostedSolution, DistinctSolutions, Engine, Error, Estimate, Explanation, Forced, Improving,
+    Progress, Samples, SolutionSet, Solutions, Solver, Statistics, Stopped, Storage, TrySolutions,
     Uniqueness,
 };

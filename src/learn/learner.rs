@@ -1,6 +1,6 @@
 //! The loop: propagate, then learn from a conflict, or restart, or tidy up at the root, or decide.
 
-use quadrille_base::{Choice, Ledger, Pace, Problem, Question, Sort};
+use quadrille_base::{Choice, Ledger, OptionId, Pace, Problem, Question, Sort};
 
 use super::analyze::Analyzer;
 use super::clauses::Tag;
@@ -94,7 +94,7 @@ impl Learner {
     }
 
     /// Stays near these options, which need not be a solution.
-    pub fn follow(&mut self, options: &mut dyn Iterator<Item = u32>, ledger: &mut Ledger) {
+    pub fn follow(&mut self, options: &[OptionId], ledger: &mut Ledger) {
         let trail = &self.propagator.trail;
         let mut values = vec![false; trail.variables() + trail.spares];
         let mut set = |literal: Literal| {
@@ -102,7 +102,7 @@ impl Learner {
             values[literal.variable()] = literal.is_positive();
         };
         self.options.iter().for_each(|&taken| set(!taken));
-        for taken in options.map(|option| self.options[option as usize]) {
+        for taken in options.iter().map(|option| self.options[option.index()]) {
             // That gives the colors their values.
             self.propagator.excluded_by(taken).for_each(|it| set(!it));
             set(taken);

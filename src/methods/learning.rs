@@ -86,10 +86,13 @@ impl Learning {
             context.settings.seed.unwrap_or(0),
             self.thread,
         );
-        match self.learner {
-            Some(_) => Verdict::Undecided,
-            None => Verdict::Exhausted,
+        let Some(learner) = &mut self.learner else {
+            return Verdict::Exhausted;
+        };
+        if let Some(start) = &context.start {
+            learner.follow(start, &mut turn.ledger);
         }
+        Verdict::Undecided
     }
 
     fn verdict_on_solution(&self, question: Question) -> Verdict {
@@ -147,7 +150,7 @@ impl Method for Learning {
             if let Some((cost, best)) = incumbents.best()
                 && self.followed.replace(*cost) != Some(*cost)
             {
-                learner.follow(&mut best.iter().map(|option| option.0), &mut turn.ledger);
+                learner.follow(best, &mut turn.ledger);
             }
         }
         let most_nodes = context.nodes_left();

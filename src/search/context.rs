@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use quadrille_base::threads::lock;
-use quadrille_base::{Choice, Limits, Memory, Problem, Question, StopReason, clock};
+use quadrille_base::{Choice, Limits, Memory, Problem, Question, Solution, StopReason, clock};
 use quadrille_engine::{Capacity, Hybrid};
 
 use super::goal::{Compiled, Incumbents};
@@ -27,6 +27,8 @@ pub struct Context {
     pub limits: Limits,
     /// The choices that precede every cube.
     pub assumptions: Vec<Choice>,
+    /// Options to stay near, which need not be a solution.
+    pub start: Option<Solution>,
     /// The number of solutions that answers the question as well as any more would.
     pub enough: u64,
     /// What each engine of the first thread may hold in bitsets, and each of the others'.
@@ -110,6 +112,7 @@ impl Context {
             settings,
             limits,
             assumptions,
+            start: None,
             enough: if question == Question::Find {
                 2
             } else {

@@ -7,6 +7,7 @@ mod colors;
 mod counting;
 mod distinct;
 mod nonograms;
+mod objectives;
 mod puzzles;
 mod queries;
 #[cfg(unix)]

@@ -12,6 +12,7 @@ mod engines;
 mod enumeration;
 mod large;
 mod leaves;
+mod objectives;
 mod oracles;
 mod queries;
 mod restarting;

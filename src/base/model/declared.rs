@@ -4,7 +4,7 @@ use std::iter::FusedIterator;
 use std::ops::{Bound, Range, RangeBounds};
 
 use super::identity::Makers;
-use crate::{Constraints, Entry, Item, OptionId, Sort};
+use crate::{Constraints, Entry, Item, OptionId, Penalty, Sort};
 
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
@@ -25,6 +25,9 @@ pub struct Declared {
     pub ends: Vec<usize>,
     /// Per option.
     pub costs: Vec<i64>,
+    /// Per objective after the first: per option, as far as the last one that has a cost there.
+    pub later_costs: Vec<Vec<i64>>,
+    pub penalties: Vec<(Item, Penalty)>,
     pub constraints: Constraints,
 }
 
@@ -135,6 +138,33 @@ impl Declared {
             declared: self,
             positions: self.positions(option),
         }
+    }
+
+    pub fn objective_count(&self) -> usize {
+        let penalized = self.penalties.iter().map(|it| it.1.objective);
+        1 + penalized.fold(self.later_costs.len(), usize::max)
+    }
+
+    /// Whether `costs` says all that there is to say of a solution's cost.
+    pub fn has_plain_costs(&self) -> bool {
+        self.later_costs.is_empty() && self.penalties.is_empty()
+    }
+
+    /// The options' costs in an objective. Those past the end are 0.
+    pub fn costs_in(&self, objective: usize) -> &[i64] {
+        match objective.checked_sub(1) {
+            None => &self.costs,
+            Some(later) => self.later_costs.get(later).map_or(&[], |costs| costs),
+        }
+    }
+
+    /// Per item: the weights that some options give it, added up.
+    pub fn loads(&self, options: &mut dyn Iterator<Item = OptionId>) -> Vec<u128> {
+        let mut loads = vec![0; self.bounds.len()];
+        for entry in options.flat_map(|option| self.entries(option)) {
+            loads[entry.item().index()] += entry.weight() as u128;
+        }
+        loads
     }
 
     pub(crate) fn has_weights(&self) -> bool {

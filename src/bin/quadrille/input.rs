@@ -158,6 +158,22 @@ pub struct Query {
     /// Take no option that gives this secondary item this color
     #[arg(long, value_name = "ITEM:COLOR", help_heading = "Assumptions")]
     forbid_color: Vec<String>,
+    /// Take only solutions that cost at most this, with their penalties
+    #[arg(
+        long,
+        value_name = "COST",
+        allow_negative_numbers = true,
+        help_heading = "Assumptions"
+    )]
+    max_cost: Option<i64>,
+    /// Take only solutions whose costs, less their penalties, come to at least this
+    #[arg(
+        long,
+        value_name = "VALUE",
+        allow_negative_numbers = true,
+        help_heading = "Assumptions"
+    )]
+    min_value: Option<i64>,
     #[command(flatten)]
     pub session: Session,
 }
@@ -166,7 +182,16 @@ impl Query {
     /// The file, and a solver for it under the assumptions.
     pub fn load(&self) -> Result<(&'static ModelFile, Solver<'static>), Failure> {
         let file = keep(self.input.read(self.session.memory)?);
-        Ok((file, self.assumptions(file)?.solver(file)))
+        let solver = self.assumptions(file)?.solver(file);
+        let solver = self.min_value.into_iter().fold(solver, Solver::min_value);
+        Ok((
+            file,
+            self.max_cost.into_iter().fold(solver, Solver::max_cost),
+        ))
+    }
+
+    pub fn is_capped(&self) -> bool {
+        self.max_cost.or(self.min_value).is_some()
     }
 
     pub fn assumptions(&self, file: &ModelFile) -> Result<Assumptions, Failure> {

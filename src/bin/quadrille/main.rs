@@ -18,6 +18,7 @@ mod saving;
 mod session;
 mod signals;
 mod slurm;
+mod start;
 mod stop;
 mod text;
 mod tiling_input;
@@ -56,7 +57,17 @@ enum Command {
     Solve(solve::Solve),
     Unique(unique::Unique),
     Forced(forced::Forced),
+    /// Print the solution of least total cost
+    ///
+    /// If it is stopped, it prints the best so far, marked as unproven, and says how much cheaper a
+    /// solution could be.
+    #[command(after_help = "Example:\n  quadrille minimize model.dlx --top 3 --json")]
     Minimize(minimize::Minimize),
+    /// Print the solution of greatest value: its costs, less its penalties
+    ///
+    /// It is like `minimize` in all else.
+    #[command(after_help = "Example:\n  quadrille maximize model.dlx --improving")]
+    Maximize(minimize::Minimize),
     Sample(sample::Sample),
     Estimate(estimate::Estimate),
     Explain(explain::Explain),
@@ -98,7 +109,8 @@ fn main() {
         Command::Solve(command) => command.run(),
         Command::Unique(command) => command.run(),
         Command::Forced(command) => command.run(),
-        Command::Minimize(command) => command.run(),
+        Command::Minimize(command) => command.run(false),
+        Command::Maximize(command) => command.run(true),
         Command::Sample(command) => command.run(),
         Command::Estimate(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -38,8 +38,8 @@ impl Numeral {
 /// It keeps its buffers, so that a solution costs no allocation.
 #[derive(Debug)]
 pub struct Printer<'a> {
-    file: &'a ModelFile,
-    json: bool,
+    pub file: &'a ModelFile,
+    pub json: bool,
     /// Per position: the option's line, or its numeral, once it has been printed.
     lines: Vec<Option<Box<str>>>,
     numerals: Vec<Numeral>,

@@ -3,7 +3,7 @@
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
-use quadrille_base::{Constraint, Declared, Entry, Item, OptionId, Wording, bounds_of};
+use quadrille_base::{Constraint, Declared, Entry, Item, OptionId, Penalty, Wording, bounds_of};
 
 use super::check::{self, BuildError};
 use super::{Frozen, Model};
@@ -185,6 +185,35 @@ impl<L> ModelBuilder<L> {
         }
     }
 
+    /// Gives an option a cost in each of several objectives, at most 16, in order of priority. A
+    /// later one only decides between solutions that are equal in all before it. In any further
+    /// objective the option costs 0.
+    pub fn set_costs(&mut self, option: OptionId, costs: &[i64]) {
+        if !self.accepts_option(option) {
+            return;
+        }
+        let cost = |objective: usize| costs.get(objective).copied().unwrap_or(0);
+        self.declared.costs[option.index()] = cost(0);
+        let later = &mut self.declared.later_costs;
+        // One too many is enough for `build` to refuse.
+        let count = costs.len().saturating_sub(1).min(check::MOST_OBJECTIVES);
+        later.resize(later.len().max(count), Vec::new());
+        for (objective, costs) in (1..).zip(later) {
+            costs.resize(costs.len().max(option.index() + 1), 0);
+            costs[option.index()] = cost(objective);
+        }
+    }
+
+    /// Adds a price for each unit by which an item misses a target. The item must have been given
+    /// [bounds](Self::bounded), which say how far it may.
+    pub fn penalize(&mut self, item: Item, penalty: Penalty) {
+        if self.has_made(item) {
+            self.declared.penalties.push((item, penalty));
+        } else {
+            self.refuse_foreign("a penalty was given to", None, item);
+        }
+    }
+
     /// Changes an item's [bounds](Self::bounded). A secondary item becomes primary.
     pub fn set_bounds(&mut self, item: Item, times: impl RangeBounds<usize>) {
         if self.has_made(item) {
@@ -224,7 +253,8 @@ impl<L> ModelBuilder<L> {
     /// Names the first of these: an empty range of multiplicities, an item twice in an option, a
     /// color on a primary item, a weight of zero or on an item that was given no bounds, an option
     /// with no primary item, an item or an option that this builder did not make, a rule that names
-    /// a missing option or point, or more than 2³⁰ − 1 items, options or entries.
+    /// a missing option or point, a penalty that is negative or whose item was given no bounds,
+    /// more than 16 objectives, or more than 2³⁰ − 1 items, options or entries.
     pub fn build(mut self) -> Result<Model<L>, BuildError> {
         self.place_late_entries();
         self.check(&self.declared)?;

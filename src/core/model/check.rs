@@ -8,12 +8,15 @@ use quadrille_base::{Declared, Item, OptionId, Wording};
 /// and spacers.
 const MOST_OF_EACH: u128 = (1 << 30) - 1;
 
+pub(super) const MOST_OBJECTIVES: usize = 16;
+
 pub(super) fn all(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> {
     size(declared.bounds.len() as u128, "items")?;
     size(declared.ends.len() as u128, "options")?;
     size(declared.items.len() as u128, "entries")?;
     bounds(declared, wording)?;
     options(declared, wording)?;
+    objectives(declared, wording)?;
     rules(declared)
 }
 
@@ -72,6 +75,33 @@ fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError>
             let message = "holds no primary item".to_owned();
             return Err(BuildError::new(message, Some(option), None));
         }
+    }
+    Ok(())
+}
+
+fn objectives(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> {
+    for &(item, penalty) in &declared.penalties {
+        let fault = if declared.bounds[item.index()].is_none() {
+            "but only primary items take penalties".to_owned()
+        } else if !declared.has_stated_bounds(item) {
+            "but was given no bounds, so it must occur exactly once".to_owned()
+        } else if penalty.price < 0 {
+            format!("whose price is {}, but none may be negative", penalty.price)
+        } else if penalty.objective >= MOST_OBJECTIVES {
+            let last = MOST_OBJECTIVES - 1;
+            format!(
+                "in objective {}, but the limit is {last}",
+                penalty.objective
+            )
+        } else {
+            continue;
+        };
+        let message = format!("{} has a penalty {fault}", wording.describe_item(item));
+        return Err(BuildError::new(message, None, Some(item)));
+    }
+    if declared.objective_count() > MOST_OBJECTIVES {
+        let message = format!("an option has costs in more than {MOST_OBJECTIVES} objectives");
+        return Err(BuildError::new(message, None, None));
     }
     Ok(())
 }

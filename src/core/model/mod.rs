@@ -9,7 +9,7 @@ mod predecessor;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use quadrille_base::{Declared, Entries, Item, OptionId, Problem, VerifyError, verify};
+use quadrille_base::{Declared, Entries, Item, OptionId, Penalty, Problem, VerifyError, verify};
 use quadrille_search::Spares;
 
 pub use builder::ModelBuilder;
@@ -126,6 +126,19 @@ impl<L> Model<L> {
     /// The option's cost.
     pub fn cost(&self, option: OptionId) -> i64 {
         self.frozen.declared.costs[option.index()]
+    }
+
+    /// The option's cost in each of the model's objectives, of which there is at least one.
+    pub fn costs(&self, option: OptionId) -> Vec<i64> {
+        let declared = &self.frozen.declared;
+        let later = (1..declared.objective_count()).map(|objective| declared.costs_in(objective));
+        let later = later.map(|costs| costs.get(option.index()).copied().unwrap_or(0));
+        std::iter::once(self.cost(option)).chain(later).collect()
+    }
+
+    /// Its penalties, each with its item, in the order given.
+    pub fn penalties(&self) -> &[(Item, Penalty)] {
+        &self.frozen.declared.penalties
     }
 
     /// The option's label.

@@ -4,6 +4,7 @@ use quadrille_base::{Budget, Count, OptionId, Problem};
 use quadrille_sweep::diagram::{Family, SpectrumSum};
 
 use super::compile::Compilation;
+use super::objective::Objective;
 use super::{Error, Solver};
 
 /// A number of solutions, and how many of them go with each key. From
@@ -130,14 +131,19 @@ impl Solver<'_> {
         by_size(&mut |each| self.for_each_piece(false, each))
     }
 
-    /// How many solutions have each total cost. Costs with no solution are not listed.
+    /// How many solutions have each total cost in the first objective, with its penalties. Costs with
+    /// no solution are not listed.
     ///
     /// # Errors
     ///
     /// As for [`count_by_option`](Self::count_by_option), or [`Error::CostOverflow`].
     pub fn count_by_cost(&mut self) -> Result<Breakdown<i64>, Error> {
-        by_cost(&self.frozen.clone().problem, &mut |each| {
-            self.for_each_piece(true, each)
+        let aim = std::mem::take(&mut self.aim);
+        let objective = Objective::new(self, 1, false);
+        self.aim = aim;
+        let objective = objective?;
+        by_cost(&objective.compiled.problem, &mut |each| {
+            objective.apply(self, |solver| solver.for_each_piece(true, each))
         })
     }
 

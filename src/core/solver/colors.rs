@@ -5,21 +5,17 @@
 //! of the model, in which the options that give the color also hold a *stand-in*: a primary item
 //! that needs at least one of them. Options have the same numbers in the copy.
 
-use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
 
 use foldhash::HashSet;
 use quadrille_base::{Item, OptionId, Problem};
 
 use super::{Error, Solver};
-use crate::model::Frozen;
 
 #[derive(Default)]
 pub(super) struct ColorAssumptions {
-    /// By stand-in: the secondary item whose color it asks for.
-    pub stand_ins: BTreeMap<Item, Item>,
+    /// By stand-in: the secondary item whose color it asks for, or nothing if it caps the cost.
+    pub stand_ins: BTreeMap<Item, Option<Item>>,
     /// The first item or color that was named and is not the model's.
     pub mistake: Option<Error>,
 }
@@ -134,11 +130,10 @@ impl Solver<'_> {
         for (item, givers) in items {
             let stand_in = declared.add_item(Some((1, usize::MAX)));
             entries.extend(givers.into_iter().map(|option| (option, stand_in.into())));
-            self.colors.stand_ins.insert(stand_in, item);
+            self.colors.stand_ins.insert(stand_in, Some(item));
         }
         declared.insert_entries(entries);
-        self.frozen = Cow::Owned(Arc::new(Frozen::new(declared)));
-        self.fingerprint = OnceCell::new();
+        self.replace_model(declared);
     }
 }
 

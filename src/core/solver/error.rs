@@ -26,12 +26,17 @@ use super::{Checkpoint, CheckpointMismatch, CostedSolution};
 pub enum Error {
     /// A limit was reached, or the query was canceled.
     Stopped(Box<Stopped>),
-    /// A required or forbidden option is not one of the model's.
+    /// A required or forbidden option, or one of the start, is not one of the model's.
     UnknownOption(OptionId),
     /// The checkpoint to resume from is not one of this query.
     WrongCheckpoint(CheckpointMismatch),
     /// The total cost of a solution to be reported does not fit in an `i64`.
     CostOverflow,
+    /// The objectives, the penalties and the cost of changes do not fit in one `i64` for each option.
+    /// An objective is multiplied there by as much as all the later ones can vary.
+    ObjectiveTooLarge,
+    /// A [`SolutionSet`](super::SolutionSet) was asked about costs, but the model has penalties.
+    HasPenalties,
     /// A count was to be split into more than 2²² parts.
     TooManyParts(usize),
     /// A query was to be saved, resumed or split, but one of the model's constraints has no
@@ -46,7 +51,7 @@ pub enum Error {
     /// One of the [generators](super::Solver::generators) is no symmetry of the model.
     BadGenerator(BadGenerator),
     /// Solutions were wanted up to symmetry, but the model has a constraint of the user's own,
-    /// whose symmetries cannot be established.
+    /// penalties or several objectives, whose symmetries cannot be established.
     UnknownSymmetry,
 }
 
@@ -78,9 +83,17 @@ impl fmt::Display for Error {
                 gap / 100.0
             ),
             Error::BadGenerator(generator) => generator.fmt(f),
-            Error::UnknownSymmetry => {
-                f.write_str("the symmetries of a constraint of your own cannot be established")
-            }
+            Error::UnknownSymmetry => f.write_str(
+                "the symmetries of a constraint of your own cannot be established, nor those of \
+                 penalties, several objectives, or a cap on costs of both signs",
+            ),
+            Error::ObjectiveTooLarge => f.write_str(
+                "the costs and penalties of all objectives together overflow a signed 64-bit \
+                 integer; use smaller numbers, tighter bounds or fewer objectives",
+            ),
+            Error::HasPenalties => f.write_str(
+                "a compiled set of solutions has no penalties; count by cost with a solver",
+            ),
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")
             }
@@ -195,7 +208,8 @@ impl Stopped {
         &self.best
     }
 
-    /// If the query was minimizing: no solution costs less than this. It is never below `i64::MIN`.
+    /// If the query was minimizing: no solution costs less than this. If it was maximizing: none is
+    /// worth more. It is the nearest `i64`.
     pub fn bound(&self) -> Option<i64> {
         self.bound
     }

@@ -13,6 +13,7 @@ mod estimate;
 mod explain;
 mod forced;
 mod minimize;
+mod objective;
 #[cfg(feature = "serde")]
 mod record;
 mod report;
@@ -21,6 +22,7 @@ mod sample;
 mod solution_set;
 mod solutions;
 mod split;
+mod start;
 
 use std::borrow::{Borrow, Cow};
 use std::cell::OnceCell;
@@ -37,6 +39,7 @@ use quadrille_search::Settings;
 
 use crate::model::{Frozen, Model};
 use colors::ColorAssumptions;
+use objective::Aim;
 use run::{Observer, Run};
 
 pub use breakdown::Breakdown;
@@ -46,7 +49,7 @@ pub use error::{BadGenerator, Error, Stopped};
 pub use estimate::{Approximation, Estimate};
 pub use explain::{Certificate, Explanation};
 pub use forced::Forced;
-pub use minimize::CostedSolution;
+pub use minimize::{CostedSolution, Improving};
 pub use report::{Progress, Statistics};
 pub use sample::Samples;
 pub use solution_set::SolutionSet;
@@ -97,7 +100,7 @@ pub enum Engine {
 /// ```
 #[must_use = "a solver does nothing until it is asked a question"]
 pub struct Solver<'a> {
-    /// The model, or a copy of it that asks for some colors.
+    /// The model, or a copy of it that asks for some colors or caps the cost.
     frozen: Cow<'a, Arc<Frozen>>,
     /// The model's fingerprint, once a checkpoint has needed it.
     fingerprint: OnceCell<quadrille_base::Fingerprint>,
@@ -108,11 +111,13 @@ pub struct Solver<'a> {
     required: Vec<OptionId>,
     forbidden: Vec<OptionId>,
     colors: ColorAssumptions,
+    aim: Aim,
     /// Those of the group that distinct solutions go by, unless that is the whole.
     generators: Option<Vec<Vec<u32>>>,
     resume: Option<Box<Checkpoint>>,
     on_progress: Option<Observer<'a, Progress>>,
     on_checkpoint: Option<Observer<'a, Checkpoint>>,
+    on_improvement: Option<Observer<'a, CostedSolution>>,
     statistics: Statistics,
 }
 
@@ -129,10 +134,12 @@ impl<L> Model<L> {
             required: Vec::new(),
             forbidden: Vec::new(),
             colors: ColorAssumptions::default(),
+            aim: Aim::default(),
             generators: None,
             resume: None,
             on_progress: None,
             on_checkpoint: None,
+            on_improvement: None,
             statistics: Statistics::default(),
         };
         solver.engine(Engine::Auto)
@@ -291,6 +298,13 @@ impl<'a> Solver<'a> {
         let mut run = Run::start(self, Question::Count)?;
         run.complete(self)?;
         Ok(run.schedule.found())
+    }
+
+    /// Puts all further queries to a changed copy of the model.
+    fn replace_model(&mut self, declared: quadrille_base::Declared) {
+        self.frozen = Cow::Owned(Arc::new(Frozen::new(declared)));
+        self.fingerprint = OnceCell::new();
+        self.aim.cap = None;
     }
 
     /// The limits of a query that starts now.

@@ -114,12 +114,13 @@ impl Progress {
         self.cost?.try_into().ok()
     }
 
-    /// When minimizing: no solution costs less than this. It is never below `i64::MIN`.
+    /// When minimizing: no solution costs less than this. When maximizing: none is worth more. It is
+    /// the nearest `i64`.
     pub fn bound(&self) -> Option<i64> {
         self.bound.map(saturate)
     }
 
-    /// When minimizing, once there is a solution: (cost − bound) / max(|cost|, 1).
+    /// When minimizing, once there is a solution: |cost − bound| / max(|cost|, 1).
     pub fn gap(&self) -> Option<f64> {
         Some(relative_gap(self.cost?, self.bound?))
     }

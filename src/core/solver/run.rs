@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use quadrille_base::{Choice, Count, Cubes, Instant, OptionId, Question, StopReason};
+use quadrille_base::{Choice, Count, Cubes, Instant, OptionId, Question, Solution, StopReason};
 use quadrille_methods::METHODS;
 use quadrille_methods::schedule::{Position, Schedule};
 use quadrille_search::Context;
 use quadrille_search::goal::saturate;
 use quadrille_search::symmetry::Reducer;
 
+use super::objective::Objective;
 use super::{Checkpoint, CostedSolution, Error, Progress, Solver, Statistics, Stopped};
 
 /// A callback, and when it is next due.
@@ -36,7 +37,7 @@ impl<'a, T> Observer<'a, T> {
         self.due = Instant::now().checked_add(self.interval);
     }
 
-    fn call(&mut self, value: &T) {
+    pub fn call(&mut self, value: &T) {
         (self.callback)(value);
         self.wind_up();
     }
@@ -45,8 +46,10 @@ impl<'a, T> Observer<'a, T> {
 #[derive(Debug)]
 pub(super) struct Run {
     pub schedule: Schedule,
+    /// What it minimizes for the solver, if it does.
+    pub objective: Option<Arc<Objective>>,
     /// Whether its position is that of the solver's own question.
-    resumable: bool,
+    pub resumable: bool,
     started: Instant,
     /// The share of the work that was left at the start.
     share_at_start: f64,
@@ -80,6 +83,7 @@ impl Run {
     pub fn new(solver: &Solver<'_>, mut context: Context, position: Position) -> Run {
         context.spares = Some(Arc::clone(&solver.frozen.spares));
         Run {
+            objective: None,
             resumable: false,
             started: Instant::now(),
             share_at_start: position.cubes.share(),
@@ -157,6 +161,14 @@ impl Run {
         Ok(self.schedule.deliver())
     }
 
+    /// Finds one solution, and ends.
+    pub fn first(&mut self, solver: &mut Solver<'_>) -> Result<Option<Solution>, Error> {
+        self.schedule.context.enough = 1;
+        let first = self.next_solution(solver)?.map(Solution::from);
+        self.end(solver);
+        Ok(first)
+    }
+
     /// Leaves the statistics with the solver, and gives the last checkpoint.
     pub fn end(&self, solver: &mut Solver<'_>) {
         solver.statistics = self.statistics();
@@ -176,33 +188,47 @@ impl Run {
         solver.checkpoint_at(context.question, &context.assumptions, position)
     }
 
-    /// The cheapest solutions so far, or for each an error if its cost cannot be reported.
-    pub fn cheapest(&self) -> impl Iterator<Item = Result<CostedSolution, Error>> {
-        let incumbents = self.schedule.context.incumbents();
-        let sorted = incumbents.sorted();
-        let floor = match self.schedule.is_finished() {
+    /// When minimizing: no solution that is missing from the incumbents costs less than this.
+    pub fn floor(&self) -> i128 {
+        match self.schedule.is_finished() {
             true => i128::MAX,
-            false => incumbents.floor(),
+            false => self.schedule.context.incumbents().floor(),
+        }
+    }
+
+    /// The cheapest solutions so far, or for each an error if its cost cannot be reported.
+    pub fn cheapest(&self) -> Vec<Result<CostedSolution, Error>> {
+        let Some(objective) = &self.objective else {
+            return Vec::new();
         };
-        sorted
-            .into_iter()
-            .map(move |(cost, solution)| CostedSolution::new(cost, solution, floor))
+        let floor = self.floor();
+        let sorted = self.schedule.context.incumbents().sorted();
+        Vec::from_iter(sorted.iter().map(|found| objective.costed(found, floor)))
     }
 
     /// The solutions so far. Those that other methods give to minimizing are in no count.
     fn found(&self) -> Count {
-        let kept = self.schedule.context.incumbents().count() as u64;
-        self.schedule.found().max(kept.into())
+        let incumbents = self.schedule.context.incumbents();
+        let kept = Count::from(incumbents.count() as u64);
+        match incumbents.cap {
+            // The count takes in those that are over it.
+            Some(_) => kept,
+            None => self.schedule.found().max(kept),
+        }
     }
 
     /// When minimizing: the least cost so far, and a bound on that of any solution.
     fn standing(&self) -> (Option<i128>, Option<i128>) {
-        let context = &self.schedule.context;
-        let incumbents = context.incumbents();
+        let Some(objective) = &self.objective else {
+            return (None, None);
+        };
+        let incumbents = self.schedule.context.incumbents();
         let cost = incumbents.best().map(|best| best.0);
         let bound = incumbents.floor().min(cost.unwrap_or(i128::MAX));
-        let is_minimizing = matches!(context.question, Question::Minimize(_));
-        (cost, is_minimizing.then_some(bound))
+        (
+            cost.map(|cost| objective.reported(cost)),
+            Some(objective.reported(bound)),
+        )
     }
 
     fn save(&self, solver: &mut Solver<'_>) {
@@ -223,7 +249,7 @@ impl Run {
         if self.resumable {
             stopped.found = self.found();
             // A solution that is too dear to report may yet be beaten, so that is no error.
-            stopped.best = self.cheapest().flatten().collect();
+            stopped.best = self.cheapest().into_iter().flatten().collect();
             stopped.bound = self.standing().1.map(saturate);
             if solver.check_identity().is_ok() {
                 let checkpoint = stopped.checkpoint.insert(self.checkpoint(solver));

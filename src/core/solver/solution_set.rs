@@ -38,6 +38,7 @@ pub struct SolutionSet {
     limits: Limits,
     time_limit: Option<Duration>,
     memory: usize,
+    has_penalties: bool,
 }
 
 impl Solver<'_> {
@@ -58,6 +59,7 @@ impl Solver<'_> {
             limits: compilation.limits,
             time_limit: self.time_limit,
             memory: self.settings.memory,
+            has_penalties: (self.frozen.declared.penalties.iter()).any(|it| it.1.objective == 0),
         })
     }
 }
@@ -110,8 +112,12 @@ impl SolutionSet {
     ///
     /// # Errors
     ///
-    /// As for [`count_assuming`](Self::count_assuming), or [`Error::CostOverflow`].
+    /// As for [`count_assuming`](Self::count_assuming), [`Error::CostOverflow`] or
+    /// [`Error::HasPenalties`].
     pub fn count_by_cost(&self) -> Result<Breakdown<i64>, Error> {
+        if self.has_penalties {
+            return Err(Error::HasPenalties);
+        }
         breakdown::by_cost(&self.problem, &mut |each| {
             each(&self.family, &mut self.budget())
         })

@@ -41,17 +41,16 @@ impl<'a> Solver<'a> {
     /// Any one solution, or `None` if there is none.
     ///
     /// This restarts a search that has gone astray, so it can be far quicker than taking one from
-    /// an iterator.
+    /// an iterator. A [start](Self::start) makes it look for one near that.
     ///
     /// # Errors
     ///
     /// As for [`count`](Self::count).
     pub fn first(&mut self) -> Result<Option<Solution>, Error> {
-        let mut run = Run::start(self, Question::Find)?;
-        run.schedule.context.enough = 1;
-        let first = run.next_solution(self)?.map(Solution::from);
-        run.end(self);
-        Ok(first)
+        if self.aim.start.is_some() || self.aim.cap.is_some() {
+            return self.first_with_aim();
+        }
+        Run::start(self, Question::Find)?.first(self)
     }
 
     /// Whether there is no solution, exactly one, or several.

@@ -16,8 +16,8 @@ pub enum Target {
     Dlx,
     /// DLX text within the limits of Knuth's own programs, which take no weights.
     StrictDlx,
-    /// The JSON form, which alone holds built-in rules. It can express every model that has no
-    /// constraint of your own.
+    /// The JSON form, which alone holds built-in rules, penalties and several objectives. It can
+    /// express every model that has no constraint of your own.
     Json,
     /// A 0/1 matrix, which has no secondary items, multiplicities, weights or costs.
     Csv,
@@ -119,6 +119,10 @@ impl ModelFile {
         if !constraints.is_empty() && target != Target::Json {
             let rule = constraints.describe(0);
             return Err(ExportError(format!("only JSON can express {rule}")));
+        }
+        if !self.sheet.has_plain_costs() && target != Target::Json {
+            let message = "only JSON can express penalties and several objectives";
+            return Err(ExportError(message.into()));
         }
         match target {
             Target::Dlx => dlx::write::superset(&self.sheet),

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use quadrille_base::{Constraints, Lists, OptionId};
+use quadrille_base::{Constraints, Lists, OptionId, Penalty};
 use quadrille_core::{BuildError, Model};
 
 use super::error::{Warning, quote};
@@ -18,7 +18,7 @@ pub(crate) struct Column {
     pub bounds: Option<(usize, usize)>,
     /// Whether it occurs once only because the file gives it no bounds.
     has_default_bounds: bool,
-    /// Whether an option gives it a weight above 1.
+    /// Whether an option gives it a weight above 1, or it has a penalty. Either needs stated bounds.
     pub is_weighted: bool,
     /// The number of options that hold it, and the position of the last.
     pub degree: usize,
@@ -29,6 +29,8 @@ pub(crate) struct Column {
 pub(crate) struct Row {
     cells: Range<usize>,
     pub cost: i64,
+    /// Its costs in further objectives.
+    pub later_costs: Box<[i64]>,
     /// What to show for it, which is its label if it `is_labeled`.
     pub text: Box<str>,
     pub is_labeled: bool,
@@ -64,6 +66,8 @@ pub(crate) struct Sheet {
     pub doubts: Vec<Warning>,
     /// They name options by position, so with any, every row must have a primary item.
     pub constraints: Constraints,
+    /// Each with the number of its item.
+    pub penalties: Vec<(u32, Penalty)>,
     /// The puzzle, if it was read from one.
     pub nonogram: Option<Nonogram>,
     /// The item and the color of each entry.
@@ -180,6 +184,27 @@ impl Sheet {
         Ok(())
     }
 
+    /// Adds a penalty to an item, by its name.
+    pub fn penalize(&mut self, name: &str, penalty: Penalty) -> Result<(), String> {
+        let item = self.find(name)?;
+        let column = &mut self.columns[item as usize];
+        if column.bounds.is_none() || column.has_default_bounds {
+            return Err(format!(
+                "item {} has a penalty, but was given no bounds; \
+                 declare it as primary, with how far it may be from its target",
+                quote(name)
+            ));
+        }
+        column.is_weighted = true;
+        self.penalties.push((item, penalty));
+        Ok(())
+    }
+
+    /// Whether the options' first costs say all that there is to say of a solution's cost.
+    pub fn has_plain_costs(&self) -> bool {
+        self.penalties.is_empty() && self.rows.iter().all(|row| row.later_costs.is_empty())
+    }
+
     pub fn has_weights(&self) -> bool {
         !self.weights.is_empty()
     }
@@ -228,6 +253,7 @@ impl Sheet {
         self.rows.push(Row {
             cells,
             cost,
+            later_costs: Box::default(),
             text,
             is_labeled: matches!(caption, Caption::Label(_) | Caption::Number(_)),
             is_numbered: matches!(caption, Caption::Number(_)),
@@ -299,6 +325,14 @@ impl Sheet {
             row.has_primary
                 .then(|| builder.option_with_cost(position, self.cells(row).map(entry), row.cost))
         }));
+        for (row, &id) in self.rows.iter().zip(&ids) {
+            if let Some(id) = id.filter(|_| !row.later_costs.is_empty()) {
+                builder.set_costs(id, &[&[row.cost], &*row.later_costs].concat());
+            }
+        }
+        for &(item, penalty) in &self.penalties {
+            builder.penalize(items[item as usize], penalty);
+        }
         Ok((builder.build()?, ids))
     }
 
@@ -325,6 +359,13 @@ impl Sheet {
             let label = label(model.label(option));
             let caption = label.as_deref().map_or(Caption::None, Caption::Label);
             sheet.end_row(0, model.cost(option), caption);
+            let later = model.declared().later_costs.iter();
+            let later = later.map(|costs| costs.get(option.index()).copied().unwrap_or(0));
+            sheet.rows[option.index()].later_costs = later.collect();
+        }
+        for &(item, penalty) in model.penalties() {
+            let name = sheet.columns[item.index()].name.clone();
+            sheet.penalize(&name, penalty).expect(VALID);
         }
         sheet
     }

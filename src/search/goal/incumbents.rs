@@ -12,8 +12,37 @@ const COPIES: usize = 4;
 /// What the solutions may take whatever the limit, so that a few never stop a search.
 const LEAST_BYTES: usize = 1 << 20;
 
+/// How the first of several objectives lies in the one cost of a search.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    pub offset: i128,
+    pub factor: i128,
+}
+
+impl Scale {
+    pub const PLAIN: Scale = Scale {
+        offset: 0,
+        factor: 1,
+    };
+
+    pub fn first_of(self, cost: i128) -> i128 {
+        cost.saturating_add(self.offset).div_euclid(self.factor)
+    }
+
+    /// The least cost at which the first objective is this, or one beyond any sum of costs.
+    pub fn least_of(self, first: i128) -> i128 {
+        let least = first
+            .saturating_mul(self.factor)
+            .saturating_sub(self.offset);
+        least.clamp(-1 << 94, 1 << 94)
+    }
+}
+
 #[derive(Debug)]
 pub struct Incumbents {
+    pub scale: Scale,
+    /// What any solution must cost less than.
+    pub cap: Option<i128>,
     wanted: usize,
     /// A set, since two methods may find the same one.
     kept: BTreeSet<(i128, Solution)>,
@@ -27,9 +56,9 @@ pub struct Incumbents {
     reserved: usize,
 }
 
-/// How far a bound is below a cost, as a part of that cost.
+/// How far a bound is from a cost, as a part of that cost.
 pub fn relative_gap(cost: i128, bound: i128) -> f64 {
-    (cost - bound) as f64 / cost.abs().max(1) as f64
+    cost.abs_diff(bound) as f64 / cost.abs().max(1) as f64
 }
 
 /// The nearest `i64` to a bound.
@@ -45,6 +74,8 @@ impl Incumbents {
     pub fn new(problem: &Problem, wanted: usize, gap: f64) -> Incumbents {
         let costs = if wanted > 0 { &problem.costs[..] } else { &[] };
         Incumbents {
+            scale: Scale::PLAIN,
+            cap: None,
             wanted,
             kept: BTreeSet::new(),
             floor: costs.iter().map(|&cost| i128::from(cost.min(0))).sum(),
@@ -59,7 +90,9 @@ impl Incumbents {
     pub fn cutoff(&self) -> Option<i128> {
         // If none are wanted, it is less than any sum of 2³⁰ costs.
         let dearest = self.kept.last().map_or(-1 << 94, |dearest| dearest.0);
-        (self.kept.len() >= self.wanted).then_some(dearest)
+        (self.kept.len() >= self.wanted)
+            .then_some(dearest)
+            .or(self.cap)
     }
 
     /// The cheapest solution, with its cost.
@@ -86,7 +119,11 @@ impl Incumbents {
 
     /// Whether all the solutions that are wanted are in hand, and within the gap.
     pub fn is_good_enough(&self) -> bool {
-        let is_within = |kept: &(i128, Solution)| relative_gap(kept.0, self.floor) <= self.gap;
+        let bound = self.scale.first_of(self.floor);
+        let is_within = |&(cost, _): &(i128, Solution)| {
+            let is_near = || relative_gap(self.scale.first_of(cost), bound) <= self.gap;
+            cost <= self.floor || self.gap > 0.0 && is_near()
+        };
         self.kept.len() >= self.wanted && self.kept.iter().rev().all(is_within)
     }
 

@@ -19,7 +19,7 @@ use super::{Context, Searcher, Slice};
 pub use compile::{Compiled, Compiling};
 pub use count::Counting;
 pub use find::Finding;
-pub use incumbents::{Incumbents, relative_gap, saturate};
+pub use incumbents::{Incumbents, Scale, relative_gap, saturate};
 pub use minimize::Minimizing;
 pub use outbox::Outbox;
 pub use visit::Visiting;

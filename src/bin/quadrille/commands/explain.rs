@@ -56,12 +56,17 @@ impl Explain {
         }
         console::note(match culprits {
             None => "there is a solution, so nothing to explain",
-            Some(_) if names.is_empty() && !rules.is_empty() => "no solution",
+            Some(_) if names.is_empty() && (!rules.is_empty() || self.query.is_capped()) => {
+                "no solution"
+            }
             Some(_) if names.is_empty() => {
                 "no solution: the required and forbidden options clash by themselves"
             }
             Some(_) => "no solution: these items cannot be satisfied together",
         });
+        if culprits.is_some() && self.query.is_capped() {
+            console::note("with the cap on the cost");
+        }
         for &option in required {
             let position = model.label(option);
             let line = text::plain(file.text(option));

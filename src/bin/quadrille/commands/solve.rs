@@ -9,6 +9,7 @@ use crate::input::Query;
 use crate::listing::Listing;
 use crate::printer::Printer;
 use crate::saving::Saving;
+use crate::start::Start;
 use crate::{output, stop};
 
 /// Print a solution, or several, or all
@@ -16,6 +17,7 @@ use crate::{output, stop};
 #[command(
     group = ArgGroup::new("many").args(["all", "limit"]),
     mut_arg("checkpoint", |checkpoint| checkpoint.requires("many")),
+    mut_arg("start", |start| start.conflicts_with_all(["many", "distinct", "generators"])),
     after_help = "Examples:
   quadrille solve model.dlx
   quadrille solve model.dlx --all --json --require 3,17
@@ -36,6 +38,8 @@ pub struct Solve {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
+    start: Start,
+    #[command(flatten)]
     query: Query,
     #[command(flatten)]
     distinct: Distinct,
@@ -47,6 +51,7 @@ impl Solve {
     pub fn run(self) -> Outcome {
         let (file, solver) = self.query.load()?;
         let solver = self.seed.into_iter().fold(solver, Solver::seed);
+        let solver = self.start.configure(solver, file)?;
         let solver = self.distinct.configure(solver, file)?;
         let resume = self.saving.load()?;
         let session = &self.query.session;

@@ -39,6 +39,11 @@ pub struct Split {
 
 impl Split {
     pub fn run(self) -> Outcome {
+        if self.query.is_capped() {
+            let message = "a plan cannot hold --max-cost or --min-value; \
+                           give the costs to an item of the model, as its weights";
+            return Err(Failure::bad_input(message));
+        }
         let draft = match (&self.out, self.part, &self.query.input.file) {
             (Some(folder), ..) => self.new_plan(folder)?,
             (None, Some(part), Some(folder)) => self.new_parts(folder, part)?,

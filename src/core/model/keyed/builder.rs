@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
-use quadrille_base::{Constraint, Item, OptionId, bounds_of};
+use quadrille_base::{Constraint, Item, OptionId, Penalty, bounds_of};
 
 use super::keys::{Keys, Kind, OwnWords};
 use super::lookalikes;
@@ -96,6 +96,15 @@ impl<K: Clone + Debug + Eq + Hash, L> KeyedBuilder<K, L> {
         }
         self.builder.set_bounds(item, times);
         item
+    }
+
+    /// As [`ModelBuilder::penalize`]. The key must be [declared](Self::declare), before or after.
+    pub fn penalize(&mut self, key: K, penalty: Penalty) {
+        let item = match self.keys.find(&key) {
+            Some((item, _)) => item,
+            None => item_for(&mut self.builder, &mut self.keys, key, Kind::Primary, None),
+        };
+        self.builder.penalize(item, penalty);
     }
 
     /// As [`ModelBuilder::constraint`].

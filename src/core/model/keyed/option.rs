@@ -94,6 +94,12 @@ impl<'a, K: Clone + Debug + Eq + Hash, L> OptionBuilder<'a, K, L> {
         self
     }
 
+    /// Sets its [costs in several objectives](ModelBuilder::set_costs), in order of priority.
+    pub fn costs(&mut self, costs: &[i64]) -> &mut Self {
+        self.builder.set_costs(self.option, costs);
+        self
+    }
+
     /// The option, for assumptions and constraints.
     pub fn id(&self) -> OptionId {
         self.option

@@ -31,7 +31,7 @@ impl Subject {
         budget: &mut Budget,
     ) -> Result<Subject, Error> {
         let rules = &frozen.declared.constraints;
-        if !rules.are_built_in() {
+        if !rules.are_built_in() || !frozen.declared.has_plain_costs() {
             return Err(Error::UnknownSymmetry);
         }
         let traits = traits(&frozen.declared, &assumptions);

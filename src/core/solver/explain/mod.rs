@@ -78,8 +78,8 @@ impl Solver<'_> {
     /// Says why there is no solution, or gives `None` if there is one.
     ///
     /// The explanation is a set of primary items, required options and built-in rules. Secondary
-    /// items, your own constraints and forbidden options always apply. The set is irreducible, but
-    /// there may be a smaller one. Finding it takes many searches, and some can be harder than the
+    /// items, your own constraints, forbidden options and caps on the cost always apply. The set is
+    /// irreducible, but there may be a smaller one. Finding it takes many searches, and some can be harder than the
     /// model itself.
     ///
     /// ```
@@ -132,7 +132,8 @@ impl Solver<'_> {
         inquiry.certify();
         let stand_ins = &inquiry.solver.colors.stand_ins;
         let kept = inquiry.kept.ones().map(|index| declared.item(index as u32));
-        let mut items = Vec::from_iter(kept.map(|item| *stand_ins.get(&item).unwrap_or(&item)));
+        let mut items =
+            Vec::from_iter(kept.filter_map(|item| *stand_ins.get(&item).unwrap_or(&Some(item))));
         items.dedup();
         let is_of_model = |certificate: &Certificate| {
             let mut points = certificate.points().iter();
@@ -190,7 +191,10 @@ impl Inquiry<'_, '_> {
     fn keep_certified(&mut self) {
         if !self.was_easy() && self.certify() {
             let points = self.certificate.iter().flat_map(Certificate::points);
-            let used = FixedBitSet::from_iter(points.map(|(item, _)| item.index()));
+            let stand_ins = self.solver.colors.stand_ins.iter();
+            let caps = stand_ins.filter(|it| it.1.is_none()).map(|it| it.0);
+            let used = points.map(|(item, _)| item).chain(caps);
+            let used = FixedBitSet::from_iter(used.map(|item| item.index()));
             self.kept.intersect_with(&used);
         }
     }
@@ -209,6 +213,7 @@ impl Inquiry<'_, '_> {
                 .rev()
                 .map(|index| declared.item(index as u32)),
         );
+        doubtful.retain(|item| self.solver.colors.stand_ins.get(item) != Some(&None));
         let mut chunk = doubtful.len();
         while !doubtful.is_empty() {
             chunk = chunk.clamp(1, doubtful.len());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use quadrille_base::Penalty;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -24,6 +25,8 @@ pub(super) struct Document<'a> {
     options: Vec<&'a RawValue>,
     #[serde(borrow)]
     rules: Option<&'a RawValue>,
+    #[serde(borrow, default)]
+    penalties: Vec<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +37,17 @@ struct BoundedItem {
     upper: Option<Whole<usize>>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PenaltyForm {
+    item: Name,
+    under: Option<Whole<usize>>,
+    over: Option<Whole<usize>>,
+    price: Whole<i64>,
+    #[serde(default)]
+    objective: Whole<usize>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(
     deny_unknown_fields,
@@ -42,8 +56,8 @@ struct BoundedItem {
 struct FullOption<'a> {
     #[serde(borrow)]
     items: Vec<&'a RawValue>,
-    #[serde(default)]
-    cost: Whole<i64>,
+    #[serde(borrow, default, deserialize_with = "present")]
+    cost: Option<&'a RawValue>,
     #[serde(borrow)]
     label: Option<&'a RawValue>,
 }
@@ -96,12 +110,27 @@ pub(super) fn read<'a>(source: &Source<'a>, document: Document<'a>) -> Result<Sh
     for raw in &document.options {
         read_option(source, raw.get(), &mut sheet)?;
     }
+    for raw in &document.penalties {
+        read_penalty(source, raw.get(), &mut sheet)?;
+    }
+    let Whole(version) = document.version;
+    if version < RULES_VERSION && !sheet.has_plain_costs() {
+        let listing = sheet
+            .rows
+            .iter()
+            .position(|row| !row.later_costs.is_empty());
+        let raw = listing.map_or_else(|| document.penalties[0], |at| document.options[at]);
+        let message = format!(
+            "penalties and lists of costs need version {RULES_VERSION}, \
+             but the file is of version {version}"
+        );
+        return Err(source.fault(raw.get(), message));
+    }
     // Models are stored in this form, and must open whatever their colors are.
     sheet.warnings.append(&mut sheet.doubts);
     let Some(list) = document.rules.map(RawValue::get) else {
         return Ok(sheet);
     };
-    let Whole(version) = document.version;
     if version < RULES_VERSION {
         let message = format!(
             "\"rules\" needs version {RULES_VERSION}, but the file is of version {version}"
@@ -148,8 +177,32 @@ fn read_option<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Res
             Caption::Label(&shown)
         }
     };
-    sheet.end_row(source.line_of(json), option.cost.0, caption);
+    let costs: Vec<Whole<i64>> = match option.cost.map(RawValue::get) {
+        Some(list) if list.starts_with('[') => parse(source, list)?,
+        Some(one) => vec![parse(source, one)?],
+        None => Vec::new(),
+    };
+    let mut costs = costs.into_iter().map(|cost| cost.0);
+    let position = sheet.rows.len();
+    sheet.end_row(source.line_of(json), costs.next().unwrap_or(0), caption);
+    sheet.rows[position].later_costs = costs.collect();
     Ok(())
+}
+
+fn read_penalty<'a>(
+    source: &Source<'a>,
+    json: &'a str,
+    sheet: &mut Sheet,
+) -> Result<(), ReadError> {
+    let form: PenaltyForm = parse(source, json)?;
+    let penalty = match (form.under, form.over, form.price.0) {
+        (.., ..0) => return Err(source.fault(json, "a penalty's price must not be negative")),
+        (Some(target), None, price) => Penalty::under(target.0, price),
+        (None, Some(target), price) => Penalty::over(target.0, price),
+        _ => return Err(source.fault(json, "a penalty has either \"under\" or \"over\"")),
+    };
+    let added = sheet.penalize(&form.item.0, penalty.in_objective(form.objective.0));
+    added.map_err(|message| source.fault(json, message))
 }
 
 fn read_entry<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Result<(), ReadError> {

@@ -11,7 +11,7 @@ pub(super) const FIRST_VERSION: u64 = 1;
 /// a release which cannot solve the model says why, and all others stay readable.
 pub(super) const WEIGHTS_VERSION: u64 = 2;
 
-/// The version that added rules, which is used as sparingly.
+/// The version that added rules, penalties and several objectives, which is used as sparingly.
 pub(super) const RULES_VERSION: u64 = 3;
 
 /// The deepest nesting of lists and objects that is read. A model needs five levels, and its labels

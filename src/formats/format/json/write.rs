@@ -28,7 +28,7 @@ pub(crate) fn write(sheet: &Sheet) -> String {
     }
     let forms = sheet.constraints.rules().flatten().map(|rule| rule.form());
     let rules = Vec::from_iter(forms.map(|form| rules::write(&form)));
-    let version = if !rules.is_empty() {
+    let version = if !rules.is_empty() || !sheet.has_plain_costs() {
         RULES_VERSION
     } else if sheet.has_weights() {
         WEIGHTS_VERSION
@@ -47,11 +47,29 @@ pub(crate) fn write(sheet: &Sheet) -> String {
         text += "\n  ],\n  \"rules\": [\n    ";
         text += &rules.join(",\n    ");
     }
+    for (index, (item, penalty)) in sheet.penalties.iter().enumerate() {
+        text += if index == 0 {
+            "\n  ],\n  \"penalties\": [\n    "
+        } else {
+            ",\n    "
+        };
+        let name = &names[*item as usize];
+        let side = if penalty.is_over { "over" } else { "under" };
+        let _ = write!(
+            text,
+            r#"{{"item": {name}, "{side}": {}, "price": {}"#,
+            penalty.target, penalty.price
+        );
+        if penalty.objective > 0 {
+            let _ = write!(text, r#", "objective": {}"#, penalty.objective);
+        }
+        text += "}";
+    }
     text + "\n  ]\n}\n"
 }
 
 fn write_option(sheet: &Sheet, row: &Row, names: &[String], text: &mut String) {
-    let is_object = row.cost != 0 || row.is_labeled;
+    let is_object = row.cost != 0 || !row.later_costs.is_empty() || row.is_labeled;
     *text += if is_object { r#"{"items": ["# } else { "[" };
     for (index, cell) in sheet.cells(row).enumerate() {
         *text += if index == 0 { "" } else { ", " };
@@ -66,7 +84,13 @@ fn write_option(sheet: &Sheet, row: &Row, names: &[String], text: &mut String) {
         };
     }
     *text += "]";
-    if row.cost != 0 {
+    if !row.later_costs.is_empty() {
+        let _ = write!(
+            text,
+            r#", "cost": {:?}"#,
+            [&[row.cost], &*row.later_costs].concat()
+        );
+    } else if row.cost != 0 {
         let _ = write!(text, r#", "cost": {}"#, row.cost);
     }
     if row.is_numbered {
