@@ -10,7 +10,8 @@
 //! | `domain` | which columns are fixed, and what that forces |
 //! | `presolve` | a smaller and tighter program with the same solutions |
 //! | `components` | its independent parts |
-//! | `cliques`, `covers`, `facets` | rows that every solution obeys and fractions may not |
+//! | `blocks` | its nearly independent ones, and their solutions |
+//! | `cliques`, `covers`, `facets`, `roundings` | rows that every solution obeys and fractions may not |
 //! | `elimination` | the equations modulo a prime |
 //! | `simplex` | the best fractional solution, roughly |
 //! | `proof` | the exact bound that some multipliers give |
@@ -21,6 +22,7 @@
 
 #![warn(clippy::disallowed_types)]
 
+mod blocks;
 pub mod certificate;
 mod cliques;
 mod components;
@@ -33,6 +35,7 @@ pub mod program;
 mod proof;
 mod relaxation;
 mod repair;
+mod roundings;
 pub mod search;
 mod simplex;
 pub mod sparse;

@@ -6,15 +6,18 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use quadrille_base::task::Meter;
+use quadrille_base::{Sort, UNCOLORED};
 
 use super::cliques::{Conflicts, cut_of};
 use super::domain::{Domain, State};
-use super::program::{Program, Span};
+use super::program::{Cut, Program, Span};
 use super::relaxation::Start;
 use crate::cliques::MOST_LIFTED;
 
 /// Work on extending cliques, for each entry: a tighter bound, against the time to start.
 const EXTENSION_WORK_PER_ENTRY: u64 = 1000;
+/// The most entries in the rows of colors, for each of the program: a tighter bound, against slower pivots.
+const COLOR_ROWS_GROWTH: usize = 4;
 
 /// Settles a domain and gives the program of its free columns, or nothing if there is no solution.
 pub async fn restrict(program: &Program, mut domain: Domain, meter: &Meter) -> Option<Program> {
@@ -56,6 +59,57 @@ pub async fn kill_duplicates(program: &Program, domain: &mut Domain, meter: &Met
                 domain.fix(program, dearer, State::Dead);
             }
         }
+    }
+}
+
+/// Adds the rows that colors imply. If two rows each take one column, and all their columns color an
+/// item, then the first gives it a color just if the second gives it no other.
+pub async fn add_color_rows(program: Program, meter: &Meter) -> Program {
+    let mut room = COLOR_ROWS_GROWTH * program.size();
+    let mut cuts = Vec::new();
+    for palette in 0..program.palettes.len() {
+        let mut entries = Vec::new();
+        for (column, color) in program
+            .palettes
+            .line(palette)
+            .filter(|it| it.1 != UNCOLORED)
+        {
+            let rows = program
+                .columns
+                .line(column)
+                .filter(|it| program.is_partition(it.0));
+            entries.extend(rows.map(|(row, _)| (row, color, column)));
+        }
+        entries.arrange();
+        meter.spend(100 + 100 * entries.len()).await;
+        let rows = entries.chunk_by(|one, other| one.0 == other.0);
+        let mut rows =
+            Vec::from_iter(rows.filter(|it| it.len() == program.rows.indexes(it[0].0).len()));
+        rows.arrange_by_key(|row| row.len());
+        for (other, shortest) in rows.iter().skip(1).zip(rows.first().into_iter().cycle()) {
+            let mut colors = Vec::from_iter(other.iter().chain(*shortest).map(|it| it.1));
+            colors.arrange();
+            colors.dedup();
+            // The last follows from the others.
+            for &color in &colors[1..] {
+                let with = other.iter().filter(|it| it.1 == color);
+                let without = shortest.iter().filter(|it| it.1 != color);
+                let terms = Vec::from_iter(with.chain(without).map(|it| (it.2, 1)));
+                meter.spend(10 * (other.len() + shortest.len())).await;
+                let Some(left) = room.checked_sub(terms.len() + 1) else {
+                    break;
+                };
+                room = left;
+                cuts.push(Cut {
+                    terms,
+                    span: Span { lower: 1, upper: 1 },
+                });
+            }
+        }
+    }
+    match cuts.is_empty() {
+        true => program,
+        false => program.with_rows(|_| true, &cuts),
     }
 }
 

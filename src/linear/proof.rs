@@ -105,6 +105,38 @@ impl Proof {
         (self.bound + reduced.abs() > allowance << self.shift).then_some(state)
     }
 
+    /// Takes some columns' part out of the bound, for a better one to be [added](Self::add). Returns
+    /// the shift that brings the sum of their reduced costs' magnitudes under `most`.
+    pub fn set_aside(&mut self, columns: &[u32], states: &[State], most: i64) -> u32 {
+        let mut magnitude = 1;
+        for column in columns.iter().map(|&it| it as usize) {
+            let (reduced, state) = (self.reduced[column], states[column]);
+            magnitude += if state == State::Dead {
+                0
+            } else {
+                reduced.abs()
+            };
+            if state == State::Taken || state == State::Free && reduced < 0 {
+                self.bound -= reduced;
+            }
+        }
+        (magnitude.ilog2() + 1).saturating_sub(most.ilog2())
+    }
+
+    pub fn add(&mut self, part: i128) {
+        self.bound += part;
+    }
+
+    /// How far the bound is below an allowance, in the units of the reduced costs.
+    pub fn slack(&self, allowance: i128) -> i128 {
+        (allowance << self.shift) - self.bound
+    }
+
+    /// About the bound on the columns' cost.
+    pub fn rough(&self) -> f64 {
+        self.bound as f64 / (1u128 << self.shift) as f64
+    }
+
     /// A number that orders the free columns by reduced cost.
     pub fn reduced_cost(&self, column: usize) -> i128 {
         self.reduced[column]

@@ -283,6 +283,11 @@ impl<'a> Relaxation<'a> {
         self.settle() && self.run(self.reach(cutoff)).await == Stop::Optimal
     }
 
+    /// The same with no cutoff, and with nothing fixed but what the domain has.
+    pub async fn solve_unsettled(&mut self) -> bool {
+        self.run(self.reach(None)).await == Stop::Optimal
+    }
+
     /// Solves, and proves what it finds.
     pub async fn bound(&mut self, cutoff: Option<i128>) -> Outcome {
         if !self.settle() {
@@ -389,6 +394,11 @@ impl<'a> Relaxation<'a> {
     /// Per row: its price by the present basis.
     pub fn prices(&mut self) -> Vec<f64> {
         self.simplex.multipliers(self.meter)
+    }
+
+    /// Per row: its multiplier in the sum that has a basic column once, and no other.
+    pub fn inverse_row(&mut self, column: usize) -> Vec<f64> {
+        self.simplex.inverse_row(column, self.meter)
     }
 
     /// About the least that the columns can cost.

@@ -1,5 +1,7 @@
 //! Branch and bound on the linear relaxation, as a method of minimizing.
 
+use quadrille_base::Forecast;
+use quadrille_base::threads::lock;
 use quadrille_linear::search;
 
 use super::task::TaskKind;
@@ -12,7 +14,7 @@ const WAIT: Wait = (3_000_000, 30);
 pub(super) const MOST_FACTOR: f64 = 600.0;
 
 pub(super) const ENTRY: Entry = Entry {
-    threads: Threads::One,
+    threads: Threads::Each,
     heeds_constraints: true,
     start: |context, _, thread| {
         let is_fit = context.question.is_minimizing() && search::has_cuts_for_all(&context.problem);
@@ -24,7 +26,14 @@ const KIND: TaskKind = TaskKind {
     task: search::branch_and_bound,
     ends_with_solution: false,
     forecast: |context, standing, board| {
-        let forecast = standing.own as f64 * (board.forecast.factor()).min(MOST_FACTOR);
+        let factor = board
+            .crew
+            .as_ref()
+            .map_or(Some(Forecast::STUCK), |(crew, thread)| {
+                let crew = lock(crew);
+                (!crew.is_idle(*thread)).then(|| crew.forecast.factor())
+            });
+        let forecast = standing.own as f64 * factor?.min(MOST_FACTOR);
         standing.has_waited(context, WAIT).then_some(forecast)
     },
 };

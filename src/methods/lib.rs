@@ -36,4 +36,5 @@ methods! {
     neighborhoods,
     branch_order,
     undivided,
+    branch_and_price,
 }

@@ -5,9 +5,10 @@ use quadrille_search::Settings;
 use quadrille_testing::{Case, Instance, Rule, any_case, chain, check, settings, tight, tiny};
 
 use super::branch_and_bound::ENTRY as BRANCH_AND_BOUND;
+use super::branch_and_price::ENTRY as BRANCH_AND_PRICE;
 use super::linear_refutation::ENTRY as REFUTATION;
 use super::neighborhoods::ENTRY as NEIGHBORHOODS;
-use crate::schedule::testing::{Alone, alone, alone_after};
+use crate::schedule::testing::{Alone, alone, alone_after, in_turns};
 
 fn small() -> impl Strategy<Value = Case> {
     prop_oneof![tiny(), chain(), tight()]
@@ -201,4 +202,116 @@ fn neighborhoods_alone_grow_until_they_reach_the_cheapest() {
         },
     );
     assert!(reached.neighborhoods > 100, "{reached:?}");
+}
+
+/// Three people's days, with windows, hours and colors of their own, and a need on each day.
+fn roster(seed: u64) -> Instance {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut builder = Model::builder();
+    let needs =
+        [(); 4].map(|()| builder.bounded([2..=2, 1..=2, 1..=1, 0..=1][random.usize(..4)].clone()));
+    let (shared, scale) = (builder.secondary(), 1 << [0, 0, 20, 38][random.usize(..4)]);
+    for _ in 0..3 {
+        let hours = builder.bounded(random.usize(..4)..=random.usize(3..8));
+        let rests = builder.secondaries(5);
+        let mood = builder.secondaries(5);
+        for day in 0..4 {
+            let own = builder.bounded(usize::from(random.u8(..8) == 0)..=1);
+            for kind in 0..random.usize(1..3) {
+                let mut entries = vec![own.into(), needs[day].into(), hours.weighted(1 + kind)];
+                let near = (day..day + 2).map(|day| [rests[day].into(), mood[day].colored(kind)]);
+                entries.extend(near.flatten().filter(|_| random.u8(..3) > 0));
+                entries.extend((random.u8(..30) == 0).then(|| shared.colored(kind)));
+                builder.option_with_cost((), entries, scale * random.i64(-5..9) + random.i64(0..2));
+            }
+        }
+    }
+    for need in needs {
+        let group = builder.bounded(random.usize(..2)..=1);
+        for weight in 1..random.usize(2..4) {
+            builder.option_with_cost((), [group.into(), need.weighted(weight)], 7 * scale);
+        }
+    }
+    let mut instance = Instance::of(builder.build().unwrap());
+    let options = || instance.model.options();
+    let [required, forbidden] = [(); 2].map(|()| options().nth(random.usize(..100)));
+    instance.required.extend(required);
+    instance.forbidden.extend(forbidden);
+    instance
+}
+
+#[test]
+fn branch_and_price_alone_finds_the_cheapest_of_brute_force() {
+    let counts = prop_oneof![Just(1), 1..6usize];
+    let reached = check(
+        300,
+        (any::<u64>(), roomy(), counts),
+        |(seed, settings, count)| {
+            let instance = roster(seed);
+            let question = Question::Minimize(count);
+            let run = alone(&BRANCH_AND_PRICE, &instance, question, settings, usize::MAX);
+            if run.verdict != Verdict::GaveUp || run.counters.blocks > 0 {
+                assert_cheapest(&instance, &run, count);
+            }
+            run.counters
+        },
+    );
+    assert!(
+        reached.blocks > 400 && reached.pricings > 1200 && reached.relaxations > 30,
+        "{reached:?}"
+    );
+}
+
+/// Few columns in many rows of two or three, so that fractions abound and cliques do not help.
+fn odd_cycles(seed: u64) -> Instance {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut builder = Model::builder();
+    let kinds = [
+        [1..=1, 1..=1],
+        [0..=1, 0..=2],
+        [1..=9, 2..=9],
+        [1..=1, 1..=2],
+        [2..=3, 3..=9],
+    ];
+    let kind = &kinds[random.usize(..5)];
+    let items = [(); 8].map(|()| builder.bounded(kind[usize::from(random.u8(..4) == 0)].clone()));
+    let sign = if *kind[0].start() == 0 { -1 } else { 1 };
+    let mut options = 0;
+    while options < 15 {
+        let count = random.usize(2..4);
+        let (chosen, cost) = (
+            random.choose_multiple(items, count),
+            sign * random.i64(8..14),
+        );
+        for times in (1..3).take(1 + usize::from(*kind[0].end() > 1 && random.u8(..3) == 0)) {
+            let entries = chosen.iter().map(|item| item.weighted(times));
+            builder.option_with_cost((), entries, cost * times as i64);
+            options += 1;
+        }
+    }
+    Instance::of(builder.build().unwrap())
+}
+
+#[test]
+fn roundings_and_threads_keep_the_cheapest_of_brute_force() {
+    let cases = (any::<u64>(), roomy(), 1..9usize, 1..4usize);
+    let reached = check(300, cases, |(seed, settings, count, copies)| {
+        let instance = odd_cycles(seed);
+        let question = Question::Minimize(count);
+        let run = in_turns(
+            copies,
+            &[],
+            &BRANCH_AND_BOUND,
+            &instance,
+            question,
+            settings,
+            usize::MAX,
+        );
+        assert_cheapest(&instance, &run, count);
+        run.counters
+    });
+    assert!(
+        reached.roundings > 100 && reached.given_nodes > 100,
+        "{reached:?}"
+    );
 }

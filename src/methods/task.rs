@@ -59,6 +59,7 @@ fn read(context: &Context, board: &mut Board) {
     let incumbents = context.incumbents();
     let is_minimizing = context.question.is_minimizing();
     board.cutoff = incumbents.cutoff().filter(|_| is_minimizing);
+    board.known_floor = incumbents.floor();
     let best = incumbents.best();
     if board.best.as_ref().map(|best| best.0) != best.map(|best| best.0) {
         board.best = best.cloned();
@@ -99,6 +100,8 @@ impl Method for TaskMethod {
                 problem: Arc::clone(&context.problem),
                 question: context.question,
                 meter: Arc::default(),
+                thread: self.thread,
+                crew: context.shared(),
                 seed: context.seed_for(self.thread),
                 pace: context.settings.pace,
                 given: [&context.assumptions[..], &context.fixed()].concat(),

@@ -1,5 +1,6 @@
 //! What all the threads and methods of one search have in common.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -48,6 +49,7 @@ pub struct Context {
     compiled: Option<Box<Mutex<Compiled>>>,
     is_solvable: AtomicBool,
     fixed: Mutex<Vec<Choice>>,
+    shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// Beside each thread's depth-first search, a method may run one more for a first solution.
@@ -84,6 +86,17 @@ fn least_memory(problem: &Problem, settings: &Settings) -> usize {
 }
 
 impl Context {
+    /// The query's one value of a type, through which the copies of a method work together.
+    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let mut all = lock(&self.shared);
+        let known = all.iter().find_map(|it| Arc::clone(it).downcast().ok());
+        known.unwrap_or_else(|| {
+            let new = Arc::<T>::default();
+            all.push(new.clone());
+            new
+        })
+    }
+
     pub fn new(
         problem: &Arc<Problem>,
         question: Question,
@@ -125,6 +138,7 @@ impl Context {
                 .then(|| Box::new(Mutex::new(Compiled::new(problem.option_count())))),
             images: Images::default(),
             memo: Memo::default(),
+            shared: Mutex::default(),
             memory: Memory::new(free + allowance),
             allowance,
             nodes: AtomicU64::new(0),

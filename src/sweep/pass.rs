@@ -23,7 +23,8 @@ pub struct Setting<'a> {
     pub threads: usize,
     pub memory: usize,
     pub limits: &'a Limits,
-    /// Scales how long a line has to be for its numbers alone to call for a tree.
+    /// Scales how long a line has to be for its numbers alone to call for a tree. If it is infinite,
+    /// no tree is tried at all.
     pub patience: f64,
 }
 

@@ -164,7 +164,8 @@ impl Planner {
         let is_dear =
             PLANNING_SHARE * self.promise > TREE_WORK_PER_ITEM * residue.primary_count() as f64;
         // A rule's state cannot be divided among branches.
-        let graph = ((is_long || is_dear) && residue.problem.constraints.is_empty())
+        let may_branch = residue.problem.constraints.is_empty() && patience.is_finite();
+        let graph = ((is_long || is_dear) && may_branch)
             .then(|| ItemGraph::new(&self.neighbors, limits, &mut work))
             .flatten();
         let tree = graph.and_then(|graph| {

@@ -128,9 +128,15 @@ counters! {
     /// Nodes of branch and bound on the relaxation, its cuts, and the neighborhoods searched.
     relaxations,
     cuts,
-    /// Those that rules gave.
+    /// Its nodes that one thread gave to another.
+    given_nodes,
+    /// The cuts from sums of rows, and those that rules gave.
+    roundings,
     rule_cuts,
     neighborhoods,
+    /// Blocks that were compiled, and nodes that were bounded by their prices.
+    blocks,
+    pricings,
     /// Times that probes changed the branch order.
     reorderings,
     /// Runs of local search.

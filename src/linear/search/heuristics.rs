@@ -1,6 +1,7 @@
 //! Good solutions early, from a solved relaxation: by rounding and repair, by diving, and by
 //! searching a core of columns.
 
+use super::dive::dive;
 use super::scope::{Effort, Scope};
 use super::{Job, greedy};
 use crate::domain::State;
@@ -15,8 +16,6 @@ const LEAST_HEURISTIC_WORK: u64 = 10_000_000;
 /// The most work of the first dive and of the first core, for each unit before them.
 const FIRST_DIVE_SHARE: f64 = 2.0;
 const FIRST_CORE_SHARE: f64 = 0.5;
-/// Failures that a dive goes on from: solutions, against time.
-const DIVE_RETREATS: usize = 10;
 /// Columns of the first core for each tight row: better solutions, against a search that ends.
 const CORE_PER_ROW: f64 = 2.5;
 /// The first penalty of a broken row, as a part of a column's mean cost: staying near the
@@ -36,13 +35,13 @@ pub(super) struct Heuristics {
 }
 
 impl Heuristics {
-    pub fn new(effort: Effort, job: &Job) -> Heuristics {
+    pub fn new(effort: Effort, job: &Job, is_past_root: bool) -> Heuristics {
         Heuristics {
             effort,
             began: job.meter.spent(),
             work: 0,
-            calls: 0,
-            has_dived: false,
+            calls: is_past_root.into(),
+            has_dived: is_past_root,
             core_size: CORE_PER_ROW,
         }
     }
@@ -217,46 +216,4 @@ impl Heuristics {
             self.core_size *= if is_finished { 1.3 } else { 0.85 };
         }
     }
-}
-
-/// Takes the largest fraction and solves again, until there is none. Where that fails it skips the
-/// column instead, a few times. It ends where it began, but unsolved.
-pub(super) async fn dive(relaxation: &mut Relaxation<'_>, scope: &mut Scope<'_>, deadline: u64) {
-    let origin = relaxation.snapshot();
-    let outer_deadline = std::mem::replace(&mut relaxation.deadline, deadline);
-    let mut retreats = 0;
-    while scope.job.meter.spent() < deadline {
-        let fractions = relaxation.fractions().into_iter();
-        let largest = fractions.max_by(|one, other| one.1.total_cmp(&other.1));
-        if largest.is_none()
-            && let Some(solution) = relaxation.rounded_solution()
-        {
-            scope.report(solution).await;
-            break;
-        }
-        // Whole values that are no solution have colors that clash.
-        let whole = || {
-            relaxation
-                .domain
-                .columns(State::Free)
-                .find(|&column| relaxation.value(column) > 0.5)
-        };
-        let Some(column) = largest.map(|largest| largest.0).or_else(whole) else {
-            break;
-        };
-        let before = relaxation.snapshot();
-        relaxation.fix(column, State::Taken);
-        if relaxation.guess(scope.cutoff()).await {
-            continue;
-        }
-        retreats += 1;
-        if retreats > DIVE_RETREATS
-            || !relaxation.load(&before, &[(column, State::Dead)]).await
-            || !relaxation.guess(scope.cutoff()).await
-        {
-            break;
-        }
-    }
-    relaxation.deadline = outer_deadline;
-    relaxation.load(&origin, &[]).await;
 }

@@ -6,6 +6,7 @@ use quadrille_base::task::{Hold, Meter, Task};
 use quadrille_base::threads::lock;
 use quadrille_base::{Choice, Counters, Forecast, Pace, Problem, Question, Solution, Verdict};
 
+use super::Crew;
 use crate::domain::Domain;
 use crate::presolve;
 use crate::program::{PROGRAM_BYTES, Program};
@@ -15,6 +16,8 @@ pub struct Board {
     /// For the task to read: the cost that a solution must be under, and the cheapest one.
     pub cutoff: Option<i128>,
     pub best: Option<(i128, Solution)>,
+    /// The best bound of any method.
+    pub known_floor: i128,
     /// For the task to post.
     pub found: Vec<Vec<u32>>,
     pub fixed: Vec<Choice>,
@@ -23,6 +26,10 @@ pub struct Board {
     /// That of its tree, and its work when it last found something.
     pub forecast: Forecast,
     pub last_success: u64,
+    /// Whether prices have raised its bound at all.
+    pub has_gained: bool,
+    /// For branch and bound: all its threads, and the number of this one.
+    pub crew: Option<(Arc<Mutex<Crew>>, usize)>,
 }
 
 #[derive(Debug)]
@@ -30,11 +37,14 @@ pub struct Job {
     pub problem: Arc<Problem>,
     pub question: Question,
     pub meter: Arc<Meter>,
+    pub thread: usize,
     pub seed: u64,
     pub pace: Pace,
     /// The assumptions, and the options that were fixed when it started.
     pub given: Vec<Choice>,
     pub board: Arc<Mutex<Board>>,
+    /// The same for all the tasks of a query.
+    pub crew: Arc<Mutex<Crew>>,
 }
 
 impl Job {

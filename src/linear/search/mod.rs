@@ -2,22 +2,27 @@
 //! branch and bound, and the search of neighborhoods.
 
 mod branching;
+mod crew;
+mod dive;
 mod greedy;
 mod heuristics;
 mod job;
 mod local;
 mod neighborhoods;
 mod parity;
+mod pricing;
 mod refutation;
 mod root;
 mod rules;
 mod scope;
 mod tree;
 
+pub use crew::Crew;
 pub use job::{Board, Job};
 pub use local::search_locally;
 pub use neighborhoods::{NEIGHBORHOOD_WORK, search_neighborhoods};
 pub use parity::refute_by_parity;
+pub use pricing::branch_and_price;
 pub use refutation::refute_by_relaxation;
 pub use root::branch_and_bound;
 pub use rules::has_cuts_for_all;

@@ -8,7 +8,7 @@ use quadrille_base::{Question, Verdict};
 
 use super::root::{separate, with_cuts};
 use super::scope::Scope;
-use super::{Job, heuristics};
+use super::{Job, dive};
 use crate::domain::Domain;
 use crate::relaxation::{Outcome, Relaxation, Start};
 
@@ -35,18 +35,17 @@ async fn refute(job: &Job) -> Result<(), Verdict> {
             Outcome::Solved if round == REFUTATION_CUT_ROUNDS => break,
             Outcome::Solved => {}
         }
-        let cuts = separate(&relaxation, job).await;
+        let cuts = separate(&mut relaxation, job).await;
         if cuts.is_empty() {
             break;
         }
-        relaxation = with_cuts(relaxation, u32::MAX, &cuts, meter)
+        relaxation = with_cuts(relaxation, u32::MAX, true, &cuts, meter)
             .await
             .ok_or(Verdict::GaveUp)?;
     }
-    // A dive knows nothing of constraints of the user's own.
-    if job.question == Question::Find && job.problem.constraints.is_empty() {
+    if job.question == Question::Find {
         relaxation.make_permanent();
-        heuristics::dive(&mut relaxation, &mut Scope::whole(job), u64::MAX).await;
+        dive::dive(&mut relaxation, &mut Scope::whole(job), u64::MAX).await;
     }
     Ok(())
 }

@@ -4,9 +4,11 @@
 //! columns. Whenever many are fixed it starts again with the rest, from the basis that it had.
 
 use std::pin::Pin;
+use std::sync::Arc;
 
 use quadrille_base::Verdict;
 use quadrille_base::task::{Meter, Task};
+use quadrille_base::threads::lock;
 
 use super::heuristics::Heuristics;
 use super::scope::{Effort, Scope};
@@ -15,7 +17,7 @@ use super::{Job, greedy};
 use crate::domain::Domain;
 use crate::program::{Cut, Program};
 use crate::relaxation::{Outcome, Relaxation, Start, Tightening};
-use crate::{cliques, components, covers, presolve};
+use crate::{cliques, components, covers, presolve, roundings};
 
 /// The cuts of a round, the rounds, and the part of the gap or,
 /// with weights, of their gain so far that a round must add for another to follow: a tighter bound,
@@ -30,11 +32,25 @@ const WORTHWHILE_RESTART: f64 = 0.25;
 
 pub fn branch_and_bound(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move {
-        let program = job.program(true).await?;
+        let member = lock(&job.crew).join();
+        job.board().crew = Some((Arc::clone(&job.crew), member));
         let mut scope = Scope::whole(&job);
-        match minimize(program, Start::default(), &mut scope, Effort::Proof).await {
-            true => Err(Verdict::Exhausted),
-            false => Ok(()),
+        let mut next = match member {
+            0 => Some((job.program(true).await?, Start::default(), 1.0)),
+            _ => None,
+        };
+        loop {
+            if let Some((program, start, share)) = next {
+                scope.share = Some((member, share));
+                if !minimize(program, start, &mut scope, Effort::Proof).await {
+                    return Ok(());
+                }
+            } else {
+                job.meter.pause().await;
+            }
+            let mut crew = lock(&job.crew);
+            next = crew.take(member).map(|it| (it.program, it.start, it.share));
+            crew.floor().ok_or(Verdict::Exhausted)?;
         }
     })
 }
@@ -47,16 +63,14 @@ pub(super) fn minimize<'a>(
     effort: Effort,
 ) -> Pin<Box<dyn Future<Output = bool> + Send + 'a>> {
     Box::pin(async move {
+        // A piece has had all that is done only at the root.
+        let is_piece = scope.is_piece() && effort == Effort::Proof;
         let mut root = Root {
             effort,
             start,
-            heuristics: Heuristics::new(effort, scope.job),
-            first_cut: None,
-            cut_rounds: if effort == Effort::Proof {
-                CUT_ROUNDS
-            } else {
-                0
-            },
+            heuristics: Heuristics::new(effort, scope.job, is_piece),
+            first_cut: is_piece.then_some(program.next_name),
+            cut_rounds: CUT_ROUNDS * usize::from(effort == Effort::Proof && !is_piece),
             before_cuts: f64::NEG_INFINITY,
             before_all_cuts: None,
         };
@@ -90,6 +104,7 @@ impl Root {
             Err(ending) => return ending,
         };
         if scope.wants_one()
+            && scope.is_all()
             && self.effort == Effort::Proof
             && let Some(ending) = solve_parts(&relaxation, scope).await
         {
@@ -121,10 +136,9 @@ impl Root {
             if self.heuristics.dive_once(&mut relaxation, scope).await {
                 continue;
             }
-            let cuts = self.next_cuts(&relaxation, scope).await;
-            if !cuts.is_empty() {
+            if let Some((cuts, keeps_tight)) = self.next_cuts(&mut relaxation, scope).await {
                 let first_cut = self.first_cut.unwrap_or(u32::MAX);
-                let tighter = with_cuts(relaxation, first_cut, &cuts, meter).await;
+                let tighter = with_cuts(relaxation, first_cut, keeps_tight, &cuts, meter).await;
                 relaxation = tighter.ok_or(Ending::Unfinished)?;
             } else if !self.heuristics.search_root(&mut relaxation, scope).await {
                 break;
@@ -174,10 +188,17 @@ impl Root {
         Ok(outcome)
     }
 
-    /// Another round of cuts, unless the last did little.
-    async fn next_cuts(&mut self, relaxation: &Relaxation<'_>, scope: &Scope<'_>) -> Vec<Cut> {
+    /// Another round of cuts, unless the last did little, and whether the old ones that are tight stay.
+    /// After the last round it gives none once, to be rid of those that only slow the pivots.
+    async fn next_cuts(
+        &mut self,
+        relaxation: &mut Relaxation<'_>,
+        scope: &Scope<'_>,
+    ) -> Option<(Vec<Cut>, bool)> {
+        let rounds = std::mem::take(&mut self.cut_rounds).checked_sub(1)?;
         let program = &relaxation.program;
         let objective = relaxation.objective() + program.base_cost as f64;
+        let (granule, has_colors) = (program.granule as f64, program.palettes.len() > 0);
         let gap = program.allowance(scope.cutoff()) as f64 - relaxation.objective();
         // The cutoff may still be far above the optimum.
         let first = *self.before_all_cuts.get_or_insert(objective);
@@ -188,16 +209,17 @@ impl Root {
             false => worthwhile,
         };
         let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
-        let cuts = match self.cut_rounds > 0 && gain >= worthwhile {
+        let cuts = match rounds > 0 && gain >= worthwhile {
             true => separate(relaxation, scope.job).await,
             false => Vec::new(),
         };
-        self.cut_rounds = if cuts.is_empty() {
-            0
-        } else {
-            self.cut_rounds - 1
-        };
-        cuts
+        if !cuts.is_empty() {
+            self.cut_rounds = rounds;
+            return Some((cuts, true));
+        }
+        // Cuts that gain nothing may still be what keeps colors apart.
+        let has_gained = objective - first > 0.01 * granule || has_colors;
+        gain.is_finite().then_some((cuts, has_gained))
     }
 
     /// Gives nothing if there is no solution.
@@ -206,6 +228,7 @@ impl Root {
         let is_first = self.first_cut.is_none();
         if is_first && self.effort == Effort::Proof {
             program = presolve::extend_cliques(program, meter).await;
+            program = presolve::add_color_rows(program, meter).await;
         }
         self.first_cut.get_or_insert(program.next_name);
         program = presolve::merge_cliques(program, &mut self.start, meter).await?;
@@ -221,26 +244,31 @@ impl Root {
 }
 
 /// Rows that the relaxation's values violate.
-pub(super) async fn separate(relaxation: &Relaxation<'_>, job: &Job) -> Vec<Cut> {
+pub(super) async fn separate(relaxation: &mut Relaxation<'_>, job: &Job) -> Vec<Cut> {
     let most = CUTS_PER_ROUND + relaxation.program.row_count() / 4;
     let mut cuts = cliques::separate(relaxation, most, &job.meter).await;
     cuts.extend(covers::separate(relaxation, &job.meter).await);
+    let roundings = roundings::separate(relaxation, &job.meter).await;
+    job.board().counters.roundings += roundings.len() as u64;
+    cuts.extend(roundings);
     job.board().counters.cuts += cuts.len() as u64;
     cuts
 }
 
-/// The relaxation with more cuts, and without those that are slack. Rows named from `first_cut` on
-/// are cuts. Gives nothing if there is not the memory.
+/// The relaxation with more cuts, and without the old ones, unless it `keeps_tight` and they are. Rows
+/// named from `first_cut` on are cuts. Gives nothing if there is not the memory.
 pub(super) async fn with_cuts<'a>(
     mut relaxation: Relaxation<'a>,
     first_cut: u32,
+    keeps_tight: bool,
     cuts: &[Cut],
     meter: &'a Meter,
 ) -> Option<Relaxation<'a>> {
     let start = relaxation.start();
     let names = relaxation.program.names.iter().enumerate();
-    let is_kept =
-        Vec::from_iter(names.map(|(row, &name)| name < first_cut || relaxation.is_tight(row)));
+    let is_kept = Vec::from_iter(
+        names.map(|(row, &name)| name < first_cut || keeps_tight && relaxation.is_tight(row)),
+    );
     let (program, before) = relaxation.into_parts();
     let program = program.with_rows(|row| is_kept[row], cuts);
     let mut domain = Domain::new(&program);

@@ -1,6 +1,7 @@
 //! What a branch and bound is after, and where its solutions go.
 
-use quadrille_base::Question;
+use quadrille_base::threads::lock;
+use quadrille_base::{Lists, Question};
 
 use super::Job;
 use super::rules::Separators;
@@ -11,7 +12,11 @@ pub(super) struct Scope<'a> {
     pub job: &'a Job,
     pub separators: Separators<'a>,
     is_whole: bool,
-    /// The cheapest solution of a part so far, with its cost.
+    /// If it is one thread's in a branch and bound: its number in the crew, and its part of the tree.
+    pub share: Option<(usize, f64)>,
+    /// If its columns stand for whole lines, and it has only some solutions: the options of each.
+    spelled: Option<&'a Lists<u32>>,
+    /// The cheapest solution of its own so far, with its cost.
     part_best: Option<(i128, Vec<u32>)>,
 }
 
@@ -39,6 +44,8 @@ impl<'a> Scope<'a> {
             job,
             separators: Separators::new(&job.problem),
             is_whole: true,
+            share: None,
+            spelled: None,
             part_best: None,
         }
     }
@@ -48,6 +55,18 @@ impl<'a> Scope<'a> {
             is_whole: false,
             ..Scope::whole(job)
         }
+    }
+
+    pub fn of_lines(job: &'a Job, spelled: &'a Lists<u32>) -> Scope<'a> {
+        Scope {
+            spelled: Some(spelled),
+            ..Scope::whole(job)
+        }
+    }
+
+    /// Whether its program has all the solutions of the problem that matter, by their options.
+    pub fn is_all(&self) -> bool {
+        self.is_whole && self.spelled.is_none()
     }
 
     /// Whether any one cheapest solution of the program will do.
@@ -65,7 +84,7 @@ impl<'a> Scope<'a> {
 
     /// The cheapest solution so far, with its cost.
     pub fn best(&self) -> Option<(i128, Vec<u32>)> {
-        if !self.is_whole {
+        if !self.is_all() {
             return self.part_best.clone();
         }
         let board = self.job.board();
@@ -73,16 +92,24 @@ impl<'a> Scope<'a> {
         Some((*cost, solution.iter().map(|option| option.0).collect()))
     }
 
-    pub async fn report(&mut self, options: Vec<u32>) {
+    pub async fn report(&mut self, columns: Vec<u32>) {
+        let options = match self.spelled {
+            Some(spelled) => Vec::from_iter(
+                columns
+                    .iter()
+                    .flat_map(|&it| &spelled[it as usize])
+                    .copied(),
+            ),
+            None => columns.clone(),
+        };
         let cost = self.job.problem.total_cost(options.iter().copied());
         if self.cutoff().is_some_and(|cutoff| cost >= cutoff) || !self.obeys_rules(&options) {
             return;
         }
         self.job.board().last_success = self.job.meter.spent();
+        self.part_best = Some((cost, columns));
         if self.is_whole {
             self.job.report(options).await;
-        } else {
-            self.part_best = Some((cost, options));
         }
     }
 
@@ -105,11 +132,18 @@ impl<'a> Scope<'a> {
     /// Says that no solution that matters, and has not been reported, costs less than `floor`, and
     /// that about this part of the search is `done`.
     pub fn advance(&self, effort: Effort, floor: i128, done: f64) {
-        if self.is_whole && effort == Effort::Proof {
-            let mut board = self.job.board();
-            board.floor = Some(floor);
-            let work = self.job.meter.spent();
-            board.forecast.update(work, done, 1.0 - done);
+        let job = self.job;
+        if let (Some((member, share)), Effort::Proof) = (self.share, effort) {
+            let mut crew = lock(&job.crew);
+            crew.advance(member, floor, share * done, job.meter.spent());
+            let floor = crew.floor();
+            drop(crew);
+            job.board().floor = floor;
         }
+    }
+
+    /// Whether it is a piece that another thread has given up.
+    pub fn is_piece(&self) -> bool {
+        self.share.is_some_and(|(_, share)| share < 1.0)
     }
 }

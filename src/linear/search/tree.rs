@@ -8,8 +8,10 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use quadrille_base::task::{Hold, Meter};
+use quadrille_base::threads::lock;
 
 use super::branching::{Brancher, Child, Decision};
+use super::crew::Piece;
 use super::heuristics::Heuristics;
 use super::scope::{Effort, Scope};
 use crate::domain::State;
@@ -126,6 +128,7 @@ pub(super) async fn search(
         if is_new && !tree.fix_at_root(&root_proof, cutoff) {
             return Ending::Finished;
         }
+        tree.give_away().await;
         let Some(node) = tree.enter_next().await else {
             return Ending::Finished;
         };
@@ -144,6 +147,26 @@ impl<'l> Tree<'_, '_, 'l> {
             is_open
         });
         self.relaxation.fix_for_good(proof, cutoff)
+    }
+
+    /// Gives nodes to the threads that wait, as long as one is left.
+    async fn give_away(&mut self) {
+        let job = self.scope.job;
+        while let (Some((_, share)), Effort::Proof) = (self.scope.share, self.effort)
+            && self.open.len() + self.stack.len() > 1
+            && lock(&job.crew).wants_piece()
+            && let Some(node) = self.enter_next().await
+            && let Ending::Reduced(program) = reduce(&self.relaxation, &job.meter).await
+        {
+            job.board().counters.given_nodes += 1;
+            let piece = Piece {
+                program: *program,
+                start: self.relaxation.start(),
+                floor: node.place.floor,
+                share: share * node.place.share,
+            };
+            lock(&job.crew).give(piece);
+        }
     }
 
     /// The least floor of the waiting nodes.

@@ -434,6 +434,17 @@ impl Simplex {
         prices
     }
 
+    /// Per row of the program: its entry in a basic column's row of the inverse.
+    pub fn inverse_row(&mut self, column: usize, meter: &Meter) -> Vec<f64> {
+        let mut row = vec![0.0; self.height];
+        row[self.point.positions[column] as usize] = 1.0;
+        meter.book(self.factor.solve_transposed(&mut row) + 5 * self.height);
+        row.iter()
+            .zip(&self.row_scales)
+            .map(|(entry, scale)| entry * scale)
+            .collect()
+    }
+
     /// Per row of the program: its multiplier in the refutation that the last run found.
     pub fn ray(&self) -> Vec<f64> {
         let pairs = self.scratch.inverse_row.iter().zip(&self.row_scales);

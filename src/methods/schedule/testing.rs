@@ -38,6 +38,19 @@ pub fn alone_after(
     settings: Settings,
     most_slices: usize,
 ) -> Alone {
+    in_turns(1, known, entry, instance, question, settings, most_slices)
+}
+
+/// The same for several copies, which take turns on one thread until one has a verdict.
+pub fn in_turns(
+    copies: usize,
+    known: &[Solution],
+    entry: &Entry,
+    instance: &Instance,
+    question: Question,
+    settings: Settings,
+    most_slices: usize,
+) -> Alone {
     let problem = instance.model.problem();
     let settings = Settings {
         threads: 1,
@@ -50,7 +63,7 @@ pub fn alone_after(
         context.incumbents().offer(problem, options);
     }
     let mut lane = Lane::default();
-    lane.add(entry, &context, &Position::start(), 0);
+    (0..copies).for_each(|copy| lane.add(entry, &context, &Position::start(), copy));
     let round = Round {
         work: u64::MAX,
         deadline: None,
@@ -63,7 +76,7 @@ pub fn alone_after(
     let verdict = match lane.slots.is_empty() {
         true => Some(Verdict::GaveUp),
         false => (0..most_slices)
-            .map(|_| lane.run(0, &context, &pool, round))
+            .map(|slice| lane.run(slice % copies, &context, &pool, round))
             .find(|verdict| *verdict != Verdict::Undecided),
     };
     let mut solutions = Vec::from_iter(lane.reported.undelivered().map(Solution::from));

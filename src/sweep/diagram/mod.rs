@@ -149,8 +149,13 @@ impl Diagram {
     }
 
     #[inline]
-    fn options(&self, label: Label) -> &[u32] {
+    pub fn options(&self, label: Label) -> &[u32] {
         &self.labels[label.0 as usize]
+    }
+
+    /// In order: whether each is a product, and its edges.
+    pub fn nodes(&self) -> impl Iterator<Item = (bool, &[Edge])> {
+        self.is_product.iter().copied().zip(self.edges.iter())
     }
 
     fn node_count(&self) -> usize {
