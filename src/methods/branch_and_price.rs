@@ -14,8 +14,12 @@ const AHEAD_FACTOR: f64 = 10.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
-    heeds_constraints: false,
-    start: |context, _, thread| context.question.is_minimizing().then(|| KIND.start(thread)),
+    heeds_constraints: true,
+    start: |context, _, thread| {
+        let is_fit =
+            context.question.is_minimizing() && quadrille_sweep::can_carry(&context.problem);
+        is_fit.then(|| KIND.start(thread))
+    },
 };
 
 const KIND: TaskKind = TaskKind {

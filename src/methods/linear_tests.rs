@@ -78,12 +78,12 @@ fn branch_and_bound_alone_finds_the_cheapest_of_brute_force() {
     );
 }
 
-/// A loop or a path with costs, in a graph whose points are in two clusters, and mostly needed.
+/// A graph rule with costs, in a graph whose points are in two clusters, and mostly needed.
 fn journey(seed: u64) -> Instance {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut builder = Model::builder();
     let count = random.usize(4..8);
-    let mut degrees = || [2..=2, 2..=2, 1..=2, 0..=2][random.usize(..4)].clone();
+    let mut degrees = || [2..=2, 2..=2, 1..=2, 0..=2, 1..=9][random.usize(..5)].clone();
     let points = Vec::from_iter((0..count).map(|_| builder.bounded(degrees())));
     let mut edges: Vec<(_, [usize; 2])> = Vec::new();
     for _ in 0..13 {
@@ -98,8 +98,11 @@ fn journey(seed: u64) -> Instance {
         ));
     }
     let ends = [edges[0].1[0], edges[1].1[0]];
-    let rule = match random.u8(..3) {
+    let rule = match random.u8(..6) {
         0 => Rule::SimplePath(edges, ends),
+        1 => Rule::Tree(edges),
+        2 => Rule::Forest(edges),
+        3 => Rule::Connected(edges.iter().map(|it| (it.0, it.1.to_vec())).collect()),
         _ => Rule::SingleLoop(edges),
     };
     rule.add_to(&mut builder);
@@ -112,7 +115,7 @@ fn journey(seed: u64) -> Instance {
 }
 
 #[test]
-fn the_cuts_of_loops_and_paths_keep_the_cheapest_of_brute_force() {
+fn the_cuts_of_graph_rules_keep_the_cheapest_of_brute_force() {
     let reached = check(
         500,
         (any::<u64>(), roomy(), 1..4usize),
@@ -204,14 +207,16 @@ fn neighborhoods_alone_grow_until_they_reach_the_cheapest() {
     assert!(reached.neighborhoods > 100, "{reached:?}");
 }
 
-/// Three people's days, with windows, hours and colors of their own, and a need on each day.
+/// Three people's days, with windows, hours, colors and rules of their own, and a need on each day.
 fn roster(seed: u64) -> Instance {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut builder = Model::builder();
     let needs =
         [(); 4].map(|()| builder.bounded([2..=2, 1..=2, 1..=1, 0..=1][random.usize(..4)].clone()));
     let (shared, scale) = (builder.secondary(), 1 << [0, 0, 20, 38][random.usize(..4)]);
+    let mut rules = Vec::new();
     for _ in 0..3 {
+        let mut edges = Vec::new();
         let hours = builder.bounded(random.usize(..4)..=random.usize(3..8));
         let rests = builder.secondaries(5);
         let mood = builder.secondaries(5);
@@ -222,10 +227,14 @@ fn roster(seed: u64) -> Instance {
                 let near = (day..day + 2).map(|day| [rests[day].into(), mood[day].colored(kind)]);
                 entries.extend(near.flatten().filter(|_| random.u8(..3) > 0));
                 entries.extend((random.u8(..30) == 0).then(|| shared.colored(kind)));
-                builder.option_with_cost((), entries, scale * random.i64(-5..9) + random.i64(0..2));
+                let cost = scale * random.i64(-5..9) + random.i64(0..2);
+                let ends = [(); 2].map(|()| random.usize(..4));
+                edges.push((builder.option_with_cost((), entries, cost), ends));
             }
         }
+        rules.extend((random.u8(..4) == 0).then_some(Rule::Tree(edges)));
     }
+    rules.iter().for_each(|rule| rule.add_to(&mut builder));
     for need in needs {
         let group = builder.bounded(random.usize(..2)..=1);
         for weight in 1..random.usize(2..4) {
@@ -233,6 +242,7 @@ fn roster(seed: u64) -> Instance {
         }
     }
     let mut instance = Instance::of(builder.build().unwrap());
+    instance.rules = rules;
     let options = || instance.model.options();
     let [required, forbidden] = [(); 2].map(|()| options().nth(random.usize(..100)));
     instance.required.extend(required);

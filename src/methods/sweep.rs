@@ -31,6 +31,10 @@ const DOUBT: f64 = 2000.0;
 /// number: a forecast that is too high, against work in vain.
 const EXCESS: (f64, f64) = (4.0, 1000.0);
 
+/// Where a solution or two are wanted, its rivals count on luck, and forecast a small part of their
+/// work so far. Theirs are then multiplied by this: quick searches, against those that never end.
+const LUCK: f64 = 24.0;
+
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::All,
     heeds_constraints: true,
@@ -252,6 +256,11 @@ impl Progress {
 
 impl Method for Sweep {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
+        let luck = if context.question == Question::Find {
+            LUCK
+        } else {
+            1.0
+        };
         let Some(progress) = &self.progress else {
             if self.is_resumed {
                 // Very short runs must still get somewhere.
@@ -263,16 +272,20 @@ impl Method for Sweep {
             }
             let each = context.settings.pace.wait(set_up_work(&context.problem));
             let set_up = each as f64 * self.origin.cubes.len() as f64;
-            let length = standing.rival.min(SET_UP_PARTS.1 * standing.all as f64);
+            let length = (luck * luck * standing.rival).min(SET_UP_PARTS.1 * standing.all as f64);
             return (standing.all > 0 && length >= SET_UP_PARTS.0 * set_up).then_some(0.0);
         };
         let forecast = match progress.excess(context) <= EXCESS.0 {
-            true => progress.work_left(context),
+            true => progress.work_left(context) / luck,
             false => f64::INFINITY,
         };
         // A forecast from few states may well be too high, so it has a fifth of the work
         // beside a search that is stuck.
-        match progress.prospect.evidence < EVIDENCE && 4 * standing.own < standing.on_cubes {
+        let is_doubtful = progress.prospect.evidence < EVIDENCE;
+        if context.question == Question::Find && is_doubtful && 5 * standing.own < standing.all {
+            return Some(0.0);
+        }
+        match is_doubtful && 4 * standing.own < standing.on_cubes {
             true => Some(forecast.min(DOUBT * standing.own as f64)),
             false => Some(forecast),
         }

@@ -8,6 +8,8 @@ use super::graph::Graph;
 /// A flow this near to 2 is enough, and an edge with less room than the second is full.
 const NEARLY_TWO: f64 = 1.999;
 const NO_ROOM: f64 = 1e-7;
+/// The cuts that are sought in a round, where few points are needed: fewer rounds, against more rows.
+const NESTED_CUTS: usize = 32;
 
 struct Network<'a> {
     graph: &'a Graph,
@@ -19,7 +21,7 @@ struct Network<'a> {
     is_covered: Vec<bool>,
 }
 
-/// One step for each point that the loop must meet, but the first. `values` is per option.
+/// At least one step for each point that the loop must meet, but the first. `values` is per option.
 pub(super) fn separate<'a>(graph: &'a Graph, values: &[f64], needed: Vec<usize>) -> Separation<'a> {
     let mut network = Network {
         graph,
@@ -30,21 +32,31 @@ pub(super) fn separate<'a>(graph: &'a Graph, values: &[f64], needed: Vec<usize>)
     };
     for (edge, ends) in graph.points.iter().enumerate() {
         let value = graph.options.get(edge).map_or(1.0, |it| values[it.index()]);
-        for end in (0..2).filter(|_| value > NO_ROOM) {
-            network.arcs[ends[end]].push(network.heads.len());
-            network.heads.push(ends[1 - end]);
-            network.capacities.push(value);
+        if value > NO_ROOM {
+            network.add(ends, value);
         }
     }
-    Box::new((1..needed.len()).map(move |source| {
+    // A point that has several turns gets cuts that lie one around the other.
+    let turns = (NESTED_CUTS / needed.len().max(1)).max(1);
+    Box::new((turns..turns * needed.len()).map(move |step| {
         let mut work = 0;
-        let side = network.near_side(needed[source], needed[0], &mut work);
-        let demand = side.map(|side| network.demand(&side, &mut work));
+        let source = needed[step / turns];
+        network.is_covered[source] &= step % turns == 0;
+        let side = network.near_side(source, needed[0], &mut work);
+        let demand = side.map(|side| network.demand(&side, turns > 1, &mut work));
         (demand, work)
     }))
 }
 
 impl Network<'_> {
+    fn add(&mut self, ends: &[usize], capacity: f64) {
+        for end in 0..2 {
+            self.arcs[ends[end]].push(self.heads.len());
+            self.heads.push(ends[1 - end]);
+            self.capacities.push(capacity);
+        }
+    }
+
     /// Per point: whether it is on the source's side of a cut of less than 2, if there is one.
     fn near_side(&self, source: usize, sink: usize, work: &mut usize) -> Option<Vec<bool>> {
         if self.is_covered[source] || source == sink {
@@ -81,8 +93,8 @@ impl Network<'_> {
         None
     }
 
-    /// That two of the edges that leave a side are taken.
-    fn demand(&mut self, side: &[bool], work: &mut usize) -> Demand {
+    /// That two of the edges that leave a side are taken. If it `widens` them, the next cut lies beyond.
+    fn demand(&mut self, side: &[bool], widens: bool, work: &mut usize) -> Demand {
         let graph = self.graph;
         *work += 5 * graph.points.len();
         for (is_covered, &is_inside) in self.is_covered.iter_mut().zip(side) {
@@ -90,9 +102,15 @@ impl Network<'_> {
         }
         let leaves = |&edge: &usize| side[graph.points[edge][0]] != side[graph.points[edge][1]];
         let edges = Vec::from_iter((0..graph.points.len()).filter(leaves));
+        for &edge in edges
+            .iter()
+            .filter(|&&edge| widens && edge < graph.options.len())
+        {
+            self.add(&graph.points[edge], 2.0);
+        }
         let options = Vec::from_iter(graph.options_of(&edges));
         Demand {
-            least: 2 - (edges.len() - options.len()),
+            taken: 2 - (edges.len() - options.len())..=usize::MAX,
             options,
         }
     }

@@ -29,6 +29,7 @@ mod form;
 mod graph;
 mod growth;
 mod loops;
+mod partitions;
 mod parts;
 mod sequence;
 mod shape;

@@ -4,12 +4,14 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use quadrille_base::{
-    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Sketch, Sweepable, Tie, Tracker,
+    Constraint, Fate, Form, Machine, OptionId, Partial, Rule, Separable, Separation, Sketch,
+    Sweepable, Tie, Tracker,
 };
 
 use super::form::Fields;
 use super::graph::{Graph, Kind};
 use super::growth::Growth;
+use super::partitions;
 use super::shape::Shape;
 use super::walk::{State, Step, Walk};
 
@@ -160,8 +162,18 @@ impl Rule for Parts {
         self.0.ties().collect()
     }
 
+    fn separable(&self) -> Option<&dyn Separable> {
+        Some(self)
+    }
+
     fn sweepable(&self) -> Option<&dyn Sweepable> {
         Some(self)
+    }
+}
+
+impl Separable for Parts {
+    fn separate<'a>(&'a self, values: &[f64], is_needed: &[bool]) -> Separation<'a> {
+        partitions::separate(&self.0, self.1, values, is_needed)
     }
 }
 

@@ -175,11 +175,11 @@ pub trait Separable: Sync {
 /// Short steps, each with the row that it found, if any, and its work.
 pub type Separation<'a> = Box<dyn Iterator<Item = (Option<Demand>, usize)> + Send + 'a>;
 
-/// At least so many of these options are taken. One that is listed twice counts twice.
+/// So many of these options are taken. One that is listed twice counts twice.
 #[derive(Debug)]
 pub struct Demand {
     pub options: Vec<OptionId>,
-    pub least: usize,
+    pub taken: std::ops::RangeInclusive<usize>,
 }
 
 /// A rule whose past can be summed up in a few bits, as its options are decided one by one.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use quadrille_base::task::Meter;
-use quadrille_base::{Declared, Entry, Ledger, Limits, Problem, Sort, UNCOLORED, Verdict};
+use quadrille_base::{Choice, Declared, Entry, Ledger, Limits, Problem, Sort, UNCOLORED, Verdict};
 use quadrille_sweep::{Pass, Residue, Setting, Stride, Swept};
 
 use super::Lines;
@@ -21,18 +21,26 @@ const PLANNING_BYTES: usize = 1 << 17;
 /// A counter is long if it has one in so many of the block's columns.
 const LONG: usize = 6;
 
-/// Takes the counters that do not fit out of `nets`. Gives nothing if the rest is too large.
+pub(crate) struct Block<'a> {
+    pub columns: &'a [u32],
+    pub nets: Vec<u32>,
+    /// The positions of its rules in this problem.
+    pub rules: Vec<usize>,
+    pub problem: &'a Problem,
+}
+
+/// Takes the counters that do not fit out of its nets. Gives nothing if the rest is too large.
 pub(crate) async fn compile(
     program: &Program,
-    columns: &[u32],
-    nets: &mut Vec<u32>,
+    block: &mut Block<'_>,
     meter: &Meter,
 ) -> Result<Option<Lines>, Verdict> {
+    let columns = block.columns;
     if columns.len() > Lines::MOST_COLUMNS {
         return Ok(None);
     }
     let mut counters = Vec::new();
-    nets.retain(|&net| {
+    block.nets.retain(|&net| {
         let span = program
             .spans
             .get(net as usize)
@@ -43,7 +51,7 @@ pub(crate) async fn compile(
         counters.extend(span.map(|span| (span.lower == 0, span.upper, net)));
         span.is_none()
     });
-    let Some(mut lines) = sweep(problem(program, columns, nets), meter).await? else {
+    let Some(mut lines) = sweep(program, block, meter).await? else {
         return Ok(None);
     };
     counters.arrange();
@@ -61,15 +69,31 @@ pub(crate) async fn compile(
             lines = Some(counted)
                 .filter(|it| it.edge_count() > 0)
                 .ok_or(Verdict::Exhausted)?;
-            nets.push(row);
+            block.nets.push(row);
         }
     }
     Ok(Some(lines))
 }
 
-/// The model of some columns and nets, with an option for each column.
-fn problem(program: &Program, columns: &[u32], nets: &[u32]) -> Arc<Problem> {
+/// The model of a block, its assumptions, and each option's place in the block. Rules name options, so
+/// if it has any, the model has all of the problem's, and those outside the block are assumed.
+fn problem(program: &Program, block: &Block<'_>) -> (Arc<Problem>, Vec<Choice>, Vec<Option<u32>>) {
+    let (columns, nets) = (block.columns, &block.nets);
+    let mut places = Vec::from_iter((0..columns.len() as u32).map(Some));
+    let mut is_taken = Vec::new();
     let mut declared = Declared::default();
+    if !block.rules.is_empty() {
+        declared.constraints = block.problem.constraints.with_rules(&block.rules);
+        places = vec![None; block.problem.option_count()];
+        for (place, &column) in (0..).zip(columns) {
+            places[program.options[column as usize] as usize] = Some(place);
+        }
+        is_taken.resize(places.len(), false);
+        program
+            .taken
+            .iter()
+            .for_each(|&it| is_taken[it as usize] = true);
+    }
     for &net in nets {
         let row = net as usize;
         let span = program.spans.get(row);
@@ -77,7 +101,20 @@ fn problem(program: &Program, columns: &[u32], nets: &[u32]) -> Arc<Problem> {
         let narrow = |bound| usize::try_from(bound).unwrap_or(usize::MAX);
         declared.add_item(span.map(|span| (narrow(span.lower), narrow(span.upper))));
     }
-    for &column in columns {
+    let outside = declared.add_item(Some((0, usize::MAX)));
+    let mut choices = Vec::new();
+    for (option, place) in (0..).zip(&places) {
+        let Some(column) = place.map(|place| columns[place as usize]) else {
+            let choice = if is_taken[option as usize] {
+                Choice::take
+            } else {
+                Choice::skip
+            };
+            choices.push(choice(option));
+            declared.push_entry(outside.into());
+            declared.end_option(0);
+            continue;
+        };
         let place = |net: usize| nets.binary_search(&(net as u32)).ok();
         let mut has_primary = false;
         for (row, weight) in program.columns.line(column as usize) {
@@ -101,13 +138,19 @@ fn problem(program: &Program, columns: &[u32], nets: &[u32]) -> Arc<Problem> {
         }
         declared.end_option(0);
     }
-    Arc::new(Problem::new(&declared))
+    (Arc::new(Problem::new(&declared)), choices, places)
 }
 
 /// The error is that it has no solution.
-async fn sweep(problem: Arc<Problem>, meter: &Meter) -> Result<Option<Lines>, Verdict> {
+async fn sweep(
+    program: &Program,
+    block: &Block<'_>,
+    meter: &Meter,
+) -> Result<Option<Lines>, Verdict> {
+    let (problem, choices, places) = problem(program, block);
+    meter.spend(300 * places.len()).await;
     let mut ledger = Ledger::default();
-    let residue = Residue::new(&problem, &[], &mut ledger).ok_or(Verdict::Exhausted)?;
+    let residue = Residue::with_rules(&problem, &choices, &mut ledger).ok_or(Verdict::Exhausted)?;
     let mut pass = Pass::new(residue, &mut ledger);
     let setting = Setting {
         is_compiling: true,
@@ -128,7 +171,7 @@ async fn sweep(problem: Arc<Problem>, meter: &Meter) -> Result<Option<Lines>, Ve
         meter.spend(std::mem::take(&mut ledger.work) as usize).await;
         if let Some(Swept::Diagram(diagram, root)) = swept {
             let root = root.ok_or(Verdict::Exhausted)?;
-            let lines = Lines::new(&diagram, root, &pass.residue.taken, problem.option_count());
+            let lines = Lines::new(&diagram, root, &pass.residue.taken, &places);
             meter.spend(3 * diagram.bytes()).await;
             return Ok(Some(lines));
         }

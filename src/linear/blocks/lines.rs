@@ -31,8 +31,11 @@ impl Lines {
     pub const MOST_COLUMNS: usize = 1 << 12;
     pub const PROHIBITIVE: i64 = 1 << 48;
 
-    /// The solutions of a diagram's node, each with the options `taken`. Equal nodes become one.
-    pub fn new(diagram: &Diagram, root: NodeId, taken: &[u32], column_count: usize) -> Lines {
+    /// The solutions of a diagram's node, each with the options `taken`. `columns` is per option. Equal
+    /// nodes become one.
+    pub fn new(diagram: &Diagram, root: NodeId, taken: &[u32], columns: &[Option<u32>]) -> Lines {
+        let column_count = columns.iter().flatten().count();
+        let column = |&option: &u32| columns[option as usize];
         let empty = column_count as u32;
         let mut lines = Lines {
             column_count,
@@ -57,7 +60,7 @@ impl Lines {
         for (is_product, edges) in diagram.nodes().take(root.0 as usize + 1) {
             parts.clear();
             for edge in edges {
-                let options = diagram.options(edge.label).iter().copied();
+                let options = diagram.options(edge.label).iter().filter_map(column);
                 let label = options.reduce(|all, next| node_of(&[[all, next]]));
                 parts.push([label.unwrap_or(empty), nodes[edge.child.0 as usize]]);
             }
@@ -67,7 +70,10 @@ impl Lines {
                 false => node_of(&parts),
             });
         }
-        let all = (taken.iter()).fold(nodes[root.0 as usize], |all, &next| node_of(&[[all, next]]));
+        let all = taken
+            .iter()
+            .filter_map(column)
+            .fold(nodes[root.0 as usize], |all, next| node_of(&[[all, next]]));
         let node = lines.node_count() as u32;
         let parts = [all, empty];
         lines.edges.push(Edge { node, parts });

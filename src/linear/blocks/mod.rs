@@ -14,7 +14,7 @@ use quadrille_base::task::Meter;
 use quadrille_base::{Lists, Sort};
 
 use super::program::Program;
-pub(crate) use compile::compile;
+pub(crate) use compile::{Block, compile};
 pub(crate) use lines::{Lines, Values};
 
 /// In a longer row, a cluster is rated only against so many of its neighbors: better joins,
@@ -70,7 +70,8 @@ impl Clusters {
 }
 
 impl Blocks {
-    pub async fn find(program: &Program, meter: &Meter) -> Option<Blocks> {
+    /// The columns of each list that is `tied` are in one block.
+    pub async fn find(program: &Program, tied: &Lists<u32>, meter: &Meter) -> Option<Blocks> {
         let net_count = program.row_count() + program.palettes.len();
         let weight = |it| 1 + program.columns.indexes(it).len() + program.colors.indexes(it).len();
         let mut clusters = Clusters {
@@ -81,6 +82,9 @@ impl Blocks {
             heaviest: 0,
         };
         let total = clusters.weights.iter().sum::<u32>();
+        for pair in tied.iter().flat_map(|columns| columns.windows(2)) {
+            clusters.join(pair[0], pair[1]);
+        }
         let mut blocks = clusters.clone();
         let mut best = (WORST_SCORE, None);
         // The nets that still join several clusters, and those clusters.
@@ -88,7 +92,6 @@ impl Blocks {
         let mut pins = Lists::default();
         (0..net_count).for_each(|it| _ = pins.push(net(program, it).iter().copied()));
         while !open.is_empty() {
-            join_pairs(&mut clusters, &pins, meter).await;
             let mut seen_in = vec![usize::MAX; program.column_count()];
             let (old, mut place) = (std::mem::take(&mut pins), 0);
             open.retain(|&own| {
@@ -111,6 +114,7 @@ impl Blocks {
             if score < best.0 {
                 best = (score, Some(blocks.clone()));
             }
+            join_pairs(&mut clusters, &pins, meter).await;
             meter
                 .spend(15 * old.elements.len() + 2 * seen_in.len())
                 .await;

@@ -13,6 +13,7 @@ pub fn has_cuts_for_all(problem: &Problem) -> bool {
 }
 
 /// The rules that give cuts, each with its ties that are needed.
+#[derive(Default)]
 pub(super) struct Separators<'a>(Vec<(&'a dyn Separable, Vec<bool>)>);
 
 impl std::fmt::Debug for Separators<'_> {
@@ -50,7 +51,11 @@ impl<'a> Separators<'a> {
         for (rule, is_needed) in &self.0 {
             for (demand, work) in rule.separate(&values, is_needed) {
                 job.meter.spend(work).await;
-                let Some(Demand { options, least }) = demand else {
+                let Some(Demand {
+                    options,
+                    taken: range,
+                }) = demand
+                else {
                     continue;
                 };
                 let taken = options.iter().filter(|it| is_taken[it.index()]).count();
@@ -59,8 +64,8 @@ impl<'a> Separators<'a> {
                 columns.arrange();
                 job.meter.book(40 * options.len());
                 let span = Span {
-                    lower: least as i128 - taken as i128,
-                    upper: columns.len() as i128,
+                    lower: (*range.start() as i128 - taken as i128).max(0),
+                    upper: (*range.end() as i128 - taken as i128).min(columns.len() as i128),
                 };
                 if span.lower > span.upper {
                     return Tightening::Exhausted;

@@ -60,6 +60,7 @@ impl<'a> Scope<'a> {
     pub fn of_lines(job: &'a Job, spelled: &'a Lists<u32>) -> Scope<'a> {
         Scope {
             spelled: Some(spelled),
+            separators: Separators::default(),
             ..Scope::whole(job)
         }
     }

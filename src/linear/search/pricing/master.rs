@@ -8,9 +8,9 @@
 use std::sync::Arc;
 
 use quadrille_base::task::{Hold, Meter};
-use quadrille_base::{Lists, Sort, Verdict};
+use quadrille_base::{Lists, Problem, Sort, Verdict};
 
-use crate::blocks::{Blocks, Lines, Values, compile};
+use crate::blocks::{Block, Blocks, Lines, Values, compile};
 use crate::domain::{Domain, State};
 use crate::program::{Program, Span};
 use crate::proof::Proof;
@@ -80,6 +80,7 @@ impl<'a> Master<'a> {
     /// With its root.
     pub async fn new(
         program: &'a Program,
+        problem: &Problem,
         meter: &'a Meter,
     ) -> Result<(Master<'a>, Node), Verdict> {
         // A line's cost and weights must fit a word, with room for penalties.
@@ -89,26 +90,51 @@ impl<'a> Master<'a> {
             .iter()
             .chain([&program.total_cost])
             .all(is_small);
-        let found = Blocks::find(program, meter).await.filter(|_| is_fit);
+        let mut tied = Lists::default();
+        for rule in problem.constraints.rules().flatten() {
+            let columns = rule
+                .options()
+                .iter()
+                .filter_map(|it| program.column_of(it.0));
+            tied.push(columns.map(|column| column as u32));
+        }
+        let firsts = tied
+            .iter()
+            .zip(0..)
+            .filter_map(|(it, rule)| Some((*it.first()? as usize, rule)));
+        let rules_from = Lists::grouped(program.column_count(), firsts);
+        let found = Blocks::find(program, &tied, meter).await.filter(|_| is_fit);
         let found = found.ok_or(Verdict::GaveUp)?;
         let mut is_linking = vec![true; program.row_count() + program.palettes.len()];
         let mut is_plain = vec![true; program.column_count()];
         let (mut blocks, mut all, mut memory) = (Lists::default(), Vec::new(), Vec::new());
         let mut major_count = 0;
         for (tried, columns) in found.columns.iter().enumerate() {
-            let mut nets = found.nets[tried].to_vec();
-            if let Some(lines) = compile(program, columns, &mut nets, meter).await? {
+            let rules = columns.iter().flat_map(|&it| &rules_from[it as usize]);
+            let mut block = Block {
+                columns,
+                nets: found.nets[tried].to_vec(),
+                rules: rules.copied().collect(),
+                problem,
+            };
+            block.rules.arrange();
+            if let Some(lines) = compile(program, &mut block, meter).await? {
                 // A search has its own beside these, as has one inside it.
                 memory.push(meter.hold(4 * lines.bytes()).ok_or(Verdict::GaveUp)?);
                 major_count += usize::from(tried < found.major_count);
                 all.push(Arc::new(lines));
                 blocks.push(columns.iter().copied());
-                nets.iter()
+                block
+                    .nets
+                    .iter()
                     .for_each(|&net| is_linking[net as usize] = false);
                 columns.iter().for_each(|&it| is_plain[it as usize] = false);
             } else if 2 * all.len() <= tried {
                 return Err(Verdict::GaveUp);
             }
+        }
+        if tied.elements.iter().any(|&it| is_plain[it as usize]) {
+            return Err(Verdict::GaveUp);
         }
         let largest = program.costs.iter().map(|cost| cost.abs()).max();
         let master = Master {

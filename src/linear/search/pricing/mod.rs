@@ -28,7 +28,7 @@ pub fn branch_and_price(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move {
         let program = job.program(true).await?;
         let _memory = job.hold(8 * program.size())?;
-        let (master, root) = Master::new(&program, &job.meter).await?;
+        let (master, root) = Master::new(&program, &job.problem, &job.meter).await?;
         job.board().counters.blocks += master.blocks.len() as u64;
         let mut search = Search {
             scope: Scope::whole(&job),
