@@ -24,6 +24,7 @@ from ._answers import (
     Estimate,
     Explanation,
     Forced,
+    Puzzle,
     Progress,
     Uniqueness,
 )
@@ -58,6 +59,7 @@ __all__ = [
     "Piece",
     "Placement",
     "Progress",
+    "Puzzle",
     "Rule",
     "Sequence",
     "Settings",

@@ -39,6 +39,19 @@ class Forced(Generic[L]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Puzzle(Generic[L]):
+    """From `generate`.
+
+    Attributes:
+        clues: The labels of the options to require.
+        solution: Those of the one solution that has them.
+    """
+
+    clues: tuple[L, ...]
+    solution: tuple[L, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class CostedSolution(Generic[S_co]):
     """From `minimize` and its like. It iterates as its solution does.
 

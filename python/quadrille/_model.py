@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, Literal, Self, TypeAlias, TypeVar, Unpack, cast, overload
 
 from . import _checks, _data, _declarations, _files, _matrix, _native, _rules
+from ._answers import Puzzle
 from ._checks import Bounds, Cost, Range
 from ._declarations import Declared
 from ._entries import Colored, Penalty, Weighted
@@ -248,6 +249,21 @@ class Model(Problem[L, tuple[L, ...]]):
     def count_by_size(self, **settings: Unpack[Settings]) -> dict[int, int]:
         """For each number of options that a solution has, in increasing order, how many do."""
         return dict(self._ask(self._problem.count_by_size, settings))
+
+    def generate(
+        self, places: Iterable[Iterable[L]] | None = None, **settings: Unpack[Settings]
+    ) -> Puzzle[L] | None:
+        """Clues that leave one solution and have none to spare, or `None` with no solution.
+
+        Args:
+            places: Each is some labels, and is either blank or shows all of those that the solution
+                takes. For symmetric placing, make one place of a cell and its images. By default,
+                each option is a place.
+        """
+        chosen = [[label] for label in self._labels] if places is None else places
+        numbers = [self._assumed(place, "places") for place in chosen]
+        made = self._ask(self._problem.generate, settings, numbers)
+        return made and Puzzle(clues=self._labeled(made[0]), solution=self._labeled(made[1]))
 
     def count_distinct(
         self, *, symmetries: Symmetries[L] | None = None, **settings: Unpack[Settings]

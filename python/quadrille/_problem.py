@@ -62,9 +62,12 @@ class Problem(Generic[L, S]):
         """
         return self._stream(self._problem.solutions, settings)
 
-    def unique(self, **settings: Unpack[Settings]) -> Uniqueness[S]:
-        """Whether there is exactly one solution. The result also holds up to two of them."""
-        found = self._ask(self._problem.unique, settings)
+    def unique(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Uniqueness[S]:
+        """Whether there is exactly one solution. The result also holds up to two of them.
+
+        With `distinct`, those that differ only by a symmetry count as one.
+        """
+        found = self._ask(self._problem.unique, settings, distinct)
         return Uniqueness(solutions=tuple(map(self._decoder(), found)))
 
     def count(self, **settings: Unpack[Settings]) -> int:
@@ -80,9 +83,12 @@ class Problem(Generic[L, S]):
         """For each total cost that a solution has, in increasing order, how many do."""
         return dict(self._ask(self._problem.count_by_cost, settings))
 
-    def forced(self, **settings: Unpack[Settings]) -> Forced[L] | None:
-        """The options that are in every solution and those in none, or `None` with no solution."""
-        forced = self._ask(self._problem.forced, settings)
+    def forced(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Forced[L] | None:
+        """The options that are in every solution and those in none, or `None` with no solution.
+
+        With `distinct`, each solution is first turned by a symmetry to face the same way.
+        """
+        forced = self._ask(self._problem.forced, settings, distinct)
         if forced is None:
             return None
         return Forced(always=self._labeled(forced[0]), never=self._labeled(forced[1]))

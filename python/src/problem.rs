@@ -82,8 +82,11 @@ impl Problem {
         Ok(first.as_deref().map(numbers))
     }
 
-    fn unique(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Vec<Vec<usize>>> {
-        let uniqueness = self.ask(py, settings, |mut solver| solver.unique())?;
+    fn unique(&self, py: Python<'_>, settings: Option<Settings>, is_distinct: bool) -> PyResult<Vec<Vec<usize>>> {
+        let uniqueness = self.ask(py, settings, |mut solver| match is_distinct {
+            true => solver.unique_distinct(),
+            false => solver.unique(),
+        })?;
         Ok(match uniqueness {
             Uniqueness::None => vec![],
             Uniqueness::Unique(only) => vec![numbers(&only)],
@@ -130,9 +133,25 @@ impl Problem {
         &self,
         py: Python<'_>,
         settings: Option<Settings>,
+        is_distinct: bool,
     ) -> PyResult<Option<(Vec<usize>, Vec<usize>)>> {
-        let forced = self.ask(py, settings, |mut solver| solver.forced())?;
+        let forced = self.ask(py, settings, |mut solver| match is_distinct {
+            true => solver.forced_distinct(),
+            false => solver.forced(),
+        })?;
         Ok(forced.map(|forced| (numbers(forced.always()), numbers(forced.never()))))
+    }
+
+    /// The clues and the solution.
+    fn generate(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+        places: Vec<Vec<usize>>,
+    ) -> PyResult<Option<(Vec<usize>, Vec<usize>)>> {
+        let places = places.iter().map(|it| it.iter().copied().map(quadrille::OptionId::from_index));
+        let puzzle = self.ask(py, settings, |mut solver| solver.generate(places.clone()))?;
+        Ok(puzzle.map(|puzzle| (numbers(puzzle.clues()), numbers(puzzle.solution()))))
     }
 
     fn cheapest(

@@ -241,3 +241,27 @@ def test_a_bad_setting_is_refused_at_the_call(queens, settings, error, message):
     for question in (queens(4).count, queens(4).solutions):
         with pytest.raises(error, match=message):
             question(**settings)
+
+
+def test_generated_clues_leave_one_solution() -> None:
+    cells = [(row, column) for row in range(4) for column in range(4)]
+    model = Model(
+        {(*cell, d): [cell, ("r", cell[0], d), ("c", cell[1], d)] for cell in cells for d in range(4)}
+    )
+    pairs = zip(cells, reversed(cells), strict=True)
+    places = [[(*cell, d) for cell in pair for d in range(4)] for pair in pairs]
+    puzzle = model.generate(places[:8], seed=3)
+    assert puzzle is not None
+    assert model.unique(require=puzzle.clues).solutions == (puzzle.solution,)
+    assert {(3 - r, 3 - c) for r, c, _ in puzzle.clues} == {(r, c) for r, c, _ in puzzle.clues}
+    with pytest.raises(ValueError, match="several solutions"):
+        model.generate(places[:1])
+
+
+def test_unique_and_forced_up_to_symmetry() -> None:
+    model = Model({(guest, seat): [guest, seat] for guest in "ab" for seat in (1, 2)})
+    assert not model.unique()
+    assert model.unique(distinct=True)
+    forced = model.forced(distinct=True)
+    assert forced is not None
+    assert len(forced.always) == 2

@@ -33,6 +33,6 @@ pub use model::{
 pub use solver::{
     Approximation, BadGenerator, Breakdown, Certificate, Checkpoint, CheckpointMismatch,
     CostedSolution, DistinctSolutions, Engine, Error, Estimate, Explanation, Forced, Improving,
-    Progress, Samples, SolutionSet, Solutions, Solver, Statistics, Stopped, Storage, TrySolutions,
-    Uniqueness,
+    Progress, Puzzle, Samples, SolutionSet, Solutions, Solver, Statistics, Stopped, Storage,
+    TrySolutions, Uniqueness,
 };

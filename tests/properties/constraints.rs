@@ -6,6 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use quadrille::{CheckpointMismatch, Error, Model, Uniqueness};
 use quadrille_base::{Constraint, Count, Partial, Solution};
+use quadrille_search::{Policy, Techniques};
 use quadrille_testing::{Instance, chain, check, settings, symmetric, tiny};
 
 use super::queries::least_costs;
@@ -72,7 +73,6 @@ fn every_query_obeys_constraints() {
         },
     );
     assert!(reached.objections > 500, "{reached:?}");
-    assert!(reached.memo_hits > 50, "{reached:?}");
 }
 
 #[test]
@@ -180,4 +180,31 @@ fn a_file_made_from_a_model_keeps_its_constraints_and_cannot_be_written() {
     let error =
         quadrille::store::Plan::create(folder.path().join("plan"), &file, parts).unwrap_err();
     assert!(error.to_string().contains("constraints"));
+}
+
+/// With little else to tell them apart, most keys differ only in what is left of the rules.
+#[test]
+fn the_memo_knows_what_is_left_of_rules() {
+    let reached = check(300, any::<u64>(), |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut builder = quadrille::Model::builder();
+        for _ in 0..5 {
+            let item = builder.bounded(usize::from(random.bool())..=1);
+            (0..2).for_each(|_| _ = builder.option((), [item]));
+        }
+        let rules = Vec::from_iter(
+            (0..random.usize(1..3)).map(|_| quadrille_testing::Rule::random(10, &mut random)),
+        );
+        rules.iter().for_each(|rule| rule.add_to(&mut builder));
+        let mut instance = Instance::of(builder.build().unwrap());
+        instance.rules = rules;
+        let mut solver = instance.model.solver();
+        solver.settings().techniques = Techniques {
+            memo: Policy::Percent(100),
+            ..Techniques::NONE
+        };
+        assert_eq!(solver.count().unwrap(), instance.solutions().len() as u64);
+        solver.statistics().counters
+    });
+    assert!(reached.memo_hits > 200, "{reached:?}");
 }

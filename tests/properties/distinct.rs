@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use quadrille::constraints::{Connected, Forest, Sequence, SimplePath, SingleLoop, Tree};
-use quadrille::{Error, Model, Solver};
+use quadrille::{Error, Model, Solver, Uniqueness};
 use quadrille_base::{Counters, OptionId, Solution};
 use quadrille_search::Settings;
 use quadrille_testing::{Instance, check, orbital, settings};
@@ -261,4 +261,32 @@ fn lines_of_runs_can_be_turned_and_read_backward() {
     assert_eq!(rooks.solver().count_distinct().unwrap(), 7);
     let lopsided = model([&[1, 2], &[1], &[1], &[1, 2]]);
     assert_eq!(lopsided.solver().count_symmetries().unwrap(), 2);
+}
+
+#[test]
+fn unique_and_forced_go_by_the_classes_of_brute_force() {
+    check(300, (orbital(), settings()), |(case, settings)| {
+        let instance = case.instance();
+        let firsts = orbits(instance.solutions(), &whole_group(&instance).1);
+        let classes = BTreeSet::from_iter(firsts.values());
+        match instance.solver(settings).unique_distinct().unwrap() {
+            Uniqueness::None => assert_eq!(classes.len(), 0),
+            Uniqueness::Unique(_) => assert_eq!(classes.len(), 1),
+            Uniqueness::Multiple(one, other) => assert_ne!(firsts[&one], firsts[&other]),
+        }
+        let forced = instance.solver(settings).forced_distinct().unwrap();
+        assert_eq!(forced.is_some(), !classes.is_empty());
+        if let Some(forced) = forced {
+            let has_all =
+                |it: &(&Solution, _)| forced.always().iter().all(|own| it.0.contains(own));
+            let facing = Vec::from_iter(firsts.iter().filter(has_all));
+            assert_eq!(BTreeSet::from_iter(facing.iter().map(|it| it.1)), classes);
+            for option in instance.model.options() {
+                let times = facing.iter().filter(|it| it.0.contains(&option)).count();
+                assert_eq!(forced.never().contains(&option), times == 0);
+                assert_eq!(forced.always().contains(&option), times == facing.len());
+            }
+        }
+        Counters::default()
+    });
 }

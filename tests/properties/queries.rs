@@ -200,3 +200,41 @@ fn explanations_are_unsolvable_and_irreducible() {
         },
     );
 }
+
+#[test]
+fn generated_clues_leave_one_solution_of_brute_force_and_none_is_spare() {
+    let cases = (
+        prop_oneof![tiny(), quadrille_testing::chain()],
+        settings(),
+        1..4usize,
+    );
+    let reached = check(300, cases, |(case, settings, size)| {
+        let instance = Instance::new(&case);
+        let all = instance.solutions();
+        let having = |clues: &[_]| {
+            all.iter()
+                .filter(|it| clues.iter().all(|own| it.contains(own)))
+                .count()
+        };
+        let options = Vec::from_iter(instance.model.options());
+        let mut counters = quadrille_base::Counters::default();
+        match instance.solver(settings).generate(options.chunks(size)) {
+            Ok(None) => assert!(all.is_empty()),
+            Ok(Some(puzzle)) => {
+                assert!(all.contains(puzzle.solution()) && having(puzzle.clues()) == 1);
+                for place in options.chunks(size) {
+                    let mut rest = puzzle.clues().to_vec();
+                    rest.retain(|clue| !place.contains(clue));
+                    assert!(rest == puzzle.clues() || having(&rest) > 1);
+                }
+                counters.nodes = puzzle.clues().len() as u64;
+            }
+            Err(error) => {
+                assert_eq!(error, quadrille::Error::TooFewClues);
+                assert!(all.iter().any(|it| having(it) > 1));
+            }
+        }
+        counters
+    });
+    assert!(reached.nodes > 100, "{reached:?}");
+}

@@ -10,7 +10,7 @@ use quadrille::{Error, Solver};
 use crate::exit::Failure;
 
 #[derive(Debug, Args)]
-#[group(id = "classes", conflicts_with = "checkpoint")]
+#[group(id = "classes")]
 pub struct Distinct {
     /// Take one solution of each class that the model's symmetries make. They keep the costs and
     /// the assumptions

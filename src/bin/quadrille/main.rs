@@ -28,8 +28,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    convert, count, estimate, explain, forced, merge, minimize, nonogram, sample, solve, split,
-    sudoku, tile, unique, work,
+    convert, count, estimate, explain, forced, generate, merge, minimize, nonogram, sample, solve,
+    split, sudoku, tile, unique, work,
 };
 use exit::{Outcome, Status};
 
@@ -68,6 +68,7 @@ enum Command {
     /// It is like `minimize` in all else.
     #[command(after_help = "Example:\n  quadrille maximize model.dlx --improving")]
     Maximize(minimize::Minimize),
+    Generate(generate::Generate),
     Sample(sample::Sample),
     Estimate(estimate::Estimate),
     Explain(explain::Explain),
@@ -111,6 +112,7 @@ fn main() {
         Command::Forced(command) => command.run(),
         Command::Minimize(command) => command.run(false),
         Command::Maximize(command) => command.run(true),
+        Command::Generate(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Estimate(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -48,6 +48,8 @@ pub enum Error {
     UnknownColor(Item, usize),
     /// The [gap](super::Solver::gap) is 1 or more, as a percentage in place of a fraction would be.
     GapTooLarge(f64),
+    /// All the places that were given to [`generate`](super::Solver::generate) leave several solutions.
+    TooFewClues,
     /// One of the [generators](super::Solver::generators) is no symmetry of the model.
     BadGenerator(BadGenerator),
     /// Solutions were wanted up to symmetry, but the model has a constraint of the user's own,
@@ -82,6 +84,7 @@ impl fmt::Display for Error {
                 "a gap is a fraction below 1, not {gap}; for {gap}%, give {}",
                 gap / 100.0
             ),
+            Error::TooFewClues => f.write_str("all the clues together leave several solutions"),
             Error::BadGenerator(generator) => generator.fmt(f),
             Error::UnknownSymmetry => f.write_str(
                 "the symmetries of a constraint of your own cannot be established, nor those of \

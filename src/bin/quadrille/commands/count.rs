@@ -11,6 +11,7 @@ use crate::saving::Saving;
 
 /// Print the exact number of solutions
 #[derive(Debug, Args)]
+#[command(mut_group("classes", |group| group.conflicts_with("checkpoint")))]
 #[command(after_help = "Examples:
   quadrille count model.dlx
   quadrille count model.dlx --by option

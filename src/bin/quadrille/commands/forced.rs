@@ -2,6 +2,7 @@ use clap::Args;
 use quadrille::Solver;
 use serde_json::json;
 
+use crate::distinct::Distinct;
 use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::{console, printer};
@@ -16,14 +17,21 @@ pub struct Forced {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    distinct: Distinct,
+    #[command(flatten)]
     query: Query,
 }
 
 impl Forced {
     pub fn run(self) -> Outcome {
         let (file, solver) = self.query.load()?;
-        let forced = self.query.session.ask(solver, Solver::forced)?;
-        let forced = forced.ok_or_else(Failure::no_solution)?;
+        let question = match self.distinct.is_wanted() {
+            true => Solver::forced_distinct,
+            false => Solver::forced,
+        };
+        let answer = (self.query.session).ask(self.distinct.configure(solver, file)?, question);
+        let answer = answer.map_err(|error| self.distinct.failure(error))?;
+        let forced = answer.ok_or_else(Failure::no_solution)?;
         let always = printer::positions(file, forced.always());
         let mut never = printer::positions(file, forced.never());
         never.extend(

@@ -6,6 +6,7 @@ pub mod count;
 pub mod estimate;
 pub mod explain;
 pub mod forced;
+pub mod generate;
 pub mod merge;
 pub mod minimize;
 pub mod nonogram;

@@ -14,6 +14,7 @@ use crate::{output, stop};
 
 /// Print a solution, or several, or all
 #[derive(Debug, Args)]
+#[command(mut_group("classes", |group| group.conflicts_with("checkpoint")))]
 #[command(
     group = ArgGroup::new("many").args(["all", "limit"]),
     mut_arg("checkpoint", |checkpoint| checkpoint.requires("many")),

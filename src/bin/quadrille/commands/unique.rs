@@ -3,6 +3,7 @@ use quadrille::{Solution, Solver, Uniqueness};
 use serde::Serialize;
 
 use crate::console;
+use crate::distinct::Distinct;
 use crate::exit::{Outcome, Status};
 use crate::input::Query;
 use crate::printer::{self, Printer};
@@ -16,6 +17,8 @@ pub struct Unique {
     /// Print one object, with "status" and "solutions": lists of positions in the file from 0
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    distinct: Distinct,
     #[command(flatten)]
     query: Query,
 }
@@ -38,7 +41,13 @@ pub fn verdict(answer: Uniqueness) -> (&'static str, Vec<Solution>) {
 impl Unique {
     pub fn run(self) -> Outcome {
         let (file, solver) = self.query.load()?;
-        let (status, found) = verdict(self.query.session.ask(solver, Solver::unique)?);
+        let question = match self.distinct.is_wanted() {
+            true => Solver::unique_distinct,
+            false => Solver::unique,
+        };
+        let answer = (self.query.session).ask(self.distinct.configure(solver, file)?, question);
+        let answer = answer.map_err(|error| self.distinct.failure(error))?;
+        let (status, found) = verdict(answer);
         if self.json {
             let lists = found.iter().map(|one| printer::positions(file, one));
             let solutions = lists.collect();

@@ -4,6 +4,7 @@
 //! small or none, and `query` gives what is then left to ordinary searches. A small group's classes
 //! are counted by Burnside's lemma, from the models that `quotient` makes.
 
+mod forced;
 mod query;
 mod quotient;
 mod subject;
@@ -16,7 +17,7 @@ use std::ops::ControlFlow;
 
 use quadrille_base::{Count, OptionId, Solution};
 
-use super::{Error, Solver, Statistics};
+use super::{Error, Solver, Statistics, Uniqueness};
 use query::Query;
 
 impl<'a> Solver<'a> {
@@ -97,6 +98,24 @@ impl<'a> Solver<'a> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Whether there is no solution, one up to symmetry, or several that differ by more.
+    ///
+    /// # Errors
+    ///
+    /// As for [`count_distinct`](Self::count_distinct).
+    pub fn unique_distinct(&mut self) -> Result<Uniqueness, Error> {
+        let mut query = Query::start(self)?;
+        let Some(first) = query.next_solution(self)? else {
+            return Ok(Uniqueness::None);
+        };
+        let second = query.next_solution(self)?;
+        self.statistics = query.statistics();
+        Ok(match second {
+            Some(second) => Uniqueness::Multiple(first, second),
+            None => Uniqueness::Unique(first),
+        })
     }
 
     /// The order of the group that [`count_distinct`](Self::count_distinct) goes by: how many

@@ -28,6 +28,7 @@ impl Subject {
         frozen: &Frozen,
         assumptions: Vec<Choice>,
         generators: Option<&[Vec<u32>]>,
+        may_merge: bool,
         budget: &mut Budget,
     ) -> Result<Subject, Error> {
         let rules = &frozen.declared.constraints;
@@ -36,6 +37,7 @@ impl Subject {
         }
         let traits = traits(&frozen.declared, &assumptions);
         if generators.is_none()
+            && may_merge
             && rules.is_empty()
             && let Some(merged) = Twins::merge(&frozen.declared, &assumptions, &traits, budget)
                 .map_err(Stopped::without_group)?

@@ -43,7 +43,7 @@ impl Query {
         let mut budget = Budget::new(&limits, memory, u64::MAX);
         let assumptions = solver.fresh_assumptions()?;
         let generators = solver.generators.as_deref();
-        let subject = Subject::new(&solver.frozen, assumptions, generators, &mut budget);
+        let subject = Subject::new(&solver.frozen, assumptions, generators, true, &mut budget);
         solver.statistics = Statistics::new(Counters::default(), started.elapsed());
         let subject = subject?;
         solver.wind_up_progress();
