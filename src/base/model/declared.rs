@@ -2,9 +2,10 @@
 
 use std::iter::FusedIterator;
 use std::ops::{Bound, Range, RangeBounds};
+use std::sync::Arc;
 
 use super::identity::Makers;
-use crate::{Constraints, Entry, Item, OptionId, Penalty, Sort};
+use crate::{Constraints, Entry, Integers, Item, OptionId, Penalty, Sort};
 
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
@@ -29,6 +30,9 @@ pub struct Declared {
     pub later_costs: Vec<Vec<i64>>,
     pub penalties: Vec<(Item, Penalty)>,
     pub constraints: Constraints,
+    /// The options that tell solutions apart, unless all do.
+    pub chosen: Option<Arc<[OptionId]>>,
+    pub integers: Option<Arc<Integers>>,
 }
 
 impl Declared {

@@ -1,10 +1,11 @@
 //! A checked model in the engines' numbering: primary items first, colors dense, bounds in 32 bits.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::groups::Grouper;
 use super::sum::Term;
-use crate::{Constraints, Declared, Lists, OptionId, Sum, SumBounds};
+use crate::{Constraints, Declared, Integers, Lists, OptionId, Sum, SumBounds};
 
 /// The color of an entry that has none. Real colors count from 1, item by item.
 pub const UNCOLORED: u32 = 0;
@@ -63,6 +64,8 @@ pub struct Problem {
     pub costs: Vec<i64>,
     /// Whatever does not consult them may refute, but not count or solve.
     pub constraints: Constraints,
+    /// What its weights stand for, if it was compiled from variables.
+    pub integers: Option<Arc<Integers>>,
     /// Whether every primary item occurs exactly once in a solution, and none has a sum.
     pub all_once: bool,
     /// Whether some primary item needs options and has none, or has some and allows none.
@@ -113,7 +116,9 @@ impl Problem {
             middles: Vec::with_capacity(declared.ends.len()),
             costs: declared.costs.clone(),
             constraints: declared.constraints.clone(),
+            integers: declared.integers.clone(),
         };
+        problem.integers.take_if(|it| !it.still_follow(declared));
         let mut dense_colors = foldhash::HashMap::default();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {
             let entries = declared
@@ -219,6 +224,7 @@ impl Problem {
             middles: Vec::new(),
             costs: self.costs.clone(),
             constraints: self.constraints.clone(),
+            integers: self.integers.clone(),
             all_once: self.all_once && added.is_empty(),
             has_void_item: self.has_void_item,
             most_primaries: 0,

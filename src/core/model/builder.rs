@@ -240,6 +240,20 @@ impl<L> ModelBuilder<L> {
         self.declared.constraints.push(constraint);
     }
 
+    /// Takes solutions that agree on these options for one and the same, so that the other options
+    /// do not multiply them. See [`Solver::over`](crate::Solver::over).
+    pub fn choose(&mut self, options: impl IntoIterator<Item = OptionId>) {
+        let mut options = Vec::from_iter(options);
+        options.retain(|&option| self.accepts_option(option));
+        self.declared.chosen = Some(options.into());
+    }
+
+    /// What has been said so far, for the other crates of the project.
+    #[doc(hidden)]
+    pub fn declared(&mut self) -> &mut Declared {
+        &mut self.declared
+    }
+
     /// Adds the constraints of another model, whose options have the same numbers.
     #[doc(hidden)]
     pub fn inherit(&mut self, constraints: &quadrille_base::Constraints) {

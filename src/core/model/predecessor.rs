@@ -8,7 +8,8 @@ use super::{Frozen, Model};
 
 type Make = dyn Fn(&Model<()>) -> Model<()> + Send + Sync + RefUnwindSafe;
 
-pub(crate) struct Predecessor(Box<Make>);
+#[derive(Clone)]
+pub(crate) struct Predecessor(Arc<Make>);
 
 impl<L> Model<L> {
     /// For the kits: a checkpoint of the model that `make` makes of this one is resumed on that.
@@ -20,7 +21,16 @@ impl<L> Model<L> {
         make: impl Fn(&Model<()>) -> Model<()> + Send + Sync + RefUnwindSafe + 'static,
     ) -> Model<L> {
         let frozen = Arc::get_mut(&mut self.frozen).expect("nothing shares a new model");
-        frozen.predecessor = Some(Predecessor(Box::new(make)));
+        frozen.predecessor = Some(Predecessor(Arc::new(make)));
+        self
+    }
+
+    /// The same, with the predecessor of a model that this one is a copy of.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_predecessor_of<M>(mut self, original: &Model<M>) -> Model<L> {
+        let frozen = Arc::get_mut(&mut self.frozen).expect("nothing shares a new model");
+        frozen.predecessor = original.frozen.predecessor.clone();
         self
     }
 }

@@ -152,6 +152,7 @@ impl Solver<'_> {
         keeps_costs: bool,
         each: &mut dyn FnMut(&Family, &mut Budget) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        self.refuse_chosen("a breakdown of the count")?;
         let mut compilation = Compilation::new(self, keeps_costs, self.limits())?;
         while let Some(piece) = compilation.next_piece(self)? {
             each(&piece, &mut compilation.budget(&piece))?;

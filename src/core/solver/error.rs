@@ -55,6 +55,8 @@ pub enum Error {
     /// Solutions were wanted up to symmetry, but the model has a constraint of the user's own,
     /// penalties or several objectives, whose symmetries cannot be established.
     UnknownSymmetry,
+    /// This was wanted, but it cannot go by [chosen options](super::Solver::over).
+    NotOverChosen(&'static str),
 }
 
 impl fmt::Display for Error {
@@ -96,6 +98,10 @@ impl fmt::Display for Error {
             ),
             Error::HasPenalties => f.write_str(
                 "a compiled set of solutions has no penalties; count by cost with a solver",
+            ),
+            Error::NotOverChosen(query) => write!(
+                f,
+                "{query} is not available where solutions go by chosen options or variables"
             ),
             Error::CostOverflow => {
                 f.write_str("the total cost of a solution overflows a signed 64-bit integer")

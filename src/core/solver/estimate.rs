@@ -214,6 +214,7 @@ impl Solver<'_> {
     pub fn estimate(&mut self, time: Duration) -> Result<Estimate, Error> {
         let started = Instant::now();
         let limits = self.limits();
+        self.refuse_chosen("an estimate")?;
         let assumptions = self.fresh_assumptions()?;
         let stop_counting = started.checked_add(time.mul_f64(ESTIMATE_COUNTING_SHARE));
         let mut run = Run::part_of_query(

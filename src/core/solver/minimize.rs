@@ -192,6 +192,9 @@ impl<'a> Solver<'a> {
     /// solutions outgrow a quarter of the memory limit, and can be resumed with a larger one. It gives
     /// [`Error::ObjectiveTooLarge`] if the objectives cannot be combined.
     pub fn cheapest(&mut self, count: usize) -> Result<Vec<CostedSolution>, Error> {
+        if count > 1 {
+            self.refuse_chosen("a list of the cheapest")?;
+        }
         let mut descent = Descent::new(self, count)?;
         loop {
             if self.on_improvement.is_some() {

@@ -4,6 +4,7 @@ mod breakdown;
 mod checkpoint;
 #[cfg(feature = "serde")]
 mod checkpoint_serde;
+mod chosen;
 mod colors;
 mod compile;
 mod describe;
@@ -40,6 +41,7 @@ use quadrille_base::{
 use quadrille_search::Settings;
 
 use crate::model::{Frozen, Model};
+use chosen::Projections;
 use colors::ColorAssumptions;
 use objective::Aim;
 use run::{Observer, Run};
@@ -115,6 +117,8 @@ pub struct Solver<'a> {
     forbidden: Vec<OptionId>,
     colors: ColorAssumptions,
     aim: Aim,
+    /// The options that tell solutions apart, unless all do.
+    chosen: Option<Arc<[OptionId]>>,
     /// Those of the group that distinct solutions go by, unless that is the whole.
     generators: Option<Vec<Vec<u32>>>,
     resume: Option<Box<Checkpoint>>,
@@ -138,6 +142,7 @@ impl<L> Model<L> {
             forbidden: Vec::new(),
             colors: ColorAssumptions::default(),
             aim: Aim::default(),
+            chosen: self.frozen.declared.chosen.clone(),
             generators: None,
             resume: None,
             on_progress: None,
@@ -298,6 +303,9 @@ impl<'a> Solver<'a> {
     /// This and every other query gives [`Error::Stopped`] if a limit was reached first, and the
     /// other [`Error`]s if the assumptions or the checkpoint do not belong to the model.
     pub fn count(&mut self) -> Result<Count, Error> {
+        if let Some(projections) = Projections::new(self)? {
+            return projections.count(self);
+        }
         let mut run = Run::start(self, Question::Count)?;
         run.complete(self)?;
         Ok(run.schedule.found())

@@ -55,6 +55,8 @@ pub(super) struct Run {
     share_at_start: f64,
     /// The most solutions that progress has shown. A count that starts over has fewer for a while.
     shown: Count,
+    /// The solutions for progress to show, if they are not its own.
+    pub known: Option<u64>,
 }
 
 impl Run {
@@ -88,6 +90,7 @@ impl Run {
             started: Instant::now(),
             share_at_start: position.cubes.share(),
             shown: Count::ZERO,
+            known: None,
             schedule: Schedule::new(METHODS, context, position),
         }
     }
@@ -125,7 +128,7 @@ impl Run {
             self.shown = self.found().max(std::mem::take(&mut self.shown));
             let (cost, bound) = self.standing();
             Progress {
-                found: self.shown.clone(),
+                found: self.known.map_or_else(|| self.shown.clone(), Count::from),
                 share_at_start: self.share_at_start,
                 share_left,
                 cost,

@@ -9,6 +9,7 @@ use std::iter::FusedIterator;
 use quadrille_base::{Count, Limits, OptionId, Solution, limbs};
 use quadrille_sweep::diagram::Family;
 
+use super::chosen::Projections;
 use super::compile::Compilation;
 use super::{Error, Solver, Statistics};
 
@@ -45,6 +46,7 @@ impl<'a> Solver<'a> {
             random,
             limits: None,
             whole: None,
+            projected: None,
             batch: Vec::new(),
             batch_options: FIRST_DRAWN_OPTIONS,
             statistics: Statistics::default(),
@@ -64,6 +66,8 @@ pub struct Samples<'a> {
     /// All the solutions, if they came in one piece. Otherwise, draws that have not been given yet.
     whole: Option<Family>,
     batch: Vec<Solution>,
+    /// In their place, a solution for each way to take the chosen options.
+    projected: Option<Vec<Solution>>,
     /// About how many options the next batch should have.
     batch_options: usize,
     statistics: Statistics,
@@ -82,6 +86,17 @@ impl Samples<'_> {
 
     fn draw(&mut self) -> Result<Option<Solution>, Error> {
         let limits = self.limits.get_or_insert_with(|| self.solver.limits());
+        if self.projected.is_none()
+            && let Some(projections) = Projections::new(&mut self.solver)?
+        {
+            let all = projections.collect(&mut self.solver);
+            self.statistics = self.solver.statistics;
+            self.projected = Some(all?);
+        }
+        if let Some(all) = &self.projected {
+            limits.check(self.statistics.nodes())?;
+            return Ok(self.random.choice(all).cloned());
+        }
         if self.whole.is_none() && self.batch.is_empty() {
             let mut compilation =
                 Compilation::new(&self.solver, false, limits.after(self.statistics.nodes()))?;

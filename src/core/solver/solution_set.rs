@@ -49,6 +49,7 @@ impl Solver<'_> {
     /// As for [`count`](Self::count). It stops with [`StopReason::MemoryLimit`] if the diagram does
     /// not fit in memory. The solver's own breakdowns and samples may work even so.
     pub fn compile(&mut self) -> Result<SolutionSet, Error> {
+        self.refuse_chosen("compiling")?;
         let mut compilation = Compilation::new(self, true, self.limits())?;
         let family = compilation
             .next_piece(self)?

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use quadrille_base::{OptionId, Question, Solution};
 
+use super::chosen::Projections;
 use super::run::Run;
 use super::{Checkpoint, Error, Solver, Statistics};
 use crate::model::Model;
@@ -72,6 +73,15 @@ impl<'a> Solver<'a> {
     ///
     /// As for [`count`](Self::count).
     pub fn unique(&mut self) -> Result<Uniqueness, Error> {
+        if let Some(mut projections) = Projections::new(self)? {
+            let Some(first) = projections.next(self)? else {
+                return Ok(Uniqueness::None);
+            };
+            return Ok(match projections.next(self)? {
+                Some(second) => Uniqueness::Multiple(first, second),
+                None => Uniqueness::Unique(first),
+            });
+        }
         let mut run = Run::start(self, Question::Find)?;
         let Some(first) = run.next_solution(self)?.map(Solution::from) else {
             return Ok(Uniqueness::None);
@@ -92,6 +102,7 @@ impl<'a> Solver<'a> {
         TrySolutions {
             solver: self,
             run: None,
+            projections: None,
             ended: false,
         }
     }
@@ -131,6 +142,14 @@ impl<'a> Solver<'a> {
         &mut self,
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, Error> {
+        if let Some(mut projections) = Projections::new(self)? {
+            while let Some(solution) = projections.next(self)? {
+                if let ControlFlow::Break(value) = visit(&solution) {
+                    return Ok(ControlFlow::Break(value));
+                }
+            }
+            return Ok(ControlFlow::Continue(()));
+        }
         let mut run = Run::start(self, Question::Visit)?;
         while let Some(solution) = run.next_solution(self)? {
             if let ControlFlow::Break(value) = visit(solution) {
@@ -166,20 +185,26 @@ pub struct TrySolutions<'a> {
     solver: Solver<'a>,
     /// Started by the first call of `next`.
     run: Option<Run>,
+    /// In its place, if options are chosen.
+    projections: Option<Box<Projections>>,
     ended: bool,
 }
 
 impl TrySolutions<'_> {
     /// What the search has taken so far.
     pub fn statistics(&self) -> Statistics {
-        self.run.as_ref().map(Run::statistics).unwrap_or_default()
+        (self.run.as_ref().map(Run::statistics))
+            .or_else(|| self.projections.as_deref().map(Projections::statistics))
+            .unwrap_or_default()
     }
 
     /// A checkpoint that resumes with the solutions not yet yielded. There is none if one of the
-    /// model's constraints has no identity, or if the assumptions are not the model's.
+    /// model's constraints has no identity, if options are chosen, or if the assumptions are not the
+    /// model's.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         let solver = &self.solver;
         solver.check_identity().ok()?;
+        solver.refuse_chosen("a checkpoint").ok()?;
         Some(match (&self.run, &solver.resume) {
             (Some(run), _) => run.checkpoint(solver),
             (None, Some(resumed)) => Checkpoint::clone(resumed),
@@ -192,6 +217,12 @@ impl TrySolutions<'_> {
     }
 
     fn try_next(&mut self) -> Result<Option<Solution>, Error> {
+        if self.projections.is_none() {
+            self.projections = Projections::new(&mut self.solver)?.map(Box::new);
+        }
+        if let Some(projections) = &mut self.projections {
+            return projections.next(&mut self.solver);
+        }
         let run = match &mut self.run {
             Some(run) => run,
             unstarted => unstarted.insert(Run::start(&mut self.solver, Question::Visit)?),

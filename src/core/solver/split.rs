@@ -320,6 +320,7 @@ impl Solver<'_> {
         }
         self.check_identity()?;
         let started = Instant::now();
+        self.refuse_chosen("splitting")?;
         let assumptions = self.assumptions()?;
         let position = self.starting_position(Question::Count, &assumptions)?;
         let mut found = position.found.clone();

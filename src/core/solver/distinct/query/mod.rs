@@ -41,6 +41,7 @@ impl Query {
         let limits = solver.limits();
         let memory = solver.settings.memory;
         let mut budget = Budget::new(&limits, memory, u64::MAX);
+        solver.refuse_chosen("symmetry")?;
         let assumptions = solver.fresh_assumptions()?;
         let generators = solver.generators.as_deref();
         let subject = Subject::new(&solver.frozen, assumptions, generators, true, &mut budget);

@@ -1,0 +1,55 @@
+//! The integers that a model's items spell out, and the inequalities on them that its weights state.
+//!
+//! All of it follows from the items, so any method may ignore it. One that reasons about bounds
+//! gains a literal for "at least v", which no option is.
+
+use crate::{Declared, Lists};
+
+#[derive(Clone, Debug, Default)]
+pub struct Integers {
+    pub integers: Vec<Integer>,
+    pub inequalities: Vec<Inequality>,
+    /// The items that follow from the inequalities in turn, by their places among the primary ones.
+    pub restated: Vec<u32>,
+    /// The bounds of the items that all this follows from, and the number of their entries.
+    premises: (Vec<Option<(usize, usize)>>, usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Integer {
+    /// At least two, in increasing order.
+    pub values: Vec<i64>,
+    /// Per value: the options of which one is taken if it has that value. There are no lists if only
+    /// the inequalities tie it to options. Either way the options settle it.
+    pub options: Lists<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Addend {
+    /// It is 1 if it is taken, and otherwise 0.
+    Option(u32),
+    Integer(u32),
+}
+
+/// The addends times their coefficients come to at most the limit. No part of that sum, with or
+/// without the limit, is beyond 2⁶¹ in size.
+#[derive(Clone, Debug)]
+pub struct Inequality {
+    pub terms: Vec<(Addend, i64)>,
+    pub limit: i64,
+}
+
+impl Integers {
+    /// Records that it follows from the items of this model.
+    pub fn follow_from(&mut self, declared: &Declared) {
+        self.premises = (declared.bounds.clone(), declared.items.len());
+    }
+
+    /// Whether it still follows from an extension of that model. Entries can only have been added.
+    pub(crate) fn still_follow(&self, declared: &Declared) -> bool {
+        let (bounds, entries) = &self.premises;
+        let is_old = |&&item: &&u32| (item as usize) < bounds.len();
+        declared.bounds.starts_with(bounds)
+            && declared.items.iter().filter(is_old).count() == *entries
+    }
+}
