@@ -5,6 +5,7 @@
 
 use quadrille_base::{Choice, Lists, Problem, Sort, Sum, SumBounds, UNCOLORED};
 
+use super::integers::Inequalities;
 use super::literal::Literal;
 
 /// Primary items from each of which a color needs an option: early pruning, against clauses.
@@ -31,6 +32,9 @@ pub(super) struct Formula {
     /// comes first.
     pub sums: Lists<Term>,
     pub limits: Vec<u128>,
+    pub inequalities: Inequalities,
+    /// The variables from this one on are bounds of integers, or spares.
+    pub first_bound: usize,
     /// Clauses that may follow from the rest, in whole or in part: that an item has some color, and
     /// that a color has an option.
     pub conjectures: Vec<Conjecture>,
@@ -70,7 +74,9 @@ impl Formula {
             })
         });
         let uses = Lists::grouped(problem.item_count(), entries);
-        for item in 0..problem.primary_count() as u32 {
+        let restated = problem.integers.as_ref().map_or(&[][..], |it| &it.restated);
+        let is_wanted = |item: &u32| restated.binary_search(item).is_err();
+        for item in (0..problem.primary_count() as u32).filter(is_wanted) {
             let term = |option: u32, coefficient| Term {
                 literal: Literal::positive(option as usize),
                 coefficient,
@@ -88,12 +94,18 @@ impl Formula {
             };
             formula.add_count(terms, problem.limits(item));
         }
-        problem.sums.iter().for_each(|sum| formula.add_grouped(sum));
+        let sums = problem.sums.iter().filter(|sum| is_wanted(&sum.item));
+        sums.for_each(|sum| formula.add_grouped(sum));
         let mut tallies = vec![0; problem.primary_count()];
         for item in problem.primary_count()..problem.item_count() {
             let deciders = deciders(problem, &uses, item, &mut tallies);
             formula.add_secondary(problem, &uses[item], &deciders);
         }
+        formula.first_bound = formula.variables;
+        problem
+            .integers
+            .iter()
+            .for_each(|it| formula.add_integers(it));
         for choice in assumptions {
             let taken = formula.options[choice.option() as usize];
             formula.clauses.push([taken.signed(!choice.is_skip())]);
@@ -235,6 +247,13 @@ impl Formula {
             .map(|term| &mut term.literal)
             .chain(conjectured)
             .chain(&mut self.options)
+            .chain(
+                self.inequalities
+                    .steps
+                    .elements
+                    .iter_mut()
+                    .map(|step| &mut step.1),
+            )
             .chain(&mut self.clauses.elements)
             .chain(&mut self.groups.elements);
         for literal in literals {
@@ -267,6 +286,11 @@ impl Formula {
         }
         Formula {
             variables,
+            first_bound: images[..self.first_bound]
+                .iter()
+                .map(|it| it.variable() + 1)
+                .max()
+                .unwrap_or(0),
             clauses,
             groups,
             ..self

@@ -32,6 +32,8 @@ pub struct Learner {
     objective: Option<Objective>,
     /// Per option: the literal that takes it.
     pub(super) options: Vec<Literal>,
+    /// The variables from this one on are bounds of integers, or spares.
+    first_bound: usize,
     /// Clauses from outside that wait to be added.
     lemmas: Vec<(Vec<Literal>, Tag)>,
     /// Whether the constraints have seen the trail since the last decision or retreat.
@@ -59,6 +61,7 @@ impl Learner {
         let rules = (!problem.constraints.is_empty())
             .then(|| Box::new(Rules::new(&problem.constraints, &options, variables)));
         Some(Box::new(Learner {
+            first_bound: formula.first_bound,
             propagator: Propagator::new(formula, rules)?,
             simplifier: Simplifier::new(pace, conjectures),
             analyzer: Analyzer::new(variables),
@@ -106,6 +109,10 @@ impl Learner {
             // That gives the colors their values.
             self.propagator.excluded_by(taken).for_each(|it| set(!it));
             set(taken);
+        }
+        if self.propagator.has_integers() {
+            // Options say nothing of most bounds.
+            values.truncate(self.first_bound);
         }
         self.decider.follow(values);
     }

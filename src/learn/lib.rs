@@ -10,6 +10,7 @@
 //! | `simplify` | forgetting, vivifying and probing |
 //! | `rules`, `lemmas` | the constraints that propagate, and what the others teach |
 //! | `objective` | a limit on the cost, and cores that raise its bound |
+//! | `integers` | bounds as literals, and inequalities on them |
 //! | `learner` | the loop |
 
 #![warn(clippy::disallowed_types)]
@@ -21,6 +22,7 @@ mod decide;
 mod equivalence;
 mod formula;
 mod guide;
+mod integers;
 mod learner;
 mod lemmas;
 mod literal;

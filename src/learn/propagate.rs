@@ -2,13 +2,14 @@
 //!
 //! A literal that holds rules out the rest of each group that it is in, uses up the slack of its
 //! sums, and wakes the clauses that watch its negation. The first is cheapest and gives the
-//! shortest reasons, so it runs ahead of the others. Rules are dearest, and run one at a time when
+//! shortest reasons, so it runs ahead of the others. Inequalities come next. Rules are dearest, and run one at a time when
 //! nothing else is left.
 
 use quadrille_base::Lists;
 
 use super::clauses::{Clauses, Tag};
 use super::formula::{Formula, Term};
+use super::integers::Bounds;
 use super::literal::Literal;
 use super::rules::Rules;
 use super::trail::{Reason, Trail};
@@ -24,6 +25,7 @@ pub(super) struct Propagator {
     pub trail: Trail,
     pub clauses: Clauses,
     pub rules: Option<Box<Rules>>,
+    bounds: Option<Box<Bounds>>,
     /// The formula's groups, and then for each literal those that it excludes by a pair.
     members: Vec<Literal>,
     /// Per literal: the spans of `members` in which it excludes every other.
@@ -67,6 +69,7 @@ impl Propagator {
             trail: Trail::new(formula.variables, formula.spares),
             clauses: Clauses::new(formula.variables),
             rules,
+            bounds: Bounds::new(formula.inequalities, formula.variables),
             members: [&groups.elements[..], &pairs.elements].concat(),
             spans: Lists::grouped(literal_count, spans),
             shares: shares(&formula.sums, literal_count),
@@ -89,6 +92,10 @@ impl Propagator {
         }
         (0..propagator.sums.len() as u32).for_each(|sum| propagator.tighten(sum));
         Some(propagator)
+    }
+
+    pub fn has_integers(&self) -> bool {
+        self.bounds.is_some()
     }
 
     /// Lowers a sum's limit at the root. Says whether its load is within that.
@@ -142,6 +149,14 @@ impl Propagator {
         let work_limit = self.work + RULE_WORK;
         loop {
             self.propagate_formula()?;
+            if let Some(bounds) = &mut self.bounds
+                && bounds.run(&mut self.trail, &mut self.work)?
+            {
+                match self.work > work_limit {
+                    true => return Ok(false),
+                    false => continue,
+                }
+            }
             let Some(rules) = &mut self.rules else {
                 return Ok(true);
             };
@@ -240,6 +255,9 @@ impl Propagator {
         if let Some(rules) = &mut self.rules {
             rules.retreat(&self.trail, length);
         }
+        if let Some(bounds) = &mut self.bounds {
+            bounds.retreat(&self.trail, length);
+        }
         self.excluded = self.excluded.min(length);
         self.propagated = self.propagated.min(length);
         self.trail.retreat(level);
@@ -269,7 +287,7 @@ impl Propagator {
                     .filter(|&literal| trail.holds(literal) && trail.place(literal).position < end)
                     .all(test)
             }
-            Reason::Rule(_) | Reason::Broken => self
+            Reason::Row(_) | Reason::Rule(_) | Reason::Broken => self
                 .causes_in_rule(implied, reason)
                 .iter()
                 .copied()
@@ -279,6 +297,9 @@ impl Propagator {
 
     #[inline(never)]
     fn causes_in_rule(&self, implied: Literal, reason: Reason) -> &[Literal] {
+        if let (Reason::Row(deduction), Some(bounds)) = (reason, &self.bounds) {
+            return bounds.causes(&self.trail, deduction);
+        }
         let rules = self.rules.as_ref().expect("a rule gave the reason");
         match reason {
             Reason::Rule(entry) => rules.causes(&self.trail, implied, entry),

@@ -11,6 +11,8 @@ pub(super) enum Reason {
     Literal(Literal),
     Clause(u32),
     Sum(u32),
+    /// An inequality made this deduction.
+    Row(u32),
     /// A rule decided this entry of its own.
     Rule(u32),
     /// The last conflict in a rule.

@@ -43,7 +43,9 @@ fn set_up_bytes(context: &Context) -> usize {
     let problem = &context.problem;
     let colors: usize = problem.palette.iter().map(|&colors| colors as usize).sum();
     let entries = (problem.items.len() + problem.constraints.size()).saturating_mul(64);
-    let variables = problem.option_count() + problem.item_count() + colors;
+    let integers = problem.integers.iter().flat_map(|it| &it.integers);
+    let bounds: usize = integers.map(|integer| integer.values.len()).sum();
+    let variables = problem.option_count() + problem.item_count() + colors + bounds;
     // Costs bring weights, and spare variables.
     let each = if context.question.is_minimizing() {
         700
