@@ -8,8 +8,10 @@ use std::ops::RangeBounds;
 
 use quadrille_core::ModelBuilder;
 
-use super::compile::{Table, compile};
-use super::network::{Domain, Network, Variable};
+use super::compile::Unknown;
+use super::direct::{self, Table};
+use super::expr::Expr;
+use super::network::{Network, Variable};
 use super::sum::{self, Addend, Knapsack};
 
 /// The most values of a variable, tuples of a table, combinations that a predicate is tried on, or
@@ -20,22 +22,33 @@ pub const MAX_EXPANSION: usize = 1 << 20;
 /// no checking. A constraint past [`MAX_EXPANSION`] is never expanded, nor is any after it.
 #[derive(Clone, Debug)]
 pub struct NetworkBuilder<V> {
-    /// It has an item for each variable, and gets the rest when the network is built.
-    model: ModelBuilder<Option<Variable>>,
-    domains: Vec<Domain<V>>,
-    /// Per option that gives a variable a value.
-    costs: Vec<i64>,
-    tables: Vec<Table>,
-    all_different: Vec<Vec<usize>>,
-    knapsacks: Vec<Knapsack>,
+    /// It has an item for each variable, and gets the rest if the network is compiled directly.
+    pub(super) model: ModelBuilder<Option<Variable>>,
+    pub(super) domains: Vec<Domain<V>>,
+    /// Per value of each variable in turn.
+    pub(super) costs: Vec<i64>,
+    pub(super) tables: Vec<Table>,
+    /// With their names.
+    pub(super) all_different: Vec<(String, Vec<usize>)>,
+    pub(super) knapsacks: Vec<Knapsack>,
+    /// It has an item for each integer.
+    pub(super) integer_handles: ModelBuilder<()>,
+    pub(super) integers: Vec<Unknown>,
+    pub(super) statements: Vec<(Option<String>, Expr)>,
+    pub(super) objective: Option<Expr>,
+    /// What a value stands for, once there are expressions.
+    pub(super) number: fn(&V) -> Option<i64>,
     mistake: Option<NetworkError>,
 }
 
-impl<V: Clone + Eq + Hash> Network<V> {
-    /// Starts a network.
-    pub fn builder() -> NetworkBuilder<V> {
-        NetworkBuilder::new()
-    }
+#[derive(Clone, Debug)]
+pub(super) struct Domain<V> {
+    pub variable: Variable,
+    pub name: String,
+    pub values: Vec<V>,
+    pub positions: HashMap<V, usize>,
+    /// The number of its first value among those of all variables. The others follow it.
+    pub first_option: usize,
 }
 
 impl<V: Clone + Eq + Hash> Default for NetworkBuilder<V> {
@@ -54,6 +67,11 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             tables: Vec::new(),
             all_different: Vec::new(),
             knapsacks: Vec::new(),
+            integer_handles: ModelBuilder::new(),
+            integers: Vec::new(),
+            statements: Vec::new(),
+            objective: None,
+            number: |_| None,
             mistake: None,
         }
     }
@@ -116,7 +134,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         }
         let values = self.domain_sizes(&scope).sum();
         if self.fits(values, || format!("the values of {name}")) {
-            self.all_different.push(scope);
+            self.all_different.push((name, scope));
         }
     }
 
@@ -305,24 +323,25 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// # Errors
     ///
     /// Names the first variable or constraint past [`MAX_EXPANSION`], value with two costs, tuple
-    /// of the wrong length, variable that this builder did not make, or sum with an empty range or
-    /// numbers too large.
+    /// of the wrong length, variable that this builder did not make, sum with an empty range,
+    /// integer with no bounds, or expression that is misused or whose numbers are too large.
     pub fn build(self) -> Result<Network<V>, NetworkError> {
         if let Some(mistake) = self.mistake {
             return Err(mistake);
         }
-        let model = compile(
-            self.model,
-            &self.domains,
-            &self.costs,
-            &self.tables,
-            &self.all_different,
-            &self.knapsacks,
-        );
-        Ok(Network {
-            model: model.map_err(|error| NetworkError(error.to_string()))?,
-            domains: self.domains,
-        })
+        let compiled = if self.is_direct() {
+            direct::compile(&self).map_err(|error| error.to_string())
+        } else {
+            let variables = Vec::from_iter(self.domains.iter().map(|domain| domain.variable));
+            self.program().compile(&variables)
+        };
+        Ok(Network::new(self, compiled.map_err(NetworkError)?))
+    }
+
+    /// Whether it has no expressions, so that each variable and constraint is an item.
+    #[doc(hidden)]
+    pub fn is_direct(&self) -> bool {
+        self.integers.is_empty() && self.statements.is_empty() && self.objective.is_none()
     }
 
     fn domain_sizes(&self, scope: &[usize]) -> impl Iterator<Item = usize> {
@@ -375,7 +394,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         self.mistake.is_none()
     }
 
-    fn refuse(&mut self, message: String) {
+    pub(super) fn refuse(&mut self, message: String) {
         self.mistake.get_or_insert(NetworkError(message));
     }
 }

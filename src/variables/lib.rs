@@ -5,12 +5,12 @@
 //! asked of it.
 //!
 //! ```
-//! use quadrille::variables::Network;
+//! use quadrille::variables::{Network, Operand};
 //!
 //! let mut builder = Network::builder();
 //! let [a, b, c] = ["a", "b", "c"].map(|name| builder.variable(name, 1..=20));
-//! builder.predicate([a, b], |[a, b]| a < b);
-//! builder.predicate([a, b, c], |[a, b, c]| a * a + b * b == c * c);
+//! builder.require(a.less_than(b));
+//! builder.require((a * a + b * b).equals(c * c));
 //! let network = builder.build()?;
 //! assert_eq!(network.model().count(), 6);
 //!
@@ -20,13 +20,29 @@
 //! assert_eq!(network.given([(c, 25)]).count()?, 0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! `docs/variables.md` is the guide.
 
 #![warn(missing_docs, clippy::disallowed_types)]
 
 mod builder;
 mod compile;
+mod direct;
+mod expr;
+mod form;
+mod functions;
 mod network;
+mod operators;
+mod statements;
 mod sum;
 
 pub use builder::{MAX_EXPANSION, NetworkBuilder, NetworkError};
-pub use network::{Assignment, Network, Variable};
+pub use expr::Expr;
+#[doc(hidden)]
+pub use form::from_form;
+pub use functions::{
+    Operands, all, all_different, any, automaton, cardinality, circuit, count, cumulative, element,
+    inverse, lex_at_most, lex_less, max, min, no_overlap, sum, table,
+};
+pub use network::{Assignment, Integer, Network, Variable};
+pub use operators::{Operand, Value};

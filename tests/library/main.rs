@@ -5,6 +5,7 @@ mod colors;
 mod damage;
 mod distinct;
 mod exports;
+mod expressions;
 mod extremes;
 mod formats;
 mod graphs;

@@ -1,19 +1,19 @@
-//! From variables and tables to items and options.
+//! A network with no expressions, item for item and in the order that files promise.
 //!
 //! A variable is a primary item with an option for each value, and a secondary item whose color is
 //! the value. A table is a primary item with an option for each row, which colors its variables. An
-//! `all_different` is a secondary item for each value. Each bound of a sum is a primary item, on
+//! `all_different` is an item for each value, which is primary if all must be used. Each bound of a sum is a primary item, on
 //! which the values have weights. Given the values, exactly one row of each table fits, so
 //! solutions and assignments correspond.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use quadrille_base::{Entry, Item};
-use quadrille_core::{BuildError, Model, ModelBuilder};
+use quadrille_base::{Entry, Item, OptionId};
+use quadrille_core::{BuildError, Model};
 
-use super::network::{Domain, Variable};
-use super::sum::Knapsack;
+use crate::NetworkBuilder;
+use crate::compile::{Compiled, Reading};
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
@@ -24,15 +24,16 @@ pub(super) struct Table {
     pub rows: BTreeSet<Vec<usize>>,
 }
 
-/// `builder` has the variables' items, and nothing else.
-pub(super) fn compile<V: Eq + Hash>(
-    mut builder: ModelBuilder<Option<Variable>>,
-    domains: &[Domain<V>],
-    costs: &[i64],
-    tables: &[Table],
-    all_different: &[Vec<usize>],
-    knapsacks: &[Knapsack],
-) -> Result<Model<Option<Variable>>, BuildError> {
+pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compiled, BuildError> {
+    let NetworkBuilder {
+        domains,
+        costs,
+        tables,
+        all_different,
+        knapsacks,
+        ..
+    } = network;
+    let mut builder = network.model.clone();
     let mut entries: Vec<Vec<Entry>> = Vec::with_capacity(costs.len());
     for domain in domains {
         let item = builder.name(domain.variable.0, &domain.name);
@@ -47,13 +48,23 @@ pub(super) fn compile<V: Eq + Hash>(
             entries[domain.first_option + value].push(item.colored(value));
         }
     }
-    for scope in all_different {
+    let mut permuted = Vec::new();
+    for (name, scope) in all_different {
         let mut items = HashMap::new();
         for domain in scope.iter().map(|&variable| &domains[variable]) {
             let options = &mut entries[domain.first_option..];
             for (value, option) in domain.values.iter().zip(options) {
                 let item = *items.entry(value).or_insert_with(|| builder.secondary());
                 option.push(item.into());
+            }
+        }
+        if items.len() == scope.len() {
+            for (item, place) in BTreeSet::from_iter(items.into_values())
+                .into_iter()
+                .zip(0..)
+            {
+                builder.set_bounds(item, 1..=1);
+                permuted.push(builder.name(item, format!("{name}, value {place}")).index());
             }
         }
     }
@@ -88,5 +99,25 @@ pub(super) fn compile<V: Eq + Hash>(
             }
         }
     }
-    builder.build()
+    let reading = |domain: &crate::builder::Domain<V>| {
+        let options = (domain.first_option..).map(OptionId::from_index);
+        let addends = options.zip(0..domain.values.len() as i128).collect();
+        Reading {
+            addends,
+            ..Reading::default()
+        }
+    };
+    let mut model = builder.build()?;
+    if !permuted.is_empty() {
+        // Stored checkpoints may be of the model in which those items are secondary.
+        model = model.with_predecessor(move |model: &Model<()>| {
+            let mut builder = model.to_builder();
+            permuted
+                .iter()
+                .for_each(|&item| builder.declared().bounds[item] = None);
+            builder.build().expect("each option still has its variable")
+        });
+    }
+    let readings = domains.iter().map(reading).collect();
+    Ok(Compiled { model, readings })
 }

@@ -1,0 +1,243 @@
+//! The constraints on many terms, stated in the store's few kinds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::slice::from_ref;
+
+use super::logic::{COMPARED, FAR};
+use super::store::{Halt, Outcome, Store, Word};
+use super::term::{Term, View};
+
+/// A load is summed at each moment if the tasks' windows have at most so many in all, and so many more
+/// for each pair of tasks: propagation, against size.
+const MOST_MOMENTS: (i128, i128) = (100, 8);
+/// The most values of a term of an all-different for each to be an item.
+const MOST_SHARED: i128 = 1 << 13;
+
+impl Store {
+    fn all_listed(&mut self, terms: &[Term]) -> Outcome<Vec<Term>> {
+        terms.iter().map(|term| self.listed(term)).collect()
+    }
+
+    pub fn require_different(&mut self, terms: &[Term]) -> Outcome {
+        let is_narrow = |term: &Term| {
+            let (least, most) = self.known_bounds(term);
+            most - least < MOST_SHARED || term.base().is_some() && self.widest(term) <= MOST_SHARED
+        };
+        if terms.iter().all(is_narrow) {
+            let terms = self.all_listed(terms)?;
+            self.differents.push(terms);
+            return Ok(());
+        }
+        for (place, one) in terms.iter().enumerate() {
+            for other in &terms[..place] {
+                self.confine(&one.minus(other), &[(-FAR, -1), (1, FAR)])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn are_different(&mut self, terms: &[Term]) -> Outcome<Term> {
+        let mut conditions = Vec::new();
+        for (place, one) in terms.iter().enumerate() {
+            self.grow(place)?;
+            for other in &terms[..place] {
+                conditions.push(self.equal(one, other)?.not());
+            }
+        }
+        self.all(conditions)
+    }
+
+    /// The conditions that each term has its value in a row.
+    pub fn matches(&mut self, terms: &[Term], row: &[i64]) -> Outcome<Vec<Term>> {
+        let cells = terms.iter().zip(row);
+        cells
+            .map(|(term, &value)| self.is(term, value.into()))
+            .collect()
+    }
+
+    pub fn require_row(&mut self, terms: &[Term], mut rows: Vec<Vec<i128>>) -> Outcome {
+        let mut terms = self.all_listed(terms)?;
+        for (place, term) in terms.iter_mut().enumerate() {
+            let values = self.values(term);
+            rows.retain(|row| values.binary_search(&row[place]).is_ok());
+            if term.atoms.len() > 1 {
+                *term = self.apply(from_ref(term), &|it| Some(it[0]))?;
+            }
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        // A term that stands twice must have one value.
+        let mut firsts = BTreeMap::new();
+        let cell = |row: &[i128], at: usize| (row[at] - terms[at].constant) / terms[at].atoms[0].1;
+        for (place, term) in terms.iter().enumerate() {
+            if let Some(&(atom, _)) = term.atoms.first() {
+                let first = *firsts.entry(atom).or_insert(place);
+                rows.retain(|row| cell(row, place) == cell(row, first));
+            }
+        }
+        if rows.is_empty() {
+            return Err(Halt::Impossible);
+        }
+        let mut columns = Vec::new();
+        for (atom, place) in firsts {
+            let column = Vec::from_iter(rows.iter().map(|row| cell(row, place)));
+            let used = BTreeSet::from_iter(&column);
+            self.restrict(&Term::of(atom.base, atom.view), &|it| used.contains(&it))?;
+            columns.push((atom, column));
+        }
+        if columns.len() > 1 {
+            self.rows(columns, rows.len())?;
+        }
+        Ok(())
+    }
+
+    /// Values that every state treats alike become one symbol.
+    pub fn require_word(
+        &mut self,
+        terms: &[Term],
+        transitions: &[(usize, i64, usize)],
+        accepting: &[usize],
+    ) -> Outcome {
+        let mut effects = BTreeMap::<i128, Vec<_>>::new();
+        for &(from, value, to) in transitions {
+            effects.entry(value.into()).or_default().push((from, to));
+        }
+        let mut classes = BTreeMap::new();
+        let mut symbols = BTreeMap::new();
+        for (value, effect) in effects {
+            let next = classes.len() as i128;
+            symbols.insert(value, *classes.entry(effect).or_insert(next));
+        }
+        let mut word = Word {
+            line: Vec::new(),
+            transitions: Vec::new(),
+            accepting: accepting.to_vec(),
+        };
+        for (effect, symbol) in classes {
+            (word.transitions).extend(effect.into_iter().map(|(from, to)| (from, symbol, to)));
+        }
+        for term in self.all_listed(terms)? {
+            word.line
+                .push(self.apply(&[term], &|it| symbols.get(&it[0]).copied())?);
+        }
+        self.words.push(word);
+        Ok(())
+    }
+
+    /// States an automaton as a table for each step, with the states between them.
+    pub fn unroll(&mut self, word: &Word) -> Outcome {
+        let mut reached = BTreeSet::from([0]);
+        let mut layers = Vec::new();
+        for term in &word.line {
+            self.grow(word.transitions.len())?;
+            let symbols = self.values(term);
+            let mut steps = word.transitions.clone();
+            steps.retain(|it| reached.contains(&it.0) && symbols.binary_search(&it.1).is_ok());
+            reached = steps.iter().map(|step| step.2).collect();
+            layers.push(steps);
+        }
+        reached.retain(|state| word.accepting.contains(state));
+        let mut after = self.state(&reached)?;
+        for (term, mut steps) in word.line.iter().zip(layers).rev() {
+            steps.retain(|step| reached.contains(&step.2));
+            reached = steps.iter().map(|step| step.0).collect();
+            let before = self.state(&reached)?;
+            let rows = steps
+                .iter()
+                .map(|it| vec![it.0 as i128, it.1, it.2 as i128]);
+            self.require_row(&[before.clone(), term.clone(), after], rows.collect())?;
+            after = before;
+        }
+        Ok(())
+    }
+
+    fn state(&mut self, states: &BTreeSet<usize>) -> Outcome<Term> {
+        let base = self.listing(states.iter().map(|&state| state as i128).collect())?;
+        self.bases[base].is_state = true;
+        Ok(Term::of(base, View::Itself))
+    }
+
+    pub fn require_circuit(&mut self, terms: &[Term]) -> Outcome {
+        let count = terms.len() as i128;
+        for term in terms {
+            self.confine(term, &[(0, count - 1)])?;
+        }
+        let terms = self.all_listed(terms)?;
+        for (own, term) in (0..).zip(&terms) {
+            self.restrict(term, &|next| {
+                (0..count).contains(&next) && (next != own || count == 1)
+            })?;
+        }
+        self.differents.push(terms.clone());
+        // Three points that each lead to another can only make one round.
+        self.circuits.extend((count > 3).then_some(terms));
+        Ok(())
+    }
+
+    pub fn lex(&mut self, terms: &[Term], is_strict: bool) -> Outcome<Term> {
+        let (ones, others) = terms.split_at(terms.len() / 2);
+        let mut holds = Term::number((!is_strict).into());
+        for (one, other) in ones.iter().zip(others).rev() {
+            holds = self.at_most_zero(&one.minus(other).and(1, &holds.not()))?;
+        }
+        Ok(holds)
+    }
+
+    pub fn require_cumulative(&mut self, capacity: &Term, tasks: &[Term]) -> Outcome {
+        self.confine(capacity, &[(0, FAR)])?;
+        let mut tasks = tasks.as_chunks::<3>().0.to_vec();
+        for [_, duration, demand] in &tasks {
+            self.confine(duration, &[(0, FAR)])?;
+            self.confine(demand, &[(0, FAR)])?;
+        }
+        tasks.retain(|task| task[1..].iter().all(|it| self.bounds(it).1 > 0));
+        self.grow(tasks.len().saturating_pow(2))?;
+        let window = |[start, duration, _]: &[Term; 3]| {
+            let (earliest, latest) = self.known_bounds(start);
+            earliest..latest + self.bounds(duration).1
+        };
+        let windows = Vec::from_iter(tasks.iter().map(window));
+        let moments: i128 = windows.iter().map(|it| it.end - it.start).sum();
+        let mut demands = Vec::from_iter(tasks.iter().map(|task| self.bounds(&task[2]).0));
+        demands.sort_unstable();
+        let is_exclusive = demands.iter().take(2).sum::<i128>() > self.bounds(capacity).1;
+        let is_narrow = tasks.iter().all(|task| self.widest(&task[0]) <= COMPARED);
+        if moments <= MOST_MOMENTS.0 + MOST_MOMENTS.1 * (tasks.len() as i128).pow(2)
+            && (is_narrow || !is_exclusive)
+        {
+            let moments = BTreeSet::from_iter(windows.into_iter().flatten());
+            return (moments.into_iter())
+                .try_for_each(|at| self.limit_load(&Term::number(at), capacity, &tasks));
+        } else if !is_exclusive {
+            // The load rises only where a task starts.
+            return (tasks.iter()).try_for_each(|task| self.limit_load(&task[0], capacity, &tasks));
+        }
+        for (place, one) in tasks.iter().enumerate() {
+            let ways = vec![
+                self.at_most_zero(&one[1])?,
+                self.at_most(&one[2], capacity)?,
+            ];
+            self.clause(ways)?;
+            for other in &tasks[..place] {
+                let mut ways = Vec::new();
+                for ([start, duration, _], later) in [(one, other), (other, one)] {
+                    ways.push(self.at_most_zero(duration)?);
+                    ways.push(self.at_most(&start.and(1, duration), &later[0])?);
+                }
+                self.clause(ways)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn limit_load(&mut self, moment: &Term, capacity: &Term, tasks: &[[Term; 3]]) -> Outcome {
+        let mut loads = Vec::new();
+        for [start, duration, demand] in tasks {
+            let has_begun = self.at_most(start, moment)?;
+            let is_over = self.at_most(&start.and(1, duration), moment)?;
+            let is_under_way = self.all(vec![has_begun, is_over.not()])?;
+            loads.push(self.product(&is_under_way, demand)?);
+        }
+        self.require_at_most_zero(&Term::sum(&loads).minus(capacity))
+    }
+}
