@@ -21,6 +21,7 @@ mod stopping;
 mod submitting;
 mod sudoku_variants;
 mod tiling;
+mod variables;
 
 use std::io::Write;
 use std::path::PathBuf;

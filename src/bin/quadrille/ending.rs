@@ -48,6 +48,9 @@ pub fn start_watchdog() {
             thread::sleep(GLANCE);
         }
         let is_protected = wait_out_grace();
+        if let Some(answer) = stop::answer().filter(|_| !*is_protected) {
+            conclude(console::print(answer).map(|()| Status::Finished));
+        }
         if STATUS.set(Status::Stopped).is_ok() {
             let mut message = stop::failure().message;
             if *is_protected {

@@ -66,12 +66,14 @@ enum FormatName {
     Rail,
     #[value(alias = "non")]
     Nonogram,
+    #[value(alias = "fzn")]
+    Flatzinc,
 }
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// The model: DLX text, JSON, a tiling file, a nonogram, or a 0/1 matrix as text, .npy or
-    /// Matrix Market [default: standard input, also named by -]
+    /// The model: DLX text, JSON, FlatZinc, a tiling file, a nonogram, or a 0/1 matrix as text, .npy
+    /// or Matrix Market [default: standard input, also named by -]
     pub file: Option<PathBuf>,
     /// Read this format, whatever the file's extension and content; spp is OR-Library's set
     /// partitioning, and scp and rail are its set covering, by row and by column
@@ -115,6 +117,7 @@ impl Input {
                 FormatName::Scp => Format::Scp,
                 FormatName::Rail => Format::Rail,
                 FormatName::Nonogram => Format::Nonogram,
+                FormatName::Flatzinc => Format::FlatZinc,
             });
         }
         if let Some(present) = self.header {
@@ -192,6 +195,16 @@ impl Query {
 
     pub fn is_capped(&self) -> bool {
         self.max_cost.or(self.min_value).is_some()
+    }
+
+    pub fn has_assumptions(&self) -> bool {
+        let lists = [
+            &self.require,
+            &self.forbid,
+            &self.require_color,
+            &self.forbid_color,
+        ];
+        lists.iter().any(|list| !list.is_empty()) || self.max_cost.or(self.min_value).is_some()
     }
 
     pub fn assumptions(&self, file: &ModelFile) -> Result<Assumptions, Failure> {

@@ -28,8 +28,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    convert, count, estimate, explain, forced, generate, merge, minimize, nonogram, sample, solve,
-    split, sudoku, tile, unique, work,
+    convert, count, estimate, explain, forced, generate, merge, minimize, minizinc, nonogram,
+    sample, solve, split, sudoku, tile, unique, work,
 };
 use exit::{Outcome, Status};
 
@@ -75,6 +75,7 @@ enum Command {
     Sudoku(sudoku::Sudoku),
     Tile(tile::Tile),
     Nonogram(nonogram::Nonogram),
+    Minizinc(minizinc::Minizinc),
     Convert(convert::Convert),
     Split(split::Split),
     Work(work::Work),
@@ -103,7 +104,10 @@ fn main() {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let (_, flags) = matches.subcommand().expect("a subcommand is required");
-    stop::start(session::time_limit(flags));
+    stop::start(match &arguments.command {
+        Command::Minizinc(command) => command.time_limit(),
+        _ => session::time_limit(flags),
+    });
     ending::start_watchdog();
     let outcome = match arguments.command {
         Command::Count(command) => command.run(),
@@ -119,6 +123,7 @@ fn main() {
         Command::Sudoku(command) => command.run(),
         Command::Tile(command) => command.run(),
         Command::Nonogram(command) => command.run(),
+        Command::Minizinc(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Split(command) => command.run(),
         Command::Work(command) => command.run(flags),

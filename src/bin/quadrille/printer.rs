@@ -66,10 +66,21 @@ impl<'a> Printer<'a> {
             .extend(positions.map(|&position| position as u32));
         sort(&mut self.positions);
         self.record.clear();
-        if self.json {
-            self.write_json();
-        } else {
-            self.write_lines();
+        match (self.json, self.file.variables()) {
+            (true, variables) => {
+                self.write_json();
+                if let Some(variables) = variables {
+                    self.record.truncate(self.record.len() - "}\n".len());
+                    let values = format!(",\"values\":{}}}\n", variables.show_json(solution));
+                    self.record.extend(values.bytes());
+                }
+            }
+            (false, Some(variables)) => {
+                for line in variables.show(solution).lines().chain([""]) {
+                    self.record.extend(text::plain(line).bytes().chain([b'\n']));
+                }
+            }
+            (false, None) => self.write_lines(),
         }
         console::print(&self.record)
     }

@@ -14,6 +14,7 @@ use crate::{lock, signals};
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 static TIME_LIMIT: OnceLock<Option<Duration>> = OnceLock::new();
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static ANSWER: OnceLock<&str> = OnceLock::new();
 static PROTECTED: Mutex<bool> = Mutex::new(false);
 
 /// Starts the clock, and listens for signals.
@@ -46,6 +47,15 @@ pub fn failure() -> Failure {
     };
     let message = format!("{cause} before the answer was complete");
     Failure::new(Status::Stopped, message)
+}
+
+/// Makes a stop that the command does not see to no failure: it prints this, and has finished.
+pub fn answer_with(text: &'static str) {
+    ANSWER.get_or_init(|| text);
+}
+
+pub fn answer() -> Option<&'static str> {
+    ANSWER.get().copied()
 }
 
 /// Leaves it to the command to stop, until [`release`].

@@ -11,7 +11,7 @@ use super::hints::{Format, Hints};
 use super::json::{self, lists};
 use super::matrix::{delimited, market, npy, sniff};
 use super::sheet::{Row, Sheet};
-use super::{dlx, foreign, nonogram, orlib};
+use super::{dlx, flatzinc, foreign, nonogram, orlib};
 use crate::older;
 
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
     let is_open = hints.format.is_none() && !hints.describe_columns();
     read_text(text, hints).or_else(|error| match foreign::text(text) {
         Some(foreign::NONOGRAM) if is_open => nonogram::read(text),
-        Some(_) if hints.format == Some(Format::Nonogram) => Err(error),
+        Some(_) if matches!(hints.format, Some(Format::Nonogram | Format::FlatZinc)) => Err(error),
         Some(what) if !hints.is_stated => Err(error.with_cause(what)),
         _ => Err(error),
     })
@@ -40,7 +40,8 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
     };
     let format = hints
         .format
-        .or(json::is_likely(text).then_some(Format::Json));
+        .or(json::is_likely(text).then_some(Format::Json))
+        .or_else(|| flatzinc::is_likely(text).then_some(Format::FlatZinc));
     match format {
         Some(Format::Json) if text.trim_start().starts_with('[') => {
             vet(text, hints, lists::read(text, hints)?)
@@ -62,6 +63,7 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),
         Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
         Some(Format::Nonogram) => nonogram::read(text),
+        Some(Format::FlatZinc) => Ok(flatzinc::read(text)?.into_sheet()),
         Some(Format::Scp) => orlib::read_by_row(text),
     }
 }

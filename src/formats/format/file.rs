@@ -6,6 +6,7 @@ use quadrille_core::Model;
 use super::error::{ExportError, ReadError, Warning};
 use super::nonogram::Nonogram;
 use super::sheet::Sheet;
+use super::stated::Variables;
 use super::{cnf, dlx, json, lp, matrix};
 
 /// A form in which a model can be written.
@@ -79,6 +80,12 @@ impl ModelFile {
         self.sheet.nonogram.as_ref()
     }
 
+    /// The variables, if the file was FlatZinc or had expressions. Its items are then the compiler's.
+    pub fn variables(&self) -> Option<&Variables> {
+        let variables = self.sheet.variables.as_deref();
+        variables.filter(|variables| !variables.network.is_direct())
+    }
+
     /// What was odd about the file but not wrong.
     pub fn warnings(&self) -> &[Warning] {
         &self.sheet.warnings
@@ -122,6 +129,10 @@ impl ModelFile {
         }
         if !self.sheet.has_plain_costs() && target != Target::Json {
             let message = "only JSON can express penalties and several objectives";
+            return Err(ExportError(message.into()));
+        }
+        if self.sheet.chosen.is_some() && target != Target::Json {
+            let message = "only JSON can express that solutions go by chosen options or variables";
             return Err(ExportError(message.into()));
         }
         match target {

@@ -20,7 +20,7 @@ const OPENINGS: [(&str, usize, &str); 11] = [
     (
         "var ,array,constraint ,solve ,int: ",
         2,
-        "MiniZinc or FlatZinc",
+        "MiniZinc that is yet to be flattened to FlatZinc",
     ),
     ("minimi,maximi,subject to,s.t.,bounds,binar", 2, "LP text"),
     ("name ,rows,columns,rhs,endata", 4, "MPS"),

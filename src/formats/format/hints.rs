@@ -26,6 +26,8 @@ pub enum Format {
     Rail,
     /// A nonogram in the `.non` format, with or without colors.
     Nonogram,
+    /// What MiniZinc flattens a model to, without floats or variables that are sets.
+    FlatZinc,
 }
 
 impl Format {
@@ -39,6 +41,7 @@ impl Format {
             "scp" => Some(Format::Scp),
             "rail" => Some(Format::Rail),
             "non" => Some(Format::Nonogram),
+            "fzn" => Some(Format::FlatZinc),
             _ => None,
         }
     }

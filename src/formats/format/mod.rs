@@ -1,5 +1,5 @@
-//! Model files: Knuth's DLX text, JSON, 0/1 matrices, OR-Library's files and nonograms in, and the
-//! first three, CNF or LP text out. Needs the `files` feature.
+//! Model files: Knuth's DLX text, JSON, 0/1 matrices, OR-Library's files, nonograms and FlatZinc in,
+//! and the first three, CNF or LP text out. Needs the `files` feature.
 //!
 //! Text may be UTF-8, or UTF-16 with a byte-order mark, with any line endings.
 //! `docs/formats.md` describes the formats.
@@ -18,6 +18,7 @@ mod cnf;
 mod dlx;
 mod error;
 mod file;
+mod flatzinc;
 mod foreign;
 mod generators;
 mod hints;
@@ -30,6 +31,7 @@ mod orlib;
 mod reader;
 pub(crate) mod sheet;
 mod source;
+mod stated;
 
 pub use error::{ExportError, ReadError, Warning};
 pub use file::{ModelFile, Target};
@@ -37,3 +39,4 @@ pub use hints::Format;
 pub use nonogram::Nonogram;
 pub use reader::Reader;
 pub use source::MAX_FILE_BYTES;
+pub use stated::{Goal, Variables};

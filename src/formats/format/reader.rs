@@ -3,11 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::choose;
 use super::error::ReadError;
 use super::file::ModelFile;
 use super::hints::{Format, Hints};
 use super::source::{check_size, read_all};
+use super::stated::Variables;
+use super::{choose, flatzinc};
 
 /// Reads model files. By default it tells the format, and a matrix's layout, from the file.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +62,17 @@ impl Reader {
         let mut reader = self.clone();
         reader.hints.format = self.hints.format.or(Format::from_extension(path));
         reader.read(file)
+    }
+
+    /// Reads a FlatZinc file's variables and their model alone, which is quicker than a whole file.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_flatzinc(&self, path: impl AsRef<Path>) -> Result<Variables, ReadError> {
+        let bytes = read_all(std::fs::File::open(path)?)?;
+        let text = quadrille_text::decode(&bytes);
+        flatzinc::read(&text.map_err(|fault| ReadError::at(fault.line, fault.to_string()))?)
     }
 
     /// Reads a model from any source of bytes.

@@ -2,14 +2,16 @@
 //! works from one, so the rules of a model are checked in one place, while the line is still known.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use quadrille_base::{Constraints, Lists, OptionId, Penalty};
+use quadrille_base::{Constraints, Integers, Lists, OptionId, Penalty};
 use quadrille_core::{BuildError, Model};
 
 use super::error::{Warning, quote};
 use super::lookalikes::Lookalikes;
 use super::nonogram::Nonogram;
+use super::stated::Variables;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
@@ -70,6 +72,11 @@ pub(crate) struct Sheet {
     pub penalties: Vec<(u32, Penalty)>,
     /// The puzzle, if it was read from one.
     pub nonogram: Option<Nonogram>,
+    /// The variables, if it was stated in those.
+    pub variables: Option<Arc<Variables>>,
+    /// As a model has them. They name options by position, as rules do.
+    pub chosen: Option<Arc<[OptionId]>>,
+    integers: Option<Arc<Integers>>,
     /// The item and the color of each entry.
     cells: Vec<(u32, Option<u32>)>,
     /// Per entry, as far as the last one whose weight is not 1.
@@ -309,6 +316,8 @@ impl Sheet {
     pub fn build(&self) -> Result<(Model<usize>, Vec<Option<OptionId>>), BuildError> {
         let mut builder = Model::builder();
         builder.inherit(&self.constraints);
+        builder.declared().chosen = self.chosen.clone();
+        builder.declared().integers = self.integers.clone();
         let items = Vec::from_iter(self.columns.iter().map(|column| {
             let item = match column.bounds {
                 Some((1, 1)) if !column.is_weighted => builder.primary(),
@@ -333,13 +342,19 @@ impl Sheet {
         for &(item, penalty) in &self.penalties {
             builder.penalize(items[item as usize], penalty);
         }
-        Ok((builder.build()?, ids))
+        let mut model = builder.build()?;
+        if let Some(variables) = &self.variables {
+            model = model.with_predecessor_of(variables.model());
+        }
+        Ok((model, ids))
     }
 
     pub fn of_model<L>(model: &Model<L>, mut label: impl FnMut(&L) -> Option<String>) -> Sheet {
         const VALID: &str = "a built model obeys the rules";
         let mut sheet = Sheet {
             constraints: model.declared().constraints.clone(),
+            chosen: model.declared().chosen.clone(),
+            integers: model.problem().integers.clone(),
             ..Sheet::default()
         };
         let names = unique_names(model.items().map(|item| model.name(item)), "i");

@@ -1,8 +1,9 @@
 use clap::Args;
+use quadrille::format::Variables;
 use quadrille::{Explanation, Solver};
 use serde::Serialize;
 
-use crate::exit::{Outcome, Status};
+use crate::exit::{Failure, Outcome, Status};
 use crate::input::Query;
 use crate::{argument, console, text};
 
@@ -12,7 +13,8 @@ use crate::{argument, console, text};
 /// ignored, and each of them is needed for that. Prints none if there is a solution.
 ///
 /// The required options and the rules that are part of the cause are given on standard error. So is
-/// an argument by counting or by parity, if one shows it.
+/// an argument by counting or by parity, if one shows it. For FlatZinc, or JSON with expressions, it
+/// names constraints in place of items.
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  quadrille explain model.dlx --forbid 0,2")]
 pub struct Explain {
@@ -35,8 +37,44 @@ struct Line<'a> {
 }
 
 impl Explain {
+    /// A file with expressions is explained by its constraints, and not by the items they became.
+    fn name_constraints(&self, variables: &Variables) -> Outcome {
+        if self.query.has_assumptions() {
+            return Err(Failure::bad_input(
+                "a model with expressions is explained without assumptions; state them in it",
+            ));
+        }
+        let session = &self.query.session;
+        let culprits =
+            variables.explain(&mut |solver| session.limit(solver).threads(session.threads()))?;
+        let mut names = Vec::from_iter(culprits.iter().flatten().map(String::as_str));
+        names.dedup();
+        if self.json {
+            console::print_json(&Line {
+                items: names,
+                required: Vec::new(),
+                rules: &[],
+                solvable: culprits.is_none(),
+                certificate: None,
+            })?;
+            return Ok(Status::Finished);
+        }
+        console::note(match culprits {
+            None => "there is a solution, so nothing to explain",
+            Some(_) if names.is_empty() => "no solution: a variable has no values",
+            Some(_) => "no solution: these constraints cannot hold together",
+        });
+        names
+            .iter()
+            .try_for_each(|name| console::print_line(text::plain(name)))?;
+        Ok(Status::Finished)
+    }
+
     pub fn run(self) -> Outcome {
         let (file, solver) = self.query.load()?;
+        if let Some(variables) = file.variables() {
+            return self.name_constraints(variables);
+        }
         let model = file.model();
         let culprits = self.query.session.ask(solver, Solver::explain)?;
         let items = culprits.iter().flat_map(Explanation::items);

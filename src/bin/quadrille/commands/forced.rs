@@ -32,12 +32,17 @@ impl Forced {
         let answer = (self.query.session).ask(self.distinct.configure(solver, file)?, question);
         let answer = answer.map_err(|error| self.distinct.failure(error))?;
         let forced = answer.ok_or_else(Failure::no_solution)?;
-        let always = printer::positions(file, forced.always());
+        let mut always = printer::positions(file, forced.always());
         let mut never = printer::positions(file, forced.never());
         never.extend(
             (0..file.position_count()).filter(|&position| file.option_at(position).is_none()),
         );
         never.sort_unstable();
+        if file.variables().is_some() {
+            let is_of_a_variable = |&position: &usize| !printer::text_at(file, position).is_empty();
+            always.retain(is_of_a_variable);
+            never.retain(is_of_a_variable);
+        }
         if self.json {
             console::print_json(&json!({"always": always, "never": never}))?;
             return Ok(Status::Finished);

@@ -9,6 +9,7 @@ pub mod forced;
 pub mod generate;
 pub mod merge;
 pub mod minimize;
+pub mod minizinc;
 pub mod nonogram;
 pub mod sample;
 pub mod solve;

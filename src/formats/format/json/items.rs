@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use quadrille_base::OptionId;
 use quadrille_base::Penalty;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -27,6 +28,8 @@ pub(super) struct Document<'a> {
     rules: Option<&'a RawValue>,
     #[serde(borrow, default)]
     penalties: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    chosen: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -125,6 +128,21 @@ pub(super) fn read<'a>(source: &Source<'a>, document: Document<'a>) -> Result<Sh
              but the file is of version {version}"
         );
         return Err(source.fault(raw.get(), message));
+    }
+    if let Some(list) = document.chosen.map(RawValue::get) {
+        let option = |Whole(position): Whole<usize>| {
+            (position < sheet.rows.len()).then(|| OptionId::from_index(position))
+        };
+        let positions: Vec<_> = parse(source, list)?;
+        sheet.chosen = positions.into_iter().map(option).collect();
+        let are_all_kept = sheet.rows.iter().all(|row| row.has_primary);
+        if sheet.chosen.is_none() || !are_all_kept || document.version.0 < RULES_VERSION {
+            let message = format!(
+                "\"chosen\" lists positions of options, in a file of version {RULES_VERSION} \
+                 whose options all have a primary item"
+            );
+            return Err(source.fault(list, message));
+        }
     }
     // Models are stored in this form, and must open whatever their colors are.
     sheet.warnings.append(&mut sheet.doubts);

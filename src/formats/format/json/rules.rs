@@ -74,7 +74,7 @@ fn read_form<'a>(source: &Source<'a>, json: &'a str) -> Result<Form, ReadError> 
     fields.into_iter().map(field).collect()
 }
 
-fn read_value<'a>(source: &Source<'a>, json: &'a str) -> Result<Value, ReadError> {
+pub(super) fn read_value<'a>(source: &Source<'a>, json: &'a str) -> Result<Value, ReadError> {
     if json.starts_with('"') {
         return parse(source, json).map(Value::Text);
     }

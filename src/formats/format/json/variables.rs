@@ -4,26 +4,43 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Bound;
 
-use quadrille_variables::{NetworkBuilder, Variable};
+use quadrille_variables::{Expr, Integer, NetworkBuilder, Variable, from_form};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::parse::{parse, present};
+use super::parse::{RULES_VERSION, parse, present};
+use super::rules::read_value;
 use super::scalars::{Name, Whole};
 use crate::format::error::{ReadError, Warning, quote};
 use crate::format::lookalikes::Lookalikes;
 use crate::format::sheet::Sheet;
 use crate::format::source::Source;
+use crate::format::stated::{Cell, Goal, Output, Token, Variables};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Document<'a> {
-    #[serde(rename = "version")]
-    _version: Whole<u64>,
+    version: Whole<u64>,
     #[serde(borrow)]
     variables: Vec<&'a RawValue>,
     #[serde(borrow, default)]
     constraints: Vec<&'a RawValue>,
+    #[serde(borrow, default)]
+    integers: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    minimize: Option<&'a RawValue>,
+    #[serde(borrow)]
+    maximize: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with \"name\" and bounds")]
+struct Range {
+    name: Name,
+    lower: Option<Whole<i64>>,
+    upper: Option<Whole<i64>>,
+    #[serde(default)]
+    helper: bool,
 }
 
 #[derive(Deserialize)]
@@ -40,9 +57,12 @@ struct Declaration {
 #[derive(Deserialize)]
 #[serde(
     deny_unknown_fields,
-    expecting = "an object with \"all_different\" or \"sum\", or with \"variables\" and \"allowed\""
+    expecting = "an object with \"require\", \"all_different\" or \"sum\", or with \"variables\" and \"allowed\""
 )]
 struct Constraint<'a> {
+    #[serde(borrow)]
+    require: Option<&'a RawValue>,
+    name: Option<Name>,
     all_different: Option<Vec<Name>>,
     variables: Option<Vec<Name>>,
     #[serde(borrow)]
@@ -57,9 +77,11 @@ struct Constraint<'a> {
 /// The network so far.
 struct Draft<'a> {
     source: &'a Source<'a>,
-    builder: NetworkBuilder<String>,
+    builder: NetworkBuilder<Token>,
     /// By name, each variable and its values.
     variables: HashMap<String, (Variable, HashSet<String>)>,
+    integers: HashMap<String, Integer>,
+    outputs: Vec<Output>,
     /// Per option that gives a variable a value.
     labels: Vec<String>,
     warnings: Vec<Warning>,
@@ -72,6 +94,8 @@ pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result
         source,
         builder: NetworkBuilder::new(),
         variables: HashMap::new(),
+        integers: HashMap::new(),
+        outputs: Vec::new(),
         labels: Vec::new(),
         warnings: Vec::new(),
         lookalikes: Lookalikes::default(),
@@ -81,19 +105,59 @@ pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result
         draft.variable(raw.get())?;
         draft.check(raw.get())?;
     }
+    for raw in document.integers {
+        draft.integer(raw.get())?;
+    }
     for raw in document.constraints {
         draft.constraint(raw.get())?;
         draft.check(raw.get())?;
     }
+    let mut goal = Goal::Satisfy;
+    for (raw, stated) in [
+        (document.minimize, Goal::Minimize),
+        (document.maximize, Goal::Maximize),
+    ] {
+        let Some(json) = raw.map(RawValue::get) else {
+            continue;
+        };
+        if std::mem::replace(&mut goal, stated) != Goal::Satisfy {
+            return Err(source.fault(
+                json,
+                "a file has \"minimize\" or \"maximize\", and not both",
+            ));
+        }
+        let objective = draft.expression(json)?;
+        draft.builder.minimize(if goal == Goal::Maximize {
+            -objective
+        } else {
+            objective
+        });
+        draft.check(json)?;
+    }
+    if document.version.0 < RULES_VERSION && !draft.builder.is_direct() {
+        let message = format!("expressions and integers need version {RULES_VERSION}");
+        return Err(source.fault(source.text.trim_start(), message));
+    }
     let network = draft.builder.build();
-    let network = network.map_err(|error| ReadError::new(error.to_string()))?;
-    let model = network.model();
-    // The options of the values come first. Each of the others is labeled with its constraint, its
-    // last item.
-    let table_rows = model.options().skip(draft.labels.len());
-    let tables = table_rows.filter_map(|row| model.name(model.entries(row).next_back()?.item()));
-    let mut labels = draft.labels.into_iter().chain(tables.map(str::to_owned));
-    let mut sheet = Sheet::of_model(model, |_| labels.next());
+    let variables = Variables {
+        network: network.map_err(|error| ReadError::new(error.to_string()))?,
+        outputs: draft.outputs,
+        goal,
+    };
+    let mut sheet = if variables.network.is_direct() {
+        let model = variables.model();
+        // The options of the values come first. Each of the others is labeled with its constraint,
+        // its last item.
+        let table_rows = model.options().skip(draft.labels.len());
+        let tables =
+            table_rows.filter_map(|row| model.name(model.entries(row).next_back()?.item()));
+        let mut labels = draft.labels.into_iter().chain(tables.map(str::to_owned));
+        let mut sheet = Sheet::of_model(model, |_| labels.next());
+        sheet.variables = Some(variables.into());
+        sheet
+    } else {
+        variables.into_sheet()
+    };
     sheet.warnings = draft.warnings;
     sheet.doubts = draft.doubts;
     Ok(sheet)
@@ -127,10 +191,70 @@ impl<'a> Draft<'a> {
             .for_each(|value| self.check_spelling(json, value));
         self.labels
             .extend(values.iter().map(|value| format!("{name} = {value}")));
-        let costed = values.into_iter().zip(costs.iter().map(|cost| cost.0));
+        let costed = values
+            .into_iter()
+            .map(Token)
+            .zip(costs.iter().map(|cost| cost.0));
         let variable = self.builder.variable_with_costs(&name, costed);
+        self.output(&name, Cell::Variable(variable));
         self.variables.insert(name, (variable, domain));
         Ok(())
+    }
+
+    fn integer(&mut self, json: &'a str) -> Result<(), ReadError> {
+        let Range {
+            name: Name(name),
+            lower,
+            upper,
+            helper,
+        } = parse(self.source, json)?;
+        if self.variables.contains_key(&name) || self.integers.contains_key(&name) {
+            return Err(self
+                .source
+                .fault(json, format!("variable {} is declared twice", quote(&name))));
+        }
+        let integer = match helper {
+            true => self.builder.helper(&name, (bound(lower), bound(upper))),
+            false => self.builder.integer(&name, (bound(lower), bound(upper))),
+        };
+        if !helper {
+            self.output(&name, Cell::Integer(integer));
+        }
+        self.integers.insert(name, integer);
+        Ok(())
+    }
+
+    fn output(&mut self, name: &str, cell: Cell) {
+        self.outputs.push(Output {
+            name: name.to_owned(),
+            dimensions: None,
+            is_bool: false,
+            cells: vec![cell],
+        });
+    }
+
+    fn expression(&self, json: &'a str) -> Result<Expr, ReadError> {
+        let resolve = |name: &str, numbers: Option<&[i64]>| match (
+            self.variables.get(name),
+            self.integers.get(name),
+            numbers,
+        ) {
+            (Some((variable, _)), _, None) => Ok(variable.into()),
+            (_, Some(integer), None) => Ok(integer.into()),
+            (Some((variable, values)), _, Some(numbers)) if numbers.len() == values.len() => {
+                let mut numbers = numbers.iter().copied();
+                Ok(self
+                    .builder
+                    .lookup(*variable, |_| numbers.next().unwrap_or(0)))
+            }
+            (None, None, _) => Err(format!("unknown variable {}", quote(name))),
+            _ => Err(format!(
+                "a lookup needs a number for each listed value of {}",
+                quote(name)
+            )),
+        };
+        let form = read_value(self.source, json)?;
+        from_form(&form, &resolve).map_err(|message| self.source.fault(json, message))
     }
 
     fn constraint(&mut self, json: &'a str) -> Result<(), ReadError> {
@@ -139,6 +263,28 @@ impl<'a> Draft<'a> {
         if constraint.sum.is_none() && (has_bounds || constraint.coefficients.is_some()) {
             let message = "\"coefficients\", \"lower\" and \"upper\" go with \"sum\"";
             return Err(self.source.fault(json, message));
+        }
+        let Constraint {
+            all_different,
+            variables,
+            allowed,
+            sum,
+            ..
+        } = &constraint;
+        let is_plain =
+            all_different.is_some() || variables.is_some() || allowed.is_some() || sum.is_some();
+        if let Some(raw) = constraint.require.filter(|_| !is_plain) {
+            let condition = self.expression(raw.get())?;
+            match constraint.name {
+                Some(Name(name)) => self.builder.require_named(name, condition),
+                None => self.builder.require(condition),
+            }
+            return Ok(());
+        } else if constraint.require.is_some() || constraint.name.is_some() {
+            return Err(self.source.fault(
+                json,
+                "\"name\" goes with \"require\", and nothing else does",
+            ));
         }
         match (
             &constraint.all_different,
@@ -164,7 +310,7 @@ impl<'a> Draft<'a> {
                 self.builder.allowed(scope, tuples);
             }
             _ => {
-                let forms = "a constraint has \"all_different\" or \"sum\", \
+                let forms = "a constraint has \"require\", \"all_different\" or \"sum\", \
                              or else \"variables\" and \"allowed\"";
                 return Err(self.source.fault(json, forms));
             }
@@ -188,13 +334,9 @@ impl<'a> Draft<'a> {
         let terms = scope
             .into_iter()
             .zip(coefficients.iter().map(|whole| whole.0));
-        let bound = |whole: Option<Whole<i64>>| match whole {
-            Some(Whole(bound)) => Bound::Included(bound),
-            None => Bound::Unbounded,
-        };
         let bounds = (bound(constraint.lower), bound(constraint.upper));
         self.builder
-            .sum_by(terms, bounds, |value| value.parse().ok());
+            .sum_by(terms, bounds, |value| value.0.parse().ok());
         Ok(())
     }
 
@@ -216,6 +358,13 @@ impl<'a> Draft<'a> {
     fn scope(&self, constraint: &str, names: &[Name]) -> Result<Vec<Variable>, ReadError> {
         let find = |Name(name): &Name| match self.variables.get(name) {
             Some(&(variable, _)) => Ok(variable),
+            None if self.integers.contains_key(name) => Err(self.source.fault(
+                constraint,
+                format!(
+                    "{} is an integer, which only \"require\" takes",
+                    quote(name)
+                ),
+            )),
             None => Err(self
                 .source
                 .fault(constraint, format!("unknown variable {}", quote(name)))),
@@ -229,7 +378,7 @@ impl<'a> Draft<'a> {
         json: &'a str,
         number: usize,
         names: &[Name],
-    ) -> Result<Vec<String>, ReadError> {
+    ) -> Result<Vec<Token>, ReadError> {
         let values: Vec<Name> = parse(self.source, json)?;
         if values.len() != names.len() {
             let message = format!("tuple {number} does not have one value for each variable");
@@ -247,6 +396,10 @@ impl<'a> Draft<'a> {
             );
             self.warnings.push(Warning { line, message });
         }
-        Ok(values.into_iter().map(|value| value.0).collect())
+        Ok(values.into_iter().map(|value| Token(value.0)).collect())
     }
+}
+
+fn bound(whole: Option<Whole<i64>>) -> Bound<i64> {
+    whole.map_or(Bound::Unbounded, |whole| Bound::Included(whole.0))
 }

@@ -28,7 +28,7 @@ pub(crate) fn write(sheet: &Sheet) -> String {
     }
     let forms = sheet.constraints.rules().flatten().map(|rule| rule.form());
     let rules = Vec::from_iter(forms.map(|form| rules::write(&form)));
-    let version = if !rules.is_empty() || !sheet.has_plain_costs() {
+    let version = if !rules.is_empty() || !sheet.has_plain_costs() || sheet.chosen.is_some() {
         RULES_VERSION
     } else if sheet.has_weights() {
         WEIGHTS_VERSION
@@ -64,6 +64,10 @@ pub(crate) fn write(sheet: &Sheet) -> String {
             let _ = write!(text, r#", "objective": {}"#, penalty.objective);
         }
         text += "}";
+    }
+    if let Some(chosen) = &sheet.chosen {
+        text += "\n  ],\n  \"chosen\": [\n    ";
+        text += &Vec::from_iter(chosen.iter().map(ToString::to_string)).join(", ");
     }
     text + "\n  ]\n}\n"
 }
