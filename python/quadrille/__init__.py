@@ -29,6 +29,7 @@ from ._answers import (
     Uniqueness,
 )
 from ._entries import Colored, Penalty, Weighted
+from ._expression import Expression
 from ._graph import Graph
 from ._model import Model
 from ._network import Network
@@ -47,6 +48,7 @@ __all__ = [
     "CostedSolution",
     "Estimate",
     "Explanation",
+    "Expression",
     "Forced",
     "Forest",
     "Graph",
@@ -88,5 +90,5 @@ def _reduce(value: _Any) -> tuple[_Any, ...]:
     return _unpickle, (type(value).__name__, is_bare, *arguments[is_bare:]), *state
 
 
-for _name in __all__:
+for _name in set(__all__) - {"Expression"}:
     _copyreg.pickle(globals()[_name], _reduce)

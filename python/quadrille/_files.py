@@ -75,13 +75,15 @@ def read(
         raise ValueError("secondary, header and row_labels do not apply to a tiling file")
     with faults_of(path):
         text, notes = _native.read_model(path, format, columns, header, row_labels)
-        parts = _parts(json.loads(text), notes)
+        parts = parts_of(json.loads(text), notes)
     if len(notes) > MOST_WARNINGS:
         notes[MOST_WARNINGS:] = [f"and {len(notes) - MOST_WARNINGS} more warnings"]
     return parts, [_reworded(path, note) for note in notes]
 
 
-def _parts(document: dict[str, Any], notes: list[str]) -> Parts:
+def parts_of(document: dict[str, Any], notes: list[str]) -> Parts:
+    if "chosen" in document:
+        raise ValueError("its solutions go by chosen options or variables, which no Model can hold")
     bounds: dict[Hashable, Bounds] = {}
     for item in document["primary"]:
         if isinstance(item, str):

@@ -151,7 +151,9 @@ class Model(Problem[L, tuple[L, ...]]):
         prices = None if costs is None else _declarations.costs(costs, labels, keys)
         if not all(rows):
             # One that would lower a cost stays, to be refused.
-            kept = [at for at, row in enumerate(rows) if row or (prices and _is_negative(prices[at]))]
+            kept = [
+                at for at, row in enumerate(rows) if row or (prices and _is_negative(prices[at]))
+            ]
             labels = tuple(labels[at] for at in kept)
             rows = [rows[at] for at in kept]
             prices = prices and [prices[at] for at in kept]
@@ -310,7 +312,9 @@ class Model(Problem[L, tuple[L, ...]]):
     ) -> Self:
         """From a file or a pickle, which declares every item and spells out all bounds."""
         declared: Declared = {**bounds, **dict.fromkeys(secondary, False)}
-        return self._build(options.values(), tuple(options), declared, costs, rules, penalties, True)
+        return self._build(
+            options.values(), tuple(options), declared, costs, rules, penalties, True
+        )
 
     def _build(
         self,
@@ -353,7 +357,9 @@ class Model(Problem[L, tuple[L, ...]]):
         # Of a copy, so that this model does not keep what is made here.
         twin = self.__new__(type(self))
         vars(twin).update(vars(self))
-        return Parts(twin.options, twin.bounds, twin.secondary, twin.costs, twin.rules, twin.penalties)
+        return Parts(
+            twin.options, twin.bounds, twin.secondary, twin.costs, twin.rules, twin.penalties
+        )
 
     def _decoder(self) -> Callable[[Sequence[int]], tuple[L, ...]]:
         return self._labeled

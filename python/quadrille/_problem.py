@@ -246,9 +246,14 @@ class Problem(Generic[L, S]):
             query.required_colors = self._color_numbers(colors, "require_colors")
         if (colors := settings.get("forbid_colors")) is not None:
             query.forbidden_colors = self._color_numbers(colors, "forbid_colors")
+        if (over := settings.get("over")) is not None:
+            query.over = self._chosen(over)
         if (start := settings.get("start")) is not None:
             query.start = self._started(start)
         return query
+
+    def _chosen(self, over: Iterable[Any]) -> list[int]:
+        return self._assumed(over, "over")
 
     def _started(self, start: Any) -> list[int]:
         """The model may have changed since, so only a start that is wholly foreign is a mistake."""

@@ -30,6 +30,8 @@ class Settings(Limits, total=False):
         forbid: Labels of options that it must not have.
         require_colors: Secondary items, each with the color that some option must give it.
         forbid_colors: Secondary items, each with a color that no option may give it.
+        over: Labels of options, or for a `Network` names of variables. Solutions that agree on
+            these count as one in `count`, `solutions`, `unique` and `sample`.
         max_cost: The most that a solution may cost, with its penalties, in the first objective.
         min_value: The least that its costs, less its penalties, may come to.
         start: An earlier solution, for `solve` and the questions that minimize or maximize. They
@@ -50,6 +52,7 @@ class Settings(Limits, total=False):
     forbid: Iterable[Any] | None
     require_colors: Colors | None
     forbid_colors: Colors | None
+    over: Iterable[Any] | None
     max_cost: int | None
     min_value: int | None
     start: Iterable[Any] | None
@@ -74,6 +77,7 @@ class Query:
     forbidden: list[int] = field(default_factory=list)
     required_colors: list[tuple[int, int]] = field(default_factory=list)
     forbidden_colors: list[tuple[int, int]] = field(default_factory=list)
+    over: list[int] | None = None
     max_cost: int | None = None
     min_value: int | None = None
     start: list[int] | None = None

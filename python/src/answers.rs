@@ -38,7 +38,11 @@ impl<'py> IntoPyObject<'py> for Int {
 pub type Costed = (Vec<usize>, Vec<i64>, i64);
 
 pub fn costed(solution: &CostedSolution) -> Costed {
-    (numbers(solution), solution.costs().to_vec(), solution.bound())
+    (
+        numbers(solution),
+        solution.costs().to_vec(),
+        solution.bound(),
+    )
 }
 
 pub fn numbers(options: &[OptionId]) -> Vec<usize> {
@@ -66,7 +70,9 @@ pub fn query_error(error: Error) -> PyErr {
             let best = Vec::from_iter(stopped.best().iter().map(costed));
             Stop::new_err((reason, found, best, stopped.bound()))
         }
-        Error::CostOverflow | Error::ObjectiveTooLarge => PyOverflowError::new_err(error.to_string()),
+        Error::CostOverflow | Error::ObjectiveTooLarge => {
+            PyOverflowError::new_err(error.to_string())
+        }
         _ => value_error(error),
     }
 }

@@ -58,7 +58,11 @@ pub struct PenaltyForm<'py> {
 }
 
 /// Costs, rules and penalties.
-type Extras<'py> = (Option<Vec<Cost>>, Vec<Bound<'py, PyDict>>, Vec<PenaltyForm<'py>>);
+type Extras<'py> = (
+    Option<Vec<Cost>>,
+    Vec<Bound<'py, PyDict>>,
+    Vec<PenaltyForm<'py>>,
+);
 
 struct Known {
     item: Item,

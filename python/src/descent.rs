@@ -44,7 +44,12 @@ impl Descent {
         self.watch.run(py, hooks, || {
             let mut search = self.search.lock().unwrap_or_else(PoisonError::into_inner);
             let next = search.with_dependent_mut(|_, improving| improving.next());
-            Ok(next.transpose().map_err(query_error)?.iter().map(costed).collect())
+            Ok(next
+                .transpose()
+                .map_err(query_error)?
+                .iter()
+                .map(costed)
+                .collect())
         })
     }
 }

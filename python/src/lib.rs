@@ -29,7 +29,9 @@ mod _native {
     #[pymodule_export]
     use crate::keys::{missing, near_miss};
     #[pymodule_export]
-    use crate::network::build_network;
+    use crate::network::{
+        build_network, network_cases, network_culprits, network_model, network_values,
+    };
     #[pymodule_export]
     use crate::problem::Problem;
     #[pymodule_export]

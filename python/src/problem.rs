@@ -162,14 +162,20 @@ impl Problem {
         gap: f64,
         is_maximizing: bool,
     ) -> PyResult<Vec<Costed>> {
-        let cheapest = self.ask(py, settings, |solver| solver.gap(gap).maximizing(is_maximizing).cheapest(count))?;
+        let cheapest = self.ask(py, settings, |solver| {
+            solver.gap(gap).maximizing(is_maximizing).cheapest(count)
+        })?;
         Ok(cheapest.iter().map(costed).collect())
     }
 
     fn improving(&self, settings: Settings, gap: f64, is_maximizing: bool) -> Descent {
         let (query, _) = Query::new(Some(settings));
         Descent::new(&self.0, &query.watch, |source| {
-            query.solver(source).gap(gap).maximizing(is_maximizing).improving()
+            query
+                .solver(source)
+                .gap(gap)
+                .maximizing(is_maximizing)
+                .improving()
         })
     }
 

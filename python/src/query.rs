@@ -19,6 +19,7 @@ pub struct Settings {
     forbidden: Vec<usize>,
     required_colors: Vec<(usize, usize)>,
     forbidden_colors: Vec<(usize, usize)>,
+    over: Option<Vec<usize>>,
     max_cost: Option<i64>,
     min_value: Option<i64>,
     start: Option<Vec<usize>>,
@@ -70,12 +71,20 @@ impl Query {
         let mut solver = self.configure(source.solver());
         if !settings.required_colors.is_empty() || !settings.forbidden_colors.is_empty() {
             let items = source.handles();
-            let colored = |&(item, color): &(usize, usize)| -> (Item, usize) { (items[item], color) };
+            let colored =
+                |&(item, color): &(usize, usize)| -> (Item, usize) { (items[item], color) };
             solver = solver.require_colors(settings.required_colors.iter().map(colored));
             solver = solver.forbid_colors(settings.forbidden_colors.iter().map(colored));
         }
-        solver = settings.min_value.into_iter().fold(solver, Solver::min_value);
+        solver = settings
+            .min_value
+            .into_iter()
+            .fold(solver, Solver::min_value);
         solver = settings.max_cost.into_iter().fold(solver, Solver::max_cost);
+        solver = settings
+            .over
+            .iter()
+            .fold(solver, |it, over| it.over(ids(over)));
         let Some(start) = &settings.start else {
             return solver;
         };
@@ -89,7 +98,7 @@ impl Query {
         solver.start(start).change_cost(settings.change_cost)
     }
 
-    /// Gives a solver all the settings but the colors, the caps and the start.
+    /// Gives a solver all the settings but the colors, the caps, the chosen options and the start.
     pub fn configure<'a>(&self, solver: Solver<'a>) -> Solver<'a> {
         let settings = &self.settings;
         let mut solver = self.watch.attend(solver, self.wants_progress);

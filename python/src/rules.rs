@@ -13,7 +13,7 @@ pub fn read(number: usize, form: &Bound<'_, PyDict>) -> PyResult<impl Constraint
     from_form(form).map_err(|why| value_error(format!("rule {number}: {why}")))
 }
 
-fn value(part: &Bound<'_, PyAny>) -> PyResult<Value> {
+pub fn value(part: &Bound<'_, PyAny>) -> PyResult<Value> {
     if part.is_instance_of::<PyList>() || part.is_instance_of::<PyTuple>() {
         let values = part.try_iter()?.map(|part| value(&part?));
         values.collect::<PyResult<_>>().map(Value::List)

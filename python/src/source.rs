@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use quadrille::puzzles::sudoku::{Grid, Sudoku};
 use quadrille::puzzles::tiling::Tiling;
-use quadrille::variables::Network;
 use quadrille::{Item, Model, Solver};
+
+use crate::network::Stated;
 
 pub enum Source {
     Model(Model<()>),
-    Network(Network<i128>),
+    Network(Box<Stated>),
     Sudoku(Arc<Sudoku>, Grid),
     Tiling(Arc<Tiling>),
 }
@@ -29,7 +30,7 @@ impl Source {
     pub fn solver(&self) -> Solver<'_> {
         match self {
             Source::Model(model) => model.solver(),
-            Source::Network(network) => network.model().solver(),
+            Source::Network(stated) => stated.network.model().solver(),
             Source::Sudoku(sudoku, puzzle) => sudoku.solver(puzzle),
             Source::Tiling(tiling) => tiling.model().solver(),
         }
@@ -47,7 +48,7 @@ impl Source {
     pub fn items(&self) -> Vec<ItemFacts> {
         match self {
             Source::Model(model) => items_of(model),
-            Source::Network(network) => items_of(network.model()),
+            Source::Network(stated) => items_of(stated.network.model()),
             Source::Sudoku(..) => Vec::new(),
             Source::Tiling(tiling) => items_of(tiling.model()),
         }

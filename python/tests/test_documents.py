@@ -14,7 +14,9 @@ import quadrille
 ROOT = Path(__file__).resolve().parents[2]
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "python/README.md", "README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/variables.md", "python/README.md", "README.md"]
+)
 def test_the_examples_of_a_page_run(page):
     text = (ROOT / page).read_text(encoding="utf-8")
     code = "\n".join(re.findall(r"```pycon\n(.*?)```", text, flags=re.S))

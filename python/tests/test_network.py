@@ -1,12 +1,14 @@
 """Variables and constraints."""
 
 import itertools
+import pickle
 import random
 import re
+from operator import add, eq, floordiv, ge, lt, mod, mul, ne, sub
 
 import pytest
 
-from quadrille import Network
+from quadrille import Expression, Model, Network
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -79,3 +81,80 @@ def test_a_mistake_is_refused_at_once_and_changes_nothing(mistake, error, messag
     with pytest.raises(error, match=re.escape(message)):
         mistake(network)
     assert network.count() == 10
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_operators_mean_what_they_do_on_numbers(seed):
+    draw = random.Random(seed)
+    operations = [add, sub, mul, floordiv, mod, lt, ge, eq, ne]
+    first, second, third = (draw.choice(operations) for _ in range(3))
+    number = draw.randint(1, 3)
+
+    def holds(x, y, z):
+        return (third(first(x, y), second(number, abs(z - x))) > 0) | (x == -y)
+
+    network = Network({"x": range(-3, 4), "y": [-2, 1, 5]})
+    network.require(holds(network["x"], network["y"], network.integer("z", (4, 9))))
+    everything = itertools.product(range(-3, 4), [-2, 1, 5], range(4, 10))
+    try:
+        expected = [values for values in everything if holds(*values)]
+    except ZeroDivisionError:
+        expected = None
+    found = sorted(tuple(solution.values()) for solution in network.solutions())
+    assert found == expected or (expected is None and all(holds(*values) for values in found))
+    assert network.count(over=["y"]) == len({values[1] for values in found})
+    assert network.count(require={"x": 2}) == sum(values[0] == 2 for values in found)
+    assert network.count_by_option()["y", 5] == sum(values[1] == 5 for values in found)
+
+
+def roster():
+    network = Network()
+    days = [network.variable(f"day {day}", ["day", "night", "off"]) for day in range(5)]
+    network.require(Expression.count(days, "night") == 2, "two nights")
+    rest = [(0, "day", 0), (0, "off", 0), (0, "night", 1), (1, "night", 1), (1, "off", 0)]
+    network.require(Expression.automaton(days, rest, [0]), "rest after nights")
+    network.require(days[0] != days[4])
+    network.allowed([days[0]], [["day"], ["night"]])
+    hours = network.integer("hours")
+    network.require(hours == sum(day.lookup({"day": 8, "night": 10, "off": 0}) for day in days))
+    network.objective(hours)
+    return network
+
+
+def test_a_network_with_expressions_is_saved_pickled_explained_and_opened(tmp_path):
+    network = roster()
+    solutions = sorted(tuple(it.values()) for it in network.solutions())
+    assert len(solutions) == 12
+    network.save(tmp_path / "roster.json")
+    for other in (Network.load(tmp_path / "roster.json"), pickle.loads(pickle.dumps(network))):
+        assert sorted(tuple(it.values()) for it in other.solutions()) == solutions
+        assert (other.minimize().cost, other.maximize().cost) == (20, 36)
+    assert network.forced().never == (("day 0", "off"), ("day 4", "night"))
+    assert network.model().count(require=[("day 0", "day")]) == 4
+    why = network.explain(require={"day 1": "night", "day 2": "day", "day 3": "off"})
+    assert why.items == ("rest after nights",)
+    assert why.required == (("day 1", "night"), ("day 2", "day"))
+
+
+def test_helpers_do_not_multiply_solutions_and_any_model_counts_over_options():
+    network = Network({"composite": range(13)})
+    a, b = (network.helper(name, (2, 6)) for name in "ab")
+    network.require(network["composite"] == a * b)
+    assert sorted(it["composite"] for it in network.solutions()) == [4, 6, 8, 9, 10, 12]
+    model = Model.from_options({"a": [1], "b": [1], "c": [2], "d": [2]})
+    assert model.count(over=["a"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("mistake", "error", "message"),
+    [
+        (lambda it: 1 < it["x"] < 3, TypeError, "no truth value"),
+        (lambda it: it["y"] == "Red", ValueError, "'Red' is no value of 'y'"),
+        (lambda it: it["x"] + 0.5, ValueError, "an operand must be a whole"),
+        (lambda it: it.require(Network({"z": [1]})["z"] > 0), ValueError, "'z', which is no"),
+        (lambda it: (it.require(it["y"] > 0), it.count()), ValueError, "is used as a number"),
+    ],
+)
+def test_a_misused_expression_is_refused(mistake, error, message):
+    with pytest.raises(error, match=re.escape(message)):
+        mistake(Network({"x": range(10), "y": ["red"]}))
