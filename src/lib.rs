@@ -77,6 +77,10 @@ struct Clusters;
 #[doc = include_str!("../docs/tiling.md")]
 struct Tilings;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/variables.md")]
+struct Variables;
+
 #[doc(inline)]
 pub use quadrille_core::*;
 #[cfg(feature = "files")]
