@@ -154,7 +154,7 @@ def _document(parts: Parts) -> dict[str, Any]:
 
     rows = []
     for position, (label, option) in enumerate(parts.options.items()):
-        row = {"items": list(map(written, option)), "cost": parts.costs.get(label, 0)}
+        row: dict[str, Any] = {"items": list(map(written, option)), "cost": parts.costs[label]}
         number = _data.plain(label)
         if type(number) is not int:
             row["label"] = labels[label]
