@@ -39,3 +39,5 @@ mod roundings;
 pub mod search;
 mod simplex;
 pub mod sparse;
+
+pub use blocks::major_blocks;

@@ -207,15 +207,6 @@ impl Program {
         self.is_clique(row) && self.spans[row].lower == 1
     }
 
-    /// Per row: the places in `chosen` of the columns that it has.
-    pub(crate) fn rows_of(&self, chosen: &[usize]) -> Sparse<u64> {
-        let mut columns = Sparse::default();
-        for &column in chosen {
-            columns.push_line(self.columns.line(column));
-        }
-        columns.transposed(self.row_count())
-    }
-
     pub(crate) fn column_of(&self, option: u32) -> Option<usize> {
         self.options.binary_search(&option).ok()
     }

@@ -66,6 +66,7 @@ struct Learning {
     /// When minimizing: the cost of the solution that it follows, and its work at its last success.
     followed: Option<i128>,
     last_success: u64,
+    has_cores: bool,
 }
 
 impl Learning {
@@ -119,6 +120,7 @@ impl Method for Learning {
             let freshness =
                 (self.last_success + PATIENCE) as f64 / (standing.own + PATIENCE) as f64;
             let bound = self.learner.as_ref().and_then(|learner| learner.bound());
+            let bound = bound.filter(|_| self.has_cores);
             let share = match !context.is_solvable() || bound >= Some(context.incumbents().floor())
             {
                 true => SHARES.0,
@@ -145,7 +147,8 @@ impl Method for Learning {
         let Some(learner) = &mut self.learner else {
             return self.set_up(turn);
         };
-        if let Some(bound) = learner.bound() {
+        let bound = learner.bound();
+        if let Some(bound) = bound {
             let mut incumbents = context.incumbents();
             incumbents.raise_floor(bound);
             incumbents.cutoff().inspect(|&it| learner.cut_off(it));
@@ -156,7 +159,9 @@ impl Method for Learning {
             }
         }
         let most_nodes = context.nodes_left();
-        match learner.run(context.settings.pace.slice, most_nodes, &mut turn.ledger) {
+        let step = learner.run(context.settings.pace.slice, most_nodes, &mut turn.ledger);
+        self.has_cores |= learner.bound() != bound;
+        match step {
             Step::Going => {}
             Step::Refuted => return Verdict::Exhausted,
             Step::Solved => {

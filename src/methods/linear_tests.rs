@@ -208,7 +208,7 @@ fn neighborhoods_alone_grow_until_they_reach_the_cheapest() {
 }
 
 /// Three people's days, with windows, hours, colors and rules of their own, and a need on each day.
-fn roster(seed: u64) -> Instance {
+pub fn roster(seed: u64) -> Instance {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut builder = Model::builder();
     let needs =

@@ -10,8 +10,10 @@
 mod compile;
 mod lines;
 
-use quadrille_base::task::Meter;
-use quadrille_base::{Lists, Sort};
+use std::sync::Arc;
+
+use quadrille_base::task::{Meter, Task};
+use quadrille_base::{Lists, Problem, Sort};
 
 use super::program::Program;
 pub(crate) use compile::{Block, compile};
@@ -32,6 +34,24 @@ pub(crate) struct Blocks {
     pub columns: Lists<u32>,
     pub nets: Lists<u32>,
     pub major_count: usize,
+}
+
+/// The options of each major block of a problem. There are none if it has no blocks.
+pub fn major_blocks(problem: Arc<Problem>) -> Task<Lists<u32>> {
+    let meter = Arc::<Meter>::default();
+    Task::new(Arc::clone(&meter), async move {
+        let program = Program::of(&problem, false);
+        meter.spend(30 * program.size()).await;
+        let mut tied = Lists::default();
+        for rule in problem.constraints.rules().flatten() {
+            tied.push(rule.options().iter().map(|option| option.0));
+        }
+        let Some(mut blocks) = Blocks::find(&program, &tied, &meter).await else {
+            return Lists::default();
+        };
+        blocks.columns.truncate(blocks.major_count);
+        blocks.columns
+    })
 }
 
 fn net(program: &Program, net: usize) -> &[u32] {

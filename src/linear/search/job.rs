@@ -23,9 +23,8 @@ pub struct Board {
     pub fixed: Vec<Choice>,
     pub floor: Option<i128>,
     pub counters: Counters,
-    /// That of its tree, and its work when it last found something.
+    /// That of its tree.
     pub forecast: Forecast,
-    pub last_success: u64,
     /// Whether prices have raised its bound at all.
     pub has_gained: bool,
     /// For branch and bound: all its threads, and the number of this one.

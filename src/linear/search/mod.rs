@@ -1,5 +1,5 @@
 //! Whole searches on a program, each written straight through as a task: refutations, local search,
-//! branch and bound, and the search of neighborhoods.
+//! and branch and bound.
 
 mod branching;
 mod crew;
@@ -20,7 +20,7 @@ mod tree;
 pub use crew::Crew;
 pub use job::{Board, Job};
 pub use local::search_locally;
-pub use neighborhoods::{NEIGHBORHOOD_WORK, search_neighborhoods};
+pub use neighborhoods::search_neighborhood;
 pub use parity::refute_by_parity;
 pub use pricing::branch_and_price;
 pub use refutation::refute_by_relaxation;

@@ -107,7 +107,6 @@ impl<'a> Scope<'a> {
         if self.cutoff().is_some_and(|cutoff| cost >= cutoff) || !self.obeys_rules(&options) {
             return;
         }
-        self.job.board().last_success = self.job.meter.spent();
         self.part_best = Some((cost, columns));
         if self.is_whole {
             self.job.report(options).await;

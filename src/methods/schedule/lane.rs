@@ -125,7 +125,9 @@ impl Lane {
         loop {
             match self.choose(context, idle.take()) {
                 Some(place) => {
+                    let (work, nodes) = (self.ledger.work, self.ledger.nodes);
                     let verdict = self.run(place, context, pool, round);
+                    context.charge(self.ledger.work - work, self.ledger.nodes - nodes);
                     idle = (verdict == Verdict::Idle).then_some(place);
                 }
                 None if round.is_threaded => pool.wait(),
@@ -174,7 +176,6 @@ impl Lane {
         let mut ledger = turn.ledger;
         ledger.work += u64::from(verdict != Verdict::Idle);
         ledger.counters.shortages += u64::from(verdict == Verdict::OutOfMemory);
-        context.charge(ledger.work, ledger.nodes);
         slot.work += ledger.work;
         self.standing.all += ledger.work;
         let wait = ledger.work as f64 / context.settings.pace.least_share;

@@ -13,6 +13,7 @@ mod lane;
 mod listing;
 mod method;
 mod position;
+mod solo;
 #[cfg(test)]
 pub(crate) mod testing;
 
@@ -30,6 +31,7 @@ use listing::Listing;
 
 pub use method::{Answer, Entry, Method, Restart, Standing, Threads, Turn, Wait};
 pub use position::{Origin, Position};
+pub(crate) use solo::Solo;
 
 /// Work on the calling thread before others start, and more for each entry: small queries' time,
 /// against large ones' speed-up.

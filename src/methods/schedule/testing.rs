@@ -1,11 +1,10 @@
 //! Running one method by itself, with no other to cover for it.
 
-use quadrille_base::{Agenda, Choice, Counters, Limits, Pool, Question, Solution, Verdict};
+use quadrille_base::{Choice, Counters, Limits, Question, Solution, Verdict};
 use quadrille_search::{Context, Settings};
 use quadrille_testing::Instance;
 
-use super::lane::{Lane, Round};
-use super::{Answer, Entry, Position};
+use super::{Answer, Entry, Position, Solo};
 
 pub struct Alone {
     /// One that does not take the question has given up.
@@ -62,23 +61,19 @@ pub fn in_turns(
         let options = solution.iter().map(|option| option.0);
         context.incumbents().offer(problem, options);
     }
-    let mut lane = Lane::default();
-    (0..copies).for_each(|copy| lane.add(entry, &context, &Position::start(), copy));
-    let round = Round {
-        work: u64::MAX,
-        deadline: None,
-        outbox: usize::MAX,
-        is_threaded: false,
-        can_restart: false,
-    };
-    let mut agenda = Agenda::default();
-    let pool = Pool::new(&mut agenda);
-    let verdict = match lane.slots.is_empty() {
-        true => Some(Verdict::GaveUp),
-        false => (0..most_slices)
-            .map(|slice| lane.run(slice % copies, &context, &pool, round))
-            .find(|verdict| *verdict != Verdict::Undecided),
-    };
+    run_alone(copies, entry, context, most_slices)
+}
+
+/// The same in any context.
+pub fn run_alone(copies: usize, entry: &Entry, context: Context, most_slices: usize) -> Alone {
+    let mut solo = Solo::new(entry, context);
+    (1..copies).for_each(|copy| {
+        solo.lane
+            .add(entry, &solo.context, &Position::start(), copy)
+    });
+    let mut verdicts = (0..most_slices).map(|slice| solo.advance_copy(slice % copies));
+    let verdict = verdicts.find(|verdict| *verdict != Verdict::Undecided);
+    let Solo { context, lane, .. } = solo;
     let mut solutions = Vec::from_iter(lane.reported.undelivered().map(Solution::from));
     let incumbents = context.incumbents();
     solutions.extend(incumbents.sorted().into_iter().map(|it| it.1));
