@@ -4,6 +4,7 @@
 use quadrille_base::{Question, Verdict};
 use quadrille_learn::{Learner, Step};
 use quadrille_search::Context;
+use quadrille_search::goal::relative_gap;
 
 use super::restarts::WAIT_DEAD_ENDS;
 use crate::schedule::{Entry, Method, Standing, Threads, Turn, Wait};
@@ -13,12 +14,13 @@ const MOST_ENTRIES: usize = 1 << 27;
 /// Work before it begins, and more for each entry, which is about what its set-up takes: easy
 /// queries' time, against hard ones'.
 const WAIT: Wait = (6_000_000, 300);
-/// Minimizing and listing wait these many times as long, since they may not need it.
-const HANDICAPS: (u64, u64) = (5, 25);
-/// When minimizing: its share of the work while there is no solution or no better bound than its
-/// own, and otherwise at first. That falls with the work since it found a better solution, if that is more than it had
-/// then and than `PATIENCE`: its answers, against those of the other methods.
+/// A listing waits this many times as long, and minimizing this long, since they may not need it.
+const HANDICAP: u64 = 25;
+const MINIMIZING_WAIT: Wait = (30_000_000, 4000);
+/// When minimizing: its share of the work while no method has a better bound, and otherwise the most.
+/// Of that it has the gap's part, or more if it has lately found a better solution.
 const SHARES: (f64, f64) = (0.3, 0.15);
+/// The work that it may spend before a first better solution.
 const PATIENCE: u64 = 5_000_000;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
 /// their number of cubes.
@@ -98,6 +100,19 @@ impl Learning {
         Verdict::Undecided
     }
 
+    fn share(&self, context: &Context, standing: Standing) -> f64 {
+        let incumbents = context.incumbents();
+        let bound = self.learner.as_ref().and_then(|learner| learner.bound());
+        if self.has_cores && bound >= Some(incumbents.floor()) {
+            return SHARES.0;
+        }
+        let gap = incumbents
+            .best()
+            .map(|best| relative_gap(best.0, incumbents.floor()));
+        let freshness = (self.last_success + PATIENCE) as f64 / (standing.own + PATIENCE) as f64;
+        SHARES.1 * gap.unwrap_or(1.0).max(freshness).min(1.0)
+    }
+
     fn verdict_on_solution(&self, question: Question) -> Verdict {
         let is_long = self.solutions >= MOST_LISTED.0 || self.listed_options >= MOST_LISTED.1;
         match question {
@@ -115,18 +130,8 @@ impl Method for Learning {
             // One more slice gives its memory back.
             return self.learner.as_ref().map(|_| 0.0);
         }
-        let wait = |handicap| (handicap * WAIT.0, handicap * WAIT.1);
         if context.question.is_minimizing() {
-            let freshness =
-                (self.last_success + PATIENCE) as f64 / (standing.own + PATIENCE) as f64;
-            let bound = self.learner.as_ref().and_then(|learner| learner.bound());
-            let bound = bound.filter(|_| self.has_cores);
-            let share = match !context.is_solvable() || bound >= Some(context.incumbents().floor())
-            {
-                true => SHARES.0,
-                false => SHARES.1 * freshness,
-            };
-            return standing.by_share(context, wait(HANDICAPS.0), share);
+            return standing.by_share(context, MINIMIZING_WAIT, self.share(context, standing));
         }
         // A listing that meets no dead ends has nothing to learn, and one that does may well end.
         let is_listing = context.question == Question::Visit;
@@ -134,7 +139,8 @@ impl Method for Learning {
         if is_listing && 2 * standing.own > standing.all {
             return Some(f64::INFINITY);
         }
-        let wait = wait(if is_listing { HANDICAPS.1 } else { 1 });
+        let handicap = if is_listing { HANDICAP } else { 1 };
+        let wait = (handicap * WAIT.0, handicap * WAIT.1);
         let forecast = standing.by_luck(context, wait, f64::INFINITY);
         forecast.filter(|_| !is_easy)
     }

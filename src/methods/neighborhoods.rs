@@ -19,17 +19,17 @@ use walk::Walk;
 
 /// Work before it starts without a start, and more for each entry: queries that a proof soon ends,
 /// against long ones' solutions.
-const WAIT: Wait = (100_000_000, 100);
+const WAIT: Wait = (150_000_000, 2000);
 /// The other methods are stuck if each forecasts this many times all the work so far.
 const STUCK_FACTOR: f64 = 30.0;
-/// Its share of the work while it gains, and in a long search where it does not, beside methods that
+/// Its share of the work in a long search while it gains and while it does not, beside methods that
 /// are stuck and beside others: better solutions, against the proof.
-const SHARES_IF_STUCK: (f64, f64) = (0.6, 0.25);
-const SHARES: (f64, f64) = (0.25, 0.05);
-/// The work that makes a search long, and its own that it may spend before a first gain.
-const LONG_WORK: f64 = 3e9;
+const SHARES_IF_STUCK: (f64, f64) = (0.65, 0.25);
+const SHARES: (f64, f64) = (0.25, 0.04);
+/// After this much work in all it has half of that, and it may spend this much before a first gain.
+const LONG_WORK: f64 = 2e9;
 const PATIENCE: u64 = 30_000_000;
-/// Its share and its patience if there is a start, near which the answer is likely to be.
+/// Its first share and its patience if there is a start, near which the answer is likely to be.
 const FROM_START: (f64, u64) = (0.9, 80_000_000);
 
 pub(super) const ENTRY: Entry = Entry {
@@ -69,13 +69,13 @@ impl Method for Neighborhoods {
             .walk
             .as_ref()
             .map_or(standing.own, |walk| walk.last_gain);
-        let (most, patience) = if has_start {
-            FROM_START
-        } else {
-            (most, PATIENCE)
+        let length = all / (all + LONG_WORK);
+        let (most, patience) = match has_start {
+            true => FROM_START,
+            false => (most * length, PATIENCE),
         };
         let freshness = (last_gain + patience) as f64 / (standing.own + patience) as f64;
-        let share = (most * freshness * freshness).max(least * all / (all + LONG_WORK));
+        let share = (most * freshness * freshness).max(least * length);
         standing.by_share(context, if has_start { (0, 0) } else { WAIT }, share)
     }
 
