@@ -8,6 +8,7 @@ pub mod graph;
 #[cfg(feature = "files")]
 mod lines;
 mod older;
+pub mod pencil;
 pub mod sudoku;
 mod svg;
 mod text;

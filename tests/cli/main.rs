@@ -1,6 +1,7 @@
 //! The `quadrille` program, run as a user runs it.
 
 mod bounds;
+mod burrtools;
 mod cases;
 mod clusters;
 mod colors;
@@ -8,6 +9,7 @@ mod counting;
 mod distinct;
 mod nonograms;
 mod objectives;
+mod pencil;
 mod puzzles;
 mod queries;
 #[cfg(unix)]

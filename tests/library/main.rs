@@ -1,6 +1,7 @@
 //! The library through its public API.
 
 mod bounds;
+mod burrtools;
 mod colors;
 mod damage;
 mod distinct;

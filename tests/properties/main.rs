@@ -14,6 +14,7 @@ mod large;
 mod leaves;
 mod objectives;
 mod oracles;
+mod pencil;
 mod queries;
 mod restarting;
 mod resuming;

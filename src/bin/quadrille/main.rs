@@ -29,7 +29,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
     convert, count, estimate, explain, forced, generate, merge, minimize, minizinc, nonogram,
-    sample, solve, split, sudoku, tile, unique, work,
+    puzzle, sample, solve, split, sudoku, tile, unique, work,
 };
 use exit::{Outcome, Status};
 
@@ -76,6 +76,7 @@ enum Command {
     Tile(tile::Tile),
     Nonogram(nonogram::Nonogram),
     Minizinc(minizinc::Minizinc),
+    Puzzle(puzzle::Puzzle),
     Convert(convert::Convert),
     Split(split::Split),
     Work(work::Work),
@@ -124,6 +125,7 @@ fn main() {
         Command::Tile(command) => command.run(),
         Command::Nonogram(command) => command.run(),
         Command::Minizinc(command) => command.run(),
+        Command::Puzzle(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Split(command) => command.run(),
         Command::Work(command) => command.run(flags),

@@ -58,6 +58,8 @@ pub struct Board {
     pub(super) tile: Point,
     /// Per point of that box.
     indexes: Vec<Option<u32>>,
+    /// In order: colors of pieces, each with another color of the board that it may lie on.
+    pub(super) fits: Vec<[Option<char>; 2]>,
 }
 
 impl Board {
@@ -186,6 +188,7 @@ impl Board {
             wrap: Wrap::None,
             tile: extent,
             indexes: Vec::new(),
+            fits: Vec::new(),
         };
         board.fill_indexes();
         Ok(board)
@@ -331,7 +334,7 @@ fn span(lattice: Lattice, stretches: impl Iterator<Item = [i32; 3]>) -> [i32; 2]
 impl PartialEq for Board {
     fn eq(&self, other: &Board) -> bool {
         let frame = |board: &Board| (board.lattice, board.origin, board.wrap, board.tile);
-        frame(self) == frame(other) && self.cells == other.cells
+        frame(self) == frame(other) && self.cells == other.cells && self.fits == other.fits
     }
 }
 

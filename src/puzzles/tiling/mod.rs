@@ -19,6 +19,8 @@ mod area;
 mod art;
 mod board;
 mod build;
+#[cfg(feature = "files")]
+mod burrtools;
 mod cell;
 mod covering;
 mod distinct;
@@ -50,6 +52,8 @@ use symmetries::Symmetries;
 
 pub use board::{Board, Wrap};
 pub use build::TilingBuilder;
+#[cfg(feature = "files")]
+pub use burrtools::BurrTools;
 pub use cell::Cell;
 pub use distinct::Distinct;
 pub use isometry::Symmetry;

@@ -41,7 +41,9 @@ pub(super) fn under(
 ) -> impl Iterator<Item = Option<usize>> {
     shape.iter().map(move |cell| {
         let index = board.index(lattice::add(cell.point, shift))?;
-        cell.matches(board.cells[index]).then_some(index)
+        let below = board.cells[index];
+        let fits = || board.fits.binary_search(&[cell.color, below.color]).is_ok();
+        (cell.matches(below) || fits()).then_some(index)
     })
 }
 

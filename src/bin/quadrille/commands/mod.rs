@@ -11,6 +11,7 @@ pub mod merge;
 pub mod minimize;
 pub mod minizinc;
 pub mod nonogram;
+pub mod puzzle;
 pub mod sample;
 pub mod solve;
 pub mod split;

@@ -3,6 +3,7 @@
 mod canvas;
 mod key;
 mod markup;
+mod perspective;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
@@ -25,7 +26,8 @@ const MARGIN: i64 = 8;
 const LONGEST_TAG: usize = 3;
 
 impl Tiling {
-    /// A tiling as an SVG picture, with its layers side by side and a legend below. Each piece has
+    /// A tiling as an SVG picture, with its layers side by side, then a solid one in perspective, and a
+    /// legend below. Each piece has
     /// its name as a tooltip. Placed pieces are hatched, joined edges are dashed where no piece
     /// ends, and a colored cell has a dot.
     pub fn svg(&self, solution: &[OptionId]) -> String {
@@ -213,7 +215,11 @@ impl Picture<'_> {
     }
 
     fn finish(mut self) -> String {
-        let bounds = canvas::bounds(self.board);
+        let mut bounds = canvas::bounds(self.board);
+        if self.board.lattice() == super::Lattice::Cube {
+            let [right, bottom] = self.add_perspective([bounds[1][0] + 4 * MARGIN, bounds[0][1]]);
+            bounds[1] = [right, bottom.max(bounds[1][1])];
+        }
         let [right, bottom] = key::add(&mut self.body, &self.entries, bounds);
         let [x, y] = bounds[0].map(|edge| edge - MARGIN);
         let width = right + MARGIN - x;

@@ -11,9 +11,18 @@ use crate::{input, stop, tiling_input};
 
 #[derive(Debug, Args)]
 pub struct Puzzle {
-    /// A board and pieces in ASCII art [default without --board: standard input, also named by -]
+    /// A board and pieces in ASCII art, or an .xmpuzzle file of BurrTools, whose assemblies are
+    /// `--count --distinct`. Whether they come apart is not tested [default without --board: standard input, also named by -]
     #[arg(conflicts_with = "board")]
     file: Option<PathBuf>,
+    /// Which problem of a BurrTools file: its number from 1, or its name [default: the first]
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "board",
+        help_heading = "Puzzle"
+    )]
+    problem: Option<String>,
     /// Rows and columns, and layers if it is a box: 6x10 or 3x4x5. Hexagons make a parallelogram,
     /// and so do rhombi of two triangles
     #[arg(
@@ -68,7 +77,7 @@ impl Puzzle {
                 let board = Board::from_size(lattice.unwrap_or_default(), size);
                 Tiling::builder(board.map_err(|error| Failure::at("--board", error))?)
             }
-            None => tiling_input::read(path, &title, lattice)?,
+            None => tiling_input::read(path, &title, lattice, self.problem.as_deref())?,
         };
         builder = builder.pieces(pieces);
         builder = self.wrap.into_iter().fold(builder, TilingBuilder::wrap);
