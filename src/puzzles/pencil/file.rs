@@ -91,7 +91,7 @@ impl Pencil {
         (self.rows, self.columns) = (self.rows + 1, words.len());
         for (&word, place) in words.iter().zip(1..) {
             let next = regions.len();
-            let clue = match (self.genre.allows)(Clue::Region(0)) {
+            let clue = match (self.genre.allows)(Clue::Region(0)) && word != "#" {
                 true => Some(Clue::Region(*regions.entry(word).or_insert(next))),
                 false => clue(word).filter(|&clue| (self.genre.allows)(clue)),
             };

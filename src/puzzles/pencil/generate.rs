@@ -1,7 +1,7 @@
 //! Making a puzzle: draft one, change it where two solutions differ until only one is left, and then
 //! take away the clues that it can spare.
 
-use quadrille_core::{Error, Solver, Uniqueness};
+use quadrille_core::{Error, Solution, Solver, Uniqueness};
 
 use super::{Clue, Genre, Mark, Pencil};
 use crate::error::PuzzleError;
@@ -115,23 +115,25 @@ fn settle(draft: &mut Draft, unique: Unique<'_>) -> Result<bool, Error> {
             Uniqueness::Multiple(one, other) => (one, other),
             answer => return Ok(answer != Uniqueness::None),
         };
-        let options = one.iter().chain(other.iter());
-        let differing =
-            options.filter(|it| one.binary_search(it).is_ok() != other.binary_search(it).is_ok());
-        let marks = Vec::from_iter(differing.filter_map(|&option| *model.label(option)));
-        let Pencil { rows, columns, .. } = draft.puzzle;
-        let cell = match draft
-            .random
-            .choice(marks)
-            .expect("solutions differ in their marks")
-        {
-            Mark::Lines([from, to], _) => {
-                let [row, column] = [0, 1].map(|axis| (from[axis] + to[axis]) / 4);
-                row.min(rows - 1) * columns + column.min(columns - 1)
-            }
-            Mark::Shade(cell) | Mark::Star(cell) | Mark::Digit(cell, _) => cell,
+        // Spoiling only one of them leaves the other.
+        let marks_of = |own: &Solution, rest: &Solution| {
+            let options = own.iter().filter(|it| rest.binary_search(it).is_err());
+            Vec::from_iter(options.filter_map(|&option| *model.label(option)))
         };
-        (genre.vary)(draft, cell);
+        let marks = [marks_of(&one, &other), marks_of(&other, &one)].into_iter();
+        let marks = marks.max_by_key(Vec::len).unwrap_or_default();
+        let Pencil { rows, columns, .. } = draft.puzzle;
+        // Solutions of a large grid differ in many places, each of which needs a change.
+        for mark in draft.random.choose_multiple(&marks, 1 + marks.len() / 16) {
+            let cell = match *mark {
+                Mark::Lines([from, to], _) => {
+                    let [row, column] = [0, 1].map(|axis| (from[axis] + to[axis]) / 4);
+                    row.min(rows - 1) * columns + column.min(columns - 1)
+                }
+                Mark::Shade(cell) | Mark::Star(cell) | Mark::Digit(cell, _) => cell,
+            };
+            (genre.vary)(draft, cell);
+        }
     }
     Ok(false)
 }

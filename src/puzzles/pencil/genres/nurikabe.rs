@@ -70,19 +70,28 @@ fn is_in_pool(Draft { puzzle, hidden, .. }: &Draft, cell: usize) -> bool {
     CORNERS.iter().any(is_pool)
 }
 
-/// Turns sea into land or land into sea, unless that parts the sea, or makes a pool or too large an island.
-fn flip(draft: &mut Draft, cell: usize, largest: usize) {
-    let old = draft.hidden[cell];
-    draft.hidden[cell] = if old == SEA { LAND } else { SEA };
-    let Draft { puzzle, hidden, .. } = &*draft;
+/// Turns sea into land, unless that parts the sea or makes too large an island.
+fn raise(Draft { puzzle, hidden, .. }: &mut Draft, cell: usize, largest: usize) {
+    hidden[cell] = LAND;
     let sea = Vec::from_iter((0..hidden.len()).filter(|&it| hidden[it] == SEA));
-    let is_whole = sea
-        .first()
-        .is_some_and(|&first| puzzle.flood(first, |it| hidden[it] == SEA).len() == sea.len());
-    let is_large = old == SEA && puzzle.flood(cell, |it| hidden[it] != SEA).len() > largest;
-    if !is_whole || is_large || is_in_pool(draft, cell) {
-        draft.hidden[cell] = old;
+    let is_whole = |&first: &usize| puzzle.flood(first, |it| hidden[it] == SEA).len() == sea.len();
+    if puzzle.flood(cell, |it| hidden[it] != SEA).len() > largest
+        || !sea.first().is_some_and(is_whole)
+    {
+        hidden[cell] = SEA;
     }
+}
+
+/// Raises land in every pool, with islands as small as it can. Says whether no pool is left.
+fn drain(draft: &mut Draft, first_largest: usize) -> bool {
+    for largest in [first_largest, LARGEST, 2 * LARGEST] {
+        for cell in draft.shuffled_cells() {
+            if is_in_pool(draft, cell) {
+                raise(draft, cell, largest);
+            }
+        }
+    }
+    !(0..draft.hidden.len()).any(|cell| is_in_pool(draft, cell))
 }
 
 /// Gives each island one number: at this cell if that is land, and otherwise where it was, if it had any.
@@ -104,28 +113,33 @@ fn number(draft: &mut Draft, first: usize) {
 }
 
 fn draft(draft: &mut Draft) {
-    for largest in [LARGEST, LARGEST, 2 * LARGEST, usize::MAX] {
+    while !drain(draft, LARGEST) {
+        // Sinking the coast of a pool gives it another chance.
         for cell in draft.shuffled_cells() {
-            if is_in_pool(draft, cell) || draft.random.u8(..8) == 0 {
-                flip(
-                    draft,
-                    cell,
-                    largest.min(if is_in_pool(draft, cell) {
-                        usize::MAX
-                    } else {
-                        LARGEST
-                    }),
-                );
+            if draft.puzzle.neighbors(cell).any(|it| is_in_pool(draft, it)) {
+                draft.hidden[cell] = SEA;
             }
         }
     }
     number(draft, 0);
 }
 
+/// Moves an island's number to the cell, or sinks the land around the cell and raises other land.
 fn vary(draft: &mut Draft, cell: usize) {
     if draft.hidden[cell] != LAND || draft.random.bool() {
-        let near = draft.near(cell);
-        flip(draft, near, LARGEST);
+        let old = draft.hidden.clone();
+        for sunk in [cell, draft.near(cell), draft.near(cell)] {
+            if draft
+                .puzzle
+                .neighbors(sunk)
+                .any(|it| draft.hidden[it] == SEA)
+            {
+                draft.hidden[sunk] = SEA;
+            }
+        }
+        if !drain(draft, 2) {
+            draft.hidden = old;
+        }
     }
     number(draft, cell);
 }

@@ -7,8 +7,8 @@ use super::{Genre, USUAL};
 pub(super) const GENRE: Genre = Genre {
     names: &["star-battle"],
     parameter: Some("stars"),
-    allows: |clue| matches!(clue, Clue::Region(_)),
-    cells: "the name of its region",
+    allows: |clue| matches!(clue, Clue::Region(_) | Clue::Block([0, 0])),
+    cells: "the name of its region, or # for a block",
     link: |link, puzzle| link.regions(puzzle),
     model,
     can_be_made: |puzzle| match puzzle.rows == puzzle.columns
@@ -58,7 +58,7 @@ fn draft(draft: &mut Draft) {
     }
 }
 
-/// Gives the cell to a region next to it. That spoils the solution with a star there, and not the other.
+/// Gives the cell to a region next to it, mostly a larger one. That spoils the solution with a star there, and not the other.
 fn vary(Draft { puzzle, random, .. }: &mut Draft, cell: usize) {
     let own = puzzle.cells[cell];
     let others = Vec::from_iter(
@@ -75,7 +75,9 @@ fn vary(Draft { puzzle, random, .. }: &mut Draft, cell: usize) {
             .len()
             == rest.len()
     };
-    if rest.first().is_some_and(is_whole) {
-        puzzle.cells[cell] = random.choice(others).unwrap_or(own);
+    let size = |region: Clue| puzzle.cells.iter().filter(|&&it| it == region).count();
+    let other = others.into_iter().max_by_key(|&it| size(it)).unwrap_or(own);
+    if (size(other) >= rest.len() || random.u8(..8) == 0) && rest.first().is_some_and(is_whole) {
+        puzzle.cells[cell] = other;
     }
 }
