@@ -4,7 +4,7 @@ use crate::Shell;
 fn an_address_is_the_same_puzzle_as_its_text() {
     let shell = Shell::new();
     for (address, text) in [
-        ("slither/3/3/dg2.h", "slitherlink\n3..\n.2?\n..."),
+        ("slither/3/3/dg2.i", "slitherlink\n3..\n.2?\n..."),
         (
             "mashu/4/4/i00300",
             "Masyu\n* . . .\n. . . .\n. . o .\n. . . .",
@@ -19,8 +19,8 @@ fn an_address_is_the_same_puzzle_as_its_text() {
         ),
         ("kakuro/2/2/n4334", "kakuro\n# 4\\ 3\\\n\\3 . .\n\\4 . ."),
         (
-            "starbattle/4/4/1/sk0uf0",
-            "star battle 1\nabcd\naabb\naaaa\naaaa",
+            "starbattle/4/4/1/94g1s0",
+            "star battle 1\naabb\naabb\nccdd\nccdd",
         ),
     ] {
         let (linked, typed) = (format!("https://puzz.link/p?{address}"), text);
@@ -36,18 +36,14 @@ fn a_puzzle_is_solved_and_drawn() {
         "puzzle --svg a.svg",
         "quadrille-puzzle 1\nhashi\n2 . 3\n. . .\n. . 1\n",
     );
-    assert!(
-        solved.ok().starts_with("unique\n  2═══════3\n"),
-        "{}",
-        solved.out
-    );
+    assert!(solved.ok().starts_with("unique\n  2═══════3\n"));
     assert_eq!(shell.read("a.svg").matches("<circle").count(), 3);
     let several = &shell.feed("puzzle --json", "slitherlink\n..").json()[0];
     assert_eq!(several["status"], "multiple");
     let none = shell.feed("puzzle", "nurikabe\n1 1");
     assert_eq!((none.status, &*none.out), (1, "none\n"));
     let made = shell.run("puzzle --generate kakuro --size 6x7 --seed 1");
-    assert!(shell.feed("puzzle", made.ok()).ok().starts_with("unique\n"));
+    assert!(shell.feed("puzzle", &made.ok()).ok().starts_with("unique\n"));
 }
 
 #[test]
