@@ -37,4 +37,5 @@ methods! {
     branch_order,
     undivided,
     branch_and_price,
+    halves,
 }

@@ -11,7 +11,7 @@ use quadrille_base::{Question, Verdict};
 use quadrille_linear::search::{Board, Job};
 use quadrille_search::Context;
 
-use crate::schedule::{Method, Standing, Turn, Wait};
+use crate::schedule::{Answer, Method, Standing, Turn, Wait};
 
 /// Work before a refutation or a local search is tried, and more for each entry: easy queries'
 /// time, against hard ones'.
@@ -71,6 +71,7 @@ fn post(board: &mut Board, turn: &mut Turn) {
         turn.report(solution.into_iter());
     }
     turn.context.fix(&std::mem::take(&mut board.fixed));
+    turn.answer = board.count.take().map(Answer::Count);
     if let Some(floor) = board.floor {
         turn.context.incumbents().raise_floor(floor);
     }

@@ -11,6 +11,9 @@ use std::collections::BinaryHeap;
 use super::residue::Residue;
 use super::route::Route;
 
+/// A hub meets a third of so many more items than there are: small models, where all items meet.
+const HUB_MARGIN: usize = 32;
+
 /// Which items share an option. Only items that bind are neighbors.
 #[derive(Debug)]
 pub(super) struct Neighbors {
@@ -139,7 +142,8 @@ pub(super) fn order(
     starts: impl Iterator<Item = u32>,
 ) -> Vec<u32> {
     let mut growth = Growth::new(residue, neighbors, mix);
-    for start in starts {
+    let (hubs, starts): (Vec<_>, Vec<_>) = starts.partition(|&item| growth.is_hub(item));
+    for start in starts.into_iter().chain(hubs) {
         growth.place(start);
         while let Some(Reverse((_, _, item, version))) = growth.heap.pop() {
             if version == growth.versions[item as usize] {
@@ -196,6 +200,13 @@ impl<'a> Growth<'a> {
             heap: BinaryHeap::new(),
             bits,
         }
+    }
+
+    /// Whether it takes several options from all over the model, so that it gives no order to them.
+    fn is_hub(&self, primary: u32) -> bool {
+        self.residue.bounds[primary as usize].upper > 1
+            && 3 * self.neighbors.primaries[primary as usize].len()
+                > self.residue.primary_count() + HUB_MARGIN
     }
 
     fn place(&mut self, item: u32) {
@@ -271,6 +282,7 @@ impl<'a> Growth<'a> {
         let undecided = self.undecided[index] as f32 / self.residue.holders[index].len() as f32;
         let urgency = match self.undecided[index] {
             0 => f32::NEG_INFINITY,
+            _ if self.is_hub(primary) => f32::INFINITY,
             _ => {
                 let guide = self.mix.guide.map_or(0.0, |guide| guide[index]);
                 guide

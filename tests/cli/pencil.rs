@@ -43,7 +43,12 @@ fn a_puzzle_is_solved_and_drawn() {
     let none = shell.feed("puzzle", "nurikabe\n1 1");
     assert_eq!((none.status, &*none.out), (1, "none\n"));
     let made = shell.run("puzzle --generate kakuro --size 6x7 --seed 1");
-    assert!(shell.feed("puzzle", &made.ok()).ok().starts_with("unique\n"));
+    assert!(
+        shell
+            .feed("puzzle", &made.ok())
+            .ok()
+            .starts_with("unique\n")
+    );
 }
 
 #[test]

@@ -139,6 +139,8 @@ counters! {
     pricings,
     /// Times that probes changed the branch order.
     reorderings,
+    /// Times that two halves were matched to the end.
+    meetings,
     /// Runs of local search.
     repairs,
 }

@@ -22,6 +22,9 @@ pub struct Board {
     pub found: Vec<Vec<u32>>,
     pub fixed: Vec<Choice>,
     pub floor: Option<i128>,
+    /// All the solutions, and the work that it knows itself to have left.
+    pub count: Option<quadrille_base::Count>,
+    pub work_left: Option<f64>,
     pub counters: Counters,
     /// That of its tree.
     pub forecast: Forecast,

@@ -5,6 +5,7 @@ mod branching;
 mod crew;
 mod dive;
 mod greedy;
+mod halves;
 mod heuristics;
 mod job;
 mod local;
@@ -18,6 +19,7 @@ mod scope;
 mod tree;
 
 pub use crew::Crew;
+pub use halves::meet_in_the_middle;
 pub use job::{Board, Job};
 pub use local::search_locally;
 pub use neighborhoods::search_neighborhood;

@@ -18,7 +18,7 @@ use crate::{args, console, input, picture};
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   quadrille puzzle --generate masyu --size 8 | quadrille puzzle
-  quadrille puzzle 'https://puzz.link/p?slither/3/3/dgc2h' --svg loop.svg")]
+  quadrille puzzle 'https://puzz.link/p?hashi/3/3/2g3k1' --svg loop.svg")]
 pub struct Puzzle {
     /// A file, or a puzz.link address. Nothing is fetched [default: standard input, also named by -]
     file: Option<PathBuf>,
