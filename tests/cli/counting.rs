@@ -97,3 +97,10 @@ fn an_estimate_goes_by_the_sweep_where_that_will_do_the_count() {
         "{estimate}"
     );
 }
+
+#[test]
+fn a_sum_of_long_numbers_is_no_sudoku() {
+    let weights = (0..20).map(|power| format!("{}|total\n", 23_456_789_012u64 + (1 << power)));
+    let model = format!("46913578027|total\n{}", String::from_iter(weights));
+    assert_eq!(Shell::new().feed("count", &model).ok(), "1\n");
+}

@@ -80,6 +80,7 @@ fn vet(text: &str, hints: &Hints, sheet: Sheet) -> Result<Sheet, ReadError> {
     let is_full = |row: &Row| sheet.cells(row).len() == sheet.columns.len();
     let is_idle = match hints.format {
         Some(Format::Dlx) if sheet.columns.len() > 1 => sheet.rows.is_empty(),
+        _ if sheet.columns.iter().any(|column| column.is_weighted) => false,
         _ => !json::is_likely(text) && sheet.rows.iter().all(is_full),
     };
     if is_idle && foreign::text(text).is_some() {
