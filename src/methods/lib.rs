@@ -38,4 +38,5 @@ methods! {
     undivided,
     branch_and_price,
     halves,
+    domains,
 }

@@ -13,13 +13,14 @@
 //! | `symmetry` | one cube in place of several that are alike |
 //!
 //! `probe` looks into a tree without searching it all, and `tuning` passes on what a search has
-//! learned.
+//! learned. `domains` is another search, for problems of a few small variables.
 
 #![warn(clippy::disallowed_types)]
 
 mod branch_order;
 mod constraints;
 mod context;
+mod domains;
 mod failures;
 pub mod goal;
 mod memo;
@@ -35,6 +36,7 @@ mod tuning;
 
 pub use branch_order::BranchOrder;
 pub use context::Context;
+pub use domains::DomainSearch;
 pub use probe::{Probe, Prober, ln_sum};
 pub use search::Search;
 pub use searcher::{Searcher, Slice};
