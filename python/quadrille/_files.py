@@ -44,8 +44,11 @@ def faults_of(path: FilePath) -> Iterator[None]:
 def _reworded(path: FilePath, message: str) -> str:
     """With our keywords in place of the command line's flags."""
     message = re.sub(
-        r"--(format) (dlx|json|matrix|sets|spp|scp|rail|nonogram|tiling)\b", r'\1="\2"', message
+        r"--(format) (dlx|json|matrix|sets|spp|scp|rail|nonogram|sudoku|tiling)\b",
+        r'\1="\2"',
+        message,
     )
+    message = message.replace("--skip-drawings", "skip_drawings=True")
     message = re.sub(r"--header (yes|no)\b", r"header=\1", message)
     message = re.sub(r"--row-labels (yes|no)\b", r"row_labels=\1", message)
     message = re.sub(r"\b(header|row_labels)=yes\b", r"\1=True", message)

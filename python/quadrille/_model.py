@@ -164,7 +164,9 @@ class Model(Problem[L, tuple[L, ...]]):
         cls,
         path: FilePath,
         *,
-        format: Literal["dlx", "json", "matrix", "sets", "spp", "scp", "rail", "nonogram", "tiling"]
+        format: Literal[
+            "dlx", "json", "matrix", "sets", "spp", "scp", "rail", "nonogram", "sudoku", "tiling"
+        ]
         | None = None,
         secondary: Iterable[str | int] | None = None,
         header: bool | None = None,

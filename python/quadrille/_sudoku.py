@@ -3,13 +3,15 @@
 import itertools
 import math
 import random
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias, Unpack, cast
 
 from . import _checks, _data, _files, _native, _settings
+from ._expression import Expression
 from ._files import FilePath
+from ._network import Network
 from ._problem import Problem
 from ._settings import Limits, Settings
 
@@ -31,6 +33,7 @@ class Rules(NamedTuple):
     windows: bool = False
     anti_knight: bool = False
     anti_king: bool = False
+    markings: tuple[tuple[str, tuple[int, ...], tuple[Cell, ...]], ...] = ()
 
 
 @lru_cache(maxsize=16)
@@ -77,6 +80,8 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         windows: Whether the windows of Windoku do.
         anti_knight: Whether cells that are a knight's move apart must differ.
         anti_king: Whether cells that touch at a corner must.
+        markings: Thermometers, dots and the like. Each is a tuple of a name, any numbers and a list
+            of cells, such as `("sum", 15, [(0, 1), (1, 0)])`, or else a name alone.
     """
 
     _rules: Rules | str
@@ -96,6 +101,7 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         windows: bool = False,
         anti_knight: bool = False,
         anti_king: bool = False,
+        markings: Iterable[str | Sequence[Any]] = (),
     ) -> None:
         if boxes is not None and regions is not None:
             raise ValueError("give boxes or regions, and not both")
@@ -108,6 +114,7 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
             windows=_checks.flag(windows, "windows"),
             anti_knight=_checks.flag(anti_knight, "anti_knight"),
             anti_king=_checks.flag(anti_king, "anti_king"),
+            markings=tuple(map(_marking, _data.ordered(markings, "markings"))),
         )
         side = _side(side, stated)
         own_rules = None
@@ -126,20 +133,25 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         _built(self._rules)
 
     @classmethod
-    def load(cls, path: FilePath, *, alphabet: str | None = None) -> list[Self]:
-        """All the puzzles of a file, in any common form or as variant files.
+    def load(
+        cls, path: FilePath, *, alphabet: str | None = None, skip_drawings: bool = False
+    ) -> list[Self]:
+        """All the puzzles of a file, in any common form, as variant files or as f-puzzles has them.
 
         Args:
             path: The file.
             alphabet: Its digits in order, such as "0123456789ABCDEF", if they cannot be told.
+            skip_drawings: Whether f-puzzles' lines, shapes and texts that belong to no rule are
+                left out. By default they refuse the puzzle.
 
         Raises:
             ValueError: Names the line and the cause of the first fault.
             OSError: If the file cannot be read.
         """
         symbols = None if alphabet is None else _checks.text(alphabet, "alphabet")
+        skips = _checks.flag(skip_drawings, "skip_drawings")
         with _files.faults_of(path):
-            puzzles = _native.read_sudokus(Path(path), symbols, None)
+            puzzles = _native.read_sudokus(Path(path), symbols, None, skips)
         return [
             cls._of(rules or Rules(math.isqrt(len(cells))), cells, marks)
             for rules, cells, marks in puzzles
@@ -157,6 +169,8 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         seed: int | None = None,
         jigsaw: bool = False,
         killer: int | None = None,
+        markings: Mapping[str, int] | None = None,
+        symmetric: bool = False,
         **limits: Unpack[Limits],
     ) -> Self:
         """A new puzzle under these rules, with one solution and no needless clue.
@@ -168,6 +182,8 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
                 from the `random` module.
             jigsaw: Whether to bend the boxes into random shapes.
             killer: If given, random cages of up to this many cells stand in for clues.
+            markings: Names of random markings to add, each with how many at most.
+            symmetric: Whether the places of the clues look the same upside down.
             limits: `time_limit`, `memory_limit` and `cancel`, as in `Settings`.
 
         Raises:
@@ -176,11 +192,53 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         _settings.checked(limits, Limits.__optional_keys__)
         seed = random.getrandbits(64) if seed is None else _checks.whole(seed, "seed")
         largest = None if killer is None else _checks.whole(killer, "killer", 2, self.side)
-        design = (seed, _checks.flag(jigsaw, "jigsaw"), largest)
-        made = self._ask(_built(self._rules).generate, cast(Settings, limits), *design, found=0)
+        counts = [
+            (
+                _checks.text(name, "the name of a marking"),
+                _checks.whole(count, f"markings[{name!r}]"),
+            )
+            for name, count in _data.mapping(
+                {} if markings is None else markings, "markings"
+            ).items()
+        ]
+        is_symmetric = _checks.flag(symmetric, "symmetric")
+        design = (_checks.flag(jigsaw, "jigsaw"), largest, counts, is_symmetric)
+        made = self._ask(
+            _built(self._rules).generate, cast(Settings, limits), seed, design, found=0
+        )
         if made is None:
             raise ValueError("the rules allow no grid at all")
         return self._of(made[0] or self._rules, made[1], [])
+
+    def candidates(self, **settings: Unpack[Settings]) -> tuple[Rows, ...] | None:
+        """Rows with the digits that each cell has in some solution, or `None` if there is none."""
+        if (forced := self.forced(**settings)) is None:
+            return None
+        never, places = set(forced.never), range(self.side)
+        return tuple(
+            tuple(tuple(d + 1 for d in places if (r, c, d + 1) not in never) for c in places)
+            for r in places
+        )
+
+    def variables(self) -> Network:
+        """The puzzle as a new `Network` to add rules to. A cell's variable is `(row, column)`."""
+        names = [divmod(cell, self.side) for cell in range(self.side**2)]
+        digits, marks = range(1, self.side + 1), dict(self._marks)
+        network = Network()
+        for name, clue in zip(names, self._cells, strict=True):
+            network.variable(name, [clue] if clue else list(marks.get(name, digits)))
+        for kind, cells, *rest in _built(self._rules).statements():
+            scope = [network[names[cell]] for cell in cells]
+            if kind == "different":
+                network.all_different(scope)
+            elif kind == "sum":
+                factors = zip(cells, rest[0], strict=True)
+                network.sum({names[cell]: factor for cell, factor in factors}, rest[1])
+            elif kind == "pair":
+                network.require(Expression.table(scope, rest[0]))
+            else:
+                network.require(Expression.automaton(scope, *rest))
+        return network
 
     @property
     def side(self) -> int:
@@ -291,6 +349,15 @@ def _cage(total: Any, cells: Any) -> tuple[int, tuple[Cell, ...]]:
     return _checks.whole(total, "a cage's sum"), places
 
 
+def _marking(marking: Any) -> tuple[str, tuple[int, ...], tuple[Cell, ...]]:
+    parts = [marking] if isinstance(marking, str) else _data.ordered(marking, "a marking")
+    name = _checks.text(parts[0] if parts else None, "the name of a marking")
+    has_cells = len(parts) > 1 and isinstance(parts[-1], Iterable)
+    cells = _data.ordered(parts.pop(), f"the cells of {name}") if has_cells else []
+    numbers = tuple(_checks.whole(number, f"a number of {name}") for number in parts[1:])
+    return name, numbers, tuple(_two(cell, f"a cell of {name}") for cell in cells)
+
+
 def _square(rows: Any, what: str) -> list[list[Any]]:
     square = [
         list(row) if isinstance(row, str) else _data.ordered(row, f"row {number} of {what}")
@@ -329,7 +396,7 @@ def _cells(clues: Any) -> bytes:
 
 
 def _only_puzzle(text: str, rules: _native.SudokuRules | None) -> "_native._Puzzle":
-    puzzles = _native.read_sudokus(text.encode(), None, rules)
+    puzzles = _native.read_sudokus(text.encode(), None, rules, False)
     if len(puzzles) != 1:
         raise ValueError(f"the text has {len(puzzles)} puzzles, and must have one")
     return puzzles[0]

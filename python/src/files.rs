@@ -70,8 +70,9 @@ fn format_named(name: &str) -> PyResult<Format> {
         "scp" => Format::Scp,
         "rail" => Format::Rail,
         "nonogram" => Format::Nonogram,
+        "sudoku" => Format::Sudoku,
         _ => {
-            let known = "dlx, json, matrix, sets, spp, scp, rail, nonogram, tiling";
+            let known = "dlx, json, matrix, sets, spp, scp, rail, nonogram, sudoku, tiling";
             return Err(value_error(format!(
                 "format must be one of {known}, not {name:?}"
             )));

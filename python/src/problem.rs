@@ -82,7 +82,12 @@ impl Problem {
         Ok(first.as_deref().map(numbers))
     }
 
-    fn unique(&self, py: Python<'_>, settings: Option<Settings>, is_distinct: bool) -> PyResult<Vec<Vec<usize>>> {
+    fn unique(
+        &self,
+        py: Python<'_>,
+        settings: Option<Settings>,
+        is_distinct: bool,
+    ) -> PyResult<Vec<Vec<usize>>> {
         let uniqueness = self.ask(py, settings, |mut solver| match is_distinct {
             true => solver.unique_distinct(),
             false => solver.unique(),
@@ -149,7 +154,9 @@ impl Problem {
         settings: Option<Settings>,
         places: Vec<Vec<usize>>,
     ) -> PyResult<Option<(Vec<usize>, Vec<usize>)>> {
-        let places = places.iter().map(|it| it.iter().copied().map(quadrille::OptionId::from_index));
+        let places = places
+            .iter()
+            .map(|it| it.iter().copied().map(quadrille::OptionId::from_index));
         let puzzle = self.ask(py, settings, |mut solver| solver.generate(places.clone()))?;
         Ok(puzzle.map(|puzzle| (numbers(puzzle.clues()), numbers(puzzle.solution()))))
     }

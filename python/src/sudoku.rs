@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyTuple;
 use quadrille::puzzles::PuzzleError;
-use quadrille::puzzles::sudoku::{Alphabet, Grid, Reader, Sudoku, SudokuBuilder};
+use quadrille::puzzles::sudoku::{Alphabet, Grid, Reader, Statement, Sudoku, SudokuBuilder};
 
 use crate::answers::value_error;
 use crate::files;
@@ -21,6 +22,8 @@ type Cell = (usize, usize);
 type Marks = Vec<(Cell, Vec<u8>)>;
 /// The text of its rules if it has any, its cells, and its marks.
 type Puzzle = (Option<String>, Vec<u8>, Marks);
+/// Whether it is a jigsaw, its largest cage, its markings, and whether it is symmetric.
+type Design = (bool, Option<usize>, Vec<(String, usize)>, bool);
 
 #[derive(FromPyObject)]
 pub struct Parts {
@@ -28,6 +31,7 @@ pub struct Parts {
     boxes: Option<(usize, usize)>,
     regions: Option<Vec<usize>>,
     cages: Vec<(usize, Vec<Cell>)>,
+    markings: Vec<(String, Vec<usize>, Vec<Cell>)>,
     diagonals: bool,
     windows: bool,
     anti_knight: bool,
@@ -50,6 +54,9 @@ impl SudokuRules {
         }
         for (sum, cells) in parts.cages {
             builder = builder.cage(sum, cells);
+        }
+        for (name, numbers, cells) in parts.markings {
+            builder = builder.mark(&name, numbers, cells);
         }
         if parts.diagonals {
             builder = builder.diagonals();
@@ -88,6 +95,22 @@ impl SudokuRules {
         Ok(Source::Sudoku(Arc::clone(&self.0), puzzle).into())
     }
 
+    /// Each is a kind, its cells, and what that kind needs.
+    fn statements<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+        let convert = |statement| match statement {
+            Statement::Different(cells) => ("different", cells).into_pyobject(py),
+            Statement::Sum(terms, sum) => {
+                let (cells, factors): (Vec<_>, Vec<_>) = terms.into_iter().unzip();
+                ("sum", cells, factors, sum).into_pyobject(py)
+            }
+            Statement::Pair(cells, allowed) => ("pair", cells, allowed).into_pyobject(py),
+            Statement::Word(cells, steps, accepting) => {
+                ("word", cells, steps, accepting).into_pyobject(py)
+            }
+        };
+        self.0.statements().into_iter().map(convert).collect()
+    }
+
     fn draw(&self, cells: &[u8]) -> PyResult<String> {
         Ok(self.0.draw_with_rules(&grid(cells)?, &Alphabet::default()))
     }
@@ -108,10 +131,14 @@ impl SudokuRules {
         py: Python<'_>,
         settings: Option<Settings>,
         seed: u64,
-        is_jigsaw: bool,
-        largest_cage: Option<usize>,
+        design: Design,
     ) -> PyResult<Option<(Option<String>, Vec<u8>)>> {
-        let mut designer = self.0.designer();
+        let (is_jigsaw, largest_cage, markings, is_symmetric) = design;
+        let markings = Vec::from_iter(markings.iter().map(|(name, count)| (&**name, *count)));
+        let mut designer = self.0.designer().markings(&markings).map_err(value_error)?;
+        if is_symmetric {
+            designer = designer.symmetric();
+        }
         if is_jigsaw {
             designer = designer.jigsaw();
         }
@@ -119,12 +146,12 @@ impl SudokuRules {
             designer = designer.killer(largest);
         }
         let made = Query::run(py, settings, |query| {
-            designer.generate_with(seed, |solver| query.configure(solver).first())
+            designer.generate_with(seed, |solver| query.configure(solver))
         })?;
         let Some((sudoku, puzzle)) = made else {
             return Ok(None);
         };
-        let has_new_rules = is_jigsaw || largest_cage.is_some();
+        let has_new_rules = is_jigsaw || largest_cage.is_some() || !markings.is_empty();
         let rules = has_new_rules.then(|| rules_text(&sudoku)).transpose();
         Ok(Some((rules.map_err(value_error)?, puzzle.cells().to_vec())))
     }
@@ -150,12 +177,13 @@ pub fn read_sudokus(
     input: Input,
     alphabet: Option<&str>,
     rules: Option<&SudokuRules>,
+    skips_drawings: bool,
 ) -> PyResult<Vec<Puzzle>> {
     let source: Box<dyn Read> = match &input {
         Input::Text(text) => Box::new(&text[..]),
         Input::Path(path) => Box::new(files::open(path)?),
     };
-    let mut reader = Reader::new(source);
+    let mut reader = Reader::new(source).skip_drawings(skips_drawings);
     if let Some(alphabet) = alphabet {
         reader = reader.alphabet(alphabet.parse().map_err(value_error)?);
     }

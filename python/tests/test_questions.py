@@ -246,7 +246,11 @@ def test_a_bad_setting_is_refused_at_the_call(queens, settings, error, message):
 def test_generated_clues_leave_one_solution() -> None:
     cells = [(row, column) for row in range(4) for column in range(4)]
     model = Model(
-        {(*cell, d): [cell, ("r", cell[0], d), ("c", cell[1], d)] for cell in cells for d in range(4)}
+        {
+            (*cell, d): [cell, ("r", cell[0], d), ("c", cell[1], d)]
+            for cell in cells
+            for d in range(4)
+        }
     )
     pairs = zip(cells, reversed(cells), strict=True)
     places = [[(*cell, d) for cell in pair for d in range(4)] for pair in pairs]

@@ -158,3 +158,32 @@ def test_puzzles_and_solutions_are_drawn():
 def test_a_mistake(keywords, error, message):
     with pytest.raises(error, match=re.escape(message)):
         Sudoku(**keywords)
+
+
+def test_markings_are_stated_generated_saved_and_given_as_variables(tmp_path):
+    row = [(1, column) for column in range(4)]
+    markings = [("sum", 7, [(0, 1), (1, 1), (1, 2)]), "rising-diagonal", ("skyscraper", 2, row)]
+    assert Sudoku(side=4, markings=markings[:1]).count() == 60
+    puzzle = Sudoku(side=4, markings=[*markings, ("odd", [(3, 3)]), ("greater", [(2, 0), (2, 1)])])
+    grids = list(puzzle.solutions())
+    assert grids
+    assert puzzle.variables().count() == len(grids) == pickle.loads(pickle.dumps(puzzle)).count()
+    assert puzzle.candidates()[2][1] == tuple(sorted({grid[2][1] for grid in grids}))
+    assert Sudoku("11..............").candidates() is None
+    made = Sudoku(side=6).generate(seed=1, markings={"thermo": 2}, symmetric=True)
+    made.save(tmp_path / "made.sudoku")
+    assert str(made).count("thermo") == 2
+    assert Sudoku.load(tmp_path / "made.sudoku")[0].count() == 1
+    with pytest.raises(ValueError, match="`thermo` takes two cells or more"):
+        Sudoku(markings=[("thermo", [(0, 0)])])
+    with pytest.raises(ValueError, match='"fog" is none of the rules'):
+        Sudoku().generate(markings={"fog": 1})
+
+
+def test_a_drawing_of_fpuzzles_is_skipped_only_if_asked(tmp_path):
+    path = tmp_path / "puzzle.json"
+    grid = ", ".join(["[{}, {}, {}, {}]"] * 4)
+    path.write_text(f'{{"size": 4, "grid": [{grid}], "circle": [{{"cells": ["R1C1"]}}]}}')
+    with pytest.raises(ValueError, match="give skip_drawings=True"):
+        Sudoku.load(path)
+    assert Sudoku.load(path, skip_drawings=True)[0].count() == 288

@@ -42,6 +42,12 @@ impl PuzzleError {
         }
     }
 
+    /// The cause, without its place.
+    #[doc(hidden)]
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The line at fault, from 1.
     pub fn line(&self) -> Option<usize> {
         self.line

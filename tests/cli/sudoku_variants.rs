@@ -94,3 +94,38 @@ fn generated_variants_are_unique_under_their_rules() {
         .run("sudoku --generate 1 --size 4 --anti-king")
         .fails(1, "no solution");
 }
+
+#[test]
+fn markings_are_generated_and_a_sudoku_is_a_model() {
+    let shell = Shell::new();
+    let make = "sudoku --generate 1 --seed 1 --size 6 --symmetric --with thermo=2,negative-xv";
+    let file = shell.run(make).ok();
+    assert!(file.matches("\nthermo ").count() == 2 && file.contains("\nnegative-xv\n"));
+    assert_eq!(shell.feed("count", &file).ok(), "1\n");
+    shell.write("one.sudoku", "1...\n....\n....\n....\n");
+    assert_eq!(shell.run("count one.sudoku --require r1c2=2").ok(), "24\n");
+    shell
+        .run("sudoku --generate 1 --with fog")
+        .fails(2, "\"fog\" is none of the rules");
+}
+
+#[test]
+fn candidates_are_the_digits_of_some_solution() {
+    let shell = Shell::new();
+    let file = "quadrille-sudoku 1\nsize 4\nthermo r1c1-r1c3\n";
+    assert!(
+        shell
+            .feed("sudoku --candidates", file)
+            .ok()
+            .starts_with("12 23 34 1234 ")
+    );
+    let answer = shell
+        .feed("sudoku --candidates --json --svg marks.svg", file)
+        .json();
+    assert_eq!(answer[0]["candidates"][1], "23");
+    assert!(shell.read("marks.svg").contains(r#"class="mark""#));
+    assert_eq!(
+        shell.feed("sudoku --candidates", "11..............").out,
+        "no solution\n"
+    );
+}

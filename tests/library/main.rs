@@ -23,6 +23,7 @@ mod solver;
 mod store;
 mod sudoku;
 mod sudoku_files;
+mod sudoku_markings;
 mod sudoku_programs;
 mod sudoku_variant_files;
 mod sudoku_variants;

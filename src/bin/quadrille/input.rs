@@ -66,13 +66,14 @@ enum FormatName {
     Rail,
     #[value(alias = "non")]
     Nonogram,
+    Sudoku,
     #[value(alias = "fzn")]
     Flatzinc,
 }
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// The model: DLX text, JSON, FlatZinc, a tiling file, a nonogram, or a 0/1 matrix as text, .npy
+    /// The model: DLX text, JSON, FlatZinc, a tiling file, a nonogram, a Sudoku, or a 0/1 matrix as text, .npy
     /// or Matrix Market [default: standard input, also named by -]
     pub file: Option<PathBuf>,
     /// Read this format, whatever the file's extension and content; spp is OR-Library's set
@@ -116,6 +117,7 @@ impl Input {
                 FormatName::Spp => Format::Spp,
                 FormatName::Scp => Format::Scp,
                 FormatName::Rail => Format::Rail,
+                FormatName::Sudoku => Format::Sudoku,
                 FormatName::Nonogram => Format::Nonogram,
                 FormatName::Flatzinc => Format::FlatZinc,
             });

@@ -11,7 +11,7 @@ use super::hints::{Format, Hints};
 use super::json::{self, lists};
 use super::matrix::{delimited, market, npy, sniff};
 use super::sheet::{Row, Sheet};
-use super::{dlx, flatzinc, foreign, nonogram, orlib};
+use super::{dlx, flatzinc, foreign, nonogram, orlib, sudoku};
 use crate::older;
 
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
@@ -26,6 +26,10 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
     })?;
     let is_open = hints.format.is_none() && !hints.describe_columns();
     read_text(text, hints).or_else(|error| match foreign::text(text) {
+        _ if hints.format == Some(Format::Sudoku) => Err(error),
+        _ if !hints.is_stated && !hints.describe_columns() && sudoku::has_rules(text) => {
+            sudoku::read(text)
+        }
         Some(foreign::NONOGRAM) if is_open => nonogram::read(text),
         Some(_) if matches!(hints.format, Some(Format::Nonogram | Format::FlatZinc)) => Err(error),
         Some(what) if !hints.is_stated => Err(error.with_cause(what)),
@@ -64,6 +68,7 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
         Some(Format::Nonogram) => nonogram::read(text),
         Some(Format::FlatZinc) => Ok(flatzinc::read(text)?.into_sheet()),
+        Some(Format::Sudoku) => sudoku::read(text),
         Some(Format::Scp) => orlib::read_by_row(text),
     }
 }

@@ -6,7 +6,7 @@ use super::orlib;
 const SAMPLE_LINES: usize = 200;
 
 pub(super) const NONOGRAM: &str = "a nonogram";
-const SUDOKU: &str = "a Sudoku, for `quadrille sudoku`";
+const SUDOKU: &str = "a Sudoku, for `quadrille sudoku` or --format sudoku";
 
 /// Forms of text, each with the ways that its lines start, in lower case, and how many of those a
 /// file must show.

@@ -26,6 +26,8 @@ pub enum Format {
     Rail,
     /// A nonogram in the `.non` format, with or without colors.
     Nonogram,
+    /// One Sudoku, in any form of `docs/sudoku.md`.
+    Sudoku,
     /// What MiniZinc flattens a model to, without floats or variables that are sets.
     FlatZinc,
 }
@@ -42,6 +44,7 @@ impl Format {
             "rail" => Some(Format::Rail),
             "non" => Some(Format::Nonogram),
             "fzn" => Some(Format::FlatZinc),
+            "sudoku" | "sdk" | "ss" => Some(Format::Sudoku),
             _ => None,
         }
     }

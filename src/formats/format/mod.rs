@@ -32,6 +32,7 @@ mod reader;
 pub(crate) mod sheet;
 mod source;
 mod stated;
+mod sudoku;
 
 pub use error::{ExportError, ReadError, Warning};
 pub use file::{ModelFile, Target};

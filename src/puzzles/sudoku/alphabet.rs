@@ -57,6 +57,29 @@ impl Alphabet {
         grid.cells.iter().map(symbol).collect()
     }
 
+    /// The [candidates](Grid::candidates) of each cell, row after row. Numbers have commas between them.
+    pub fn spell_candidates(&self, grid: &Grid) -> Vec<String> {
+        let side = grid.side();
+        let comma = if matches!(self.0, Spelling::Numbers { .. }) {
+            ","
+        } else {
+            ""
+        };
+        let list = |cell: usize| {
+            grid.candidates((cell / side, cell % side))
+                .map(|digit| self.symbol(digit))
+        };
+        (0..side * side)
+            .map(|cell| Vec::from_iter(list(cell)).join(comma))
+            .collect()
+    }
+
+    pub(super) fn symbol(&self, digit: u8) -> String {
+        let mut text = String::new();
+        self.write(digit, &mut text);
+        text
+    }
+
     #[inline]
     fn write(&self, digit: u8, text: &mut String) {
         match (&self.0, digit.checked_sub(1)) {

@@ -45,3 +45,35 @@ pub(super) fn spell(side: usize, cells: &[usize]) -> String {
     let spell = |cell: &usize| format!("r{}c{}", cell / side + 1, cell % side + 1);
     Vec::from_iter(cells.iter().map(spell)).join(" ")
 }
+
+/// The cells from one to another, if they are in one row, column or diagonal.
+pub(super) fn run(side: usize, first: usize, last: usize) -> Option<Vec<usize>> {
+    let places = straight((first / side, first % side), (last / side, last % side))?;
+    Some(places.map(|(row, column)| row * side + column).collect())
+}
+
+/// The same, by rows and columns.
+pub(super) fn straight(
+    first: (usize, usize),
+    last: (usize, usize),
+) -> Option<impl Iterator<Item = (usize, usize)>> {
+    let (down, across) = (first.0.abs_diff(last.0), first.1.abs_diff(last.1));
+    let toward = |from: usize, to: usize, steps: usize| {
+        if from < to {
+            from + steps
+        } else {
+            from - steps.min(from - to)
+        }
+    };
+    let place = move |steps| {
+        (
+            toward(first.0, last.0, steps),
+            toward(first.1, last.1, steps),
+        )
+    };
+    (down == across || down.min(across) == 0).then(|| (0..=down.max(across)).map(place))
+}
+
+pub(super) fn is_straight(side: usize, cells: &[usize]) -> bool {
+    run(side, cells[0], cells[cells.len() - 1]).is_some_and(|run| run == cells)
+}

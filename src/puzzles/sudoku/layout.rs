@@ -3,6 +3,7 @@
 use super::cage::Cage;
 use super::cells::{named, step};
 use super::grid::check_side;
+use super::marking::Marking;
 use super::rules::SudokuBuilder;
 use crate::error::PuzzleError;
 
@@ -21,6 +22,7 @@ pub(super) struct Layout {
     /// Cells that a chess move keeps from having the same digit, and that share no region.
     pub pairs: Vec<[usize; 2]>,
     pub cages: Vec<Cage>,
+    pub markings: Vec<Marking>,
 }
 
 impl Layout {
@@ -40,6 +42,7 @@ impl Layout {
             sum: *sum,
             cells: cells.iter().map(number).collect(),
         });
+        let markings = rules.markings.iter().map(|marking| marking.place(side));
         Ok(Layout {
             side,
             pairs: chess_pairs(rules, &regions),
@@ -47,6 +50,9 @@ impl Layout {
             diagonals,
             windows,
             cages: cages.collect(),
+            markings: markings
+                .collect::<Result<_, _>>()
+                .map_err(PuzzleError::new)?,
         })
     }
 

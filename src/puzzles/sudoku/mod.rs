@@ -1,5 +1,5 @@
 //! Sudoku from 4×4 to 25×25, with oblong boxes, diagonals, jigsaw regions, killer cages, windows,
-//! and the anti-knight and anti-king rules.
+//! the chess rules, and [markings](SudokuBuilder::mark) such as thermometers, arrows and dots.
 //!
 //! A [`Sudoku`] is a set of rules, built into a model once. Each puzzle is then a query on that
 //! model, whose clues are required options.
@@ -20,18 +20,21 @@ mod cells;
 mod design;
 mod draw;
 mod file;
-mod generate;
 mod grid;
 mod implied;
 mod layout;
+mod marking;
 #[cfg(feature = "files")]
 mod read;
 mod rules;
 mod solve;
+mod variables;
 
 pub use alphabet::Alphabet;
 pub use design::Designer;
 pub use grid::Grid;
+#[doc(hidden)]
+pub use marking::Statement;
 #[cfg(feature = "files")]
 pub use read::{Reader, Record};
 pub use rules::SudokuBuilder;

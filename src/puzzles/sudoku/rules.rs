@@ -1,9 +1,10 @@
 //! The rules of a variant, as they were asked for.
 
+use super::marking::Stated;
 use crate::error::PuzzleError;
 
 /// One more than any grid has, which is enough of a list for it to be refused.
-const TOO_MANY_CELLS: usize = 25 * 25 + 1;
+pub(super) const TOO_MANY_CELLS: usize = 25 * 25 + 1;
 
 /// Builds the rules of a variant. Cells are `(row, column)`, from 0.
 ///
@@ -29,6 +30,7 @@ pub struct SudokuBuilder {
     pub(super) anti_knight: bool,
     pub(super) anti_king: bool,
     pub(super) cages: Vec<(usize, Vec<(usize, usize)>)>,
+    pub(super) markings: Vec<Stated>,
     pub(super) implied_cages: bool,
 }
 
@@ -61,6 +63,7 @@ impl SudokuBuilder {
             anti_knight: false,
             anti_king: false,
             cages: Vec::new(),
+            markings: Vec::new(),
             implied_cages: true,
         }
     }
@@ -133,6 +136,30 @@ impl SudokuBuilder {
     ) -> SudokuBuilder {
         let cells = cells.into_iter().take(TOO_MANY_CELLS);
         self.cages.push((sum, cells.collect()));
+        self
+    }
+
+    /// Adds a marking, such as a thermometer or a dot, by the name, the numbers and the cells that its
+    /// line has in a variant file. `docs/sudoku.md` lists them.
+    ///
+    /// ```
+    /// # use quadrille::puzzles::sudoku::{Grid, Sudoku};
+    /// let rules = Sudoku::builder(4).mark("sum", [7], [(0, 1), (1, 1), (1, 2)]);
+    /// assert_eq!(rules.clone().build()?.solver(&Grid::empty(4)?).count()?, 60);
+    /// assert!(rules.mark("non-consecutive", [], []).build()?.solve(&Grid::empty(4)?).is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn mark(
+        mut self,
+        name: &str,
+        numbers: impl IntoIterator<Item = usize>,
+        cells: impl IntoIterator<Item = (usize, usize)>,
+    ) -> SudokuBuilder {
+        self.markings.push(Stated {
+            kind: name.to_ascii_lowercase(),
+            numbers: numbers.into_iter().take(TOO_MANY_CELLS).collect(),
+            cells: cells.into_iter().take(TOO_MANY_CELLS).collect(),
+        });
         self
     }
 

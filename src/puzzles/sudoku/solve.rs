@@ -1,7 +1,7 @@
 //! Puzzles as queries on the model of their rules.
 
 use quadrille_base::OptionId;
-use quadrille_core::{Model, Solver};
+use quadrille_core::{Forced, Model, Solver};
 
 use super::grid::Grid;
 use super::layout::Layout;
@@ -93,6 +93,30 @@ impl Sudoku {
             }
         }
         Grid::new(self.layout.side, cells)
+    }
+
+    /// The digits that each cell has in some solution, as its [candidates](Grid::candidates), from
+    /// what is [forced](Solver::forced) in a [`solver`](Self::solver).
+    ///
+    /// ```
+    /// # use quadrille::puzzles::sudoku::Sudoku;
+    /// let sudoku = Sudoku::new(4)?;
+    /// let forced = sudoku.solver(&"12.. .... .... ....".parse()?).forced()?.expect("it is solvable");
+    /// assert!(sudoku.candidates(&forced).candidates((1, 0)).eq([3, 4]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn candidates(&self, forced: &Forced) -> Grid {
+        let side = self.side();
+        let mut grid = Grid::new(side, vec![0; side * side]);
+        for option in forced
+            .never()
+            .iter()
+            .map(|it| it.index())
+            .filter(|&it| it < side.pow(3))
+        {
+            grid.keep(option / side, !(2 << (option % side)));
+        }
+        grid
     }
 
     #[track_caller]

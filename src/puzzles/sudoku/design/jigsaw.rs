@@ -6,9 +6,8 @@
 use fastrand::Rng;
 use quadrille_core::Error;
 
-use super::trial::{Trial, attempt};
+use super::searches::{Searches, Trial};
 use crate::sudoku::cells::{edges, named, stray};
-use crate::sudoku::generate::First;
 use crate::sudoku::grid::Grid;
 use crate::sudoku::solve::Sudoku;
 
@@ -30,7 +29,7 @@ pub(super) fn bend(
     sudoku: &Sudoku,
     full: &mut Grid,
     random: &mut Rng,
-    first: First<'_>,
+    searches: &mut Searches<'_>,
 ) -> Result<Sudoku, Error> {
     let side = sudoku.side();
     let mut regions = sudoku.layout.regions.clone();
@@ -41,7 +40,7 @@ pub(super) fn bend(
         }
         let rival = with_regions(sudoku, &proposed);
         let solver = rival.model.solver().seed(random.u64(..));
-        if let Trial::Solved(solution) = attempt(solver, first)? {
+        if let Trial::Solved(solution) = searches.attempt(solver)? {
             *full = rival.grid(&solution);
             regions = proposed;
         }

@@ -3,10 +3,9 @@
 use fastrand::Rng;
 use quadrille_core::Error;
 
-use super::trial::{Trial, attempt};
+use super::searches::{Searches, Trial};
 use crate::error::PuzzleError;
 use crate::sudoku::cells::{edges, named};
-use crate::sudoku::generate::First;
 use crate::sudoku::grid::Grid;
 use crate::sudoku::solve::Sudoku;
 
@@ -17,7 +16,7 @@ pub(super) fn add_cages(
     full: &Grid,
     largest: usize,
     random: &mut Rng,
-    first: First<'_>,
+    searches: &mut Searches<'_>,
 ) -> Result<Sudoku, Error> {
     let mut caging = Caging::new(base, full);
     let mut edges = edges(base.side());
@@ -26,12 +25,12 @@ pub(super) fn add_cages(
     for most in [2, 3, largest] {
         for &(cell, other) in &edges {
             if caging.cage_of(cell).len() == 1 {
-                caging.merge(cell, other, most.min(largest), first)?;
+                caging.merge(cell, other, most.min(largest), searches)?;
             }
         }
     }
     for &(cell, other) in edges.iter().filter(|(cell, other)| cell < other) {
-        caging.merge(cell, other, random.usize(..=largest), first)?;
+        caging.merge(cell, other, random.usize(..=largest), searches)?;
     }
     Ok(caging
         .build(&caging.owners)
@@ -86,7 +85,7 @@ impl<'a> Caging<'a> {
         cell: usize,
         other: usize,
         most: usize,
-        first: First<'_>,
+        searches: &mut Searches<'_>,
     ) -> Result<(), Error> {
         let parts = [self.cage_of(cell), self.cage_of(other)];
         let smaller = &parts[usize::from(parts[1].len() < parts[0].len())];
@@ -103,7 +102,7 @@ impl<'a> Caging<'a> {
             owners[cell] = Some(cells[0]);
         }
         match self.build(&owners) {
-            Ok(merged) if self.are_forced(&merged, smaller, first)? => self.owners = owners,
+            Ok(merged) if self.are_forced(&merged, smaller, searches)? => self.owners = owners,
             _ => self.refused.push(cells),
         }
         Ok(())
@@ -115,14 +114,14 @@ impl<'a> Caging<'a> {
         &self,
         merged: &Sudoku,
         cells: &[usize],
-        first: First<'_>,
+        searches: &mut Searches<'_>,
     ) -> Result<bool, Error> {
         let option = |cell: usize| merged.option(cell, self.full.cells[cell]);
         let mut known = named(&self.owners, &None);
         for &cell in cells {
             let solver = merged.model.solver().forbid([option(cell)]);
             let solver = solver.require(known.iter().copied().map(option));
-            if !matches!(attempt(solver, first)?, Trial::Unsolvable) {
+            if !matches!(searches.attempt(solver)?, Trial::Unsolvable) {
                 return Ok(false);
             }
             known.push(cell);

@@ -1,4 +1,4 @@
-//! Puzzles with regions or cages of their own.
+//! Puzzles with one solution, and perhaps regions, cages or markings of their own.
 //!
 //! One full grid is kept throughout, and obeys the rules at every step, so the result always has a
 //! solution. A search that would take long counts as a failure of the step that needed it. That is
@@ -6,15 +6,19 @@
 
 mod jigsaw;
 mod killer;
-mod trial;
+mod markings;
+mod searches;
 
-use quadrille_base::Solution;
-use quadrille_core::{Error, Solver};
+use quadrille_base::OptionId;
+use quadrille_core::{Error, Solver, Statistics};
 
+use crate::error::PuzzleError;
 use crate::sudoku::grid::Grid;
+use crate::sudoku::marking::{Kind, Shape};
 use crate::sudoku::solve::Sudoku;
+use searches::Searches;
 
-/// Makes puzzles that have random regions or cages, beside the rules that it began with. Made by
+/// Makes puzzles that have random regions, cages or markings, beside the rules that it began with. Made by
 /// [`Sudoku::designer`].
 ///
 /// ```
@@ -31,20 +35,41 @@ pub struct Designer<'a> {
     base: &'a Sudoku,
     is_jigsaw: bool,
     largest_cage: Option<usize>,
+    markings: &'a [(&'a str, usize)],
+    is_symmetric: bool,
 }
 
 impl Sudoku {
-    /// Starts on puzzles that have random regions or cages as well as these rules.
+    /// A puzzle that has one solution, and would have more if any clue were taken away. Gives
+    /// `None` if the rules allow no grid at all.
+    ///
+    /// A seed gives the same puzzle each time in any one release. A 9×9 takes about a millisecond,
+    /// but from 20×20 up the last clues can take hours to try. A [`Designer`] takes limits.
+    ///
+    /// ```
+    /// # use quadrille::puzzles::sudoku::Sudoku;
+    /// let sudoku = Sudoku::new(9)?;
+    /// let puzzle = sudoku.generate(7).expect("there are 9×9 grids");
+    /// assert_eq!(sudoku.solver(&puzzle).count()?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn generate(&self, seed: u64) -> Option<Grid> {
+        self.designer().generate(seed).map(|(_, puzzle)| puzzle)
+    }
+
+    /// Starts on puzzles that have random regions, cages or markings as well as these rules.
     pub fn designer(&self) -> Designer<'_> {
         Designer {
             base: self,
             is_jigsaw: false,
             largest_cage: None,
+            markings: &[],
+            is_symmetric: false,
         }
     }
 }
 
-impl Designer<'_> {
+impl<'a> Designer<'a> {
     /// Bends the boxes or regions into random shapes, as far as the other rules allow. For a prime
     /// side, begin with [boxes](super::SudokuBuilder::boxes) of one row.
     pub fn jigsaw(self) -> Self {
@@ -63,48 +88,135 @@ impl Designer<'_> {
         }
     }
 
-    /// New rules, and a puzzle that has one solution under them and no needless clue. Gives `None`
-    /// if the first rules allow no grid at all. A seed gives the same each time in any one release.
-    pub fn generate(&self, seed: u64) -> Option<(Sudoku, Grid)> {
-        self.generate_with(seed, |mut solver| solver.first())
-            .expect("a query with no limit cannot fail")
-    }
-
-    /// Like [`generate`](Self::generate), but each search is made by `first`, which can set a time
-    /// limit, a memory limit or a flag to cancel on before it calls [`Solver::first`]. The limit on
-    /// nodes is the designer's to set.
+    /// Adds random [markings](super::SudokuBuilder::mark): so many of each name, or as many as there is
+    /// room for. A rule of the whole grid is added once, and a negative one brings all its dots or
+    /// letters.
     ///
     /// # Errors
     ///
-    /// The first that `first` gives, other than at a limit that the designer set.
+    /// If a name is not that of a marking.
+    pub fn markings(self, markings: &'a [(&'a str, usize)]) -> Result<Self, PuzzleError> {
+        for (name, _) in markings {
+            Kind::require(name).map_err(PuzzleError::new)?;
+        }
+        Ok(Designer { markings, ..self })
+    }
+
+    /// Places clues so that the grid looks the same upside down. No pair of them is then needless, but
+    /// one of a pair may be.
+    pub fn symmetric(self) -> Self {
+        Designer {
+            is_symmetric: true,
+            ..self
+        }
+    }
+
+    /// New rules, and a puzzle that has one solution under them and no needless clue. Gives `None`
+    /// if the first rules allow no grid at all. A seed gives the same each time in any one release.
+    pub fn generate(&self, seed: u64) -> Option<(Sudoku, Grid)> {
+        self.generate_with(seed, |solver| solver)
+            .expect("a query with no limit cannot fail")
+    }
+
+    /// Like [`generate`](Self::generate), but `configure` can give each search a time limit, a memory
+    /// limit or a flag to cancel on. The limit on nodes is the designer's to set.
+    ///
+    /// # Errors
+    ///
+    /// The first of any search, other than at a limit that the designer set.
     pub fn generate_with(
         &self,
         seed: u64,
-        mut first: impl FnMut(Solver<'_>) -> Result<Option<Solution>, Error>,
+        mut configure: impl FnMut(Solver<'_>) -> Solver<'_>,
     ) -> Result<Option<(Sudoku, Grid)>, Error> {
+        self.generate_tallying(seed, &mut configure, &mut Statistics::default())
+    }
+
+    /// The same, and adds the figures of each search to `statistics`.
+    #[doc(hidden)]
+    pub fn generate_tallying(
+        &self,
+        seed: u64,
+        configure: &mut dyn FnMut(Solver<'_>) -> Solver<'_>,
+        statistics: &mut Statistics,
+    ) -> Result<Option<(Sudoku, Grid)>, Error> {
+        let searches = &mut Searches {
+            configure,
+            statistics,
+        };
         let mut random = fastrand::Rng::with_seed(seed);
         let mut sudoku = self.base.clone();
         if self.is_jigsaw {
             sudoku = jigsaw::start(&sudoku);
         }
-        let Some(full) = first(sudoku.model.solver().seed(random.u64(..)))? else {
+        let kinds = self.markings.iter().filter(|it| it.1 > 0);
+        let kinds = kinds.filter_map(|&(name, count)| Some((Kind::named(name)?, count)));
+        let (everywhere, placed): (Vec<_>, Vec<_>) =
+            kinds.partition(|it| it.0.shape == Shape::Grid);
+        for (kind, _) in everywhere.iter().filter(|it| it.0.completes.is_empty()) {
+            sudoku = sudoku
+                .rules
+                .clone()
+                .mark(kind.name, [], [])
+                .build()
+                .unwrap_or(sudoku);
+        }
+        let Some(full) = searches.first(sudoku.model.solver().seed(random.u64(..)))? else {
             return Ok(None);
         };
         let mut full = sudoku.grid(&full);
         if self.is_jigsaw {
-            sudoku = jigsaw::bend(&sudoku, &mut full, &mut random, &mut first)?;
+            sudoku = jigsaw::bend(&sudoku, &mut full, &mut random, searches)?;
         }
-        let Some(largest) = self.largest_cage else {
-            let puzzle = sudoku.thin(full, &mut random, &mut first)?;
-            return Ok(Some((sudoku, puzzle)));
+        if !self.markings.is_empty() {
+            let mut layout = sudoku.layout.clone();
+            for (kind, _) in everywhere.iter().filter(|it| !it.0.completes.is_empty()) {
+                markings::complete(&mut layout, kind, &full, &mut random);
+            }
+            for (kind, count) in placed {
+                markings::add(&mut layout, kind, count, &full, &mut random);
+            }
+            // Those that would pass a limit are left out.
+            let mut rules = sudoku.rules.clone();
+            rules.markings = layout
+                .markings
+                .iter()
+                .map(|it| it.stated(layout.side))
+                .collect();
+            sudoku = rules.build().unwrap_or(sudoku);
+        }
+        let old_cages = sudoku.layout.cages.len();
+        if let Some(largest) = self.largest_cage {
+            sudoku = killer::add_cages(&sudoku, &full, largest, &mut random, searches)?;
+        }
+        let Some(solution) = searches.first(sudoku.solver(&full))? else {
+            return Ok(None);
         };
-        let killer = killer::add_cages(&sudoku, &full, largest, &mut random, &mut first)?;
-        // The new cages already stand in for the clues of their cells.
-        let added = &killer.layout.cages[sudoku.layout.cages.len()..];
-        for &cell in added.iter().flat_map(|cage| &cage.cells) {
-            full.cells[cell] = 0;
+        let solver = sudoku.model.solver().seed(random.u64(..)).start(&*solution);
+        let clues = searches.clues(solver, &self.places(&sudoku, old_cages))?;
+        let puzzle = clues.map(|clues| sudoku.grid(&clues));
+        Ok(puzzle.map(|puzzle| (sudoku, puzzle)))
+    }
+
+    /// The options of each cell that may have a clue, with those of its image if they are symmetric.
+    /// The cages after the old ones already stand in for the clues of their cells.
+    fn places(&self, sudoku: &Sudoku, old_cages: usize) -> Vec<Vec<OptionId>> {
+        let side = sudoku.side();
+        let mut places = vec![Vec::new(); side * side];
+        let is_caged = |cell: usize| {
+            sudoku.layout.cages[old_cages..]
+                .iter()
+                .any(|cage| cage.cells.contains(&cell))
+        };
+        for cell in 0..side * side {
+            let image = if self.is_symmetric {
+                side * side - 1 - cell
+            } else {
+                cell
+            };
+            let digits = (1..=side as u8).filter(|_| !is_caged(cell) || !is_caged(image));
+            places[cell.min(image)].extend(digits.map(|digit| sudoku.option(cell, digit)));
         }
-        let puzzle = killer.thin(full, &mut random, &mut first)?;
-        Ok(Some((killer, puzzle)))
+        places
     }
 }

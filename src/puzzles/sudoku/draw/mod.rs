@@ -2,6 +2,9 @@
 
 mod compact;
 mod corners;
+mod markings;
 mod scene;
 mod svg;
 mod text;
+
+pub(super) use markings::Look;

@@ -1,5 +1,6 @@
 //! What a picture shows of the rules. Those that lines cannot show are written beneath it.
 
+use super::Look;
 use crate::sudoku::cells::{spell, stray};
 use crate::sudoku::solve::Sudoku;
 
@@ -12,7 +13,8 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    pub fn new(sudoku: &Sudoku) -> Scene {
+    /// Text shows no marking, and a drawing has all that it can show.
+    pub fn new(sudoku: &Sudoku, is_text: bool) -> Scene {
         let layout = &sudoku.layout;
         let side = layout.side;
         let mut scene = Scene {
@@ -32,19 +34,32 @@ impl Scene {
             }
         }
         for (number, cage) in layout.cages.iter().enumerate() {
-            let is_clear = cage.cells.iter().all(|&cell| scene.cages[cell].is_none());
             // A corner has room for three digits, as any sum that can be reached has.
-            if is_clear && cage.sum < 1000 && stray(side, &cage.cells).is_none() {
+            if cage.sum < 1000 && scene.outline(side, number, &cage.cells) {
                 let first = *cage.cells.iter().min().expect("no cage is empty");
                 scene.sums[first] = Some(cage.sum);
-                for &cell in &cage.cells {
-                    scene.cages[cell] = Some(number);
-                }
             } else {
                 let cells = spell(side, &cage.cells);
                 scene.notes.push(format!("cage {}: {cells}", cage.sum));
             }
         }
+        for (number, marking) in (layout.cages.len()..).zip(&layout.markings) {
+            let is_shown = match marking.kind.look {
+                Look::Cage => !is_text && scene.outline(side, number, &marking.cells),
+                _ => !is_text && marking.can_be_drawn(side),
+            };
+            scene.notes.extend((!is_shown).then(|| marking.spell(side)));
+        }
         scene
+    }
+
+    /// Says whether a cage can be outlined, as it then is.
+    fn outline(&mut self, side: usize, number: usize, cells: &[usize]) -> bool {
+        let is_clear =
+            cells.iter().all(|&cell| self.cages[cell].is_none()) && stray(side, cells).is_none();
+        for &cell in cells.iter().filter(|_| is_clear) {
+            self.cages[cell] = Some(number);
+        }
+        is_clear
     }
 }

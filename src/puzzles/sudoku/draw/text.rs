@@ -38,7 +38,7 @@ impl Wall {
 
 impl Sudoku {
     /// Like [`draw`](Self::draw), with all the rules: cages with their sums, `╲` and `╱` on the
-    /// diagonals, and `░` in windows. Lines beneath it name the chess rules, and list any cage that
+    /// diagonals, and `░` in windows. Lines beneath it name the chess rules and the markings, and list any cage that
     /// overlaps another and any cage or region that is in pieces.
     ///
     /// # Panics
@@ -47,7 +47,7 @@ impl Sudoku {
     pub fn draw_with_rules(&self, grid: &Grid, alphabet: &Alphabet) -> String {
         self.assert_fits(grid);
         let layout = &self.layout;
-        let scene = Scene::new(self);
+        let scene = Scene::new(self, true);
         let has_marks = self.rules.diagonals || self.rules.windows || !layout.cages.is_empty();
         let mut text = if has_marks {
             Canvas::new(layout, &scene, alphabet.symbols(grid)).draw()

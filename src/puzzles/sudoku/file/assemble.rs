@@ -7,6 +7,7 @@ use super::words::{HEADER, VERSION};
 use crate::error::PuzzleError;
 use crate::sudoku::cage::Cage;
 use crate::sudoku::grid::check_side;
+use crate::sudoku::marking::Stated;
 use crate::sudoku::rules::SudokuBuilder;
 use crate::text::quoted;
 
@@ -36,6 +37,17 @@ impl RulesParser {
         for Written { cage, .. } in cages {
             let places = cage.cells.iter().map(|cell| (cell / side, cell % side));
             rules = rules.cage(cage.sum, places);
+        }
+        for Said { line, value } in &self.markings {
+            let cells = from_zero(side, &format!("`{}`", value.kind), &value.cells);
+            let marking = cells.map(|cells| Stated {
+                cells,
+                ..value.clone()
+            });
+            let placed = marking.and_then(|marking| marking.place(side).and(Ok(marking)));
+            rules
+                .markings
+                .push(placed.map_err(|why| PuzzleError::at(*line, why))?);
         }
         Ok(rules)
     }
@@ -107,19 +119,31 @@ impl Listed {
     fn place(&self, side: usize) -> Result<Written, PuzzleError> {
         let line = self.line;
         let title = format!("the cage at r{}c{}", self.cells[0].0, self.cells[0].1);
-        let mut cells = Vec::new();
-        for &(row, column) in &self.cells {
-            if row.min(column) == 0 || row.max(column) > side {
-                let why = format!(
-                    "{title} has r{row}c{column}, which is off a {side}×{side} grid: \
-                     its cells are r1c1 to r{side}c{side}"
-                );
-                return Err(PuzzleError::at(line, why));
-            }
-            cells.push((row - 1) * side + column - 1);
-        }
+        let cells =
+            from_zero(side, &title, &self.cells).map_err(|why| PuzzleError::at(line, why))?;
+        let cells = cells
+            .iter()
+            .map(|(row, column)| row * side + column)
+            .collect();
         let sum = self.sum;
         let cage = Cage { sum, cells };
         Ok(Written { line, title, cage })
     }
+}
+
+/// The places of cells that a file counts from 1.
+fn from_zero(
+    side: usize,
+    title: &str,
+    cells: &[(usize, usize)],
+) -> Result<Vec<(usize, usize)>, String> {
+    let place =
+        |&(row, column): &(usize, usize)| match row.min(column) > 0 && row.max(column) <= side {
+            true => Ok((row - 1, column - 1)),
+            false => Err(format!(
+                "{title} has r{row}c{column}, which is off a {side}×{side} grid: \
+             its cells are r1c1 to r{side}c{side}"
+            )),
+        };
+    cells.iter().map(place).collect()
 }

@@ -7,7 +7,10 @@ use super::drawing::Drawing;
 use super::stray::stray_rule;
 use super::words::{HEADER, VERSION, is_header, words};
 use crate::error::PuzzleError;
-use crate::sudoku::rules::SudokuBuilder;
+use crate::sudoku::build::MOST_MARKINGS;
+use crate::sudoku::cells::straight;
+use crate::sudoku::marking::{KINDS, Kind, Shape, Stated};
+use crate::sudoku::rules::{SudokuBuilder, TOO_MANY_CELLS};
 use crate::text::{lines_of, quoted};
 
 /// The most cages that a file may list, and the most sums.
@@ -56,6 +59,8 @@ pub struct RulesParser {
     pub(super) drawn_cages: Option<Drawing>,
     pub(super) sums: Vec<Said<(String, usize)>>,
     pub(super) listed_cages: Vec<Listed>,
+    /// Their cells are from 1.
+    pub(super) markings: Vec<Said<Stated>>,
     pub(super) has_diagonals: bool,
     /// The line that asked for them.
     pub(super) windows: Option<usize>,
@@ -83,15 +88,30 @@ fn pair(word: &str, between: &[char]) -> Option<(usize, usize)> {
     one.parse().ok().zip(other.parse().ok())
 }
 
-fn cell(word: &str) -> Result<(usize, usize), String> {
-    let place = word.strip_prefix(['r', 'R']);
-    let place = place.and_then(|rest| pair(rest, &['c', 'C']));
-    place.ok_or_else(|| {
-        format!(
-            "the cage has {}, which is no cell such as r1c2",
-            quoted(word)
-        )
-    })
+/// Those of `r1c2`, or of a straight run such as `r1c2-r4c5`.
+fn cells_of(word: &str) -> Option<impl Iterator<Item = (usize, usize)>> {
+    let cell = |word: &str| pair(word.strip_prefix(['r', 'R'])?, &['c', 'C']);
+    let (first, last) = word.split_once(['-', '–']).unwrap_or((word, word));
+    straight(cell(first)?, cell(last)?)
+}
+
+/// Stops soon after there are more than any grid has.
+fn all_cells(owner: &str, words: &[&str]) -> Result<Vec<(usize, usize)>, String> {
+    let mut cells = Vec::new();
+    for word in words {
+        let why = || {
+            format!(
+                "{owner} has {}, which is no cell such as r1c2 or straight run such as r1c2-r4c5",
+                quoted(word)
+            )
+        };
+        cells.extend(
+            cells_of(word)
+                .ok_or_else(why)?
+                .take(TOO_MANY_CELLS - cells.len()),
+        );
+    }
+    Ok(cells)
 }
 
 /// The keyword that a word is, and how its line is written.
@@ -108,7 +128,11 @@ fn unknown_keyword(word: &str) -> String {
         _ if word.starts_with(is_cell) => "; clues go under a line `givens`",
         _ => "",
     };
-    let known = FORMS.map(|(keyword, _)| keyword).join(", ");
+    let known = FORMS
+        .iter()
+        .map(|form| form.0)
+        .chain(KINDS.iter().map(|kind| kind.name));
+    let known = Vec::from_iter(known).join(", ");
     format!("{} is none of the keywords: {known}{hint}", quoted(word))
 }
 
@@ -124,10 +148,14 @@ pub fn check_givens(line: usize, text: &str) -> Result<(), PuzzleError> {
 impl RulesParser {
     /// Takes a line, the first of which is the header.
     pub fn take(&mut self, line: usize, text: &str) -> Result<(), PuzzleError> {
-        let taken = match Vec::from_iter(words(text))[..] {
+        self.take_words(line, &Vec::from_iter(words(text)))
+    }
+
+    pub fn take_words(&mut self, line: usize, words: &[&str]) -> Result<(), PuzzleError> {
+        let taken = match words {
             [] => Ok(()),
-            ref words if self.start.is_none() => self.take_header(line, words),
-            ref words => self.take_rule(line, words),
+            _ if self.start.is_none() => self.take_header(line, words),
+            _ => self.take_rule(line, words),
         };
         taken.map_err(|why| PuzzleError::at(line, why))
     }
@@ -155,7 +183,15 @@ impl RulesParser {
 
     fn take_rule(&mut self, line: usize, words: &[&str]) -> Result<(), String> {
         let Some((keyword, form)) = form_of(words[0]) else {
-            return self.take_more(line, words);
+            // A drawn cage or region may be called `x`, as a marking is.
+            let may_go_on = ["regions", "cages", "sums"].contains(&&*self.keyword);
+            let has_cell = || words[1..].iter().any(|word| cells_of(word).is_some());
+            return match Kind::named(words[0]) {
+                Some(kind) if !may_go_on || kind.shape == Shape::Grid || has_cell() => {
+                    self.take_marking(line, kind, &words[1..])
+                }
+                _ => self.take_more(line, words),
+            };
         };
         self.keyword = keyword.into();
         match (keyword, &words[1..]) {
@@ -217,8 +253,24 @@ impl RulesParser {
             return Err(format!("there are more than {MOST_CAGES} cages"));
         }
         let sum = number(sum).map_err(|why| format!("the sum of the cage: {why}"))?;
-        let cells = cells.iter().copied().map(cell).collect::<Result<_, _>>()?;
+        let cells = all_cells("the cage", cells)?;
         self.listed_cages.push(Listed { line, sum, cells });
+        Ok(())
+    }
+
+    fn take_marking(&mut self, line: usize, kind: &Kind, words: &[&str]) -> Result<(), String> {
+        if self.markings.len() == MOST_MARKINGS {
+            return Err(format!("there are more than {MOST_MARKINGS} markings"));
+        }
+        self.keyword = kind.name.into();
+        let numbers = Vec::from_iter(words.iter().map_while(|word| word.parse().ok()));
+        let cells = all_cells(&format!("`{}`", kind.name), &words[numbers.len()..])?;
+        let value = Stated {
+            kind: kind.name.into(),
+            numbers,
+            cells,
+        };
+        self.markings.push(Said { line, value });
         Ok(())
     }
 }

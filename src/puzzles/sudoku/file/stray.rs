@@ -4,7 +4,8 @@
 /// Words that name a rule wherever they stand. Two words in a row are tried as one, too.
 const NAMES: &str = "diagonals antiknight antiking knightsmove kingsmove cages killer jigsaw \
     windoku hypersudoku sudokux xsudoku diagonalsudoku thermo thermometer thermometers kropki \
-    renban nonconsecutive samurai gattai twodoku kenken str8ts";
+    renban nonconsecutive samurai gattai twodoku kenken str8ts disjointgroups \
+    negativexv nonratio risingdiagonal fallingdiagonal";
 
 /// Everyday words, which name a rule only among `FILLERS`, numbers and cells.
 const HINTS: &str = "diagonal window windows hyper knight king region regions irregular cage sum \
@@ -25,8 +26,9 @@ pub fn names_a_variant(link: &str) -> bool {
     names.any(|name| link.contains(name))
 }
 
-/// Whether a word is like `r1c2`.
+/// Whether a word is like `r1c2` or `r1c2-r1c5`.
 fn is_cell(word: &str) -> bool {
+    let word = word.split('-').next().unwrap_or(word);
     let place = word.strip_prefix('r').and_then(|rest| rest.split_once('c'));
     place.is_some_and(|(row, column)| row.parse::<u8>().is_ok() && column.parse::<u8>().is_ok())
 }

@@ -44,6 +44,7 @@ impl Sudoku {
         for cage in &self.layout.cages {
             lines.push(format!("cage {} {}", cage.sum, spell(side, &cage.cells)));
         }
+        lines.extend(self.layout.markings.iter().map(|it| it.spell(side)));
         if puzzle.cells().iter().any(|&digit| digit > 0) {
             lines.push("givens".into());
             let symbols = alphabet.symbols(puzzle);

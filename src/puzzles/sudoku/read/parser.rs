@@ -216,6 +216,18 @@ impl Parser {
         self.last = Last::OneLine;
     }
 
+    /// Takes a puzzle that came with its rules.
+    pub fn add_whole(&mut self, record: Result<Record, PuzzleError>) {
+        if self.is_broken {
+            return;
+        }
+        self.end_run();
+        self.judge_words(0);
+        self.queue.release();
+        self.queue.held.push(record);
+        self.last = Last::OneLine;
+    }
+
     fn add_group(&mut self, rows: &[&Row]) {
         let cells = Vec::from_iter(rows.iter().flat_map(|row| &row.cells).copied());
         if let [row] = rows {

@@ -3,6 +3,7 @@
 use std::io::{Chain, Cursor, Read};
 use std::sync::Arc;
 
+use super::exchange::{self, LONGEST_JSON};
 use super::opensudoku;
 use super::parser::Parser;
 use super::record::Record;
@@ -37,6 +38,9 @@ pub struct Reader<R> {
     rules: Option<Arc<SudokuBuilder>>,
     /// It takes the lines in place of the parser.
     variant: Option<Variant>,
+    /// The lines of a JSON object that is still open.
+    json: exchange::Object,
+    skips_drawings: bool,
 }
 
 impl<R: Read> Reader<R> {
@@ -48,6 +52,8 @@ impl<R: Read> Reader<R> {
             parser: Parser::default(),
             rules: None,
             variant: None,
+            json: exchange::Object::default(),
+            skips_drawings: false,
         }
     }
 
@@ -63,14 +69,49 @@ impl<R: Read> Reader<R> {
         self
     }
 
+    /// Reads a puzzle of f-puzzles without its lines, shapes and texts that belong to no rule. By
+    /// default they refuse it, since they may stand for a rule that is stated only in words.
+    pub fn skip_drawings(mut self, are_skipped: bool) -> Reader<R> {
+        self.skips_drawings = are_skipped;
+        self
+    }
+
     fn take_line(&mut self, number: usize, text: &str) {
-        if is_header(text) {
+        if self.variant.is_some() || !self.json.add(number, text) {
+            self.take_text(number, text);
+        } else if self.json.depth <= 0 || self.json.text.len() > LONGEST_JSON {
+            self.end_json();
+        }
+    }
+
+    fn end_json(&mut self) {
+        let exchange::Object { line, text, .. } = std::mem::take(&mut self.json);
+        if exchange::is_fpuzzles(&text) {
+            self.take_text(line, &text);
+        } else {
+            (line..)
+                .zip(text.lines())
+                .for_each(|(number, text)| self.take_text(number, text));
+        }
+    }
+
+    fn take_text(&mut self, number: usize, text: &str) {
+        const TWICE: &str = "this puzzle has rules of its own, but others were given for all";
+        if self.variant.is_none()
+            && let Some(record) =
+                exchange::read(number, text, self.parser.alphabet, self.skips_drawings)
+        {
+            let twice = self
+                .rules
+                .as_ref()
+                .map(|_| Err(PuzzleError::at(number, TWICE)));
+            return self.parser.add_whole(twice.unwrap_or(record));
+        } else if is_header(text) {
             self.end_part();
             let variant = Variant::new(number, self.parser.alphabet);
             self.variant = Some(variant);
             if self.rules.is_some() {
-                let why = "this puzzle has rules of its own, but others were given for all";
-                return self.refuse(PuzzleError::at(number, why));
+                return self.refuse(PuzzleError::at(number, TWICE));
             }
         }
         match &mut self.variant {
@@ -132,8 +173,12 @@ impl<R: Read> Iterator for Reader<R> {
             }
             match (lines.next(), lines.number) {
                 (Some(Ok(text)), number) => self.take_line(number, &text),
-                (Some(Err(error)), _) => self.refuse(error),
+                (Some(Err(error)), _) => {
+                    self.end_json();
+                    self.refuse(error);
+                }
                 (None, _) => {
+                    self.end_json();
                     self.end_part();
                     self.lines = None;
                 }

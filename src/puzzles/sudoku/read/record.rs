@@ -85,6 +85,24 @@ impl Record {
         Ok(decode(Some(Alphabet::default())).unwrap_or(record))
     }
 
+    /// A puzzle whose digits were given as numbers.
+    pub(super) fn of_grid(
+        line: usize,
+        puzzle: Grid,
+        label: String,
+        given: Option<Alphabet>,
+    ) -> Result<Record, PuzzleError> {
+        let blanks = vec![Token::Blank; puzzle.cells().len()];
+        let empty = Record::decode(
+            puzzle.side(),
+            &blanks,
+            &[line],
+            label,
+            given.or(Some(Alphabet::default())),
+        )?;
+        Ok(Record { puzzle, ..empty })
+    }
+
     fn decode(
         side: usize,
         cells: &[Token],

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use quadrille::Statistics;
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Alphabet, Grid, Sudoku};
 use serde::Serialize;
@@ -15,6 +16,17 @@ pub struct Generating<'a> {
     pub side: Option<usize>,
     pub is_jigsaw: bool,
     pub largest_cage: Option<usize>,
+    pub markings: Vec<(&'a str, usize)>,
+    pub is_symmetric: bool,
+}
+
+/// A value of `--with`.
+pub fn marking(text: &str) -> Result<(String, usize), String> {
+    let (name, count) = text.split_once('=').unwrap_or((text, "4"));
+    let count = count
+        .parse()
+        .map_err(|_| "expected a rule and a number, such as thermo=5")?;
+    Ok((name.trim().into(), count))
 }
 
 #[derive(Serialize)]
@@ -83,22 +95,29 @@ impl Generating<'_> {
         is_first: bool,
     ) -> Result<Made, Failure> {
         let job = self.job;
-        let mut designer = base.designer();
+        let mut designer = base
+            .designer()
+            .markings(&self.markings)
+            .map_err(Failure::bad_input)?;
+        if self.is_symmetric {
+            designer = designer.symmetric();
+        }
         if self.is_jigsaw {
             designer = designer.jigsaw();
         }
         if let Some(largest) = self.largest_cage {
             designer = designer.killer(largest);
         }
-        let first = |solver: quadrille::Solver<'_>| {
-            let mut solver = job.session.limit(solver);
-            let first = solver.first();
-            job.tally(solver.statistics());
-            first
-        };
-        let made = designer.generate_with(seed, first)?;
-        let (rules, puzzle) = made.ok_or_else(Failure::no_solution)?;
-        let has_own_rules = self.is_jigsaw || self.largest_cage.is_some();
+        let mut statistics = Statistics::default();
+        let made = designer.generate_tallying(
+            seed,
+            &mut |solver| job.session.limit(solver),
+            &mut statistics,
+        );
+        job.tally(statistics);
+        let (rules, puzzle) = made?.ok_or_else(Failure::no_solution)?;
+        let has_own_rules =
+            self.is_jigsaw || self.largest_cage.is_some() || !self.markings.is_empty();
         let file = has_own_rules.then(|| rules.to_file(&puzzle, alphabet));
         let text = match job.style {
             Style::Json => console::json_line(&Json {

@@ -24,9 +24,9 @@ use solve::{Question, Solving};
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:\n  quadrille sudoku puzzles.txt\n  \
         quadrille sudoku --generate 3 --seed 7 | quadrille sudoku --json\n  \
-        quadrille sudoku --generate 1 --killer --diagonals --svg killer.svg")]
+        quadrille sudoku --generate 1 --killer --with thermo=3,white --svg killer.svg")]
 pub struct Sudoku {
-    /// Puzzles, on one line each, as grids or as variants [default: standard input, also named by
+    /// Puzzles, on one line each, as grids, as variants or as links to f-puzzles [default: standard input, also named by
     /// -]
     file: Option<PathBuf>,
     /// Print a solution without checking for others
@@ -38,6 +38,9 @@ pub struct Sudoku {
     /// Print the number of solutions of each puzzle
     #[arg(long, conflicts_with_all = ["first", "generate", "draw", "svg"])]
     count: bool,
+    /// Print the digits that each cell has in some solution
+    #[arg(long, conflicts_with_all = ["first", "generate", "count", "show"])]
+    candidates: bool,
     /// Draw each puzzle as it stands, without solving it
     #[arg(long, conflicts_with_all = ["first", "generate", "count", "json"])]
     show: bool,
@@ -51,6 +54,9 @@ pub struct Sudoku {
     /// each puzzle]
     #[arg(long, value_name = "SYMBOLS")]
     alphabet: Option<Alphabet>,
+    /// Read f-puzzles' links and JSON without the lines, shapes and texts that belong to no rule
+    #[arg(long, conflicts_with = "generate")]
+    skip_drawings: bool,
     /// Make this many minimal puzzles, each with one solution; --rules takes their rules from a
     /// file
     #[arg(long, value_name = "N", conflicts_with_all = ["file", "first"])]
@@ -77,6 +83,13 @@ pub struct Sudoku {
     #[arg(value_parser = clap::value_parser!(u8).range(2..=25))]
     #[arg(requires = "generate", help_heading = "Generating")]
     killer: Option<u8>,
+    /// Give each puzzle random markings, such as thermo=5,arrow or negative-kropki [default number: 4]
+    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = generate::marking)]
+    #[arg(requires = "generate", help_heading = "Generating")]
+    with: Vec<(String, usize)>,
+    /// Place the clues so that the grid looks the same upside down
+    #[arg(long, requires = "generate", help_heading = "Generating")]
+    symmetric: bool,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -106,12 +119,19 @@ impl Sudoku {
             job: &job,
             side: self.size,
             is_jigsaw: self.jigsaw,
+            is_symmetric: self.symmetric,
+            markings: self
+                .with
+                .iter()
+                .map(|(name, count)| (&**name, *count))
+                .collect(),
             largest_cage: self.killer.map(usize::from),
         };
         let solving = Solving {
             job: &job,
             title: &title,
             question,
+            skips_drawings: self.skip_drawings,
             bytes,
         };
         let outcome = match (self.generate, file) {
@@ -126,6 +146,8 @@ impl Sudoku {
     fn question(&self) -> Question {
         if self.count {
             Question::Count
+        } else if self.candidates {
+            Question::Candidates
         } else if self.show {
             Question::Show
         } else if self.first {

@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use quadrille::Uniqueness;
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Grid, Reader, Record, Sudoku};
-use quadrille::{Solution, Uniqueness};
 
 use super::job::Job;
-use super::verdict::Verdict;
+use super::verdict::{self, Verdict};
 use crate::exit::{Failure, Outcome, Status};
 use crate::{console, ordered};
 
@@ -21,6 +21,7 @@ pub struct Solving<'a> {
     pub job: &'a Job,
     pub title: &'a str,
     pub question: Question,
+    pub skips_drawings: bool,
     /// The size of the input, if it is a file.
     pub bytes: Option<u64>,
 }
@@ -31,6 +32,7 @@ pub enum Question {
     /// Any solution will do.
     First,
     Count,
+    Candidates,
     /// The puzzle is only drawn.
     Show,
 }
@@ -97,7 +99,8 @@ impl Printer {
 impl Solving<'_> {
     pub fn run(&self, source: impl Read + Send) -> Outcome {
         let bytes_read = AtomicU64::new(0);
-        let mut records = Reader::new(Counted(source, &bytes_read));
+        let mut records =
+            Reader::new(Counted(source, &bytes_read)).skip_drawings(self.skips_drawings);
         if let Some(alphabet) = self.job.alphabet {
             records = records.alphabet(alphabet);
         }
@@ -177,13 +180,15 @@ impl Solving<'_> {
                 side / 2
             )));
         }
-        let (verdict, solution) = self.search(self.question, rules, record.puzzle())?;
-        let grid = solution.map(|solution| rules.grid(&solution));
+        let (verdict, grid) = self.search(self.question, rules, record.puzzle())?;
         let is_pictured = is_first && self.job.svg.is_some();
         let picture = || rules.svg(record.puzzle(), grid.as_ref(), record.alphabet());
         let alphabet_warning = || format!("line {line}: assuming --alphabet {}", record.alphabet());
         Ok(Answer::Output {
-            text: verdict.text(self.job.style, rules, record, grid.as_ref()),
+            text: match self.question {
+                Question::Candidates => verdict::candidates(self.job.style, record, grid.as_ref()),
+                _ => verdict.text(self.job.style, rules, record, grid.as_ref()),
+            },
             picture: is_pictured.then(picture),
             is_unsolvable: verdict == Verdict::None,
             alphabet_warning: record.is_alphabet_assumed().then(alphabet_warning),
@@ -195,7 +200,7 @@ impl Solving<'_> {
         question: Question,
         rules: &Sudoku,
         puzzle: &Grid,
-    ) -> Result<(Verdict, Option<Solution>), Failure> {
+    ) -> Result<(Verdict, Option<Grid>), Failure> {
         let session = &self.job.session;
         let mut solver = match question {
             Question::Count => session.configure(rules.solver(puzzle)),
@@ -204,14 +209,18 @@ impl Solving<'_> {
         let found = match question {
             Question::Show => Ok((Verdict::Unsolved, None)),
             Question::Count => solver.count().map(|count| (Verdict::Counted(count), None)),
+            Question::Candidates => solver.forced().map(|forced| match forced {
+                None => (Verdict::None, None),
+                Some(forced) => (Verdict::Narrowed, Some(rules.candidates(&forced))),
+            }),
             Question::First => solver.first().map(|first| match first {
                 None => (Verdict::None, None),
-                Some(first) => (Verdict::Solved, Some(first)),
+                Some(first) => (Verdict::Solved, Some(rules.grid(&first))),
             }),
             Question::Unique => solver.unique().map(|uniqueness| match uniqueness {
                 Uniqueness::None => (Verdict::None, None),
-                Uniqueness::Unique(only) => (Verdict::Unique, Some(only)),
-                Uniqueness::Multiple(one, _) => (Verdict::Multiple, Some(one)),
+                Uniqueness::Unique(only) => (Verdict::Unique, Some(rules.grid(&only))),
+                Uniqueness::Multiple(one, _) => (Verdict::Multiple, Some(rules.grid(&one))),
             }),
         };
         self.job.tally(solver.statistics());

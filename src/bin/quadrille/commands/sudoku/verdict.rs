@@ -15,6 +15,7 @@ pub enum Verdict {
     Multiple,
     Solved,
     Unsolved,
+    Narrowed,
     Counted(Count),
 }
 
@@ -61,7 +62,7 @@ impl Verdict {
                     Verdict::Unique => "one solution",
                     Verdict::Multiple => "multiple solutions; here is one",
                     Verdict::Solved => "solved",
-                    Verdict::Unsolved | Verdict::Counted(_) => "the puzzle",
+                    Verdict::Unsolved | Verdict::Narrowed | Verdict::Counted(_) => "the puzzle",
                 };
                 let label = label.map(console::plain);
                 let label = label.map(|label| format!(" ({label})")).unwrap_or_default();
@@ -73,6 +74,33 @@ impl Verdict {
                 alphabet.spell(grid) + " (multiple solutions)\n"
             }
             (_, Style::Plain, Some(grid)) => alphabet.spell(grid) + "\n",
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CandidatesJson<'a> {
+    line: usize,
+    candidates: Option<Vec<String>>,
+    label: Option<&'a str>,
+}
+
+/// The candidates of each cell, on one line or in rows. Those of a 9×9 are read back as pencil marks.
+pub fn candidates(style: Style, record: &Record, grid: Option<&Grid>) -> String {
+    let candidates = grid.map(|grid| record.alphabet().spell_candidates(grid));
+    match (style, candidates) {
+        (Style::Json, candidates) => json_line(&CandidatesJson {
+            line: record.line(),
+            candidates,
+            label: record.label(),
+        }),
+        (_, None) => "no solution\n".into(),
+        (Style::Plain, Some(lists)) => lists.join(" ") + "\n",
+        (Style::Drawn, Some(lists)) => {
+            let width = lists.iter().map(String::len).max().unwrap_or(0);
+            let padded = Vec::from_iter(lists.iter().map(|list| format!("{list:width$}")));
+            let rows = padded.chunks(record.puzzle().side());
+            String::from_iter(rows.map(|row| row.join(" ").trim_end().to_owned() + "\n")) + "\n"
         }
     }
 }
