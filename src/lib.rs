@@ -43,6 +43,7 @@
 //! |---|---|
 //! | model a puzzle of your own | the [modeling guide](guide) |
 //! | use multiplicities, weights, colors and costs | [`KeyedBuilder`], [`OptionBuilder`] |
+//! | let bounds bend, rank objectives, or start from an earlier solution | [`Penalty`], [`OptionBuilder::costs`], [`Solver::start`] |
 //! | use handles in place of keys, or extend a model | [`ModelBuilder`], [`Model::to_builder`] |
 //! | list, count, minimize, sample, estimate or explain | [`Solver`] |
 //! | count or list up to symmetry | [`Solver::count_distinct`] |

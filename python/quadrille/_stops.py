@@ -37,7 +37,9 @@ class Unfinished(BaseException):
         elif self.found:
             parts.append(f"solutions so far: {self.found}")
         if self.best:
-            parts.append(f"least cost so far: {self.best[0].cost}")
+            best = self.best[0]
+            what = "greatest value" if best.bound > best.cost else "least cost"
+            parts.append(f"{what} so far: {best.cost}")
         return "; ".join(parts)
 
 
