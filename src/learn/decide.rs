@@ -3,10 +3,12 @@
 use quadrille_base::{Pace, Problem};
 
 use super::beliefs::Beliefs;
+use super::formula::Formula;
 use super::guide::{Guide, Next};
 use super::literal::Literal;
 use super::modes::{Mode, Modes};
 use super::phases::Phases;
+use super::plan::Plan;
 use super::ranking::Ranking;
 use super::scores::{Activity, LearningRates};
 use super::trail::Trail;
@@ -22,6 +24,8 @@ pub(super) struct Decider {
     phases: Phases,
     modes: Modes,
     guide: Option<Guide>,
+    /// If it has hints, they take the place of the guide.
+    plan: Option<Plan>,
     /// Whether most entries are in items, where taking an option settles far more than skipping one.
     prefers_taking: bool,
 }
@@ -29,12 +33,21 @@ pub(super) struct Decider {
 impl Decider {
     pub fn new(
         problem: &Problem,
-        options: &[Literal],
-        variables: usize,
+        formula: &Formula,
         pace: Pace,
         seed: u64,
         copy: usize,
     ) -> Decider {
+        let (options, variables) = (&formula.options[..], formula.variables);
+        let plan = problem.integers.as_ref().map(|it| Plan::new(it, formula));
+        // Bounds and digits are many, and most never matter. Those that no conflict has involved are
+        // left to the plan.
+        let integers = problem.integers.iter().flat_map(|it| &it.integers);
+        let digits = integers
+            .flat_map(|it| &it.digits)
+            .map(|&it| options[it as usize].variable());
+        let left_out =
+            Vec::from_iter(digits.chain(formula.first_bound..variables - formula.spares));
         let mut random = fastrand::Rng::with_seed(seed.wrapping_add(copy as u64)).fork();
         // The first scores only break ties. Colors come first, since each settles many options, and
         // neighbors in the model stay near each other.
@@ -48,19 +61,25 @@ impl Decider {
                 f64::from(variable >= first_color) + 1.0 - variable as f64 / variables as f64;
             (precedence + ORDER_NOISE * random.f64()) / 1e6
         };
-        let mut ranking = || Ranking::new((0..variables).map(&mut score).collect());
+        let mut ranking = || Ranking::new((0..variables).map(&mut score).collect(), &left_out);
+        let beliefs =
+            (!plan.as_ref().is_some_and(Plan::has_hints)).then(|| Beliefs::new(problem, options));
         Decider {
             activity: Activity::new(ranking()),
             rates: LearningRates::new(ranking(), variables),
             prefers_taking: problem.items.len() >= problem.constraints.size(),
             phases: Phases::new(variables, pace),
             modes: Modes::new(pace, copy),
-            guide: Beliefs::new(problem, options).map(|beliefs| Guide::new(beliefs, pace, random)),
+            guide: beliefs
+                .flatten()
+                .map(|beliefs| Guide::new(beliefs, pace, random)),
+            plan,
         }
     }
 
     pub fn work(&self) -> u64 {
-        let guiding = self.guide.as_ref().map_or(0, Guide::work);
+        let guiding =
+            self.guide.as_ref().map_or(0, Guide::work) + self.plan.as_ref().map_or(0, |it| it.work);
         self.activity.ranking.work + self.rates.ranking.work + guiding
     }
 
@@ -84,7 +103,8 @@ impl Decider {
             if trail.level() > base {
                 return Next::Restart;
             }
-            self.modes.switch(work, self.guide.is_some());
+            let has_hints = self.plan.as_ref().is_some_and(Plan::has_hints);
+            self.modes.switch(work, self.guide.is_some() || has_hints);
             self.ranking().fill();
         }
         let mode = self.modes.mode;
@@ -99,15 +119,28 @@ impl Decider {
         if let Some(next) = guide.and_then(|guide| guide.next(trail)) {
             return next;
         }
+        let plan = self.plan.as_mut().filter(|_| mode == Mode::Guided);
+        if let Some(hinted) = plan.and_then(|plan| plan.next(trail, true)) {
+            return Next::Decide(hinted);
+        }
         let is_open =
             |variable| variable < trail.variables() && trail.is_open(Literal::positive(variable));
-        let variable = self.ranking().best(is_open).expect("a variable is open");
+        let Some(variable) = self.ranking().best(is_open) else {
+            let bound = self.plan.as_mut().and_then(|plan| plan.next(trail, false));
+            return Next::Decide(
+                bound.expect("an integer is open, since they settle their digits"),
+            );
+        };
         let value = mode == Mode::Proving && self.prefers_taking || self.phases.of(variable);
         Next::Decide(Literal::positive(variable).signed(value))
     }
 
     pub fn note_conflict(&mut self, trail: &Trail, involved: &[Literal], glue: usize) {
         self.modes.note_conflict(glue);
+        for literal in involved.iter().filter(|_| self.plan.is_some()) {
+            self.activity.ranking.admit(literal.variable());
+            self.rates.ranking.admit(literal.variable());
+        }
         match self.modes.mode {
             Mode::Proving => return self.rates.note_conflict(trail, involved),
             Mode::Guided => self.guide.iter_mut().for_each(Guide::note_conflict),
@@ -125,5 +158,6 @@ impl Decider {
             self.ranking().insert(literal.variable());
         }
         self.guide.iter_mut().for_each(Guide::note_retreat);
+        self.plan.iter_mut().for_each(Plan::note_retreat);
     }
 }

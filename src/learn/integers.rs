@@ -69,7 +69,12 @@ impl Formula {
         }
     }
 
-    fn add_integer(&mut self, Integer { values, options }: &Integer) {
+    fn add_integer(
+        &mut self,
+        Integer {
+            values, options, ..
+        }: &Integer,
+    ) {
         let variables = self.variables..self.variables + values.len() - 1;
         self.variables = variables.end;
         let reaching = Vec::from_iter(variables.map(|it| !Literal::positive(it)));

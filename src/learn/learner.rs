@@ -55,6 +55,7 @@ impl Learner {
         let wants_one = question == Question::Minimize(1);
         let objective = (question.is_minimizing())
             .then(|| Objective::new(problem, &mut formula, wants_one, pace));
+        let decider = Decider::new(problem, &formula, pace, seed, copy);
         let options = std::mem::take(&mut formula.options);
         let conjectures = std::mem::take(&mut formula.conjectures);
         let variables = formula.variables;
@@ -65,7 +66,7 @@ impl Learner {
             propagator: Propagator::new(formula, rules)?,
             simplifier: Simplifier::new(pace, conjectures),
             analyzer: Analyzer::new(variables),
-            decider: Decider::new(problem, &options, variables, pace, seed, copy),
+            decider,
             objective,
             options,
             lemmas: Vec::new(),

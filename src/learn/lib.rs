@@ -10,6 +10,7 @@
 //! | `simplify` | forgetting, vivifying and probing |
 //! | `rules`, `lemmas` | the constraints that propagate, and what the others teach |
 //! | `objective` | a limit on the cost, and cores that raise its bound |
+//! | `plan` | decisions as a model's author has hinted |
 //! | `integers` | bounds as literals, and inequalities on them |
 //! | `learner` | the loop |
 
@@ -29,6 +30,7 @@ mod literal;
 mod modes;
 mod objective;
 mod phases;
+mod plan;
 mod propagate;
 mod ranking;
 mod rules;

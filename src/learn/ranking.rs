@@ -1,26 +1,40 @@
 //! The variables in a heap, by their scores.
 
 const ABSENT: u32 = u32::MAX;
+const LEFT_OUT: u32 = u32::MAX - 1;
 
 #[derive(Debug)]
 pub(super) struct Ranking {
     scores: Vec<f64>,
-    /// Every open variable, and some others.
+    /// Every open variable that is not left out, and some others.
     heap: Vec<u32>,
+    /// Per variable: its place in the heap, or else why it has none.
     positions: Vec<u32>,
     pub work: u64,
 }
 
 impl Ranking {
-    pub fn new(scores: Vec<f64>) -> Ranking {
+    /// Those that are `left_out` stay so until they are admitted.
+    pub fn new(scores: Vec<f64>, left_out: &[usize]) -> Ranking {
         let mut ranking = Ranking {
             heap: Vec::with_capacity(scores.len()),
             positions: vec![ABSENT; scores.len()],
             scores,
             work: 0,
         };
+        left_out
+            .iter()
+            .for_each(|&it| ranking.positions[it] = LEFT_OUT);
         ranking.fill();
         ranking
+    }
+
+    /// Lets a variable in when it is next inserted.
+    #[inline(always)]
+    pub fn admit(&mut self, variable: usize) {
+        if self.positions[variable] == LEFT_OUT {
+            self.positions[variable] = ABSENT;
+        }
     }
 
     /// Puts every variable back in.
@@ -45,7 +59,7 @@ impl Ranking {
     pub fn set(&mut self, variable: usize, score: f64) {
         let before = std::mem::replace(&mut self.scores[variable], score);
         match self.positions[variable] {
-            ABSENT => {}
+            ABSENT | LEFT_OUT => {}
             position if score > before => self.raise(variable, position as usize),
             position => self.lower(variable, position as usize),
         }

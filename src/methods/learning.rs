@@ -1,7 +1,7 @@
 //! The search that learns clauses, as a method of finding a few solutions or showing that there are
 //! no more, and of minimizing.
 
-use quadrille_base::{Question, Verdict};
+use quadrille_base::{Question, Style, Verdict};
 use quadrille_learn::{Learner, Step};
 use quadrille_search::Context;
 use quadrille_search::goal::relative_gap;
@@ -22,6 +22,10 @@ const MINIMIZING_WAIT: Wait = (30_000_000, 4000);
 const SHARES: (f64, f64) = (0.3, 0.15);
 /// The work that it may spend before a first better solution.
 const PATIENCE: u64 = 5_000_000;
+/// Its share in a model that was compiled from logic, and in one from pairs. The first holds unless
+/// another method has a bound within this gap: its answers, against those of a tight relaxation.
+const STYLE_SHARES: (f64, f64) = (0.9, 0.2);
+const TIGHT_GAP: f64 = 0.05;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
 /// their number of cubes.
 const MOST_LISTED: (u64, usize) = (1000, 1 << 18);
@@ -77,6 +81,21 @@ impl Learning {
         context.question == Question::Visit && self.solutions == 0 && context.is_solvable()
     }
 
+    fn share_by_style(&self, context: &Context) -> Option<f64> {
+        let is_tightly_bounded = || {
+            let own = self.learner.as_ref().and_then(|learner| learner.bound());
+            let incumbents = context.incumbents();
+            let is_near = |best: &(i128, _)| relative_gap(best.0, incumbents.floor()) < TIGHT_GAP;
+            own < Some(incumbents.floor()) && incumbents.best().is_some_and(is_near)
+        };
+        match (context.problem.integers.as_ref()?.style, context.question) {
+            (Style::Logic, Question::Find) => Some(STYLE_SHARES.0),
+            (Style::Logic, Question::Minimize(_)) if !is_tightly_bounded() => Some(STYLE_SHARES.0),
+            (Style::Pairs, Question::Find) => Some(STYLE_SHARES.1),
+            _ => None,
+        }
+    }
+
     fn set_up(&mut self, turn: &mut Turn) -> Verdict {
         let context = turn.context;
         if !turn.reserve(set_up_bytes(context)) {
@@ -130,7 +149,9 @@ impl Method for Learning {
             // One more slice gives its memory back.
             return self.learner.as_ref().map(|_| 0.0);
         }
-        if context.question.is_minimizing() {
+        if let Some(share) = self.share_by_style(context) {
+            return standing.by_share(context, (WAIT.0, 0), share);
+        } else if context.question.is_minimizing() {
             return standing.by_share(context, MINIMIZING_WAIT, self.share(context, standing));
         }
         // A listing that meets no dead ends has nothing to learn, and one that does may well end.

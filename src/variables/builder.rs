@@ -8,7 +8,7 @@ use std::ops::RangeBounds;
 
 use quadrille_core::ModelBuilder;
 
-use super::compile::Unknown;
+use super::compile::{Hint, Unknown};
 use super::direct::{self, Table};
 use super::expr::Expr;
 use super::network::{Network, Variable};
@@ -36,6 +36,7 @@ pub struct NetworkBuilder<V> {
     pub(super) integers: Vec<Unknown>,
     pub(super) statements: Vec<(Option<String>, Expr)>,
     pub(super) objective: Option<Expr>,
+    pub(super) hints: Vec<Hint>,
     /// What a value stands for, once there are expressions.
     pub(super) number: fn(&V) -> Option<i64>,
     mistake: Option<NetworkError>,
@@ -71,6 +72,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             integers: Vec::new(),
             statements: Vec::new(),
             objective: None,
+            hints: Vec::new(),
             number: |_| None,
             mistake: None,
         }

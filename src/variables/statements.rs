@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
-use crate::compile::{MOST, Program, Unknown};
+use quadrille_base::Pick;
+
+use crate::compile::{Hint, MOST, Program, Unknown};
 use crate::expr::{Expr, Op, merged};
 use crate::operators::span;
 use crate::{Integer, NetworkBuilder, Operand, Value, Variable, all_different, sum, table};
@@ -66,6 +68,16 @@ impl<V: Clone + Eq + Hash + Value> NetworkBuilder<V> {
     /// [Minimizes](Self::minimize) the opposite, so the cost of a solution is that.
     pub fn maximize(&mut self, objective: impl Into<Expr>) {
         self.minimize(-objective.into());
+    }
+
+    /// Suggests deciding these integers of its own next. No answer depends on it.
+    #[doc(hidden)]
+    pub fn hint(&mut self, integers: Vec<Integer>, pick: Pick, is_descending: bool) {
+        self.hints.push(Hint {
+            integers,
+            pick,
+            is_descending,
+        });
     }
 
     /// The number that a function gives for a variable's value, which need be no number itself.
@@ -186,6 +198,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
             unknowns,
             variables: self.domains.len(),
             statements,
+            hints: self.hints.clone(),
             objective: self.objective.iter().fold(costs, |costs, it| costs + it),
         }
     }

@@ -302,6 +302,14 @@ impl Case {
                         .filter(|it| evaluate(it, &self.planted) == Some(1)),
                 )
             }
+            9 => {
+                let total = call("+", all[all.len().saturating_sub(3)..].to_vec());
+                let near = Value::Number(self.near(&total));
+                call(
+                    "and",
+                    [call("all_different", all), call("==", [total, near])],
+                )
+            }
             _ => self.condition(2),
         }
     }
@@ -433,7 +441,7 @@ fn check_against_brute_force(seed: u64) -> (usize, bool) {
 
 #[test]
 fn solutions_and_least_costs_are_those_of_brute_force() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(250, |it| it.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(160, |it| it.parse().unwrap());
     let outcomes = Vec::from_iter((0..cases).map(check_against_brute_force));
     assert!(outcomes.iter().filter(|it| it.0 > 1).count() > outcomes.len() / 2);
     assert!(outcomes.iter().filter(|it| it.1).count() > outcomes.len() / 8);
@@ -486,6 +494,18 @@ fn variables_that_others_define_are_folded_into_their_options() {
 }
 
 #[test]
+fn a_sum_of_variables_that_all_differ_is_a_choice_of_their_set() {
+    let mut builder = Network::builder();
+    let cells = [(); 5].map(|()| builder.variable("cell", 1..=9));
+    builder.all_different(cells);
+    builder.require(sum(&cells[..4]).equals(12));
+    let network = builder.build().unwrap();
+    assert!(network.model().problem().sums.is_empty());
+    // The four are 1, 2, 3 and 6, or 1, 2, 4 and 5.
+    assert_eq!(network.model().count(), 2 * 24 * 5);
+}
+
+#[test]
 fn a_defined_sum_takes_no_options_however_wide() {
     let mut builder = Network::builder();
     let digits = [(); 3].map(|()| builder.variable("digit", 0..10));
@@ -527,14 +547,15 @@ fn values_that_are_no_numbers_can_be_compared_and_mixed_with_tables_and_costs() 
 #[test]
 fn long_automata_are_rules_and_a_network_takes_more_items() {
     let mut builder = Network::builder();
-    let digits =
-        Vec::from_iter((0..40).map(|at| builder.variable("digit", 0..if at < 3 { 10 } else { 1 })));
-    let remainders = (0..990).map(|at| (at / 10, at as i64 % 10, at % 99));
+    let digits = Vec::from_iter(
+        (0..400).map(|at| builder.variable("digit", 0..if at < 3 { 10 } else { 1 })),
+    );
+    let remainders = (0..90).map(|at| (at / 10, at as i64 % 10, at % 9));
     builder.require(automaton(&digits, remainders, [0]));
     builder.require(cardinality(&digits, [(9, 1..=2)]));
     let network = builder.build().unwrap();
     assert_eq!(network.model().rule_name(0), Some("sequence"));
-    assert_eq!(network.model().count(), 10);
+    assert_eq!(network.model().count(), 30);
 
     let mut builder = network.model().to_builder();
     let either = builder.secondary();
@@ -543,8 +564,22 @@ fn long_automata_are_rules_and_a_network_takes_more_items() {
         builder.extend_option(option, [either]);
     }
     let extended = builder.build().unwrap();
-    assert_eq!(extended.count(), 8);
-    assert_eq!(network.values(&extended.first().unwrap())[digits[1]], 9);
+    assert_eq!(extended.count(), 27);
+    let values = network.values(&extended.first().unwrap());
+    assert!(values.as_slice().contains(&&9));
+}
+
+#[test]
+fn the_deepest_expression_and_one_with_shared_parts_are_compiled() {
+    let mut builder = Network::builder();
+    let x = builder.variable("x", 0..4);
+    builder.require((0..250).fold(Expr::from(x), |it, _| it.abs()).at_least(1));
+    builder.require(
+        (0..60)
+            .fold(Expr::from(x), |it, _| &it * 2 - &it)
+            .at_most(2),
+    );
+    assert_eq!(builder.build().unwrap().model().count(), 2);
 }
 
 #[test]

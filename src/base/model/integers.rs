@@ -11,8 +11,22 @@ pub struct Integers {
     pub inequalities: Vec<Inequality>,
     /// The items that follow from the inequalities in turn, by their places among the primary ones.
     pub restated: Vec<u32>,
+    /// The order in which the model's author would decide its unknowns.
+    pub stages: Vec<Stage>,
+    pub style: Style,
     /// The bounds of the items that all this follows from, and the number of their entries.
     premises: (Vec<Option<(usize, usize)>>, usize),
+}
+
+/// What most of a model was compiled from, which tells what is likely to solve it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Mixed,
+    /// Conditions, which items state too loosely for a depth-first search or a relaxation.
+    Logic,
+    /// Functions of pairs, which are many options with little to learn about each.
+    Pairs,
 }
 
 #[derive(Clone, Debug)]
@@ -22,6 +36,32 @@ pub struct Integer {
     /// Per value: the options of which one is taken if it has that value. There are no lists if only
     /// the inequalities tie it to options. Either way the options settle it.
     pub options: Lists<u32>,
+    /// The options of its binary digits, if it has any.
+    pub digits: Vec<u32>,
+}
+
+/// Unknowns that are decided before those of the next stage.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub pick: Pick,
+    pub targets: Vec<Target>,
+}
+
+/// Which open unknown is decided next. The smallest and the largest go by the value to be tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    First,
+    FewestValues,
+    Smallest,
+    Largest,
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    /// Options in the order to try, with their values.
+    Options(Vec<(u32, i64)>),
+    /// An integer, and whether its greatest value comes first.
+    Integer(u32, bool),
 }
 
 #[derive(Clone, Copy, Debug)]

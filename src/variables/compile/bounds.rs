@@ -10,7 +10,7 @@ use crate::expr::{Expr, Op, Span};
 /// Passes over the constraints: long chains of bounds, against bounds that creep for ever.
 const PASSES: usize = 16;
 /// Nodes that are looked at for one linear form, in which shared parts count each time.
-const MOST_NODES: usize = 1 << 22;
+const MOST_NODES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Linear<'a> {

@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use quadrille_base::OptionId;
+use quadrille_base::{OptionId, Style};
 use quadrille_core::constraints::SingleLoop;
 
 use super::draft::{Choice, Draft, Kind, Numbered};
@@ -75,7 +75,7 @@ impl<'a> Emitter<'a> {
         };
         emitter.add_values();
         emitter.add_tables()?;
-        for terms in std::mem::take(&mut emitter.store.differents) {
+        for terms in emitter.store.differents.clone() {
             emitter.add_different(&terms)?;
         }
         for base in 0..emitter.digits.len() {
@@ -210,6 +210,20 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn finish(mut self) -> Outcome<Numbered> {
+        let has_sums = self.hints.has_integers();
+        let is_logical = self.hints.has_logic
+            || !self.store.conditions.is_empty()
+            || has_sums && !self.store.differents.is_empty();
+        let has_pairs = self
+            .store
+            .pairs
+            .values()
+            .any(|&pair| !self.store.bases[pair].is_state);
+        let style = match (is_logical, has_pairs) {
+            (true, _) => Style::Logic,
+            (false, true) => Style::Pairs,
+            (false, false) => Style::Mixed,
+        };
         let words = std::mem::take(&mut self.store.words);
         let circuits = std::mem::take(&mut self.store.circuits);
         let lines = words.iter().map(|word| &word.line).chain(&circuits);
@@ -229,7 +243,7 @@ impl<'a> Emitter<'a> {
             });
             numbered.builder.constraint(SingleLoop::new(edges));
         }
-        self.hints.attach(&mut numbered);
+        self.hints.attach(&mut numbered, style);
         Ok(numbered)
     }
 }

@@ -7,7 +7,9 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use quadrille_base::{Addend, Inequality, Integer, Integers, Lists, common_divisor};
+use quadrille_base::{
+    Addend, Inequality, Integer, Integers, Lists, Pick, Stage, Style, Target, common_divisor,
+};
 
 use super::draft::{Choice, Kind, Numbered};
 use super::emit::Emitter;
@@ -60,6 +62,8 @@ impl Part {
 #[derive(Default)]
 pub struct Hints {
     all: Integers,
+    /// Whether there is a clause, or an inequality on an integer and on whether another has a value.
+    pub has_logic: bool,
     by_cases: HashMap<Vec<(Choice, i128)>, u32>,
     by_base: HashMap<BaseId, u32>,
     ordered: i128,
@@ -200,6 +204,7 @@ impl Emitter<'_> {
             return Ok(None);
         }
         let (is_kept, is_exclusive) = self.orientation(&parts, (least, most), total);
+        let is_clause = total == parts.len() as i128 && most - least + 1 == total && total > 2;
         let mut entries = Vec::new();
         for part in &parts {
             let height = part.height();
@@ -225,6 +230,7 @@ impl Emitter<'_> {
         } else {
             (total - most, total - least)
         };
+        self.hints.has_logic |= is_clause;
         // A bound that the variables keep by themselves would only look like a constraint.
         let most = if most == total {
             super::logic::FAR
@@ -306,6 +312,7 @@ impl Emitter<'_> {
         if terms.is_empty() && parts.iter().all(|part| matches!(part, Part::Flag(..))) {
             return Ok(false);
         }
+        self.hints.has_logic |= term.atoms.iter().any(|it| matches!(it.0.view, View::Is(_)));
         for part in parts {
             let height = part.height();
             let (addend, times) = match part {
@@ -335,6 +342,27 @@ impl Emitter<'_> {
         Ok(true)
     }
 
+    /// Hints at deciding these terms next, each perhaps from its greatest value down.
+    pub fn add_stage(&mut self, pick: Pick, terms: &[Term], is_descending: bool) {
+        let mut targets = Vec::new();
+        for term in terms {
+            let Some(base) = term.base() else { continue };
+            let integer = self.hints.by_base.get(&base).zip(term.as_affine());
+            targets.push(match integer {
+                Some((&integer, (_, factor))) => {
+                    Target::Integer(integer, is_descending == (factor > 0))
+                }
+                None => {
+                    let cases = self.cases(term).into_iter();
+                    let mut cases = Vec::from_iter(cases.map(|it| (it.0 as u32, it.1 as i64)));
+                    cases.sort_by_key(|case| if is_descending { -case.1 } else { case.1 });
+                    Target::Options(cases)
+                }
+            });
+        }
+        self.hints.all.stages.push(Stage { pick, targets });
+    }
+
     /// Makes an integer of a base that has digits, if there is room.
     fn order(&mut self, id: BaseId) {
         let (base, hints) = (&self.store.bases[id], &mut self.hints);
@@ -356,11 +384,22 @@ impl Emitter<'_> {
         };
         hints.ordered += base.size;
         hints.by_base.insert(id, hints.all.integers.len() as u32);
-        hints.all.integers.push(Integer { values, options });
+        let bits = self.digits[id].iter().flat_map(|digits| &digits.atoms);
+        let digits = bits.flat_map(|bit| self.options[bit.0.base].iter().flatten());
+        let digits = digits.map(|&option| option as u32).collect();
+        hints.all.integers.push(Integer {
+            values,
+            options,
+            digits,
+        });
     }
 }
 
 impl Hints {
+    pub fn has_integers(&self) -> bool {
+        !self.all.integers.is_empty()
+    }
+
     /// An integer and a factor that give each option's number, or that less the height if the
     /// factor is negative. A function, its multiples and its opposite share one.
     fn integer(&mut self, mut cases: Vec<(Choice, i128)>, height: i128) -> (Addend, i128) {
@@ -378,22 +417,38 @@ impl Hints {
                 values.push(alike[0].0 as i64);
                 options.push(alike.iter().map(|case| case.1 as u32));
             }
-            self.all.integers.push(Integer { values, options });
+            let digits = Vec::new();
+            self.all.integers.push(Integer {
+                values,
+                options,
+                digits,
+            });
             self.all.integers.len() as u32 - 1
         });
         (Addend::Integer(number), factor)
     }
 
     /// Gives the integers to the model, in its numbering.
-    pub fn attach(self, numbered: &mut Numbered) {
+    pub fn attach(self, numbered: &mut Numbered, style: Style) {
         let mut all = self.all;
+        all.style = style;
         let renumbered =
             |option: u32| numbered.options[option as usize].map(|it| it.index() as u32);
         for integer in &mut all.integers {
+            integer.digits = integer
+                .digits
+                .iter()
+                .filter_map(|&it| renumbered(it))
+                .collect();
             for options in std::mem::take(&mut integer.options).iter() {
                 integer
                     .options
                     .push(options.iter().filter_map(|&it| renumbered(it)));
+            }
+        }
+        for target in all.stages.iter_mut().flat_map(|stage| &mut stage.targets) {
+            if let Target::Options(cases) = target {
+                cases.retain_mut(|case| renumbered(case.0).map(|it| case.0 = it).is_some());
             }
         }
         for inequality in &mut all.inequalities {
@@ -402,7 +457,11 @@ impl Hints {
                 Addend::Integer(_) => true,
             });
         }
-        if !all.integers.is_empty() {
+        if style != Style::Logic {
+            // Beliefs about its items guide a search better.
+            all.stages.clear();
+        }
+        if style != Style::Mixed || !all.integers.is_empty() {
             all.restated = std::mem::take(&mut numbered.restated);
             all.follow_from(numbered.builder.declared());
             numbered.builder.declared().integers = Some(Arc::new(all));

@@ -23,7 +23,7 @@ mod term;
 mod tidy;
 
 use foldhash::HashMap;
-use quadrille_base::OptionId;
+use quadrille_base::{OptionId, Pick};
 use quadrille_core::{Error, Model, ModelBuilder, Solver};
 
 use crate::expr::{Expr, Op, Span};
@@ -63,6 +63,15 @@ pub struct Program {
     /// Conditions that must hold, and their names.
     pub statements: Vec<(Option<String>, Expr)>,
     pub objective: Expr,
+    pub hints: Vec<Hint>,
+}
+
+/// Integers to decide before those of the next hint, and whether from their greatest values down.
+#[derive(Clone, Debug)]
+pub struct Hint {
+    pub integers: Vec<crate::Integer>,
+    pub pick: Pick,
+    pub is_descending: bool,
 }
 
 #[derive(Debug)]
@@ -171,8 +180,11 @@ impl Program {
             mut store, terms, ..
         } = lowering;
         let mut shown = Vec::new();
-        for (index, (unknown, term)) in self.unknowns.iter().zip(terms).enumerate() {
-            let mut term = term.filter(|_| unknown.is_shown).unwrap_or_default();
+        for (index, (unknown, term)) in self.unknowns.iter().zip(&terms).enumerate() {
+            let mut term = term
+                .clone()
+                .filter(|_| unknown.is_shown)
+                .unwrap_or_default();
             if !are_all_settled {
                 // Its options are to tell solutions apart, so no two may stand for one value.
                 term = store.single(&term)?;
@@ -203,6 +215,11 @@ impl Program {
             readings.push(reading);
             let item = Term::as_affine(term).and_then(|(base, _)| emitter.items[base]);
             names.extend(item.map(|item| (item, &unknown.name)));
+        }
+        for hint in &self.hints {
+            let term = |it: &crate::Integer| terms[self.variables + it.index()].clone();
+            let terms = Vec::from_iter(hint.integers.iter().filter_map(term));
+            emitter.add_stage(hint.pick, &terms, hint.is_descending);
         }
         let mut numbered = emitter.finish()?;
         for (item, name) in names.into_iter().rev() {

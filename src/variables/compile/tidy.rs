@@ -1,15 +1,23 @@
 //! What can be done only once every constraint is in the store.
 
+use std::collections::BTreeSet;
+
 use quadrille_base::{Constraint, OptionId};
 use quadrille_core::constraints::Sequence;
 
 use super::cliques;
 use super::store::{Halt, Outcome, Store, Word};
-use super::term::{Term, View};
+use super::term::{BaseId, Term, View, divided};
+use crate::expr::Span;
 
-/// The most steps of all automata for them to be tables: counts that visit no solution, against
-/// quick propagation.
-const MOST_UNROLLED: usize = 30_000;
+/// The most steps of all automata for a small one to be tables, and for a large one: counts that visit
+/// no solution and states to learn about, against size.
+const MOST_UNROLLED: (usize, usize) = (30_000, 1_000_000);
+/// With more transitions, a rule is slow to propagate.
+const LARGE_AUTOMATON: usize = 256;
+/// The most values that the terms of a sum have among them, and the most sets of those with its total,
+/// for each set to be an option: propagation, against size.
+const MOST_SETS: (usize, usize) = (16, 256);
 /// Rounds of ruling out values. The searches would find the same, but not that an item is primary.
 const ROUNDS: usize = 4;
 
@@ -49,7 +57,13 @@ impl Store {
             .map(|it| it.line.len() * it.transitions.len())
             .sum();
         for word in words {
-            match steps > MOST_UNROLLED && word.fits_a_rule() {
+            let is_large = word.transitions.len() > LARGE_AUTOMATON;
+            let most = if is_large {
+                MOST_UNROLLED.1
+            } else {
+                MOST_UNROLLED.0
+            };
+            match steps > most && word.fits_a_rule() {
                 true => self.words.push(word),
                 false => self.unroll(&word)?,
             }
@@ -57,6 +71,7 @@ impl Store {
         self.fold_into_pairs()?;
         self.drop_idle_pairs(wanted);
         self.differents.extend(cliques::gather(&self.unequals));
+        self.choose_sets()?;
         for _ in 0..ROUNDS {
             let mut has_changed = false;
             for number in 0..self.differents.len() {
@@ -128,6 +143,71 @@ impl Store {
                 self.bases[pair].is_state = true;
             }
         }
+    }
+
+    /// A total of bases that all differ becomes a choice of the set of their values. Each value is then
+    /// taken by just one of them, or left out by the set.
+    fn choose_sets(&mut self) -> Outcome {
+        let mut sets_of = vec![Vec::new(); self.bases.len()];
+        for (number, terms) in self.differents.iter().enumerate() {
+            let plain = terms
+                .iter()
+                .filter(|term| term.constant == 0)
+                .filter_map(Term::as_affine);
+            plain
+                .filter(|it| it.1 == 1)
+                .for_each(|it| sets_of[it.0].push(number));
+        }
+        for (term, span) in std::mem::take(&mut self.linears) {
+            let (bases, factor) = (term.bases(), term.atoms.first().map_or(1, |it| it.1));
+            let is_shared = |set: &usize| bases.iter().all(|&it| sets_of[it].contains(set));
+            let is_plain = term
+                .atoms
+                .iter()
+                .all(|it| it.0.view == View::Itself && it.1 == factor);
+            let is_total = is_plain
+                && bases.len() > 2
+                && span.0 == span.1
+                && sets_of[bases[0]].iter().any(is_shared);
+            if !is_total
+                || !self.choose_set(
+                    &bases,
+                    divided((span.0 - term.constant, span.1 - term.constant), factor),
+                )?
+            {
+                self.linears.push((term, span));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the sets were few enough.
+    fn choose_set(&mut self, bases: &[BaseId], total: Span) -> Outcome<bool> {
+        let terms = Vec::from_iter(bases.iter().map(|&base| Term::of(base, View::Itself)));
+        let values = Vec::from_iter(BTreeSet::from_iter(
+            terms.iter().flat_map(|it| self.values(it)),
+        ));
+        if values.len() > MOST_SETS.0 {
+            return Ok(false);
+        }
+        let has_total = |&set: &i128| {
+            let members = (0..values.len()).filter(|at| set >> at & 1 == 1);
+            set.count_ones() as usize == bases.len()
+                && (total.0..=total.1).contains(&members.map(|at| values[at]).sum())
+        };
+        let sets = Vec::from_iter((0..1 << values.len()).filter(has_total));
+        if sets.len() > MOST_SETS.1 {
+            return Ok(false);
+        }
+        let set = [Term::of(self.listing(sets)?, View::Itself)];
+        for (at, &value) in values.iter().enumerate() {
+            let mut holders = vec![self.apply(&set, &|set| Some(!set[0] >> at & 1))?];
+            for term in &terms {
+                holders.push(self.is(term, value)?);
+            }
+            self.linears.push((Term::sum(&holders), (1, 1)));
+        }
+        Ok(true)
     }
 
     /// Takes the terms that have one value out of an all-different, and their values from the rest.

@@ -1,14 +1,18 @@
 //! FlatZinc, which MiniZinc flattens its models to.
 //!
 //! Every variable becomes an integer of a network, and a helper unless it is output. Annotations on
-//! how to search are not read.
+//! how to search become hints, as far as they are understood.
 
 mod constraints;
 mod syntax;
 
-use flatzinc::{ConstraintItem, OptimizationType, Stmt};
+use flatzinc::constraints::constraint_item;
+use flatzinc::variables::declarations::var_decl_item;
+use flatzinc::{AnnExpr, Annotation, ConstraintItem, OptimizationType, Stmt};
 use foldhash::{HashMap, HashSet};
+use quadrille_base::Pick;
 use quadrille_variables::NetworkBuilder;
+use winnow::Parser;
 
 use super::error::{ReadError, quote};
 use super::source::Source;
@@ -23,7 +27,7 @@ enum Item {
     Parameter(String, Datum),
     Variable(Declaration),
     Constraint(ConstraintItem),
-    Solve(Goal, Datum),
+    Solve(Goal, Datum, Vec<Annotation>),
 }
 
 #[derive(Default)]
@@ -90,25 +94,30 @@ fn parse(text: &str) -> Result<Option<Item>, String> {
     if text.starts_with("predicate ") {
         return Ok(None);
     }
-    let unread = |_| format!("this is not an item of FlatZinc: {}", quote(text));
-    Ok(Some(match text.parse().map_err(unread)? {
+    // The parser for any item keeps a tree of all that it has tried, which takes most of its time.
+    let statement = match text.split_once(' ') {
+        Some(("constraint", _)) => constraint_item::<()>.parse(text).ok().map(Stmt::Constraint),
+        Some(("var", _)) => var_decl_item::<()>.parse(text).ok().map(Stmt::Variable),
+        _ => text.parse().ok(),
+    };
+    let unread = || format!("this is not an item of FlatZinc: {}", quote(text));
+    Ok(Some(match statement.ok_or_else(unread)? {
         Stmt::Comment(_) | Stmt::Predicate(_) => return Ok(None),
         Stmt::Parameter(item) => syntax::parameter(item).map(|it| Item::Parameter(it.0, it.1))?,
         Stmt::Variable(item) => Item::Variable(syntax::declaration(item)?),
         Stmt::Constraint(item) => Item::Constraint(item),
         Stmt::SolveItem(item) => {
-            let (sense, objective) = match item.goal {
-                flatzinc::Goal::Satisfy => {
-                    return Ok(Some(Item::Solve(Goal::Satisfy, Datum::Number(0))));
-                }
-                flatzinc::Goal::OptimizeBool(sense, it) => (sense, syntax::of_bool(it)?),
-                flatzinc::Goal::OptimizeInt(sense, it) => (sense, syntax::of_int(it)?),
+            let sense = |sense| match sense {
+                OptimizationType::Minimize => Goal::Minimize,
+                OptimizationType::Maximize => Goal::Maximize,
+            };
+            let (goal, objective) = match item.goal {
+                flatzinc::Goal::Satisfy => (Goal::Satisfy, Datum::Number(0)),
+                flatzinc::Goal::OptimizeBool(way, it) => (sense(way), syntax::of_bool(it)?),
+                flatzinc::Goal::OptimizeInt(way, it) => (sense(way), syntax::of_int(it)?),
                 _ => return Err("the objective must be a whole number".into()),
             };
-            match sense {
-                OptimizationType::Minimize => Item::Solve(Goal::Minimize, objective),
-                OptimizationType::Maximize => Item::Solve(Goal::Maximize, objective),
-            }
+            Item::Solve(goal, objective, item.annotations)
         }
     }))
 }
@@ -180,7 +189,8 @@ impl Draft {
                     .require_named(name, constraints::condition(&id, &args, defined)?);
                 return Ok(());
             }
-            Item::Solve(goal, objective) => {
+            Item::Solve(goal, objective, annotations) => {
+                annotations.iter().for_each(|it| self.hint(it));
                 let Argument::One(objective) = self.resolve(objective)? else {
                     return Err("the objective must be a whole number".into());
                 };
@@ -195,6 +205,36 @@ impl Draft {
             Some(_) => Err(format!("{} is declared twice", quote(&name))),
             None => Ok(()),
         }
+    }
+
+    fn hint(&mut self, search: &Annotation) {
+        let (unknowns, pick, value) = match (&*search.id, &search.expressions[..]) {
+            ("seq_search", [AnnExpr::Annotations(all)]) => {
+                return all.iter().for_each(|it| self.hint(it));
+            }
+            ("int_search" | "bool_search", [unknowns, pick, value, ..]) => (unknowns, pick, value),
+            _ => return,
+        };
+        let cells = match syntax::of_annotation(unknowns).and_then(|it| self.resolve(it)) {
+            Ok(Argument::Many(cells)) => cells,
+            Ok(Argument::One(cell)) => [cell].into(),
+            _ => return,
+        };
+        let integers = cells.iter().filter_map(|cell| match cell {
+            Cell::Integer(integer) => Some(*integer),
+            _ => None,
+        });
+        let pick = match syntax::name_of(pick) {
+            Some("first_fail" | "most_constrained" | "dom_w_deg") => Pick::FewestValues,
+            Some("smallest") => Pick::Smallest,
+            Some("largest") => Pick::Largest,
+            _ => Pick::First,
+        };
+        let is_descending = matches!(
+            syntax::name_of(value),
+            Some("indomain_max" | "indomain_reverse_split")
+        );
+        self.builder.hint(integers.collect(), pick, is_descending);
     }
 
     fn declare(&mut self, mut declaration: Declaration) -> Result<Argument, String> {

@@ -259,10 +259,23 @@ pub fn argument<'a>(annotations: &'a [Annotation], name: &str) -> Option<&'a Ann
 
 /// The name in an annotation, such as that of the variable which a constraint defines.
 pub fn name_in<'a>(annotations: &'a [Annotation], name: &str) -> Option<&'a str> {
-    match argument(annotations, name)? {
+    name_of(argument(annotations, name)?)
+}
+
+pub fn name_of(argument: &AnnExpr) -> Option<&str> {
+    match argument {
         AnnExpr::String(name) | AnnExpr::Expr(Expr::VarParIdentifier(name)) => Some(name),
         AnnExpr::Annotations(inner) => Some(&inner.first()?.id),
         AnnExpr::Expr(_) => None,
+    }
+}
+
+/// A list of names may have been read as a list of annotations.
+pub fn of_annotation(argument: &AnnExpr) -> Result<Datum, String> {
+    match argument {
+        AnnExpr::Expr(expr) => of_expr(expr.clone()),
+        AnnExpr::Annotations(all) => list(all.clone(), |it| Ok(Datum::Name(it.id))),
+        AnnExpr::String(_) => Ok(Datum::Other),
     }
 }
 

@@ -65,6 +65,8 @@ pub struct Minizinc {
 struct Printer<'a> {
     variables: &'a Variables,
     printed: u64,
+    /// Of the last solution, if there is an objective.
+    cost: Option<i64>,
 }
 
 impl Printer<'_> {
@@ -98,6 +100,7 @@ impl Minizinc {
         let mut printer = Printer {
             variables,
             printed: 0,
+            cost: None,
         };
         let (is_complete, statistics) = match variables.goal() {
             Goal::Satisfy => (
@@ -120,6 +123,14 @@ impl Minizinc {
                 ("nodes", statistics.nodes().to_string()),
             ] {
                 console::print_line(format_args!("%%%mzn-stat: {name}={value}"))?;
+            }
+            if let Some(cost) = printer.cost.map(i128::from) {
+                let sign = if variables.goal() == Goal::Maximize {
+                    -1
+                } else {
+                    1
+                };
+                console::print_line(format_args!("%%%mzn-stat: objective={}", sign * cost))?;
             }
             console::print_line("%%%mzn-stat-end")?;
         }
@@ -155,11 +166,14 @@ impl Minizinc {
     ) -> Result<(bool, Statistics), Failure> {
         let mut last = None;
         let mut failure = Ok(());
-        let mut solver = solver.on_improvement(|better| match self.all || self.intermediate {
-            true if failure.is_ok() => {
-                failure = printer.print(better).and_then(|()| output::flush())
+        let mut solver = solver.on_improvement(|better| {
+            printer.cost = Some(better.cost());
+            match self.all || self.intermediate {
+                true if failure.is_ok() => {
+                    failure = printer.print(better).and_then(|()| output::flush())
+                }
+                _ => last = Some(better.clone()),
             }
-            _ => last = Some(better.clone()),
         });
         let is_complete = unless_stopped(solver.minimize())?.is_some();
         let statistics = solver.statistics();
