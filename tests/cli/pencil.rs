@@ -104,3 +104,19 @@ fn clues_are_generated_for_a_model_file() {
         2
     );
 }
+
+#[test]
+fn a_grid_from_a_spreadsheet_keeps_its_blank_cells() {
+    let shell = Shell::new();
+    let clean = shell.feed("puzzle --show", "hashi\n1..\n...\n..1").ok();
+    for text in [
+        "hashi\t\t\n1\t\t\n\t\t\n\t\t1\n",
+        "sep=;\r\n;;\r\n\"hashi\";\"\";\"\"\r\n\"1\";;\r\n;;\r\n;;1\r\n",
+        "hashi\n1,.,.,\n.,.,.,\n.,.,1,\n,,,\n",
+        "hashi\n1..\t\n... // water\n..1\n# the end",
+    ] {
+        assert_eq!(shell.feed("puzzle --show", text).ok(), clean, "{text:?}");
+    }
+    assert_eq!(shell.feed("puzzle", "star-battle,1\na,a\nb,").status, 2);
+    assert_eq!(shell.feed("puzzle", "star-battle 1\na#\n##").out, "none\n");
+}

@@ -233,7 +233,7 @@ fn star_battle(random: &mut Rng) -> (Grid, usize) {
 
 type Oracle = fn(&mut Rng) -> (Grid, usize);
 
-const GENRES: [(&str, Oracle); 6] = [
+const GENRES: &[(&str, Oracle)] = &[
     ("slitherlink", slitherlink),
     ("masyu", masyu),
     ("nurikabe", nurikabe),

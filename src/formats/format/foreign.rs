@@ -10,7 +10,12 @@ const SUDOKU: &str = "a Sudoku, for `quadrille sudoku` or --format sudoku";
 
 /// Forms of text, each with the ways that its lines start, in lower case, and how many of those a
 /// file must show.
-const OPENINGS: [(&str, usize, &str); 11] = [
+const OPENINGS: [(&str, usize, &str); 12] = [
+    (
+        "quadrille-puzzle",
+        1,
+        "a pencil puzzle, for `quadrille puzzle`",
+    ),
     ("quadrille-sudoku,[puzzle],<opensudoku", 1, SUDOKU),
     ("<?xml,<!doctype,<html,<svg,<table", 1, "XML or HTML"),
     ("p cnf ,p wcnf ,h -,h 1 ", 1, "CNF or WCNF"),

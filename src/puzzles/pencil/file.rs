@@ -25,36 +25,53 @@ fn clue(word: &str) -> Option<Clue> {
         }
     };
     Some(match (word, word.split_once('\\')) {
-        ("." | "_" | "-" | "·", _) => Clue::Empty,
+        ("" | "." | "_" | "-" | "·", _) => Clue::Empty,
         ("?", _) => Clue::Unknown,
         ("o" | "O" | "w" | "W" | "○", _) => Clue::White,
         ("*" | "b" | "B" | "●", _) => Clue::Black,
-        ("#" | "x" | "X", _) => Clue::Block([0, 0]),
+        ("#" | "x" | "X", _) => Clue::BLOCK,
         (_, Some((down, across))) => Clue::Block([sum(down)?, sum(across)?]),
         _ => Clue::Number(number(word)?),
     })
 }
 
-/// The cells of a row. If nothing sets them apart, each is one character.
-fn words(line: &str, is_packed: bool) -> Vec<&str> {
-    if is_packed {
-        return line.split_inclusive(|_| true).collect();
-    }
-    match line.contains([',', ';']) {
-        true => Vec::from_iter(
-            line.split([',', ';'])
-                .map(|it| Some(it.trim()).filter(|it| !it.is_empty()).unwrap_or(".")),
-        ),
-        false => line.split_whitespace().collect(),
-    }
+/// What spreadsheets put between cells.
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+fn is_gap(symbol: char) -> bool {
+    symbol.is_whitespace() || DELIMITERS.contains(&symbol)
+}
+
+/// The cells of each row, with its line. If nothing sets them apart, each is one character. Where
+/// `may_be_blank` and no empty cell is written out, a blank field is one.
+fn rows<'a>(lines: &[(usize, &'a str)], may_be_blank: bool) -> Vec<(usize, Vec<&'a str>)> {
+    let words = |line: &'a str| line.split(is_gap).filter(|word| !word.is_empty());
+    let texts = || lines.iter().map(|line| line.1);
+    let has_blanks = may_be_blank
+        && texts().any(|line| line.contains(DELIMITERS))
+        && !texts().flat_map(words).any(|word| {
+            word.chars()
+                .all(|it| clue(&it.to_string()) == Some(Clue::Empty))
+        });
+    let is_packed = texts().all(|line| words(line).count() < 2 && !line.contains('\\'));
+    let cells = |line: &'a str| match (has_blanks, is_packed) {
+        (true, _) => Vec::from_iter(line.split(DELIMITERS).map(str::trim)),
+        (_, true) => line
+            .trim_matches(is_gap)
+            .split_inclusive(|_| true)
+            .collect(),
+        _ => words(line).collect(),
+    };
+    let rows = lines.iter().map(|&(at, line)| (at, cells(line)));
+    rows.filter(|row| !row.1.is_empty()).collect()
 }
 
 impl Pencil {
     /// From a line that has a genre's name, and its number if it takes one.
     pub(super) fn of_title(title: &str) -> Result<Pencil, String> {
-        let title = title.trim_end_matches([',', ';', ' ', '\t']);
+        let title = title.trim_matches(is_gap);
         let name = title.trim_end_matches(|it: char| it.is_ascii_digit());
-        let genre = Genre::named(name.trim_end_matches([',', ';', ' ', '\t']))?;
+        let genre = Genre::named(name.trim_end_matches(is_gap)).or_else(|_| Genre::named(title))?;
         let parameter = match (genre.parameter, &title[name.len()..]) {
             (None, "") => 0,
             (None, _) => return Err(format!("{} takes no number", genre.names[0])),
@@ -134,35 +151,45 @@ impl FromStr for Pencil {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<Pencil, PuzzleError> {
-        let lines = (1..).zip(lines_of(text).flatten().map(str::trim));
+        let text = text.replace('"', "");
+        let lines = (1..).zip(lines_of(&text).flatten());
+        let lines = lines.map(|(at, line)| {
+            (
+                at,
+                line.split(" //").next().unwrap_or(line).trim_matches(' '),
+            )
+        });
         let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with("//"));
-        let mut title = lines.find(|(_, line)| !line.starts_with('#'));
+        let is_said = |&(_, line): &(usize, &str)| {
+            !line.starts_with('#') && !line.starts_with("sep=") && !line.chars().all(is_gap)
+        };
+        let mut title = lines.find(is_said);
         if let Some((at, line)) = title
             && let Some(version) = line.strip_prefix(HEADER)
         {
-            if version.trim_matches([',', ';', ' ', '\t']) != VERSION {
+            if version.trim_matches(is_gap) != VERSION {
                 let why = format!(
                     "this release reads version {VERSION}, and not {}",
                     quoted(version.trim())
                 );
                 return Err(PuzzleError::at(at, why));
             }
-            title = lines.find(|(_, line)| !line.starts_with('#'));
+            title = lines.find(is_said);
         }
         let (at, title) = title.ok_or_else(|| PuzzleError::new("there is no puzzle"))?;
         if title.contains('/') {
-            return match lines.next() {
-                None => link::read(title).map_err(|why| PuzzleError::at(at, why)),
+            return match lines.find(is_said) {
+                None => {
+                    link::read(title.trim_matches(is_gap)).map_err(|why| PuzzleError::at(at, why))
+                }
                 Some((at, _)) => Err(PuzzleError::at(at, "nothing may follow the address")),
             };
         }
         let mut puzzle = Pencil::of_title(title).map_err(|why| PuzzleError::at(at, why))?;
-        let is_apart = |it: char| it.is_whitespace() || matches!(it, ',' | ';' | '\\');
-        let lines = Vec::from_iter(lines);
-        let is_packed = !lines.iter().any(|(_, line)| line.contains(is_apart));
+        let [has_blocks, has_empty] = [Clue::BLOCK, Clue::Empty].map(puzzle.genre.allows);
+        let lines = Vec::from_iter(lines.filter(|(_, line)| has_blocks || !line.starts_with('#')));
         let mut regions = HashMap::new();
-        for (at, line) in lines {
-            let words = words(line, is_packed);
+        for (at, words) in rows(&lines, has_empty) {
             puzzle
                 .add_row(&words, &mut regions)
                 .map_err(|why| PuzzleError::at(at, why))?;
@@ -189,7 +216,7 @@ impl Clue {
             Clue::Unknown => "?".into(),
             Clue::White => "o".into(),
             Clue::Black => "*".into(),
-            Clue::Block([0, 0]) => "#".into(),
+            Clue::BLOCK => "#".into(),
             Clue::Block([down, across]) => format!("{}\\{}", sum(down), sum(across)),
             Clue::Region(region @ ..26) => char::from(b'A' + region as u8).into(),
             Clue::Region(region) => region.to_string(),

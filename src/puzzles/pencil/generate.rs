@@ -141,8 +141,9 @@ fn settle(draft: &mut Draft, unique: Unique<'_>) -> Result<bool, Error> {
 fn thin(draft: &mut Draft, unique: Unique<'_>) -> Result<(), Error> {
     for cell in draft.shuffled_cells() {
         let puzzle = &mut draft.puzzle;
-        if puzzle.genre.can_spare_clues && puzzle.cells[cell] != Clue::Empty {
-            let clue = std::mem::replace(&mut puzzle.cells[cell], Clue::Empty);
+        let clue = puzzle.cells[cell];
+        puzzle.cells[cell] = (puzzle.genre.without)(clue);
+        if puzzle.cells[cell] != clue {
             if !matches!(unique(puzzle.model().solver())?, Uniqueness::Unique(_)) {
                 puzzle.cells[cell] = clue;
             }

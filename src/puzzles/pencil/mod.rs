@@ -1,4 +1,4 @@
-//! Pencil puzzles on a square grid: Slitherlink, Masyu, Nurikabe, Hashi, Kakuro and Star Battle.
+//! Pencil puzzles on a square grid, such as Slitherlink and Kakuro.
 //!
 //! A [`Pencil`] is parsed from text or from a puzz.link address. Its model labels options with the
 //! [`Mark`]s that a solver would draw. `docs/pencil.md` has the forms, and how to add a genre.
@@ -58,6 +58,10 @@ enum Clue {
     /// With the sums down and across, or 0 for none.
     Block([usize; 2]),
     Region(usize),
+}
+
+impl Clue {
+    const BLOCK: Clue = Clue::Block([0, 0]);
 }
 
 /// An item's kind, and two numbers.

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-use quadrille_text as text;
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
 use super::{Board, Cell, Lattice, Piece, Tiling, TilingBuilder};
@@ -211,8 +210,9 @@ impl BurrTools {
             );
             return Err(PuzzleError::new(why));
         }
-        let xml = text::decode(&bytes).map_err(|it| PuzzleError::at(it.line, it.to_string()))?;
-        let root = Element::parse(xml.trim_start())?;
+        // It saves names and comments in whatever encoding its system has.
+        let xml = String::from_utf8_lossy(&bytes);
+        let root = Element::parse(xml.trim_start_matches('\u{feff}').trim_start())?;
         for grid in root.all("gridType") {
             let grids = [
                 "triangular prisms",
@@ -247,7 +247,7 @@ impl BurrTools {
     pub fn problem(&self, position: usize) -> Result<TilingBuilder, PuzzleError> {
         let missing = || {
             PuzzleError::new(format!(
-                "there is no problem {} among its {}",
+                "there is no problem {}: the file has {}",
                 position + 1,
                 self.problems().len()
             ))

@@ -9,7 +9,8 @@ use crate::{console, printer};
 
 /// Print the options that are in every solution, and those in none
 ///
-/// Each line has `always` or `never`, the option's position in the file from 0, and its text.
+/// Each line has `always` or `never`, the option's position in the file from 0, and its text. With
+/// `--distinct`, each solution is first turned by a symmetry to have the options that are `always`.
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  quadrille forced model.dlx --require 3")]
 pub struct Forced {

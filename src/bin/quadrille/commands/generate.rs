@@ -73,6 +73,9 @@ impl Generate {
         let puzzle = puzzle.ok_or_else(Failure::no_solution)?;
         let [clues, solution] =
             [puzzle.clues(), puzzle.solution()].map(|it| printer::positions(file, it));
+        if clues.is_empty() {
+            console::note("it has one solution with no clues");
+        }
         if self.json {
             console::print_json(&json!({"clues": clues, "solution": solution}))?;
         }

@@ -22,7 +22,6 @@ pub(super) const GENRE: Genre = Genre {
     ..USUAL
 };
 
-const BLOCK: Clue = Clue::Block([0, 0]);
 /// A draft breaks longer runs where it can.
 const LONGEST: usize = 4;
 
@@ -40,7 +39,7 @@ fn sum(symbol: char) -> Option<usize> {
 /// The blocks of the top row and the left column are not counted, and their sums come last.
 fn link(link: &mut Link<'_>, puzzle: &mut Pencil) -> Option<()> {
     link.fill(puzzle, |link| match link.symbol()? {
-        '.' => Some((BLOCK, 0)),
+        '.' => Some((Clue::BLOCK, 0)),
         run @ 'k'..='z' => Some((Clue::Empty, run as usize - 'k' as usize)),
         down => Some((Clue::Block([sum(down)?, sum(link.symbol()?)?]), 0)),
     })?;
@@ -51,7 +50,7 @@ fn link(link: &mut Link<'_>, puzzle: &mut Pencil) -> Option<()> {
             Some(0)
         }
     };
-    let mut cells = vec![BLOCK];
+    let mut cells = vec![Clue::BLOCK];
     for &clue in &puzzle.cells[..puzzle.columns] {
         cells.push(Clue::Block([sum_before(clue)?, 0]));
     }
@@ -114,7 +113,7 @@ fn model(puzzle: &Pencil, builder: &mut Builder) {
 fn block(puzzle: &mut Pencil, cell: usize) -> bool {
     let is_allowed = (0..4).all(|way| run(puzzle, cell, way).count() != 1);
     if is_allowed {
-        puzzle.cells[cell] = BLOCK;
+        puzzle.cells[cell] = Clue::BLOCK;
     }
     is_allowed
 }
@@ -160,7 +159,7 @@ fn write_sums(Draft { puzzle, hidden, .. }: &mut Draft) {
 fn draft(draft: &mut Draft) {
     let columns = draft.puzzle.columns;
     let edge = (0..draft.hidden.len()).filter(|cell| cell / columns == 0 || cell % columns == 0);
-    edge.for_each(|cell| draft.puzzle.cells[cell] = BLOCK);
+    edge.for_each(|cell| draft.puzzle.cells[cell] = Clue::BLOCK);
     for cell in [draft.shuffled_cells(), draft.shuffled_cells()].concat() {
         let length = |axis| {
             run(&draft.puzzle, cell, axis).count() + run(&draft.puzzle, cell, axis + 2).count()

@@ -14,7 +14,7 @@ pub(super) const GENRE: Genre = Genre {
     model,
     draft: |draft| redraw(draft, None),
     vary: |draft, cell| redraw(draft, Some(cell)),
-    can_spare_clues: true,
+    without: |_| Clue::Empty,
     ..USUAL
 };
 

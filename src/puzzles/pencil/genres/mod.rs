@@ -41,8 +41,8 @@ pub(super) struct Genre {
     pub draft: fn(&mut Draft),
     /// Changes them a little, near a cell where two solutions differ.
     pub vary: fn(&mut Draft, usize),
-    /// Whether taking a clue away only ever adds solutions.
-    pub can_spare_clues: bool,
+    /// What is left of a clue that the puzzle can spare. The change must only ever add solutions.
+    pub without: fn(Clue) -> Clue,
     pub paper: Paper,
 }
 
@@ -67,7 +67,7 @@ const USUAL: Genre = Genre {
     can_be_made: |_| Ok(()),
     draft: |_| {},
     vary: |_, _| {},
-    can_spare_clues: false,
+    without: |clue| clue,
     paper: Paper::Squares,
 };
 

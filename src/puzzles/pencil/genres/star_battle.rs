@@ -7,7 +7,7 @@ use super::{Genre, USUAL};
 pub(super) const GENRE: Genre = Genre {
     names: &["star-battle"],
     parameter: Some("stars"),
-    allows: |clue| matches!(clue, Clue::Region(_) | Clue::Block([0, 0])),
+    allows: |clue| matches!(clue, Clue::Region(_) | Clue::BLOCK),
     cells: "the name of its region, or # for a block",
     link: |link, puzzle| link.regions(puzzle),
     model,
@@ -26,10 +26,11 @@ pub(super) const GENRE: Genre = Genre {
 
 fn model(puzzle: &Pencil, builder: &mut Builder) {
     for (cell, &clue) in puzzle.cells.iter().enumerate() {
-        let Clue::Region(region) = clue else { continue };
         let [y, x] = puzzle.place(cell);
-        let houses = [("row", y, 0), ("column", x, 0), ("region", region, 0)];
-        let houses = houses.map(|key| builder.declare(key, puzzle.parameter..=puzzle.parameter));
+        let mut house = |key| builder.declare(key, puzzle.parameter..=puzzle.parameter);
+        let lines = [("row", y, 0), ("column", x, 0)].map(&mut house);
+        let Clue::Region(region) = clue else { continue };
+        let houses = [lines[0], lines[1], house(("region", region, 0))];
         let corners = puzzle.around(cell, CORNERS).map(|[y, x]| ("corner", y, x));
         builder
             .option(Some(Mark::Star(cell)))
