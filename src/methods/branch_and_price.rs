@@ -27,7 +27,8 @@ const KIND: TaskKind = TaskKind {
     ends_with_solution: false,
     forecast: |context, standing, board| {
         let factor = match board.floor {
-            None => MOST_FACTOR / 2.0,
+            None if context.start.is_some() => AHEAD_FACTOR,
+            None => MOST_FACTOR,
             Some(floor) if board.has_gained && floor >= board.known_floor => {
                 board.forecast.factor().min(AHEAD_FACTOR)
             }

@@ -103,6 +103,7 @@ impl Method for TaskMethod {
                 meter: Arc::default(),
                 thread: self.thread,
                 crew: context.shared(),
+                has_start: context.start.is_some(),
                 seed: context.seed_for(self.thread),
                 pace: context.settings.pace,
                 given: [&context.assumptions[..], &context.fixed()].concat(),

@@ -41,6 +41,8 @@ pub struct Job {
     pub meter: Arc<Meter>,
     pub thread: usize,
     pub seed: u64,
+    /// Whether the query has a solution to start from, so that the best one is likely near its end.
+    pub has_start: bool,
     pub pace: Pace,
     /// The assumptions, and the options that were fixed when it started.
     pub given: Vec<Choice>,

@@ -75,15 +75,29 @@ impl<'a> Search<'a> {
             return Verdict::Exhausted;
         }
         let unpriced = root.floor;
-        // A long solve is interrupted once, for a first solution.
-        for deadline in [2 * began, u64::MAX] {
-            if self.bound(&mut root, deadline).await.is_none() {
-                return Verdict::Exhausted;
+        // A long solve is interrupted, for a first solution or to mend a start.
+        let mut installment = began;
+        loop {
+            let deadline = meter.spent() + installment;
+            match self.bound(&mut root, deadline).await {
+                None => return Verdict::Exhausted,
+                Some(false) if meter.spent() >= deadline => {}
+                Some(_) => break,
             }
+            while job.has_start && meter.spent() < deadline + HEURISTIC_SHARE * installment {
+                self.improve(&root, installment, true).await;
+            }
+            installment += installment / 2 + 1;
         }
         job.board().has_gained = root.floor > unpriced;
         let mut turn = (meter.spent() - began).max(1);
         self.advance(root.floor, 0.0);
+        if job.has_start {
+            let deadline = meter.spent() + turn;
+            while meter.spent() < deadline && self.scope.cutoff() > Some(root.floor) {
+                self.improve(&root, turn, true).await;
+            }
+        }
         self.dive(root.clone(), u64::MAX).await;
         let Some(mut tree) = self.tree(root) else {
             return Verdict::GaveUp;
@@ -102,7 +116,8 @@ impl<'a> Search<'a> {
             }
             let deadline = meter.spent() + HEURISTIC_SHARE * turn;
             while meter.spent() < deadline {
-                self.improve(&tree.root, turn).await;
+                let stays_near = self.random.u8(..6) > 0;
+                self.improve(&tree.root, turn, stays_near).await;
             }
             // Without a root that is narrowed in turn, each node would begin with all the lines.
             if self.bound(&mut tree.root, 0).await.is_none() {
@@ -191,11 +206,11 @@ impl<'a> Search<'a> {
     }
 
     /// Searches for about so much work, with most blocks as the best solution has them.
-    async fn improve(&mut self, root: &Node, work: u64) {
+    async fn improve(&mut self, root: &Node, work: u64, stays_near: bool) {
         let (program, meter) = (self.master.program, &*self.scope.job.meter);
         let deadline = meter.spent() + work;
         let mut node = root.clone();
-        let best = self.scope.best().filter(|_| self.random.u8(..6) > 0);
+        let best = self.scope.best().filter(|_| stays_near);
         let is_near = best.is_some();
         if let Some((_, options)) = best {
             let is_taken = |column: u32| {
