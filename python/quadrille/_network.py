@@ -187,7 +187,7 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
 
     def forced(self, **settings: Unpack[Settings]) -> Forced[tuple[Any, Any]] | None:
         """The values that are in every solution and those in none, or `None` with no solution."""
-        forced = self._ask(self._problem.forced, settings)
+        forced = self._ask(self._problem.forced, settings, False)
         if forced is None:
             return None
         unused = set(forced[1])

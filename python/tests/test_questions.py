@@ -245,7 +245,7 @@ def test_a_bad_setting_is_refused_at_the_call(queens, settings, error, message):
 
 def test_generated_clues_leave_one_solution() -> None:
     cells = [(row, column) for row in range(4) for column in range(4)]
-    model = Model(
+    model = Model.from_options(
         {
             (*cell, d): [cell, ("r", cell[0], d), ("c", cell[1], d)]
             for cell in cells
@@ -263,7 +263,7 @@ def test_generated_clues_leave_one_solution() -> None:
 
 
 def test_unique_and_forced_up_to_symmetry() -> None:
-    model = Model({(guest, seat): [guest, seat] for guest in "ab" for seat in (1, 2)})
+    model = Model.from_options({(guest, seat): [guest, seat] for guest in "ab" for seat in (1, 2)})
     assert not model.unique()
     assert model.unique(distinct=True)
     forced = model.forced(distinct=True)

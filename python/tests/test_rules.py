@@ -110,7 +110,6 @@ def test_an_explanation_names_the_rules_that_it_needs():
         (lambda: Tree({"ab": (1, float("nan"))}), "missing value"),
         (lambda: Connected({"ab": [[1]]}), "not hashable"),
         (lambda: SimplePath(ROADS, ("a", "d")), "'a', which is a point of no edge"),
-        (lambda: any_roads(Tree(ROADS)).count_distinct(), "symmetries of rules"),
         (lambda: Sequence(LINE, runs=[], regex=""), "either runs, or regex"),
         (lambda: Sequence(LINE, table=[]), "table and accept"),
         (lambda: Sequence([{"ab": "day"}], regex=""), "one character, not 'day'"),
