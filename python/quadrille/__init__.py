@@ -24,8 +24,8 @@ from ._answers import (
     Estimate,
     Explanation,
     Forced,
-    Puzzle,
     Progress,
+    Puzzle,
     Uniqueness,
 )
 from ._entries import Colored, Penalty, Weighted

@@ -220,10 +220,10 @@ pub fn roster(seed: u64) -> Instance {
         let hours = builder.bounded(random.usize(..4)..=random.usize(3..8));
         let rests = builder.secondaries(5);
         let mood = builder.secondaries(5);
-        for day in 0..4 {
+        for (day, &need) in needs.iter().enumerate() {
             let own = builder.bounded(usize::from(random.u8(..8) == 0)..=1);
             for kind in 0..random.usize(1..3) {
-                let mut entries = vec![own.into(), needs[day].into(), hours.weighted(1 + kind)];
+                let mut entries = vec![own.into(), need.into(), hours.weighted(1 + kind)];
                 let near = (day..day + 2).map(|day| [rests[day].into(), mood[day].colored(kind)]);
                 entries.extend(near.flatten().filter(|_| random.u8(..3) > 0));
                 entries.extend((random.u8(..30) == 0).then(|| shared.colored(kind)));

@@ -31,6 +31,9 @@ pub struct Forced {
 #[derive(Clone, Copy, Debug)]
 pub struct Broken(pub u32);
 
+/// A rule's tracker, and the places that have changed since that was told.
+type Tracked = (Option<Box<dyn Tracker>>, Vec<u32>);
+
 #[derive(Debug)]
 pub struct Propagation {
     constraints: Constraints,
@@ -43,8 +46,8 @@ pub struct Propagation {
     /// Per constraint. One that is checked counts as queued, so that it never is.
     is_queued: Vec<bool>,
     is_changed: Vec<bool>,
-    /// Per rule: its tracker, and the places that have changed since that was told.
-    trackers: Vec<(Option<Box<dyn Tracker>>, Vec<u32>)>,
+    /// Per rule.
+    trackers: Vec<Tracked>,
     /// The constraints that have neither that nor a `Propagate`.
     checked: Vec<u32>,
     decided: Vec<(u32, bool)>,

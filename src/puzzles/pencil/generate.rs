@@ -143,10 +143,10 @@ fn thin(draft: &mut Draft, unique: Unique<'_>) -> Result<(), Error> {
         let puzzle = &mut draft.puzzle;
         let clue = puzzle.cells[cell];
         puzzle.cells[cell] = (puzzle.genre.without)(clue);
-        if puzzle.cells[cell] != clue {
-            if !matches!(unique(puzzle.model().solver())?, Uniqueness::Unique(_)) {
-                puzzle.cells[cell] = clue;
-            }
+        if puzzle.cells[cell] != clue
+            && !matches!(unique(puzzle.model().solver())?, Uniqueness::Unique(_))
+        {
+            puzzle.cells[cell] = clue;
         }
     }
     Ok(())

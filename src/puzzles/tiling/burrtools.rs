@@ -67,7 +67,7 @@ impl Element {
                 Token::ElementEnd {
                     end: ElementEnd::Close(_, name),
                     ..
-                } if name != &*open[last].name => {
+                } if name.as_str() != open[last].name => {
                     return Err(open[last].fault(format!("is closed by {}", quoted(&name))));
                 }
                 Token::ElementEnd {
