@@ -214,6 +214,7 @@ impl<'a> Emitter<'a> {
         let is_logical = self.hints.has_logic
             || !self.store.conditions.is_empty()
             || has_sums && !self.store.differents.is_empty();
+        self.add_thresholds();
         let has_pairs = self
             .store
             .pairs

@@ -323,7 +323,10 @@ impl Emitter<'_> {
                         if flag.is_inside { height } else { -height },
                     )
                 }
-                Part::Graded(cases) => self.hints.integer(cases, height),
+                Part::Graded(cases) => {
+                    let (integer, factor) = self.hints.integer(cases, height);
+                    (Addend::Integer(integer), factor)
+                }
             };
             constant += if times < 0 { height } else { 0 };
             terms.push((addend, times));
@@ -340,6 +343,51 @@ impl Emitter<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// Says which options of flags are bounds, so that what is learned is of those and not of values.
+    pub fn add_thresholds(&mut self) {
+        let mut flags = Vec::from_iter(self.flags.iter().map(|(flag, &option)| (option, flag)));
+        flags.sort_unstable_by_key(|it| it.0);
+        for (option, flag) in flags {
+            let base = &self.store.bases[flag.base];
+            let is_raised = |at: usize| flag.positions.binary_search(&at).is_ok() == flag.is_inside;
+            let raised = Vec::from_iter(base.live().map(is_raised));
+            let rank = raised.iter().position(|&it| it != raised[0]).unwrap_or(0);
+            let (least, most) = base.bounds;
+            if raised[rank..].contains(&raised[0])
+                || !base.columns.is_empty()
+                || most.max(-least) > MOST_HINTED / 4
+            {
+                continue;
+            }
+            let integer = match self.hints.by_base.get(&flag.base) {
+                Some(&integer) => integer,
+                None => {
+                    let case =
+                        |at: usize| Some((self.options[flag.base][at]?, base.values[at] - least));
+                    self.hints
+                        .integer(base.live().filter_map(case).collect(), most - least)
+                        .0
+                }
+            };
+            let values = &self.hints.all.integers[integer as usize].values;
+            let (first, threshold, last) = (values[0], values[rank], values[values.len() - 1]);
+            // The integer reaches the threshold just if `offset + sign * option` is 1.
+            let (offset, sign) = if raised[0] { (1, -1) } else { (0, 1) };
+            for (factor, weight, limit) in [
+                (-1, threshold - first, -first),
+                (1, threshold - 1 - last, threshold - 1),
+            ] {
+                self.hints.all.inequalities.push(Inequality {
+                    terms: vec![
+                        (Addend::Integer(integer), factor),
+                        (Addend::Option(option as u32), sign * weight),
+                    ],
+                    limit: limit - offset * weight,
+                });
+            }
+        }
     }
 
     /// Hints at deciding these terms next, each perhaps from its greatest value down.
@@ -402,7 +450,7 @@ impl Hints {
 
     /// An integer and a factor that give each option's number, or that less the height if the
     /// factor is negative. A function, its multiples and its opposite share one.
-    fn integer(&mut self, mut cases: Vec<(Choice, i128)>, height: i128) -> (Addend, i128) {
+    fn integer(&mut self, mut cases: Vec<(Choice, i128)>, height: i128) -> (u32, i128) {
         let mut factor = i128::from(common_divisor(cases.iter().map(|case| case.1 as u64)));
         if cases[0].1 > cases[cases.len() - 1].1 {
             cases.iter_mut().for_each(|case| case.1 -= height);
@@ -425,7 +473,7 @@ impl Hints {
             });
             self.all.integers.len() as u32 - 1
         });
-        (Addend::Integer(number), factor)
+        (number, factor)
     }
 
     /// Gives the integers to the model, in its numbering.

@@ -10,7 +10,7 @@ use super::store::{Halt, Outcome, Store, Word};
 use super::term::{BaseId, Term, View, divided};
 use crate::expr::Span;
 
-/// The most steps of all automata for a small one to be tables, and for a large one: counts that visit
+/// The most steps of all automata for them to be tables, and the same if one is large: counts that visit
 /// no solution and states to learn about, against size.
 const MOST_UNROLLED: (usize, usize) = (30_000, 1_000_000);
 /// With more transitions, a rule is slow to propagate.
@@ -56,13 +56,15 @@ impl Store {
             .iter()
             .map(|it| it.line.len() * it.transitions.len())
             .sum();
+        let has_large = words
+            .iter()
+            .any(|it| it.transitions.len() > LARGE_AUTOMATON);
+        let most = if has_large {
+            MOST_UNROLLED.1
+        } else {
+            MOST_UNROLLED.0
+        };
         for word in words {
-            let is_large = word.transitions.len() > LARGE_AUTOMATON;
-            let most = if is_large {
-                MOST_UNROLLED.1
-            } else {
-                MOST_UNROLLED.0
-            };
             match steps > most && word.fits_a_rule() {
                 true => self.words.push(word),
                 false => self.unroll(&word)?,
