@@ -104,7 +104,7 @@ impl Decider {
                 return Next::Restart;
             }
             let has_hints = self.plan.as_ref().is_some_and(Plan::has_hints);
-            self.modes.switch(work, self.guide.is_some() || has_hints);
+            self.modes.switch(work, self.guide.is_some(), has_hints);
             self.ranking().fill();
         }
         let mode = self.modes.mode;

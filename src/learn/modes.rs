@@ -20,6 +20,8 @@ const RESTART_MARGIN: f64 = 1.1;
 const EVEN_GLUE: f64 = 16.0;
 /// The least and the most that each other mode gets, for a unit of work in proving.
 const LUCK_SHARES: RangeInclusive<f64> = 0.1..=2.0;
+/// What following a model's hints gets, for the same. Its order may make short proofs as well.
+const HINTED_SHARE: f64 = 1.0;
 /// Scales the turns of a thread's favorite mode: threads that differ, against a poor favorite.
 const FAVORITE_SHARE: f64 = 8.0;
 
@@ -95,7 +97,7 @@ impl Modes {
         work >= self.turn_end
     }
 
-    pub fn switch(&mut self, work: u64, can_guide: bool) {
+    pub fn switch(&mut self, work: u64, has_beliefs: bool, has_hints: bool) {
         let place = (self.turns + self.favorite.unwrap_or(0)) % CYCLE.len();
         let cycles = self.turns / CYCLE.len() + 1;
         self.mode = CYCLE[place];
@@ -105,7 +107,9 @@ impl Modes {
         if self.favorite == Some(place) {
             length *= FAVORITE_SHARE;
         }
-        if self.mode != Mode::Proving && self.proving_glue.count > 0.0 {
+        if self.mode == Mode::Guided && has_hints {
+            length *= HINTED_SHARE;
+        } else if self.mode != Mode::Proving && self.proving_glue.count > 0.0 {
             // Tight clauses are a sign that a proof is near, and loose ones that it takes luck.
             let ratio = self.proving_glue.slow / EVEN_GLUE;
             // No turn is shorter than the first.
@@ -113,8 +117,8 @@ impl Modes {
             length *= (ratio * ratio * ratio).clamp(least, *LUCK_SHARES.end());
         }
         self.turn_end = work + length as u64;
-        if self.mode == Mode::Guided && !can_guide {
-            self.switch(work, can_guide);
+        if self.mode == Mode::Guided && !has_beliefs && !has_hints {
+            self.switch(work, has_beliefs, has_hints);
         }
     }
 

@@ -258,10 +258,12 @@ impl Definer<'_, '_> {
         let size = self.size(unknown).min(most - least + 1);
         let uses = self.uses[unknown].len() - 1;
         let is_result = is_result || self.size(unknown) > 3 * store.widest(total) / 2;
+        // A running total of flags is worth learning about at each step.
+        let is_plain = total.atoms.iter().all(|it| it.0.view == View::Itself);
         match sizes[..] {
             [] | [_] => true,
             _ if !is_result => false,
-            [one, other] if one.saturating_mul(other) <= PAIRED && size > 2 => true,
+            [one, other] if one.saturating_mul(other) <= PAIRED && size > 2 && is_plain => true,
             _ if !self.lowering.program.unknowns[unknown].positions.is_empty() => false,
             _ => uses <= 1 || size > FOLDED && uses * total.atoms.len() <= MOST_REPEATED,
         }
