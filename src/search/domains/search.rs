@@ -19,7 +19,10 @@ const EARNINGS: (i32, i32) = (30, 5);
 /// The nodes after which all wake.
 const NAP: u64 = 4096;
 /// How much more each failure counts than the last.
-const GROWTH: f32 = 1.0003;
+const GROWTH: f32 = 1.002;
+/// A branch on a variable's values is worth its score over the square of their number, and one on a
+/// value's two places in a house is worth it over this.
+const TWO_PLACES: f32 = 3.0;
 /// The work of a filter's call, and of setting up.
 const WORK: (u64, u64) = (200, 6_000_000);
 
@@ -177,21 +180,33 @@ impl DomainSearch {
     }
 
     fn branch(&mut self, state: State) {
-        let mut best = (-1.0, 0);
+        // The merit, the variable, and its values of which one is tried.
+        let mut best: (f32, usize, Values) = (-1.0, 0, 0);
         for cell in members(state.open) {
             let merit = self.scores[cell] / state.domains[cell].count_ones().pow(2) as f32;
             if merit > best.0 {
-                best = (merit, cell);
+                best = (merit, cell, state.domains[cell]);
             }
         }
-        let (cell, values) = (best.1, state.domains[best.1]);
+        if best.2.count_ones() > 2 {
+            for house in self.network.groups.iter().filter(|group| group.is_house) {
+                let twice = state.held_twice(house.cells);
+                for cell in members(house.cells).filter(|&it| state.domains[it] & twice != 0) {
+                    let merit = self.scores[cell] / TWO_PLACES;
+                    if merit > best.0 {
+                        best = (merit, cell, state.domains[cell] & twice);
+                    }
+                }
+            }
+        }
+        let (_, cell, values) = best;
         let skipped = self
             .random
             .as_mut()
             .map_or(0, |random| random.u32(..values.count_ones()));
         let rest = (0..skipped).fold(values, |rest, _| rest & (rest - 1));
         let first = rest & rest.wrapping_neg();
-        for part in [values ^ first, first] {
+        for part in [!first, first] {
             let mut child = state.clone();
             let _ = child.keep(cell, part);
             self.stack.push((child, cell));

@@ -117,6 +117,17 @@ impl State {
         Ok(())
     }
 
+    /// The values that just two of these variables may have.
+    pub fn held_twice(&self, cells: Cells) -> Values {
+        let (mut once, mut twice, mut thrice) = (0, 0, 0);
+        for values in members(cells & self.open).map(|cell| self.domains[cell]) {
+            thrice |= twice & values;
+            twice |= once & values;
+            once |= values;
+        }
+        twice & !thrice
+    }
+
     /// Tells a variable's rivals and links of a change. A failure gives the variables at fault.
     #[inline]
     pub fn spread(&mut self, cell: usize, network: &Network) -> Result<(), Cells> {

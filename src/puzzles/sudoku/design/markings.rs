@@ -6,10 +6,12 @@ use crate::sudoku::cells::{edges, neighbors, run, step};
 use crate::sudoku::draw::Look;
 use crate::sudoku::grid::Grid;
 use crate::sudoku::layout::Layout;
-use crate::sudoku::marking::{Kind, Marking, Numbers, Shape};
+use crate::sudoku::marking::{Kind, Marking, Numbers, Part, Shape, Statement};
 
 /// Shapes that are tried for one marking: long lines and crowded grids, against time.
 const MOST_TRIES: usize = 4000;
+/// An automaton with more transitions may be past the limit of a sequence rule.
+const MOST_STEPS: usize = 4000;
 /// The cells of a line at the first try. It has one fewer after each quarter of them.
 const LONGEST_LINE: usize = 6;
 
@@ -21,7 +23,9 @@ pub(super) fn add(
     full: &Grid,
     random: &mut Rng,
 ) {
-    for _ in 0..count {
+    let mut oversized = 0;
+    let wanted = count.saturating_add(layout.markings.len());
+    while layout.markings.len() < wanted && oversized < 4 * layout.side {
         let attempt = |tries: usize| {
             let longest = LONGEST_LINE - 4 * tries / MOST_TRIES;
             let cells = shape(layout.side, kind.shape, random.usize(3..=longest), random)?;
@@ -30,7 +34,11 @@ pub(super) fn add(
         let Some(marking) = (0..MOST_TRIES).find_map(attempt) else {
             return;
         };
-        layout.markings.push(marking);
+        let is_large = |part: Part| matches!(part.statement(layout.side), Statement::Word(_, steps, _) if steps.len() > MOST_STEPS);
+        match marking.parts(layout).into_iter().any(is_large) {
+            true => oversized += 1,
+            false => layout.markings.push(marking),
+        }
     }
 }
 

@@ -176,7 +176,7 @@ impl<'a> Designer<'a> {
             for (kind, count) in placed {
                 markings::add(&mut layout, kind, count, &full, &mut random);
             }
-            // Those that would pass a limit are left out.
+            // None is added if the first rules were already at a limit.
             let mut rules = sudoku.rules.clone();
             rules.markings = layout
                 .markings
