@@ -185,9 +185,11 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
         counts = self._ask(self._problem.count_by_option, settings)
         return {label: sum(counts[it] for it in options) for label, options in self._cases.items()}
 
-    def forced(self, **settings: Unpack[Settings]) -> Forced[tuple[Any, Any]] | None:
+    def forced(
+        self, *, distinct: bool = False, **settings: Unpack[Settings]
+    ) -> Forced[tuple[Any, Any]] | None:
         """The values that are in every solution and those in none, or `None` with no solution."""
-        forced = self._ask(self._problem.forced, settings, False)
+        forced = self._ask(self._problem.forced, settings, distinct)
         if forced is None:
             return None
         unused = set(forced[1])

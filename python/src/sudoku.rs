@@ -146,7 +146,7 @@ impl SudokuRules {
             designer = designer.killer(largest);
         }
         let made = Query::run(py, settings, |query| {
-            designer.generate_with(seed, |solver| query.configure(solver))
+            designer.generate_with(seed, |solver| query.configure(solver).first())
         })?;
         let Some((sudoku, puzzle)) = made else {
             return Ok(None);

@@ -187,7 +187,7 @@ fn every_subcommand_has_an_example_and_completions() {
             .filter_map(|line| line.split_whitespace().next())
             .filter(|&name| name != "help"),
     );
-    assert_eq!(commands.len(), 19);
+    assert_eq!(commands.len(), 20);
     for command in commands {
         let help = shell.run(&format!("{command} --help")).ok();
         assert!(

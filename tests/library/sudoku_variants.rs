@@ -231,7 +231,7 @@ fn a_design_keeps_the_cages_it_began_with_and_obeys_limits() {
     let stopped = designer.generate_with(1, |solver| {
         searches += 1;
         let seconds = if searches < 40 { 1000 } else { 0 };
-        solver.time_limit(Duration::from_secs(seconds))
+        solver.time_limit(Duration::from_secs(seconds)).first()
     });
     assert!(matches!(stopped, Err(Error::Stopped(it)) if it.reason() == StopReason::TimeLimit));
     let impossible = Sudoku::builder(4).anti_king().build().unwrap();

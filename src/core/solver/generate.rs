@@ -11,6 +11,9 @@ use super::{Error, Solver, Uniqueness};
 /// The solutions that are tried, until one has clues that tell it from all others.
 const MOST_TRIES: u64 = 100;
 
+/// Looks for a solution with some options, and without another.
+type First<'a> = &'a mut dyn FnMut(&[OptionId], OptionId) -> Result<Option<Solution>, Error>;
+
 /// Clues that leave one solution, from [`Solver::generate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
@@ -27,6 +30,36 @@ impl Puzzle {
     /// The one solution that has them.
     pub fn solution(&self) -> &Solution {
         &self.solution
+    }
+
+    /// The puzzle that is left of one with all its places shown, for kits that make each search
+    /// themselves. Once a place is blank, any other solution must lack one of its clues.
+    #[doc(hidden)]
+    pub fn thinned(
+        mut shown: Vec<Vec<OptionId>>,
+        solution: Solution,
+        seed: u64,
+        first: First<'_>,
+    ) -> Result<Puzzle, Error> {
+        for place in &mut shown {
+            place.retain(|option| solution.binary_search(option).is_ok());
+        }
+        fastrand::Rng::with_seed(seed).shuffle(&mut shown);
+        for index in 0..shown.len() {
+            let place = std::mem::take(&mut shown[index]);
+            let mut others = shown.concat();
+            for &clue in &place {
+                if first(&others, clue)?.is_some() {
+                    shown[index] = place;
+                    break;
+                }
+                others.push(clue);
+            }
+        }
+        let mut clues = shown.concat();
+        clues.arrange();
+        clues.dedup();
+        Ok(Puzzle { clues, solution })
     }
 }
 
@@ -86,37 +119,12 @@ fn generate(
             return Ok(None);
         };
         (series.solver.settings.seed, series.solver.aim.start) = (None, None);
-        let mut shown = places.clone();
-        for place in &mut shown {
-            place.retain(|option| solution.binary_search(option).is_ok());
-        }
-        if let Uniqueness::Unique(_) = series.ask(&shown.concat(), &[], Solver::unique)? {
-            random.shuffle(&mut shown);
-            let clues = thin(series, shown)?;
-            return Ok(Some(Puzzle { clues, solution }));
+        let mut all = places.concat();
+        all.retain(|option| solution.binary_search(option).is_ok());
+        if let Uniqueness::Unique(_) = series.ask(&all, &[], Solver::unique)? {
+            let mut first = |clues: &[_], denied| series.ask(clues, &[denied], Solver::first);
+            return Puzzle::thinned(places, solution, random.u64(..), &mut first).map(Some);
         }
     }
     Err(Error::TooFewClues)
-}
-
-/// Once a place is blank, any other solution must lack one of its clues.
-fn thin(
-    series: &mut Series<'_, '_>,
-    mut shown: Vec<Vec<OptionId>>,
-) -> Result<Vec<OptionId>, Error> {
-    for index in 0..shown.len() {
-        let place = std::mem::take(&mut shown[index]);
-        let mut others = shown.concat();
-        for &clue in &place {
-            if series.ask(&others, &[clue], Solver::first)?.is_some() {
-                shown[index] = place;
-                break;
-            }
-            others.push(clue);
-        }
-    }
-    let mut clues = shown.concat();
-    clues.arrange();
-    clues.dedup();
-    Ok(clues)
 }

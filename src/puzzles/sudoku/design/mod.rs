@@ -10,7 +10,7 @@ mod markings;
 mod searches;
 
 use quadrille_base::OptionId;
-use quadrille_core::{Error, Solver, Statistics};
+use quadrille_core::{Error, Puzzle, Solution, Solver};
 
 use crate::error::PuzzleError;
 use crate::sudoku::grid::Grid;
@@ -44,7 +44,7 @@ impl Sudoku {
     /// `None` if the rules allow no grid at all.
     ///
     /// A seed gives the same puzzle each time in any one release. A 9×9 takes about a millisecond,
-    /// but from 20×20 up the last clues can take hours to try. A [`Designer`] takes limits.
+    /// but from 20×20 up the last clues can take hours to try.
     ///
     /// ```
     /// # use quadrille::puzzles::sudoku::Sudoku;
@@ -55,6 +55,20 @@ impl Sudoku {
     /// ```
     pub fn generate(&self, seed: u64) -> Option<Grid> {
         self.designer().generate(seed).map(|(_, puzzle)| puzzle)
+    }
+
+    /// Like [`generate`](Self::generate), in the manner of [`Designer::generate_with`].
+    ///
+    /// # Errors
+    ///
+    /// The first that `first` gives.
+    pub fn generate_with(
+        &self,
+        seed: u64,
+        first: impl FnMut(Solver<'_>) -> Result<Option<Solution>, Error>,
+    ) -> Result<Option<Grid>, Error> {
+        let made = self.designer().generate_with(seed, first)?;
+        Ok(made.map(|(_, puzzle)| puzzle))
     }
 
     /// Starts on puzzles that have random regions, cages or markings as well as these rules.
@@ -114,36 +128,30 @@ impl<'a> Designer<'a> {
     /// New rules, and a puzzle that has one solution under them and no needless clue. Gives `None`
     /// if the first rules allow no grid at all. A seed gives the same each time in any one release.
     pub fn generate(&self, seed: u64) -> Option<(Sudoku, Grid)> {
-        self.generate_with(seed, |solver| solver)
+        self.generate_with(seed, |mut solver| solver.first())
             .expect("a query with no limit cannot fail")
     }
 
-    /// Like [`generate`](Self::generate), but `configure` can give each search a time limit, a memory
-    /// limit or a flag to cancel on. The limit on nodes is the designer's to set.
+    /// Like [`generate`](Self::generate), but each search is made by `first`, which can set a time
+    /// limit, a memory limit or a flag to cancel on before it calls [`Solver::first`]. The limit on
+    /// nodes is the designer's to set.
     ///
     /// # Errors
     ///
-    /// The first of any search, other than at a limit that the designer set.
+    /// The first that `first` gives, other than at a limit that the designer set.
     pub fn generate_with(
         &self,
         seed: u64,
-        mut configure: impl FnMut(Solver<'_>) -> Solver<'_>,
+        mut first: impl FnMut(Solver<'_>) -> Result<Option<Solution>, Error>,
     ) -> Result<Option<(Sudoku, Grid)>, Error> {
-        self.generate_tallying(seed, &mut configure, &mut Statistics::default())
+        self.design(seed, &mut Searches(&mut first))
     }
 
-    /// The same, and adds the figures of each search to `statistics`.
-    #[doc(hidden)]
-    pub fn generate_tallying(
+    fn design(
         &self,
         seed: u64,
-        configure: &mut dyn FnMut(Solver<'_>) -> Solver<'_>,
-        statistics: &mut Statistics,
+        searches: &mut Searches<'_>,
     ) -> Result<Option<(Sudoku, Grid)>, Error> {
-        let searches = &mut Searches {
-            configure,
-            statistics,
-        };
         let mut random = fastrand::Rng::with_seed(seed);
         let mut sudoku = self.base.clone();
         if self.is_jigsaw {
@@ -192,10 +200,13 @@ impl<'a> Designer<'a> {
         let Some(solution) = searches.first(sudoku.solver(&full))? else {
             return Ok(None);
         };
-        let solver = sudoku.model.solver().seed(random.u64(..)).start(&*solution);
-        let clues = searches.clues(solver, &self.places(&sudoku, old_cages))?;
-        let puzzle = clues.map(|clues| sudoku.grid(&clues));
-        Ok(puzzle.map(|puzzle| (sudoku, puzzle)))
+        let mut first = |clues: &[_], denied| {
+            searches.first(sudoku.model.solver().require(clues).forbid([denied]))
+        };
+        let places = self.places(&sudoku, old_cages);
+        let puzzle = Puzzle::thinned(places, solution, random.u64(..), &mut first)?;
+        let puzzle = sudoku.grid(puzzle.clues());
+        Ok(Some((sudoku, puzzle)))
     }
 
     /// The options of each cell that may have a clue, with those of its image if they are symmetric.

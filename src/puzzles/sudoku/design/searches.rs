@@ -1,7 +1,7 @@
 //! The searches of one design, each under the caller's limits.
 
-use quadrille_base::{OptionId, Solution, StopReason};
-use quadrille_core::{Error, Solver, Statistics};
+use quadrille_base::{Solution, StopReason};
+use quadrille_core::{Error, Solver};
 
 /// Nodes of one trial of new regions or cages: bolder puzzles, against the time to solve them.
 const MOST_NODES: u64 = 500;
@@ -12,21 +12,13 @@ pub(super) enum Trial {
     TooHard,
 }
 
-pub(super) struct Searches<'a> {
-    pub configure: &'a mut dyn FnMut(Solver<'_>) -> Solver<'_>,
-    pub statistics: &'a mut Statistics,
-}
+pub(super) struct Searches<'a>(pub &'a mut First<'a>);
+
+type First<'a> = dyn FnMut(Solver<'_>) -> Result<Option<Solution>, Error> + 'a;
 
 impl Searches<'_> {
-    fn ask<T>(&mut self, solver: Solver<'_>, question: impl FnOnce(&mut Solver<'_>) -> T) -> T {
-        let mut solver = (self.configure)(solver);
-        let answer = question(&mut solver);
-        *self.statistics += solver.statistics();
-        answer
-    }
-
     pub fn first(&mut self, solver: Solver<'_>) -> Result<Option<Solution>, Error> {
-        self.ask(solver, |solver| solver.first())
+        self.0(solver)
     }
 
     /// One that is given up if it is hard.
@@ -38,14 +30,5 @@ impl Searches<'_> {
             }
             Err(error) => Err(error),
         }
-    }
-
-    pub fn clues(
-        &mut self,
-        solver: Solver<'_>,
-        places: &[Vec<OptionId>],
-    ) -> Result<Option<Vec<OptionId>>, Error> {
-        let puzzle = self.ask(solver, |solver| solver.generate(places))?;
-        Ok(puzzle.map(|puzzle| puzzle.clues().to_vec()))
     }
 }

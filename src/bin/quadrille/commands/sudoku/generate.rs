@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use quadrille::Statistics;
 use quadrille::puzzles::PuzzleError;
 use quadrille::puzzles::sudoku::{Alphabet, Grid, Sudoku};
 use serde::Serialize;
@@ -108,13 +107,12 @@ impl Generating<'_> {
         if let Some(largest) = self.largest_cage {
             designer = designer.killer(largest);
         }
-        let mut statistics = Statistics::default();
-        let made = designer.generate_tallying(
-            seed,
-            &mut |solver| job.session.limit(solver),
-            &mut statistics,
-        );
-        job.tally(statistics);
+        let made = designer.generate_with(seed, |solver| {
+            let mut solver = job.session.limit(solver);
+            let first = solver.first();
+            job.tally(solver.statistics());
+            first
+        });
         let (rules, puzzle) = made?.ok_or_else(Failure::no_solution)?;
         let has_own_rules =
             self.is_jigsaw || self.largest_cage.is_some() || !self.markings.is_empty();
