@@ -130,6 +130,7 @@ def test_a_network_with_expressions_is_saved_pickled_explained_and_opened(tmp_pa
         assert sorted(tuple(it.values()) for it in other.solutions()) == solutions
         assert (other.minimize().cost, other.maximize().cost) == (20, 36)
     assert network.forced().never == (("day 0", "off"), ("day 4", "night"))
+    assert network.forced(require={"day 0": "day"}).always == (("day 0", "day"), ("day 4", "off"))
     assert network.model().count(require=[("day 0", "day")]) == 4
     why = network.explain(require={"day 1": "night", "day 2": "day", "day 3": "off"})
     assert why.items == ("rest after nights",)
