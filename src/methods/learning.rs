@@ -20,6 +20,8 @@ const MINIMIZING_WAIT: Wait = (30_000_000, 4000);
 /// When minimizing: its share of the work while no method has a better bound, and otherwise the most.
 /// Of that it has the gap's part, or more if it has lately found a better solution.
 const SHARES: (f64, f64) = (0.3, 0.15);
+/// After this much work with no solution at all, it has this share: an answer, against the proof.
+const DROUGHT: (u64, f64) = (3_000_000_000, 0.6);
 /// The work that it may spend before a first better solution.
 const PATIENCE: u64 = 5_000_000;
 /// Its share in a model that was compiled from logic, and in one from pairs. The first holds unless
@@ -124,6 +126,8 @@ impl Learning {
         let bound = self.learner.as_ref().and_then(|learner| learner.bound());
         if self.has_cores && bound >= Some(incumbents.floor()) {
             return SHARES.0;
+        } else if incumbents.best().is_none() && standing.all > DROUGHT.0 {
+            return DROUGHT.1;
         }
         let gap = incumbents
             .best()

@@ -121,7 +121,9 @@ impl<const W: usize> CountingFront<W> {
         let left = (sources.len() - self.cursor).min(stride.states);
         let is_threaded = stride.threads > 1 && left * fan_out >= stride.threaded_batch / 2;
         let arrivals = if is_threaded {
-            stride.threaded_batch * shares.len()
+            // Longer batches start threads less often, and stay small beside the states themselves.
+            let least = stride.threaded_batch * shares.len();
+            (4 * sources.len()).clamp(least, 4 * least)
         } else {
             BATCH
         };
