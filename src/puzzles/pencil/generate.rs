@@ -121,10 +121,11 @@ fn settle(draft: &mut Draft, unique: Unique<'_>) -> Result<bool, Error> {
             Vec::from_iter(options.filter_map(|&option| *model.label(option)))
         };
         let marks = [marks_of(&one, &other), marks_of(&other, &one)].into_iter();
-        let marks = marks.max_by_key(Vec::len).unwrap_or_default();
+        let mut marks = marks.max_by_key(Vec::len).unwrap_or_default();
+        draft.random.shuffle(&mut marks);
         let Pencil { rows, columns, .. } = draft.puzzle;
         // Solutions of a large grid differ in many places, each of which needs a change.
-        for mark in draft.random.choose_multiple(&marks, 1 + marks.len() / 16) {
+        for mark in marks.iter().take(1 + marks.len() / 16) {
             let cell = match *mark {
                 Mark::Lines([from, to], _) => {
                     let [row, column] = [0, 1].map(|axis| (from[axis] + to[axis]) / 4);
