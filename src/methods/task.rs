@@ -19,6 +19,8 @@ pub(super) const WAIT: Wait = (3_000_000, 100);
 /// A refutation tends to come early or never. Where one solution is wanted its odds are halved by
 /// the first amount of work, and otherwise it leads for the second.
 const REFUTATION_WORK: (f64, f64) = (2e7, 6e6);
+/// The starts of such a method that lacks memory, each twice as late: its chance, against its set-up.
+const MOST_TRIES: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TaskKind {
@@ -34,6 +36,8 @@ impl TaskKind {
             kind: self,
             thread,
             running: None,
+            next_try: 1,
+            tries: 1,
         })
     }
 }
@@ -53,6 +57,9 @@ struct TaskMethod {
     kind: &'static TaskKind,
     thread: usize,
     running: Option<(Task<Verdict>, Arc<Mutex<Board>>)>,
+    /// The work of its thread before which it does not start.
+    next_try: u64,
+    tries: u32,
 }
 
 fn read(context: &Context, board: &mut Board) {
@@ -84,7 +91,7 @@ impl Method for TaskMethod {
         match &self.running {
             // One more slice gives its memory back.
             Some(_) if is_needless => Some(0.0),
-            None if is_needless || standing.all == 0 => None,
+            None if is_needless || standing.all < self.next_try => None,
             Some((_, board)) => (self.kind.forecast)(context, standing, &lock(board)),
             None => (self.kind.forecast)(context, standing, &Board::default()),
         }
@@ -117,11 +124,20 @@ impl Method for TaskMethod {
         let verdict = task.resume(context.settings.pace.slice, bytes);
         turn.ledger.work += task.meter().spent() - spent;
         post(&mut lock(board), turn);
-        match verdict {
+        let verdict = match verdict {
             Some(Verdict::GaveUp) if task.meter().was_refused() => Verdict::OutOfMemory,
             Some(verdict) => verdict,
             None if turn.reserve(task.meter().held()) => Verdict::Undecided,
             None => Verdict::OutOfMemory,
+        };
+        // Which method asks first is chance, so a short one waits for the others to give some back.
+        let may_retry = self.kind.ends_with_solution && self.tries < MOST_TRIES;
+        if verdict == Verdict::OutOfMemory && may_retry {
+            self.tries += 1;
+            (self.running, self.next_try) = (None, 2 * turn.standing.all);
+            turn.reserve(0);
+            return Verdict::Undecided;
         }
+        verdict
     }
 }
