@@ -234,11 +234,7 @@ impl Knapsack {
         let taken = self.terms.iter().filter(is_in).map(|term| term.weight);
         let room = self.room - taken.sum::<i128>();
         let remainder = room.rem_euclid(divisor);
-        // The cut is scaled by `divisor - remainder`, which leaves no score above its weight.
-        let round = |weight: i128| {
-            let whole = weight.div_euclid(divisor) * (divisor - remainder);
-            whole + (weight.rem_euclid(divisor) - remainder).max(0)
-        };
+        let round = |weight| rounded(weight, divisor, remainder);
         let mut most = round(room);
         let scores = self.terms.iter().map(|term| match is_in(&term) {
             true => {
@@ -250,6 +246,13 @@ impl Knapsack {
         let scores = scores.collect();
         (remainder > 0).then_some(Limit { scores, most })
     }
+}
+
+/// A weight in the mixed-integer rounding of a row whose room leaves this `remainder`. The cut is
+/// scaled by `divisor - remainder`, which leaves no score above its weight.
+pub(super) fn rounded(weight: i128, divisor: i128, remainder: i128) -> i128 {
+    let whole = weight.div_euclid(divisor) * (divisor - remainder);
+    whole + (weight.rem_euclid(divisor) - remainder).max(0)
 }
 
 /// A limit that holds for the terms so far, in a knapsack of this room.

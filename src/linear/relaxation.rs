@@ -17,6 +17,10 @@ const PIVOTS_PER_ROW: usize = 100;
 /// A value this near to 0 or 1 counts as that.
 pub const NEARLY_WHOLE: f64 = 1e-6;
 
+pub fn is_fraction(value: f64) -> bool {
+    (NEARLY_WHOLE..1.0 - NEARLY_WHOLE).contains(&value)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// It is proven that no solution here is under the cutoff.
@@ -413,10 +417,9 @@ impl<'a> Relaxation<'a> {
     /// The free columns that are neither 0 nor 1, with their values.
     pub fn fractions(&self) -> Vec<(usize, f64)> {
         self.meter.book(6 * self.program.row_count());
-        let is_fraction = |&(column, value): &(usize, f64)| {
-            (NEARLY_WHOLE..1.0 - NEARLY_WHOLE).contains(&value) && self.domain.is_free(column)
-        };
-        self.simplex.basic_columns().filter(is_fraction).collect()
+        let is_split =
+            |&(column, value): &(usize, f64)| is_fraction(value) && self.domain.is_free(column);
+        self.simplex.basic_columns().filter(is_split).collect()
     }
 
     /// The options that the values round to, if those are a solution.

@@ -8,6 +8,7 @@
 use quadrille_base::task::Meter;
 use quadrille_base::{Sort, common_divisor};
 
+use super::covers::rounded;
 use super::domain::State;
 use super::elimination::Echelon;
 use super::program::{Cut, Program, Span};
@@ -140,10 +141,7 @@ fn rounding(
         .map(|it| weights[it])
         .sum::<i128>();
     let remainder = room.rem_euclid(divisor);
-    let round = |weight: i128| {
-        weight.div_euclid(divisor) * (divisor - remainder)
-            + (weight.rem_euclid(divisor) - remainder).max(0)
-    };
+    let round = |weight| rounded(weight, divisor, remainder);
     let mut most = round(room);
     let mut terms = Vec::new();
     for (column, &weight) in weights.iter().enumerate().filter(|it| *it.1 != 0) {

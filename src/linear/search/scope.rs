@@ -41,27 +41,29 @@ impl Effort {
 impl<'a> Scope<'a> {
     pub fn whole(job: &'a Job) -> Scope<'a> {
         Scope {
-            job,
             separators: Separators::new(&job.problem),
             is_whole: true,
+            ..Scope::part(job)
+        }
+    }
+
+    /// Only a problem with no rules is solved in parts.
+    pub fn part(job: &'a Job) -> Scope<'a> {
+        Scope {
+            job,
+            separators: Separators::default(),
+            is_whole: false,
             share: None,
             spelled: None,
             part_best: None,
         }
     }
 
-    pub fn part(job: &'a Job) -> Scope<'a> {
-        Scope {
-            is_whole: false,
-            ..Scope::whole(job)
-        }
-    }
-
     pub fn of_lines(job: &'a Job, spelled: &'a Lists<u32>) -> Scope<'a> {
         Scope {
+            is_whole: true,
             spelled: Some(spelled),
-            separators: Separators::default(),
-            ..Scope::whole(job)
+            ..Scope::part(job)
         }
     }
 

@@ -16,7 +16,7 @@ use super::Job;
 use super::scope::{Effort, Scope};
 use crate::domain::State;
 use crate::presolve;
-use crate::relaxation::{NEARLY_WHOLE, Start};
+use crate::relaxation::{Start, is_fraction};
 use master::{Heritage, Master, Node};
 
 /// The most lines that are listed to finish a node: a search with cuts, against its size.
@@ -38,10 +38,6 @@ pub fn branch_and_price(job: Job) -> Task<Verdict> {
         };
         Err(search.run(root).await)
     })
-}
-
-fn is_fraction(value: f64) -> bool {
-    (NEARLY_WHOLE..1.0 - NEARLY_WHOLE).contains(&value)
 }
 
 fn state_of(is_taken: bool) -> State {
