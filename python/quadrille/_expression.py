@@ -167,7 +167,7 @@ class Expression:
         transitions: Iterable[tuple[int, Hashable, int]],
         accepting: Iterable[int],
     ) -> "Expression":
-        """That their values lead from state 0 to an accepting state. It can only be required.
+        """That their values lead from state 0 to an accepting state.
 
         A transition is a state, a value and the next state. A state has at most one for a value.
         """
@@ -180,7 +180,7 @@ class Expression:
 
     @staticmethod
     def circuit(successors: Iterable[Operand]) -> "Expression":
-        """That each names the next position, from 0, in one round. It can only be required."""
+        """That each names the next position, from 0, in one round."""
         return _call("circuit", *_listed(successors))
 
     @staticmethod
@@ -200,7 +200,7 @@ class Expression:
 
     @staticmethod
     def no_overlap(starts: Iterable[Operand], durations: Iterable[Operand]) -> "Expression":
-        """That no two tasks are under way at once. It can only be required."""
+        """That no two tasks are under way at once."""
         return _call("no_overlap", _listed(starts), _listed(durations))
 
     @staticmethod
@@ -210,7 +210,7 @@ class Expression:
         demands: Iterable[Operand],
         capacity: Operand,
     ) -> "Expression":
-        """That the tasks under way never demand more than the capacity. It can only be required."""
+        """That the tasks under way never demand more than the capacity."""
         return _call("cumulative", _listed(starts), _listed(durations), _listed(demands), capacity)
 
     def _is_numeric(self) -> bool:

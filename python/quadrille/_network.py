@@ -4,12 +4,13 @@ import copy
 import itertools
 import json
 import math
+import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any, Unpack
 
-from . import _checks, _data, _expression, _files, _native, _network_files
+from . import _checks, _data, _expression, _files, _native, _network_files, _settings
 from ._answers import Explanation, Forced
 from ._checks import Range
 from ._expression import Expression, Name, Operand
@@ -182,14 +183,14 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
 
     def count_by_option(self, **settings: Unpack[Settings]) -> dict[tuple[Any, Any], int]:
         """For each `(name, value)`, how many solutions have it. It takes one search."""
-        counts = self._ask(self._problem.count_by_option, settings)
+        counts = self._ask(self._ready(settings).count_by_option, settings)
         return {label: sum(counts[it] for it in options) for label, options in self._cases.items()}
 
     def forced(
         self, *, distinct: bool = False, **settings: Unpack[Settings]
     ) -> Forced[tuple[Any, Any]] | None:
         """The values that are in every solution and those in none, or `None` with no solution."""
-        forced = self._ask(self._problem.forced, settings, distinct)
+        forced = self._ask(self._ready(settings).forced, settings, distinct)
         if forced is None:
             return None
         unused = set(forced[1])
@@ -215,7 +216,7 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
                 title = f"{name} {'==' if key == 'require' else '!='} {value!r}"
                 whole.require(has_it if key == "require" else ~has_it, title)
                 clues.update({title: label} if key == "require" else {})
-        names = whole._ask(partial(_native.network_culprits, whole._problem), settings)
+        names = whole._ask(partial(_native.network_culprits, whole._ready(settings)), settings)
         if names is None:
             return None
         items = tuple(name for name in names if name not in clues)
@@ -362,6 +363,17 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
 
     @cached_property
     def _problem(self) -> _native.Problem:  # type: ignore[override]
+        return self._compile({})
+
+    def _ready(self, settings: Settings) -> _native.Problem:
+        if "_problem" not in vars(self):
+            started = time.monotonic()
+            self._problem = self._compile(settings)
+            if (limit := settings.get("time_limit")) is not None:
+                settings["time_limit"] = max(0, float(limit) - (time.monotonic() - started))
+        return self._problem
+
+    def _compile(self, settings: Settings) -> _native.Problem:
         def code(value: Hashable) -> int:
             return self._codes.get(value, FIRST_OTHER_CODE - 1)
 
@@ -380,7 +392,12 @@ class Network(Problem[tuple[Any, Any], dict[Any, Any]]):
             scope = [positions[name] for name in names]
             rules.append((scope, *details) if details else scope)
         integers = [(str(name), *facts) for name, facts in self._integers.items()]
-        return _native.build_network(variables, integers, rules, self._objective)
+        limits = _settings.checked(settings, Settings.__optional_keys__)
+        try:
+            return _native.build_network(variables, integers, rules, self._objective, limits)
+        except _native.Stop as stop:
+            error = self._unfinished(stop, 0)
+        raise error
 
     def _decoder(self) -> Callable[[Sequence[int]], dict[Any, Any]]:
         labels, count, problem = self._labels, len(self._domains), self._problem

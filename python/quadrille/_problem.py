@@ -49,7 +49,7 @@ class Problem(Generic[L, S]):
         This restarts a search that has gone astray, so it can be far quicker than taking the first
         of `solutions`. A solution is true, even if it is empty.
         """
-        options = self._ask(self._problem.solve, settings)
+        options = self._ask(self._ready(settings).solve, settings)
         if options is None:
             return None
         solution = self._decoder()(options)
@@ -60,35 +60,35 @@ class Problem(Generic[L, S]):
 
         Nothing searches while the iterator is not being advanced, though a time limit runs.
         """
-        return self._stream(self._problem.solutions, settings)
+        return self._stream(self._ready(settings).solutions, settings)
 
     def unique(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Uniqueness[S]:
         """Whether there is exactly one solution. The result also holds up to two of them.
 
         With `distinct`, those that differ only by a symmetry count as one.
         """
-        found = self._ask(self._problem.unique, settings, distinct)
+        found = self._ask(self._ready(settings).unique, settings, distinct)
         return Uniqueness(solutions=tuple(map(self._decoder(), found)))
 
     def count(self, **settings: Unpack[Settings]) -> int:
         """The exact number of solutions, which may be far more than could be listed."""
-        return self._ask(self._problem.count, settings)
+        return self._ask(self._ready(settings).count, settings)
 
     def count_by_option(self, **settings: Unpack[Settings]) -> dict[L, int]:
         """For each option's label, how many solutions have it. It takes one search."""
-        counts = self._ask(self._problem.count_by_option, settings)
+        counts = self._ask(self._ready(settings).count_by_option, settings)
         return dict(zip(self._option_numbers, counts, strict=False))
 
     def count_by_cost(self, **settings: Unpack[Settings]) -> dict[int, int]:
         """For each total cost that a solution has, in increasing order, how many do."""
-        return dict(self._ask(self._problem.count_by_cost, settings))
+        return dict(self._ask(self._ready(settings).count_by_cost, settings))
 
     def forced(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Forced[L] | None:
         """The options that are in every solution and those in none, or `None` with no solution.
 
         With `distinct`, each solution is first turned by a symmetry to face the same way.
         """
-        forced = self._ask(self._problem.forced, settings, distinct)
+        forced = self._ask(self._ready(settings).forced, settings, distinct)
         if forced is None:
             return None
         return Forced(always=self._labeled(forced[0]), never=self._labeled(forced[1]))
@@ -110,7 +110,7 @@ class Problem(Generic[L, S]):
     ) -> list[CostedSolution[S]]:
         """The `k` best solutions, the best first, or all if there are fewer. See `minimize`."""
         arguments = (_checks.whole(k, "k"), *_aim(gap, maximize))
-        return self._costed(self._ask(self._problem.cheapest, settings, *arguments))
+        return self._costed(self._ask(self._ready(settings).cheapest, settings, *arguments))
 
     def improving(
         self, *, gap: float = 0, maximize: bool = False, **settings: Unpack[Settings]
@@ -119,8 +119,9 @@ class Problem(Generic[L, S]):
 
         Nothing searches while the iterator is not being advanced, though a time limit runs.
         """
+        problem = self._ready(settings)
         query = self._query(settings)
-        descent = self._problem.improving(query, *_aim(gap, maximize))
+        descent = problem.improving(query, *_aim(gap, maximize))
         decode = self._decoder()
         return self._drain(lambda: self._costed(descent.batch(query.hooks), decode), True)
 
@@ -132,12 +133,12 @@ class Problem(Generic[L, S]):
         """
         if settings.get("seed") is None:
             settings["seed"] = random.getrandbits(64)
-        draws = self._stream(self._problem.sample, settings, _checks.whole(k, "k"), are_new=False)
-        return list(draws)
+        question = self._ready(settings).sample
+        return list(self._stream(question, settings, _checks.whole(k, "k"), are_new=False))
 
     def estimate(self, seconds: float = 1, **settings: Unpack[Settings]) -> Estimate:
         """Estimates the number of solutions and the time to count them, in about `seconds`."""
-        answer = self._ask(self._problem.estimate, settings, _checks.amount(seconds, "seconds"))
+        answer = self._ask(self._ready(settings).estimate, settings, _checks.amount(seconds, "seconds"))
         exact, solutions, log10, relative_error, forecast, may_be_quicker = answer
         return Estimate(
             exact=exact,
@@ -150,7 +151,7 @@ class Problem(Generic[L, S]):
 
     def explain(self, **settings: Unpack[Settings]) -> Explanation[L] | None:
         """Why there is no solution, or `None` if there is one. It takes many searches."""
-        answer = self._ask(self._problem.explain, settings)
+        answer = self._ask(self._ready(settings).explain, settings)
         if answer is None:
             return None
         culprits, required, rules, argument = answer
@@ -172,11 +173,15 @@ class Problem(Generic[L, S]):
         A symmetry is a permutation of the options that, with some renaming of the items and colors,
         leaves the model and the assumptions as they were. All of them are found.
         """
-        return self._ask(self._problem.count_distinct, settings, None)
+        return self._ask(self._ready(settings).count_distinct, settings, None)
 
     def distinct_solutions(self, **settings: Unpack[Settings]) -> Iterator[S]:
         """One solution of each class that `count_distinct` counts, as they are asked for."""
-        return self._stream(self._problem.distinct_solutions, settings, None)
+        return self._stream(self._ready(settings).distinct_solutions, settings, None)
+
+    def _ready(self, settings: Settings) -> _native.Problem:
+        """Whatever is built for a question keeps to its settings, and takes from its time."""
+        return self._problem
 
     def _decoder(self) -> Callable[[Sequence[int]], S]:
         """A function from options to a solution, which later changes do not affect."""
@@ -219,6 +224,8 @@ class Problem(Generic[L, S]):
         solutions: "list[_native._Costed]",
         decode: Callable[[Sequence[int]], S] | None = None,
     ) -> list[CostedSolution[S]]:
+        if not solutions:
+            return []
         decode = decode or self._decoder()
         return [
             CostedSolution(solution=decode(taken), cost=cost, bound=bound, _later_costs=(*later,))

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use std::ops::Bound::{Included, Unbounded};
 
 use pyo3::prelude::*;
+use quadrille::Model;
 use quadrille::constraints::Value;
 use quadrille::format::{ModelFile, Target};
 use quadrille::variables::{Expr, Integer, Network, NetworkBuilder, Variable, from_form};
 
-use crate::answers::{ids, value_error};
+use crate::answers::{ids, query_error, value_error};
 use crate::problem::Problem;
 use crate::query::{Query, Settings};
 use crate::source::Source;
@@ -56,8 +57,10 @@ pub fn build_network(
     integers: Vec<(String, Option<i64>, Option<i64>, bool)>,
     rules: Vec<Rule>,
     objective: Option<Form>,
+    settings: Settings,
 ) -> PyResult<Problem> {
-    let stated = py.detach(|| {
+    let (query, hooks) = Query::new(Some(settings));
+    let stated = query.watch.run(py, hooks, || {
         let mut builder = Network::builder();
         let declare = |(name, values): (String, Vec<_>)| builder.variable_with_costs(name, values);
         let variables = Vec::from_iter(variables.into_iter().map(declare));
@@ -70,7 +73,7 @@ pub fn build_network(
             shown.extend(all.last().filter(|_| !is_helper));
         }
         let named = |scope: Vec<usize>| scope.into_iter().map(|number| variables[number]);
-        let read = |builder: &_, form: Form| expression(builder, &variables, &all, &form.0);
+        let read = |builder: &_, form: Form| expression(builder, &variables, &all, &form.0).map_err(value_error);
         for rule in rules {
             match rule {
                 Rule::AllDifferent(scope) => builder.all_different(named(scope)),
@@ -95,14 +98,19 @@ pub fn build_network(
         if let Some(form) = objective {
             builder.minimize(read(&builder, form)?);
         }
-        let network = builder.build().map_err(|error| error.to_string())?;
-        Ok::<_, String>(Stated {
+        let empty = Model::<()>::builder().build().expect("it has no mistake");
+        let network = builder.build_on(query.configure(empty.solver()).budget());
+        let network = network.map_err(|error| match error.stop_reason() {
+            Some(reason) => query_error(reason.into()),
+            None => value_error(error),
+        })?;
+        Ok(Stated {
             network,
             variables,
             shown,
         })
     });
-    Ok(Source::Network(Box::new(stated.map_err(value_error)?)).into())
+    Ok(Source::Network(Box::new(stated?)).into())
 }
 
 fn expression(

@@ -4,11 +4,12 @@ import itertools
 import pickle
 import random
 import re
+import threading
 from operator import add, eq, floordiv, ge, lt, mod, mul, ne, sub
 
 import pytest
 
-from quadrille import Expression, Model, Network
+from quadrille import Expression, Model, Network, Stopped
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -55,6 +56,20 @@ def test_an_explanation_names_variables_and_constraints():
     assert (why.items, why.required) == (("predicate(x, y)",), (("x", 2),))
     network.variable(("w", 0), [])
     assert network.explain().items == (("w", 0),)
+
+
+def test_compiling_keeps_to_the_limits_of_the_question_that_needs_it():
+    network = Network()
+    starts = [network.integer(task, (0, 3000)) for task in range(150)]
+    network.require(Expression.no_overlap(starts, [7] * 150))
+    network.require(Expression.all_different(starts))
+    canceled = threading.Event()
+    canceled.set()
+    for setting, value in [("time_limit", 0), ("memory_limit", 1 << 24), ("cancel", canceled)]:
+        with pytest.raises(Stopped) as stop:
+            network.solve(**{setting: value})
+        assert stop.value.reason == setting
+        assert "_problem" not in vars(network)
 
 
 @pytest.mark.parametrize(

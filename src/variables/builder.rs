@@ -2,14 +2,16 @@
 
 use std::borrow::Borrow;
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 use std::hash::Hash;
 use std::ops::RangeBounds;
+use std::panic::RefUnwindSafe;
 
+use quadrille_base::Budget;
 use quadrille_core::ModelBuilder;
 
 use super::compile::{Hint, Unknown};
 use super::direct::{self, Table};
+use super::error::NetworkError;
 use super::expr::Expr;
 use super::network::{Network, Variable};
 use super::sum::{self, Addend, Knapsack};
@@ -328,16 +330,46 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     /// of the wrong length, variable that this builder did not make, sum with an empty range,
     /// integer with no bounds, or expression that is misused or whose numbers are too large.
     pub fn build(self) -> Result<Network<V>, NetworkError> {
+        self.build_on(Budget::default())
+    }
+
+    /// Like [`build`](Self::build), but takes about `memory` bytes at most, and ends soon after `stop`
+    /// is true.
+    ///
+    /// ```
+    /// # use quadrille::{StopReason, variables::{Network, Operand}};
+    /// # use std::time::{Duration, Instant};
+    /// let mut builder = Network::builder();
+    /// let [x, y] = ["x", "y"].map(|name| builder.variable(name, 0..500_000));
+    /// builder.require(x.less_than(y));
+    /// let deadline = Instant::now() + Duration::from_secs(60);
+    /// let built = builder.build_within(20 << 20, move || Instant::now() > deadline);
+    /// assert_eq!(built.unwrap_err().stop_reason(), Some(StopReason::MemoryLimit));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of `build`, and one with a [`stop_reason`](NetworkError::stop_reason).
+    pub fn build_within(
+        self,
+        memory: usize,
+        stop: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Result<Network<V>, NetworkError> {
+        self.build_on(Budget::until(memory, stop))
+    }
+
+    #[doc(hidden)]
+    pub fn build_on(self, budget: Budget) -> Result<Network<V>, NetworkError> {
         if let Some(mistake) = self.mistake {
             return Err(mistake);
         }
         let compiled = if self.is_direct() {
-            direct::compile(&self).map_err(|error| error.to_string())
+            direct::compile(&self, budget)?
         } else {
             let variables = Vec::from_iter(self.domains.iter().map(|domain| domain.variable));
-            self.program().compile(&variables)
+            self.program().compile(&variables, budget)?
         };
-        Ok(Network::new(self, compiled.map_err(NetworkError)?))
+        Ok(Network::new(self, compiled))
     }
 
     /// Whether it has no expressions, so that each variable and constraint is an item.
@@ -397,18 +429,7 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
     }
 
     pub(super) fn refuse(&mut self, message: String) {
-        self.mistake.get_or_insert(NetworkError(message));
+        self.mistake.get_or_insert(NetworkError::new(message));
     }
 }
 
-/// Why [`NetworkBuilder::build`] refused a network.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NetworkError(String);
-
-impl fmt::Display for NetworkError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for NetworkError {}

@@ -9,11 +9,15 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use quadrille_base::{Entry, Item, OptionId};
-use quadrille_core::{BuildError, Model};
+use quadrille_base::{Budget, Entry, Item, OptionId};
+use quadrille_core::Model;
 
-use crate::NetworkBuilder;
-use crate::compile::{Compiled, Reading};
+use crate::{NetworkBuilder, NetworkError};
+use crate::compile::{Compiled, LEAST_MEMORY, Reading};
+
+/// About the memory that the option of a value takes on its way to the model, and each entry.
+const OPTION_BYTES: usize = 128;
+const ENTRY_BYTES: usize = 48;
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
@@ -24,7 +28,7 @@ pub(super) struct Table {
     pub rows: BTreeSet<Vec<usize>>,
 }
 
-pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compiled, BuildError> {
+pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>, mut budget: Budget) -> Result<Compiled, NetworkError> {
     let NetworkBuilder {
         domains,
         costs,
@@ -33,9 +37,11 @@ pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compi
         knapsacks,
         ..
     } = network;
+    budget.allow(LEAST_MEMORY);
     let mut builder = network.model.clone();
     let mut entries: Vec<Vec<Entry>> = Vec::with_capacity(costs.len());
     for domain in domains {
+        budget.hold(OPTION_BYTES * domain.values.len())?;
         let item = builder.name(domain.variable.0, &domain.name);
         entries.resize(entries.len() + domain.values.len(), vec![item.into()]);
     }
@@ -52,6 +58,7 @@ pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compi
     for (name, scope) in all_different {
         let mut items = HashMap::new();
         for domain in scope.iter().map(|&variable| &domains[variable]) {
+            budget.hold(ENTRY_BYTES * domain.values.len())?;
             let options = &mut entries[domain.first_option..];
             for (value, option) in domain.values.iter().zip(options) {
                 let item = *items.entry(value).or_insert_with(|| builder.secondary());
@@ -69,6 +76,7 @@ pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compi
         }
     }
     for knapsack in knapsacks {
+        budget.hold(ENTRY_BYTES * knapsack.weights.len())?;
         let item = match knapsack.most {
             Some(most) => builder.bounded(..=most),
             None => builder.primary(),
@@ -87,6 +95,7 @@ pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compi
         let item = builder.primary();
         builder.name(item, &table.name);
         for row in &table.rows {
+            budget.hold(ENTRY_BYTES * row.len())?;
             let mut given = Vec::from_iter(table.scope.iter().zip(row));
             given.sort_unstable();
             given.dedup();
@@ -107,7 +116,7 @@ pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>) -> Result<Compi
             ..Reading::default()
         }
     };
-    let mut model = builder.build()?;
+    let mut model = builder.build().map_err(NetworkError::new)?;
     if !permuted.is_empty() {
         // Stored checkpoints may be of the model in which those items are secondary.
         model = model.with_predecessor(move |model: &Model<()>| {

@@ -105,8 +105,6 @@ pub fn table(operands: impl Operands, rows: impl IntoIterator<Item = impl AsRef<
 
 /// That their values lead from state 0 to an accepting state, by transitions that are each a state,
 /// a value and the next state. A state has at most one for each value.
-///
-/// It can only be required, and cannot be part of another condition.
 pub fn automaton(
     operands: impl Operands,
     transitions: impl IntoIterator<Item = (usize, i64, usize)>,
@@ -126,8 +124,6 @@ pub fn automaton(
 }
 
 /// That going from each position to the one that it names, from 0, makes one round of them all.
-///
-/// It can only be required, and cannot be part of another condition.
 pub fn circuit(successors: impl Operands) -> Expr {
     Expr::new(Op::Circuit, listed(successors))
 }
@@ -168,8 +164,6 @@ fn lex(one: Vec<Expr>, other: Vec<Expr>, is_strict: bool) -> Expr {
 
 /// That the tasks under way never demand more than the capacity. A task is its start, its duration
 /// and its demand, and is over at its start plus its duration. Only starts may be negative.
-///
-/// It can only be required, and cannot be part of another condition.
 pub fn cumulative(
     tasks: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>, impl Into<Expr>)>,
     capacity: impl Into<Expr>,

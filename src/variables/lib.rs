@@ -28,6 +28,7 @@
 mod builder;
 mod compile;
 mod direct;
+mod error;
 mod expr;
 mod form;
 mod functions;
@@ -36,7 +37,8 @@ mod operators;
 mod statements;
 mod sum;
 
-pub use builder::{MAX_EXPANSION, NetworkBuilder, NetworkError};
+pub use builder::{MAX_EXPANSION, NetworkBuilder};
+pub use error::NetworkError;
 pub use expr::Expr;
 #[doc(hidden)]
 pub use form::from_form;

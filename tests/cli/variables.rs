@@ -45,6 +45,17 @@ fn flatzinc_is_a_model_whose_solutions_go_by_its_outputs() {
 }
 
 #[test]
+fn compiling_keeps_to_the_memory() {
+    let shell = Shell::new();
+    let variables = "var 0..900000: x :: output_var;\nvar 0..9: y :: output_var;\n";
+    let constraint = "constraint quadrille_table([x, y], [1, 2, 3, 4]);\n";
+    shell.write("m.fzn", format!("{variables}{constraint}solve satisfy;"));
+    let refusal = shell.run("count m.fzn --memory 20M").err;
+    assert!(refusal.contains("memory limit while compiling"), "{refusal}");
+    assert_eq!(shell.run("count m.fzn").out, "2\n");
+}
+
+#[test]
 fn a_negative_power_in_flatzinc_is_one_divided_by_the_power() {
     let shell = Shell::new();
     let outputs = "var -2..2: x :: output_var;\nvar -1..2: y :: output_var;\n";

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use quadrille::constraints::Value;
 use quadrille::variables::{
-    Expr, Integer, Network, NetworkBuilder, Operand, Variable, all_different, any, automaton,
-    cardinality, circuit, from_form, sum,
+    Expr, Integer, Network, NetworkBuilder, Operand, Variable, all_different, automaton,
+    cardinality, from_form, sum,
 };
-use quadrille::{Error, Model, OptionId, Uniqueness};
+use quadrille::{Error, Model, OptionId, StopReason, Uniqueness};
 use quadrille_testing::{bit, favoring_others};
 
 fn call(name: &str, args: impl IntoIterator<Item = Value>) -> Value {
@@ -316,7 +316,10 @@ impl Case {
 
     fn planted_constraint(&mut self) -> Value {
         loop {
-            let form = self.constraint();
+            let mut form = self.constraint();
+            if self.random.u32(..5) == 0 {
+                form = call(self.pick(&["xor", "implies"]), [self.condition(0), form]);
+            }
             if self.random.u32(..8) == 0 || evaluate(&form, &self.planted).is_some_and(|it| it != 0)
             {
                 return form;
@@ -583,6 +586,22 @@ fn the_deepest_expression_and_one_with_shared_parts_are_compiled() {
 }
 
 #[test]
+fn compiling_keeps_to_the_memory_and_stops_when_asked() {
+    let mut direct = Network::builder();
+    let variables = [(); 2].map(|()| direct.variable("wide", 0..200_000));
+    let mut stated = direct.clone();
+    stated.require(variables[0].less_than(variables[1]));
+    for builder in [direct, stated] {
+        let reason = |memory, is_due| {
+            let built = builder.clone().build_within(memory, move || is_due);
+            built.unwrap_err().stop_reason()
+        };
+        assert_eq!(reason(20 << 20, false), Some(StopReason::MemoryLimit));
+        assert_eq!(reason(usize::MAX, true), Some(StopReason::Canceled));
+    }
+}
+
+#[test]
 fn what_cannot_be_compiled_is_refused_by_name() {
     let refusal = |make: fn(Integer, Integer) -> Expr| {
         let mut builder = Network::<i64>::builder();
@@ -605,10 +624,6 @@ fn what_cannot_be_compiled_is_refused_by_name() {
         (
             refusal(|wide, open| open.equals(wide.pow(wide))),
             "the rule: the operands of pow",
-        ),
-        (
-            refusal(|wide, open| open.equals(any([circuit([wide])]))),
-            "circuit can only be required",
         ),
         (
             refusal(|wide, _| (0..300).fold(wide.into(), |it: Expr, _| it.abs())),

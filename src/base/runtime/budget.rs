@@ -1,11 +1,14 @@
 //! What work that is no search may spend: a pass over a diagram, or finding and using a group.
 
-use crate::{Limits, StopReason, clock};
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use crate::{Cancel, Limits, StopReason, clock};
 
 /// Work between looks at the limits: their delay, against the looking.
 const CHECK_INTERVAL: usize = 1 << 18;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Budget {
     limits: Limits,
     memory: usize,
@@ -14,6 +17,13 @@ pub struct Budget {
     countdown: usize,
     /// The bytes that are held. Whoever drops what they made sets it back.
     pub bytes: usize,
+}
+
+/// It has no limit.
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::new(&Limits::default(), usize::MAX, u64::MAX)
+    }
 }
 
 impl Budget {
@@ -32,6 +42,16 @@ impl Budget {
             countdown: 0,
             bytes: 0,
         }
+    }
+
+    pub fn until(memory: usize, stop: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Budget {
+        let limits = Limits { cancel: Some(Cancel(Arc::new(stop))), ..Limits::default() };
+        Budget::new(&limits, memory, u64::MAX)
+    }
+
+    /// Raises the limit on memory to at least this.
+    pub fn allow(&mut self, bytes: usize) {
+        self.memory = self.memory.max(bytes);
     }
 
     pub fn work_left(&self) -> u64 {

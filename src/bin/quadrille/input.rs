@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
-use quadrille::Solver;
-use quadrille::format::{Format, ModelFile, Reader, Warning};
+use quadrille::{Solver, StopReason};
+use quadrille::format::{Format, ModelFile, ReadError, Reader, Warning};
 
 use crate::assumptions::{Assumptions, color, positions};
 use crate::commands::keep;
 use crate::console;
-use crate::exit::Failure;
+use crate::exit::{Failure, Status};
 use crate::session::Session;
-use crate::tiling_input;
+use crate::{stop, tiling_input};
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
@@ -41,6 +41,14 @@ pub fn show_warnings(title: &str, warnings: &[Warning]) {
     }
 }
 
+pub fn unread(title: &str, error: &ReadError) -> Failure {
+    match error.stop_reason() {
+        Some(StopReason::MemoryLimit) => Failure::new(Status::Stopped, format_args!("{error}; raise --memory")),
+        Some(_) => stop::failure(),
+        None => Failure::at(title, error),
+    }
+}
+
 /// Reads a file, or else standard input, and shows its warnings.
 pub fn read_with(reader: &Reader, path: Option<&Path>) -> Result<ModelFile, Failure> {
     let title = title(path);
@@ -48,7 +56,7 @@ pub fn read_with(reader: &Reader, path: Option<&Path>) -> Result<ModelFile, Fail
         Some(path) => reader.read_path(path),
         None => reader.read(std::io::stdin().lock()),
     };
-    let file = file.map_err(|error| Failure::at(&title, error))?;
+    let file = file.map_err(|error| unread(&title, &error))?;
     show_warnings(&title, file.warnings());
     Ok(file)
 }
@@ -99,14 +107,14 @@ pub struct Input {
 }
 
 impl Input {
-    /// Building a tiling may take so much `memory`.
+    /// Building a tiling or compiling variables may take so much `memory`.
     pub fn read(&self, memory: usize) -> Result<ModelFile, Failure> {
         let path = named_file(&self.file);
         let title = title(path);
         if self.format.is_none() && path.is_some_and(tiling_input::has_extension) {
             return self.read_tiling(path, &title, memory);
         }
-        let mut reader = Reader::new().secondary(&self.secondary);
+        let mut reader = Reader::new().secondary(&self.secondary).compile_within(memory, stop::is_due);
         if let Some(format) = self.format {
             reader = reader.format(match format {
                 FormatName::Tiling => return self.read_tiling(path, &title, memory),

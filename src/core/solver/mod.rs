@@ -36,7 +36,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use quadrille_base::{
+use quadrille_base::{Budget, 
     Cancel, Choice, Count, Instant, Limits, OptionId, Problem, Question, Sort, threads,
 };
 use quadrille_search::Settings;
@@ -318,6 +318,12 @@ impl<'a> Solver<'a> {
         self.frozen = Cow::Owned(Arc::new(Frozen::new(declared)));
         self.fingerprint = OnceCell::new();
         self.aim.cap = None;
+    }
+
+    /// Those limits and its memory, for work that is no search.
+    #[doc(hidden)]
+    pub fn budget(&self) -> Budget {
+        Budget::new(&self.limits(), self.settings.memory, u64::MAX)
     }
 
     /// The limits of a query that starts now.

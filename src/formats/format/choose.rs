@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Sheet, ReadError> {
     })?;
     let is_open = hints.format.is_none() && !hints.describe_columns();
     read_text(text, hints).or_else(|error| match foreign::text(text) {
-        _ if hints.format == Some(Format::Sudoku) => Err(error),
+        _ if hints.format == Some(Format::Sudoku) || error.stop_reason().is_some() => Err(error),
         _ if !hints.is_stated && !hints.describe_columns() && sudoku::has_rules(text) => {
             sudoku::read(text)
         }
@@ -61,13 +61,13 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         Some(_) if hints.describe_columns() => only_for_a_matrix(),
         Some(Format::Dlx) => vet(text, hints, dlx::read(text)?),
         Some(Format::Json) => {
-            let sheet = json::read(text).or_else(|error| older::json::read(text, error))?;
+            let sheet = json::read(text, &hints.budget).or_else(|error| older::json::read(text, error))?;
             vet(text, hints, sheet)
         }
         Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),
         Some(Format::Rail) => orlib::read_by_column(text, orlib::COVER),
         Some(Format::Nonogram) => nonogram::read(text),
-        Some(Format::FlatZinc) => Ok(flatzinc::read(text)?.into_sheet()),
+        Some(Format::FlatZinc) => Ok(flatzinc::read(text, &hints.budget)?.into_sheet()),
         Some(Format::Sudoku) => sudoku::read(text),
         Some(Format::Scp) => orlib::read_by_row(text),
     }

@@ -2,6 +2,9 @@
 
 use std::{fmt, io};
 
+use quadrille_base::StopReason;
+use quadrille_variables::NetworkError;
+
 /// Users' text as a message shows it: quoted, with control characters escaped, and cut short if it
 /// is long.
 pub(super) fn quote(text: &str) -> String {
@@ -19,6 +22,7 @@ pub struct ReadError {
     column: Option<usize>,
     message: String,
     source: Option<io::Error>,
+    stop_reason: Option<StopReason>,
 }
 
 impl ReadError {
@@ -28,6 +32,7 @@ impl ReadError {
             column: None,
             message: message.into(),
             source: None,
+            stop_reason: None,
         }
     }
 
@@ -74,6 +79,20 @@ impl ReadError {
     /// The failure of the source, if that is what this is.
     pub fn io_error(&self) -> Option<&io::Error> {
         self.source.as_ref()
+    }
+
+    /// The [limit](super::Reader::compile_within) that was reached, if that is what this is.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        self.stop_reason
+    }
+}
+
+impl From<NetworkError> for ReadError {
+    fn from(error: NetworkError) -> ReadError {
+        ReadError {
+            stop_reason: error.stop_reason(),
+            ..ReadError::new(error.to_string())
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use quadrille_base::Budget;
+
 /// A form of model file that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -58,6 +60,8 @@ pub(super) struct Hints {
     pub secondary: Vec<String>,
     pub header: Option<bool>,
     pub row_labels: Option<bool>,
+    /// For compiling variables.
+    pub budget: Budget,
 }
 
 impl Hints {

@@ -1,7 +1,10 @@
 //! The public reader of model files.
 
 use std::io::Read;
+use std::panic::RefUnwindSafe;
 use std::path::Path;
+
+use quadrille_base::Budget;
 
 use super::error::ReadError;
 use super::file::ModelFile;
@@ -51,6 +54,18 @@ impl Reader {
         self
     }
 
+    /// Limits the compiling of a file's variables, as
+    /// [`build_within`](quadrille_variables::NetworkBuilder::build_within) does. A stop is an error with a
+    /// [`stop_reason`](ReadError::stop_reason).
+    pub fn compile_within(
+        mut self,
+        memory: usize,
+        stop: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Reader {
+        self.hints.budget = Budget::until(memory, stop);
+        self
+    }
+
     /// Reads a file, in the format that its extension names unless one was set.
     ///
     /// # Errors
@@ -72,7 +87,8 @@ impl Reader {
     pub fn read_flatzinc(&self, path: impl AsRef<Path>) -> Result<Variables, ReadError> {
         let bytes = read_all(std::fs::File::open(path)?)?;
         let text = quadrille_text::decode(&bytes);
-        flatzinc::read(&text.map_err(|fault| ReadError::at(fault.line, fault.to_string()))?)
+        let text = text.map_err(|fault| ReadError::at(fault.line, fault.to_string()))?;
+        flatzinc::read(&text, &self.hints.budget)
     }
 
     /// Reads a model from any source of bytes.

@@ -10,7 +10,7 @@ const PRIMARY_LINE: usize = 2;
 
 /// Reads a file that was refused with `error`, if it is line for line what was once written.
 pub(crate) fn read(text: &str, error: ReadError) -> Result<Sheet, ReadError> {
-    let sheet = with_bounds(text).and_then(|text| json::read(&text).ok());
+    let sheet = with_bounds(text).and_then(|text| json::read(&text, &Default::default()).ok());
     let is_as_written =
         |sheet: &Sheet| other_lines(&json::write::write(sheet)) == other_lines(text);
     let Some(mut sheet) = sheet.filter(is_as_written) else {

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use quadrille_base::Budget;
+
 use super::Program;
 use super::logic::FAR;
+use super::store::Outcome;
 use super::term::{MOST, clipped, divided, outside};
 use crate::expr::{Expr, Op, Span};
 
@@ -60,10 +63,11 @@ impl<'a> Linear<'a> {
 }
 
 /// Per unknown: the values that the linear conditions leave it.
-pub fn domains(program: &Program, conditions: &[&Expr]) -> Vec<Vec<Span>> {
+pub fn domains(program: &Program, conditions: &[&Expr], budget: &mut Budget) -> Outcome<Vec<Vec<Span>>> {
     let mut domains = Vec::from_iter(program.unknowns.iter().map(|it| it.domain.clone()));
     let mut rows = Vec::new();
     for &condition in conditions {
+        budget.spend(500)?;
         let is_negated = matches!(condition.0.op, Op::Not);
         let node = if is_negated {
             &condition.0.args[0].0
@@ -107,15 +111,17 @@ pub fn domains(program: &Program, conditions: &[&Expr]) -> Vec<Vec<Span>> {
     let mut bounds = Vec::from_iter(domains.iter().map(hull));
     for _ in 0..PASSES {
         let before = bounds.clone();
-        rows.iter()
-            .for_each(|(terms, limit)| tighten(&mut bounds, terms, *limit));
+        for (terms, limit) in &rows {
+            budget.spend(20 * terms.len())?;
+            tighten(&mut bounds, terms, *limit);
+        }
         rows.reverse();
         if bounds == before {
             break;
         }
     }
     let narrowed = |(domain, bounds): (&Vec<Span>, Span)| clipped(domain, bounds);
-    domains.iter().zip(bounds).map(narrowed).collect()
+    Ok(domains.iter().zip(bounds).map(narrowed).collect())
 }
 
 /// Goes by a sum that is at most a limit. A term beyond [`MOST`] counts as unbounded.

@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use quadrille_base::Budget;
 
+use super::store::Outcome;
 use super::term::Term;
 
 /// Pairs of members that are tested for each pair that is given: large cliques, against time.
@@ -15,7 +17,7 @@ const WORK_PER_PAIR: usize = 200;
 type Member = (usize, i128);
 
 /// Each of the terms has two bases, and must not be zero.
-pub fn gather(unequals: &[Term]) -> Vec<Vec<Term>> {
+pub fn gather(unequals: &[Term], budget: &mut Budget) -> Outcome<Vec<Vec<Term>>> {
     let mut numbers = HashMap::default();
     let mut nodes = Vec::new();
     // Per node: the members that differ from it.
@@ -24,6 +26,7 @@ pub fn gather(unequals: &[Term]) -> Vec<Vec<Term>> {
     let mut pairs = HashMap::default();
     let mut order = Vec::new();
     for unequal in unequals {
+        budget.spend(200)?;
         let unequal = unequal.times(unequal.atoms[0].1.signum());
         let [one, other] = unequal.sides().expect("it has two bases").map(|side| {
             *numbers.entry(side.atoms.clone()).or_insert_with(|| {
@@ -51,6 +54,7 @@ pub fn gather(unequals: &[Term]) -> Vec<Vec<Term>> {
             common.extend(neighbors[one.0].iter().filter(|&&it| differ(it, other)));
             work_left = left.saturating_sub(common.len().pow(2));
         }
+        budget.spend(10 * (neighbors[one.0].len() + common.len().pow(2)))?;
         // Those that differ from most of the others come first.
         let degree = |&it: &Member| common.iter().filter(|&&other| differ(it, other)).count();
         let ranked = (common.iter().enumerate()).map(|(place, it)| ((!degree(it), place), *it));
@@ -65,7 +69,7 @@ pub fn gather(unequals: &[Term]) -> Vec<Vec<Term>> {
         }
         cliques.push(clique.iter().map(|it| nodes[it.0].plus(it.1)).collect());
     }
-    cliques
+    Ok(cliques)
 }
 
 fn key(one: Member, other: Member) -> (usize, usize, i128) {

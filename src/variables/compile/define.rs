@@ -47,8 +47,8 @@ pub fn lower_all(lowering: &mut Lowering<'_>) -> Outcome<bool> {
     let conditions = split(program);
     let exprs = Vec::from_iter(conditions.iter().map(|it| it.expr));
     let mut definer = Definer {
+        domains: bounds::domains(program, &exprs, &mut lowering.store.budget)?,
         lowering,
-        domains: bounds::domains(program, &exprs),
         uses: vec![Vec::new(); count],
         is_result: vec![false; count],
         is_settled: vec![false; count],

@@ -2,7 +2,7 @@
 //! and those that can never be taken to be left out.
 
 use foldhash::HashSet;
-use quadrille_base::{Entry, OptionId};
+use quadrille_base::{Budget, Entry, OptionId};
 use quadrille_core::ModelBuilder;
 
 use super::store::{Halt, Outcome, too_large};
@@ -108,7 +108,7 @@ impl Draft {
         is_dead
     }
 
-    pub fn number(mut self) -> Outcome<Numbered> {
+    pub fn number(mut self, budget: &mut Budget) -> Outcome<Numbered> {
         let is_dead = self.combine();
         for item in &mut self.items {
             item.entries.retain(|entry| !is_dead[entry.0]);
@@ -124,6 +124,7 @@ impl Draft {
             is_restated,
         } in &self.items
         {
+            budget.spend(20 * entries.len())?;
             let total = entries.iter().map(|entry| entry.1).sum();
             let item = match *kind {
                 Kind::Weighted(least, most) if least > most.min(total) => {
@@ -154,6 +155,7 @@ impl Draft {
         }
         let mut options = Vec::with_capacity(rows.len());
         for (option, row) in rows.into_iter().enumerate() {
+            budget.spend(20 * row.len())?;
             let cost = i64::try_from(self.costs[option]).map_err(|_| too_large())?;
             options.push(match self.leaders[option] {
                 leader if leader < option => options[leader],

@@ -230,7 +230,7 @@ impl<'a> Emitter<'a> {
         let lines = words.iter().map(|word| &word.line).chain(&circuits);
         let mut cases = |line: &Vec<Term>| Vec::from_iter(line.iter().map(|term| self.cases(term)));
         let lines = Vec::from_iter(lines.map(&mut cases));
-        let mut numbered = self.draft.number()?;
+        let mut numbered = self.draft.number(&mut self.store.budget)?;
         for (number, line) in lines.into_iter().enumerate() {
             let line = Vec::from_iter(line.iter().map(|cases| numbered.cases(cases)));
             if let Some(word) = words.get(number) {

@@ -124,6 +124,30 @@ impl Store {
         Ok(())
     }
 
+    pub fn is_word(
+        &mut self,
+        terms: &[Term],
+        transitions: &[(usize, i64, usize)],
+        accepting: &[usize],
+    ) -> Outcome<Term> {
+        // Per state: the condition that the terms so far lead to it.
+        let mut reached = BTreeMap::from([(0, Term::number(1))]);
+        for term in terms {
+            self.grow(transitions.len())?;
+            let mut ways = BTreeMap::<_, Vec<_>>::new();
+            for &(from, value, to) in transitions {
+                if let Some(is_there) = reached.get(&from) {
+                    let step = vec![is_there.clone(), self.is(term, value.into())?];
+                    ways.entry(to).or_default().push(self.all(step)?);
+                }
+            }
+            let states = ways.iter().map(|(&to, ways)| Ok((to, self.any(ways)?)));
+            reached = states.collect::<Outcome<_>>()?;
+        }
+        reached.retain(|state, _| accepting.contains(state));
+        self.any(&Vec::from_iter(reached.into_values()))
+    }
+
     /// States an automaton as a table for each step, with the states between them.
     pub fn unroll(&mut self, word: &Word) -> Outcome {
         let mut reached = BTreeSet::from([0]);
@@ -172,6 +196,24 @@ impl Store {
         // Three points that each lead to another can only make one round.
         self.circuits.extend((count > 3).then_some(terms));
         Ok(())
+    }
+
+    /// The walk from the first position comes back to it only after all the others.
+    pub fn is_circuit(&mut self, terms: &[Term]) -> Outcome<Term> {
+        let mut conditions = Vec::new();
+        let mut successors = Vec::new();
+        for term in terms {
+            let is_position = self.within(term, &[(0, terms.len() as i128 - 1)])?;
+            successors.push(self.product(&is_position, term)?);
+            conditions.push(is_position);
+        }
+        let mut here = Term::number(0);
+        for steps in 1..=terms.len() {
+            here = self.element(&here, &successors)?;
+            let is_back = self.is(&here, 0)?;
+            conditions.push(if steps < terms.len() { is_back.not() } else { is_back });
+        }
+        self.all(conditions)
     }
 
     pub fn lex(&mut self, terms: &[Term], is_strict: bool) -> Outcome<Term> {
@@ -230,7 +272,24 @@ impl Store {
         Ok(())
     }
 
+    pub fn is_cumulative(&mut self, capacity: &Term, tasks: &[Term]) -> Outcome<Term> {
+        let tasks = tasks.as_chunks::<3>().0;
+        let mut conditions = vec![self.at_most_zero(&capacity.times(-1))?];
+        for [start, duration, demand] in tasks {
+            let excess = self.load(start, tasks)?.minus(capacity);
+            for term in [duration.times(-1), demand.times(-1), excess] {
+                conditions.push(self.at_most_zero(&term)?);
+            }
+        }
+        self.all(conditions)
+    }
+
     fn limit_load(&mut self, moment: &Term, capacity: &Term, tasks: &[[Term; 3]]) -> Outcome {
+        let load = self.load(moment, tasks)?;
+        self.require_at_most_zero(&load.minus(capacity))
+    }
+
+    fn load(&mut self, moment: &Term, tasks: &[[Term; 3]]) -> Outcome<Term> {
         let mut loads = Vec::new();
         for [start, duration, demand] in tasks {
             let has_begun = self.at_most(start, moment)?;
@@ -238,6 +297,6 @@ impl Store {
             let is_under_way = self.all(vec![has_begun, is_over.not()])?;
             loads.push(self.product(&is_under_way, demand)?);
         }
-        self.require_at_most_zero(&Term::sum(&loads).minus(capacity))
+        Ok(Term::sum(&loads))
     }
 }

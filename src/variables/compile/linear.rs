@@ -165,6 +165,8 @@ impl Emitter<'_> {
     }
 
     pub fn add_linear(&mut self, term: &Term, span: Span) -> Outcome {
+        let sizes = term.atoms.iter().map(|it| self.store.bases[it.0.base].values.len());
+        self.store.budget.spend(sizes.map(|size| 100 + size).sum())?;
         if let Some(item) = self.add_weights(&self.spelled(term, &|_| true), span)? {
             self.draft.items[item].is_restated = self.add_inequalities(term, span)?;
         }
@@ -287,7 +289,7 @@ impl Emitter<'_> {
     /// Says whether it had any integer, and so was added.
     fn add_inequalities(&mut self, term: &Term, span: Span) -> Outcome<bool> {
         for &(Atom { base, .. }, _) in &term.atoms {
-            self.order(base);
+            self.order(base)?;
         }
         let mut rest = self.spelled(term, &|base| !self.hints.by_base.contains_key(&base));
         let (least, most) = self.store.bounds(&rest);
@@ -412,14 +414,14 @@ impl Emitter<'_> {
     }
 
     /// Makes an integer of a base that has digits, if there is room.
-    fn order(&mut self, id: BaseId) {
+    fn order(&mut self, id: BaseId) -> Outcome {
         let (base, hints) = (&self.store.bases[id], &mut self.hints);
         let has_room = base.size <= MOST_ORDERED.0 && hints.ordered < MOST_ORDERED.1;
         if self.digits[id].is_none()
             || hints.by_base.contains_key(&id)
             || !has_room && base.values.is_empty()
         {
-            return;
+            return Ok(());
         }
         let mut options = Lists::default();
         self.options[id]
@@ -440,6 +442,7 @@ impl Emitter<'_> {
             options,
             digits,
         });
+        Ok(self.store.budget.hold(8 * base.size as usize)?)
     }
 }
 

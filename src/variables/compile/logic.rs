@@ -22,6 +22,7 @@ pub const FAR: i128 = 1 << 100;
 impl Store {
     /// Requires a term to lie in some spans, which are in order and apart.
     pub fn confine(&mut self, term: &Term, spans: &[Span]) -> Outcome {
+        self.budget.spend(20 * (term.atoms.len() + spans.len()))?;
         let bounds = self.bounds(term);
         if bounds.0 < -FAR / 1024 || bounds.1 > FAR / 1024 {
             return Err(too_large());
@@ -66,6 +67,7 @@ impl Store {
         if is_paired && holes(&gaps) <= MOST_HOLES {
             for hole in gaps.into_iter().flat_map(|gap| gap.0..=gap.1) {
                 term.bases().into_iter().try_for_each(|it| self.list(it))?;
+                self.grow(2)?;
                 self.unequals.push(term.plus(-hole));
             }
         } else if gaps.len() > 1 && hull.1 - hull.0 < FOLDED {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use quadrille_base::Budget;
 
 use super::Program;
 use super::logic::FAR;
@@ -21,10 +22,12 @@ pub struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(program: &'a Program) -> Lowering<'a> {
+    pub fn new(program: &'a Program, budget: Budget) -> Lowering<'a> {
+        let mut store = Store::default();
+        store.budget = budget;
         Lowering {
             program,
-            store: Store::default(),
+            store,
             terms: vec![None; program.unknowns.len()],
             lowered: HashMap::default(),
             required: HashSet::default(),
@@ -69,6 +72,7 @@ impl<'a> Lowering<'a> {
             return self.store.checked(term.clone());
         }
         let args = &expr.0.args[..];
+        self.store.budget.spend(50)?;
         let terms = match expr.0.op {
             Op::Defined(_) => self.each(&args[..1])?,
             Op::Equal | Op::AllDifferent => self.compared(args)?,
@@ -127,10 +131,9 @@ impl<'a> Lowering<'a> {
                 let rows = rows.collect::<Outcome<Vec<_>>>()?;
                 store.any(&rows)
             }
-            Op::Automaton(..) | Op::Circuit | Op::Cumulative => Err(Halt::Fault(format!(
-                "{} can only be required, and cannot be part of another condition",
-                op.name()
-            ))),
+            Op::Automaton(transitions, accepting) => store.is_word(&terms, transitions, accepting),
+            Op::Circuit => store.is_circuit(&terms),
+            Op::Cumulative => store.is_cumulative(&terms[0], &terms[1..]),
             Op::Fault(fault) => Err(Halt::Fault(fault.clone())),
         }
     }

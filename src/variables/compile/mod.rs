@@ -23,9 +23,10 @@ mod term;
 mod tidy;
 
 use foldhash::HashMap;
-use quadrille_base::{OptionId, Pick};
+use quadrille_base::{Budget, OptionId, Pick};
 use quadrille_core::{Error, Model, ModelBuilder, Solver};
 
+use crate::NetworkError;
 use crate::expr::{Expr, Op, Span};
 use emit::Emitter;
 pub use emit::Reading;
@@ -33,6 +34,9 @@ use lower::Lowering;
 use store::{Halt, Outcome};
 pub use term::MOST;
 use term::Term;
+
+/// Compiling may take this much whatever the limit, so that a small network can be searched with no memo.
+pub const LEAST_MEMORY: usize = 16 << 20;
 
 /// A variable or an integer.
 #[derive(Clone, Debug, Default)]
@@ -114,15 +118,17 @@ impl Program {
     fn blame(&self, statement: usize, halt: Halt) -> Halt {
         match halt {
             Halt::Fault(fault) => Halt::Fault(format!("{}: {fault}", self.describe(statement))),
-            Halt::Impossible => halt,
+            _ => halt,
         }
     }
 
     /// `variables` are the handles for the labels.
-    pub fn compile(&self, variables: &[crate::Variable]) -> Result<Compiled, String> {
-        let (builder, readings) = match self.translate() {
+    pub fn compile(&self, variables: &[crate::Variable], mut budget: Budget) -> Result<Compiled, NetworkError> {
+        budget.allow(LEAST_MEMORY);
+        let (builder, readings) = match self.translate(budget) {
             Ok(translated) => translated,
-            Err(Halt::Fault(fault)) => return Err(fault),
+            Err(Halt::Fault(fault)) => return Err(NetworkError::new(fault)),
+Err(Halt::Stopped(reason)) => return Err(reason.into()),
             Err(Halt::Impossible) => {
                 let mut builder = ModelBuilder::new();
                 let item = builder.primary();
@@ -138,7 +144,7 @@ impl Program {
         let label = |()| labels.get(&options.next()?).copied();
         let model = builder.map_labels(label).build();
         Ok(Compiled {
-            model: model.map_err(|error| error.to_string())?,
+            model: model.map_err(NetworkError::new)?,
             readings,
         })
     }
@@ -148,6 +154,7 @@ impl Program {
         mut self,
         configure: &mut dyn for<'a> FnMut(Solver<'a>) -> Solver<'a>,
     ) -> Result<Vec<String>, Error> {
+        let empty = Model::<()>::builder().build().expect("it has no mistake");
         self.objective = Expr::number(0);
         (self.unknowns[self.variables..].iter_mut()).for_each(|it| it.is_shown = false);
         // Those before this position are needed.
@@ -155,8 +162,12 @@ impl Program {
         while start < self.statements.len() {
             chunk = chunk.clamp(1, self.statements.len() - start);
             let suspects = Vec::from_iter(self.statements.drain(start..start + chunk));
+            let rest = self.compile(&[], configure(empty.solver()).budget());
+            if let Some(reason) = rest.as_ref().err().and_then(NetworkError::stop_reason) {
+                return Err(reason.into());
+            }
             // A statement without which an integer has no bounds is needed too.
-            if let Ok(rest) = self.compile(&[])
+            if let Ok(rest) = rest
                 && configure(rest.model.solver()).first()?.is_none()
             {
                 chunk *= 2;
@@ -169,12 +180,12 @@ impl Program {
         Ok((0..start).map(|it| self.describe(it)).collect())
     }
 
-    fn translate(&self) -> Outcome<(ModelBuilder<()>, Vec<Reading<OptionId>>)> {
-        let mut lowering = Lowering::new(self);
+    fn translate(&self, budget: Budget) -> Outcome<(ModelBuilder<()>, Vec<Reading<OptionId>>)> {
+        let mut lowering = Lowering::new(self, budget);
         let are_all_settled = define::lower_all(&mut lowering)?;
         let objective = lowering.term(&self.objective).map_err(|halt| match halt {
             Halt::Fault(fault) => Halt::Fault(format!("the objective: {fault}")),
-            Halt::Impossible => halt,
+            _ => halt,
         })?;
         let Lowering {
             mut store, terms, ..

@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use quadrille_base::{Budget, StopReason};
 
 use super::term::{Atom, BaseId, MOST, Term, View, add};
 use crate::MAX_EXPANSION;
@@ -20,6 +21,8 @@ pub const PAIRED: i128 = 512;
 const PAIRED_IN_ALL: usize = 1 << 17;
 /// The most values, rows and entries that a model may take to compile: a few gigabytes.
 const MOST_SIZE: usize = 1 << 25;
+/// About the memory that each of those takes on its way to the model.
+const ENTRY_BYTES: usize = 128;
 
 /// Why compiling ends early.
 #[derive(Debug)]
@@ -27,6 +30,13 @@ pub enum Halt {
     /// There is no solution.
     Impossible,
     Fault(String),
+    Stopped(StopReason),
+}
+
+impl From<StopReason> for Halt {
+    fn from(reason: StopReason) -> Halt {
+        Halt::Stopped(reason)
+    }
 }
 
 pub type Outcome<T = ()> = Result<T, Halt>;
@@ -81,6 +91,7 @@ pub struct Store {
     /// The condition that a term is at most zero, that it is zero, and that conditions all hold.
     pub conditions: HashMap<(u8, Term), Term>,
     size: usize,
+    pub budget: Budget,
 
     /// Terms that must lie in a span.
     pub linears: Vec<(Term, Span)>,
@@ -93,14 +104,14 @@ pub struct Store {
 }
 
 impl Store {
-    /// Counts toward the limit on a model's size.
+    /// Counts toward the limits on a model's size and on the memory.
     pub fn grow(&mut self, size: usize) -> Outcome {
         self.size = self.size.saturating_add(size);
         match self.size > MOST_SIZE {
             true => Err(Halt::Fault(format!(
                 "the model would be larger than the limit of {MOST_SIZE} entries"
             ))),
-            false => Ok(()),
+            false => Ok(self.budget.hold(size * ENTRY_BYTES)?),
         }
     }
 
@@ -150,6 +161,7 @@ impl Store {
 
     /// Keeps the values of a listed base whose positions pass. Says whether any did not.
     pub fn keep(&mut self, base: BaseId, test: &dyn Fn(&Store, usize) -> bool) -> Outcome<bool> {
+        self.budget.spend(8 * self.bases[base].values.len())?;
         let failing = Vec::from_iter(self.bases[base].live().filter(|&at| !test(self, at)));
         let base = &mut self.bases[base];
         failing.iter().for_each(|&at| base.is_live[at] = false);
@@ -328,6 +340,7 @@ impl Store {
         let Some(base) = terms.iter().find_map(Term::base) else {
             return self.checked(Term::number(work(&inputs).ok_or(Halt::Impossible)?));
         };
+        self.budget.spend(8 * self.bases[base].values.len())?;
         let mut results = vec![None; self.bases[base].values.len()];
         for position in self.bases[base].live() {
             for (input, term) in inputs.iter_mut().zip(terms) {
@@ -369,6 +382,7 @@ impl Store {
             }
             _ => return Ok(None),
         };
+        self.budget.spend(terms.len() * self.bases[pair].size as usize)?;
         self.prune_rows(pair)?;
         let rewrite = |term: &Term| {
             let mut values = vec![term.constant; self.bases[pair].size as usize];

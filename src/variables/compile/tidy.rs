@@ -72,7 +72,7 @@ impl Store {
         }
         self.fold_into_pairs()?;
         self.drop_idle_pairs(wanted);
-        self.differents.extend(cliques::gather(&self.unequals));
+        self.differents.extend(cliques::gather(&self.unequals, &mut self.budget)?);
         self.choose_sets()?;
         for _ in 0..ROUNDS {
             let mut has_changed = false;
@@ -197,6 +197,7 @@ impl Store {
             set.count_ones() as usize == bases.len()
                 && (total.0..=total.1).contains(&members.map(|at| values[at]).sum())
         };
+        self.budget.spend(4 << values.len())?;
         let sets = Vec::from_iter((0..1 << values.len()).filter(has_total));
         if sets.len() > MOST_SETS.1 {
             return Ok(false);

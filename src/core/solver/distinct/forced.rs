@@ -1,6 +1,6 @@
 //! What is forced once the symmetry is spent.
 
-use quadrille_base::{Budget, OptionId};
+use quadrille_base::OptionId;
 use quadrille_symmetry::Orbits;
 
 use super::subject::Subject;
@@ -19,7 +19,7 @@ impl Solver<'_> {
     ///
     /// As for [`count_distinct`](Self::count_distinct).
     pub fn forced_distinct(&mut self) -> Result<Option<Forced>, Error> {
-        let budget = &mut Budget::new(&self.limits(), self.settings.memory, u64::MAX);
+        let budget = &mut self.budget();
         let mut series = Series::new(self);
         let solver = &series.solver;
         let (assumptions, generators) = (solver.fresh_assumptions()?, solver.generators.as_deref());

@@ -10,7 +10,7 @@ use flatzinc::constraints::constraint_item;
 use flatzinc::variables::declarations::var_decl_item;
 use flatzinc::{AnnExpr, Annotation, ConstraintItem, OptimizationType, Stmt};
 use foldhash::{HashMap, HashSet};
-use quadrille_base::Pick;
+use quadrille_base::{Budget, Pick};
 use quadrille_variables::NetworkBuilder;
 use winnow::Parser;
 
@@ -48,7 +48,7 @@ pub(super) fn is_likely(text: &str) -> bool {
         && (text.contains("output_var") || text.contains("output_array"))
 }
 
-pub(super) fn read(text: &str) -> Result<Variables, ReadError> {
+pub(super) fn read(text: &str, budget: &Budget) -> Result<Variables, ReadError> {
     let source = Source::new(text);
     let mut items = Vec::new();
     for text in syntax::items(&source)? {
@@ -82,9 +82,8 @@ pub(super) fn read(text: &str) -> Result<Variables, ReadError> {
     let goal = draft
         .goal
         .ok_or_else(|| ReadError::new("the file has no solve item at its end"))?;
-    let network = draft.builder.build();
     Ok(Variables {
-        network: network.map_err(|error| ReadError::new(error.to_string()))?,
+        network: draft.builder.build_on(budget.clone())?,
         outputs: draft.outputs,
         goal,
     })

@@ -11,6 +11,7 @@ mod scalars;
 mod variables;
 pub(crate) mod write;
 
+use quadrille_base::Budget;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -33,7 +34,7 @@ pub(super) fn is_likely(text: &str) -> bool {
 }
 
 /// Reads an object.
-pub(crate) fn read(text: &str) -> Result<Sheet, ReadError> {
+pub(crate) fn read(text: &str, budget: &Budget) -> Result<Sheet, ReadError> {
     let source = &Source::new(text);
     scan(source)?;
     let start = text.trim_start();
@@ -54,7 +55,7 @@ pub(crate) fn read(text: &str) -> Result<Sheet, ReadError> {
         return Err(source.fault(start, message));
     }
     match versioned.variables {
-        Some(_) => variables::read(source, document(source, version)?),
+        Some(_) => variables::read(source, document(source, version)?, budget),
         None => items::read(source, document(source, version)?),
     }
 }

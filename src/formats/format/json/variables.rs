@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Bound;
 
+use quadrille_base::Budget;
 use quadrille_variables::{Expr, Integer, NetworkBuilder, Variable, from_form};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -89,7 +90,7 @@ struct Draft<'a> {
     doubts: Vec<Warning>,
 }
 
-pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result<Sheet, ReadError> {
+pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>, budget: &Budget) -> Result<Sheet, ReadError> {
     let mut draft = Draft {
         source,
         builder: NetworkBuilder::new(),
@@ -138,9 +139,8 @@ pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>) -> Result
         let message = format!("expressions and integers need version {RULES_VERSION}");
         return Err(source.fault(source.text.trim_start(), message));
     }
-    let network = draft.builder.build();
     let variables = Variables {
-        network: network.map_err(|error| ReadError::new(error.to_string()))?,
+        network: draft.builder.build_on(budget.clone())?,
         outputs: draft.outputs,
         goal,
     };

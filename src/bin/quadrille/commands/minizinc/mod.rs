@@ -57,7 +57,7 @@ pub struct Minizinc {
     /// Stop this many milliseconds after starting; 0 means never
     #[arg(short, value_name = "MS")]
     time: Option<u64>,
-    /// Memory for the search, such as 512M or 4G
+    /// Memory for compiling, and for the search, such as 512M or 4G
     #[arg(long, value_name = "SIZE", value_parser = args::bytes, default_value = "1G")]
     memory: usize,
 }
@@ -86,8 +86,8 @@ impl Minizinc {
             return install::run(self.install.flatten());
         };
         stop::answer_with("=====UNKNOWN=====\n");
-        let variables = Reader::new().read_flatzinc(path);
-        let variables = keep(variables.map_err(|it| Failure::at(input::title(Some(path)), it))?);
+        let variables = Reader::new().compile_within(self.memory, || false).read_flatzinc(path);
+        let variables = keep(variables.map_err(|it| input::unread(&input::title(Some(path)), &it))?);
         let set_up = stop::elapsed();
         stop::protect();
         let mut solver = variables.model().solver().threads(self.threads);
