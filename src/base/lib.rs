@@ -56,7 +56,9 @@ pub use model::choice::Choice;
 pub use model::constraint::{Constraint, Constraints, Implication, Objections, Partial};
 pub use model::declared::{Declared, Entries, bounds_of};
 pub use model::handles::{Entry, Item, OptionId, Solution};
-pub use model::integers::{Addend, Inequality, Integer, Integers, Pick, Stage, Style, Target};
+pub use model::integers::{
+    Addend, Inequality, Integer, Integers, LinearCost, Pick, Stage, Style, Target,
+};
 pub use model::penalty::Penalty;
 pub use model::problem::{Bounds, Problem, UNCOLORED};
 pub use model::propagation::{Broken, Forced, Propagation};

@@ -28,11 +28,14 @@ struct Causes {
     earliest: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Analyzer {
     /// The result. Its first literal is the one to assert, and its second is the latest other.
     pub clause: Vec<Literal>,
-    /// The literals that took part.
+    /// Whether the literals of a level stay as they are. In a fixed order the one that would replace them is
+    /// a decision, which will not come again.
+    pub keeps_blocks: bool,
+    /// The literals that took part, other than temporary ones.
     pub involved: Vec<Literal>,
     /// Literals of earlier levels that hold, and lead to the conflict.
     causes: Vec<Literal>,
@@ -47,23 +50,18 @@ pub(super) struct Analyzer {
 }
 
 impl Analyzer {
-    pub fn new(variables: usize) -> Analyzer {
-        Analyzer {
-            clause: Vec::new(),
-            involved: Vec::new(),
-            causes: Vec::new(),
-            marks: vec![Mark::None; variables],
-            marked: Vec::new(),
-            levels: vec![Causes::default(); variables + 1],
-            met: vec![0; variables],
-            levels_met: vec![0; variables + 1],
-            stamp: 0,
-            work: 0,
-        }
+    /// Makes room for every variable.
+    fn fit(&mut self, trail: &Trail) {
+        let variables = trail.variables();
+        self.marks.resize(variables, Mark::None);
+        self.levels.resize(variables + 1, Causes::default());
+        self.met.resize(variables, 0);
+        self.levels_met.resize(variables + 1, 0);
     }
 
     /// Makes the clause for a conflict above the root. Returns its glue.
     pub fn analyze(&mut self, propagator: &mut Propagator, conflict: Conflict) -> usize {
+        self.fit(&propagator.trail);
         let asserted = !self.trace(propagator, conflict);
         let trail = &propagator.trail;
         let mut causes = std::mem::take(&mut self.causes);
@@ -86,6 +84,7 @@ impl Analyzer {
                 }
             }
             if self.clause.len() > start + 1
+                && !self.keeps_blocks
                 && let Some(single) = self.dominator(propagator, block)
             {
                 self.clause.truncate(start);
@@ -101,6 +100,10 @@ impl Analyzer {
         self.causes = causes;
         for literal in self.marked.drain(..).chain(self.involved.iter().copied()) {
             self.marks[literal.variable()] = Mark::None;
+        }
+        if let Some(bounds) = &mut propagator.bounds {
+            self.clause.iter().for_each(|&it| bounds.keep(it));
+            self.involved.retain(|&it| !bounds.is_temporary(it));
         }
         propagator.work += std::mem::take(&mut self.work);
         glue
@@ -239,6 +242,7 @@ impl Analyzer {
 
     /// Makes the clause of the negated decisions that lead to some literals, which hold.
     pub fn blame_decisions(&mut self, propagator: &mut Propagator, mut pending: Vec<Literal>) {
+        self.fit(&propagator.trail);
         self.clause.clear();
         self.stamp += 1;
         while let Some(literal) = pending.pop() {

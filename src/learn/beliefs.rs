@@ -3,14 +3,14 @@
 //! Each item tells each of its live options by how much it changes that option's odds, given what
 //! the other items say of its rivals. Where options overlap little, as in a Latin square, a few
 //! passes come close to the true shares. They only guide decisions.
+//!
+//! *Reinforcement* (Braunstein and Zecchina, 2006) multiplies each option's odds by a growing power of
+//! themselves. That hardens all beliefs together, often into a solution or nearly one.
 
-use quadrille_base::{Lists, Problem};
+use quadrille_base::{Lists, Problem, Sort};
 
 use super::literal::Literal;
 use super::trail::Trail;
-
-/// 1 is belief propagation, and 0 is matrix scaling: sharp beliefs, against false certainty.
-const BELIEF_BOLDNESS: f64 = 0.85;
 
 /// Messages stay between this and its inverse, so that their products stay finite.
 const LEAST: f64 = 1e-6;
@@ -31,6 +31,8 @@ pub(super) struct Beliefs {
     vacancies: Vec<f64>,
     /// Per option: the product of its messages.
     odds: Vec<f64>,
+    /// Per option: the factor of its odds that reinforcement has given.
+    biases: Vec<f64>,
     /// The items that had open options at the last `focus`, each with how many. Those come first.
     open: Vec<(u32, u32)>,
     /// The odds of one item's options, without its own messages.
@@ -66,6 +68,7 @@ impl Beliefs {
             edges,
             vacancies: (0..problem.item_count()).map(vacancy).collect(),
             odds: vec![1.0; options.len()],
+            biases: vec![1.0; options.len()],
             open: Vec::new(),
             cavities: Vec::new(),
             work: 0,
@@ -96,8 +99,8 @@ impl Beliefs {
         });
     }
 
-    /// Updates every message once.
-    pub fn pass(&mut self) {
+    /// Updates every message once. Going only halfway keeps them from swinging.
+    pub fn pass(&mut self, boldness: f64, is_halfway: bool) {
         for &(item, count) in &self.open {
             let start = self.edges.span(item as usize).start;
             let edges = &mut self.edges.elements[start..][..count as usize];
@@ -107,17 +110,72 @@ impl Beliefs {
             self.cavities.extend(edges.iter().map(cavity));
             let total = self.vacancies[item as usize] + self.cavities.iter().sum::<f64>();
             for (edge, cavity) in edges.iter_mut().zip(&self.cavities) {
-                let fresh = (total - BELIEF_BOLDNESS * cavity)
+                let fresh = (total - boldness * cavity)
                     .clamp(LEAST, 1.0 / LEAST)
                     .recip();
-                // Going only halfway keeps the messages from swinging.
-                edge.message = (fresh * edge.message).sqrt();
+                edge.message = if is_halfway {
+                    (fresh * edge.message).sqrt()
+                } else {
+                    fresh
+                };
                 self.odds[edge.option as usize] = cavity * edge.message;
             }
         }
     }
 
+    /// Gives each option its odds to this power as its bias, times some `noise`.
+    pub fn reinforce(&mut self, power: f64, mut noise: impl FnMut() -> f64) {
+        self.work += 10 * self.odds.len() as u64;
+        let one = 1f64.to_bits() as i64;
+        for (odds, bias) in self.odds.iter_mut().zip(&mut self.biases) {
+            // A float's bits are nearly its logarithm, and are the same on any machine.
+            let logarithm = odds.clamp(LEAST, 1.0 / LEAST).to_bits() as i64 - one;
+            let fresh = f64::from_bits(((logarithm as f64 * power) as i64 + one) as u64) * noise();
+            *odds *= fresh / std::mem::replace(bias, fresh);
+        }
+    }
+
+    /// The entries of the open options.
+    pub fn size(&self) -> u64 {
+        self.open.iter().map(|it| u64::from(it.1)).sum()
+    }
+
+    /// The part of the open items that would be wrong, if the options with better than even odds were taken.
+    pub fn disorder(&mut self) -> f64 {
+        self.work += 4 * self.size();
+        let is_wrong = |&&(item, count): &&(u32, u32)| {
+            let edges = self.edges[item as usize][..count as usize].iter();
+            let taken = edges
+                .filter(|edge| self.odds[edge.option as usize] > 1.0)
+                .count();
+            taken > 1 || taken == 0 && self.vacancies[item as usize] == 0.0
+        };
+        self.open.iter().filter(is_wrong).count() as f64 / self.open.len().max(1) as f64
+    }
+
+    /// The likeliest option of each open item that needs one, the surest first.
+    pub fn favorites(&mut self) -> Vec<Literal> {
+        let order = |one: &Edge, other: &Edge| {
+            self.odds[one.option as usize].total_cmp(&self.odds[other.option as usize])
+        };
+        let needy = self
+            .open
+            .iter()
+            .filter(|it| self.vacancies[it.0 as usize] == 0.0);
+        let best = needy.filter_map(|&(item, count)| {
+            self.edges[item as usize][..count as usize]
+                .iter()
+                .copied()
+                .max_by(order)
+        });
+        let mut best = Vec::from_iter(best);
+        best.arrange_by(|one, other| order(other, one));
+        self.work += 200 * best.len() as u64;
+        best.iter().map(|edge| edge.literal).collect()
+    }
+
     pub fn reset(&mut self) {
+        self.biases.fill(1.0);
         self.work += 2 * self.edges.elements.len() as u64;
         self.odds.fill(1.0);
         self.edges

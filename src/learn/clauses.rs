@@ -95,6 +95,10 @@ impl Clauses {
         }
     }
 
+    pub fn add_variable(&mut self) {
+        self.watches.extend([Vec::new(), Vec::new()]);
+    }
+
     /// About the memory that it holds, with room for lists to grow and for the arena to be rebuilt.
     pub fn bytes(&self) -> usize {
         3 * self.arena.len() * size_of::<Literal>() + 3 * self.watch_count * size_of::<Watch>()

@@ -5,7 +5,7 @@
 
 use quadrille_base::{Choice, Lists, Problem, Sort, Sum, SumBounds, UNCOLORED};
 
-use super::integers::Inequalities;
+use super::integers::{Cost, Inequalities};
 use super::literal::Literal;
 
 /// Primary items from each of which a color needs an option: early pruning, against clauses.
@@ -33,6 +33,8 @@ pub(super) struct Formula {
     pub sums: Lists<Term>,
     pub limits: Vec<u128>,
     pub inequalities: Inequalities,
+    /// If it is to be minimized, and is known as a sum of integers.
+    pub cost: Option<Cost>,
     /// The variables from this one on are bounds of integers, or spares.
     pub first_bound: usize,
     /// Clauses that may follow from the rest, in whole or in part: that an item has some color, and
@@ -61,7 +63,7 @@ impl Use {
 }
 
 impl Formula {
-    pub fn new(problem: &Problem, assumptions: &[Choice]) -> Formula {
+    pub fn new(problem: &Problem, assumptions: &[Choice], has_costs: bool) -> Formula {
         let mut formula = Formula {
             variables: problem.option_count(),
             options: (0..problem.option_count()).map(Literal::positive).collect(),
@@ -102,10 +104,12 @@ impl Formula {
             formula.add_secondary(problem, &uses[item], &deciders);
         }
         formula.first_bound = formula.variables;
-        problem
-            .integers
-            .iter()
-            .for_each(|it| formula.add_integers(it));
+        if let Some(integers) = &problem.integers {
+            formula.add_integers(
+                integers,
+                integers.sign_of(&problem.costs).filter(|_| has_costs),
+            );
+        }
         for choice in assumptions {
             let taken = formula.options[choice.option() as usize];
             formula.clauses.push([taken.signed(!choice.is_skip())]);
@@ -250,8 +254,8 @@ impl Formula {
             .chain(
                 self.inequalities
                     .steps
-                    .elements
                     .iter_mut()
+                    .flatten()
                     .map(|step| &mut step.1),
             )
             .chain(&mut self.clauses.elements)

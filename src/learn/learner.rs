@@ -14,6 +14,9 @@ use super::rules::Rules;
 use super::simplify::Simplifier;
 use super::{equivalence, lemmas};
 
+/// Minimizing over integers simplifies this many times less: a probe moves many bounds, and seldom fails.
+const THRIFT: u64 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Going,
@@ -38,6 +41,8 @@ pub struct Learner {
     lemmas: Vec<(Vec<Literal>, Tag)>,
     /// Whether the constraints have seen the trail since the last decision or retreat.
     is_checked: bool,
+    /// The part of the usual work that it gives to simplifying is one in this many.
+    thrift: u64,
 }
 
 impl Learner {
@@ -51,7 +56,8 @@ impl Learner {
         seed: u64,
         copy: usize,
     ) -> Option<Box<Learner>> {
-        let mut formula = equivalence::merge(Formula::new(problem, assumptions));
+        let mut formula =
+            equivalence::merge(Formula::new(problem, assumptions, question.is_minimizing()));
         let wants_one = question == Question::Minimize(1);
         let objective = (question.is_minimizing())
             .then(|| Objective::new(problem, &mut formula, wants_one, pace));
@@ -65,12 +71,17 @@ impl Learner {
             first_bound: formula.first_bound,
             propagator: Propagator::new(formula, rules)?,
             simplifier: Simplifier::new(pace, conjectures),
-            analyzer: Analyzer::new(variables),
+            analyzer: Analyzer::default(),
             decider,
             objective,
             options,
             lemmas: Vec::new(),
             is_checked: false,
+            thrift: if question.is_minimizing() && problem.integers.is_some() {
+                THRIFT
+            } else {
+                1
+            },
         }))
     }
 
@@ -98,9 +109,8 @@ impl Learner {
     }
 
     /// Stays near these options, which need not be a solution.
-    pub fn follow(&mut self, options: &[OptionId], ledger: &mut Ledger) {
-        let trail = &self.propagator.trail;
-        let mut values = vec![false; trail.variables() + trail.spares];
+    pub fn follow(&mut self, problem: &Problem, options: &[OptionId], ledger: &mut Ledger) {
+        let mut values = vec![false; self.propagator.trail.spares.end];
         let mut set = |literal: Literal| {
             ledger.work += 4;
             values[literal.variable()] = literal.is_positive();
@@ -111,11 +121,16 @@ impl Learner {
             self.propagator.excluded_by(taken).for_each(|it| set(!it));
             set(taken);
         }
-        if self.propagator.has_integers() {
-            // Options say nothing of most bounds.
+        let is_taken = |option: u32| {
+            let taken = self.options[option as usize];
+            values[taken.variable()] == taken.is_positive()
+        };
+        let integers = problem.integers.iter().flat_map(|it| &it.integers);
+        let integers = Vec::from_iter(integers.map(|it| it.value(&is_taken)));
+        if !integers.is_empty() {
             values.truncate(self.first_bound);
         }
-        self.decider.follow(values);
+        self.decider.follow(values, integers);
     }
 
     /// When minimizing: looks only for solutions that cost less than this.
@@ -125,7 +140,7 @@ impl Learner {
 
     /// When minimizing: no solution under the cutoff costs less than this.
     pub fn bound(&self) -> Option<i128> {
-        Some(self.objective.as_ref()?.bound)
+        Some(self.objective.as_ref()?.bound())
     }
 
     /// The memory of its clauses, which is more than any budget once their offsets run out.
@@ -134,9 +149,10 @@ impl Learner {
         let rules = self.propagator.rules.as_ref();
         let cores = self.objective.as_ref();
         let cores = cores.map_or(0, |objective| objective.bytes(&self.propagator));
+        let bounds = self.propagator.bounds.as_ref().map_or(0, |it| it.bytes());
         match clauses.is_full() {
             true => usize::MAX,
-            false => clauses.bytes() + cores + rules.map_or(0, |rules| rules.bytes.get()),
+            false => clauses.bytes() + cores + bounds + rules.map_or(0, |rules| rules.bytes.get()),
         }
     }
 
@@ -156,7 +172,7 @@ impl Learner {
     }
 
     /// Rules out the solution on the trail, which is the only one with its decisions.
-    pub(super) fn block(&mut self) {
+    pub fn block(&mut self) {
         let clause = self.propagator.trail.decided().map(|literal| !literal);
         self.lemmas.push((clause.collect(), Tag::KEPT));
     }
@@ -183,7 +199,7 @@ impl Learner {
         }
         let propagator = &mut self.propagator;
         let trail = &propagator.trail;
-        if trail.literals.len() == trail.variables() {
+        if propagator.is_complete() {
             if self.deny_next(ledger) {
                 return Step::Going;
             }
@@ -197,22 +213,28 @@ impl Learner {
         if is_at_root {
             let ranking = self.decider.ranking();
             let simplifier = &mut self.simplifier;
-            if simplifier.step(propagator, &mut self.analyzer, ranking, work, ledger) {
+            if simplifier.step(
+                propagator,
+                &mut self.analyzer,
+                ranking,
+                work / self.thrift,
+                ledger,
+            ) {
                 return Step::Going;
             }
         } else if self.simplifier.is_reduction_due() {
-            self.retreat(0);
+            self.restart(0);
             return Step::Going;
         }
         if !self.is_checked && !self.check(ledger) || self.deny_next(ledger) {
             return Step::Going;
         }
         let base = self.objective.as_ref().map_or(0, |it| it.level);
-        match self.decider.next(&self.propagator.trail, base, work) {
+        match self.decider.next(&mut self.propagator, base, work) {
             Next::Wait => {}
             Next::Restart => {
                 ledger.counters.restarts += 1;
-                self.retreat(base);
+                self.restart(base);
             }
             Next::Decide(literal) => {
                 ledger.nodes += 1;
@@ -226,12 +248,12 @@ impl Learner {
     /// Takes the step that a new cutoff or a new turn calls for, if there is one.
     fn pursue_objective(&mut self, work: u64) -> Option<Step> {
         let objective = self.objective.as_mut().filter(|it| it.is_due(work))?;
-        let variables = self.propagator.trail.variables();
+        let spares = self.propagator.trail.spares.len();
         if self.propagator.trail.level() > 0 {
-            self.retreat(0);
+            self.restart(0);
         } else if !objective.update(&mut self.propagator, work) {
             return Some(Step::Refuted);
-        } else if self.propagator.trail.variables() > variables {
+        } else if self.propagator.trail.spares.len() < spares {
             self.decider.ranking().fill();
         }
         self.is_checked = false;
@@ -284,6 +306,7 @@ impl Learner {
             return Step::Refuted;
         }
         ledger.dead_ends += 1;
+        self.analyzer.keeps_blocks = self.decider.is_planned();
         ledger.counters.conflicts += 1;
         let glue = self.analyzer.analyze(&mut self.propagator, conflict);
         let trail = &self.propagator.trail;
@@ -325,6 +348,14 @@ impl Learner {
         }
         self.propagator.assert(&clause, tag);
         Step::Going
+    }
+
+    /// A fixed order will want to go on where it was.
+    fn restart(&mut self, level: u32) {
+        if self.decider.is_planned() {
+            self.propagator.protect_reasons();
+        }
+        self.retreat(level);
     }
 
     fn retreat(&mut self, level: u32) {

@@ -11,13 +11,15 @@
 //! | `rules`, `lemmas` | the constraints that propagate, and what the others teach |
 //! | `objective` | a limit on the cost, and cores that raise its bound |
 //! | `plan` | decisions as a model's author has hinted |
-//! | `integers` | bounds as literals, and inequalities on them |
+//! | `integers`, `bounds`, `alternatives` | bounds as literals, and the inequalities that move them |
 //! | `learner` | the loop |
 
 #![warn(clippy::disallowed_types)]
 
+mod alternatives;
 mod analyze;
 mod beliefs;
+mod bounds;
 mod clauses;
 mod decide;
 mod equivalence;

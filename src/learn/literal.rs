@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Literal(pub u32);
 
 impl Literal {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use quadrille_base::{Pace, luby};
 
 /// Work of a mode's first turn: trying each soon, against letting each settle.
-const MODE_WORK: u64 = 45_000_000;
+const MODE_WORK: u64 = 20_000_000;
 /// The fewest conflicts of a run: leaving a bad start, against rebuilding the trail.
 const SHORTEST_RUN: u64 = 50;
 /// The conflicts of a stable run, for each unit of Luby's sequence.
@@ -20,8 +20,9 @@ const RESTART_MARGIN: f64 = 1.1;
 const EVEN_GLUE: f64 = 16.0;
 /// The least and the most that each other mode gets, for a unit of work in proving.
 const LUCK_SHARES: RangeInclusive<f64> = 0.1..=2.0;
-/// What following a model's hints gets, for the same. Its order may make short proofs as well.
-const HINTED_SHARE: f64 = 1.0;
+/// The most that following a model's hints gets for the same, and the inverse of the least. That goes by
+/// which of the two learns tighter clauses.
+const HINTED_SHARE: f64 = 6.0;
 /// Scales the turns of a thread's favorite mode: threads that differ, against a poor favorite.
 const FAVORITE_SHARE: f64 = 8.0;
 
@@ -48,9 +49,8 @@ pub(super) struct Modes {
     /// The stable runs that have ended in this turn.
     runs: u64,
     conflicts_in_run: u64,
-    /// Of the clauses that were learned in proving, and of all others.
-    proving_glue: Glue,
-    other_glue: Glue,
+    /// Per mode: of the clauses that it has learned.
+    glues: [Glue; 3],
 }
 
 /// Moving means of the glue of learned clauses.
@@ -72,8 +72,7 @@ impl Modes {
             turn_end: 0,
             runs: 0,
             conflicts_in_run: 0,
-            proving_glue: Glue::default(),
-            other_glue: Glue::default(),
+            glues: Default::default(),
         }
     }
 
@@ -86,10 +85,7 @@ impl Modes {
     }
 
     fn glue(&mut self) -> &mut Glue {
-        match self.mode {
-            Mode::Proving => &mut self.proving_glue,
-            _ => &mut self.other_glue,
-        }
+        &mut self.glues[self.mode as usize]
     }
 
     /// Whether the mode has had its turn, after this much `work` in all.
@@ -97,7 +93,8 @@ impl Modes {
         work >= self.turn_end
     }
 
-    pub fn switch(&mut self, work: u64, has_beliefs: bool, has_hints: bool) {
+    /// `is_near` is whether beliefs have come near a solution, if there are any.
+    pub fn switch(&mut self, work: u64, is_near: Option<bool>, has_hints: bool) {
         let place = (self.turns + self.favorite.unwrap_or(0)) % CYCLE.len();
         let cycles = self.turns / CYCLE.len() + 1;
         self.mode = CYCLE[place];
@@ -107,18 +104,27 @@ impl Modes {
         if self.favorite == Some(place) {
             length *= FAVORITE_SHARE;
         }
-        if self.mode == Mode::Guided && has_hints {
-            length *= HINTED_SHARE;
-        } else if self.mode != Mode::Proving && self.proving_glue.count > 0.0 {
-            // Tight clauses are a sign that a proof is near, and loose ones that it takes luck.
-            let ratio = self.proving_glue.slow / EVEN_GLUE;
-            // No turn is shorter than the first.
-            let least = LUCK_SHARES.start().max(1.0 / cycles as f64);
-            length *= (ratio * ratio * ratio).clamp(least, *LUCK_SHARES.end());
-        }
+        // Tight clauses are a sign that a proof is near, and loose ones that it takes luck.
+        let [guided, proving, _] = self.glues.each_ref().map(|glue| glue.slow);
+        // No turn is shorter than the first.
+        let least = LUCK_SHARES.start().max(1.0 / cycles as f64);
+        length *= match self.mode {
+            _ if proving == 0.0 => 1.0,
+            Mode::Guided if has_hints => {
+                let ratio = proving / guided.max(1.0);
+                (ratio * ratio.sqrt()).clamp(1.0 / HINTED_SHARE, HINTED_SHARE)
+            }
+            Mode::Stable if has_hints => least,
+            Mode::Guided if is_near == Some(true) => 1.0,
+            Mode::Proving => 1.0,
+            _ => {
+                let ratio = proving / EVEN_GLUE;
+                (ratio * ratio * ratio).clamp(least, *LUCK_SHARES.end())
+            }
+        };
         self.turn_end = work + length as u64;
-        if self.mode == Mode::Guided && !has_beliefs && !has_hints {
-            self.switch(work, has_beliefs, has_hints);
+        if self.mode == Mode::Guided && is_near.is_none() && !has_hints {
+            self.switch(work, is_near, has_hints);
         }
     }
 

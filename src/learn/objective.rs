@@ -6,16 +6,24 @@
 //! the bound, and comes back on a spare variable that holds if two of them do. Once that is in a
 //! core, another stands for three, and so on. Throughout, a solution costs at least the bound and
 //! the weights of the literals that hold in it.
+//!
+//! A cost that is a sum of integers is an integer too, whose upper bound is the limit. The bounds of its
+//! parts are the dear literals. If it has one part, or a lazy one, turns of cores give way to *probes*,
+//! which assume a cost between the bound and the limit.
 
 use quadrille_base::{Bounds, Lists, Pace, Problem, Sort};
 
 use super::formula::{Formula, Term};
+use super::integers::{Cost, Inequalities};
 use super::literal::Literal;
 use super::propagate::Propagator;
 use super::trail::{Reason, Trail};
 
 /// Work of the first turn of each kind: trying both soon, against letting each get somewhere.
 const TURN_WORK: u64 = 3_000_000;
+/// With integers, turns of cores are as long as the others while each closes this part of the gap, and never
+/// shorter than this part of them: the bound, against a proof that only the limit will give.
+const CLOSING: (f64, f64) = (1.0 / 3.0, 0.1);
 /// Each stratum takes in weights this many times lighter: large steps of the bound, against rounds.
 const STRATUM_RATIO: u128 = 2;
 
@@ -37,7 +45,13 @@ pub(super) struct Objective {
     is_stale: bool,
     /// Whether any one cheapest solution will do, which cores take for granted.
     pub wants_one: bool,
-    pub bound: i128,
+    bound: i128,
+    /// The cost as an integer, and its least value at the root.
+    cost: Option<Cost>,
+    least: i128,
+    /// In a turn of probes: that the cost is above the one that is tried, and how many have had no outcome.
+    probe: Option<Literal>,
+    misses: u32,
     /// Per literal.
     weights: Vec<u128>,
     /// The literals that have had a weight.
@@ -55,13 +69,39 @@ pub(super) struct Objective {
     next_denied: usize,
     /// The level of the last of those decisions.
     pub level: u32,
+    /// The gap when this turn began, and the length of a turn of cores against one of the others.
+    gap: f64,
+    effort: f64,
+    has_integers: bool,
     turn_work: u64,
     turns: u64,
     turn_end: u64,
 }
 
-/// The costs, less what each item that occurs once costs at least, and the total of that.
-fn reduced_costs(problem: &Problem) -> (Vec<i64>, i128) {
+/// The weights of the bounds of a cost's parts, if it is to have cores, and its least value.
+fn terms_of_bounds(cost: &Cost, inequalities: &Inequalities) -> (Vec<Term>, i128) {
+    let is_lazy = cost
+        .parts
+        .iter()
+        .any(|it| inequalities.is_lazy[it.0 as usize]);
+    let (mut terms, mut base) = (Vec::new(), cost.constant);
+    for &(view, factor) in &cost.parts {
+        base += factor * inequalities.least(view);
+        terms.extend(
+            inequalities.steps[view as usize]
+                .windows(2)
+                .map(|pair| Term {
+                    literal: pair[1].1,
+                    coefficient: (factor * (pair[1].0 - pair[0].0)) as u64,
+                }),
+        );
+    }
+    terms.retain(|_| !is_lazy && cost.parts.len() > 1);
+    (terms, base.into())
+}
+
+/// The costs of the options, less what each item that occurs once costs at least, and the least cost.
+fn terms_of_options(problem: &Problem, options: &[Literal]) -> (Vec<Term>, i128) {
     let entries = (0..problem.option_count()).flat_map(|option| {
         let items = problem.primaries(option as u32).iter();
         items.map(move |&item| (item as usize, option))
@@ -77,21 +117,24 @@ fn reduced_costs(problem: &Problem) -> (Vec<i64>, i128) {
             base += i128::from(least);
         }
     }
-    (costs, base)
+    let mut terms = Vec::new();
+    for (&cost, taken) in costs.iter().zip(options) {
+        base += i128::from(cost.min(0));
+        terms.extend((cost != 0).then_some(Term {
+            literal: taken.signed(cost > 0),
+            coefficient: cost.unsigned_abs(),
+        }));
+    }
+    (terms, base)
 }
 
 impl Objective {
     /// Adds its sum and its spare variables to the formula.
     pub fn new(problem: &Problem, formula: &mut Formula, wants_one: bool, pace: Pace) -> Objective {
-        let (costs, mut base) = reduced_costs(problem);
-        let mut terms = Vec::new();
-        for (&cost, taken) in costs.iter().zip(&formula.options) {
-            base += i128::from(cost.min(0));
-            terms.extend((cost != 0).then_some(Term {
-                literal: taken.signed(cost > 0),
-                coefficient: cost.unsigned_abs(),
-            }));
-        }
+        let (mut terms, base) = match &formula.cost {
+            Some(cost) => terms_of_bounds(cost, &formula.inequalities),
+            None => terms_of_options(problem, &formula.options),
+        };
         terms.arrange_by_key(|term| std::cmp::Reverse(term.coefficient));
         let first_spare = formula.variables;
         formula.spares = if wants_one { 2 * terms.len() } else { 0 };
@@ -102,7 +145,9 @@ impl Objective {
             dear.extend((weights[term.literal.index()] == 0).then_some(term.literal));
             weights[term.literal.index()] += u128::from(term.coefficient);
         }
-        formula.sums.push(terms);
+        formula
+            .sums
+            .push(terms.into_iter().filter(|_| formula.cost.is_none()));
         formula.limits.push(u128::MAX);
         Objective {
             sum: formula.limits.len() as u32 - 1,
@@ -111,6 +156,10 @@ impl Objective {
             is_stale: false,
             wants_one,
             bound: base,
+            cost: formula.cost.take(),
+            least: base,
+            probe: None,
+            misses: 0,
             weights,
             dear,
             stratum: u128::MAX,
@@ -122,9 +171,25 @@ impl Objective {
             next_denied: 0,
             level: 0,
             turn_work: pace.wait(TURN_WORK).max(3000),
+            gap: 1.0,
+            effort: 1.0,
+            has_integers: problem.integers.is_some(),
             turns: 0,
             turn_end: 0,
         }
+    }
+
+    /// No solution under the cutoff costs less than this.
+    pub fn bound(&self) -> i128 {
+        self.bound.max(self.least)
+    }
+
+    /// The least that the cost can be now, if it is an integer.
+    fn least_now(&self, propagator: &Propagator) -> Option<i128> {
+        let Cost {
+            constant, total, ..
+        } = self.cost.as_ref()?;
+        Some((constant + total.1 * propagator.range(total.0).0).into())
     }
 
     pub fn cut_off(&mut self, cutoff: i128) {
@@ -138,8 +203,10 @@ impl Objective {
     pub fn note_solution(&mut self, propagator: &Propagator) {
         self.is_satisfied |= self.seeks_cores();
         if self.wants_one {
-            self.cut_off(self.base + propagator.loads[self.sum as usize] as i128);
+            let load = propagator.loads[self.sum as usize] as i128;
+            self.cut_off(self.least_now(propagator).unwrap_or(self.base + load));
             self.is_stale = true;
+            self.misses -= self.probe.take().map_or(0, |_| self.misses.min(2));
         }
     }
 
@@ -160,18 +227,51 @@ impl Objective {
     pub fn update(&mut self, propagator: &mut Propagator, work: u64) -> bool {
         let cutoff = self.cutoff.expect("nothing is due without one");
         self.is_stale = false;
+        self.least = self.least_now(propagator).unwrap_or(self.least);
         if self.is_turn_over(work) {
-            self.turns += 1;
-            self.turn_end = work + self.turn_work * self.turns.div_ceil(2);
+            self.switch((cutoff - self.bound()) as f64, work);
         }
-        if cutoff <= self.bound || !propagator.limit(self.sum, (cutoff - 1 - self.base) as u128) {
+        if cutoff <= self.bound() || !propagator.limit(self.sum, (cutoff - 1 - self.base) as u128) {
             return false;
+        }
+        self.next_denied = 0;
+        self.denied.clear();
+        self.misses = match self.probe.take() {
+            Some(probe) if propagator.trail.is_open(probe) => self.misses + 1,
+            Some(_) => self.misses.saturating_sub(2),
+            None => self.misses,
+        };
+        if let Some(Cost {
+            constant,
+            total: (view, factor),
+            ..
+        }) = self.cost
+        {
+            let (low, high) = propagator.range(view);
+            let most = (cutoff - 1 - i128::from(constant)).div_euclid(factor.into());
+            if most < high.into() {
+                let within = propagator.at_most(view, most as i64);
+                propagator.trail.assign(within, Reason::None);
+                // It goes on once that has been propagated.
+                self.is_stale = true;
+                return true;
+            }
+            if self.dear.is_empty() && self.seeks_cores() && low < high {
+                // Those that have no outcome are tried nearer to each end in turn.
+                let distance = (high - low) >> (1 + self.misses.div_ceil(2)).min(62);
+                let tried = if self.misses % 2 == 0 {
+                    low + distance
+                } else {
+                    high - distance.max(1)
+                };
+                self.probe = Some(!propagator.at_most(view, tried));
+                self.denied.extend(self.probe);
+                return true;
+            }
         }
         if self.seeks_cores() && std::mem::take(&mut self.is_satisfied) {
             self.widen(propagator);
         }
-        self.denied.clear();
-        self.next_denied = 0;
         propagator.work += 20 * self.dear.len() as u64;
         for &literal in &self.dear {
             let weight = self.weights[literal.index()];
@@ -184,9 +284,24 @@ impl Objective {
         true
     }
 
+    fn switch(&mut self, gap: f64, work: u64) {
+        if self.seeks_cores() && self.has_integers {
+            let closed = 1.0 - gap / self.gap;
+            self.effort = (self.effort + closed / CLOSING.0).min(2.0) / 2.0;
+        }
+        self.gap = gap;
+        self.turns += 1;
+        let share = if self.seeks_cores() {
+            self.effort.max(CLOSING.1)
+        } else {
+            1.0
+        };
+        self.turn_end = work + (share * (self.turn_work * self.turns.div_ceil(2)) as f64) as u64;
+    }
+
     /// Finds more to deny: the excesses that wait, or else lighter literals.
     fn widen(&mut self, propagator: &mut Propagator) {
-        self.waiting.truncate(propagator.trail.spares);
+        self.waiting.truncate(propagator.trail.spares.len());
         if self.waiting.is_empty() {
             let weights = self.dear.iter().map(|it| self.weights[it.index()]);
             let heaviest = weights.filter(|&weight| weight < self.stratum).max();
@@ -208,7 +323,7 @@ impl Objective {
             self.dear.push(literal);
             self.excesses.push(Some(excess));
         }
-        propagator.trail.spares -= sums.len();
+        propagator.trail.spares.start += sums.len();
         propagator.add_sums(sums);
     }
 
@@ -218,7 +333,11 @@ impl Objective {
             *work += 4;
             self.next_denied += 1;
             self.level = trail.level();
-            if !trail.fails(literal) && self.weights[literal.index()] >= self.stratum {
+            if self.probe.is_some() && !trail.is_open(literal) {
+                self.is_stale = true;
+            } else if self.probe.is_some()
+                || !trail.fails(literal) && self.weights[literal.index()] >= self.stratum
+            {
                 self.level += 1;
                 return Some(literal);
             }

@@ -61,6 +61,12 @@ impl Phases {
         }
     }
 
+    pub fn grow(&mut self, variables: usize) {
+        self.saved.resize(variables, true);
+        self.target.values.resize(variables, None);
+        self.best.values.resize(variables, None);
+    }
+
     pub fn of(&self, variable: usize) -> bool {
         let followed = self.followed.get(variable).copied();
         followed

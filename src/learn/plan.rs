@@ -1,21 +1,31 @@
 //! Decisions in the order that a model's author has hinted at, and on the integers that are left.
 
-use quadrille_base::{Integers, Lists, Pick, Target};
+use quadrille_base::{Integers, Pick, Target};
 
 use super::formula::Formula;
 use super::literal::Literal;
-use super::trail::Trail;
+use super::propagate::Propagator;
+
+#[derive(Debug)]
+enum Unknown {
+    /// Its values in the order to try, each with its literal.
+    Options(Vec<(i64, Literal)>),
+    /// Its least values come first. The opposite view is that of an integer that is tried downward.
+    View(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Way {
+    pick: Pick,
+    halves: bool,
+    /// Where its stage ends.
+    end: usize,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Plan {
-    /// Per unknown: its values in the order to try, each with the literal that gives it that value
-    /// or an earlier one.
-    unknowns: Lists<(i64, Literal)>,
-    /// Per unknown: whether its literals are bounds, so that the open ones stand together.
-    is_ordered: Vec<bool>,
-    /// Per unknown: how to pick among those of its stage, and where that ends.
-    stages: Vec<(Pick, usize)>,
     /// The hinted unknowns come first, and then every integer.
+    unknowns: Vec<(Unknown, Way)>,
     hinted: usize,
     /// In each of those two parts, the unknowns before this one have values.
     next: [usize; 2],
@@ -26,36 +36,35 @@ impl Plan {
     pub fn new(integers: &Integers, formula: &Formula) -> Plan {
         let mut plan = Plan::default();
         for stage in &integers.stages {
-            let end = plan.unknowns.len() + stage.targets.len();
-            for target in &stage.targets {
-                plan.add(formula, target, (stage.pick, end));
-            }
+            let way = Way {
+                pick: stage.pick,
+                halves: stage.halves,
+                end: plan.unknowns.len() + stage.targets.len(),
+            };
+            let case = |&(option, value): &(u32, i64)| (value, formula.options[option as usize]);
+            let unknown = |target: &Target| match *target {
+                Target::Options(ref cases) => Unknown::Options(cases.iter().map(case).collect()),
+                Target::Integer(integer, is_descending) => {
+                    Unknown::View(2 * integer + u32::from(is_descending))
+                }
+            };
+            plan.unknowns
+                .extend(stage.targets.iter().map(|it| (unknown(it), way)));
         }
         plan.hinted = plan.unknowns.len();
-        for integer in 0..integers.integers.len() as u32 {
-            plan.add(formula, &Target::Integer(integer, false), (Pick::First, 0));
+        let mut views = Vec::from_iter((0..formula.inequalities.steps.len() as u32).step_by(2));
+        for &(view, _) in formula.cost.iter().flat_map(|cost| &cost.parts) {
+            views[view as usize / 2] = view;
         }
+        let way = Way {
+            pick: Pick::First,
+            halves: false,
+            end: 0,
+        };
+        plan.unknowns
+            .extend(views.into_iter().map(|view| (Unknown::View(view), way)));
         plan.note_retreat();
         plan
-    }
-
-    fn add(&mut self, formula: &Formula, target: &Target, stage: (Pick, usize)) {
-        match *target {
-            Target::Options(ref cases) => {
-                let case =
-                    |&(option, value): &(u32, i64)| (value, formula.options[option as usize]);
-                self.unknowns.push(cases.iter().map(case))
-            }
-            Target::Integer(integer, is_descending) => {
-                let steps =
-                    &formula.inequalities.steps[2 * integer as usize + usize::from(is_descending)];
-                let sign = if is_descending { -1 } else { 1 };
-                self.unknowns
-                    .push(steps.windows(2).map(|pair| (sign * pair[0].0, !pair[1].1)))
-            }
-        };
-        self.is_ordered.push(matches!(target, Target::Integer(..)));
-        self.stages.push(stage);
     }
 
     pub fn has_hints(&self) -> bool {
@@ -67,39 +76,49 @@ impl Plan {
     }
 
     /// The next decision on the hinted unknowns, or else on the integers.
-    pub fn next(&mut self, trail: &Trail, is_hinted: bool) -> Option<Literal> {
+    pub fn next(&mut self, propagator: &mut Propagator, is_hinted: bool) -> Option<Literal> {
         let part = usize::from(!is_hinted);
         let end = [self.hinted, self.unknowns.len()][part];
-        let first = (self.next[part]..end).find(|&it| self.open(trail, it).is_some());
+        let first =
+            (self.next[part]..end).find(|&it| self.rank(propagator, it, Pick::First).is_some());
         self.next[part] = first.unwrap_or(end);
-        let (pick, end) = self.stages[first?];
+        let Way { pick, halves, end } = self.unknowns[first?].1;
         let rivals = first?..if pick == Pick::First { first? + 1 } else { end };
-        let rank = |&(count, (value, _)): &(usize, (i64, Literal))| match pick {
-            Pick::Smallest => value,
-            Pick::Largest => -value,
-            _ => count as i64,
-        };
-        Some(
-            rivals
-                .filter_map(|it| self.open(trail, it))
-                .min_by_key(rank)?
-                .1
-                .1,
-        )
+        let best = rivals
+            .filter_map(|it| Some((self.rank(propagator, it, pick)?, it)))
+            .min()?;
+        match self.unknowns[best.1].0 {
+            Unknown::Options(ref cases) => cases
+                .iter()
+                .map(|it| it.1)
+                .find(|&it| propagator.trail.is_open(it)),
+            Unknown::View(view) => {
+                let (low, high) = propagator.range(view);
+                Some(propagator.at_most(view, if halves { low + (high - low) / 2 } else { low }))
+            }
+        }
     }
 
-    /// How many of an unknown's literals are open, and the first.
-    fn open(&mut self, trail: &Trail, unknown: usize) -> Option<(usize, (i64, Literal))> {
-        let cases = &self.unknowns[unknown];
-        if self.is_ordered[unknown] {
-            self.work += 40;
-            let start = cases.partition_point(|case| trail.fails(case.1));
-            let end = cases.partition_point(|case| !trail.holds(case.1));
-            return (start < end).then(|| (end - start + 1, cases[start]));
-        }
-        self.work += 5 + 2 * cases.len() as u64;
-        let mut open = cases.iter().filter(|case| trail.is_open(case.1));
-        let first = *open.next()?;
-        Some((1 + open.count(), first))
+    /// The least comes first. An unknown that has its value has none.
+    fn rank(&mut self, propagator: &Propagator, unknown: usize, pick: Pick) -> Option<i64> {
+        self.work += 8;
+        let (count, ends) = match self.unknowns[unknown].0 {
+            Unknown::View(view) => {
+                let (low, high) = Some(propagator.range(view & !1)).filter(|it| it.0 < it.1)?;
+                (high - low + 1, [low, high])
+            }
+            Unknown::Options(ref cases) => {
+                self.work += 2 * cases.len() as u64;
+                let mut open = cases.iter().filter(|case| propagator.trail.is_open(case.1));
+                let first = open.next()?.0;
+                let (count, last) = open.fold((1, first), |all, case| (all.0 + 1, case.0));
+                (count, [first.min(last), first.max(last)])
+            }
+        };
+        Some(match pick {
+            Pick::Smallest => ends[0],
+            Pick::Largest => -ends[1],
+            _ => count,
+        })
     }
 }

@@ -7,15 +7,17 @@
 
 use quadrille_base::Lists;
 
+use super::bounds::Bounds;
 use super::clauses::{Clauses, Tag};
 use super::formula::{Formula, Term};
-use super::integers::Bounds;
 use super::literal::Literal;
 use super::rules::Rules;
 use super::trail::{Reason, Trail};
 
 /// Work of rules in one step, after which the limits may be looked at.
 const RULE_WORK: u64 = 1_000_000;
+/// The reductions that a protected reason outlives, which span the turns of the other modes.
+const PROTECTED_LIVES: u8 = 8;
 
 /// A literal that fails, and the reason why it should hold.
 pub(super) type Conflict = (Literal, Reason);
@@ -25,7 +27,7 @@ pub(super) struct Propagator {
     pub trail: Trail,
     pub clauses: Clauses,
     pub rules: Option<Box<Rules>>,
-    bounds: Option<Box<Bounds>>,
+    pub bounds: Option<Box<Bounds>>,
     /// The formula's groups, and then for each literal those that it excludes by a pair.
     members: Vec<Literal>,
     /// Per literal: the spans of `members` in which it excludes every other.
@@ -69,7 +71,7 @@ impl Propagator {
             trail: Trail::new(formula.variables, formula.spares),
             clauses: Clauses::new(formula.variables),
             rules,
-            bounds: Bounds::new(formula.inequalities, formula.variables),
+            bounds: Bounds::new(formula.inequalities, &formula.clauses, formula.variables),
             members: [&groups.elements[..], &pairs.elements].concat(),
             spans: Lists::grouped(literal_count, spans),
             shares: shares(&formula.sums, literal_count),
@@ -94,8 +96,52 @@ impl Propagator {
         Some(propagator)
     }
 
-    pub fn has_integers(&self) -> bool {
-        self.bounds.is_some()
+    /// Whether every variable that is in use and every integer has a value.
+    pub fn is_complete(&self) -> bool {
+        let bounds = self.bounds.as_deref();
+        let unused = self.trail.spares.len() + bounds.map_or(0, Bounds::idle);
+        self.trail.literals.len() + unused == self.trail.variables()
+            && bounds.is_none_or(Bounds::are_all_fixed)
+    }
+
+    /// A view's least and greatest value now.
+    pub fn range(&self, view: u32) -> (i64, i64) {
+        self.bounds.as_ref().expect("there is a view").range(view)
+    }
+
+    /// As [`Bounds::at_most`].
+    pub fn at_most(&mut self, view: u32, value: i64) -> Literal {
+        let bounds = self.bounds.as_mut().expect("there is a view");
+        let literal = bounds.at_most(view, value, &mut self.trail);
+        self.take_in_variables();
+        literal
+    }
+
+    /// Makes room for those that bounds have been given.
+    #[inline]
+    fn take_in_variables(&mut self) {
+        while self.spans.len() < 2 * self.trail.variables() {
+            self.clauses.add_variable();
+            for _ in 0..2 {
+                self.spans.push([]);
+                self.shares.push([]);
+            }
+        }
+    }
+
+    /// Keeps the reasons on the trail through the next reductions, so that the same decisions lead here again.
+    pub fn protect_reasons(&mut self) {
+        for &literal in &self.trail.literals[self.trail.length_at(0)..] {
+            if let Reason::Clause(clause) = self.trail.place(literal).reason {
+                self.clauses.set_tag(
+                    clause,
+                    Tag {
+                        lives: PROTECTED_LIVES,
+                        ..self.clauses.tag(clause)
+                    },
+                );
+            }
+        }
     }
 
     /// Lowers a sum's limit at the root. Says whether its load is within that.
@@ -149,12 +195,13 @@ impl Propagator {
         let work_limit = self.work + RULE_WORK;
         loop {
             self.propagate_formula()?;
-            if let Some(bounds) = &mut self.bounds
-                && bounds.run(&mut self.trail, &mut self.work)?
-            {
-                match self.work > work_limit {
-                    true => return Ok(false),
-                    false => continue,
+            if let Some(bounds) = &mut self.bounds {
+                let has_more = bounds.run(&mut self.trail, &mut self.work, work_limit);
+                self.take_in_variables();
+                match (has_more?, self.work > work_limit) {
+                    (true, true) => return Ok(false),
+                    (true, false) => continue,
+                    (false, _) => {}
                 }
             }
             let Some(rules) = &mut self.rules else {

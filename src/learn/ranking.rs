@@ -29,6 +29,12 @@ impl Ranking {
         ranking
     }
 
+    /// Adds variables that are left out, up to this many.
+    pub fn grow(&mut self, variables: usize) {
+        self.scores.resize(variables, 0.0);
+        self.positions.resize(variables, LEFT_OUT);
+    }
+
     /// Lets a variable in when it is next inserted.
     #[inline(always)]
     pub fn admit(&mut self, variable: usize) {

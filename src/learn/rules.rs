@@ -54,7 +54,8 @@ impl Rules {
 
     /// Runs a rule that is due, if there is one, and says whether there was.
     pub fn run_next(&mut self, trail: &mut Trail, work: &mut u64) -> Result<bool, Conflict> {
-        for literal in &trail.literals[self.told..] {
+        let is_known = |literal: &&Literal| literal.variable() < self.reasons.len();
+        for literal in trail.literals[self.told..].iter().filter(is_known) {
             let value = Some(literal.is_positive());
             self.propagation.set(literal.variable() as u32, value);
             *work += 30;
@@ -84,7 +85,9 @@ impl Rules {
     /// Is told before the trail is cut to this length.
     pub fn retreat(&mut self, trail: &Trail, length: usize) {
         if length < trail.literals.len() {
-            let undone = trail.literals[length..].iter();
+            let undone = trail.literals[length..]
+                .iter()
+                .filter(|it| it.variable() < self.reasons.len());
             self.propagation
                 .retreat(undone.map(|it| it.variable() as u32));
             self.told = self.told.min(length);

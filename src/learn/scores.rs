@@ -67,6 +67,11 @@ impl LearningRates {
         }
     }
 
+    pub fn grow(&mut self, variables: usize) {
+        self.ranking.grow(variables);
+        self.stays.resize(variables, Stay::default());
+    }
+
     pub fn note_conflict(&mut self, trail: &Trail, involved: &[Literal]) {
         for literal in &trail.literals[self.exposed..] {
             self.stays[literal.variable()] = Stay {

@@ -101,7 +101,7 @@ impl Simplifier {
             self.conjectures.extend(rest);
             self.conjecture_work += propagator.work - work_before;
         } else if self.probe_work < work / PROBE_SHARE {
-            self.last_probe = (self.last_probe + 1) % (2 * propagator.trail.variables());
+            self.last_probe = (self.last_probe + 1) % (2 * propagator.trail.spares.start);
             let has_failed = probe(propagator, analyzer, Literal(self.last_probe as u32));
             let spent = propagator.work - work_before;
             self.probe_work = match has_failed {
@@ -158,7 +158,8 @@ fn probe(propagator: &mut Propagator, analyzer: &mut Analyzer, literal: Literal)
         if tried != literal {
             common.retain(|&implied| trail.holds(implied));
         } else if tries_both {
-            common.extend(&trail.literals[trail.length_at(0)..]);
+            let implied = trail.literals[trail.length_at(0)..].iter();
+            common.extend(implied.filter(|it| it.variable() < trail.spares.start));
         }
         propagator.retreat(0);
     }

@@ -1,5 +1,7 @@
 //! The literals that hold, in the order in which they came to, each with its reason.
 
+use std::ops::Range;
+
 use super::literal::Literal;
 
 /// Why a literal holds. The clause that says so is made only when a conflict asks for it.
@@ -27,6 +29,12 @@ pub(super) struct Place {
     pub reason: Reason,
 }
 
+const NOWHERE: Place = Place {
+    level: 0,
+    position: 0,
+    reason: Reason::None,
+};
+
 #[derive(Debug)]
 pub(super) struct Trail {
     /// Per literal: 1 if it holds, -1 if it fails, 0 if it is open.
@@ -36,29 +44,29 @@ pub(super) struct Trail {
     pub literals: Vec<Literal>,
     /// The position of each decision.
     decisions: Vec<u32>,
-    /// How many of the last variables are not in use, and stay open.
-    pub spares: usize,
+    /// The variables that are not in use yet, and stay open. Later ones were made in the search.
+    pub spares: Range<usize>,
 }
 
 impl Trail {
     pub fn new(variables: usize, spares: usize) -> Trail {
-        let nowhere = Place {
-            level: 0,
-            position: 0,
-            reason: Reason::None,
-        };
         Trail {
             values: vec![0; 2 * variables],
-            places: vec![nowhere; variables],
+            places: vec![NOWHERE; variables],
             literals: Vec::with_capacity(variables),
             decisions: Vec::new(),
-            spares,
+            spares: variables - spares..variables,
         }
     }
 
-    /// Those that are in use.
     pub fn variables(&self) -> usize {
-        self.places.len() - self.spares
+        self.places.len()
+    }
+
+    pub fn add_variable(&mut self) -> Literal {
+        self.values.extend([0; 2]);
+        self.places.push(NOWHERE);
+        Literal::positive(self.places.len() - 1)
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@
 //! | `simplex` | the best fractional solution, roughly |
 //! | `proof` | the exact bound that some multipliers give |
 //! | `relaxation` | a domain, a simplex and a proof, kept in step |
-//! | `repair` | local search for a solution |
+//! | `repair`, `reflections` | local search for a solution |
 //! | `search` | whole searches that are made of these |
 //! | `certificate` | a refutation in small whole numbers |
 
@@ -33,6 +33,7 @@ mod facets;
 mod presolve;
 pub mod program;
 mod proof;
+mod reflections;
 mod relaxation;
 mod repair;
 mod roundings;

@@ -4,6 +4,9 @@
 //! least harm. A row that cannot be mended for free gets a higher *penalty*, so the search does not
 //! stay at one place (Morris, 1993). Costs come in as the reduced costs and the prices of a
 //! relaxation, which keep it near to that. It knows nothing of colors, and its result is checked.
+//!
+//! Where rows must be met exactly, single changes mostly break those. A *chain* makes one change, mends the
+//! exact rows that this breaks, and is undone unless it has done no harm in all.
 
 use quadrille_base::task::Meter;
 
@@ -14,6 +17,14 @@ use super::program::Program;
 const REPAIR_CANDIDATES: usize = 50;
 /// The most steps for which a changed column stays so: leaving a place, against good steps back.
 const REPAIR_TENURE: u64 = 8;
+
+/// The most changes in a chain: exchanges among several rows, against chains in vain.
+const CHAIN_LENGTH: usize = 8;
+/// With chains, an exact row starts with the first of these penalties and another with the second, in rises:
+/// staying among the exact rows' solutions, against leaving a place.
+const CHAIN_PENALTIES: (f64, f64) = (100.0, 10.0);
+/// After this many chains have failed, penalties keep this part of what they have gained.
+const CHAIN_FADING: (u64, f64) = (1000, 0.95);
 
 #[derive(Clone, Copy, Debug)]
 struct Row {
@@ -29,6 +40,15 @@ struct Row {
 }
 
 impl Row {
+    fn first_chain_penalty(&self) -> f64 {
+        self.rise
+            * if self.lower == self.upper {
+                CHAIN_PENALTIES.0
+            } else {
+                CHAIN_PENALTIES.1
+            }
+    }
+
     #[inline]
     fn charge(&self, sum: f64) -> f64 {
         let within = if sum < self.lower { self.lower } else { sum };
@@ -56,6 +76,8 @@ pub struct Repair<'a> {
     columns: Vec<Column>,
     broken: Vec<u32>,
     steps: u64,
+    /// If it goes by chains: how many have failed.
+    failures: Option<u64>,
     random: fastrand::Rng,
 }
 
@@ -97,6 +119,7 @@ impl<'a> Repair<'a> {
             columns: states.iter().enumerate().map(column).collect(),
             broken: Vec::new(),
             steps: 0,
+            failures: None,
             random: fastrand::Rng::with_seed(seed),
         };
         (0..program.row_count()).for_each(|row| repair.shift(row, 0.0));
@@ -108,11 +131,26 @@ impl<'a> Repair<'a> {
         repair
     }
 
+    pub fn by_chains(mut self) -> Repair<'a> {
+        self.rows
+            .iter_mut()
+            .for_each(|row| row.penalty = row.first_chain_penalty());
+        Repair {
+            failures: Some(0),
+            ..self
+        }
+    }
+
     /// The options of a solution, if it comes to one before the meter reads `deadline`.
-    pub async fn run(mut self, deadline: u64, meter: &Meter) -> Option<Vec<u32>> {
+    pub async fn run(&mut self, deadline: u64, meter: &Meter) -> Option<Vec<u32>> {
         meter.spend(30 * self.program.size()).await;
         while let Some(&row) = self.random.choice(&self.broken) {
-            meter.spend(self.mend(row as usize)).await;
+            self.steps += 1;
+            let work = match self.failures {
+                None => self.mend(row as usize),
+                Some(_) => self.chain(row as usize),
+            };
+            meter.spend(work).await;
             if meter.spent() > deadline {
                 return None;
             }
@@ -127,7 +165,65 @@ impl<'a> Repair<'a> {
 
     /// Makes the best change in a broken row. Returns the work.
     fn mend(&mut self, row: usize) -> usize {
-        self.steps += 1;
+        let (change, column, work) = self.best_in(row, REPAIR_CANDIDATES);
+        if change >= 0.0 {
+            self.rows[row].penalty += self.rows[row].rise;
+        }
+        if let Some(column) = column {
+            self.flip(column);
+            self.columns[column].frozen_until = self.steps + 1 + self.random.u64(1..=REPAIR_TENURE);
+        }
+        work
+    }
+
+    /// Makes any change in a broken row, and the best ones after it. Returns the work.
+    fn chain(&mut self, first: usize) -> usize {
+        let (mut changed, mut exact) = (Vec::new(), vec![first as u32]);
+        let (mut work, mut total, mut least, mut kept) = (0, 0.0, 1e-9, 0);
+        while total >= 0.0
+            && changed.len() < CHAIN_LENGTH
+            && let Some(&row) = self.random.choice(&exact)
+        {
+            let candidates = if changed.is_empty() {
+                1
+            } else {
+                REPAIR_CANDIDATES
+            };
+            let (change, column, effort) = self.best_in(row as usize, candidates);
+            work += effort + 200;
+            let Some(column) = column else { break };
+            self.flip(column);
+            self.columns[column].frozen_until = self.steps + 1;
+            changed.push(column);
+            total += change;
+            if total <= least {
+                (least, kept) = (total, changed.len());
+            }
+            exact.extend(self.program.columns.indexes(column));
+            exact.retain(|&row| {
+                let row = &self.rows[row as usize];
+                row.lower == row.upper && row.place.is_some()
+            });
+        }
+        changed[kept..].iter().for_each(|&column| self.flip(column));
+        if let Some(failures) = self.failures.as_mut().filter(|_| kept == 0) {
+            self.rows[first].penalty += self.rows[first].rise;
+            *failures += 1;
+            let fading = if *failures % CHAIN_FADING.0 == 0 {
+                self.rows.len()
+            } else {
+                0
+            };
+            work += 4 * fading;
+            for row in &mut self.rows[..fading] {
+                row.penalty -= (row.penalty - row.first_chain_penalty()) * (1.0 - CHAIN_FADING.1);
+            }
+        }
+        work
+    }
+
+    /// The least harm that one of so many columns of a broken row does, that column, and the work.
+    fn best_in(&mut self, row: usize, most_candidates: usize) -> (f64, Option<usize>, usize) {
         let is_over = self.rows[row].sum > self.rows[row].upper;
         let members = self.program.rows.indexes(row);
         let (before, after) = members.split_at(self.random.usize(..=members.len()));
@@ -150,18 +246,11 @@ impl<'a> Repair<'a> {
                 best = (change, Some(column));
             }
             candidates += 1;
-            if candidates == REPAIR_CANDIDATES {
+            if candidates == most_candidates {
                 break;
             }
         }
-        if best.0 >= 0.0 {
-            self.rows[row].penalty += self.rows[row].rise;
-        }
-        if let Some(column) = best.1 {
-            self.flip(column);
-            self.columns[column].frozen_until = self.steps + 1 + self.random.u64(1..=REPAIR_TENURE);
-        }
-        work
+        (best.0, best.1, work)
     }
 
     /// What taking or dropping a column would add to the costs and the penalties.

@@ -1,5 +1,5 @@
 //! The search that learns clauses, as a method of finding a few solutions or showing that there are
-//! no more, and of minimizing.
+//! no more, of minimizing, and of counting the solutions of logic one by one.
 
 use quadrille_base::{Question, Style, Verdict};
 use quadrille_learn::{Learner, Step};
@@ -7,7 +7,7 @@ use quadrille_search::Context;
 use quadrille_search::goal::relative_gap;
 
 use super::restarts::WAIT_DEAD_ENDS;
-use crate::schedule::{Entry, Method, Standing, Threads, Turn, Wait};
+use crate::schedule::{Answer, Entry, Method, Position, Standing, Threads, Turn, Wait};
 
 /// With more entries, the tables' 32-bit offsets could run out.
 const MOST_ENTRIES: usize = 1 << 27;
@@ -26,8 +26,13 @@ const DROUGHT: (u64, f64) = (3_000_000_000, 0.6);
 const PATIENCE: u64 = 5_000_000;
 /// Its share in a model that was compiled from logic, and in one from pairs. The first holds unless
 /// another method has a bound within this gap: its answers, against those of a tight relaxation.
-const STYLE_SHARES: (f64, f64) = (0.9, 0.2);
+const STYLE_SHARES: (f64, f64) = (0.95, 0.2);
 const TIGHT_GAP: f64 = 0.05;
+/// Its share in listing or counting such a model, which it leaves to the other methods once it has met
+/// far more solutions than dead ends.
+const ENUMERATING_SHARE: f64 = 0.7;
+/// The dead ends for each solution at which it goes on with a listing that another method has begun.
+const SCARCE_DEAD_ENDS: u64 = 30;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
 /// their number of cubes.
 const MOST_LISTED: (u64, usize) = (1000, 1 << 18);
@@ -35,8 +40,12 @@ const MOST_LISTED: (u64, usize) = (1000, 1 << 18);
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
     heeds_constraints: true,
-    start: |context, _, thread| {
-        let is_suited = !context.question.is_counting() && context.problem.size() <= MOST_ENTRIES;
+    start: |context, position, thread| {
+        let is_whole = position.cubes == Position::start().cubes && position.found.is_zero();
+        let counts =
+            context.question == Question::Count && is_whole && thread == 0 && is_logic(context);
+        let is_suited =
+            (counts || !context.question.is_counting()) && context.problem.size() <= MOST_ENTRIES;
         is_suited.then(|| {
             Box::new(Learning {
                 thread,
@@ -45,6 +54,11 @@ pub(super) const ENTRY: Entry = Entry {
         })
     },
 };
+
+fn is_logic(context: &Context) -> bool {
+    let integers = context.problem.integers.as_ref();
+    integers.is_some_and(|it| it.style == Style::Logic)
+}
 
 /// About the most bytes that it takes before it has learned anything.
 fn set_up_bytes(context: &Context) -> usize {
@@ -67,10 +81,13 @@ fn set_up_bytes(context: &Context) -> usize {
 struct Learning {
     /// Made in the first slice.
     learner: Option<Box<Learner>>,
+    set_up_bytes: usize,
     thread: usize,
     /// The solutions that it has reported, and all their options.
     solutions: u64,
     listed_options: usize,
+    was_first: bool,
+    dead_ends: u64,
     /// When minimizing: the cost of the solution that it follows, and its work at its last success.
     followed: Option<i128>,
     last_success: u64,
@@ -78,9 +95,13 @@ struct Learning {
 }
 
 impl Learning {
-    /// A listing wants it only if no other method has found a solution.
+    /// A listing wants it only if it found the first solution, or if solutions of logic are scarce.
     fn is_needless(&self, context: &Context) -> bool {
-        context.question == Question::Visit && self.solutions == 0 && context.is_solvable()
+        let is_scarce = is_logic(context) && SCARCE_DEAD_ENDS * self.solutions <= self.dead_ends;
+        context.question == Question::Visit
+            && !self.was_first
+            && context.is_solvable()
+            && !is_scarce
     }
 
     fn share_by_style(&self, context: &Context) -> Option<f64> {
@@ -93,6 +114,7 @@ impl Learning {
         match (context.problem.integers.as_ref()?.style, context.question) {
             (Style::Logic, Question::Find) => Some(STYLE_SHARES.0),
             (Style::Logic, Question::Minimize(_)) if !is_tightly_bounded() => Some(STYLE_SHARES.0),
+            (Style::Logic, Question::Count | Question::Visit) => Some(ENUMERATING_SHARE),
             (Style::Pairs, Question::Find) => Some(STYLE_SHARES.1),
             _ => None,
         }
@@ -100,7 +122,8 @@ impl Learning {
 
     fn set_up(&mut self, turn: &mut Turn) -> Verdict {
         let context = turn.context;
-        if !turn.reserve(set_up_bytes(context)) {
+        self.set_up_bytes = set_up_bytes(context);
+        if !turn.reserve(self.set_up_bytes) {
             return Verdict::OutOfMemory;
         }
         turn.ledger.work += WAIT.1 * context.problem.size() as u64;
@@ -116,7 +139,7 @@ impl Learning {
             return Verdict::Exhausted;
         };
         if let Some(start) = &context.start {
-            learner.follow(start, &mut turn.ledger);
+            learner.follow(&context.problem, start, &mut turn.ledger);
         }
         Verdict::Undecided
     }
@@ -186,17 +209,31 @@ impl Method for Learning {
             if let Some((cost, best)) = incumbents.best()
                 && self.followed.replace(*cost) != Some(*cost)
             {
-                learner.follow(best, &mut turn.ledger);
+                learner.follow(&context.problem, best, &mut turn.ledger);
             }
         }
         let most_nodes = context.nodes_left();
         let step = learner.run(context.settings.pace.slice, most_nodes, &mut turn.ledger);
         self.has_cores |= learner.bound() != bound;
+        self.dead_ends += turn.ledger.dead_ends;
         match step {
             Step::Going => {}
+            Step::Refuted if context.question == Question::Count => {
+                turn.answer = Some(Answer::Count(self.solutions.into()));
+                return Verdict::GaveUp;
+            }
+            Step::Solved if context.question == Question::Count => {
+                context.note_solvable();
+                learner.block();
+                self.solutions += 1;
+                if self.solutions > MOST_LISTED.0 + self.dead_ends {
+                    return Verdict::GaveUp;
+                }
+            }
             Step::Refuted => return Verdict::Exhausted,
             Step::Solved => {
                 let solution = learner.take_solution(&mut turn.ledger);
+                self.was_first |= !context.is_solvable();
                 self.last_success = turn.standing.own;
                 self.solutions += 1;
                 self.listed_options += solution.len();
@@ -204,8 +241,7 @@ impl Method for Learning {
                 return self.verdict_on_solution(context.question);
             }
         }
-        let bytes = learner.learned_bytes();
-        let bytes = bytes.saturating_add(set_up_bytes(context));
+        let bytes = learner.learned_bytes().saturating_add(self.set_up_bytes);
         match turn.reserve(bytes) || learner.forget_more() {
             true => Verdict::Undecided,
             false => Verdict::OutOfMemory,

@@ -6,7 +6,7 @@ use super::task::{TaskKind, WAIT};
 use crate::schedule::{Entry, Threads};
 
 /// Its odds are halved by this much work: late solutions, against the other methods'.
-const STAMINA: f64 = 1e8;
+const STAMINA: f64 = 2e9;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,

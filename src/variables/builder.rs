@@ -432,4 +432,3 @@ impl<V: Clone + Eq + Hash> NetworkBuilder<V> {
         self.mistake.get_or_insert(NetworkError::new(message));
     }
 }
-

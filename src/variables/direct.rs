@@ -12,8 +12,8 @@ use std::hash::Hash;
 use quadrille_base::{Budget, Entry, Item, OptionId};
 use quadrille_core::Model;
 
-use crate::{NetworkBuilder, NetworkError};
 use crate::compile::{Compiled, LEAST_MEMORY, Reading};
+use crate::{NetworkBuilder, NetworkError};
 
 /// About the memory that the option of a value takes on its way to the model, and each entry.
 const OPTION_BYTES: usize = 128;
@@ -28,7 +28,10 @@ pub(super) struct Table {
     pub rows: BTreeSet<Vec<usize>>,
 }
 
-pub(super) fn compile<V: Eq + Hash>(network: &NetworkBuilder<V>, mut budget: Budget) -> Result<Compiled, NetworkError> {
+pub(super) fn compile<V: Eq + Hash>(
+    network: &NetworkBuilder<V>,
+    mut budget: Budget,
+) -> Result<Compiled, NetworkError> {
     let NetworkBuilder {
         domains,
         costs,

@@ -108,14 +108,15 @@ impl Expr {
 
     /// Calls `visit` with each of its nodes that has no arguments. A shared part is visited once.
     pub(crate) fn leaves(&self, visit: &mut dyn FnMut(&Op)) {
-        let mut seen = foldhash::HashSet::default();
-        let mut pending = vec![self];
-        while let Some(expr) = pending.pop() {
-            if expr.0.args.is_empty() {
-                visit(&expr.0.op);
-            } else if Arc::strong_count(&expr.0) == 1 || seen.insert(expr.address()) {
-                pending.extend(&expr.0.args);
-            }
+        self.visit_leaves(visit, &mut foldhash::HashSet::default());
+    }
+
+    fn visit_leaves(&self, visit: &mut dyn FnMut(&Op), seen: &mut foldhash::HashSet<usize>) {
+        let args = &self.0.args;
+        if args.is_empty() {
+            visit(&self.0.op);
+        } else if Arc::strong_count(&self.0) == 1 || seen.insert(self.address()) {
+            args.iter().for_each(|arg| arg.visit_leaves(visit, seen));
         }
     }
 

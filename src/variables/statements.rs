@@ -72,11 +72,12 @@ impl<V: Clone + Eq + Hash + Value> NetworkBuilder<V> {
 
     /// Suggests deciding these integers of its own next. No answer depends on it.
     #[doc(hidden)]
-    pub fn hint(&mut self, integers: Vec<Integer>, pick: Pick, is_descending: bool) {
+    pub fn hint(&mut self, integers: Vec<Integer>, pick: Pick, is_descending: bool, halves: bool) {
         self.hints.push(Hint {
             integers,
             pick,
             is_descending,
+            halves,
         });
     }
 

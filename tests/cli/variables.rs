@@ -51,7 +51,10 @@ fn compiling_keeps_to_the_memory() {
     let constraint = "constraint quadrille_table([x, y], [1, 2, 3, 4]);\n";
     shell.write("m.fzn", format!("{variables}{constraint}solve satisfy;"));
     let refusal = shell.run("count m.fzn --memory 20M").err;
-    assert!(refusal.contains("memory limit while compiling"), "{refusal}");
+    assert!(
+        refusal.contains("memory limit while compiling"),
+        "{refusal}"
+    );
     assert_eq!(shell.run("count m.fzn").out, "2\n");
 }
 

@@ -10,6 +10,7 @@ mod expressions;
 mod extremes;
 mod formats;
 mod graphs;
+mod integers;
 mod keys;
 mod limits;
 mod lp;

@@ -44,8 +44,14 @@ impl Budget {
         }
     }
 
-    pub fn until(memory: usize, stop: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Budget {
-        let limits = Limits { cancel: Some(Cancel(Arc::new(stop))), ..Limits::default() };
+    pub fn until(
+        memory: usize,
+        stop: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Budget {
+        let limits = Limits {
+            cancel: Some(Cancel(Arc::new(stop))),
+            ..Limits::default()
+        };
         Budget::new(&limits, memory, u64::MAX)
     }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
-use quadrille::{Solver, StopReason};
 use quadrille::format::{Format, ModelFile, ReadError, Reader, Warning};
+use quadrille::{Solver, StopReason};
 
 use crate::assumptions::{Assumptions, color, positions};
 use crate::commands::keep;
@@ -43,7 +43,9 @@ pub fn show_warnings(title: &str, warnings: &[Warning]) {
 
 pub fn unread(title: &str, error: &ReadError) -> Failure {
     match error.stop_reason() {
-        Some(StopReason::MemoryLimit) => Failure::new(Status::Stopped, format_args!("{error}; raise --memory")),
+        Some(StopReason::MemoryLimit) => {
+            Failure::new(Status::Stopped, format_args!("{error}; raise --memory"))
+        }
         Some(_) => stop::failure(),
         None => Failure::at(title, error),
     }
@@ -114,7 +116,9 @@ impl Input {
         if self.format.is_none() && path.is_some_and(tiling_input::has_extension) {
             return self.read_tiling(path, &title, memory);
         }
-        let mut reader = Reader::new().secondary(&self.secondary).compile_within(memory, stop::is_due);
+        let mut reader = Reader::new()
+            .secondary(&self.secondary)
+            .compile_within(memory, stop::is_due);
         if let Some(format) = self.format {
             reader = reader.format(match format {
                 FormatName::Tiling => return self.read_tiling(path, &title, memory),

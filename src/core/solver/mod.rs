@@ -36,8 +36,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use quadrille_base::{Budget, 
-    Cancel, Choice, Count, Instant, Limits, OptionId, Problem, Question, Sort, threads,
+use quadrille_base::{
+    Budget, Cancel, Choice, Count, Instant, Limits, OptionId, Problem, Question, Sort, threads,
 };
 use quadrille_search::Settings;
 

@@ -61,7 +61,8 @@ fn read_text(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
         Some(_) if hints.describe_columns() => only_for_a_matrix(),
         Some(Format::Dlx) => vet(text, hints, dlx::read(text)?),
         Some(Format::Json) => {
-            let sheet = json::read(text, &hints.budget).or_else(|error| older::json::read(text, error))?;
+            let sheet =
+                json::read(text, &hints.budget).or_else(|error| older::json::read(text, error))?;
             vet(text, hints, sheet)
         }
         Some(Format::Spp) => orlib::read_by_column(text, orlib::PARTITION),

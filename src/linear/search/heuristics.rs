@@ -147,7 +147,7 @@ impl Heuristics {
         let unit = (REPAIR_PENALTY * mean_cost).max(f64::MIN_POSITIVE);
         let is_chosen = |column| relaxation.value(column) > 0.5;
         let states = relaxation.domain.states();
-        let repair = Repair::new(
+        let mut repair = Repair::new(
             program,
             states,
             is_chosen,

@@ -8,27 +8,38 @@ use quadrille_base::task::Task;
 
 use super::Job;
 use crate::domain::State;
+use crate::reflections::Reflections;
 use crate::repair::Repair;
 
 /// Work of its first run from nothing, for each entry: runs that get somewhere, against fresh ones.
-const LOCAL_RUN_PER_ENTRY: u64 = 20_000;
+const LOCAL_RUN_PER_ENTRY: u64 = 5000;
 
 pub fn search_locally(job: Job) -> Task<Verdict> {
     job.into_task(|job| async move { search(&job).await })
 }
 
-/// Starts again and again from no options, each time for twice as long.
+/// Three ways take turns, each time for twice as long. Single changes start again in each turn.
 async fn search(job: &Job) -> Result<(), Verdict> {
     let meter = &job.meter;
     let program = job.program(false).await?;
-    let _memory = job.hold(2 * program.size())?;
+    let _memory = job.hold(3 * program.size())?;
     let states = vec![State::Free; program.column_count()];
     let prices = vec![0.0; program.row_count()];
-    let mut work = LOCAL_RUN_PER_ENTRY * (program.size() as u64 + 1);
+    let repair = |seed| Repair::new(&program, &states, |_| false, (&prices, 1.0), seed);
+    let mut chains = repair(job.seed).by_chains();
+    let mut reflections = Reflections::new(&program, job.seed);
+    let mut work = job.pace.wait(LOCAL_RUN_PER_ENTRY).max(100) * (program.size() as u64 + 1);
     for seed in job.seed.wrapping_mul(64).. {
         job.board().counters.repairs += 1;
-        let repair = Repair::new(&program, &states, |_| false, (&prices, 1.0), seed);
-        if let Some(solution) = repair.run(meter.spent().saturating_add(work), meter).await {
+        let deadline = |turns: u64| meter.spent().saturating_add(work.saturating_mul(turns));
+        let mut found = repair(seed).run(deadline(1), meter).await;
+        if let Some(reflections) = reflections.as_mut().filter(|_| found.is_none()) {
+            found = reflections.run(deadline(2), meter).await;
+        }
+        if found.is_none() {
+            found = chains.run(deadline(3), meter).await;
+        }
+        if let Some(solution) = found {
             job.report(solution).await;
             break;
         }

@@ -3,13 +3,18 @@
 
 use std::slice::from_ref;
 
-use super::logic::FAR;
+use super::logic::{FAR, MATCHED};
 use super::store::{Halt, Outcome, PAIRED, Store};
 use super::term::Term;
 use crate::MAX_EXPANSION;
 
 /// The most values or pairs at which a product or a quotient is worked out: propagation, against size.
 const TABULATED: i128 = 4096;
+
+/// The most values of an operand that each bound a product by the other: propagation, against size.
+const MOST_MULTIPLES: i128 = 32;
+/// The most values of all the terms of an element for them to be matched one by one: the same.
+const MATCHED_IN_ALL: i128 = 1024;
 
 type Work<'a> = &'a dyn Fn(&[i128]) -> Option<i128>;
 
@@ -40,12 +45,16 @@ impl Store {
             _ if is_flag(one) && is_flag(other) => {
                 return self.all(vec![one.clone(), other.clone()]);
             }
-            _ if is_flag(one) => return self.element(one, &[Term::number(0), other.clone()]),
+            _ if is_flag(one) => return self.element(one, &[Term::number(0), other.clone()], None),
             _ if is_flag(other) => return self.product(other, one),
             _ => {}
         }
         let work = |it: &[i128]| Some(it[0].saturating_mul(it[1]));
-        if let Some(product) = self.worked_out([one, other], TABULATED, &work)? {
+        let is_narrow = one.base().is_some_and(|it| other.base() == Some(it))
+            || self.widest(one).max(self.widest(other)) <= MATCHED;
+        if let Some(product) =
+            self.worked_out([one, other], if is_narrow { TABULATED } else { 0 }, &work)?
+        {
             return Ok(product);
         }
         // Long multiplication, by the binary digits of the narrower.
@@ -60,6 +69,10 @@ impl Store {
             corners.fold(-FAR, i128::max),
         ))?;
         let other = self.single(other)?;
+        if self.bound_product(&product, one, &other)? {
+            return Ok(product);
+        }
+        self.bound_product(&product, &other, one)?;
         let (mut spelled, mut total) = (Term::number(least), other.times(least));
         for weight in (0..)
             .map(|place| 1 << place)
@@ -72,6 +85,23 @@ impl Store {
         self.confine(&one.minus(&spelled), &[(0, 0)])?;
         self.confine(&product.minus(&total), &[(0, 0)])?;
         Ok(product)
+    }
+
+    /// Bounds a product by multiples of its second operand, and says whether that settles it.
+    fn bound_product(&mut self, product: &Term, one: &Term, other: &Term) -> Outcome<bool> {
+        let (one, origin) = (self.single(one)?, self.bounds(other).0);
+        let (least, most) = self.bounds(&one);
+        // This is the first operand times one that is not negative.
+        let (rest, factor) = (product.and(-origin, &one), other.plus(-origin));
+        let stride = (most - least) / MOST_MULTIPLES + 1;
+        for first in (least..=most).step_by(stride as usize) {
+            let last = most.min(first + stride - 1);
+            let is_reached = self.at_most_zero(&one.times(-1).plus(first))?;
+            self.require_if(&is_reached, &factor.times(first).minus(&rest))?;
+            let is_within = self.at_most_zero(&one.plus(-last))?;
+            self.require_if(&is_within, &rest.and(-last, &factor))?;
+        }
+        Ok(stride == 1)
     }
 
     /// The quotient rounded toward zero, or else the remainder.
@@ -168,7 +198,13 @@ impl Store {
         Ok(max)
     }
 
-    pub fn element(&mut self, position: &Term, terms: &[Term]) -> Outcome<Term> {
+    /// It gets no base of its own if it must equal a `result`, which is then returned.
+    pub fn element(
+        &mut self,
+        position: &Term,
+        terms: &[Term],
+        result: Option<&Term>,
+    ) -> Outcome<Term> {
         self.confine(position, &[(0, terms.len() as i128 - 1)])?;
         let position = self.listed(position)?;
         self.restrict(&position, &|it| (0..terms.len() as i128).contains(&it))?;
@@ -183,10 +219,21 @@ impl Store {
         }
         let bounds = picked.iter().map(|it| self.known_bounds(it));
         let hull = bounds.fold((FAR, -FAR), |all, it| (all.0.min(it.0), all.1.max(it.1)));
-        let result = self.range(hull)?;
+        let result = result.map_or_else(|| self.range(hull), |it| Ok(it.clone()))?;
+        self.confine(&result, &[hull])?;
+        let widest = picked
+            .iter()
+            .map(|it| self.widest(it))
+            .fold(self.widest(&result), i128::max);
+        let is_matched = widest * picked.len() as i128 <= MATCHED_IN_ALL;
         for (&place, term) in places.iter().zip(picked) {
             let is_picked = self.is(&position, place)?;
-            self.require_equal_if(&is_picked, &result, term)?;
+            self.require_equal_if(
+                &is_picked,
+                &result,
+                term,
+                if is_matched { MATCHED } else { 2 },
+            )?;
         }
         Ok(result)
     }

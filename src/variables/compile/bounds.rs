@@ -1,8 +1,7 @@
 //! Linear forms of expressions, and the bounds that they give the unknowns before anything is built.
 
-use std::collections::BTreeMap;
-
 use quadrille_base::Budget;
+use smallvec::SmallVec;
 
 use super::Program;
 use super::logic::FAR;
@@ -17,7 +16,8 @@ const MOST_NODES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Linear<'a> {
-    pub unknowns: BTreeMap<usize, i128>,
+    /// In order, each once, with a coefficient that is not zero.
+    pub unknowns: SmallVec<[(usize, i128); 4]>,
     /// The parts that are not linear, with their coefficients.
     pub others: Vec<(&'a Expr, i128)>,
     pub constant: i128,
@@ -27,12 +27,18 @@ impl<'a> Linear<'a> {
     /// The first expression less the second, if there is one. Gives nothing if that is too large.
     pub fn new(program: &Program, sides: &'a [Expr]) -> Option<Linear<'a>> {
         let mut linear = Linear::default();
-        let mut pending = Vec::from_iter(sides.iter().zip([1, -1i128]));
+        let mut pending = SmallVec::<[_; 8]>::from_iter(sides.iter().zip([1, -1i128]));
         for _ in 0..MOST_NODES {
             let Some((expr, factor)) = pending.pop() else {
-                linear.unknowns.retain(|_, factor| *factor != 0);
+                linear.unknowns.sort_unstable();
+                linear.unknowns.dedup_by(|next, last| {
+                    last.1 += if next.0 == last.0 { next.1 } else { 0 };
+                    next.0 == last.0
+                });
+                linear.unknowns.retain(|it| it.1 != 0);
                 let is_small = |it: &i128| it.abs() <= MOST;
-                let is_small = is_small(&linear.constant) && linear.unknowns.values().all(is_small);
+                let is_small =
+                    is_small(&linear.constant) && linear.unknowns.iter().all(|it| is_small(&it.1));
                 return is_small.then_some(linear);
             };
             let scaled = |by: i128| Some(factor * by).filter(|it| it.abs() <= MOST);
@@ -53,7 +59,7 @@ impl<'a> Linear<'a> {
                     let index = program
                         .index(op)
                         .filter(|&it| program.unknowns[it].is_numeric)?;
-                    *linear.unknowns.entry(index).or_default() += factor;
+                    linear.unknowns.push((index, factor));
                 }
                 _ => linear.others.push((expr, factor)),
             }
@@ -63,7 +69,11 @@ impl<'a> Linear<'a> {
 }
 
 /// Per unknown: the values that the linear conditions leave it.
-pub fn domains(program: &Program, conditions: &[&Expr], budget: &mut Budget) -> Outcome<Vec<Vec<Span>>> {
+pub fn domains(
+    program: &Program,
+    conditions: &[&Expr],
+    budget: &mut Budget,
+) -> Outcome<Vec<Vec<Span>>> {
     let mut domains = Vec::from_iter(program.unknowns.iter().map(|it| it.domain.clone()));
     let mut rows = Vec::new();
     for &condition in conditions {
@@ -96,7 +106,7 @@ pub fn domains(program: &Program, conditions: &[&Expr], budget: &mut Budget) -> 
             let terms = linear
                 .unknowns
                 .iter()
-                .map(|(&index, &factor)| (index, sign * factor));
+                .map(|&(index, factor)| (index, sign * factor));
             if limit < MOST {
                 rows.push((Vec::from_iter(terms), limit - sign * linear.constant));
             }
@@ -134,7 +144,7 @@ fn tighten(bounds: &mut [Span], terms: &[(usize, i128)], limit: i128) {
         };
         Some(end.saturating_mul(factor).min(MOST)).filter(|&least| least >= -MOST)
     };
-    let leasts = Vec::from_iter(terms.iter().map(|term| least(bounds, term)));
+    let leasts = SmallVec::<[_; 4]>::from_iter(terms.iter().map(|term| least(bounds, term)));
     let unbounded = leasts.iter().filter(|it| it.is_none()).count();
     let slack = limit - leasts.iter().flatten().sum::<i128>();
     for (&(index, factor), least) in terms.iter().zip(leasts) {

@@ -106,8 +106,9 @@ pub fn lower_all(lowering: &mut Lowering<'_>) -> Outcome<bool> {
 fn split(program: &super::Program) -> Vec<Condition<'_>> {
     let mut conditions = Vec::new();
     let mut seen = foldhash::HashSet::default();
+    let mut pending = Vec::new();
     for (statement, (_, expr)) in program.statements.iter().enumerate() {
-        let mut pending = vec![expr];
+        pending.push(expr);
         while let Some(expr) = pending.pop() {
             match expr.0.op {
                 Op::And if seen.insert(expr.address()) => pending.extend(expr.0.args.iter().rev()),
@@ -217,7 +218,8 @@ impl Definer<'_, '_> {
             return Ok(());
         };
         let is_inside = |other: &(&Expr, i128)| program.unknowns_of(other.0).contains(&unknown);
-        let factor = linear.unknowns.remove(&unknown);
+        let place = linear.unknowns.iter().position(|it| it.0 == unknown);
+        let factor = place.map(|place| linear.unknowns.remove(place).1);
         let Some(factor) = factor.filter(|_| !linear.others.iter().any(is_inside)) else {
             return Ok(());
         };
@@ -227,7 +229,7 @@ impl Definer<'_, '_> {
             return Ok(());
         }
         let mut parts = vec![(Term::number(linear.constant), -factor)];
-        for (&other, times) in &linear.unknowns {
+        for (other, times) in linear.unknowns {
             let term = self.lowering.terms[other]
                 .clone()
                 .expect("only one is waited for");

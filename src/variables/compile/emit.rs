@@ -21,9 +21,7 @@ use super::term::{Atom, BaseId, Term, View};
 
 /// A base in sums is spelled in digits if it has more values than the second, or more than the first
 /// and this many in all its uses: propagation by the items, against size.
-const SPELLED: (i128, i128, i128) = (16, 1024, 4096);
-/// The most values of a base that is the whole objective for each to be an option with its cost.
-const MOST_COSTED: i128 = 1 << 16;
+const SPELLED: (i128, i128, i128) = (16, 128, 4096);
 
 /// A number, and what each of some options adds to it.
 #[derive(Clone, Debug)]
@@ -62,7 +60,7 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub fn new(store: &'a mut Store, objective: &Term) -> Outcome<Emitter<'a>> {
-        let digits = spell_wide_bases(store, objective)?;
+        let digits = spell_wide_bases(store)?;
         let mut emitter = Emitter {
             store,
             draft: Draft::default(),
@@ -150,7 +148,7 @@ impl<'a> Emitter<'a> {
     pub fn spelled(&self, term: &Term, test: &dyn Fn(BaseId) -> bool) -> Term {
         let mut rest = term.clone();
         let mut parts = Vec::new();
-        rest.atoms.retain(|&(Atom { base, view }, times)| {
+        rest.atoms.retain(|&mut (Atom { base, view }, times)| {
             let digits = self.digits[base].as_ref();
             let digits = digits.filter(|_| view == View::Itself && test(base));
             parts.extend(digits.map(|digits| (digits, times)));
@@ -209,11 +207,18 @@ impl<'a> Emitter<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Outcome<Numbered> {
+    pub fn finish(mut self, objective: &Term) -> Outcome<Numbered> {
         let has_sums = self.hints.has_integers();
         let is_logical = self.hints.has_logic
+            || self.digits.iter().any(Option::is_some)
             || !self.store.conditions.is_empty()
             || has_sums && !self.store.differents.is_empty();
+        if is_logical || has_sums {
+            self.add_objective(objective)?;
+        }
+        for terms in std::mem::take(&mut self.store.differents) {
+            self.add_different_integers(&terms)?;
+        }
         self.add_thresholds();
         let has_pairs = self
             .store
@@ -258,16 +263,10 @@ impl Numbered {
 }
 
 /// Gives every base either its values, or digits, or both.
-fn spell_wide_bases(store: &mut Store, objective: &Term) -> Outcome<Vec<Option<Term>>> {
+fn spell_wide_bases(store: &mut Store) -> Outcome<Vec<Option<Term>>> {
     let mut uses = vec![0; store.bases.len()];
     for (atom, _) in store.linears.iter().flat_map(|linear| &linear.0.atoms) {
         uses[atom.base] += i128::from(atom.view == View::Itself);
-    }
-    if let Some(base) = objective
-        .base()
-        .filter(|_| store.widest(objective) <= MOST_COSTED)
-    {
-        store.list(base)?;
     }
     let mut all = Vec::new();
     for (base, uses) in uses.into_iter().enumerate() {

@@ -5,7 +5,7 @@ use std::slice::from_ref;
 
 use super::logic::{COMPARED, FAR};
 use super::store::{Halt, Outcome, Store, Word};
-use super::term::{Term, View};
+use super::term::{Atom, Term, View};
 
 /// A load is summed at each moment if the tasks' windows have at most so many in all, and so many more
 /// for each pair of tasks: propagation, against size.
@@ -85,10 +85,42 @@ impl Store {
             self.restrict(&Term::of(atom.base, atom.view), &|it| used.contains(&it))?;
             columns.push((atom, column));
         }
-        if columns.len() > 1 {
+        if columns.len() > 1 && !self.forbid_others(&columns)? {
             self.rows(columns, rows.len())?;
         }
         Ok(())
+    }
+
+    /// States a table by the rows that it lacks, if those are few, and says whether they were.
+    fn forbid_others(&mut self, columns: &[(Atom, Vec<i128>)]) -> Outcome<bool> {
+        let terms = Vec::from_iter(columns.iter().map(|it| Term::of(it.0.base, it.0.view)));
+        let domains = Vec::from_iter(terms.iter().map(|it| self.values(it)));
+        let all = domains.iter().map(Vec::len).fold(1, usize::saturating_mul);
+        let count = columns[0].1.len();
+        if all / 2 >= count || columns.iter().any(|it| self.bases[it.0.base].is_state) {
+            return Ok(false);
+        }
+        let mut is_allowed = vec![false; all];
+        for row in 0..count {
+            let number =
+                columns
+                    .iter()
+                    .zip(&domains)
+                    .rev()
+                    .try_fold(0, |number, (column, values)| {
+                        Some(number * values.len() + values.binary_search(&column.1[row]).ok()?)
+                    });
+            number.into_iter().for_each(|it| is_allowed[it] = true);
+        }
+        for mut number in (0..all).filter(|&it| !is_allowed[it]) {
+            let mut differences = Vec::new();
+            for (term, values) in terms.iter().zip(&domains) {
+                differences.push(self.is(term, values[number % values.len()])?.not());
+                number /= values.len();
+            }
+            self.clause(differences)?;
+        }
+        Ok(true)
     }
 
     /// Values that every state treats alike become one symbol.
@@ -209,9 +241,13 @@ impl Store {
         }
         let mut here = Term::number(0);
         for steps in 1..=terms.len() {
-            here = self.element(&here, &successors)?;
+            here = self.element(&here, &successors, None)?;
             let is_back = self.is(&here, 0)?;
-            conditions.push(if steps < terms.len() { is_back.not() } else { is_back });
+            conditions.push(if steps < terms.len() {
+                is_back.not()
+            } else {
+                is_back
+            });
         }
         self.all(conditions)
     }
@@ -240,9 +276,12 @@ impl Store {
         };
         let windows = Vec::from_iter(tasks.iter().map(window));
         let moments: i128 = windows.iter().map(|it| it.end - it.start).sum();
-        let mut demands = Vec::from_iter(tasks.iter().map(|task| self.bounds(&task[2]).0));
-        demands.sort_unstable();
-        let is_exclusive = demands.iter().take(2).sum::<i128>() > self.bounds(capacity).1;
+        // Those of a task that has any.
+        let demands = Vec::from_iter(tasks.iter().map(|task| self.bounds(&task[2]).0.max(1)));
+        let mut least = demands.clone();
+        least.sort_unstable();
+        let most = self.bounds(capacity).1;
+        let is_exclusive = least.iter().take(2).sum::<i128>() > most;
         let is_narrow = tasks.iter().all(|task| self.widest(&task[0]) <= COMPARED);
         if moments <= MOST_MOMENTS.0 + MOST_MOMENTS.1 * (tasks.len() as i128).pow(2)
             && (is_narrow || !is_exclusive)
@@ -250,9 +289,6 @@ impl Store {
             let moments = BTreeSet::from_iter(windows.into_iter().flatten());
             return (moments.into_iter())
                 .try_for_each(|at| self.limit_load(&Term::number(at), capacity, &tasks));
-        } else if !is_exclusive {
-            // The load rises only where a task starts.
-            return (tasks.iter()).try_for_each(|task| self.limit_load(&task[0], capacity, &tasks));
         }
         for (place, one) in tasks.iter().enumerate() {
             let ways = vec![
@@ -260,16 +296,25 @@ impl Store {
                 self.at_most(&one[2], capacity)?,
             ];
             self.clause(ways)?;
-            for other in &tasks[..place] {
-                let mut ways = Vec::new();
-                for ([start, duration, _], later) in [(one, other), (other, one)] {
-                    ways.push(self.at_most_zero(duration)?);
-                    ways.push(self.at_most(&start.and(1, duration), &later[0])?);
-                }
-                self.clause(ways)?;
+            for other in (0..place).filter(|&it| demands[it] + demands[place] > most) {
+                self.keep_apart(one, &tasks[other])?;
             }
         }
-        Ok(())
+        // The load rises only where a task starts.
+        let mut checked = tasks.iter().filter(|_| !is_exclusive);
+        checked.try_for_each(|task| self.limit_load(&task[0], capacity, &tasks))
+    }
+
+    fn keep_apart(&mut self, one: &[Term; 3], other: &[Term; 3]) -> Outcome {
+        let overlaps =
+            [(one, other), (other, one)].map(|(it, later)| it[0].and(1, &it[1]).minus(&later[0]));
+        let amounts = one[1..].iter().chain(&other[1..]);
+        if amounts.clone().all(|it| self.bounds(it).0 > 0) {
+            return self.require_either(&overlaps[0], &overlaps[1]);
+        }
+        let ways = amounts.chain(&overlaps).map(|it| self.at_most_zero(it));
+        let ways = ways.collect::<Outcome<_>>()?;
+        self.clause(ways)
     }
 
     pub fn is_cumulative(&mut self, capacity: &Term, tasks: &[Term]) -> Outcome<Term> {

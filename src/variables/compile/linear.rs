@@ -6,20 +6,24 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use quadrille_base::{
-    Addend, Inequality, Integer, Integers, Lists, Pick, Stage, Style, Target, common_divisor,
+    Addend, Inequality, Integer, Integers, LinearCost, Lists, Stage, Style, Target, common_divisor,
 };
+use smallvec::{SmallVec, smallvec};
 
+use super::Hint;
 use super::draft::{Choice, Kind, Numbered};
 use super::emit::Emitter;
 use super::store::{Halt, Outcome};
 use super::term::{Atom, BaseId, Term, View};
 use crate::expr::Span;
 
-/// The most values of one integer that has only digits, and of all those: bounds as literals, against
-/// their number. Any other stands as its digits in the inequalities too.
-const MOST_ORDERED: (i128, i128) = (1 << 15, 1 << 20);
+/// The most values of an integer that has only digits: bounds, against their creeping through them all.
+/// Any other stands as its digits in the inequalities too.
+const MOST_ORDERED: i128 = 1 << 26;
+/// The most terms of an all-different that is told to the learner, whose work on it grows with the square.
+const MOST_DIFFERENT: usize = 100;
 /// The most that the terms of an inequality may come to.
 const MOST_HINTED: i128 = 1 << 59;
 
@@ -27,7 +31,7 @@ const MOST_HINTED: i128 = 1 << 59;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Flag {
     base: BaseId,
-    positions: Vec<usize>,
+    positions: SmallVec<[usize; 2]>,
     is_inside: bool,
 }
 
@@ -58,6 +62,13 @@ impl Part {
     }
 }
 
+struct Addends {
+    terms: Vec<(Addend, i64)>,
+    constant: i128,
+    /// The bounds of their sum and the constant.
+    reach: Span,
+}
+
 /// The integers, with the options of the draft in place of the model's.
 #[derive(Default)]
 pub struct Hints {
@@ -66,14 +77,15 @@ pub struct Hints {
     pub has_logic: bool,
     by_cases: HashMap<Vec<(Choice, i128)>, u32>,
     by_base: HashMap<BaseId, u32>,
-    ordered: i128,
+    /// The bases whose values are in inequalities.
+    bounded: HashSet<BaseId>,
 }
 
 impl Emitter<'_> {
     /// A term's least value, and the parts that make up the rest.
     fn parts(&self, term: &Term) -> (i128, Vec<Part>) {
         let mut constant = term.constant;
-        let mut parts = Vec::new();
+        let mut parts = Vec::with_capacity(term.atoms.len());
         for atoms in term.parts() {
             let id = atoms[0].0.base;
             let base = &self.store.bases[id];
@@ -94,17 +106,19 @@ impl Emitter<'_> {
             {
                 if base.is_live[at] {
                     constant += times.min(0);
-                    parts.push(Part::Flag(flag(vec![at], times > 0), times.abs()));
+                    parts.push(Part::Flag(flag(smallvec![at], times > 0), times.abs()));
                 }
                 continue;
             }
-            let cases = Vec::from_iter(base.live().map(|at| (at, self.store.total(atoms, at))));
+            let cases = SmallVec::<[_; 4]>::from_iter(
+                base.live().map(|at| (at, self.store.total(atoms, at))),
+            );
             let least = cases.iter().map(|case| case.1).min().unwrap_or(0);
             let most = cases.iter().map(|case| case.1).max().unwrap_or(0);
             constant += least;
             let having =
-                |value| Vec::from_iter(cases.iter().filter(|it| it.1 == value).map(|it| it.0));
-            let (lows, highs) = (having(least), having(most));
+                |value| SmallVec::from_iter(cases.iter().filter(|it| it.1 == value).map(|it| it.0));
+            let (lows, highs): (SmallVec<_>, SmallVec<_>) = (having(least), having(most));
             if least == most {
             } else if lows.len() + highs.len() == cases.len() {
                 let is_inside = (highs.len(), highs[0]) < (lows.len(), lows[0]);
@@ -130,7 +144,7 @@ impl Emitter<'_> {
     }
 
     /// The options of those values.
-    fn raising(&self, flag: &Flag) -> Vec<Choice> {
+    fn raising(&self, flag: &Flag) -> SmallVec<[Choice; 2]> {
         let options = &self.options[flag.base];
         if flag.is_inside {
             return flag
@@ -165,8 +179,13 @@ impl Emitter<'_> {
     }
 
     pub fn add_linear(&mut self, term: &Term, span: Span) -> Outcome {
-        let sizes = term.atoms.iter().map(|it| self.store.bases[it.0.base].values.len());
-        self.store.budget.spend(sizes.map(|size| 100 + size).sum())?;
+        let sizes = term
+            .atoms
+            .iter()
+            .map(|it| self.store.bases[it.0.base].values.len());
+        self.store
+            .budget
+            .spend(sizes.map(|size| 100 + size).sum())?;
         if let Some(item) = self.add_weights(&self.spelled(term, &|_| true), span)? {
             self.draft.items[item].is_restated = self.add_inequalities(term, span)?;
         }
@@ -286,22 +305,22 @@ impl Emitter<'_> {
         (!best.4, total > 2 && !best.1)
     }
 
-    /// Says whether it had any integer, and so was added.
-    fn add_inequalities(&mut self, term: &Term, span: Span) -> Outcome<bool> {
+    /// A term as a sum of integers and options, if it has any integer and is small enough.
+    fn addends(&mut self, term: &Term) -> Outcome<Option<Addends>> {
         for &(Atom { base, .. }, _) in &term.atoms {
-            self.order(base)?;
+            self.order(base);
         }
         let mut rest = self.spelled(term, &|base| !self.hints.by_base.contains_key(&base));
-        let (least, most) = self.store.bounds(&rest);
+        let reach = self.store.bounds(&rest);
         let size = |it: &(Atom, i128)| {
             let (least, most) = self.store.bounds(&Term::of(it.0.base, it.0.view));
             (least.abs() + most.abs()) * it.1.abs()
         };
         if rest.atoms.iter().map(size).sum::<i128>() + rest.constant.abs() > MOST_HINTED {
-            return Ok(false);
+            return Ok(None);
         }
         let mut terms = Vec::new();
-        rest.atoms.retain(|&(atom, times)| {
+        rest.atoms.retain(|&mut (atom, times)| {
             let integer = self
                 .hints
                 .by_base
@@ -312,9 +331,8 @@ impl Emitter<'_> {
         });
         let (mut constant, parts) = self.parts(&rest);
         if terms.is_empty() && parts.iter().all(|part| matches!(part, Part::Flag(..))) {
-            return Ok(false);
+            return Ok(None);
         }
-        self.hints.has_logic |= term.atoms.iter().any(|it| matches!(it.0.view, View::Is(_)));
         for part in parts {
             let height = part.height();
             let (addend, times) = match part {
@@ -333,13 +351,62 @@ impl Emitter<'_> {
             constant += if times < 0 { height } else { 0 };
             terms.push((addend, times));
         }
-        for (sign, limit, reach) in [(1, span.1, most), (-1, -span.0, -least)] {
+        let terms = terms.iter().map(|it| (it.0, it.1 as i64)).collect();
+        Ok(Some(Addends {
+            terms,
+            constant,
+            reach,
+        }))
+    }
+
+    /// Says that the integers among some terms all differ.
+    pub fn add_different_integers(&mut self, terms: &[Term]) -> Outcome {
+        let mut members = Vec::new();
+        for term in terms.iter().filter(|_| terms.len() <= MOST_DIFFERENT) {
+            if term
+                .as_affine()
+                .is_some_and(|it| self.hints.bounded.contains(&it.0))
+                && let Some(Addends {
+                    terms, constant, ..
+                }) = self.addends(term)?
+                && let [(Addend::Integer(integer), factor @ (1 | -1))] = terms[..]
+            {
+                members.push((integer, factor, constant as i64));
+            }
+        }
+        self.hints
+            .all
+            .differents
+            .extend((members.len() > 2).then_some(members));
+        Ok(())
+    }
+
+    pub fn add_objective(&mut self, objective: &Term) -> Outcome {
+        self.hints.all.objective = self.addends(objective)?.map(|it| LinearCost {
+            terms: it.terms,
+            constant: it.constant as i64,
+            costs: Vec::new(),
+        });
+        Ok(())
+    }
+
+    /// Says whether it had any integer, and so was added.
+    fn add_inequalities(&mut self, term: &Term, span: Span) -> Outcome<bool> {
+        let Some(Addends {
+            terms,
+            constant,
+            reach,
+        }) = self.addends(term)?
+        else {
+            return Ok(false);
+        };
+        self.hints.has_logic |= term.atoms.iter().any(|it| matches!(it.0.view, View::Is(_)));
+        let plain = term.atoms.iter().filter(|it| it.0.view == View::Itself);
+        self.hints.bounded.extend(plain.map(|it| it.0.base));
+        for (sign, limit, reach) in [(1, span.1, reach.1), (-1, -span.0, -reach.0)] {
             if limit < reach {
                 self.hints.all.inequalities.push(Inequality {
-                    terms: terms
-                        .iter()
-                        .map(|it| (it.0, (sign * it.1) as i64))
-                        .collect(),
+                    terms: terms.iter().map(|it| (it.0, sign as i64 * it.1)).collect(),
                     limit: (limit - sign * constant) as i64,
                 });
             }
@@ -392,8 +459,17 @@ impl Emitter<'_> {
         }
     }
 
-    /// Hints at deciding these terms next, each perhaps from its greatest value down.
-    pub fn add_stage(&mut self, pick: Pick, terms: &[Term], is_descending: bool) {
+    /// Hints at deciding these terms next.
+    pub fn add_stage(
+        &mut self,
+        &Hint {
+            pick,
+            is_descending,
+            halves,
+            ..
+        }: &Hint,
+        terms: &[Term],
+    ) {
         let mut targets = Vec::new();
         for term in terms {
             let Some(base) = term.base() else { continue };
@@ -410,18 +486,20 @@ impl Emitter<'_> {
                 }
             });
         }
-        self.hints.all.stages.push(Stage { pick, targets });
+        self.hints.all.stages.push(Stage {
+            pick,
+            halves,
+            targets,
+        });
     }
 
-    /// Makes an integer of a base that has digits, if there is room.
-    fn order(&mut self, id: BaseId) -> Outcome {
+    /// Makes an integer of a base that has digits, unless it is too wide.
+    fn order(&mut self, id: BaseId) {
         let (base, hints) = (&self.store.bases[id], &mut self.hints);
-        let has_room = base.size <= MOST_ORDERED.0 && hints.ordered < MOST_ORDERED.1;
-        if self.digits[id].is_none()
-            || hints.by_base.contains_key(&id)
-            || !has_room && base.values.is_empty()
-        {
-            return Ok(());
+        let is_too_wide =
+            base.size > MOST_ORDERED || base.bounds.1.max(-base.bounds.0) > MOST_HINTED;
+        if self.digits[id].is_none() || hints.by_base.contains_key(&id) || is_too_wide {
+            return;
         }
         let mut options = Lists::default();
         self.options[id]
@@ -429,10 +507,9 @@ impl Emitter<'_> {
             .flatten()
             .for_each(|&it| _ = options.push([it as u32]));
         let values = match base.values.is_empty() {
-            true => (base.bounds.0 as i64..=base.bounds.1 as i64).collect(),
+            true => vec![base.bounds.0 as i64, base.bounds.1 as i64],
             false => base.live().map(|at| base.values[at] as i64).collect(),
         };
-        hints.ordered += base.size;
         hints.by_base.insert(id, hints.all.integers.len() as u32);
         let bits = self.digits[id].iter().flat_map(|digits| &digits.atoms);
         let digits = bits.flat_map(|bit| self.options[bit.0.base].iter().flatten());
@@ -442,7 +519,6 @@ impl Emitter<'_> {
             options,
             digits,
         });
-        Ok(self.store.budget.hold(8 * base.size as usize)?)
     }
 }
 
@@ -502,11 +578,18 @@ impl Hints {
                 cases.retain_mut(|case| renumbered(case.0).map(|it| case.0 = it).is_some());
             }
         }
-        for inequality in &mut all.inequalities {
-            inequality.terms.retain_mut(|term| match &mut term.0 {
+        let sums = all.inequalities.iter_mut().map(|it| &mut it.terms);
+        for terms in sums.chain(all.objective.as_mut().map(|it| &mut it.terms)) {
+            terms.retain_mut(|term| match &mut term.0 {
                 Addend::Option(option) => renumbered(*option).map(|it| *option = it).is_some(),
                 Addend::Integer(_) => true,
             });
+        }
+        all.objective.take_if(|it| it.terms.is_empty());
+        if let Some(objective) = &mut all.objective {
+            objective
+                .costs
+                .clone_from(&numbered.builder.declared().costs);
         }
         if style != Style::Logic {
             // Beliefs about its items guide a search better.

@@ -11,8 +11,8 @@ use crate::expr::Span;
 /// entries that grow with the square.
 pub const COMPARED: i128 = 32;
 /// The most values of two terms for them to be matched one by one: propagation, against size.
-const MATCHED: i128 = 64;
-/// The most values of a base that are listed so that one of them can be told from the rest.
+pub const MATCHED: i128 = 64;
+/// The most values of a base that are listed so that it can be kept from some of them.
 const SINGLED_OUT: i128 = 4096;
 /// The most values that a term of two bases is kept from one by one.
 const MOST_HOLES: i128 = 4;
@@ -119,7 +119,7 @@ impl Store {
     }
 
     /// Requires a term to be at most zero if a condition holds.
-    fn require_if(&mut self, condition: &Term, term: &Term) -> Outcome {
+    pub fn require_if(&mut self, condition: &Term, term: &Term) -> Outcome {
         let most = self.bounds(term).1.max(0);
         self.require_at_most_zero(&term.and(-most, &condition.not()))
     }
@@ -127,10 +127,15 @@ impl Store {
     /// Requires one of some conditions to hold.
     pub fn clause(&mut self, conditions: Vec<Term>) -> Outcome {
         let opposites = self.conjuncts(conditions.iter().map(Term::not).collect())?;
-        let holding = Term::sum(&opposites)
-            .times(-1)
-            .plus(opposites.len() as i128);
-        self.confine(&holding, &[(1, FAR)])
+        let mut holding = Term::total(opposites.iter().map(|it| (it, -1)));
+        holding.constant += opposites.len() as i128;
+        let (least, most) = self.bounds(&holding);
+        if holding.parts().count() < 3 || least > 0 || most < 2 {
+            return self.confine(&holding, &[(1, FAR)]);
+        }
+        self.grow(holding.atoms.len())?;
+        self.linears.push((holding, (1, most)));
+        Ok(())
     }
 
     /// Conditions of different bases that all hold just if these do.
@@ -140,6 +145,9 @@ impl Store {
             return Ok(vec![Term::number(0)]);
         }
         conditions.sort_unstable();
+        if conditions.windows(2).all(|it| it[0].base() != it[1].base()) {
+            return Ok(conditions);
+        }
         let mut merged = Vec::new();
         for alike in conditions.chunk_by(|one, other| one.base() == other.base()) {
             merged.push(match alike {
@@ -220,6 +228,30 @@ impl Store {
         }
     }
 
+    /// Requires one of two terms to be at most zero, which both cannot be. So one flag tells of both.
+    pub fn require_either(&mut self, one: &Term, other: &Term) -> Outcome {
+        let sides = [one, other].map(|term| match term.atoms.first().is_some_and(|it| it.1 < 0) {
+            true => ((1, term.not()), false),
+            false => ((1, term.clone()), true),
+        });
+        if sides
+            .iter()
+            .any(|it| it.0.1.base().is_some() || self.conditions.contains_key(&it.0))
+        {
+            let [one, other] = [self.at_most_zero(one)?, self.at_most_zero(other)?];
+            return self.confine(&one.and(1, &other), &[(1, 1)]);
+        }
+        let mut holds = self.range((0, 1))?;
+        for (term, (key, is_same)) in [one, other].into_iter().zip(sides) {
+            self.require_if(&holds, term)?;
+            let opposite = holds.not();
+            self.conditions
+                .insert(key, if is_same { holds } else { opposite.clone() });
+            holds = opposite;
+        }
+        Ok(())
+    }
+
     pub fn at_most(&mut self, one: &Term, other: &Term) -> Outcome<Term> {
         self.at_most_zero(&one.minus(other))
     }
@@ -231,7 +263,7 @@ impl Store {
             return Ok(Term::number((value == least && least == most).into()));
         }
         if let Some((base, times)) = term.as_affine()
-            && (self.bases[base].size <= SINGLED_OUT || !self.bases[base].values.is_empty())
+            && (self.bases[base].size <= FOLDED || !self.bases[base].values.is_empty())
         {
             self.list(base)?;
             let wanted = value - term.constant;
@@ -256,7 +288,7 @@ impl Store {
             return self.all(sides.into_iter().collect::<Outcome<_>>()?);
         };
         self.condition(2, &difference, &|store, are_equal| {
-            store.require_equal_if(are_equal, &one, &other)?;
+            store.require_equal_if(are_equal, &one, &other, MATCHED)?;
             let one = store.listed(&one)?;
             for value in store.values(&one) {
                 let has = [store.is(&one, value)?, store.is(&other, value)?];
@@ -270,8 +302,15 @@ impl Store {
         self.is(&one.minus(other), 0)
     }
 
-    pub fn require_equal_if(&mut self, condition: &Term, one: &Term, other: &Term) -> Outcome {
-        let is_narrow = |term: &Term| term.parts().count() <= 1 && self.widest(term) <= MATCHED;
+    /// They are matched value by value if neither has more than `most`.
+    pub fn require_equal_if(
+        &mut self,
+        condition: &Term,
+        one: &Term,
+        other: &Term,
+        most: i128,
+    ) -> Outcome {
+        let is_narrow = |term: &Term| term.parts().count() <= 1 && self.widest(term) <= most;
         if one.atoms.is_empty() || other.atoms.is_empty() {
             let are_equal = self.equal(one, other)?;
             return self.clause(vec![condition.not(), are_equal]);

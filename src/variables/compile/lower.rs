@@ -115,7 +115,7 @@ impl<'a> Lowering<'a> {
             Op::Power => store.power(&terms[0], &terms[1]),
             Op::Abs => store.abs(&terms[0]),
             Op::Max => store.max(terms),
-            Op::Element => store.element(&terms[0], &terms[1..]),
+            Op::Element => store.element(&terms[0], &terms[1..], None),
             Op::Equal => store.equal(&terms[0], &terms[1]),
             Op::AtMost => store.at_most(&terms[0], &terms[1]),
             Op::Within(spans) => store.within(&terms[0], spans),
@@ -155,6 +155,13 @@ impl<'a> Lowering<'a> {
                         && let Some(truth @ (0 | 1)) = self.term(side)?.as_number()
                     {
                         return self.require(other, holds == (truth == 1));
+                    } else if holds
+                        && matches!(other.0.op, Op::Element)
+                        && !self.lowered.contains_key(&other.address())
+                    {
+                        let (result, terms) = (self.term(side)?, self.each(&other.0.args)?);
+                        let element = self.store.element(&terms[0], &terms[1..], Some(&result))?;
+                        return self.store.confine(&element.minus(&result), &[(0, 0)]);
                     }
                 }
                 let terms = self.compared(args)?;

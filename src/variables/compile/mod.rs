@@ -76,6 +76,8 @@ pub struct Hint {
     pub integers: Vec<crate::Integer>,
     pub pick: Pick,
     pub is_descending: bool,
+    /// Whether a wide one is tried by halves of its range.
+    pub halves: bool,
 }
 
 #[derive(Debug)]
@@ -123,12 +125,16 @@ impl Program {
     }
 
     /// `variables` are the handles for the labels.
-    pub fn compile(&self, variables: &[crate::Variable], mut budget: Budget) -> Result<Compiled, NetworkError> {
+    pub fn compile(
+        &self,
+        variables: &[crate::Variable],
+        mut budget: Budget,
+    ) -> Result<Compiled, NetworkError> {
         budget.allow(LEAST_MEMORY);
         let (builder, readings) = match self.translate(budget) {
             Ok(translated) => translated,
             Err(Halt::Fault(fault)) => return Err(NetworkError::new(fault)),
-Err(Halt::Stopped(reason)) => return Err(reason.into()),
+            Err(Halt::Stopped(reason)) => return Err(reason.into()),
             Err(Halt::Impossible) => {
                 let mut builder = ModelBuilder::new();
                 let item = builder.primary();
@@ -230,9 +236,9 @@ Err(Halt::Stopped(reason)) => return Err(reason.into()),
         for hint in &self.hints {
             let term = |it: &crate::Integer| terms[self.variables + it.index()].clone();
             let terms = Vec::from_iter(hint.integers.iter().filter_map(term));
-            emitter.add_stage(hint.pick, &terms, hint.is_descending);
+            emitter.add_stage(hint, &terms);
         }
-        let mut numbered = emitter.finish()?;
+        let mut numbered = emitter.finish(&objective)?;
         for (item, name) in names.into_iter().rev() {
             numbered.items[item].map(|item| numbered.builder.name(item, name));
         }

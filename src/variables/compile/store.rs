@@ -9,7 +9,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use quadrille_base::{Budget, StopReason};
 
-use super::term::{Atom, BaseId, MOST, Term, View, add};
+use super::term::{Atom, Atoms, BaseId, MOST, Term, View, add};
 use crate::MAX_EXPANSION;
 use crate::expr::Span;
 
@@ -86,8 +86,8 @@ pub struct Store {
     pub pairs: HashMap<[BaseId; 2], BaseId>,
     paired: usize,
     /// Bounds that some sums of atoms have been given, and the bases that stand for some.
-    pub known: HashMap<Vec<(Atom, i128)>, Span>,
-    stand_ins: HashMap<Vec<(Atom, i128)>, Term>,
+    pub known: HashMap<Atoms, Span>,
+    stand_ins: HashMap<Atoms, Term>,
     /// The condition that a term is at most zero, that it is zero, and that conditions all hold.
     pub conditions: HashMap<(u8, Term), Term>,
     size: usize,
@@ -254,7 +254,7 @@ impl Store {
     /// The term without the atoms that can have only one value, unless it may be too large.
     pub fn checked(&self, mut term: Term) -> Outcome<Term> {
         let mut is_small = true;
-        term.atoms.retain(|&(atom, times)| {
+        term.atoms.retain(|&mut (atom, times)| {
             let (least, most) = self.atom_bounds(atom);
             if least == most {
                 term.constant = add(term.constant, least.saturating_mul(times));
@@ -382,7 +382,8 @@ impl Store {
             }
             _ => return Ok(None),
         };
-        self.budget.spend(terms.len() * self.bases[pair].size as usize)?;
+        self.budget
+            .spend(terms.len() * self.bases[pair].size as usize)?;
         self.prune_rows(pair)?;
         let rewrite = |term: &Term| {
             let mut values = vec![term.constant; self.bases[pair].size as usize];

@@ -1,5 +1,7 @@
 //! What an expression comes to: a sum of functions that each depend on one base.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::expr::Span;
 
 /// No value of an expression is larger in size, so that nothing which is made of a few can wrap.
@@ -24,21 +26,24 @@ pub struct Atom {
     pub view: View,
 }
 
+/// Most terms have one.
+pub type Atoms = SmallVec<[(Atom, i128); 1]>;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term {
     /// In order, each once, with a coefficient that is not zero.
-    pub atoms: Vec<(Atom, i128)>,
+    pub atoms: Atoms,
     pub constant: i128,
 }
 
 impl Term {
     pub fn number(constant: i128) -> Term {
-        let atoms = Vec::new();
+        let atoms = Atoms::new();
         Term { atoms, constant }
     }
 
     pub fn of(base: BaseId, view: View) -> Term {
-        let atoms = vec![(Atom { base, view }, 1)];
+        let atoms = smallvec![(Atom { base, view }, 1)];
         Term { atoms, constant: 0 }
     }
 
@@ -50,7 +55,9 @@ impl Term {
             total.atoms.extend(term.atoms.iter().map(scaled));
             total.constant = add(total.constant, term.constant.saturating_mul(factor));
         }
-        total.atoms.sort_unstable();
+        if total.atoms.len() > 1 {
+            total.atoms.sort_unstable_by_key(|it| it.0);
+        }
         total.atoms.dedup_by(|next, last| {
             if next.0 == last.0 {
                 last.1 = add(last.1, next.1);
@@ -87,7 +94,9 @@ impl Term {
 
     /// The opposite of a condition.
     pub fn not(&self) -> Term {
-        self.times(-1).plus(1)
+        let mut opposite = self.times(-1);
+        opposite.constant = add(opposite.constant, 1);
+        opposite
     }
 
     pub fn as_number(&self) -> Option<i128> {
@@ -124,7 +133,7 @@ impl Term {
             return None;
         };
         let one = Term {
-            atoms: first.to_vec(),
+            atoms: first.into(),
             constant: self.constant,
         };
         let other = one.minus(self);

@@ -72,7 +72,8 @@ impl Store {
         }
         self.fold_into_pairs()?;
         self.drop_idle_pairs(wanted);
-        self.differents.extend(cliques::gather(&self.unequals, &mut self.budget)?);
+        self.differents
+            .extend(cliques::gather(&self.unequals, &mut self.budget)?);
         self.choose_sets()?;
         for _ in 0..ROUNDS {
             let mut has_changed = false;

@@ -68,8 +68,18 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Variables, ReadError> 
                 .split([':', ';'])
                 .next()
                 .unwrap_or_default();
-            let call = String::from_iter(call.trim().chars().take(MOST_QUOTED));
-            format!("line {}: {call}", source.line_of(text))
+            let call = call.trim();
+            let end = call
+                .char_indices()
+                .nth(MOST_QUOTED)
+                .map_or(call.len(), |it| it.0);
+            [
+                "line ",
+                &source.line_of(text).to_string(),
+                ": ",
+                &call[..end],
+            ]
+            .concat()
         });
         let added = added.and_then(|()| {
             draft
@@ -233,7 +243,9 @@ impl Draft {
             syntax::name_of(value),
             Some("indomain_max" | "indomain_reverse_split")
         );
-        self.builder.hint(integers.collect(), pick, is_descending);
+        let halves = syntax::name_of(value).is_some_and(|it| it.ends_with("split"));
+        self.builder
+            .hint(integers.collect(), pick, is_descending, halves);
     }
 
     fn declare(&mut self, mut declaration: Declaration) -> Result<Argument, String> {

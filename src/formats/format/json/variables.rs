@@ -90,7 +90,11 @@ struct Draft<'a> {
     doubts: Vec<Warning>,
 }
 
-pub(super) fn read<'a>(source: &'a Source<'a>, document: Document<'a>, budget: &Budget) -> Result<Sheet, ReadError> {
+pub(super) fn read<'a>(
+    source: &'a Source<'a>,
+    document: Document<'a>,
+    budget: &Budget,
+) -> Result<Sheet, ReadError> {
     let mut draft = Draft {
         source,
         builder: NetworkBuilder::new(),

@@ -86,8 +86,11 @@ impl Minizinc {
             return install::run(self.install.flatten());
         };
         stop::answer_with("=====UNKNOWN=====\n");
-        let variables = Reader::new().compile_within(self.memory, || false).read_flatzinc(path);
-        let variables = keep(variables.map_err(|it| input::unread(&input::title(Some(path)), &it))?);
+        let variables = Reader::new()
+            .compile_within(self.memory, || false)
+            .read_flatzinc(path);
+        let variables =
+            keep(variables.map_err(|it| input::unread(&input::title(Some(path)), &it))?);
         let set_up = stop::elapsed();
         stop::protect();
         let mut solver = variables.model().solver().threads(self.threads);
