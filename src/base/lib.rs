@@ -12,6 +12,7 @@ mod lists;
 #[cfg(feature = "serde")]
 mod serde;
 mod sort;
+mod union_find;
 
 /// The frozen model, and a verifier that shares no code with the search.
 mod model {
@@ -81,3 +82,4 @@ pub use runtime::pool::{Agenda, EndOnDrop, Pool};
 pub use runtime::question::{Question, Verdict};
 pub use runtime::{clock, task, threads};
 pub use sort::Sort;
+pub use union_find::UnionFind;

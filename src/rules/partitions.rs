@@ -3,7 +3,7 @@
 //! A part of `n` points holds at most `n - 1` edges of a forest. And if all points are shared out among
 //! `k` parts that each have a needed one, a connected whole joins parts `k - 1` times, and leaves each.
 
-use quadrille_base::{Demand, Lists, OptionId, Separation, Sort};
+use quadrille_base::{Demand, Lists, OptionId, Separation, Sort, UnionFind};
 
 use super::graph::{Graph, Kind};
 
@@ -32,14 +32,6 @@ pub(super) fn separate<'a>(
     }))
 }
 
-fn root(parents: &mut [usize], mut point: usize) -> usize {
-    while parents[point] != point {
-        parents[point] = parents[parents[point]];
-        point = parents[point];
-    }
-    point
-}
-
 fn demands(
     graph: &Graph,
     kind: Kind,
@@ -51,17 +43,17 @@ fn demands(
     let mut links = Vec::from_iter(0..graph.options.len());
     links.arrange_by_key(|&link| !value(link).to_bits());
     let count = graph.links.len();
-    let (mut parents, mut is_needed) = (Vec::from_iter(0..count), is_needed.to_vec());
+    let (mut sets, mut is_needed) = (UnionFind::new(count), is_needed.to_vec());
     // Joins the points of some links, and then gives each point's part.
     let mut join = |links: &[usize], joins_needed: bool| {
         for pair in links.iter().flat_map(|&link| graph.points[link].windows(2)) {
-            let [one, other] = [0, 1].map(|end| root(&mut parents, pair[end]));
+            let [one, other] = [0, 1].map(|end| sets.root(pair[end]));
             if joins_needed || !(is_needed[one] && is_needed[other]) {
-                parents[one] = other;
+                sets.attach(one, other);
                 is_needed[other] |= is_needed[one];
             }
         }
-        let parts = Vec::from_iter((0..count).map(|point| root(&mut parents, point)));
+        let parts = Vec::from_iter((0..count).map(|point| sets.root(point)));
         let needed = Vec::from_iter((0..count).filter(|&it| parts[it] == it && is_needed[it]));
         (parts, needed)
     };

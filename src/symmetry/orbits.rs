@@ -1,19 +1,19 @@
 //! The classes into which some permutations sort what they move.
 
 use super::Permutation;
-use quadrille_base::Sort;
+use quadrille_base::{Sort, UnionFind};
 
 /// A partition of the numbers below some count, as a forest in which a class's root is its least.
 #[derive(Debug)]
 pub struct Orbits {
-    parents: Vec<usize>,
+    sets: UnionFind,
 }
 
 impl Orbits {
     /// Each number alone.
     pub fn new(count: usize) -> Orbits {
         Orbits {
-            parents: (0..count).collect(),
+            sets: UnionFind::new(count),
         }
     }
 
@@ -26,7 +26,7 @@ impl Orbits {
         for member in members {
             let one = self.first(member);
             let other = self.first(image(member));
-            self.parents[one.max(other)] = one.min(other);
+            self.sets.attach(one.max(other), one.min(other));
         }
     }
 
@@ -45,17 +45,13 @@ impl Orbits {
     }
 
     /// The least member of a number's class.
-    pub fn first(&mut self, mut member: usize) -> usize {
-        while self.parents[member] != member {
-            self.parents[member] = self.parents[self.parents[member]];
-            member = self.parents[member];
-        }
-        member
+    pub fn first(&mut self, member: usize) -> usize {
+        self.sets.root(member)
     }
 
     /// All the members of each class that some options are in, in order.
     pub fn meeting(&mut self, options: &[u32]) -> Vec<Vec<u32>> {
-        let mut places = vec![None; self.parents.len()];
+        let mut places = vec![None; self.sets.member_count()];
         let classes = self.classes(options.iter().map(|&option| option as usize));
         for (place, class) in classes.iter().enumerate() {
             places[class.0] = Some(place);

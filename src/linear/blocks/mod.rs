@@ -13,7 +13,7 @@ mod lines;
 use std::sync::Arc;
 
 use quadrille_base::task::{Meter, Task};
-use quadrille_base::{Lists, Problem, Sort};
+use quadrille_base::{Lists, Problem, Sort, UnionFind};
 
 use super::program::Program;
 pub(crate) use compile::{Block, compile};
@@ -64,25 +64,20 @@ fn net(program: &Program, net: usize) -> &[u32] {
 /// Sets of columns, each named by one of them, with their numbers of columns and entries.
 #[derive(Clone)]
 struct Clusters {
-    parents: Vec<u32>,
+    sets: UnionFind,
     weights: Vec<u32>,
     heaviest: u32,
 }
 
 impl Clusters {
-    fn root(&mut self, mut column: u32) -> u32 {
-        while self.parents[column as usize] != column {
-            let above = self.parents[self.parents[column as usize] as usize];
-            self.parents[column as usize] = above;
-            column = above;
-        }
-        column
+    fn root(&mut self, column: u32) -> u32 {
+        self.sets.root(column as usize) as u32
     }
 
     fn join(&mut self, one: u32, other: u32) {
         let [one, other] = [self.root(one) as usize, self.root(other) as usize];
         if one != other {
-            self.parents[one] = other as u32;
+            self.sets.attach(one, other);
             self.weights[other] += self.weights[one];
             self.heaviest = self.heaviest.max(self.weights[other]);
         }
@@ -95,7 +90,7 @@ impl Blocks {
         let net_count = program.row_count() + program.palettes.len();
         let weight = |it| 1 + program.columns.indexes(it).len() + program.colors.indexes(it).len();
         let mut clusters = Clusters {
-            parents: (0..program.column_count() as u32).collect(),
+            sets: UnionFind::new(program.column_count()),
             weights: (0..program.column_count())
                 .map(|it| weight(it) as u32)
                 .collect(),
@@ -170,7 +165,7 @@ impl Blocks {
 
 /// Finds each cluster its best partner, and makes those joins that are nearly as good as the best.
 async fn join_pairs(clusters: &mut Clusters, pins: &Lists<u32>, meter: &Meter) {
-    let width = clusters.parents.len();
+    let width = clusters.weights.len();
     let places = (0..pins.len()).flat_map(|net| pins.span(net).map(move |at| (net, at)));
     let places = Lists::grouped(width, places.map(|it| (pins.elements[it.1] as usize, it)));
     let (mut shared, mut partners) = (vec![0.0f32; width], Vec::new());
