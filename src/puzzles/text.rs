@@ -20,3 +20,21 @@ pub(super) fn printable(text: &str) -> String {
         "\u{fffd}",
     )
 }
+
+/// XML's text, with a character for each reference to one.
+#[cfg(feature = "files")]
+pub(super) fn unescape(text: &str) -> String {
+    let mut parts = text.split('&');
+    let mut plain = String::from_iter(parts.next());
+    for part in parts {
+        let escaped = format!("&{part}");
+        let mut stream = xmlparser::Stream::from(escaped.as_str());
+        if let Some(xmlparser::Reference::Char(symbol)) = stream.try_consume_reference() {
+            plain.push(symbol);
+            plain += &escaped[stream.pos()..];
+        } else {
+            plain += &escaped;
+        }
+    }
+    plain
+}

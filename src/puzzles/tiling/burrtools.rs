@@ -6,7 +6,7 @@ use xmlparser::{ElementEnd, Token, Tokenizer};
 
 use super::{Board, Cell, Lattice, Piece, Tiling, TilingBuilder};
 use crate::error::PuzzleError;
-use crate::text::quoted;
+use crate::text::{quoted, unescape};
 
 /// The longest XML that is read. Saved solutions make most of a long one.
 const MOST_BYTES: u64 = 32 << 20;
@@ -62,7 +62,7 @@ impl Element {
                 }
                 Token::Attribute { local, value, .. } => open[last]
                     .attributes
-                    .push((local.to_string(), unescaped(&value))),
+                    .push((local.to_string(), unescape(&value))),
                 Token::Text { text } => open[last].text += text.trim(),
                 Token::ElementEnd {
                     end: ElementEnd::Close(_, name),
@@ -160,19 +160,6 @@ impl Element {
         }
         Ok(cells)
     }
-}
-
-fn unescaped(value: &str) -> String {
-    let entities = [
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&quot;", "\""),
-        ("&apos;", "'"),
-        ("&amp;", "&"),
-    ];
-    entities
-        .iter()
-        .fold(value.to_owned(), |text, it| text.replace(it.0, it.1))
 }
 
 impl BurrTools {

@@ -6,12 +6,13 @@
 use std::io::{self, Read};
 
 use quadrille_text as text;
-use xmlparser::{ElementEnd, Reference, Stream, Tokenizer};
+use xmlparser::{ElementEnd, Tokenizer};
 
 use super::line::Line;
 use super::split;
 use super::symbols::Token;
 use crate::error::PuzzleError;
+use crate::text::unescape;
 
 /// The longest file that is read.
 const MOST_BYTES: usize = 32 << 20;
@@ -116,20 +117,4 @@ fn cells(data: &str) -> Option<Vec<Token>> {
         _ => None,
     };
     fields.chunks(per_cell).map(clue).collect()
-}
-
-fn unescape(text: &str) -> String {
-    let mut parts = text.split('&');
-    let mut plain = String::from_iter(parts.next());
-    for part in parts {
-        let escaped = format!("&{part}");
-        let mut stream = Stream::from(escaped.as_str());
-        if let Some(Reference::Char(symbol)) = stream.try_consume_reference() {
-            plain.push(symbol);
-            plain += &escaped[stream.pos()..];
-        } else {
-            plain += &escaped;
-        }
-    }
-    plain
 }
