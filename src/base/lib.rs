@@ -12,6 +12,7 @@ mod lists;
 #[cfg(feature = "serde")]
 mod serde;
 mod sort;
+mod texts;
 mod union_find;
 
 /// The frozen model, and a verifier that shares no code with the search.
@@ -82,4 +83,5 @@ pub use runtime::pool::{Agenda, EndOnDrop, Pool};
 pub use runtime::question::{Question, Verdict};
 pub use runtime::{clock, task, threads};
 pub use sort::Sort;
+pub use texts::Texts;
 pub use union_find::UnionFind;

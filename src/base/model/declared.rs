@@ -5,7 +5,7 @@ use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 
 use super::identity::Makers;
-use crate::{Constraints, Entry, Integers, Item, OptionId, Penalty, Sort};
+use crate::{Constraints, Entry, Integers, Item, OptionId, Penalty, Sort, Texts};
 
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
@@ -13,8 +13,8 @@ pub struct Declared {
     pub bounds: Vec<Option<(usize, usize)>>,
     /// Per item, as far as the last one whose author gave it bounds.
     stated: Vec<bool>,
-    /// Per item, as far as the last one that has a name.
-    pub names: Vec<Option<Box<str>>>,
+    /// By item.
+    pub names: Texts,
     makers: Makers,
     /// The entries of all options, end to end, by the indexes of their items.
     pub items: Vec<u32>,
@@ -176,10 +176,12 @@ impl Declared {
     }
 
     pub fn name(&self, item: Item) -> Option<&str> {
-        self.names.get(item.index())?.as_deref()
+        self.names.get(item.index())
     }
 
-    fn positions(&self, option: OptionId) -> Range<usize> {
+    /// Where an option's entries are.
+    #[inline]
+    pub fn positions(&self, option: OptionId) -> Range<usize> {
         let start = option
             .index()
             .checked_sub(1)

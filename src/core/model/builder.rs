@@ -117,11 +117,7 @@ impl<L> ModelBuilder<L> {
             self.refuse_foreign("a name was given to", None, item);
             return item;
         }
-        let names = &mut self.declared.names;
-        if names.len() <= item.index() {
-            names.resize(item.index() + 1, None);
-        }
-        names[item.index()] = Some(name.into().into_boxed_str());
+        self.declared.names.set(item.index(), &name.into());
         item
     }
 

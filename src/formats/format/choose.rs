@@ -122,7 +122,7 @@ fn dlx_or_matrix(text: &str, hints: &Hints) -> Result<Sheet, ReadError> {
 fn instead_of_dlx(text: &str, hints: &Hints, error: ReadError) -> Result<Sheet, ReadError> {
     match delimited::read(text, hints) {
         // Over lone cells, a line of several words is more likely items than one heading.
-        Ok(sheet) if matches!(&sheet.columns[..], [one] if one.name.contains(' ')) => {
+        Ok(sheet) if matches!(&sheet.columns[..], [one] if sheet.name(one).contains(' ')) => {
             Err(error.with_remark("if this is a matrix, give --format matrix"))
         }
         Err(fault) => {

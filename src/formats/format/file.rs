@@ -72,7 +72,12 @@ impl ModelFile {
 
     /// The number that the model has for the color of this name, if any option gives it.
     pub fn color(&self, name: &str) -> Option<usize> {
-        self.sheet.find_color(name).map(|number| number as usize)
+        self.sheet.colors.find(name).map(|number| number as usize)
+    }
+
+    /// The names of the colors, in the order of their numbers.
+    pub fn color_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.sheet.colors.iter()
     }
 
     /// The puzzle, if the file was a nonogram.
@@ -107,7 +112,12 @@ impl ModelFile {
     ///
     /// If the model has no such option.
     pub fn text(&self, option: OptionId) -> &str {
-        &self.sheet.rows[*self.model.label(option)].text
+        self.sheet.text(&self.sheet.rows[*self.model.label(option)])
+    }
+
+    /// The label that the file gives the option at a position, as JSON: a string or a number.
+    pub fn label_json(&self, position: usize) -> Option<String> {
+        json::write::label(&self.sheet, self.sheet.rows.get(position)?)
     }
 
     /// The file in another form, with its options at the same positions. Only strict DLX leaves out

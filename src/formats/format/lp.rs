@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::error::{ExportError, quote};
-use super::sheet::{Cell, Column, Sheet, binding_upper};
+use super::sheet::{Cell, Sheet, binding_upper};
 use super::source::check_export_size;
 
 /// A line is broken before it has more bytes than this. Some readers stop at 255.
@@ -34,7 +34,7 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
     program.comment("Exact cover as an integer program. Variable xP is the option at position P.");
     for (position, row) in sheet.rows.iter().enumerate() {
         if row.is_labeled {
-            program.comment(&format!("x{position} is {:?}", row.text));
+            program.comment(&format!("x{position} is {:?}", sheet.text(row)));
         }
     }
     program.objective(sheet)?;
@@ -46,9 +46,9 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, ExportError> {
     }
     for (item, (column, holders)) in sheet.columns.iter().zip(sheet.holders().iter()).enumerate() {
         let name = format!("i{item}");
-        program.comment(&format!("{name} is {:?}", column.name));
+        program.comment(&format!("{name} is {:?}", sheet.name(column)));
         match column.bounds {
-            Some(bounds) => program.primary(&name, column, bounds, holders)?,
+            Some(bounds) => program.primary(&name, sheet.name(column), bounds, holders)?,
             None => program.secondary(&name, sheet, holders),
         }
         check_export_size("LP text", program.text.len())?;
@@ -97,7 +97,7 @@ impl Program {
     fn primary(
         &mut self,
         name: &str,
-        column: &Column,
+        original: &str,
         bounds: (usize, usize),
         holders: &[(usize, Cell)],
     ) -> Result<(), ExportError> {
@@ -108,7 +108,7 @@ impl Program {
             return Ok(());
         }
         let greatest = weights.chain(upper).fold(lower, usize::max);
-        let what = || format!("the number {greatest} of item {}", quote(&column.name));
+        let what = || format!("the number {greatest} of item {}", quote(original));
         check_number(greatest as u128, what)?;
         let term = |&(position, cell): &(usize, Cell)| (option(position), cell.weight as i128);
         let terms = Vec::from_iter(holders.iter().map(term));
@@ -141,7 +141,7 @@ impl Program {
         for (color, mut options) in by_color {
             if options.len() > 1 {
                 let any = format!("{name}_c{color}");
-                let text = &sheet.colors[color as usize];
+                let text = sheet.colors.get(color);
                 self.comment(&format!("{any} is the color {text:?}"));
                 self.define_any(&any, options);
                 options = vec![any];

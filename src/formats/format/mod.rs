@@ -26,6 +26,7 @@ pub(crate) mod json;
 mod lookalikes;
 mod lp;
 mod matrix;
+mod names;
 mod nonogram;
 mod orlib;
 mod reader;

@@ -1,40 +1,39 @@
 //! A model with the names that a file gives its parts. Every reader fills one in, and every writer
 //! works from one, so the rules of a model are checked in one place, while the line is still known.
 
+use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use quadrille_base::{Constraints, Integers, Lists, OptionId, Penalty};
+use foldhash::HashSet;
+use quadrille_base::{Constraints, Integers, Lists, OptionId, Penalty, Texts};
 use quadrille_core::{BuildError, Model};
 
 use super::error::{Warning, quote};
 use super::lookalikes::Lookalikes;
+use super::names::Names;
 use super::nonogram::Nonogram;
 use super::stated::Variables;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
-    pub name: String,
+    number: u32,
     /// `None` for a secondary item.
     pub bounds: Option<(usize, usize)>,
     /// Whether it occurs once only because the file gives it no bounds.
     has_default_bounds: bool,
     /// Whether an option gives it a weight above 1, or it has a penalty. Either needs stated bounds.
     pub is_weighted: bool,
-    /// The number of options that hold it, and the position of the last.
-    pub degree: usize,
-    last_row: Option<usize>,
+    /// The number of options that hold it, and the position after the last.
+    pub degree: u32,
+    after_last_row: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
-    cells: Range<usize>,
+    position: u32,
+    cells: Range<u32>,
     pub cost: i64,
-    /// Its costs in further objectives.
-    pub later_costs: Box<[i64]>,
-    /// What to show for it, which is its label if it `is_labeled`.
-    pub text: Box<str>,
     pub is_labeled: bool,
     /// Whether its label is a JSON number.
     pub is_numbered: bool,
@@ -62,7 +61,8 @@ pub(crate) enum Caption<'a> {
 pub(crate) struct Sheet {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
-    pub colors: Vec<String>,
+    pub names: Names,
+    pub colors: Names,
     pub warnings: Vec<Warning>,
     /// What is valid, but more likely a slip. The file is refused unless its format is given.
     pub doubts: Vec<Warning>,
@@ -77,12 +77,16 @@ pub(crate) struct Sheet {
     /// As a model has them. They name options by position, as rules do.
     pub chosen: Option<Arc<[OptionId]>>,
     integers: Option<Arc<Integers>>,
-    /// The item and the color of each entry.
-    cells: Vec<(u32, Option<u32>)>,
+    /// Per row: what to show for it, which is its label if it `is_labeled`.
+    texts: Texts,
+    /// Per row, as far as the last one that has costs in further objectives.
+    later_costs: Vec<Box<[i64]>>,
+    /// Per entry.
+    items: Vec<u32>,
+    /// Per entry, as far as the last one that has a color.
+    entry_colors: Vec<Option<u32>>,
     /// Per entry, as far as the last one whose weight is not 1.
     weights: Vec<usize>,
-    column_numbers: HashMap<String, u32>,
-    color_numbers: HashMap<String, u32>,
     lookalikes: Lookalikes,
     /// How many colors `lookalikes` has seen.
     checked_colors: usize,
@@ -97,20 +101,16 @@ impl Sheet {
             ));
         }
         let number = self.columns.len() as u32;
-        if self
-            .column_numbers
-            .insert(name.to_owned(), number)
-            .is_some()
-        {
+        if self.names.add(name) != number {
             return Err(format!("item {} is declared twice", quote(name)));
         }
         self.columns.push(Column {
-            name: name.to_owned(),
+            number,
             bounds,
             has_default_bounds: false,
             is_weighted: false,
             degree: 0,
-            last_row: None,
+            after_last_row: 0,
         });
         Ok(())
     }
@@ -124,34 +124,53 @@ impl Sheet {
     }
 
     pub fn find(&self, name: &str) -> Result<u32, String> {
-        self.column_numbers
-            .get(name)
-            .copied()
-            .ok_or_else(|| format!("unknown item {}", quote(name)))
+        (self.names.find(name)).ok_or_else(|| format!("unknown item {}", quote(name)))
     }
 
-    pub fn find_color(&self, color: &str) -> Option<u32> {
-        self.color_numbers.get(color).copied()
+    pub fn name(&self, column: &Column) -> &str {
+        self.names.get(column.number)
+    }
+
+    /// What to show for a row, which is its label if it `is_labeled`.
+    pub fn text(&self, row: &Row) -> &str {
+        self.texts.get(row.position as usize).unwrap_or_default()
+    }
+
+    /// A row's costs in the objectives after the first.
+    pub fn later_costs(&self, row: &Row) -> &[i64] {
+        (self.later_costs.get(row.position as usize)).map_or(&[], |costs| costs)
+    }
+
+    /// Gives those to the row that was ended last.
+    pub fn set_later_costs(&mut self, costs: Box<[i64]>) {
+        if !costs.is_empty() {
+            self.later_costs.resize(self.rows.len() - 1, Box::default());
+            self.later_costs.push(costs);
+        }
     }
 
     /// Adds an entry to the option being read.
     pub fn add(&mut self, item: u32, color: Option<&str>) -> Result<(), String> {
         let column = &mut self.columns[item as usize];
-        if column.last_row.replace(self.rows.len()) == Some(self.rows.len()) {
+        let after = self.rows.len() as u32 + 1;
+        if std::mem::replace(&mut column.after_last_row, after) == after {
             return Err(format!(
                 "item {} is in this option twice",
-                quote(&column.name)
+                quote(self.names.get(item))
             ));
         }
         if color.is_some() && column.bounds.is_some() {
             return Err(format!(
                 "item {} is primary, and only secondary items take colors",
-                quote(&column.name)
+                quote(self.names.get(item))
             ));
         }
         column.degree += 1;
-        let color = color.map(|color| self.color_number(color));
-        self.cells.push((item, color));
+        if let Some(color) = color {
+            self.entry_colors.resize(self.items.len(), None);
+            self.entry_colors.push(Some(self.colors.add(color)));
+        }
+        self.items.push(item);
         Ok(())
     }
 
@@ -162,25 +181,26 @@ impl Sheet {
 
     /// Gives a weight to the entry that was added last.
     pub fn weigh(&mut self, weight: usize) -> Result<(), String> {
-        let last = self.cells.len() - 1;
-        let column = &mut self.columns[self.cells[last].0 as usize];
+        let last = self.items.len() - 1;
+        let item = self.items[last];
+        let column = &mut self.columns[item as usize];
         if column.bounds.is_none() {
             return Err(format!(
                 "item {} is secondary, and only primary items take weights",
-                quote(&column.name)
+                quote(self.names.get(item))
             ));
         }
         if weight == 0 {
             return Err(format!(
                 "item {} has a weight of 0, but a weight must be positive",
-                quote(&column.name)
+                quote(self.names.get(item))
             ));
         }
         if weight != 1 && column.has_default_bounds {
             return Err(format!(
                 "item {} has a weight of {weight}, but was given no bounds; \
                  say what its weights must add up to where it is declared",
-                quote(&column.name)
+                quote(self.names.get(item))
             ));
         }
         if weight != 1 {
@@ -209,7 +229,7 @@ impl Sheet {
 
     /// Whether the options' first costs say all that there is to say of a solution's cost.
     pub fn has_plain_costs(&self) -> bool {
-        self.penalties.is_empty() && self.rows.iter().all(|row| row.later_costs.is_empty())
+        self.penalties.is_empty() && self.later_costs.is_empty()
     }
 
     pub fn has_weights(&self) -> bool {
@@ -219,49 +239,42 @@ impl Sheet {
     /// The first entry whose weight is not 1, as a refusal names it.
     pub fn first_weight(&self) -> Option<String> {
         let entry = self.weights.iter().position(|&weight| weight != 1)?;
-        let name = quote(&self.columns[self.cells[entry].0 as usize].name);
-        let position = self.rows.partition_point(|row| row.cells.end <= entry);
+        let name = quote(self.names.get(self.items[entry]));
+        let position = self
+            .rows
+            .partition_point(|row| row.cells.end as usize <= entry);
         Some(format!("the weight of item {name} in option {position}"))
-    }
-
-    fn color_number(&mut self, color: &str) -> u32 {
-        if let Some(number) = self.find_color(color) {
-            return number;
-        }
-        let number = self.colors.len() as u32;
-        self.color_numbers.insert(color.to_owned(), number);
-        self.colors.push(color.to_owned());
-        number
     }
 
     /// Ends the option being read, which is on `line`.
     pub fn end_row(&mut self, line: usize, cost: i64, caption: Caption<'_>) {
         let start = self.rows.last().map_or(0, |row| row.cells.end);
-        let cells = start..self.cells.len();
-        let is_primary = |cell: Cell| self.columns[cell.item as usize].bounds.is_some();
-        let has_primary = self.cells_in(cells.clone()).any(is_primary);
+        let cells = start..self.items.len() as u32;
+        let position = self.rows.len();
+        let is_primary = |&item: &u32| self.columns[item as usize].bounds.is_some();
+        let has_primary = self.items[start as usize..].iter().any(is_primary);
         if !has_primary {
-            let position = self.rows.len();
             self.warn(
                 line,
                 format!("option {position} has no primary item, and is left out"),
             );
         }
-        for color in &self.colors[self.checked_colors..] {
+        for number in self.checked_colors..self.colors.len() {
+            let color = self.colors.get(number as u32);
             let message = self.lookalikes.check(color, "colors");
             self.doubts
                 .extend(message.map(|message| Warning { line, message }));
         }
         self.checked_colors = self.colors.len();
         let text = match caption {
-            Caption::Label(text) | Caption::Number(text) | Caption::Line(text) => text.into(),
-            Caption::None => self.spell(cells.clone()).into(),
+            Caption::Label(text) | Caption::Number(text) | Caption::Line(text) => text,
+            Caption::None => &self.spell(cells.clone()),
         };
+        self.texts.set(position, text);
         self.rows.push(Row {
+            position: position as u32,
             cells,
             cost,
-            later_costs: Box::default(),
-            text,
             is_labeled: matches!(caption, Caption::Label(_) | Caption::Number(_)),
             is_numbered: matches!(caption, Caption::Number(_)),
             has_primary,
@@ -269,16 +282,20 @@ impl Sheet {
     }
 
     /// Entries as DLX text has them.
-    fn spell(&self, entries: Range<usize>) -> String {
-        let entry = |cell: Cell| {
-            let name = &self.columns[cell.item as usize].name;
-            match (cell.color, cell.weight) {
-                (Some(color), _) => format!("{name}:{}", self.colors[color as usize]),
-                (None, 1) => name.clone(),
-                (None, weight) => format!("{weight}|{name}"),
+    fn spell(&self, entries: Range<u32>) -> String {
+        let mut text = String::with_capacity(8 * entries.len());
+        for cell in self.cells_in(entries) {
+            if cell.weight != 1 {
+                let _ = write!(text, "{}|", cell.weight);
             }
-        };
-        Vec::from_iter(self.cells_in(entries).map(entry)).join(" ")
+            text += self.names.get(cell.item);
+            if let Some(color) = cell.color {
+                text.extend([":", self.colors.get(color)]);
+            }
+            text.push(' ');
+        }
+        text.pop();
+        text
     }
 
     pub fn warn(&mut self, line: usize, message: impl Into<String>) {
@@ -295,10 +312,10 @@ impl Sheet {
         self.cells_in(row.cells.clone())
     }
 
-    fn cells_in(&self, entries: Range<usize>) -> impl ExactSizeIterator<Item = Cell> + Clone {
-        entries.map(|entry| Cell {
-            item: self.cells[entry].0,
-            color: self.cells[entry].1,
+    fn cells_in(&self, entries: Range<u32>) -> impl ExactSizeIterator<Item = Cell> + Clone {
+        (entries.start as usize..entries.end as usize).map(|entry| Cell {
+            item: self.items[entry],
+            color: self.entry_colors.get(entry).copied().flatten(),
             weight: self.weights.get(entry).copied().unwrap_or(1),
         })
     }
@@ -318,13 +335,12 @@ impl Sheet {
         builder.inherit(&self.constraints);
         builder.declared().chosen = self.chosen.clone();
         builder.declared().integers = self.integers.clone();
-        let items = Vec::from_iter(self.columns.iter().map(|column| {
-            let item = match column.bounds {
-                Some((1, 1)) if !column.is_weighted => builder.primary(),
-                Some((lower, upper)) => builder.bounded(lower..=upper),
-                None => builder.secondary(),
-            };
-            builder.name(item, &column.name)
+        builder.declared().names = self.names.texts.clone();
+        builder.declared().items.reserve_exact(self.items.len());
+        let items = Vec::from_iter(self.columns.iter().map(|column| match column.bounds {
+            Some((1, 1)) if !column.is_weighted => builder.primary(),
+            Some((lower, upper)) => builder.bounded(lower..=upper),
+            None => builder.secondary(),
         }));
         let entry = |cell: Cell| match cell.color {
             Some(color) => items[cell.item as usize].colored(color as usize),
@@ -334,9 +350,9 @@ impl Sheet {
             row.has_primary
                 .then(|| builder.option_with_cost(position, self.cells(row).map(entry), row.cost))
         }));
-        for (row, &id) in self.rows.iter().zip(&ids) {
-            if let Some(id) = id.filter(|_| !row.later_costs.is_empty()) {
-                builder.set_costs(id, &[&[row.cost], &*row.later_costs].concat());
+        for ((row, later), &id) in self.rows.iter().zip(&self.later_costs).zip(&ids) {
+            if let Some(id) = id.filter(|_| !later.is_empty()) {
+                builder.set_costs(id, &[&[row.cost], &**later].concat());
             }
         }
         for &(item, penalty) in &self.penalties {
@@ -376,10 +392,10 @@ impl Sheet {
             sheet.end_row(0, model.cost(option), caption);
             let later = model.declared().later_costs.iter();
             let later = later.map(|costs| costs.get(option.index()).copied().unwrap_or(0));
-            sheet.rows[option.index()].later_costs = later.collect();
+            sheet.set_later_costs(later.collect());
         }
         for &(item, penalty) in model.penalties() {
-            let name = sheet.columns[item.index()].name.clone();
+            let name = sheet.names.get(item.index() as u32).to_owned();
             sheet.penalize(&name, penalty).expect(VALID);
         }
         sheet

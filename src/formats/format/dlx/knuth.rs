@@ -55,8 +55,8 @@ pub(super) fn read_lines<'a>(
 /// A remark that names every item is a valid line of items, but no option holds its slashes.
 fn doubt_remark_among_items(sheet: &mut Sheet, item_line: usize) {
     let mut unused = sheet.columns.iter().filter(|column| column.degree == 0);
-    if let Some(column) = unused.find(|column| column.name.starts_with("//")) {
-        let name = quote(&column.name);
+    if let Some(column) = unused.find(|column| sheet.name(column).starts_with("//")) {
+        let name = quote(sheet.name(column));
         let message = format!(
             "{name} is read as an item, which no option holds; \
              if it starts a comment, move that to a line that starts with \"|\""

@@ -50,7 +50,7 @@ pub(super) fn written_bounds(sheet: &Sheet, column: &Column) -> Option<(usize, u
     if upper <= GREATEST_BOUND || sheet.has_weights() {
         return Some((lower, upper));
     }
-    let reachable = column.degree.max(lower).max(1);
+    let reachable = (column.degree as usize).max(lower).max(1);
     Some((lower, upper.min(reachable)))
 }
 
@@ -76,7 +76,7 @@ impl Palette {
             return Ok(byte);
         }
         let used = self.used.entry(item).or_default();
-        let original = &sheet.colors[color as usize];
+        let original = sheet.colors.get(color);
         let mut candidates = original
             .bytes()
             .take(1)
@@ -86,7 +86,7 @@ impl Palette {
         let Some(byte) = candidates.find(|byte| *used >> byte & 1 == 0) else {
             return refuse(format_args!(
                 "item {}, which has more than 94 colors",
-                quote(&sheet.columns[item as usize].name)
+                quote(sheet.names.get(item))
             ));
         };
         *used |= 1 << byte;
@@ -114,7 +114,7 @@ pub(super) fn check(sheet: &Sheet, text: &str) -> Result<(), ExportError> {
             continue;
         };
         if !(1..=GREATEST_BOUND).contains(&upper) {
-            let name = quote(&column.name);
+            let name = quote(sheet.name(column));
             return refuse(format_args!("the upper bound of {upper} on item {name}"));
         }
         has_bounds |= (lower, upper) != (1, 1);
@@ -196,7 +196,7 @@ fn fewest_options(sheet: &Sheet) -> u128 {
     let mut greatest_lower = 0;
     for (column, width) in sheet.columns.iter().zip(widest) {
         let lower = column.bounds.map_or(0, |(lower, _)| lower);
-        if lower > column.degree {
+        if lower > column.degree as usize {
             // There is no solution, and the search sees that at once.
             return 0;
         }

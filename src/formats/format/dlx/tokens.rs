@@ -9,7 +9,16 @@ pub(super) fn is_space(character: char) -> bool {
 }
 
 pub(super) fn tokens(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_space).filter(|token| !token.is_empty())
+    // By bytes, since `split` would decode each character.
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        let start = rest.bytes().position(|byte| !is_space(byte.into()))?;
+        let from_start = &rest[start..];
+        let length = from_start.bytes().position(|byte| is_space(byte.into()));
+        let token;
+        (token, rest) = from_start.split_at(length.unwrap_or(from_start.len()));
+        Some(token)
+    })
 }
 
 /// The lines that are not blank, trimmed.

@@ -18,7 +18,7 @@ pub(in crate::format) fn superset(sheet: &Sheet) -> Result<String, ExportError> 
     let spellable = sheet
         .colors
         .iter()
-        .map(|color| is_token(color).then_some(color.as_str()));
+        .map(|color| is_token(color).then_some(color));
     let colors = unique_names(spellable, "c");
     for (original, color) in sheet.colors.iter().zip(&colors) {
         if original != color {
@@ -71,7 +71,7 @@ fn name_items(
         ));
     }
     let is_name = |name: &&str| is_token(name) && !name.contains([':', '|']) && is_allowed(name);
-    let originals = sheet.columns.iter().map(|column| column.name.as_str());
+    let originals = sheet.names.iter();
     let names = unique_names(
         originals.clone().map(|name| Some(name).filter(is_name)),
         "i",
@@ -111,7 +111,7 @@ fn write_option(
     mut spell_color: impl FnMut(u32, u32, &mut String) -> Result<String, ExportError>,
 ) -> Result<(), ExportError> {
     if row.is_labeled {
-        let _ = writeln!(text, "| label {:?}", row.text);
+        let _ = writeln!(text, "| label {:?}", sheet.text(row));
     }
     let mut tokens = Vec::new();
     for cell in sheet.cells(row) {

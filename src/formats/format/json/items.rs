@@ -121,7 +121,7 @@ pub(super) fn read<'a>(source: &Source<'a>, document: Document<'a>) -> Result<Sh
         let listing = sheet
             .rows
             .iter()
-            .position(|row| !row.later_costs.is_empty());
+            .position(|row| !sheet.later_costs(row).is_empty());
         let raw = listing.map_or_else(|| document.penalties[0], |at| document.options[at]);
         let message = format!(
             "penalties and lists of costs need version {RULES_VERSION}, \
@@ -201,9 +201,8 @@ fn read_option<'a>(source: &Source<'a>, json: &'a str, sheet: &mut Sheet) -> Res
         None => Vec::new(),
     };
     let mut costs = costs.into_iter().map(|cost| cost.0);
-    let position = sheet.rows.len();
     sheet.end_row(source.line_of(json), costs.next().unwrap_or(0), caption);
-    sheet.rows[position].later_costs = costs.collect();
+    sheet.set_later_costs(costs.collect());
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use super::rules;
 use crate::format::sheet::{Row, Sheet};
 
 pub(crate) fn write(sheet: &Sheet) -> String {
-    let names = Vec::from_iter(sheet.columns.iter().map(|column| string(&column.name)));
+    let names = Vec::from_iter(sheet.names.iter().map(string));
     let mut primary = Vec::new();
     let mut secondary = Vec::new();
     for (column, name) in sheet.columns.iter().zip(&names) {
@@ -73,36 +73,41 @@ pub(crate) fn write(sheet: &Sheet) -> String {
 }
 
 fn write_option(sheet: &Sheet, row: &Row, names: &[String], text: &mut String) {
-    let is_object = row.cost != 0 || !row.later_costs.is_empty() || row.is_labeled;
+    let later_costs = sheet.later_costs(row);
+    let is_object = row.cost != 0 || !later_costs.is_empty() || row.is_labeled;
     *text += if is_object { r#"{"items": ["# } else { "[" };
     for (index, cell) in sheet.cells(row).enumerate() {
         *text += if index == 0 { "" } else { ", " };
         let name = &names[cell.item as usize];
-        let _ = match cell
-            .color
-            .map(|color| string(&sheet.colors[color as usize]))
-        {
+        let _ = match cell.color.map(|color| string(sheet.colors.get(color))) {
             Some(color) => write!(text, r#"{{"item": {name}, "color": {color}}}"#),
             None if cell.weight == 1 => text.write_str(name),
             None => write!(text, r#"{{"item": {name}, "weight": {}}}"#, cell.weight),
         };
     }
     *text += "]";
-    if !row.later_costs.is_empty() {
+    if !later_costs.is_empty() {
         let _ = write!(
             text,
             r#", "cost": {:?}"#,
-            [&[row.cost], &*row.later_costs].concat()
+            [&[row.cost], later_costs].concat()
         );
     } else if row.cost != 0 {
         let _ = write!(text, r#", "cost": {}"#, row.cost);
     }
-    if row.is_numbered {
-        let _ = write!(text, r#", "label": {}"#, row.text);
-    } else if row.is_labeled {
-        let _ = write!(text, r#", "label": {}"#, string(&row.text));
+    if let Some(label) = label(sheet, row) {
+        let _ = write!(text, r#", "label": {label}"#);
     }
     *text += if is_object { "}" } else { "" };
+}
+
+pub(crate) fn label(sheet: &Sheet, row: &Row) -> Option<String> {
+    let spell = if row.is_numbered {
+        str::to_owned
+    } else {
+        string
+    };
+    row.is_labeled.then(|| spell(sheet.text(row)))
 }
 
 pub(super) fn string(text: &str) -> String {

@@ -47,12 +47,14 @@ fn check(sheet: &Sheet) -> Result<(), ExportError> {
         let what = match column.bounds {
             None => "the secondary item",
             Some(bounds) if bounds != (1, 1) => "the multiplicity of item",
-            _ if column.name.contains(['\r', '\0']) || !names.insert(cell(&column.name)) => {
+            _ if sheet.name(column).contains(['\r', '\0'])
+                || !names.insert(cell(sheet.name(column))) =>
+            {
                 "the name"
             }
             _ => continue,
         };
-        return refuse(&format!("{what} {}", quote(&column.name)));
+        return refuse(&format!("{what} {}", quote(sheet.name(column))));
     }
     if let Some(position) = sheet.rows.iter().position(|row| row.cost != 0) {
         return refuse(&format!("the cost of option {position}"));
@@ -76,12 +78,12 @@ fn failed(error: impl Display) -> ExportError {
 pub(in crate::format) fn write(sheet: &Sheet) -> Result<String, ExportError> {
     check(sheet)?;
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let names = sheet.columns.iter().map(|column| cell(&column.name));
+    let names = sheet.names.iter().map(cell);
     let header = [LABEL_HEADING.to_owned()].into_iter().chain(names);
     writer.write_record(header).map_err(failed)?;
     for (position, row) in sheet.rows.iter().enumerate() {
         let label = if row.is_labeled {
-            cell(&row.text).replace('\0', "\\0")
+            cell(sheet.text(row)).replace('\0', "\\0")
         } else {
             position.to_string()
         };
