@@ -111,35 +111,33 @@ impl Problem {
             weights: Vec::new(),
             palette: vec![0; degrees.len()],
             items: Vec::with_capacity(declared.items.len()),
-            colors: Vec::with_capacity(declared.items.len()),
-            starts: vec![0],
+            colors: vec![UNCOLORED; declared.items.len()],
+            starts: Vec::with_capacity(declared.ends.len() + 1),
             middles: Vec::with_capacity(declared.ends.len()),
             costs: declared.costs.clone(),
             constraints: declared.constraints.clone(),
             integers: declared.integers.clone(),
         };
+        problem.starts.push(0);
         problem.integers.take_if(|it| !it.still_follow(declared));
         let mut dense_colors = foldhash::HashMap::default();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {
-            let entries = declared
-                .entries(option)
-                .map(|entry| (renumbered[entry.item().index()], entry.color()));
-            problem.items.extend(
-                entries
-                    .clone()
-                    .filter(|entry| entry.0 < primary_count)
-                    .map(|entry| entry.0 as u32),
-            );
-            problem.colors.resize(problem.items.len(), UNCOLORED);
-            problem.middles.push(problem.items.len() as u32);
-            for (item, color) in entries.filter(|entry| entry.0 >= primary_count) {
+            let positions = declared.positions(option);
+            let items = declared.items[positions.clone()].iter();
+            let items = items.map(|&item| renumbered[item as usize]);
+            for item in items.clone().filter(|&item| item < primary_count) {
                 problem.items.push(item as u32);
-                problem.colors.push(color.map_or(UNCOLORED, |color| {
-                    *dense_colors.entry((item, color)).or_insert_with(|| {
+            }
+            problem.middles.push(problem.items.len() as u32);
+            for (position, item) in positions.zip(items).filter(|it| it.1 >= primary_count) {
+                if let Some(&Some(color)) = declared.colors.get(position) {
+                    let dense = dense_colors.entry((item, color)).or_insert_with(|| {
                         problem.palette[item] += 1;
                         problem.palette[item]
-                    })
-                }));
+                    });
+                    problem.colors[problem.items.len()] = *dense;
+                }
+                problem.items.push(item as u32);
             }
             problem.starts.push(problem.items.len() as u32);
             problem.most_primaries = problem

@@ -40,36 +40,34 @@ fn bounds(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> 
 }
 
 fn options(declared: &Declared, wording: &dyn Wording) -> Result<(), BuildError> {
-    let mut last_holder = vec![None; declared.bounds.len()];
-    for option in (0..declared.ends.len()).map(OptionId::from_index) {
+    let mut last_holder = vec![u32::MAX; declared.bounds.len()];
+    for option in (0..declared.ends.len() as u32).map(OptionId) {
         let mut has_primary = false;
-        for entry in declared.entries(option) {
-            let item = entry.item();
-            let is_primary = declared.bounds[item.index()].is_some();
-            let refuse = |fault| {
-                let message = format!("holds {} {fault}", wording.describe_item(item));
-                Err(BuildError {
-                    fault: Some(fault),
-                    ..BuildError::new(message, Some(option), Some(item))
-                })
+        for position in declared.positions(option) {
+            let index = declared.items[position];
+            let is_primary = declared.bounds[index as usize].is_some();
+            let weight = declared.weights.get(position).copied().unwrap_or(1);
+            let fault = if last_holder[index as usize] == option.0 {
+                "twice"
+            } else if is_primary && matches!(declared.colors.get(position), Some(Some(_))) {
+                "with a color, but only secondary items take colors"
+            } else if !is_primary && weight != 1 {
+                "with a weight, but only primary items take weights"
+            } else if weight == 0 {
+                "with weight 0, but a weight must be positive"
+            } else if weight > 1 && !declared.has_stated_bounds(declared.item(index)) {
+                "with a weight, but the item was given no bounds"
+            } else {
+                last_holder[index as usize] = option.0;
+                has_primary |= is_primary;
+                continue;
             };
-            if last_holder[item.index()] == Some(option) {
-                return refuse("twice");
-            }
-            if is_primary && entry.color().is_some() {
-                return refuse("with a color, but only secondary items take colors");
-            }
-            if !is_primary && entry.weight() != 1 {
-                return refuse("with a weight, but only primary items take weights");
-            }
-            if entry.weight() == 0 {
-                return refuse("with weight 0, but a weight must be positive");
-            }
-            if entry.weight() > 1 && !declared.has_stated_bounds(item) {
-                return refuse("with a weight, but the item was given no bounds");
-            }
-            last_holder[item.index()] = Some(option);
-            has_primary |= is_primary;
+            let item = declared.item(index);
+            let message = format!("holds {} {fault}", wording.describe_item(item));
+            return Err(BuildError {
+                fault: Some(fault),
+                ..BuildError::new(message, Some(option), Some(item))
+            });
         }
         if !has_primary {
             let message = "holds no primary item".to_owned();
