@@ -1,5 +1,5 @@
-//! The frontier sweep as a method of counting and compiling. A model with rules can be far harder
-//! to search than to compile, so its solutions are also sought in a diagram.
+//! The frontier sweep as a method of counting and compiling. A model can be far harder to search
+//! than to compile, so its cheapest solution is also sought in a diagram, and with rules any one.
 //!
 //! It does the whole job by itself, one cube of the origin after another. If its states outgrow the
 //! memory budget it gives up, and the depth-first search has lost nothing.
@@ -45,9 +45,8 @@ pub(super) const ENTRY: Entry = Entry {
             .filter(|_| context.question.is_counting());
         let start = match context.question {
             Question::Count | Question::Compile { .. } => position,
-            Question::Find | Question::Minimize(1) if context.has_constraints() => {
-                &Position::start()
-            }
+            Question::Find if context.has_constraints() => &Position::start(),
+            Question::Minimize(1) => &Position::start(),
             _ => return None,
         };
         let here = || Origin {
@@ -239,6 +238,11 @@ impl Progress {
             return Verdict::GaveUp;
         }
         let bytes = pass.bytes();
+        // Without rules other methods minimize well, and none must be dropped for its sake.
+        let is_spare = context.question.is_minimizing() && !context.has_constraints();
+        if is_spare && bytes > context.free_memory() {
+            return Verdict::GaveUp;
+        }
         self.prospect = pass.prospect();
         let fits = bytes <= turn.reserved()
             || turn.reserve(bytes.saturating_add(bytes / 8))
@@ -334,6 +338,33 @@ mod tests {
             let run = alone(&ENTRY, &instance, Question::Count, settings, usize::MAX);
             if let Some(Answer::Count(count)) = run.answer {
                 assert_eq!(count, instance.solutions().len() as u64);
+            }
+            run.counters
+        });
+        assert!(reached.sweeps > 200, "{reached:?}");
+    }
+
+    #[test]
+    fn the_sweep_alone_finds_the_cheapest_without_rules() {
+        let cases = (prop_oneof![tiny(), chain()], settings());
+        let reached = check(400, cases, |(case, settings)| {
+            let instance = Instance::new(&case);
+            let run = alone(
+                &ENTRY,
+                &instance,
+                Question::Minimize(1),
+                settings,
+                usize::MAX,
+            );
+            let all = instance.solutions();
+            let problem = instance.model.problem();
+            let cost = |it: &Solution| problem.total_cost(it.iter().map(|option| option.0));
+            assert!(run.solutions.iter().all(|it| all.contains(it)));
+            if run.verdict == Verdict::Exhausted {
+                assert_eq!(
+                    run.solutions.iter().map(cost).min(),
+                    all.iter().map(cost).min()
+                );
             }
             run.counters
         });
