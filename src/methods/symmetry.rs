@@ -6,12 +6,16 @@
 use quadrille_base::{Choice, Cubes, Portion, Question, Verdict};
 use quadrille_search::Context;
 use quadrille_search::symmetry::{Reduced, Reducer};
+use quadrille_sweep::set_up_work;
 
 use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn, Wait};
 
 /// Work on the cubes before it looks, and more for each entry: short searches' time, against work
 /// that is thrown away.
 const WAIT: Wait = (2_000_000, 100);
+/// A count waits for at least one part in this many of a sweep's set-up, which costs far less than
+/// looking and may make it needless: a late look at a large model, against one in vain.
+const SWEEP_PARTS: u64 = 3;
 /// While other methods have most of a count's work, it waits this many times as long as looking may
 /// take: their time, against a count that needs symmetry after all.
 const PATIENCE: u64 = 4;
@@ -29,9 +33,11 @@ pub(super) const ENTRY: Entry = Entry {
         let is_wanted = settings.techniques.symmetry && !is_shuffled;
         let (cube, portion) = is_wanted.then(|| position.cubes.only_cube())??;
         // A search that may end at any moment waits as long as looking may take.
-        let wait = settings.pace.wait(match context.question.is_seeking() {
-            true => Reducer::most_work(&context.problem),
-            false => WAIT.0 + WAIT.1 * context.problem.items.len() as u64,
+        let usual = WAIT.0 + WAIT.1 * context.problem.items.len() as u64;
+        let wait = settings.pace.wait(match context.question {
+            question if question.is_seeking() => Reducer::most_work(&context.problem),
+            Question::Visit => usual,
+            _ => usual.max(set_up_work(&context.problem) / SWEEP_PARTS),
         });
         Some(Box::new(Symmetry {
             cube,
