@@ -90,11 +90,13 @@ impl Graph {
     ) -> Graph {
         let mut kinds = Vec::from_iter(options.map(VertexKind::Option));
         let option_count = kinds.len();
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(columns.iter().map(|it| it.holders.len()).sum());
         for mut column in columns {
             let item = kinds.len() as u32;
             kinds.extend((!column.holders.is_empty()).then_some(column.kind));
-            column.holders.arrange_by_key(|holder| holder.0);
+            if column.holders.iter().any(|it| it.0 != Holding::Plain) {
+                column.holders.arrange_by_key(|holder| holder.0);
+            }
             for alike in column.holders.chunk_by(|one, other| one.0 == other.0) {
                 kinds.extend(match alike[0].0 {
                     Holding::Plain => None,
@@ -124,12 +126,17 @@ impl Graph {
                 used[item as usize] += u128::from(weight);
             }
         }
+        let mut degrees = vec![0; problem.item_count()];
+        for &option in live {
+            let items = &problem.items[problem.span(option)];
+            items.iter().for_each(|&item| degrees[item as usize] += 1);
+        }
         let column = |item: usize| HeldItem {
             kind: used.get(item).map_or(VertexKind::Secondary, |&used| {
                 let SumBounds { lower, upper } = problem.limits(item as u32).after(used);
                 VertexKind::Primary(lower, upper)
             }),
-            holders: Vec::new(),
+            holders: Vec::with_capacity(degrees[item]),
         };
         let mut columns = Vec::from_iter((0..problem.item_count()).map(column));
         for (vertex, &option) in (0..).zip(live) {
