@@ -131,13 +131,15 @@ pub fn of_count(count: &Count) -> Vec<u64> {
 }
 
 /// Multiplies in pairs, so that many small factors take less than quadratic time.
-pub fn product(factors: impl IntoIterator<Item = Count>) -> Count {
+pub fn product(factors: &mut dyn Iterator<Item = Count>) -> Count {
     let mut factors = std::collections::VecDeque::from_iter(factors);
-    while factors.len() > 1 {
-        let pair = factors.drain(..2).reduce(|one, other| one * other);
-        factors.extend(pair);
+    while let Some(one) = factors.pop_front() {
+        let Some(other) = factors.pop_front() else {
+            return one;
+        };
+        factors.push_back(one * other);
     }
-    factors.pop_front().unwrap_or(Count::from(1u64))
+    Count::from(1u64)
 }
 
 #[cfg(test)]

@@ -16,6 +16,9 @@ pub trait Sort<T> {
         self.arrange_by(|one, other| key(one).cmp(&key(other)));
     }
 
+    /// For a key that is dear to make.
+    fn arrange_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
+
     fn arrange(&mut self)
     where
         T: Ord,
@@ -38,6 +41,14 @@ impl<T> Sort<T> for [T] {
         let swaps = swaps(self.len(), &mut |one, other| {
             compare(&self[one], &self[other])
         });
+        for (place, other) in swaps.into_iter().enumerate() {
+            self.swap(place, other);
+        }
+    }
+
+    fn arrange_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        let keys = Vec::from_iter(self.iter().map(key));
+        let swaps = swaps(self.len(), &mut |one, other| keys[one].cmp(&keys[other]));
         for (place, other) in swaps.into_iter().enumerate() {
             self.swap(place, other);
         }
@@ -65,8 +76,10 @@ fn it_agrees_with_the_standard_stable_sort() {
     for length in 0..100 {
         let mut own = Vec::from_iter((0..length).map(|place| (random.u8(..9), place)));
         let mut standard = own.clone();
+        let mut cached = own.clone();
         own.arrange_by_key(|pair| pair.0);
+        cached.arrange_by_cached_key(|pair| pair.0);
         standard.sort_by_key(|pair| pair.0);
-        assert_eq!(own, standard);
+        assert_eq!([&own, &cached], [&standard; 2]);
     }
 }

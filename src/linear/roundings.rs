@@ -101,7 +101,7 @@ async fn even_sums(
         .take(4 * MOST_SUMS);
     let mut sums = Vec::from_iter(odd.map(|it| echelon.multipliers(it.0)));
     meter.spend(10 * sums.len() * program.row_count()).await;
-    sums.sort_by_cached_key(|sum| sum.iter().filter(|&&it| it > 0).count());
+    sums.arrange_by_cached_key(|sum| sum.iter().filter(|&&it| it > 0).count());
     let widened = |sum: Vec<u8>| (2, sum.into_iter().map(i128::from).collect());
     Some(sums.into_iter().take(MOST_SUMS).map(widened).collect())
 }

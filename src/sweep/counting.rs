@@ -5,7 +5,6 @@
 //! waiting. These are divided among shards by their hashes. Threads first expand a share of the
 //! present states each, and then each merges one shard's new states, so no state needs a lock.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use quadrille_base::{Count, Ledger, limbs, threads};
@@ -47,7 +46,7 @@ pub(super) struct CountingFront<const W: usize> {
     present: Vec<States<W>>,
     cursor: usize,
     /// Per shard: the states of the next steps.
-    later: Vec<VecDeque<States<W>>>,
+    later: Vec<Vec<States<W>>>,
     shares: Vec<Share<W>>,
     /// How many arrivals a state has had lately.
     fan_out: usize,
@@ -66,7 +65,7 @@ impl<const W: usize> CountingFront<W> {
             step: 0,
             present: Vec::new(),
             cursor: 0,
-            later: (0..shards).map(|_| VecDeque::new()).collect(),
+            later: (0..shards).map(|_| Vec::new()).collect(),
             shares: (0..shards).map(share).collect(),
             fan_out: 1,
         };
@@ -84,13 +83,13 @@ impl<const W: usize> CountingFront<W> {
     fn next_step(&mut self) -> Option<Count> {
         let is_line_end = self.program.sequels(self.step).is_empty();
         self.step += 1;
-        self.present.extend(
-            self.later
-                .iter_mut()
-                .filter_map(VecDeque::pop_front)
-                .filter(|states| states.len() > 0),
-        );
-        self.present.iter_mut().for_each(States::close);
+        for tables in self.later.iter_mut().filter(|tables| !tables.is_empty()) {
+            let mut states = tables.remove(0);
+            if states.len() > 0 {
+                states.close();
+                self.present.push(states);
+            }
+        }
         if self.size() == 0 {
             return Some(Count::ZERO);
         }
@@ -176,7 +175,7 @@ impl<const W: usize> CountingFront<W> {
 }
 
 #[inline(always)]
-fn table_at<const W: usize>(tables: &mut VecDeque<States<W>>, distance: usize) -> &mut States<W> {
+fn table_at<const W: usize>(tables: &mut Vec<States<W>>, distance: usize) -> &mut States<W> {
     if distance >= tables.len() {
         tables.resize_with(distance + 1, States::default);
     }
@@ -222,7 +221,7 @@ impl<const W: usize> Share<W> {
 impl<const W: usize> Front for CountingFront<W> {
     fn advance(&mut self, stride: Stride, ledger: &mut Ledger) -> Option<Swept> {
         if self.step == self.program.len() {
-            return Some(Swept::Count(limbs::product(self.factors.drain(..))));
+            return Some(Swept::Count(limbs::product(&mut self.factors.drain(..))));
         }
         if self.present.is_empty() {
             ledger.work += 500;

@@ -5,8 +5,7 @@
 //! multiply. The trace is then read backward, so that each state comes after all that it leads to,
 //! and those that lead to a solution become nodes.
 
-use std::collections::BTreeSet;
-
+use fixedbitset::FixedBitSet;
 use quadrille_base::Ledger;
 
 use super::front::{Front, Stride, Swept};
@@ -55,7 +54,7 @@ struct Trace<const W: usize> {
     /// Per step.
     waiting: Vec<States<W>>,
     /// The steps that have any, for quick sums.
-    open: BTreeSet<usize>,
+    open: FixedBitSet,
     numbered: u32,
     records: Vec<[u32; 2]>,
     /// Records of products, which must follow that of the state that they come from.
@@ -112,7 +111,7 @@ impl<const W: usize> Trace<W> {
     }
 
     fn tables(&self) -> impl Iterator<Item = (usize, &States<W>)> {
-        self.open.iter().map(|&step| (step, &self.waiting[step]))
+        self.open.ones().map(|step| (step, &self.waiting[step]))
     }
 }
 
@@ -188,7 +187,7 @@ impl<const W: usize> TracingFront<W> {
         }
         if self.cursor == trace.waiting[*step].len() {
             trace.waiting[*step] = States::default();
-            trace.open.remove(step);
+            trace.open.remove(*step);
             ledger.work += 300;
             *step += 1;
             self.cursor = 0;
@@ -241,7 +240,7 @@ impl<const W: usize> Trace<W> {
         let waiting = (0..steps).map(|_| States::default()).collect();
         Trace {
             waiting,
-            open: BTreeSet::new(),
+            open: FixedBitSet::with_capacity(steps),
             numbered,
             records: Vec::new(),
             products: Vec::new(),

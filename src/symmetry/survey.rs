@@ -81,7 +81,7 @@ impl<'a> Survey<'a> {
             let firsts = cells.flat_map(|cell| partition.order[cell].iter().min());
             items.extend(firsts.filter_map(|&item| Candidate::new(graph, item)));
             // Of equal items, one whose options meet many others makes the smallest search.
-            items.sort_by_cached_key(|candidate| {
+            items.arrange_by_cached_key(|candidate| {
                 let hubs = candidate.options.iter().flat_map(|&o| graph.neighbors(o));
                 let reach: usize = hubs.map(|&hub| graph.neighbors(hub).len()).sum();
                 (candidate.ways(), std::cmp::Reverse(reach), candidate.item)

@@ -5,23 +5,21 @@
 //! of the model, in which the options that give the color also hold a *stand-in*: a primary item
 //! that needs at least one of them. Options have the same numbers in the copy.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-
-use foldhash::HashSet;
-use quadrille_base::{Item, OptionId, Problem};
+use foldhash::{HashMap, HashSet};
+use quadrille_base::{Item, Lists, OptionId, Problem, Sort};
 
 use super::{Error, Solver};
 
 #[derive(Default)]
 pub(super) struct ColorAssumptions {
     /// By stand-in: the secondary item whose color it asks for, or nothing if it caps the cost.
-    pub stand_ins: BTreeMap<Item, Option<Item>>,
+    pub stand_ins: HashMap<Item, Option<Item>>,
     /// The first item or color that was named and is not the model's.
     pub mistake: Option<Error>,
 }
 
-/// The options that hold an item, each with the color that it gives.
-type Holders = Vec<(OptionId, Option<usize>)>;
+/// An option that holds an item, with the color that it gives.
+type Holder = (u32, Option<usize>);
 
 impl Solver<'_> {
     /// Considers only solutions in which each of these secondary items has its color: at least one
@@ -56,12 +54,13 @@ impl Solver<'_> {
         let degrees = degrees(&self.frozen.problem);
         let mut doubtful = Vec::new();
         for (item, color) in colors {
-            let holders = &holders[&item];
+            let holders = &holders[item.index()];
             let others = holders.iter().filter(|holder| holder.1 != Some(color));
-            self.forbidden.extend(others.map(|holder| holder.0));
+            self.forbidden
+                .extend(others.map(|holder| OptionId(holder.0)));
             if !is_always_held(&self.frozen.problem, &degrees, holders) {
                 let givers = holders.iter().filter(|holder| holder.1 == Some(color));
-                doubtful.push((item, givers.map(|holder| holder.0).collect()));
+                doubtful.push((item, givers.map(|holder| OptionId(holder.0)).collect()));
             }
         }
         if !doubtful.is_empty() {
@@ -77,50 +76,54 @@ impl Solver<'_> {
         if colors.is_empty() {
             return self;
         }
-        for (item, holders) in self.holders(&colors) {
-            let is_forbidden = |color| colors.contains(&(item, color));
-            let givers = holders
+        let holders = self.holders(&colors);
+        for of_item in colors.chunk_by(|one, other| one.0 == other.0) {
+            let is_forbidden = |color| of_item.binary_search_by_key(&color, |it| it.1).is_ok();
+            let givers = holders[of_item[0].0.index()]
                 .iter()
                 .filter(|holder| holder.1.is_some_and(is_forbidden));
-            self.forbidden.extend(givers.map(|holder| holder.0));
+            self.forbidden
+                .extend(givers.map(|holder| OptionId(holder.0)));
         }
         self
     }
 
-    /// Leaves out those that are not the model's, for the query to refuse.
-    fn checked(
-        &mut self,
-        colors: impl IntoIterator<Item = (Item, usize)>,
-    ) -> BTreeSet<(Item, usize)> {
+    /// Sorts them, and leaves out those that are not the model's, for the query to refuse.
+    fn checked(&mut self, colors: impl IntoIterator<Item = (Item, usize)>) -> Vec<(Item, usize)> {
         let declared = &self.frozen.declared;
-        let mut own = BTreeSet::new();
+        let mut own = Vec::new();
         let mut known = HashSet::default();
         let mut given = declared.colors.iter().flatten().copied();
         for (item, color) in colors {
             if !declared.has_made(item) || declared.bounds[item.index()].is_some() {
                 self.colors.mistake.get_or_insert(Error::NotSecondary(item));
             } else if known.contains(&color) || given.any(|met| known.insert(met) && met == color) {
-                own.insert((item, color));
+                own.push((item, color));
             } else {
                 self.colors
                     .mistake
                     .get_or_insert(Error::UnknownColor(item, color));
             }
         }
+        own.arrange();
+        own.dedup();
         own
     }
 
-    fn holders(&self, colors: &BTreeSet<(Item, usize)>) -> BTreeMap<Item, Holders> {
+    /// By item. Only those of `colors` are given any.
+    fn holders(&self, colors: &[(Item, usize)]) -> Lists<Holder> {
         let declared = &self.frozen.declared;
-        let mut holders = BTreeMap::from_iter(colors.iter().map(|pair| (pair.0, Holders::new())));
+        let mut is_named = vec![false; declared.bounds.len()];
+        colors.iter().for_each(|it| is_named[it.0.index()] = true);
+        let mut holders = Vec::new();
         for option in (0..declared.ends.len()).map(OptionId::from_index) {
             for entry in declared.entries(option) {
-                if let Some(holders) = holders.get_mut(&entry.item()) {
-                    holders.push((option, entry.color()));
+                if is_named[entry.item().index()] {
+                    holders.push((entry.item().index(), (option.0, entry.color())));
                 }
             }
         }
-        holders
+        Lists::grouped(is_named.len(), holders.iter().copied())
     }
 
     /// Each item comes with the options that give it its color.
@@ -149,9 +152,9 @@ fn degrees(problem: &Problem) -> Vec<usize> {
 }
 
 /// Whether the holders include all the options of some primary item that needs one.
-fn is_always_held(problem: &Problem, degrees: &[usize], holders: &Holders) -> bool {
-    let mut met = HashMap::<u32, usize>::new();
-    let options = holders.iter().map(|&(option, _)| option.0);
+fn is_always_held(problem: &Problem, degrees: &[usize], holders: &[Holder]) -> bool {
+    let mut met = HashMap::<u32, usize>::default();
+    let options = holders.iter().map(|&(option, _)| option);
     let mut items = options.flat_map(|option| problem.primaries(option));
     items.any(|&item| {
         let times = met.entry(item).or_default();

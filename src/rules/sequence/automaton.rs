@@ -116,6 +116,9 @@ impl Automaton {
     }
 }
 
+/// Steps of wider sets are called: a call, against compiling their unrolled loops at each use.
+const MOST_INLINED_WORDS: usize = 4;
+
 pub(super) struct Steps<'a, const W: usize> {
     shifting: [[u64; W]; 3],
     jumping: [u64; W],
@@ -136,6 +139,33 @@ impl<const W: usize> Steps<'_, W> {
     /// The states that follow one of these.
     #[inline(always)]
     pub fn after(&self, set: [u64; W]) -> [u64; W] {
+        match W <= MOST_INLINED_WORDS {
+            true => self.step_forward(set),
+            false => self.wide_after(set),
+        }
+    }
+
+    /// The states of `among` that one of these follows.
+    #[inline(always)]
+    pub fn before(&self, set: [u64; W], among: [u64; W]) -> [u64; W] {
+        match W <= MOST_INLINED_WORDS {
+            true => self.step_back(set, among),
+            false => self.wide_before(set, among),
+        }
+    }
+
+    #[inline(never)]
+    fn wide_after(&self, set: [u64; W]) -> [u64; W] {
+        self.step_forward(set)
+    }
+
+    #[inline(never)]
+    fn wide_before(&self, set: [u64; W], among: [u64; W]) -> [u64; W] {
+        self.step_back(set, among)
+    }
+
+    #[inline(always)]
+    fn step_forward(&self, set: [u64; W]) -> [u64; W] {
         let mut next = [0; W];
         let mut carry = 0;
         for word in 0..W {
@@ -154,9 +184,8 @@ impl<const W: usize> Steps<'_, W> {
         next
     }
 
-    /// The states of `among` that one of these follows.
     #[inline(always)]
-    pub fn before(&self, set: [u64; W], among: [u64; W]) -> [u64; W] {
+    fn step_back(&self, set: [u64; W], among: [u64; W]) -> [u64; W] {
         let mut previous = [0; W];
         for word in 0..W {
             let above = if word + 1 < W { set[word + 1] } else { 0 };

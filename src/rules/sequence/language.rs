@@ -1,8 +1,7 @@
 //! The three ways to say which words are allowed.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use quadrille_base::{Form, Value};
+use foldhash::HashMap;
+use quadrille_base::{Form, Sort, Value};
 
 use super::automaton::Draft;
 use super::{Sequence, regex};
@@ -30,10 +29,11 @@ impl Language {
             Language::Runs(runs) => compile_runs(runs, &bit, draft),
             Language::Table(transitions, accepting) => {
                 // A state is split by the symbol that enters it.
-                let mut states = BTreeMap::new();
-                let mut copies = BTreeMap::from([(0, vec![0])]);
+                let mut states = HashMap::default();
+                let mut copies = HashMap::default();
+                copies.insert(0, vec![0]);
                 for &(_, symbol, to) in transitions {
-                    if let std::collections::btree_map::Entry::Vacant(new) =
+                    if let std::collections::hash_map::Entry::Vacant(new) =
                         states.entry((to, symbol))
                     {
                         let state = *new.insert(draft.state(bit(symbol))?);
@@ -44,8 +44,10 @@ impl Language {
                 for (from, symbol, to) in transitions {
                     draft.link(copies_of(from), &[states[&(*to, *symbol)]])?;
                 }
-                let accepting = BTreeSet::from_iter(accepting);
-                Ok(accepting.into_iter().flat_map(copies_of).copied().collect())
+                let mut accepting = accepting.clone();
+                accepting.arrange();
+                accepting.dedup();
+                Ok(accepting.iter().flat_map(copies_of).copied().collect())
             }
         }
     }
@@ -62,14 +64,19 @@ impl Language {
                     .eq(runs.iter().copied())
             }
             Language::Table(transitions, accepting) => {
-                let mut states = BTreeSet::from([0]);
+                let mut states = vec![0];
                 for &number in word {
                     let steps = transitions.iter().filter(|(from, symbol, _)| {
-                        *symbol == alphabet[usize::from(number)] && states.contains(from)
+                        *symbol == alphabet[usize::from(number)]
+                            && states.binary_search(from).is_ok()
                     });
                     states = steps.map(|step| step.2).collect();
+                    states.arrange();
+                    states.dedup();
                 }
-                accepting.iter().any(|state| states.contains(state))
+                accepting
+                    .iter()
+                    .any(|state| states.binary_search(state).is_ok())
             }
         }
     }

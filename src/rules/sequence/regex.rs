@@ -255,7 +255,7 @@ impl Node {
 
     /// Whether it matches a word, by the numbers of its symbols. This uses no automaton.
     pub fn matches(&self, word: &[u8]) -> bool {
-        let mut begun = Vec::new();
+        let mut begun = foldhash::HashSet::default();
         let ends = self.ends(word, vec![0], &mut 0, &mut begun);
         ends.contains(&word.len())
     }
@@ -267,10 +267,9 @@ impl Node {
         word: &[u8],
         mut starts: Vec<usize>,
         number: &mut usize,
-        begun: &mut Vec<std::collections::BTreeSet<usize>>,
+        begun: &mut foldhash::HashSet<(usize, usize)>,
     ) -> Vec<usize> {
-        begun.resize(begun.len().max(*number + 1), Default::default());
-        starts.retain(|&start| begun[*number].insert(start));
+        starts.retain(|&start| begun.insert((*number, start)));
         *number += 1;
         match self {
             Node::Symbol(symbols) => {

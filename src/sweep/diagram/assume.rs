@@ -38,7 +38,7 @@ impl Diagram {
             sum.clear();
             let best = if self.is_product[node] {
                 sum = limbs::of_count(&limbs::product(
-                    edges.iter().map(|edge| limbs::to_count(count(edge))),
+                    &mut edges.iter().map(|edge| limbs::to_count(count(edge))),
                 ));
                 edges.iter().map(held).sum()
             } else {

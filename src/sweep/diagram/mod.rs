@@ -117,7 +117,7 @@ impl Diagram {
             self.sum.pop_if(|top| *top == 0);
         } else {
             self.sum = limbs::of_count(&limbs::product(
-                edges.iter().map(|edge| self.count(edge.child)),
+                &mut edges.iter().map(|edge| self.count(edge.child)),
             ));
         }
         self.counts.push(self.sum.iter().copied());

@@ -1,10 +1,10 @@
 //! A builder that makes each item when its key is first used.
 
-use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::RangeBounds;
 
+use foldhash::HashSet;
 use quadrille_base::{Constraint, Item, OptionId, Penalty, bounds_of};
 
 use super::keys::{Keys, Kind, OwnWords};
@@ -45,7 +45,7 @@ pub struct KeyedBuilder<K, L> {
     builder: ModelBuilder<L>,
     keys: Keys<K>,
     /// The items that were declared to this builder, and not to one that it extends.
-    declared: BTreeSet<Item>,
+    declared: HashSet<Item>,
 }
 
 impl<L> ModelBuilder<L> {
@@ -54,7 +54,7 @@ impl<L> ModelBuilder<L> {
         KeyedBuilder {
             builder: self,
             keys: Keys::new(),
-            declared: BTreeSet::new(),
+            declared: HashSet::default(),
         }
     }
 }

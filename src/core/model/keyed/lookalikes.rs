@@ -1,7 +1,6 @@
 //! Finds a key that made a new item where an old one was meant. A key needs no declaration, so
 //! nothing else catches one that is misspelled.
 
-use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use foldhash::{HashMap, HashSet};
@@ -14,7 +13,7 @@ use crate::model::BuildError;
 pub(super) fn check<K: Debug>(
     model: &Declared,
     keys: &Keys<K>,
-    latest: &BTreeSet<Item>,
+    latest: &HashSet<Item>,
 ) -> Result<(), BuildError> {
     let items = (0..model.bounds.len() as u32).map(|index| model.item(index));
     let keyed = items

@@ -4,7 +4,6 @@
 //! option for each cycle whose members can stand together. Rules name options, so a model that
 //! has any keeps its options, and items tie those of a cycle together.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use quadrille_base::{Choice, Declared, Lists, OptionId, Problem, Sort, UNCOLORED};
@@ -81,35 +80,31 @@ pub(super) fn tied(original: &Declared, cycles: &[u32]) -> Frozen {
 
 /// Adds an option that does what all those of a cycle do, if they can stand together.
 fn add(problem: &Problem, cycle: &[u32], declared: &mut Declared) -> bool {
-    let mut weights = BTreeMap::new();
-    let mut colors = BTreeMap::new();
+    let mut entries = Vec::new();
     for &option in cycle {
-        for (item, weight) in problem.weighted_primaries(option) {
-            let total = weights.entry(item).or_insert(0);
-            *total += u128::from(weight);
-            if *total > problem.limits(item).upper {
-                return false;
-            }
-        }
-        for (item, color) in problem.secondaries(option) {
-            let earlier = colors.insert(item, color);
-            if earlier.is_some_and(|earlier| earlier != color || color == UNCOLORED) {
-                return false;
-            }
-        }
+        entries.extend(problem.span(option));
     }
-    for (item, weight) in weights {
-        // Only an item with no upper bound has room for more.
-        let weight = usize::try_from(weight).unwrap_or(usize::MAX);
-        declared.push_entry(declared.item(item).weighted(weight));
-    }
-    for (item, color) in colors {
+    entries.arrange_by_key(|&entry| problem.items[entry]);
+    let mut merged = Vec::new();
+    for alike in entries.chunk_by(|&one, &other| problem.items[one] == problem.items[other]) {
+        let (item, color) = (problem.items[alike[0]], problem.colors[alike[0]]);
+        let weight: u128 = alike.iter().map(|&it| u128::from(problem.weight(it))).sum();
+        let can_stand = match color {
+            UNCOLORED if item as usize >= problem.primary_count() => alike.len() == 1,
+            UNCOLORED => weight <= problem.limits(item).upper,
+            _ => alike.iter().all(|&entry| problem.colors[entry] == color),
+        };
+        if !can_stand {
+            return false;
+        }
         let item = declared.item(item);
-        declared.push_entry(match color {
-            UNCOLORED => item.into(),
+        merged.push(match color {
+            // Only an item with no upper bound has room for more.
+            UNCOLORED => item.weighted(usize::try_from(weight).unwrap_or(usize::MAX)),
             color => item.colored(color as usize),
         });
     }
+    merged.iter().for_each(|&entry| declared.push_entry(entry));
     declared.end_option(0);
     true
 }

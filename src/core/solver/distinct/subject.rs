@@ -3,7 +3,6 @@
 //! The group is that of the model as it was declared, so it does not depend on how the engines
 //! simplify that.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use quadrille_base::{Budget, Choice, Count, Declared, OptionId, Problem, Solution, StopReason};
@@ -67,7 +66,7 @@ impl Subject {
         traits: &[i128],
         budget: &mut Budget,
     ) -> Result<Subject, StopReason> {
-        let mut numbers = BTreeMap::new();
+        let mut numbers = foldhash::HashMap::default();
         let number = |(option, counts): (OptionId, _)| {
             let next = numbers.len() as i128;
             let key = (traits[option.index()], counts);

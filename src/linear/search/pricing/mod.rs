@@ -7,7 +7,7 @@
 mod master;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 
 use quadrille_base::task::{Hold, Task};
 use quadrille_base::{Sort, Verdict};
@@ -58,8 +58,9 @@ type Waiting<'a> = (Vec<State>, Heritage, f64, Hold<'a>);
 /// The nodes below a root, by floor and then the latest first.
 struct Tree<'a> {
     root: Node,
-    open: BTreeMap<(i128, Reverse<u64>), Waiting<'a>>,
-    serial: u64,
+    open: BinaryHeap<(Reverse<i128>, usize)>,
+    /// By their numbers in `open`.
+    waiting: Vec<Option<Box<Waiting<'a>>>>,
     done: f64,
 }
 
@@ -236,8 +237,8 @@ impl<'a> Search<'a> {
     fn tree(&self, root: Node) -> Option<Tree<'a>> {
         let mut tree = Tree {
             root: root.clone(),
-            open: BTreeMap::new(),
-            serial: 0,
+            open: BinaryHeap::new(),
+            waiting: Vec::new(),
             done: 0.0,
         };
         self.put_off(&mut tree, &root, None, 1.0)?;
@@ -257,10 +258,9 @@ impl<'a> Search<'a> {
             .for_each(|column| states[column] = State::Dead);
         let bytes = states.len() + 200 * node.heritage.lines.len();
         let memory = self.scope.job.meter.hold(bytes)?;
-        tree.serial += 1;
         let waiting = (states, node.heritage.clone(), share, memory);
-        tree.open
-            .insert((node.floor, Reverse(tree.serial)), waiting);
+        tree.open.push((Reverse(node.floor), tree.waiting.len()));
+        tree.waiting.push(Some(Box::new(waiting)));
         Some(())
     }
 
@@ -285,9 +285,11 @@ impl<'a> Search<'a> {
         let (program, meter) = (self.master.program, &*self.scope.job.meter);
         let most = 12 + self.scope.job.pace.wait(MOST_LISTED) as usize;
         while meter.spent() <= deadline {
-            let Some(((floor, _), (states, heritage, mut share, _))) = tree.open.pop_first() else {
+            let Some((Reverse(floor), number)) = tree.open.pop() else {
                 return Some(true);
             };
+            let (states, heritage, mut share, _) =
+                *tree.waiting[number].take().expect("it is open");
             self.advance(floor.max(tree.root.floor), tree.done);
             let mut node = tree.root.clone();
             (node.heritage, node.floor) = (heritage, floor);
