@@ -164,3 +164,18 @@ fn what_may_cross_threads_stays_so() {
     error::<puzzles::PuzzleError>();
     error::<variables::NetworkError>();
 }
+
+#[test]
+fn names_may_come_in_any_order_and_outlast_a_change_of_labels() {
+    let mut builder = Model::builder();
+    builder.reserve(usize::MAX, 2, 4);
+    let items = builder.primaries(4);
+    for (item, name) in [(2, "first"), (0, ""), (2, "second")] {
+        builder.name(items[item], name);
+    }
+    let option = builder.option(7, &items);
+    let model = builder.build().unwrap().map_labels(|label| label + 1);
+    let names = Vec::from_iter(items.iter().map(|&item| model.name(item)));
+    assert_eq!(names, [Some(""), None, Some("second"), None]);
+    assert_eq!((*model.label(option), model.count()), (8, 1u64.into()));
+}

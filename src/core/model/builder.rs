@@ -82,6 +82,17 @@ impl<L> ModelBuilder<L> {
         }
     }
 
+    /// Makes room for so many more items, options and entries, which only saves time.
+    pub fn reserve(&mut self, items: usize, options: usize, entries: usize) {
+        let declared = &mut self.declared;
+        // A wish that cannot be met is no mistake.
+        let _ = declared.bounds.try_reserve(items);
+        let _ = declared.items.try_reserve(entries);
+        let _ = declared.ends.try_reserve(options);
+        let _ = declared.costs.try_reserve(options);
+        let _ = self.labels.try_reserve(options);
+    }
+
     /// Adds a primary item: one that a solution covers exactly once. It takes no weights.
     pub fn primary(&mut self) -> Item {
         self.declared.add_item(Some((1, 1)))

@@ -154,6 +154,14 @@ impl<L> Model<L> {
         }
     }
 
+    /// The same model with other labels. The two share all else.
+    pub fn map_labels<M>(&self, label: impl FnMut(&L) -> M) -> Model<M> {
+        Model {
+            frozen: Arc::clone(&self.frozen),
+            labels: self.labels.iter().map(label).collect(),
+        }
+    }
+
     /// The name that a file has for the constraint at a position, such as `"loop"`, if that is a
     /// built-in rule. Constraints are numbered from 0, in the order in which they were added.
     pub fn rule_name(&self, position: usize) -> Option<&'static str> {

@@ -336,7 +336,7 @@ impl Sheet {
         builder.declared().chosen = self.chosen.clone();
         builder.declared().integers = self.integers.clone();
         builder.declared().names = self.names.texts.clone();
-        builder.declared().items.reserve_exact(self.items.len());
+        builder.reserve(self.columns.len(), self.rows.len(), self.items.len());
         let items = Vec::from_iter(self.columns.iter().map(|column| match column.bounds {
             Some((1, 1)) if !column.is_weighted => builder.primary(),
             Some((lower, upper)) => builder.bounded(lower..=upper),
