@@ -1,4 +1,4 @@
-"""Model files. The native half reads and writes every format, and trades JSON with this one."""
+"""Model files. The native half reads and writes every format."""
 
 import json
 import os
@@ -8,12 +8,15 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from . import _checks, _data, _native, _rules
 from ._checks import Bounds, Cost
 from ._entries import Colored, Penalty, Weighted
 from ._rules import Rule
+
+if TYPE_CHECKING:
+    from ._model import Model
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -30,6 +33,17 @@ class Parts(NamedTuple):
     costs: Mapping[Any, Cost]
     rules: Sequence[Rule]
     penalties: Sequence[Penalty]
+
+
+class Loaded(NamedTuple):
+    """A file's model, and the warnings for its user."""
+
+    problem: _native.Problem
+    labels: Sequence[Hashable]
+    colors: list[str]
+    rules: Sequence[Rule]
+    penalties: Sequence[Penalty]
+    notes: list[str]
 
 
 @contextmanager
@@ -67,8 +81,7 @@ def read(
     secondary: Iterable[str | int] | None,
     header: bool | None,
     row_labels: bool | None,
-) -> tuple[Parts, list[str]]:
-    """A file's model, and the warnings for its user."""
+) -> Loaded:
     if _extension(path) == "tiling" and format is None:
         format = "tiling"
     columns = [] if secondary is None else list(map(str, _data.names(secondary, "secondary")))
@@ -77,16 +90,30 @@ def read(
     if format == "tiling" and (columns or header is not None or row_labels is not None):
         raise ValueError("secondary, header and row_labels do not apply to a tiling file")
     with faults_of(path):
-        text, notes = _native.read_model(path, format, columns, header, row_labels)
-        parts = parts_of(json.loads(text), notes)
+        file = _native.read_model(path, format, columns, header, row_labels)
+        notes = file["warnings"]
+        labels: Sequence[Hashable] = range(file["count"])
+        if given := dict(json.loads(file["labels"])):
+            labels = _labels([given.get(position, position) for position in labels], notes)
+        rules, penalties = _extras(json.loads(file["document"] or "{}"), labels)
+    if left_out := set(file["left_out"]):
+        labels = [label for position, label in enumerate(labels) if position not in left_out]
     if len(notes) > MOST_WARNINGS:
         notes[MOST_WARNINGS:] = [f"and {len(notes) - MOST_WARNINGS} more warnings"]
-    return parts, [_reworded(path, note) for note in notes]
+    notes = [_reworded(path, note) for note in notes]
+    return Loaded(file["problem"], labels, file["colors"], rules, penalties, notes)
+
+
+def _extras(
+    document: dict[str, Any], labels: Sequence[Hashable]
+) -> tuple[list[Rule], list[Penalty]]:
+    if "chosen" in document:
+        raise ValueError("its solutions go by chosen options or variables, which no Model can hold")
+    rules = [_rules.from_form(form, labels) for form in document.get("rules", ())]
+    return rules, [Penalty(**form) for form in document.get("penalties", ())]
 
 
 def parts_of(document: dict[str, Any], notes: list[str]) -> Parts:
-    if "chosen" in document:
-        raise ValueError("its solutions go by chosen options or variables, which no Model can hold")
     bounds: dict[Hashable, Bounds] = {}
     for item in document["primary"]:
         if isinstance(item, str):
@@ -94,18 +121,11 @@ def parts_of(document: dict[str, Any], notes: list[str]) -> Parts:
         else:
             bounds[item["name"]] = (item["lower"], item.get("upper"))
     rows = [row if isinstance(row, dict) else {"items": row} for row in document["options"]]
-    options = {}
-    costs = {}
-    labels = _labels(rows, notes)
-    for label, row in zip(labels, rows, strict=True):
-        entries = [_entry(entry) for entry in row["items"]]
-        # The reader has warned of any other.
-        if any(getattr(entry, "item", entry) in bounds for entry in entries):
-            options[label] = entries
-            costs[label] = row.get("cost", 0)
-    rules = [_rules.from_form(form, labels) for form in document.get("rules", ())]
-    penalties = [Penalty(**form) for form in document.get("penalties", ())]
-    return Parts(options, bounds, document["secondary"], costs, rules, penalties)
+    labels = _labels([row.get("label", position) for position, row in enumerate(rows)], notes)
+    labeled = list(zip(labels, rows, strict=True))
+    options = {label: list(map(_entry, row["items"])) for label, row in labeled}
+    costs = {label: row.get("cost", 0) for label, row in labeled}
+    return Parts(options, bounds, document["secondary"], costs, *_extras(document, labels))
 
 
 def _entry(entry: Any) -> Hashable:
@@ -116,9 +136,8 @@ def _entry(entry: Any) -> Hashable:
     return Weighted(entry["item"], entry["weight"])
 
 
-def _labels(rows: list[dict[str, Any]], notes: list[str]) -> Sequence[Hashable]:
+def _labels(given: list[Any], notes: list[str]) -> Sequence[Hashable]:
     """Each option's label in the file, or its position if that label is missing or shared."""
-    given = [row.get("label", position) for position, row in enumerate(rows)]
     uses = Counter(given)
     if len(uses) == len(given):
         return given
@@ -127,48 +146,41 @@ def _labels(rows: list[dict[str, Any]], notes: list[str]) -> Sequence[Hashable]:
     is_enough = len(set(labels)) == len(labels)
     which = "those that share one are" if is_enough else "all options are"
     notes.append(f"several options have the label {shared!r}, so {which} labeled by position")
-    return labels if is_enough else range(len(rows))
+    return labels if is_enough else range(len(given))
 
 
-def write(parts: Parts, path: FilePath, format: str | None) -> None:
+def write(model: "Model[Any]", path: FilePath, format: str | None) -> None:
     extension = _extension(path)
     if format is None and extension not in WRITTEN:
         raise ValueError(f"{os.fspath(path)}: give a format, one of {', '.join(WRITTEN)}")
     if format is not None:
         _checks.choice(format, WRITTEN, "format")
     with faults_of(path):
-        document = json.dumps(_document(parts), ensure_ascii=False).encode()
-        text = _native.convert(document, format or extension)
+        text = _text(model, format or extension)
     Path(path).write_bytes(text.encode())
 
 
-def _document(parts: Parts) -> dict[str, Any]:
-    entries = (entry for option in parts.options.values() for entry in option)
-    colors = _data.spellings(entry.color for entry in entries if isinstance(entry, Colored))
-    names = _data.spellings([*parts.bounds, *parts.secondary])
-    labels = _data.spellings(parts.options)
-
-    def written(entry: Hashable) -> Any:
-        if isinstance(entry, Colored):
-            return {"item": names[entry.item], "color": colors[entry.color]}
-        if isinstance(entry, Weighted):
-            return {"item": names[entry.item], "weight": entry.weight}
-        return names[entry]
-
-    rows = []
-    for position, (label, option) in enumerate(parts.options.items()):
-        row: dict[str, Any] = {"items": list(map(written, option)), "cost": parts.costs[label]}
-        number = _data.plain(label)
-        if type(number) is not int:
-            row["label"] = labels[label]
-        elif number != position:
-            row["label"] = number
-        rows.append(row)
-    primary = [
-        {"name": names[item], "lower": lower, "upper": upper}
-        for item, (lower, upper) in parts.bounds.items()
-    ]
-    secondary = [names[item] for item in parts.secondary]
-    document = {"version": 3, "primary": primary, "secondary": secondary, "options": rows}
-    penalties = [asdict(replace(it, item=names[it.item])) for it in parts.penalties]
-    return document | {"rules": _rules.forms(parts.rules, parts.options), "penalties": penalties}
+def _text(model: "Model[Any]", format: str) -> str:
+    dumps = json.JSONEncoder(ensure_ascii=False).encode
+    bounds = model.bounds
+    names = _data.spellings([*bounds, *model.secondary])
+    fields = {
+        "version": 3,
+        "primary": [
+            {"name": names[item], "lower": lower, "upper": upper}
+            for item, (lower, upper) in bounds.items()
+        ],
+        "secondary": [names[item] for item in model.secondary],
+        "rules": _rules.forms(model.rules, model._labels),
+        "penalties": [asdict(replace(it, item=names[it.item])) for it in model.penalties],
+    }
+    labels: list[str | None] = []
+    if model._labels != range(len(model._labels)):
+        texts = _data.spellings(model._labels)
+        for position, label in enumerate(model._labels):
+            number = _data.plain(label)
+            written = number if type(number) is int else texts[label]
+            labels.append(None if written == position else dumps(written))
+    items = [dumps(names[item]) for item in model._item_numbers]
+    colors = list(map(dumps, _data.spellings(model._colors).values()))
+    return _native.write_model(model._problem, dumps(fields)[1:-1], (items, colors, labels), format)

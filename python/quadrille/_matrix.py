@@ -3,6 +3,7 @@
 import itertools
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from . import _checks, _data, _native
@@ -21,10 +22,12 @@ def plain_problem(matrix: Any) -> _native.Problem | None:
     _, columns = _shape(matrix)
     if not columns or matrix.dtype.kind not in NUMBER_KINDS:
         return None
-    try:
-        return _native.build_matrix(_booleans(matrix).tobytes(), columns)
-    except BadCell:
-        return None
+    return _native.build_matrix(matrix.tobytes(), _one(matrix.dtype), columns)
+
+
+@cache
+def _one(dtype: Any) -> Any:
+    return sys.modules["numpy"].ones(1, dtype).tobytes()
 
 
 def read(matrix: Any) -> tuple[list[list[Any]], Sequence[Any], Sequence[Any]]:

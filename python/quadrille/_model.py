@@ -11,7 +11,7 @@ from ._answers import Puzzle
 from ._checks import Bounds, Cost, Range
 from ._declarations import Declared
 from ._entries import Colored, Penalty, Weighted
-from ._files import FilePath, Parts
+from ._files import FilePath
 from ._problem import Problem
 from ._rules import Rule
 from ._settings import Query, Settings
@@ -31,7 +31,6 @@ class Model(Problem[L, tuple[L, ...]]):
     colors and labels can.
     """
 
-    _labels: tuple[L, ...]
     _colors: dict[Hashable, int]
     _penalties: tuple[Penalty, ...] = ()
 
@@ -134,7 +133,7 @@ class Model(Problem[L, tuple[L, ...]]):
         is_plain = secondary is None and bounds is None and costs is None and rules is None
         if is_plain and penalties is None and (problem := _matrix.plain_problem(matrix)):
             model._problem = problem
-            model._labels = tuple(range(len(matrix)))
+            model._labels = range(len(matrix))
             model._colors = {}
             return model
         rows, keys, columns = _matrix.read(matrix)
@@ -188,10 +187,16 @@ class Model(Problem[L, tuple[L, ...]]):
             ValueError: Names the line and the cause of a fault.
             OSError: If the file cannot be read.
         """
-        parts, notes = _files.read(path, format, secondary, header, row_labels)
-        for note in notes:
+        file = _files.read(path, format, secondary, header, row_labels)
+        for note in file.notes:
             warnings.warn(note, stacklevel=2)
-        return cls.__new__(cls)._restore(*parts[:3], list(parts.costs.values()), *parts[4:])
+        model: Model[Any] = cls.__new__(cls)
+        model._problem = file.problem
+        model._labels = file.labels
+        model._colors = {color: number for number, color in enumerate(file.colors)}
+        model._built_in_rules = tuple(file.rules)
+        model._penalties = tuple(file.penalties)
+        return model
 
     def save(
         self,
@@ -207,7 +212,7 @@ class Model(Problem[L, tuple[L, ...]]):
         Raises:
             ValueError: Says what the format cannot express. JSON can express every model.
         """
-        _files.write(self._parts(), path, format)
+        _files.write(self._twin(), path, format)
 
     @cached_property
     def options(self) -> Mapping[L, tuple[Hashable, ...]]:
@@ -294,10 +299,11 @@ class Model(Problem[L, tuple[L, ...]]):
         return f"<Model of {len(self._item_numbers)} items and {len(self._labels)} options>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        options, bounds, secondary, costs, rules, penalties = self._parts()
-        state = dict(options), dict(bounds), secondary, list(costs.values())
-        if rules or penalties or tuple in map(type, costs.values()):
-            return _checks.RULES_PICKLE_VERSION, *state, rules, penalties
+        twin = self._twin()
+        costs = list(twin.costs.values())
+        state = dict(twin.options), dict(twin.bounds), twin.secondary, costs
+        if self.rules or self.penalties or tuple in map(type, costs):
+            return _checks.RULES_PICKLE_VERSION, *state, self.rules, self.penalties
         return _checks.PICKLE_VERSION, *state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -312,7 +318,7 @@ class Model(Problem[L, tuple[L, ...]]):
         rules: Iterable[Rule] | None = None,
         penalties: Iterable[Penalty] | None = None,
     ) -> Self:
-        """From a file or a pickle, which declares every item and spells out all bounds."""
+        """From a network or a pickle, which declares every item and spells out all bounds."""
         declared: Declared = {**bounds, **dict.fromkeys(secondary, False)}
         return self._build(
             options.values(), tuple(options), declared, costs, rules, penalties, True
@@ -321,7 +327,7 @@ class Model(Problem[L, tuple[L, ...]]):
     def _build(
         self,
         rows: Iterable[Any],
-        labels: tuple[Any, ...],
+        labels: Sequence[Any],
         items: Declared,
         costs: list[Cost] | None,
         rules: Iterable[Rule] | None,
@@ -345,8 +351,9 @@ class Model(Problem[L, tuple[L, ...]]):
 
     @cached_property
     def _item_numbers(self) -> dict[Hashable, int]:
-        """Those of a plain matrix. Any other model is given its own when it is built."""
-        return {column: column for column in range(len(self._problem.items()))}
+        """Those of a file or a plain matrix. Any other model is given its own when it is built."""
+        names = enumerate(name for name, _ in self._problem.items())
+        return {number if name is None else name: number for number, name in names}
 
     def _is_one_item(self, names: tuple[Hashable, ...]) -> bool:
         """Whether a tuple is an item, and no option holds any of its members."""
@@ -355,13 +362,11 @@ class Model(Problem[L, tuple[L, ...]]):
         held = {item for row in self._problem.options() for item, _, _ in row}
         return held.isdisjoint(self._item_numbers[name] for name in names)
 
-    def _parts(self) -> Parts:
-        # Of a copy, so that this model does not keep what is made here.
+    def _twin(self) -> Self:
+        """A copy to ask for its properties, so that this model does not keep them."""
         twin = self.__new__(type(self))
         vars(twin).update(vars(self))
-        return Parts(
-            twin.options, twin.bounds, twin.secondary, twin.costs, twin.rules, twin.penalties
-        )
+        return twin
 
     def _decoder(self) -> Callable[[Sequence[int]], tuple[L, ...]]:
         return self._labeled
@@ -369,7 +374,7 @@ class Model(Problem[L, tuple[L, ...]]):
     def _batches(
         self, stream: _native.Stream, query: Query | None
     ) -> Callable[[], list[tuple[L, ...]]]:
-        return partial(stream.batch, self._labels, query.hooks if query else None)
+        return partial(stream.batch, tuple(self._labels), query.hooks if query else None)
 
     def _item_names(self, names: list[str | None]) -> Sequence[Hashable]:
         return list(self._item_numbers)
@@ -405,7 +410,7 @@ def _is_negative(cost: Cost) -> bool:
     return cost < 0 if isinstance(cost, int) else cost < (0,) * len(cost)
 
 
-def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], tuple[Any, ...], Iterable[Any]]:
+def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], Sequence[Any], Iterable[Any]]:
     """The options, their labels, and where those came from."""
     if type(options) is dict:
         return list(options.values()), tuple(options), options
@@ -424,4 +429,4 @@ def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], tuple[Any, ...]
         if rows and getattr(rows[0], "_fields", ())[:1] == ("Index",):
             raise TypeError("options has a frame's index as an item: use itertuples(index=False)")
     positions = range(len(rows))
-    return rows, tuple(positions), positions
+    return rows, positions, positions

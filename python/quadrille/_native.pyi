@@ -100,7 +100,7 @@ class TilingKit:
 
 def build_model(
     options: Iterable[Any],
-    labels: tuple[Any, ...],
+    labels: Sequence[Any],
     extras: tuple[list[Cost] | None, list[dict[str, Any]], tuple[Penalty, ...]],
     is_closed: bool,
     item_numbers: dict[Hashable, Any],
@@ -108,15 +108,20 @@ def build_model(
 ) -> Problem: ...
 def missing(values: Iterable[Any], allow_blank: bool) -> list[Any]: ...
 def near_miss(ours: list[Any], theirs: list[Any]) -> tuple[Any, Any] | None: ...
-def build_matrix(cells: bytes, columns: int) -> Problem | None: ...
+def build_matrix(cells: bytes, one: bytes, columns: int) -> Problem | None: ...
 def read_model(
     path: str | PathLike[str],
     format: str | None,
     secondary: list[str],
     header: bool | None,
     row_labels: bool | None,
-) -> tuple[str, list[str]]: ...
-def convert(json: bytes, format: str) -> str: ...
+) -> dict[str, Any]: ...
+def write_model(
+    problem: Problem,
+    fields: str,
+    spellings: tuple[list[str], list[str], list[str | None]],
+    format: str,
+) -> str: ...
 def build_network(
     variables: list[tuple[str, list[_Cell]]],
     integers: list[tuple[str, int | None, int | None, bool]],

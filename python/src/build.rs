@@ -10,12 +10,13 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{
     PyBool, PyDict, PyFrozenSet, PyIterator, PyList, PyRange, PySet, PyTuple, PyType,
 };
-use quadrille::{BuildError, Entry, Item, Model, ModelBuilder, Penalty};
+use quadrille::{BuildError, Entry, Item, Model, ModelBuilder, OptionId, Penalty};
 
 use crate::answers::value_error;
 use crate::keys;
 use crate::problem::Problem;
 use crate::rules;
+use crate::shortcuts::Shortcuts;
 use crate::source::{Bounds, Source, range};
 
 /// Entries between looks at the signals and the free memory.
@@ -26,8 +27,6 @@ const PART_BYTES: usize = 64;
 const DETACHED_ENTRIES: usize = 1 << 14;
 /// Growing lists from nothing would be much of a tiny model's time.
 const FIRST_CAPACITY: usize = 32;
-/// Items that are found by address: look-ups saved, against the time to clear them.
-const SLOTS: usize = 64;
 
 static COLORED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 static WEIGHTED: PyOnceLock<Py<PyType>> = PyOnceLock::new();
@@ -73,18 +72,15 @@ struct Known {
 struct Reader<'a, 'py> {
     builder: ModelBuilder<()>,
     known: Vec<Known>,
-    labels: &'a Bound<'py, PyTuple>,
+    labels: &'a Bound<'py, PyAny>,
     item_numbers: &'a Bound<'py, PyDict>,
-    /// The addresses and numbers of some of those keys, which cannot move or die meanwhile. Small
-    /// integers and literal strings are the same object at each use, and so need no look-up.
-    by_address: [(usize, usize); SLOTS],
+    shortcuts: Shortcuts<'py>,
     color_numbers: &'a Bound<'py, PyDict>,
     colored: &'a Bound<'py, PyType>,
     weighted: &'a Bound<'py, PyType>,
     is_closed: bool,
     /// The option being read.
     option: usize,
-    entries: Vec<Entry>,
     entry_count: usize,
 }
 
@@ -94,7 +90,7 @@ struct Reader<'a, 'py> {
 #[pyfunction]
 pub fn build_model<'py>(
     options: &Bound<'py, PyAny>,
-    labels: &Bound<'py, PyTuple>,
+    labels: &Bound<'py, PyAny>,
     extras: Extras<'py>,
     is_closed: bool,
     item_numbers: &Bound<'py, PyDict>,
@@ -107,16 +103,18 @@ pub fn build_model<'py>(
         known: Vec::with_capacity(FIRST_CAPACITY),
         labels,
         item_numbers,
-        by_address: [(0, 0); SLOTS],
+        shortcuts: Shortcuts::new(),
         color_numbers,
         colored: COLORED.import(py, "quadrille._entries", "Colored")?,
         weighted: WEIGHTED.import(py, "quadrille._entries", "Weighted")?,
         is_closed,
         option: 0,
-        entries: Vec::with_capacity(FIRST_CAPACITY),
         entry_count: item_numbers.len(),
     };
     reader.check_memory()?;
+    reader
+        .builder
+        .reserve(FIRST_CAPACITY, FIRST_CAPACITY, 4 * FIRST_CAPACITY);
     for (key, bounds) in item_numbers {
         match bounds.cast::<PyBool>().map(|flag| flag.is_true()) {
             Ok(true) => reader.add_item(&key, Kind::Primary, None)?,
@@ -147,17 +145,19 @@ pub fn build_model<'py>(
 
 impl<'py> Reader<'_, 'py> {
     fn read_option(&mut self, option: &Bound<'py, PyAny>, cost: Cost) -> PyResult<()> {
+        let id = self.builder.option((), None::<Entry>);
         if let Ok(list) = option.cast_exact::<PyList>() {
-            list.iter().try_for_each(|entry| self.read_entry(&entry))?;
+            for entry in list {
+                self.read_entry(id, &entry)?;
+            }
         } else {
-            let mut entries = self.entries_of(option)?;
-            entries.try_for_each(|entry| self.read_entry(&entry?))?;
+            for entry in self.entries_of(option)? {
+                self.read_entry(id, &entry?)?;
+            }
         }
-        let entries = self.entries.drain(..);
-        let option = self.builder.option((), entries);
         match cost {
-            Cost::One(cost) => self.builder.set_cost(option, cost),
-            Cost::Several(costs) => self.builder.set_costs(option, &costs),
+            Cost::One(cost) => self.builder.set_cost(id, cost),
+            Cost::Several(costs) => self.builder.set_costs(id, &costs),
         }
         self.option += 1;
         Ok(())
@@ -178,7 +178,8 @@ impl<'py> Reader<'_, 'py> {
             .try_iter()
     }
 
-    fn read_entry(&mut self, entry: &Bound<'py, PyAny>) -> PyResult<()> {
+    #[inline(always)]
+    fn read_entry(&mut self, option: OptionId, entry: &Bound<'py, PyAny>) -> PyResult<()> {
         let py = entry.py();
         self.entry_count += 1;
         if self.entry_count.is_multiple_of(PAUSE_ENTRIES) {
@@ -196,9 +197,11 @@ impl<'py> Reader<'_, 'py> {
                 let fault = "with no color, but it has one elsewhere: list it in secondary";
                 return Err(self.refuse(entry, fault));
             }
-            item.into()
+            // Apart from the others, so that it is known to have no color and no weight.
+            self.builder.extend_option(option, [item]);
+            return Ok(());
         };
-        self.entries.push(entry);
+        self.builder.extend_option(option, [entry]);
         Ok(())
     }
 
@@ -222,13 +225,16 @@ impl<'py> Reader<'_, 'py> {
     }
 
     /// Notes that the option holds an item, which is of this `kind` if it is new.
+    #[inline(always)]
     fn hold(&mut self, key: &Bound<'py, PyAny>, kind: Kind) -> PyResult<(Item, Kind)> {
-        let number = match self.by_address[slot(key)] {
-            (address, number) if address == key.as_ptr().addr() => number,
-            _ => self.number(key, kind)?,
+        let number = match self.shortcuts.find(key) {
+            Some(number) => number,
+            None => self.number(key, kind)?,
         };
         let known = &mut self.known[number];
-        known.is_held = true;
+        if !std::mem::replace(&mut known.is_held, true) {
+            self.shortcuts.add(key, number);
+        }
         Ok((known.item, known.kind))
     }
 
@@ -245,7 +251,6 @@ impl<'py> Reader<'_, 'py> {
         self.add_item(key, kind, None)
     }
 
-    /// The key must be new to `item_numbers`, or be the very object that it holds.
     fn add_item(
         &mut self,
         key: &Bound<'py, PyAny>,
@@ -254,7 +259,6 @@ impl<'py> Reader<'_, 'py> {
     ) -> PyResult<usize> {
         let number = self.known.len();
         self.item_numbers.set_item(key, number)?;
-        self.by_address[slot(key)] = (key.as_ptr().addr(), number);
         let item = match (kind, bounds) {
             (Kind::Primary, Some(bounds)) => self.builder.bounded(range(bounds)),
             (Kind::Primary, None) => self.builder.primary(),
@@ -338,30 +342,52 @@ impl<'py> Reader<'_, 'py> {
     }
 }
 
-/// Few objects are smaller than 32 bytes, so lower bits would tell little.
-fn slot(key: &Bound<'_, PyAny>) -> usize {
-    key.as_ptr().addr() / 32 % SLOTS
-}
-
-/// The model of a matrix with a byte for each cell and only primary columns, unless a row has no
-/// one. It saves the look-up of each entry.
+/// The model of a matrix with only primary columns, whose cells are either zero bytes or those of
+/// `one`. There is none if a cell is neither, or a row has no one. It saves the look-up of each entry.
 #[pyfunction]
 pub fn build_matrix(
     py: Python<'_>,
     cells: &[u8],
+    one: &[u8],
     columns: NonZeroUsize,
 ) -> PyResult<Option<Problem>> {
-    let rows = cells.chunks(columns.get());
-    let ones = cells.iter().filter(|&&cell| cell != 0).count();
-    check_memory(ones + columns.get() + rows.len())?;
+    let build = match one.len() {
+        1 => build_cells::<1>,
+        2 => build_cells::<2>,
+        4 => build_cells::<4>,
+        8 => build_cells::<8>,
+        _ => return Ok(None),
+    };
+    build(py, cells, one, columns.get())
+}
+
+fn build_cells<const WIDTH: usize>(
+    py: Python<'_>,
+    cells: &[u8],
+    one: &[u8],
+    columns: usize,
+) -> PyResult<Option<Problem>> {
+    let (cells, _) = cells.as_chunks::<WIDTH>();
+    let one = one.as_chunks::<WIDTH>().0[0];
+    let count = |value| cells.iter().filter(|&&cell| cell == value).count();
+    let ones = count(one);
+    let rows = cells.chunks(columns);
+    if ones + count([0; WIDTH]) < cells.len() || !rows.clone().all(|row| row.contains(&one)) {
+        return Ok(None);
+    }
+    check_memory(ones + columns + rows.len())?;
     let mut builder = Model::builder();
-    let items = builder.primaries(columns.get());
+    builder.reserve(columns, rows.len(), ones);
+    let items = builder.primaries(columns);
+    let mut held = items.clone();
     for row in rows {
-        if row.iter().all(|&cell| cell == 0) {
-            return Ok(None);
+        // No branch depends on a cell, which nothing could predict.
+        let mut length = 0;
+        for (&item, &cell) in items.iter().zip(row) {
+            held[length] = item;
+            length += usize::from(cell == one);
         }
-        let held = items.iter().zip(row).filter(|&(_, &cell)| cell != 0);
-        builder.option((), held.map(|(item, _)| item));
+        builder.option((), &held[..length]);
     }
     freeze(py, builder, ones).map(Some).map_err(value_error)
 }

@@ -1,18 +1,57 @@
-//! Model files. They pass to and from Python in the JSON form, which can express them all.
+//! Model files. A model is written by way of the JSON form, which can express them all.
 
+use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
+use quadrille::Model;
 use quadrille::format::{Format, ModelFile, Reader, Target};
 use quadrille::puzzles::tiling::TilingBuilder;
 
 use crate::answers::value_error;
+use crate::problem::Problem;
+use crate::source::Source;
 use crate::watch::in_background;
 
-/// The file as JSON, and its warnings.
+/// A file's model, and what Python keeps beside it.
+#[derive(IntoPyObject)]
+pub struct Loaded {
+    problem: Problem,
+    colors: Vec<String>,
+    /// The number of the file's options, and the positions of those that were left out.
+    count: usize,
+    left_out: Vec<usize>,
+    /// A JSON list with the position and the label of each option that has one.
+    labels: String,
+    /// The whole file as JSON, if it has more than items and options.
+    document: Option<String>,
+    warnings: Vec<String>,
+}
+
+impl Loaded {
+    fn of(file: &ModelFile) -> PyResult<Loaded> {
+        let model = file.model();
+        let count = file.position_count();
+        let labels = (0..count).filter_map(|at| Some(format!("[{at},{}]", file.label_json(at)?)));
+        let has_more = model.rule_name(0).is_some()
+            || !model.penalties().is_empty()
+            || model.declared().chosen.is_some();
+        let document = has_more.then(|| file.export(Target::Json));
+        Ok(Loaded {
+            problem: Source::Model(model.map_labels(|_| ())).into(),
+            colors: file.color_names().map(str::to_owned).collect(),
+            count,
+            left_out: Vec::from_iter((0..count).filter(|&at| file.option_at(at).is_none())),
+            labels: format!("[{}]", Vec::from_iter(labels).join(",")),
+            document: document.transpose().map_err(value_error)?,
+            warnings: file.warnings().iter().map(ToString::to_string).collect(),
+        })
+    }
+}
+
 #[pyfunction]
 pub fn read_model(
     py: Python<'_>,
@@ -21,7 +60,7 @@ pub fn read_model(
     secondary: Vec<String>,
     header: Option<bool>,
     row_labels: Option<bool>,
-) -> PyResult<(String, Vec<String>)> {
+) -> PyResult<Loaded> {
     let mut reader = Reader::new().secondary(secondary);
     if let Some(is_present) = header {
         reader = reader.header(is_present);
@@ -35,14 +74,53 @@ pub fn read_model(
             Some(name) => read(&reader.format(format_named(name)?), &path)?,
             None => read(&reader, &path)?,
         };
-        let warnings = file.warnings().iter().map(ToString::to_string).collect();
-        Ok((file.export(Target::Json).map_err(value_error)?, warnings))
+        Loaded::of(&file)
     })?
 }
 
-/// A model's JSON in another format.
+/// What a model's numbers stand for, each as JSON. An option may have no label.
+#[derive(FromPyObject)]
+pub struct Spellings(Vec<String>, Vec<String>, Vec<Option<String>>);
+
+/// The JSON of a model's options.
+fn options_json(model: &Model<()>, Spellings(items, colors, labels): &Spellings) -> String {
+    let mut text = String::new();
+    for option in model.options() {
+        text += if text.is_empty() { "" } else { "," };
+        text += r#"{"items":["#;
+        for (place, entry) in model.entries(option).enumerate() {
+            text += if place == 0 { "" } else { "," };
+            let item = &items[entry.item().index()];
+            let _ = match (entry.color(), entry.weight()) {
+                (Some(color), _) => write!(text, r#"{{"item":{item},"color":{}}}"#, colors[color]),
+                (None, 1) => text.write_str(item),
+                (None, weight) => write!(text, r#"{{"item":{item},"weight":{weight}}}"#),
+            };
+        }
+        let _ = match model.costs(option)[..] {
+            [cost] => write!(text, r#"],"cost":{cost}"#),
+            ref costs => write!(text, r#"],"cost":{costs:?}"#),
+        };
+        if let Some(Some(label)) = labels.get(option.index()) {
+            text.extend([r#","label":"#, label]);
+        }
+        text += "}";
+    }
+    text
+}
+
+/// A model as a file's text. `fields` are those of its JSON form, but for the options.
 #[pyfunction]
-pub fn convert(py: Python<'_>, json: &[u8], format: &str) -> PyResult<String> {
+pub fn write_model(
+    py: Python<'_>,
+    problem: &Problem,
+    fields: &str,
+    spellings: Spellings,
+    format: &str,
+) -> PyResult<String> {
+    let Source::Model(model) = &*problem.0 else {
+        return Err(value_error("only a model can be written"));
+    };
     let target = match format {
         "dlx" => Target::Dlx,
         "strict-dlx" => Target::StrictDlx,
@@ -53,7 +131,9 @@ pub fn convert(py: Python<'_>, json: &[u8], format: &str) -> PyResult<String> {
         _ => return Err(value_error(format!("no format {format:?} can be written"))),
     };
     py.detach(|| {
-        let file = Reader::new().format(Format::Json).read(json);
+        let options = options_json(model, &spellings);
+        let json = format!(r#"{{{fields},"options":[{options}]}}"#);
+        let file = Reader::new().format(Format::Json).read(json.as_bytes());
         file.map_err(value_error)?
             .export(target)
             .map_err(value_error)

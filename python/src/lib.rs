@@ -12,6 +12,7 @@ mod network;
 mod problem;
 mod query;
 mod rules;
+mod shortcuts;
 mod source;
 mod stream;
 mod sudoku;
@@ -25,7 +26,7 @@ mod _native {
     #[pymodule_export]
     use crate::build::{build_matrix, build_model};
     #[pymodule_export]
-    use crate::files::{convert, read_model};
+    use crate::files::{read_model, write_model};
     #[pymodule_export]
     use crate::keys::{missing, near_miss};
     #[pymodule_export]

@@ -1,6 +1,7 @@
 """Models from options and from matrices."""
 
 import pickle
+import random
 import re
 from decimal import Decimal
 
@@ -22,6 +23,27 @@ def test_options_may_be_any_iterables():
 def test_solutions_have_the_very_labels_that_were_given():
     label = object()
     assert Model.from_options({label: [object()]}).solve()[0] is label
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_items_are_the_same_just_where_they_are_equal(seed):
+    draw = random.Random(seed)
+    ends = [0, 1, 2, 2**22, 2**23, 2**24, 2**62, 2**63, 2**64]
+    numbers = [sign * end + step for end in ends for sign in (1, -1) for step in (-1, 0)]
+    parts = [*draw.sample(numbers, 5), 0, 1, True, 1.0, "ab", "cd", (), (1,)]
+
+    def part():
+        chosen = draw.choice(parts)
+        return "".join(chosen) if isinstance(chosen, str) and draw.random() < 0.5 else chosen
+
+    def key():
+        length = draw.randrange(-1, 7)
+        return part() if length < 0 else tuple(part() for _ in range(length))
+
+    options = [(key(),) for _ in range(2000)]
+    model = Model.from_options(options)
+    assert list(model.options.values()) == options
+    assert len(model.bounds) == len(set(options))
 
 
 def test_an_empty_model_has_the_empty_solution():
@@ -154,6 +176,12 @@ def test_each_form_of_a_matrix(form):
     assert model.options == {0: (0, 1), 1: (2,), 2: (0,), 3: (1, 2), 4: (1,)}
     assert Model.from_matrix(form(MATRIX), costs=range(5)).minimize().solution == (0, 1)
     assert list(Model.from_matrix(form([[0, 0], [1, 1]])).solutions()) == [(1,)]
+
+
+@pytest.mark.parametrize("dtype", ["u1", ">i2", "f2", "f8", "g", "c8", "c16"])
+def test_an_array_of_any_kind_of_number(dtype):
+    for cells in (MATRIX, numpy.where(MATRIX, 1.0, -0.0)):
+        assert sorted(Model.from_matrix(numpy.array(cells, dtype)).solutions()) == SOLUTIONS
 
 
 @pytest.mark.parametrize("form", FORMS)
