@@ -415,7 +415,7 @@ def _rows(options: Any, has_costs: bool) -> tuple[Iterable[Any], Sequence[Any], 
     if type(options) is dict:
         return list(options.values()), tuple(options), options
     if type(options) is list:
-        rows = options.copy()
+        rows = options
     else:
         is_table = _data.is_array(options) and options.ndim == 2 and min(options.shape) > 1
         if _data.is_frame(options) or (is_table and _data.are_bits(options.flat)):

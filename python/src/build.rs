@@ -74,7 +74,8 @@ struct Reader<'a, 'py> {
     known: Vec<Known>,
     labels: &'a Bound<'py, PyAny>,
     item_numbers: &'a Bound<'py, PyDict>,
-    shortcuts: Shortcuts<'py>,
+    /// Of items that are held.
+    shortcuts: Shortcuts<'py, (Item, Kind)>,
     color_numbers: &'a Bound<'py, PyDict>,
     colored: &'a Bound<'py, PyType>,
     weighted: &'a Bound<'py, PyType>,
@@ -124,8 +125,12 @@ pub fn build_model<'py>(
     }
     let declared = reader.known.len();
     let mut costs = costs.into_iter().flatten();
-    for option in options.try_iter()? {
+    let mut options = options.try_iter()?;
+    for option in options.by_ref().take(labels.len()?) {
         reader.read_option(&option?, costs.next().unwrap_or(Cost::One(0)))?;
+    }
+    if reader.option < labels.len()? || options.next().is_some() {
+        return Err(value_error("the options changed while they were read"));
     }
     reader.check_spellings(declared)?;
     let mut builder = std::mem::take(&mut reader.builder);
@@ -147,8 +152,8 @@ impl<'py> Reader<'_, 'py> {
     fn read_option(&mut self, option: &Bound<'py, PyAny>, cost: Cost) -> PyResult<()> {
         let id = self.builder.option((), None::<Entry>);
         if let Ok(list) = option.cast_exact::<PyList>() {
-            for entry in list {
-                self.read_entry(id, &entry)?;
+            for place in 0..list.len() {
+                self.read_entry(id, &list.get_item(place)?)?;
             }
         } else {
             for entry in self.entries_of(option)? {
@@ -227,13 +232,18 @@ impl<'py> Reader<'_, 'py> {
     /// Notes that the option holds an item, which is of this `kind` if it is new.
     #[inline(always)]
     fn hold(&mut self, key: &Bound<'py, PyAny>, kind: Kind) -> PyResult<(Item, Kind)> {
-        let number = match self.shortcuts.find(key) {
-            Some(number) => number,
-            None => self.number(key, kind)?,
-        };
+        match self.shortcuts.find(key) {
+            Some(found) => Ok(found),
+            None => self.hold_by_value(key, kind),
+        }
+    }
+
+    #[inline(never)]
+    fn hold_by_value(&mut self, key: &Bound<'py, PyAny>, kind: Kind) -> PyResult<(Item, Kind)> {
+        let number = self.number(key, kind)?;
         let known = &mut self.known[number];
         if !std::mem::replace(&mut known.is_held, true) {
-            self.shortcuts.add(key, number);
+            self.shortcuts.add(key, (known.item, known.kind));
         }
         Ok((known.item, known.kind))
     }

@@ -21,22 +21,29 @@ const ADDRESS_BITS: u32 = 48;
 const TUPLE: u128 = 1;
 const ALONE: u128 = 2;
 
-/// Each key is held, so that no other string can get the address of one of its own.
-pub struct Shortcuts<'py>(HashMap<u128, (usize, Bound<'py, PyAny>)>);
+pub struct Shortcuts<'py, T> {
+    values: HashMap<u128, T>,
+    /// While these live, no other string can get the address of one of theirs.
+    keys: Vec<Bound<'py, PyAny>>,
+}
 
-impl<'py> Shortcuts<'py> {
+impl<'py, T: Copy> Shortcuts<'py, T> {
     pub fn new() -> Self {
-        Shortcuts(HashMap::with_capacity(FIRST_CAPACITY))
+        Shortcuts {
+            values: HashMap::with_capacity(FIRST_CAPACITY),
+            keys: Vec::with_capacity(FIRST_CAPACITY),
+        }
     }
 
     #[inline(always)]
-    pub fn find(&self, key: &Bound<'py, PyAny>) -> Option<usize> {
-        Some(self.0.get(&signature(key)?)?.0)
+    pub fn find(&self, key: &Bound<'py, PyAny>) -> Option<T> {
+        self.values.get(&signature(key)?).copied()
     }
 
-    pub fn add(&mut self, key: &Bound<'py, PyAny>, number: usize) {
-        if let Some(signature) = signature(key).filter(|_| self.0.len() < MOST_KEYS) {
-            self.0.insert(signature, (number, key.clone()));
+    pub fn add(&mut self, key: &Bound<'py, PyAny>, value: T) {
+        if let Some(signature) = signature(key).filter(|_| self.keys.len() < MOST_KEYS) {
+            self.values.insert(signature, value);
+            self.keys.push(key.clone());
         }
     }
 }

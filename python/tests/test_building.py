@@ -46,6 +46,17 @@ def test_items_are_the_same_just_where_they_are_equal(seed):
     assert len(model.bounds) == len(set(options))
 
 
+@pytest.mark.parametrize("change", [list.pop, lambda options: options.append([3])])
+def test_options_that_change_meanwhile_are_refused(change):
+    def meddling():
+        change(options)
+        yield 1
+
+    options = [meddling(), [2]]
+    with pytest.raises(ValueError, match="the options changed while they were read"):
+        Model.from_options(options)
+
+
 def test_an_empty_model_has_the_empty_solution():
     assert list(Model.from_options({}).solutions()) == [()]
     assert Model.from_matrix([]).solve() == ()
