@@ -35,8 +35,6 @@ pub(super) struct ItemGraph {
 
 pub(super) struct Decomposition {
     pub forest: ItemForest,
-    /// The most neighbors that a vertex had when it went.
-    pub width: usize,
     /// Comparable with [`ItemGraph::line_cost`].
     pub cost: f64,
 }
@@ -102,11 +100,11 @@ impl ItemGraph {
     }
 
     /// Eliminates by least fill, with ties at random. `balance` is the fill that one more level of
-    /// depth is worth. Gives nothing if the tree would be too wide, or cost more than `most_cost`.
+    /// depth is worth. Gives nothing if the tree would be wider or dearer than the most.
     pub fn decompose(
         &self,
         balance: f32,
-        most_cost: f64,
+        (most_width, most_cost): (usize, f64),
         random: &mut fastrand::Rng,
         work: &mut u64,
     ) -> Option<Decomposition> {
@@ -135,7 +133,7 @@ impl ItemGraph {
             changed.arrange();
             cost += cost_of(changed.len());
             let is_stopped = order.len() % 4096 == 4095 && self.limits.check(0).is_err();
-            if cost > most_cost || is_stopped {
+            if changed.len() > most_width || cost > most_cost || is_stopped {
                 return None;
             }
             for &one in &changed {
@@ -149,7 +147,6 @@ impl ItemGraph {
         }
         Some(Decomposition {
             forest: forest_of(&order, &bags),
-            width: bags.iter().map(Vec::len).max().unwrap_or(0),
             cost,
         })
     }

@@ -171,12 +171,9 @@ impl Planner {
         let tree = graph.and_then(|graph| {
             // The numbers along a line grow with its length, so that its cost grows with the
             // square. In a shallow tree few of them are large.
-            let shallow = is_long
-                .then(|| graph.decompose(0.25, f64::INFINITY, &mut self.random, &mut work))
-                .flatten();
-            shallow
-                .filter(|tree| tree.width <= LONG_LINE_WIDTH)
-                .or_else(|| self.narrow_tree(&graph, &mut work))
+            let most = (LONG_LINE_WIDTH, f64::INFINITY);
+            let shallow = is_long.then(|| graph.decompose(0.25, most, &mut self.random, &mut work));
+            (shallow.flatten()).or_else(|| self.narrow_tree(&graph, &mut work))
         });
         (
             tree.map_or(self.best, |tree| Route::new(residue, tree.forest)),
@@ -186,7 +183,7 @@ impl Planner {
 
     fn narrow_tree(&mut self, graph: &ItemGraph, work: &mut u64) -> Option<Decomposition> {
         let line_cost = graph.line_cost(&self.best.forest);
-        let mut best = graph.decompose(0.0, line_cost, &mut self.random, work)?;
+        let mut best = graph.decompose(0.0, (usize::MAX, line_cost), &mut self.random, work)?;
         for _ in 1..MOST_TREES {
             if *work as f64 > PLANNING_SHARE * self.promise.min(200.0 * best.cost)
                 || *work > MOST_TREE_WORK
@@ -194,7 +191,7 @@ impl Planner {
                 break;
             }
             best = graph
-                .decompose(0.0, best.cost, &mut self.random, work)
+                .decompose(0.0, (usize::MAX, best.cost), &mut self.random, work)
                 .unwrap_or(best);
         }
         (best.cost * TREE_ADVANTAGE < line_cost).then_some(best)

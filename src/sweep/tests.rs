@@ -111,7 +111,12 @@ fn any_line_or_tree_gives_the_count_of_brute_force_through_saving_and_loading() 
             let graph =
                 ItemGraph::new(&Neighbors::new(&residue), &Limits::default(), &mut 0).unwrap();
             let tree = graph
-                .decompose(random.f32(), f64::INFINITY, &mut random, &mut 0)
+                .decompose(
+                    random.f32(),
+                    (usize::MAX, f64::INFINITY),
+                    &mut random,
+                    &mut 0,
+                )
                 .unwrap();
             sweep::<2>(
                 &residue,
