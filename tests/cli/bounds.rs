@@ -45,10 +45,11 @@ fn a_gap_ends_minimizing_early_and_says_how_far_it_may_be() {
     let options = pairs
         .iter()
         .map(|(one, next)| format!("{one} {next} |10\n{one} |9\n"));
-    shell.write(
-        "rings.dlx",
-        format!("{items}\n{}", String::from_iter(options)),
-    );
+    // A free assignment beside them is too wide to sweep, which would prove the optimum at once.
+    let seats = String::from_iter((0..30).map(|at| format!(" guest{at} seat{at}")));
+    let seating = (0..900).map(|at| format!("guest{} seat{}\n", at / 30, at % 30));
+    let options = String::from_iter(options.chain(seating));
+    shell.write("rings.dlx", format!("{items}{seats}\n{options}"));
 
     let near = shell.run("minimize rings.dlx --gap 50 --json --threads 1");
     assert!(near.err.contains("within the gap: cost"), "{near:?}");

@@ -87,6 +87,9 @@ fn independent_parts_are_minimized_apart() {
 fn a_gap_ends_the_search_with_a_true_bound() {
     let mut builder = Model::builder();
     (0..60).for_each(|_| add_ring(&mut builder, 5));
+    // A free assignment beside them is too wide to sweep, which would prove the optimum at once.
+    let [guests, seats] = [(); 2].map(|()| builder.primaries(30));
+    (0..900).for_each(|at| _ = builder.option((), [guests[at / 30], seats[at % 30]]));
     let model = builder.build().unwrap();
     let near = brief(&model).gap(0.5).minimize().unwrap().unwrap();
     assert!(near.bound() < 60 * 29 && near.gap() <= 0.5, "{near:?}");
