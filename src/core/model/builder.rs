@@ -82,6 +82,17 @@ impl<L> ModelBuilder<L> {
         }
     }
 
+    /// Makes room for so many more items, options and entries, which only saves time.
+    pub fn reserve(&mut self, items: usize, options: usize, entries: usize) {
+        let declared = &mut self.declared;
+        // A wish that cannot be met is no mistake.
+        let _ = declared.bounds.try_reserve(items);
+        let _ = declared.items.try_reserve(entries);
+        let _ = declared.ends.try_reserve(options);
+        let _ = declared.costs.try_reserve(options);
+        let _ = self.labels.try_reserve(options);
+    }
+
     /// Adds a primary item: one that a solution covers exactly once. It takes no weights.
     pub fn primary(&mut self) -> Item {
         self.declared.add_item(Some((1, 1)))
@@ -117,11 +128,7 @@ impl<L> ModelBuilder<L> {
             self.refuse_foreign("a name was given to", None, item);
             return item;
         }
-        let names = &mut self.declared.names;
-        if names.len() <= item.index() {
-            names.resize(item.index() + 1, None);
-        }
-        names[item.index()] = Some(name.into().into_boxed_str());
+        self.declared.names.set(item.index(), &name.into());
         item
     }
 
