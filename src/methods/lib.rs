@@ -39,4 +39,5 @@ methods! {
     branch_and_price,
     halves,
     domains,
+    join,
 }

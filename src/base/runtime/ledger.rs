@@ -141,6 +141,8 @@ counters! {
     reorderings,
     /// Times that two halves were matched to the end.
     meetings,
+    /// Counts that were ended by joining the halves of an assignment.
+    joins,
     /// Runs of local search.
     repairs,
 }

@@ -8,6 +8,7 @@
 //! - `lookahead` removes options that would starve an item;
 //! - `components` finds independent options;
 //! - `leaf` has kernels that search a small sub-problem by themselves;
+//! - `join` counts an assignment by its halves, apart from any level;
 //! - `isa` has the primitives of each instruction set.
 
 mod aligned;
@@ -19,6 +20,7 @@ mod choose;
 mod components;
 
 mod isa;
+mod join;
 mod leaf;
 mod level;
 mod lookahead;
@@ -40,6 +42,7 @@ use packing::{Packing, View};
 use settle::Kernel;
 
 pub use isa::Cpu;
+pub use join::{Assignment, Halves, Joiner, Quarters, TooLarge};
 pub use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 
 /// The most options: a surplus has 16 bits, one of them a sign.

@@ -71,6 +71,11 @@ pub trait Method: Send {
         None
     }
 
+    /// For the same: whether the parts of a split would share its work among them.
+    fn is_divisible(&self) -> bool {
+        false
+    }
+
     /// For a method that is about to start a listing over: the size of the solutions that are worth
     /// holding back until then.
     fn most_held(&self) -> usize {
@@ -141,6 +146,8 @@ pub enum Answer {
     /// All the solutions, with those before the position that it started from.
     Count(Count),
     Family(Box<Family>),
+    /// The same as a number so far and the cubes that are left, for the count to go on from.
+    Position(Count, Cubes),
     /// The search should go on with this tuning, if there is one, and then start over as it says.
     Change(Option<Box<Tuning>>, Option<Restart>),
 }

@@ -70,6 +70,7 @@ pub struct Schedule {
 pub struct Lead {
     pub work_done: u64,
     pub work_left: f64,
+    pub is_divisible: bool,
 }
 
 /// Those of the methods that the settings allow, and that are sound for the model.
@@ -225,9 +226,10 @@ impl Schedule {
 
     fn follow(&mut self, answer: Answer) {
         match answer {
-            Answer::Count(count) => {
+            Answer::Count(count) => self.follow(Answer::Position(count, Cubes::default())),
+            Answer::Position(count, cubes) => {
                 self.take_back(None);
-                self.agenda = Agenda::default();
+                self.agenda = Agenda::of(cubes);
                 self.found = count;
             }
             Answer::Family(family) => {
@@ -275,6 +277,7 @@ impl Schedule {
         (leader.threads == Threads::All && work_left > 0.0).then_some(Lead {
             work_done: leader.work,
             work_left: work_left * self.threads as f64,
+            is_divisible: leader.method.is_divisible(),
         })
     }
 

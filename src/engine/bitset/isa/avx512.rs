@@ -278,6 +278,29 @@ mod present {
         }
 
         #[inline(always)]
+        fn unite(self, few: &[u64], many: &[u64], out: &mut [u64]) -> usize {
+            assert!(out.len() >= few.len() * many.len() + 8);
+            let mut count = 0;
+            for some in many.chunks(8) {
+                let others = self.load(some);
+                let present = (0xff_u32 >> (8 - some.len())) as u8;
+                for &one in few {
+                    // SAFETY: `self` exists, so `detect` found the features. `count` is at most the
+                    // number of pairs so far, and `out` has eight words more.
+                    unsafe {
+                        let one = _mm512_set1_epi64(one as i64);
+                        let apart = _mm512_mask_testn_epi64_mask(present, one, others);
+                        let unions = _mm512_maskz_compress_epi64(apart, _mm512_or_si512(one, others));
+                        _mm512_storeu_si512(out.as_mut_ptr().add(count).cast(), unions);
+                        count += apart.count_ones() as usize;
+                    }
+                    std::hint::black_box(());
+                }
+            }
+            count
+        }
+
+        #[inline(always)]
         fn equal(self, values: &Bytes, value: u8) -> u64 {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe { _mm512_cmpeq_epi8_mask(vector(*values), _mm512_set1_epi8(value as i8)) }

@@ -210,6 +210,20 @@ pub trait Isa: Copy {
         (nonempty, least)
     }
 
+    /// Writes the union of each of `few` with each of `many` that it has no member in common with.
+    /// `out` has room for all the pairs and a line more. Returns their number. The order is any.
+    #[inline(always)]
+    fn unite(self, few: &[u64], many: &[u64], out: &mut [u64]) -> usize {
+        let mut count = 0;
+        for &one in few {
+            for &other in many {
+                out[count] = one | other;
+                count += usize::from(one & other == 0);
+            }
+        }
+        count
+    }
+
     /// The sparse leaf's inner loop. It counts the `live` options of each item of a group. Of each
     /// `open` item that has just one, it writes that to `forced` and raises the activity by one.
     #[inline(always)]
