@@ -26,7 +26,7 @@ mod usage;
 pub use audited::Audited;
 use quadrille_base::{Choice, Ledger};
 
-pub use bitset::{Assignment, Halves, Joiner, Quarters, TooLarge};
+pub use bitset::{Assignment, Halves, Joiner, Outlook, Tables, TooLarge};
 pub use bitset::{Bitset, Cpu, LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 pub use branch::{Branch, Move, Order};
 pub use hybrid::{Capacity, Hybrid};

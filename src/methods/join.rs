@@ -4,19 +4,19 @@
 //! a few cubes too. So from time to time it hands its position to the schedule, and a checkpoint has
 //! its progress with nothing else to store.
 
+use std::collections::VecDeque;
+
 use quadrille_base::{Choice, Count, Cubes, Portion, Question, Verdict, threads};
 use quadrille_search::symmetry::Reducer;
-use quadrille_search::{Assignment, Context, Halves, Joiner, Quarters, TooLarge};
+use quadrille_search::{Assignment, Context, Halves, Joiner, Outlook, Tables, TooLarge};
 
 use crate::schedule::{Answer, Entry, Method, Standing, Threads, Turn, Wait};
 
 /// Work before it makes its plan: short counts' time, against long ones'.
-const WAIT: Wait = (4_000_000, 100);
-/// The most masks of one side of a key, which is counted with no look at the limits.
-const MOST_SIDE: usize = 1 << 19;
-/// The most masks of a quarter, and how many times the estimate it is given room for.
-const MOST_QUARTER: usize = 1 << 26;
-const MARGIN: f64 = 4.0;
+const WAIT: Wait = (6_000_000, 100);
+/// The most masks of one side of a key, which is counted with no look at the limits. There is room
+/// for the second number times as many, since a list needs some for the pairs that fail.
+const MOST_SIDE: (f64, usize) = (2e5, 64);
 /// Slices that each of several threads works at a time: starting them, against the limits' delay.
 const THREADED_SLICES: u64 = 32;
 /// Work between the times that it hands its position over: lost progress, against making cubes.
@@ -26,15 +26,12 @@ pub(super) const ENTRY: Entry = Entry {
     threads: Threads::All,
     heeds_constraints: false,
     start: |context, position, _| {
-        let is_suited = context.question == Question::Count && context.problem.most_primaries > 1;
-        is_suited.then(|| -> Box<dyn Method> {
+        (context.question == Question::Count).then(|| {
             Box::new(Join {
                 found: position.found.clone(),
-                stage: Stage::Waiting(position.cubes.clone()),
-                parts: Vec::new(),
-                work_left: 0.0,
-                handed_over: 0,
-            })
+                unplanned: position.cubes.clone(),
+                job: None,
+            }) as _
         })
     },
 };
@@ -42,46 +39,34 @@ pub(super) const ENTRY: Entry = Entry {
 #[derive(Debug)]
 struct Join {
     found: Count,
-    stage: Stage,
-    /// The last is in hand.
-    parts: Vec<Part>,
+    /// The cubes that have no outlook yet.
+    unplanned: Cubes,
+    /// Made in the first slice.
+    job: Option<Box<Job>>,
+}
+
+#[derive(Debug)]
+struct Job {
+    assignment: Assignment,
+    /// The most masks of one list.
+    room: usize,
+    parts: VecDeque<Part>,
     work_left: f64,
-    /// Its work when it last handed its position over.
+    /// What the first part leaves, once it is begun, and its first key that is not counted.
+    halves: Option<Halves>,
+    next_key: Option<u32>,
+    tables: Tables,
+    /// Each thread's, with what it has counted in a slice.
+    joiners: Vec<(Joiner, Result<u64, TooLarge>)>,
+    /// The method's work when it last handed its position over.
     handed_over: u64,
 }
 
 #[derive(Debug)]
-enum Stage {
-    Waiting(Cubes),
-    /// These cubes have no outlook yet.
-    Planning(Assignment, Cubes),
-    Counting(Assignment, Option<Box<InHand>>),
-}
-
-/// A cube with its outlook.
-#[derive(Debug)]
 struct Part {
     cube: Vec<Choice>,
     portion: Portion,
-    work: f64,
-    /// The masks that each quarter and each side has room for.
-    rooms: [usize; 2],
-}
-
-#[derive(Debug)]
-struct InHand {
-    halves: Halves,
-    quarters: Quarters,
-    /// Each thread's, with what it has counted in the slice.
-    joiners: Vec<(Joiner, Result<u64, TooLarge>)>,
-    /// The first key that is not counted, once some are.
-    next_key: Option<u32>,
-    keys_left: usize,
-}
-
-fn halves_of(assignment: &Assignment, cube: &[Choice], turn: &mut Turn) -> Option<Halves> {
-    turn.ledger.work += assignment.work();
-    assignment.halves(&[&turn.context.assumptions, cube].concat())
+    outlook: Outlook,
 }
 
 /// Fewer cubes that stand for these, if there is just one and it has symmetry.
@@ -99,138 +84,102 @@ fn reduced(context: &Context, cubes: &Cubes) -> Option<Cubes> {
     Some(reducer.reduce(&cube, portion)?.cubes)
 }
 
-impl Part {
-    fn new(cube: &[Choice], portion: Portion, halves: &Halves) -> Option<Part> {
-        let outlook = halves.outlook();
-        let room = |masks: f64, most: usize| {
-            (masks < most as f64 / 2.0).then(|| ((MARGIN * masks) as usize + (1 << 12)).min(most))
-        };
-        Some(Part {
+impl Job {
+    fn new(context: &Context) -> Option<Box<Job>> {
+        // Five tables, their starts, and two sides for each thread.
+        let lists = 8 + 2 * context.settings.threads;
+        Some(Box::new(Job {
+            assignment: Assignment::of(&context.problem)?,
+            room: (context.free_memory() / lists / size_of::<u64>()).min(i32::MAX as usize),
+            parts: VecDeque::new(),
+            work_left: 0.0,
+            halves: None,
+            next_key: None,
+            tables: Tables::default(),
+            joiners: Vec::new(),
+            handed_over: 0,
+        }))
+    }
+
+    fn halves_of(&self, cube: &[Choice], turn: &mut Turn) -> Option<Halves> {
+        turn.ledger.work += self.assignment.work();
+        (self.assignment).halves(&[&turn.context.assumptions, cube].concat())
+    }
+
+    /// Adds a part, unless it is too large.
+    fn plan(&mut self, cube: &[Choice], portion: Portion, turn: &mut Turn) -> Option<()> {
+        let outlook = Outlook::of(&self.halves_of(cube, turn)?, self.room);
+        let outlook = outlook.filter(|outlook| outlook.side < MOST_SIDE.0)?;
+        self.work_left += outlook.work;
+        self.parts.push_back(Part {
             cube: cube.to_vec(),
             portion,
-            work: outlook.work,
-            rooms: [
-                room(outlook.quarter, MOST_QUARTER)?,
-                room(MARGIN * outlook.side, 2 * MOST_SIDE)?.min(MOST_SIDE),
-            ],
-        })
-    }
-
-    /// Each quarter has its starts too, and one of them is there twice while it grows.
-    fn bytes(&self, threads: usize) -> usize {
-        (5 * 2 * self.rooms[0] + threads * (2 * self.rooms[1] + (1 << 13))) * size_of::<u64>()
-    }
-}
-
-impl InHand {
-    /// Counts the keys of one slice.
-    fn count(&mut self, part: &Part, turn: &mut Turn) -> Result<u128, TooLarge> {
-        let settings = &turn.context.settings;
-        let slice = settings.pace.slice * if turn.threads > 1 { THREADED_SLICES } else { 1 };
-        let each = (slice as f64 * self.halves.key_count() as f64 / part.work) as usize;
-        let mut rest = self.halves.keys_from(self.next_key.unwrap_or(0));
-        let keys = Vec::from_iter(rest.by_ref().take(each.max(1) * turn.threads));
-        let threads = turn.threads;
-        self.joiners
-            .resize_with(threads, || (Joiner::default(), Ok(0)));
-        let cube = (&self.halves, &self.quarters);
-        threads::run_all(&mut self.joiners, true, |thread, (joiner, count)| {
-            let own = keys.iter().skip(thread).step_by(threads);
-            *count = (own.map(|&key| joiner.count(settings.cpu, cube, key, part.rooms[1]))).sum();
+            outlook,
         });
-        self.next_key = rest.next();
-        self.keys_left -= keys.len();
-        turn.ledger.nodes += keys.len() as u64;
-        let mut total = 0;
-        for (joiner, count) in &mut self.joiners {
-            turn.ledger.work += joiner.take_work();
-            total += u128::from(std::mem::replace(count, Ok(0))?);
-        }
-        Ok(total)
-    }
-}
-
-impl Join {
-    /// Does one step, or gives nothing if the method must give up.
-    fn step(&mut self, turn: &mut Turn) -> Option<()> {
-        let context = turn.context;
-        let stage = std::mem::replace(&mut self.stage, Stage::Waiting(Cubes::default()));
-        self.stage = match stage {
-            Stage::Waiting(cubes) => {
-                let assignment = Assignment::of(&context.problem)?;
-                Part::new(&[], Portion::default(), &halves_of(&assignment, &[], turn)?)?;
-                Stage::Planning(assignment, reduced(context, &cubes).unwrap_or(cubes))
-            }
-            Stage::Planning(assignment, mut cubes) => match cubes.pop() {
-                Some((cube, portion)) => {
-                    let part = Part::new(cube, portion, &halves_of(&assignment, cube, turn)?)?;
-                    self.work_left += part.work;
-                    self.parts.push(part);
-                    Stage::Planning(assignment, cubes)
-                }
-                None => {
-                    self.parts.reverse();
-                    Stage::Counting(assignment, None)
-                }
-            },
-            Stage::Counting(assignment, None) => {
-                let part = self.parts.last()?;
-                let bytes = part.bytes(context.settings.threads);
-                let halves = halves_of(&assignment, &part.cube, turn)?;
-                let in_hand = turn.reserve(bytes).then(|| InHand {
-                    keys_left: halves.key_count(),
-                    halves,
-                    quarters: Quarters::default(),
-                    joiners: Vec::new(),
-                    next_key: None,
-                })?;
-                Stage::Counting(assignment, Some(Box::new(in_hand)))
-            }
-            Stage::Counting(assignment, Some(mut in_hand)) => {
-                self.work_on(&mut in_hand, turn).ok()?;
-                Stage::Counting(assignment, Some(in_hand).filter(|it| it.keys_left > 0))
-            }
-        };
         Some(())
     }
 
-    fn work_on(&mut self, in_hand: &mut InHand, turn: &mut Turn) -> Result<(), TooLarge> {
-        let part = self.parts.last().expect("one is in hand");
+    /// Works on the first part for a slice. Gives the solutions that it has counted, if it has come
+    /// to the keys.
+    fn advance(&mut self, turn: &mut Turn) -> Result<Option<Count>, TooLarge> {
         let settings = &turn.context.settings;
-        let keys_left = in_hand.keys_left;
-        if keys_left > 0 && !in_hand.quarters.is_ready() {
-            let InHand {
-                halves, quarters, ..
-            } = in_hand;
-            let room = part.rooms[0];
-            turn.ledger.work += quarters.grow(settings.cpu, halves, room, settings.pace.slice)?;
-            return Ok(());
+        let part = &self.parts[0];
+        let Some(halves) = &self.halves else {
+            let halves = self.halves_of(&part.cube, turn).ok_or(TooLarge)?;
+            self.tables.restart(&halves);
+            self.halves = Some(halves);
+            return Ok(None);
+        };
+        let slice = settings.pace.slice;
+        if !self.tables.are_ready() {
+            let cube = (halves, &part.outlook);
+            turn.ledger.work += self.tables.grow(settings.cpu, cube, self.room, slice)?;
+            return Ok(None);
         }
-        let count = in_hand.count(part, turn)?;
-        self.found += Count::from(count) * &Count::from(part.portion.times);
-        let key_work = part.work / in_hand.halves.key_count().max(1) as f64;
-        self.work_left -= key_work * (keys_left - in_hand.keys_left).max(1) as f64;
-        if in_hand.keys_left == 0 {
-            self.parts.pop();
+
+        let threads = turn.threads;
+        let slice = slice * if threads > 1 { THREADED_SLICES } else { 1 };
+        let key_work = part.outlook.work / halves.key_count().max(1) as f64;
+        let each = ((slice as f64 / key_work) as usize).max(1);
+        let mut rest = halves.keys_from(self.next_key);
+        let keys = Vec::from_iter(rest.by_ref().take(each.saturating_mul(threads)));
+        let room = self.room.min(MOST_SIDE.0 as usize * MOST_SIDE.1);
+        let cube = (halves, &self.tables);
+        (self.joiners).resize_with(threads, || (Joiner::default(), Ok(0)));
+        threads::run_all(&mut self.joiners, true, |thread, (joiner, count)| {
+            let own = keys.iter().skip(thread).step_by(threads);
+            *count = (own.map(|&key| joiner.count(settings.cpu, cube, key, room))).sum();
+        });
+        let mut total = 0;
+        for (joiner, count) in &mut self.joiners {
+            turn.ledger.work += std::mem::take(&mut joiner.work);
+            total += u128::from(std::mem::replace(count, Ok(0))?);
         }
-        let own = turn.standing.own + turn.ledger.work;
-        if own - self.handed_over >= settings.pace.wait(HANDOVER_WORK) {
-            self.handed_over = own;
-            turn.answer = Some(Answer::Position(self.found.clone(), self.cubes(in_hand)));
+        turn.ledger.nodes += keys.len() as u64;
+        let total = Count::from(total) * Count::from(part.portion.times);
+        self.work_left -= key_work * keys.len().max(1) as f64;
+        self.next_key = rest.next();
+        if self.next_key.is_none() {
+            self.parts.pop_front();
+            self.halves = None;
         }
-        Ok(())
+        Ok(Some(total))
     }
 
-    /// The work that is left, just after some keys were counted.
-    fn cubes(&self, in_hand: &InHand) -> Cubes {
+    fn bytes(&self) -> usize {
+        self.tables.bytes() + self.joiners.iter().map(|it| it.0.bytes()).sum::<usize>()
+    }
+
+    /// The work that is left.
+    fn cubes(&self) -> Cubes {
         let mut cubes = Cubes::default();
-        let mut parts = self.parts.iter().rev();
-        if let Some(first) = in_hand.next_key
+        let mut parts = self.parts.iter();
+        if let (Some(halves), Some(first)) = (&self.halves, self.next_key)
             && let Some(part) = parts.next()
         {
-            for (skips, keys) in in_hand.halves.cubes_from(first) {
+            for (skips, keys) in halves.cubes_from(first) {
                 let mut portion = part.portion;
-                portion.share *= keys as f64 / in_hand.halves.key_count() as f64;
+                portion.share *= keys as f64 / halves.key_count() as f64;
                 cubes.push(&[&part.cube[..], &skips].concat(), portion);
             }
         }
@@ -239,26 +188,55 @@ impl Join {
     }
 }
 
+impl Join {
+    /// Gives nothing if it must give up.
+    fn step(&mut self, turn: &mut Turn) -> Option<Verdict> {
+        let context = turn.context;
+        let Some(job) = &mut self.job else {
+            // Symmetry is not worth looking for if the minor items are too many.
+            self.job.insert(Job::new(context)?).halves_of(&[], turn)?;
+            self.unplanned = reduced(context, &self.unplanned).unwrap_or(self.unplanned.clone());
+            return Some(Verdict::Undecided);
+        };
+        if let Some((cube, portion)) = self.unplanned.pop() {
+            job.plan(cube, portion, turn)?;
+            return Some(Verdict::Undecided);
+        }
+        if job.parts.is_empty() {
+            turn.ledger.counters.joins += 1;
+            turn.answer = Some(Answer::Count(std::mem::take(&mut self.found)));
+            return Some(Verdict::GaveUp);
+        }
+        let counted = job.advance(turn).ok()?;
+        if !turn.reserve(job.bytes()) {
+            return Some(Verdict::OutOfMemory);
+        }
+        let own = turn.standing.own + turn.ledger.work;
+        if let Some(counted) = counted {
+            self.found += counted;
+            let is_due = own - job.handed_over >= context.settings.pace.wait(HANDOVER_WORK);
+            if is_due && !job.parts.is_empty() {
+                job.handed_over = own;
+                turn.answer = Some(Answer::Position(self.found.clone(), job.cubes()));
+            }
+        }
+        Some(Verdict::Undecided)
+    }
+}
+
 impl Method for Join {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
-        let work_left = self.work_left.max(0.0) / context.settings.threads as f64;
+        let work_left = self.job.as_ref().map_or(0.0, |job| job.work_left.max(0.0));
+        let work_left = work_left / context.settings.threads as f64;
         // A share of the work would be of no use to it, and its position would undo the leader's.
         (standing.has_waited(context, WAIT) && work_left <= standing.rival).then_some(work_left)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
-        if self.step(turn).is_none() {
-            return Verdict::GaveUp;
-        }
         if !self.found.is_zero() {
             turn.context.note_solvable();
         }
-        if matches!(self.stage, Stage::Counting(..)) && self.parts.is_empty() {
-            turn.ledger.counters.joins += 1;
-            turn.answer = Some(Answer::Count(std::mem::take(&mut self.found)));
-            return Verdict::GaveUp;
-        }
-        Verdict::Undecided
+        self.step(turn).unwrap_or(Verdict::GaveUp)
     }
 
     fn is_divisible(&self) -> bool {

@@ -38,7 +38,7 @@ pub use branch_order::BranchOrder;
 pub use context::Context;
 pub use domains::DomainSearch;
 pub use probe::{Probe, Prober, ln_sum};
-pub use quadrille_engine::{Assignment, Halves, Joiner, Quarters, TooLarge};
+pub use quadrille_engine::{Assignment, Halves, Joiner, Outlook, Tables, TooLarge};
 pub use search::Search;
 pub use searcher::{Searcher, Slice};
 pub use settings::{Policy, Settings, Techniques};

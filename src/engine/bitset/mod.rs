@@ -42,7 +42,7 @@ use packing::{Packing, View};
 use settle::Kernel;
 
 pub use isa::Cpu;
-pub use join::{Assignment, Halves, Joiner, Quarters, TooLarge};
+pub use join::{Assignment, Halves, Joiner, Outlook, Tables, TooLarge};
 pub use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
 
 /// The most options: a surplus has 16 bits, one of them a sign.

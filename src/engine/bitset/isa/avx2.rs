@@ -80,6 +80,16 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn deposit(self, word: u32, mask: u32) -> u32 {
+        if self.fast_pext {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pdep_u32(word, mask) }
+        } else {
+            Portable.deposit(word, mask)
+        }
+    }
+
+    #[inline(always)]
     fn has_fast_extract(self) -> bool {
         self.fast_pext
     }

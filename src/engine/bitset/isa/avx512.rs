@@ -110,6 +110,12 @@ mod present {
         }
 
         #[inline(always)]
+        fn deposit(self, word: u32, mask: u32) -> u32 {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pdep_u32(word, mask) }
+        }
+
+        #[inline(always)]
         fn has_fast_extract(self) -> bool {
             true
         }

@@ -49,6 +49,18 @@ pub trait Isa: Copy {
         }
     }
 
+    /// Spreads the low bits of `word` to the places that `mask` selects.
+    #[inline(always)]
+    fn deposit(self, mut word: u32, mut mask: u32) -> u32 {
+        let mut spread = 0;
+        while mask != 0 {
+            spread |= mask & mask.wrapping_neg() & (word & 1).wrapping_neg();
+            word >>= 1;
+            mask &= mask - 1;
+        }
+        spread
+    }
+
     /// Whether `extract` is a single instruction. A loop that tests this first is compiled for each
     /// case.
     #[inline(always)]

@@ -10,17 +10,15 @@ use std::sync::Arc;
 
 use quadrille_base::{Bounds, Choice, Lists, Problem, Sort, UNCOLORED};
 
-use super::table::binomial;
-use crate::bitset::bits::{self, WORD};
+use super::halves::{Cell, Halves};
+use super::outlook::PROBES;
+use crate::bitset::bits::WORD;
 
 /// The most rows: a set of columns has 32 bits, with room for a carry.
 pub(super) const MOST_ROWS: usize = 30;
 
 /// With more entries, the minor items would not fit in a mask, or the halves in memory.
 const MOST_ENTRIES: usize = 1 << 14;
-
-/// Probes of an estimate: a sure forecast, against the time to make it.
-const PROBES: usize = 24;
 
 #[derive(Debug)]
 pub struct Assignment {
@@ -31,28 +29,6 @@ pub struct Assignment {
     columns: Vec<u32>,
     /// Per option.
     minors: Lists<u32>,
-}
-
-/// A live option of a cube.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
-    option: u32,
-    pub column: usize,
-    /// Its minor items: those that both sides hold, and then those of its own side.
-    pub mask: u64,
-}
-
-/// What a cube leaves of an assignment.
-#[derive(Debug)]
-pub struct Halves {
-    /// The first half, rounded down, is the left side.
-    rows: Vec<Vec<Cell>>,
-    /// The columns that both sides can take come first, and then those of the left alone. A key has
-    /// only the first kind.
-    free: usize,
-    left_only: usize,
-    /// How many minor items both sides hold.
-    pub(super) shared: usize,
 }
 
 impl Assignment {
@@ -230,91 +206,4 @@ fn partitions(problem: &Problem, holders: &Lists<u32>) -> Option<[Vec<u32>; 2]> 
     let are_whole = (partitions.iter()).all(|it| it.0.len() == size && !it.1.contains(&false));
     let mut partitions = partitions.into_iter().filter(|_| are_whole);
     Some([partitions.next()?.0, partitions.next()?.0])
-}
-
-impl Halves {
-    /// Two rows with no options and no key.
-    fn with_no_solution() -> Halves {
-        Halves {
-            rows: vec![Vec::new(); 2],
-            free: 0,
-            left_only: 0,
-            shared: 0,
-        }
-    }
-
-    pub(super) fn columns(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub(super) fn side(&self, side: usize) -> &[Vec<Cell>] {
-        halve(&self.rows, side)
-    }
-
-    pub(super) fn quarter(&self, quarter: usize) -> &[Vec<Cell>] {
-        halve(self.side(quarter / 2), quarter % 2)
-    }
-
-    /// How many columns a key chooses among, and how many it has.
-    pub(super) fn choice(&self) -> (usize, usize) {
-        (self.free, self.side(0).len() - self.left_only)
-    }
-
-    pub fn key_count(&self) -> usize {
-        let (free, size) = self.choice();
-        binomial(free, size)
-    }
-
-    /// The columns that each side takes under a key.
-    pub(super) fn columns_of(&self, key: u32) -> [u32; 2] {
-        let left = key | ((1 << self.left_only) - 1) << self.free;
-        [left, left ^ ((1 << self.columns()) - 1)]
-    }
-
-    /// Cubes to add to its own, which hold the keys from `first` on, with how many each has.
-    pub fn cubes_from(&self, first: u32) -> impl Iterator<Item = (Vec<Choice>, usize)> {
-        // A later key has the same columns as far down as one that it has and the first has not.
-        let lacking = bits::members([u64::from(!first)]).take_while(|&column| column < self.free);
-        let later = lacking.filter_map(move |column| {
-            let below = (first & ((1 << column) - 1)).count_ones() as usize;
-            let keys = binomial(column, below.checked_sub(1)?);
-            Some((self.skips(first | 1 << column, column), keys))
-        });
-        [(self.skips(first, 0), 1)].into_iter().chain(later)
-    }
-
-    /// The choices that give each free column, from the `lowest` up, to the side that it has in `key`.
-    fn skips(&self, key: u32, lowest: usize) -> Vec<Choice> {
-        let of_side = |side: usize| {
-            self.side(side).iter().flatten().filter(move |cell| {
-                (lowest..self.free).contains(&cell.column) && (key >> cell.column & 1) == side as u32
-            })
-        };
-        Vec::from_iter((of_side(0).chain(of_side(1))).map(|cell| Choice::skip(cell.option)))
-    }
-}
-
-fn halve<T>(all: &[T], part: usize) -> &[T] {
-    let (first, second) = all.split_at(all.len() / 2);
-    [first, second][part]
-}
-
-/// About how many ways there are to fill some rows, by Knuth's random probes.
-pub(super) fn estimate(rows: &[Vec<Cell>]) -> f64 {
-    let mut random = fastrand::Rng::with_seed(0);
-    let mut fitting = Vec::new();
-    let probe = |_| {
-        let (mut columns, mut mask, mut ways) = (0u32, 0, 1.0);
-        for row in rows {
-            let fits = |cell: &&Cell| (columns >> cell.column & 1 == 0) & (mask & cell.mask == 0);
-            fitting.clear();
-            fitting.extend(row.iter().filter(fits));
-            let cell: &&Cell = random.choice(&fitting)?;
-            columns |= 1 << cell.column;
-            mask |= cell.mask;
-            ways *= fitting.len() as f64;
-        }
-        Some(ways)
-    };
-    (0..PROBES).filter_map(probe).sum::<f64>() / PROBES as f64
 }

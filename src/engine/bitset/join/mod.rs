@@ -1,37 +1,42 @@
 //! Counting assignments by joining halves, where a search would meet each solution by itself.
 //!
-//! `assignment` finds rows and columns among the items, and cuts the rows of a cube in two. The
-//! *key* of a solution is the set of columns that its left rows take, and its right rows take the
-//! others. So under one key the two halves are independent but for their other items, which make a
-//! *mask* of one word. The key's count is the number of pairs of masks with no bit in common.
+//! `assignment` finds rows and columns among the items, and `halves` has the rows of a cube, cut in
+//! two sides. The *key* of a solution is the set of columns that its left rows take, and its right
+//! rows take the others. So under one key the sides are independent but for their other items, which
+//! make a *mask* of one word. The key's count is the number of pairs of masks with no bit in common.
 //!
-//! The halves of one key are few enough to stay in the cache. `table` lists them afresh for each key,
-//! from stored quarters, and `sieve` tests 512 pairs at a time.
+//! The masks of one key are few enough to stay in the cache. So they are listed afresh for each key,
+//! from a `table` for each of two parts of a side, and `sieve` tests 512 pairs at a time. `outlook`
+//! says where to part the sides, and what all this will take.
 
 mod assignment;
+mod halves;
+mod outlook;
 mod sieve;
 mod table;
 
-use std::mem::take;
-
 use super::isa::{Cpu, dispatch};
 use sieve::Sieve;
-use table::{Masks, Table, binomial, subsets};
+use table::{Masks, Table};
 
-pub use assignment::{Assignment, Halves};
+pub use assignment::Assignment;
+pub use halves::Halves;
+pub use outlook::Outlook;
 
-/// The job needs more room than it was given.
+/// A list needs more masks than it was given room for.
 #[derive(Debug)]
 pub struct TooLarge;
 
-/// The stored quarters of one cube.
+/// The tables of one cube at a time.
 #[derive(Debug, Default)]
-pub struct Quarters {
-    /// Those that are finished, and then the one that is being made.
-    tables: Vec<Table>,
-    /// That one with a row more, as far as it has come.
-    next: Option<Table>,
-    is_ready: bool,
+pub struct Tables {
+    /// The larger part of the left side, its smaller one, and the same for the right.
+    parts: [Table; 4],
+    /// How many of those are finished.
+    finished: usize,
+    /// The next with one row more, as far as it has come, and that row.
+    growing: Table,
+    row: Table,
 }
 
 /// What one thread needs to count under a key.
@@ -43,56 +48,72 @@ pub struct Joiner {
     pub work: u64,
 }
 
-impl Quarters {
-    pub fn is_ready(&self) -> bool {
-        self.is_ready
+impl Tables {
+    /// Starts on another cube, in the same buffers.
+    pub fn restart(&mut self, halves: &Halves) {
+        self.finished = 0;
+        for table in self.parts.iter_mut().chain([&mut self.growing]) {
+            table.set_to_no_rows(halves.columns());
+        }
+    }
+
+    pub fn are_ready(&self) -> bool {
+        self.finished == self.parts.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let tables = self.parts.iter().chain([&self.growing]);
+        tables.map(Table::bytes).sum()
     }
 
     /// Works on them for about `slice`, with at most `room` masks in each. Returns the work.
     pub fn grow(
         &mut self,
         cpu: Cpu,
-        halves: &Halves,
+        (halves, outlook): (&Halves, &Outlook),
         room: usize,
         slice: u64,
     ) -> Result<u64, TooLarge> {
-        let rows = halves.quarter(self.tables.len().saturating_sub(1));
-        let Some((table, row)) = (self.tables.last()).and_then(|it| Some((it, rows.get(it.rows)?)))
-        else {
-            self.is_ready = self.tables.len() == 4;
-            self.tables.extend((!self.is_ready).then(Table::of_no_rows));
+        let side = self.finished / 2;
+        let (larger, smaller) = halves.side(side).split_at(outlook.cuts[side]);
+        let table = &mut self.parts[self.finished];
+        let Some(row) = [larger, smaller][self.finished % 2].get(table.rows) else {
+            self.finished += 1;
             return Ok(0);
         };
-        let row = Table::of_row(row, halves.columns());
-        let mut next = (self.next.take()).unwrap_or_else(|| Table::empty(table.rows + 1));
-        let mut work = 0;
-        while work <= slice && !next.is_whole(halves.columns()) {
-            work += next.add_key(cpu, [&row, table], room)?;
+        if self.growing.is_whole() {
+            self.row.set_to_row(row, halves.columns());
+            self.growing.clear(table.rows + 1, halves.columns());
         }
-        if next.is_whole(halves.columns()) {
-            self.tables.pop();
-            self.tables.push(next);
-        } else {
-            self.next = Some(next);
+        let mut work = 0;
+        while work <= slice && !self.growing.is_whole() {
+            work += self.growing.add_key(cpu, [&self.row, table], room)?;
+        }
+        if self.growing.is_whole() {
+            std::mem::swap(table, &mut self.growing);
         }
         Ok(work)
     }
 }
 
 impl Joiner {
+    pub fn bytes(&self) -> usize {
+        self.sides.iter().map(Masks::bytes).sum::<usize>() + sieve::MOST_BYTES
+    }
+
     /// The solutions that have a key, if neither side has more than `room` masks.
     pub fn count(
         &mut self,
         cpu: Cpu,
-        (halves, quarters): (&Halves, &Quarters),
+        (halves, tables): (&Halves, &Tables),
         key: u32,
         room: usize,
     ) -> Result<u64, TooLarge> {
-        let tables = quarters.tables.as_chunks::<2>().0;
+        let parts = tables.parts.as_chunks::<2>().0;
         let keys = halves.columns_of(key);
-        for ((side, [one, other]), key) in self.sides.iter_mut().zip(tables).zip(keys) {
+        for ((side, [larger, smaller]), key) in self.sides.iter_mut().zip(parts).zip(keys) {
             side.clear();
-            self.work += side.gather(cpu, [one, other], key, room)?;
+            self.work += side.gather(cpu, [smaller, larger], key, room)?;
             if side.is_empty() {
                 return Ok(0);
             }
@@ -109,53 +130,5 @@ impl Joiner {
             match chunks { 0..=5 => 5, 6 => 6, 7 => 7, 8 => 8, _ => 13 } or fallback 13,
             |_isa, CHUNKS| self.sieve.count::<CHUNKS>(fewer, more, halves.shared)
         ))
-    }
-
-    pub fn take_work(&mut self) -> u64 {
-        take(&mut self.work)
-    }
-}
-
-/// What a cube is expected to take.
-#[derive(Clone, Copy, Debug)]
-pub struct Outlook {
-    pub work: f64,
-    /// The masks of its largest quarter, and of the larger side of a key.
-    pub quarter: f64,
-    pub side: f64,
-}
-
-impl Halves {
-    /// Its outlook, from random probes.
-    pub fn outlook(&self) -> Outlook {
-        let keys = self.key_count() as f64;
-        let mut work = 0.0;
-        let mut largest = 0f64;
-        let sides = [0, 1].map(|side| {
-            let quarters = [0, 1].map(|part| self.quarter(2 * side + part));
-            let mut pairs = 1.0;
-            for rows in quarters {
-                let size = assignment::estimate(rows);
-                let own_keys = binomial(self.columns(), rows.len()) as f64;
-                work += 2.0 * table::work(own_keys * rows.len() as f64, 2.0 * size);
-                largest = largest.max(size).max(own_keys);
-                pairs *= size / own_keys;
-            }
-            let splits = binomial(self.side(side).len(), quarters[0].len()) as f64;
-            work += keys * table::work(splits, splits * pairs);
-            assignment::estimate(self.side(side)) / keys.max(1.0)
-        });
-        let [fewer, more] = [sides[0].min(sides[1]), sides[0].max(sides[1])];
-        Outlook {
-            work: work + keys * sieve::work(fewer, more, sieve::chunks_for(self.shared)),
-            quarter: largest,
-            side: more,
-        }
-    }
-
-    /// Its keys from one on, in order. The first is not below zero.
-    pub fn keys_from(&self, first: u32) -> impl Iterator<Item = u32> + use<> {
-        let (free, size) = self.choice();
-        subsets(free, size, first)
     }
 }

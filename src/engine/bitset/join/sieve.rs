@@ -13,6 +13,8 @@ const COMBINATIONS: usize = 1 << CHUNK;
 
 const BLOCK_MASKS: usize = LINE * WORD;
 
+pub(super) const MOST_BYTES: usize = (WORD + WORD.div_ceil(CHUNK) * COMBINATIONS) * size_of::<Line>();
+
 type Line = [u64; LINE];
 
 pub(super) fn chunks_for(shared: usize) -> usize {
@@ -22,7 +24,14 @@ pub(super) fn chunks_for(shared: usize) -> usize {
 /// The work for lists of these lengths.
 pub(super) fn work(first: f64, second: f64, chunks: usize) -> f64 {
     let blocks = (first / BLOCK_MASKS as f64).ceil();
-    blocks * (1000.0 + second * 0.8 * chunks.max(5) as f64)
+    let sieving = blocks * (1000.0 + second * 0.8 * chunks.max(5) as f64);
+    sieving.min(first * (10.0 + second / 6.0))
+}
+
+/// Whether it is quicker to test the pairs one by one.
+#[inline(always)]
+fn are_few(first: usize, second: usize, chunks: usize) -> bool {
+    first * (60 + second) < 6000 + 5 * second * chunks
 }
 
 #[derive(Debug, Default)]
@@ -40,6 +49,13 @@ impl Sieve {
         second: &[u64],
         shared: usize,
     ) -> u64 {
+        if are_few(first.len(), second.len(), CHUNKS) {
+            let mut count = 0;
+            for mask in first.iter().map(|mask| mask & bits::word_below(shared, 0)) {
+                count += second.iter().filter(|&other| mask & other == 0).count();
+            }
+            return count as u64;
+        }
         self.lines.make_room((WORD + CHUNKS * COMBINATIONS) * LINE);
         let lines = self.lines.as_chunks_mut::<LINE>().0;
         let (lacking, rest) = lines.split_first_chunk_mut::<WORD>().expect("it has room");

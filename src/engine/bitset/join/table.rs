@@ -1,10 +1,11 @@
 //! The ways to fill some rows, as masks, listed by the columns that they take.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use super::TooLarge;
-use super::assignment::{Cell, MOST_ROWS};
-use crate::bitset::bits::{self, LINE};
+use super::assignment::MOST_ROWS;
+use super::halves::Cell;
+use crate::bitset::bits::LINE;
 use crate::bitset::isa::{Cpu, Isa, dispatch};
 
 static BINOMIALS: [[u32; MOST_ROWS + 1]; 32] = {
@@ -49,9 +50,9 @@ pub(super) fn subsets(all: usize, some: usize, first: u32) -> impl Iterator<Item
     })
 }
 
-/// The work of gathering from so many pairs of lists, with so many pairs of masks in all.
-pub(super) fn work(lists: f64, pairs: f64) -> f64 {
-    100.0 + 50.0 * lists + 0.3 * pairs
+/// The work of gathering for so many keys, with so many pairs of lists and of masks in all.
+pub(super) fn work(keys: f64, lists: f64, pairs: f64) -> f64 {
+    100.0 * keys + 30.0 * lists + 0.4 * pairs
 }
 
 /// A list with room past its end, so that a mask can be written before it is known to be wanted.
@@ -59,8 +60,8 @@ pub(super) fn work(lists: f64, pairs: f64) -> f64 {
 pub(super) struct Masks {
     words: Vec<u64>,
     length: usize,
-    /// The subsets of the last key.
-    parts: Vec<u32>,
+    /// The lists that the last key was gathered from.
+    spans: Vec<[Range<u32>; 2]>,
 }
 
 impl Deref for Masks {
@@ -77,8 +78,12 @@ impl Masks {
         self.length = 0;
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + size_of_val(&self.spans[..])
+    }
+
     /// Appends the ways to fill the rows of both tables with the columns of `key`, unless that may
-    /// make more than `room`. Returns the work.
+    /// make more than `room`. The first has the shorter lists. Returns the work.
     pub fn gather(
         &mut self,
         cpu: Cpu,
@@ -88,25 +93,27 @@ impl Masks {
     ) -> Result<u64, TooLarge> {
         dispatch!(cpu, |isa| {
             let size = one.rows + other.rows;
-            self.parts.resize(1 << size, 0);
-            for (place, column) in bits::members([key.into()]).enumerate() {
-                let (without, with) = self.parts.split_at_mut(1 << place);
-                for (with, without) in with.iter_mut().zip(without) {
-                    *with = *without | 1 << column;
-                }
-            }
-            let mut pairs = 0;
+            let lists = binomial(size, one.rows);
+            self.spans.resize(lists.max(self.spans.len()), [0..0, 0..0]);
+            // Looking all the lists up first overlaps their cache misses.
+            let (mut count, mut pairs) = (0, 0);
             for subset in subsets(size, one.rows, 0) {
-                let part = self.parts[subset as usize];
-                let (few, many) = (one.of_key(part), other.of_key(key ^ part));
-                let most = few.len() * many.len();
-                if self.words.len() < self.length + most + LINE {
-                    lengthen(&mut self.words, self.length + most, room)?;
-                }
-                self.length += isa.unite(few, many, &mut self.words[self.length..]);
-                pairs += most;
+                let part = isa.deposit(subset, key);
+                let spans = [one.span(part), other.span(key ^ part)];
+                let own_pairs = spans[0].len() * spans[1].len();
+                self.spans[count] = spans;
+                count += usize::from(own_pairs > 0);
+                pairs += own_pairs;
             }
-            Ok(work(binomial(size, one.rows) as f64, pairs as f64) as u64)
+            if self.words.len() < self.length + pairs + LINE {
+                lengthen(&mut self.words, self.length + pairs, room)?;
+            }
+            let mut length = self.length;
+            for [few, many] in &self.spans[..count] {
+                length += isa.unite(one.list(few), other.list(many), &mut self.words[length..]);
+            }
+            self.length = length;
+            Ok(work(1.0, lists as f64, pairs as f64) as u64)
         })
     }
 }
@@ -122,67 +129,99 @@ fn lengthen(words: &mut Vec<u64>, least: usize, room: usize) -> Result<(), TooLa
     Ok(())
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Table {
     pub rows: usize,
+    columns: usize,
     masks: Masks,
     /// Per set of that many columns, in increasing order, and one more: where its masks start.
     starts: Vec<u32>,
+    /// A set's place there is the sum of two numbers: per value of its high bits, the first place
+    /// with those, and per value of its low bits, the lesser values with as many.
+    high_places: Vec<u32>,
+    low_places: Vec<u32>,
     /// The first set that it does not have yet.
     next_key: u32,
 }
 
 impl Table {
-    /// One that has no key yet.
-    pub fn empty(rows: usize) -> Table {
-        Table {
-            rows,
-            masks: Masks::default(),
-            starts: vec![0],
-            next_key: (1 << rows) - 1,
+    /// Makes it one for so many rows, with no key yet.
+    pub fn clear(&mut self, rows: usize, columns: usize) {
+        self.rows = rows;
+        self.columns = columns;
+        self.masks.clear();
+        self.starts.clear();
+        self.starts.push(0);
+        self.next_key = (1 << rows) - 1;
+        let low_bits = columns / 2;
+        let mut seen = [0; MOST_ROWS];
+        self.low_places.clear();
+        for low in 0..1u32 << low_bits {
+            self.low_places.push(seen[low.count_ones() as usize]);
+            seen[low.count_ones() as usize] += 1;
+        }
+        let mut place = 0;
+        self.high_places.clear();
+        for high in 0..1u32 << (columns - low_bits) {
+            self.high_places.push(place);
+            let rest = rows.checked_sub(high.count_ones() as usize);
+            place += rest.map_or(0, |rest| seen[rest]);
         }
     }
 
-    pub fn of_no_rows() -> Table {
-        let mut table = Table::empty(0);
-        table.masks.words.push(0);
-        table.starts.push(1);
-        table
+    pub fn set_to_no_rows(&mut self, columns: usize) {
+        self.clear(0, columns);
+        self.push_key([0].into_iter());
     }
 
-    pub fn of_row(row: &[Cell], columns: usize) -> Table {
-        let mut table = Table::empty(1);
+    pub fn set_to_row(&mut self, row: &[Cell], columns: usize) {
+        self.clear(1, columns);
         for column in 0..columns {
             let cells = row.iter().filter(|cell| cell.column == column);
-            table.masks.words.extend(cells.map(|cell| cell.mask));
-            table.starts.push(table.masks.words.len() as u32);
+            self.push_key(cells.map(|cell| cell.mask));
         }
-        table
     }
 
-    pub fn is_whole(&self, columns: usize) -> bool {
-        self.next_key >= 1 << columns
+    fn push_key(&mut self, masks: impl Iterator<Item = u64>) {
+        let Masks { words, length, .. } = &mut self.masks;
+        for mask in masks {
+            words.resize(words.len().max(*length + 1), 0);
+            words[*length] = mask;
+            *length += 1;
+        }
+        self.end_key();
     }
 
     /// Makes its next key from two tables that have its rows between them. Returns the work.
     pub fn add_key(&mut self, cpu: Cpu, parts: [&Table; 2], room: usize) -> Result<u64, TooLarge> {
         let work = self.masks.gather(cpu, parts, self.next_key, room)?;
+        self.end_key();
+        Ok(work)
+    }
+
+    fn end_key(&mut self) {
         self.starts.push(self.masks.len() as u32);
         self.next_key = next_subset(self.next_key);
-        match self.starts.len() <= room {
-            true => Ok(work),
-            false => Err(TooLarge),
-        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.next_key >= 1 << self.columns
+    }
+
+    pub fn bytes(&self) -> usize {
+        let places = self.starts.capacity() + self.high_places.len() + self.low_places.len();
+        self.masks.bytes() + places * size_of::<u32>()
     }
 
     #[inline(always)]
-    fn of_key(&self, mut key: u32) -> &[u64] {
-        let mut rank = 0;
-        for place in 0..self.rows {
-            rank += binomial(key.trailing_zeros() as usize, place + 1);
-            key &= key - 1;
-            bits::keep_loop_simple();
-        }
-        &self.masks.words[self.starts[rank] as usize..self.starts[rank + 1] as usize]
+    fn span(&self, key: u32) -> Range<u32> {
+        let low = self.low_places[key as usize & (self.low_places.len() - 1)];
+        let place = (self.high_places[key as usize >> (self.columns / 2)] + low) as usize;
+        self.starts[place]..self.starts[place + 1]
+    }
+
+    #[inline(always)]
+    fn list(&self, span: &Range<u32>) -> &[u64] {
+        &self.masks.words[span.start as usize..span.end as usize]
     }
 }
