@@ -1,11 +1,14 @@
 //! Squeezes the bits of live options out of sets, and closes the gaps.
+//!
+//! It extracts them from one word at a time. Where byte shuffles are fast, one of those fetches the
+//! members of a whole packed word from sixteen.
 #![allow(
     unsafe_code,
     reason = "a bounds check would be a quarter of the hottest loop of wide problems"
 )]
 
 use super::bits::WORD;
-use super::isa::{Isa, Portable};
+use super::isa::{Isa, MOST_PLANE_WORDS, Plane, Portable};
 
 /// Where some live bits of one word of a wider set go.
 #[derive(Clone, Copy, Debug)]
@@ -17,22 +20,89 @@ struct Piece {
     shift: u32,
 }
 
+/// The words that a plane fetches from begin at `source`. It fills some of the packed word `target`,
+/// and `kept` is all ones if an earlier plane has begun that.
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    source: u32,
+    target: u32,
+    kept: u64,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Packer {
     pieces: Vec<Piece>,
     /// Per packed word: how many pieces make it.
     runs: Vec<usize>,
+    /// In place of those, for shuffles.
+    planes: Vec<Plane>,
+    windows: Vec<Window>,
+    /// The selected members, with room for a word more.
+    members: Vec<u16>,
+    count: usize,
+    work: u64,
     /// The words of the sets that it packs.
     width: usize,
 }
 
 impl Packer {
-    /// Prepares to keep the members of `live`. No piece crosses from one packed word to the next.
+    /// Prepares to keep the members of `live`.
     #[inline(always)]
-    pub fn select(&mut self, live: &[u64]) {
+    pub fn select(&mut self, isa: impl Isa, live: &[u64]) {
+        self.width = live.len();
+        let room = (live.len() + 1) * WORD;
+        self.members.resize(room.max(self.members.len()), 0);
+        self.count = isa.list(live, 0, &mut self.members);
+        let occupied = live.iter().filter(|&&word| word != 0).count();
+        self.work = (4 + 2 * occupied + 4 * self.count.div_ceil(WORD)) as u64;
+        match isa.has_fast_look_up() {
+            true => self.lay_out_planes(),
+            false => self.lay_out_pieces(live),
+        }
+    }
+
+    /// The selected members, in order.
+    #[inline(always)]
+    pub fn members(&self) -> &[u16] {
+        &self.members[..self.count]
+    }
+
+    #[inline(always)]
+    fn lay_out_planes(&mut self) {
+        self.planes.clear();
+        self.windows.clear();
+        let groups = self.members.as_chunks::<WORD>().0;
+        for (target, members) in groups[..self.count.div_ceil(WORD)].iter().enumerate() {
+            let lanes = (self.count - target * WORD).min(WORD);
+            let mut done = 0;
+            while done < lanes {
+                let first = members[done] / WORD as u16 * WORD as u16;
+                let mut plane = Plane::EMPTY;
+                let mut fetched = 0u8;
+                for (lane, member) in members.iter().enumerate() {
+                    let place = member.wrapping_sub(first);
+                    let is_near = place < (MOST_PLANE_WORDS * WORD) as u16;
+                    let is_fetched = u8::from(is_near & ((lane as u8) < lanes as u8));
+                    plane.homes[lane] = (place / 8) as u8;
+                    plane.bits[lane] = (u16::from(is_fetched) << (place % 8)) as u8;
+                    fetched += is_fetched;
+                }
+                self.planes.push(plane);
+                self.windows.push(Window {
+                    source: u32::from(first) / WORD as u32,
+                    target: target as u32,
+                    kept: u64::from(done > 0).wrapping_neg(),
+                });
+                done += usize::from(fetched);
+            }
+        }
+    }
+
+    /// No piece crosses from one packed word to the next.
+    #[inline(always)]
+    fn lay_out_pieces(&mut self, live: &[u64]) {
         self.pieces.clear();
         self.runs.clear();
-        self.width = live.len();
         let mut shift = 0;
         let mut start = 0;
         for (source, &word) in (0..).zip(live) {
@@ -40,7 +110,8 @@ impl Packer {
             while rest != 0 {
                 let room = WORD as u32 - shift;
                 let overflow = if rest.count_ones() > room {
-                    (0..room).fold(rest, |rest, _| rest & (rest - 1))
+                    let first = self.members[(self.runs.len() + 1) * WORD];
+                    rest & u64::MAX << (usize::from(first) % WORD)
                 } else {
                     0
                 };
@@ -65,18 +136,33 @@ impl Packer {
     /// Work to pack one set.
     #[inline(always)]
     pub fn work(&self) -> u64 {
-        6 + 2 * (self.pieces.len() + self.runs.len()) as u64
+        self.work
     }
 
     /// Packs a set of which at most 64 members are selected.
     #[inline(always)]
     pub fn pack_word(&self, isa: impl Isa, set: &[u64]) -> u64 {
-        self.gather(isa, set, 0..self.pieces.len())
+        if !isa.has_fast_look_up() {
+            return self.gather(isa, set, 0..self.pieces.len());
+        }
+        let mut packed = 0;
+        for (plane, window) in self.planes.iter().zip(&self.windows) {
+            packed |= isa.fetch(plane, &set[window.source as usize..]);
+        }
+        packed
     }
 
     /// Packs a set. Words of `packed` that no selected member falls in are left as they were.
     #[inline(always)]
     pub fn pack(&self, isa: impl Isa, set: &[u64], packed: &mut [u64]) {
+        if isa.has_fast_look_up() {
+            let mut word = 0;
+            for (plane, window) in self.planes.iter().zip(&self.windows) {
+                word = word & window.kept | isa.fetch(plane, &set[window.source as usize..]);
+                packed[window.target as usize] = word;
+            }
+            return;
+        }
         let mut start = 0;
         for (word, &run) in packed.iter_mut().zip(&self.runs) {
             *word = self.gather(isa, set, start..start + run);
@@ -115,15 +201,21 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(4);
         let mut packer = Packer::default();
         for cpu in Cpu::all().repeat(100) {
-            let width = random.usize(1..10);
+            let width = random.usize(1..80);
+            let gaps = random.u8(..20);
             let mut word = |_| {
+                if random.u8(..20) < gaps {
+                    return 0;
+                }
                 [0, u64::MAX, random.u64(..), random.u64(..) & random.u64(..)][random.usize(..4)]
             };
             let live = Vec::from_iter((0..width).map(&mut word));
             let set = Vec::from_iter((0..width).map(&mut word));
             let mut packed = vec![0; width];
-            packer.select(&live);
-            dispatch!(cpu, |isa| packer.pack(isa, &set, &mut packed));
+            dispatch!(cpu, |isa| {
+                packer.select(isa, &live);
+                packer.pack(isa, &set, &mut packed);
+            });
             let expected = bits::ones(&live)
                 .enumerate()
                 .filter(|&(_, member)| bits::contains(&set, member));

@@ -35,8 +35,7 @@ pub(super) struct Packing {
     filled: Vec<bool>,
     /// Whether an option's row is made from its columns and classes.
     pub is_composed: bool,
-    /// Per option here: its number in the parent packing.
-    places: Vec<u16>,
+    /// Its members are the options here, by their numbers in the parent packing.
     packer: Packer,
 }
 
@@ -66,24 +65,19 @@ impl Packing {
         live: &[u64],
         open: &[u64],
     ) -> u64 {
-        self.packer.select(live);
-        self.places.resize(bits::count(live) + WORD, 0);
-        let count = isa.list(live, 0, &mut self.places);
-        self.places.truncate(count);
+        self.packer.select(isa, live);
+        let places = self.packer.members().iter();
         self.origins.clear();
-        self.origins.extend(
-            self.places
-                .iter()
-                .map(|&place| parent.origins[place as usize]),
-        );
+        self.origins
+            .extend(places.map(|&place| parent.origins[place as usize]));
         self.reserve(base);
         let composing = base.mean_parts * (3 + self.width / 4);
         self.is_composed &= composing < self.packer.work() as usize + parent.width;
-        let work = 150 + 4 * self.places.len() as u64;
+        let work = 150 + 4 * self.origins.len() as u64;
         let open_count = bits::count(open) as u64;
         let packing_work = open_count * self.packer.work();
         let listing_work = open_count * (4 + self.width as u64 / 2)
-            + 2 * (self.places.len() * base.tally_work) as u64;
+            + 2 * (self.origins.len() * base.tally_work) as u64;
         if listing_work < packing_work {
             for item in bits::ones(open) {
                 bits::clear(&mut self.columns[item * self.width..][..self.width]);
@@ -134,7 +128,7 @@ impl Packing {
 
     #[inline(always)]
     fn note_extent(&mut self, item: usize) {
-        if self.width > BLOCK {
+        if self.width > WIDEST_FIXED {
             let used = self.origins.len().div_ceil(WORD);
             let column = &self.column(item, self.width)[..used];
             let first = column.iter().position(|&word| word != 0).unwrap_or(0);
@@ -196,11 +190,7 @@ impl Packing {
         set: &mut [u64],
         out: &mut [u16],
     ) -> usize {
-        let extent = if live.len() > WIDEST_FIXED {
-            self.extent(item, live.len())
-        } else {
-            0..live.len()
-        };
+        let extent = self.extent(item, live.len());
         let set = &mut set[..extent.len()];
         bits::combine(set, &live[extent.clone()], |_, live| live);
         let column = &self.column(item, live.len())[extent.clone()];
@@ -211,7 +201,7 @@ impl Packing {
     /// The words in which an item's column can have members.
     #[inline(always)]
     pub fn extent(&self, item: usize, width: usize) -> Range<usize> {
-        if width <= BLOCK {
+        if width <= WIDEST_FIXED {
             return 0..width;
         }
         self.extents[item].start as usize * BLOCK..self.extents[item].end as usize * BLOCK
@@ -350,7 +340,7 @@ fn fill(
     }
     let mut parent = View::of(problem, base, ancestors);
     let place = item.map_or_else(
-        || packing.places[row] as usize,
+        || packing.packer.members()[row] as usize,
         |item| parent.packing.width * WORD + item,
     );
     let source = parent.row(isa, place, parent.packing.width);

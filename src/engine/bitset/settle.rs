@@ -108,7 +108,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             self.view.work += work as u64;
             let counting_cost = self.level.open_count * I::counting_cost(width);
             if self.looks_up_within(tally_work.min(counting_cost)) {
-                self.look_up();
+                return self.propagate_by_look_up();
             } else if tally_work < counting_cost && !is_stale {
                 self.tally();
             } else {
@@ -128,15 +128,62 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             && self.scratch.planes.cost().is_some_and(|cost| cost < cycles)
     }
 
-    /// Counts every item's options in a plain base. A closed one has none, which gives `CLOSED`.
+    /// Does as `propagate` in a plain base, from the middle of a round, and books the same work.
+    /// There a closed item has no options, so the open ones need only be counted.
     #[inline(always)]
-    fn look_up(&mut self) {
-        self.ledger.counters.look_ups += 1;
-        let live = &self.level.live[..WIDTH];
-        let groups = self.level.surpluses.as_chunks_mut::<WORD>().0;
-        for (group, surpluses) in groups[..self.level.open.len()].iter_mut().enumerate() {
-            let counts = self.isa.look_up(self.scratch.planes.of_group(group), live);
-            *surpluses = std::array::from_fn(|lane| i16::from(counts[lane]) - 1);
+    fn propagate_by_look_up(&mut self) -> Result<(), Starved> {
+        let level = &mut *self.level;
+        let Scratch {
+            planes, options, ..
+        } = self.scratch;
+        let mut live: [u64; WIDTH] = *level.live.first_chunk().expect("it is the width");
+        loop {
+            self.ledger.counters.look_ups += 1;
+            let groups = level.surpluses.as_chunks_mut::<WORD>().0.iter_mut();
+            let (mut served, mut tight) = (0, 0);
+            for (group, (open, surpluses)) in level.open.iter_mut().zip(groups).enumerate() {
+                let counts = self.isa.look_up(planes.of_group(group), &live);
+                *surpluses = std::array::from_fn(|lane| i16::from(counts[lane]) - 1);
+                *open = !self.isa.equal(&counts, 0);
+                served += open.count_ones() as usize;
+                let single = self.isa.equal(&counts, 1);
+                tight += (self.isa).list_word(single, group * WORD, &mut options[tight..]);
+            }
+            if served < level.open_count {
+                return Err(Starved);
+            }
+            if tight == 0 {
+                level.live.copy_from_slice(&live);
+                return Ok(());
+            }
+            let mut forced = [0; WIDTH];
+            for &item in &options[..tight] {
+                let column = self.view.packing.column(item.into(), WIDTH);
+                forced = std::array::from_fn(|word| forced[word] | column[word]);
+                bits::keep_loop_simple();
+            }
+            let mut count = 0;
+            for word in 0..WIDTH {
+                let members = forced[word] & live[word];
+                count += (self.isa).list_word(members, word * WORD, &mut options[count..]);
+            }
+            self.view.work += (50 + 2 * WIDTH + tight * (10 + WIDTH / 2)) as u64;
+            for option in options[..count].iter().map(|&option| usize::from(option)) {
+                if !bits::contains(&live, option) {
+                    return Err(Starved);
+                }
+                let row = self.view.row(self.isa, option, WIDTH);
+                live = std::array::from_fn(|word| live[word] & row[word]);
+                self.taken.push(self.view.base.options[option]);
+                let size = self.view.base.exact_items(option).len();
+                level.open_count -= size;
+                self.view.work += (40 + WIDTH + 3 * size) as u64;
+            }
+            let live_count = bits::count(&live);
+            let tally_work = (level.live_count - live_count) * self.view.base.tally_work;
+            level.live_count = live_count;
+            let work = (level.open_count * (WIDTH + 4)).min(20 + tally_work + 4 * WIDTH);
+            self.view.work += (30 + 20 * level.open.len() + work) as u64;
         }
     }
 

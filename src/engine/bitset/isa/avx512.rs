@@ -213,6 +213,20 @@ mod present {
         }
 
         #[inline(always)]
+        fn fetch(self, plane: &Plane, set: &[u64]) -> u64 {
+            // SAFETY: `self` exists, so `detect` found the features. The masks leave out whatever
+            // is past the slice.
+            unsafe {
+                let present = _bzhi_u32(0xffff, set.len().min(16) as u32);
+                let words = set.as_ptr().cast::<i64>();
+                let low = _mm512_maskz_loadu_epi64(present as u8, words);
+                let high = _mm512_maskz_loadu_epi64((present >> 8) as u8, words.wrapping_add(8));
+                let homes = _mm512_permutex2var_epi8(low, vector(plane.homes), high);
+                _mm512_test_epi8_mask(homes, vector(plane.bits))
+            }
+        }
+
+        #[inline(always)]
         fn has_fast_look_up(self) -> bool {
             true
         }

@@ -190,6 +190,12 @@ pub trait Isa: Copy {
         })
     }
 
+    /// A bit for each lane of a plane whose member is in the first sixteen words of a set.
+    #[inline(always)]
+    fn fetch(self, plane: &Plane, set: &[u64]) -> u64 {
+        self.equal(&self.look_up(std::slice::from_ref(plane), set), 1)
+    }
+
     /// Whether `look_up` takes a cycle or two for each plane.
     #[inline(always)]
     fn has_fast_look_up(self) -> bool {

@@ -1,6 +1,5 @@
 //! The options of a leaf, packed into one word.
 
-use crate::bitset::bits;
 use crate::bitset::isa::Isa;
 use crate::bitset::level::Level;
 use crate::bitset::packer::Packer;
@@ -34,8 +33,9 @@ impl Default for Options {
 impl Options {
     #[inline(always)]
     pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level) {
-        self.packer.select(&level.live);
-        for (index, option) in bits::ones(&level.live).enumerate() {
+        self.packer.select(isa, &level.live);
+        for (index, &option) in self.packer.members().iter().enumerate() {
+            let option = usize::from(option);
             let index = index % LEAF_OPTIONS;
             self.rows[index] = self.pack(isa, view.row(isa, option, level.live.len()));
             self.origins[index] = view.origin(option) as u16;
