@@ -3,17 +3,13 @@
 //! Plain Algorithm X branches on the item with the fewest options, and can spend for ever on an
 //! easy part of a problem whose hard part has no solution. So each item is penalized by how seldom
 //! its options have failed at once (failure-rate branching: Li, Yin and Li, CP 2021), and the
-//! search is drawn to the items that fail. An option that does not fail counts a little, by the
-//! part of the live options that it rules out, so the rates mean something far from the leaves too.
+//! search is drawn to the items that fail. An option that does not fail counts in part, by the share
+//! of the pairs of live options that it rules out, so the rates mean something far from the leaves too.
 
 use quadrille_base::Problem;
 
 use super::BranchOrder;
 
-/// An option that does not fail counts as this much of a failure, times the part of the live
-/// options that it rules out: rates that mean something far from the leaves, against those near
-/// them.
-const IMPACT: f32 = 0.1;
 /// An item's record is halved at this many tries: steadiness, against following the search.
 const FAILURE_HORIZON: f32 = 4096.0;
 /// A checkpoint carries the rates of at most this many items, and each then counts as this many
@@ -113,11 +109,7 @@ impl FailureRates {
     pub fn record(&mut self, item: u32, remains: f32) {
         let record = &mut self.records[item as usize];
         record.tries += 1.0;
-        record.failures += if remains == 0.0 {
-            1.0
-        } else {
-            IMPACT * (1.0 - remains)
-        };
+        record.failures += 1.0 - remains * remains;
         if record.tries >= FAILURE_HORIZON {
             *record = Record {
                 tries: record.tries / 2.0,

@@ -10,6 +10,7 @@ mod distinct;
 #[cfg(debug_assertions)]
 mod engines;
 mod enumeration;
+mod joins;
 mod large;
 mod leaves;
 mod objectives;

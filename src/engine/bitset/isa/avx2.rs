@@ -58,6 +58,23 @@ fn nibble_counts() -> __m256i {
     unsafe { std::mem::transmute(counts) }
 }
 
+/// Per set of a block's words: the order of half words that brings those to the front.
+static COMPRESSIONS: [[u32; 8]; 16] = {
+    let mut orders = [[0; 8]; 16];
+    let mut set = 0;
+    while set < orders.len() {
+        let (mut rest, mut place) = (set, 0);
+        while rest != 0 {
+            orders[set][place] = 2 * rest.trailing_zeros();
+            orders[set][place + 1] = 2 * rest.trailing_zeros() + 1;
+            rest &= rest - 1;
+            place += 2;
+        }
+        set += 1;
+    }
+    orders
+};
+
 impl Isa for Avx2 {
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -158,6 +175,32 @@ impl Isa for Avx2 {
             bits |= u64::from(mask as u32) << (32 * half);
         }
         bits
+    }
+
+    #[inline(always)]
+    fn unite(self, few: &[u64], many: &[u64], out: &mut [u64]) -> usize {
+        assert!(out.len() >= few.len() * many.len() + 4);
+        let (blocks, rest) = many.as_chunks::<4>();
+        let mut count = Portable.unite(rest, few, out);
+        for &one in few {
+            for block in blocks {
+                // SAFETY: `self` exists, so `detect` found AVX2. Each load reads one array. `count` is
+                // at most the number of pairs so far, and `out` has four words more.
+                unsafe {
+                    let one = _mm256_set1_epi64x(one as i64);
+                    let others = _mm256_loadu_si256(block.as_ptr().cast());
+                    let common = _mm256_and_si256(one, others);
+                    let apart = _mm256_cmpeq_epi64(common, _mm256_setzero_si256());
+                    let apart = _mm256_movemask_pd(_mm256_castsi256_pd(apart)) as usize;
+                    let order = _mm256_loadu_si256(COMPRESSIONS[apart % 16].as_ptr().cast());
+                    let unions = _mm256_permutevar8x32_epi32(_mm256_or_si256(one, others), order);
+                    _mm256_storeu_si256(out.as_mut_ptr().add(count).cast(), unions);
+                    count += apart.count_ones() as usize;
+                }
+                std::hint::black_box(());
+            }
+        }
+        count
     }
 
     #[inline(always)]
