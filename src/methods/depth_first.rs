@@ -10,6 +10,9 @@ use crate::schedule::{Entry, Method, Standing, Threads, Turn};
 /// It looks at its progress each time that its work has grown by one part in this many: a fresh
 /// forecast, against a pass over the path.
 const LOOK_GAP: u64 = 16;
+/// The most that its forecast's factor rises by from one look to the next: one hard branch in a short
+/// search, against a search that has just got stuck.
+const STEEPEST_RISE: f64 = 1.4;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Cubes,
@@ -23,6 +26,7 @@ pub(super) const ENTRY: Entry = Entry {
             search: Some(search),
             spares: context.spares.clone().filter(|_| thread == 0),
             forecast: Forecast::default(),
+            factor: Forecast::STUCK,
             next_look: context.settings.pace.slice,
         }))
     },
@@ -34,6 +38,7 @@ struct DepthFirst {
     search: Option<Box<Search>>,
     spares: Option<Arc<Spares>>,
     forecast: Forecast,
+    factor: f64,
     next_look: u64,
 }
 
@@ -56,6 +61,7 @@ impl DepthFirst {
         let (done, in_hand) = path.progress();
         let waiting = turn.pool.share_left() / context.settings.threads as f64;
         self.forecast.update(work, done, in_hand + waiting);
+        self.factor = (self.forecast.factor()).min(STEEPEST_RISE * self.factor.max(1.0));
         self.next_look = work + work / LOOK_GAP;
     }
 }
@@ -63,7 +69,7 @@ impl DepthFirst {
 impl Method for DepthFirst {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
         let pace = context.settings.pace;
-        Some(pace.pessimism * self.forecast.factor() * standing.own.max(pace.slice) as f64)
+        Some(pace.pessimism * self.factor * standing.own.max(pace.slice) as f64)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {

@@ -73,17 +73,18 @@ fn of_side(halves: &Halves, rows: &[Vec<Cell>], room: f64) -> Option<Side> {
 
 /// Per number of these rows, from none: about how many ways there are to fill the first so many.
 fn ways<'a>(rows: impl ExactSizeIterator<Item = &'a Vec<Cell>> + Clone) -> Vec<f64> {
-    let mut random = fastrand::Rng::with_seed(0);
+    let mut random = 0u32;
     let mut means = vec![0.0; rows.len() + 1];
     means[0] = 1.0;
-    let mut fitting = Vec::new();
+    let mut fitting = Vec::<&Cell>::new();
     for _ in 0..PROBES {
         let (mut columns, mut mask, mut ways) = (0u32, 0, 1.0);
         for (row, mean) in rows.clone().zip(&mut means[1..]) {
             let fits = |cell: &&Cell| (columns >> cell.column & 1 == 0) & (mask & cell.mask == 0);
             fitting.clear();
             fitting.extend(row.iter().filter(fits));
-            let Some(cell): Option<&&Cell> = random.choice(&fitting) else {
+            random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let Some(cell) = fitting.get(((random >> 16) as usize * fitting.len()) >> 16) else {
                 break;
             };
             columns |= 1 << cell.column;

@@ -5,7 +5,7 @@
 //! list, with no branch. The sum is then the option that is forced.
 //!
 //! The branch is on the item with the most activity for its number of options. An item gains
-//! activity when it starves or is forced, and keeps it from one leaf to the next.
+//! activity when it starves, or is served on the way to that, and keeps it from one leaf to the next.
 
 use quadrille_base::Ledger;
 
@@ -16,8 +16,9 @@ use crate::bitset::isa::Isa;
 use crate::bitset::level::Level;
 use crate::bitset::packing::View;
 
-/// The activity for being forced, where starving adds one: following moves, against dead ends.
-const FORCED_ACTIVITY: f32 = 0.25;
+/// The activity for being served on the way to a dead end, where starving adds one: its causes,
+/// against its place.
+const SERVED_ACTIVITY: f32 = 0.25;
 
 /// How much more each dead end counts than the last: following the search, against steadiness.
 const ACTIVITY_GROWTH: f32 = 1.01;
@@ -293,7 +294,7 @@ impl ChainLeaf {
         } = self;
         let (lanes, members) = (&self.lanes[..], &mut self.members[..]);
         let (live, counted) = self.sets[..2 * width].split_at_mut(width);
-        let forced_increment = FORCED_ACTIVITY * self.increment;
+        let taken_before = taken.len();
         let mut option = option;
         let mut waiting = 0..0;
         let starved = 'taking: loop {
@@ -316,7 +317,6 @@ impl ChainLeaf {
                     if count == 0 || !bits::contains(live, option.into()) {
                         break 'taking item;
                     }
-                    activities[item] += forced_increment;
                     continue 'taking;
                 }
                 bits::combine(counted, live, |was, is| was ^ is);
@@ -339,6 +339,13 @@ impl ChainLeaf {
             }
         };
         activities[starved] += self.increment;
+        let served_increment = SERVED_ACTIVITY * self.increment;
+        for &option in &taken[taken_before..] {
+            for &item in &lanes[usize::from(option)][..LANES] {
+                activities[usize::from(item) % ROOM] += served_increment;
+            }
+        }
+        view.work += (LANES * (taken.len() - taken_before)) as u64;
         self.increment *= ACTIVITY_GROWTH;
         if self.increment > 1.0 / LEAST_ACTIVITY {
             self.rescale();
