@@ -76,20 +76,23 @@ impl Packer {
             let lanes = (self.count - target * WORD).min(WORD);
             let mut done = 0;
             while done < lanes {
-                let first = members[done] / WORD as u16 * WORD as u16;
+                let last_source = self.width.saturating_sub(MOST_PLANE_WORDS);
+                let source = (usize::from(members[done]) / WORD).min(last_source);
+                let first = (source * WORD) as u16;
                 let mut plane = Plane::EMPTY;
                 let mut fetched = 0u8;
                 for (lane, member) in members.iter().enumerate() {
                     let place = member.wrapping_sub(first);
                     let is_near = place < (MOST_PLANE_WORDS * WORD) as u16;
-                    let is_fetched = u8::from(is_near & ((lane as u8) < lanes as u8));
+                    let is_due = (lane as u8).wrapping_sub(done as u8) < (lanes - done) as u8;
+                    let is_fetched = u8::from(is_near & is_due);
                     plane.homes[lane] = (place / 8) as u8;
                     plane.bits[lane] = (u16::from(is_fetched) << (place % 8)) as u8;
                     fetched += is_fetched;
                 }
                 self.planes.push(plane);
                 self.windows.push(Window {
-                    source: u32::from(first) / WORD as u32,
+                    source: source as u32,
                     target: target as u32,
                     kept: u64::from(done > 0).wrapping_neg(),
                 });
@@ -155,10 +158,17 @@ impl Packer {
     /// Packs a set. Words of `packed` that no selected member falls in are left as they were.
     #[inline(always)]
     pub fn pack(&self, isa: impl Isa, set: &[u64], packed: &mut [u64]) {
+        if isa.has_fast_look_up() && set.len() <= MOST_PLANE_WORDS {
+            for (word, plane) in packed.iter_mut().zip(&self.planes) {
+                *word = isa.fetch(plane, set);
+            }
+            return;
+        }
         if isa.has_fast_look_up() {
             let mut word = 0;
             for (plane, window) in self.planes.iter().zip(&self.windows) {
-                word = word & window.kept | isa.fetch(plane, &set[window.source as usize..]);
+                let source = &set[window.source as usize..][..MOST_PLANE_WORDS];
+                word = word & window.kept | isa.fetch(plane, source);
                 packed[window.target as usize] = word;
             }
             return;

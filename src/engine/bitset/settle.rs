@@ -7,6 +7,8 @@
 //! many small queries on one model. Then all the forced options found are taken together before the
 //! next update.
 
+use std::hint::select_unpredictable;
+
 use quadrille_base::Ledger;
 
 use super::base::Quad;
@@ -199,6 +201,26 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         for (group, (&open, (surpluses, need))) in self.level.open.iter().zip(numbers).enumerate() {
             let columns = packing.columns_of_group(group, width);
             let mut rest = open;
+            while WIDTH >= BLOCK && rest != 0 {
+                let first = rest & rest.wrapping_neg();
+                let four: [usize; 4] = std::array::from_fn(|_| {
+                    // The first again makes up the number.
+                    let bit = select_unpredictable(rest == 0, first, rest).trailing_zeros();
+                    rest &= rest.wrapping_sub(1);
+                    bit as usize % WORD
+                });
+                let columns = std::array::from_fn(|at| &columns[four[at] * WIDTH..][..WIDTH]);
+                let counts = self.isa.count_common_of_four(columns, live);
+                let mut least = 0;
+                for (bit, options) in four.into_iter().zip(counts) {
+                    let surplus = i32::from(options) - need[bit];
+                    surpluses[bit] = surplus as i16;
+                    least |= surplus;
+                }
+                if least < 0 {
+                    return Err(Starved);
+                }
+            }
             while rest != 0 {
                 let bit = rest.trailing_zeros() as usize % WORD;
                 let extent = if WIDTH == 0 {

@@ -244,7 +244,7 @@ impl Isa for Avx2 {
 
     /// It counts in bytes, which hold the sums of at most 31 words, and so adds those up in parts.
     #[inline(always)]
-    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
+    fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
         unsafe {
             let ones = nibble_counts();
@@ -253,7 +253,7 @@ impl Isa for Avx2 {
             let mut indexes = _mm256_sub_epi32(lanes, _mm256_set1_epi32(1 << 16));
             let mut least = _mm256_set1_epi32(-1);
             let mut nonempty_bits = 0;
-            for (stripes, live) in stripes.beside(live) {
+            for (stripes, live) in stripes.beside::<WIDTH>(live) {
                 let mut sizes = [zero; 4];
                 for (stripes, live) in stripes.chunks(31).zip(live.chunks(31)) {
                     let mut sums = [zero; 4];
@@ -270,7 +270,7 @@ impl Isa for Avx2 {
                             );
                             *sum = _mm256_add_epi8(*sum, counts);
                         }
-                        std::hint::black_box(());
+                        Stripes::keep_loop_simple::<WIDTH>();
                     }
                     for (size, sum) in sizes.iter_mut().zip(sums) {
                         *size = _mm256_add_epi64(*size, _mm256_sad_epu8(sum, zero));

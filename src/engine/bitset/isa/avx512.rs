@@ -190,9 +190,29 @@ mod present {
             }
         }
 
+        /// The four counts share each word, so that the lanes are added up just once.
+        #[inline(always)]
+        fn count_common_of_four(self, sets: [&[u64]; 4], other: &[u64]) -> [u16; 4] {
+            // SAFETY: `self` exists, so `detect` found the features.
+            let total = unsafe {
+                let mut counts = _mm512_setzero_si512();
+                for start in (0..other.len()).step_by(8) {
+                    let own = self.load(&other[start..]);
+                    for (place, set) in sets.into_iter().enumerate() {
+                        let common = _mm512_and_si512(self.load(&set[start..]), own);
+                        let shift = _mm512_set1_epi64(16 * place as i64);
+                        let count = _mm512_sllv_epi64(_mm512_popcnt_epi64(common), shift);
+                        counts = _mm512_add_epi64(counts, count);
+                    }
+                }
+                _mm512_reduce_add_epi64(counts)
+            };
+            std::array::from_fn(|place| (total >> (16 * place)) as u16)
+        }
+
         #[inline(always)]
         fn counting_cost(width: usize) -> usize {
-            width / 2 + 4
+            width / 4 + 3
         }
 
         #[inline(always)]
@@ -268,14 +288,14 @@ mod present {
         }
 
         #[inline(always)]
-        fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
+        fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe {
                 let lanes = _mm512_setr_epi32(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
                 let mut indexes = _mm512_sub_epi32(lanes, _mm512_set1_epi32(1 << 16));
                 let mut least = _mm512_set1_epi32(-1);
                 let mut nonempty = 0;
-                for (stripes, live) in stripes.beside(live) {
+                for (stripes, live) in stripes.beside::<WIDTH>(live) {
                     let mut sizes = [_mm512_setzero_si512(); 2];
                     for (stripe, &live) in stripes.iter().zip(live) {
                         let live = _mm512_set1_epi64(live as i64);
@@ -283,7 +303,7 @@ mod present {
                             let common = _mm512_and_si512(self.load(words), live);
                             *size = _mm512_add_epi64(*size, _mm512_popcnt_epi64(common));
                         }
-                        std::hint::black_box(());
+                        Stripes::keep_loop_simple::<WIDTH>();
                     }
                     let keys = _mm512_or_si512(
                         _mm512_slli_epi64::<16>(sizes[0]),

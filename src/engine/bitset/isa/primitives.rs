@@ -174,6 +174,18 @@ pub trait Isa: Copy {
         bits::count_common(set, other)
     }
 
+    /// The same for each of four sets of whole blocks.
+    #[inline(always)]
+    fn count_common_of_four(self, sets: [&[u64]; 4], other: &[u64]) -> [u16; 4] {
+        let [a, b, c, d] = sets;
+        [
+            self.count_common(a, other) as u16,
+            self.count_common(b, other) as u16,
+            self.count_common(c, other) as u16,
+            self.count_common(d, other) as u16,
+        ]
+    }
+
     /// About the cycles that `count_common` takes on sets of this width.
     #[inline(always)]
     fn counting_cost(width: usize) -> usize {
@@ -209,10 +221,10 @@ pub trait Isa: Copy {
     /// The same for the dense leaf. It gives the column's position, under its size less one in the
     /// high half.
     #[inline(always)]
-    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
+    fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         let mut nonempty = 0;
         let mut least = u32::MAX;
-        for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside(live)) {
+        for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside::<WIDTH>(live)) {
             let mut sizes = [0; STRIPE];
             for (stripe, live) in stripes.iter().zip(live) {
                 for (size, word) in sizes.iter_mut().zip(stripe.0) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bitset::bits;
+use crate::bitset::bits::{self, BLOCK};
 
 /// The work of scanning a stripe: between AVX-512 and AVX2, so that both search alike.
 const STRIPE_WORK: usize = 10;
@@ -20,6 +20,7 @@ pub struct Stripe(pub(super) [u64; STRIPE]);
 pub struct Stripes {
     stripes: Vec<Stripe>,
     /// Per sixteen columns: the words outside which they miss the live options, and have no stripe.
+    /// Narrow sets keep all theirs, so that the scan has a fixed length.
     extents: Vec<Range<u16>>,
 }
 
@@ -41,6 +42,9 @@ impl Stripes {
                 std::hint::black_box(());
             }
         }
+        if live.len() <= BLOCK {
+            return self.extents.push(0..live.len() as u16);
+        }
         let is_used =
             |&word: &usize| stripes[word].0.iter().fold(0, |a, b| a | b) & live[word] != 0;
         let start = (0..live.len()).find(is_used).unwrap_or(0);
@@ -58,14 +62,14 @@ impl Stripes {
     /// Of the columns whose need is positive: the least by which their `live` options exceed that,
     /// and the position of the first that has so few.
     #[inline(always)]
-    pub fn least_surplus(&self, live: &[u64], needs: &[[i16; STRIPE]]) -> Option<(i32, usize)> {
+    pub fn least_surplus<const WIDTH: usize>(&self, live: &[u64], needs: &[[i16; STRIPE]]) -> Option<(i32, usize)> {
         let mut least = [i32::MAX; STRIPE];
-        for (group, ((stripes, live), needs)) in self.beside(live).zip(needs).enumerate() {
+        for (group, ((stripes, live), needs)) in self.beside::<WIDTH>(live).zip(needs).enumerate() {
             let mut sizes = [0; STRIPE];
             for (stripe, live) in stripes.iter().zip(live) {
                 let size = |lane: usize| u64::from((stripe.0[lane] & live).count_ones());
                 sizes = std::array::from_fn(|lane| sizes[lane] + size(lane));
-                bits::keep_loop_simple();
+                Stripes::keep_loop_simple::<WIDTH>();
             }
             least = std::array::from_fn(|lane| {
                 let surplus = sizes[lane] as i32 - i32::from(needs[lane]);
@@ -77,15 +81,27 @@ impl Stripes {
         (least < i32::MAX).then_some((least >> 16, least as u16 as usize))
     }
 
-    /// Per sixteen columns: their stripes, and the words of `live` that those are for.
+    /// For a loop over the stripes of sixteen columns, unless that has a fixed length.
     #[inline(always)]
-    pub(super) fn beside<'a>(
+    pub(super) fn keep_loop_simple<const WIDTH: usize>() {
+        if !matches!(WIDTH, 1..=BLOCK) {
+            bits::keep_loop_simple();
+        }
+    }
+
+    /// Per sixteen columns: their stripes, and the words of `live` that those are for. `WIDTH` is
+    /// that of `live`, or 0 where it is known only at run time.
+    #[inline(always)]
+    pub(super) fn beside<'a, const WIDTH: usize>(
         &'a self,
         live: &'a [u64],
     ) -> impl Iterator<Item = (&'a [Stripe], &'a [u64])> {
         let mut rest = &self.stripes[..];
         self.extents.iter().map(move |extent| {
-            let live = &live[extent.start.into()..extent.end.into()];
+            let live = match WIDTH {
+                1..=BLOCK => &live[..WIDTH],
+                _ => &live[extent.start.into()..extent.end.into()],
+            };
             let own;
             (own, rest) = rest.split_at(live.len());
             (own, live)
@@ -122,7 +138,7 @@ mod tests {
             let nonempty = Vec::from_iter((0..count).filter(|index| size(index) > 0));
             let scarcest = nonempty.iter().copied().min_by_key(size).unwrap();
             for cpu in Cpu::all() {
-                let found = dispatch!(cpu, |isa| isa.scan_stripes(&stripes, &live));
+                let found = dispatch!(cpu, |isa| isa.scan_stripes::<0>(&stripes, &live));
                 let key = (size(&scarcest) - 1) << 16 | scarcest as u32;
                 assert_eq!(found, (nonempty.len() as u32, key));
             }
@@ -131,7 +147,7 @@ mod tests {
             needs.as_flattened_mut()[..count].fill_with(|| random.i16(-20..5));
             let needy = needs.as_flattened().iter().zip(0..).filter(|it| *it.0 > 0);
             let surpluses = needy.map(|(&need, at)| (size(&at) as i32 - i32::from(need), at));
-            assert_eq!(stripes.least_surplus(&live, &needs), surpluses.min());
+            assert_eq!(stripes.least_surplus::<0>(&live, &needs), surpluses.min());
         }
     }
 }

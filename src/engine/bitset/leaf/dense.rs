@@ -12,7 +12,7 @@ use super::LEAF_OPTIONS;
 use super::quotas::Quotas;
 use crate::LeafLimits;
 use crate::bitset::aligned::Aligned;
-use crate::bitset::bits::{self, WORD};
+use crate::bitset::bits::{self, BLOCK, WORD};
 use crate::bitset::isa::{Isa, STRIPE, Stripes};
 use crate::bitset::level::{Level, Uses};
 use crate::bitset::packing::View;
@@ -115,7 +115,7 @@ impl DenseLeaf {
             work += children.len() * scan_work;
             for child in children {
                 let live = &sets[child * stride..];
-                let (nonempty, key) = isa.scan_stripes(&self.stripes, live);
+                let (nonempty, key) = isa.scan_stripes::<WIDTH>(&self.stripes, live);
                 let mut node = stack[child];
                 node.branch = self.items.get(key as u16 as usize).copied().unwrap_or(0);
                 let mut is_alive = nonempty == u32::from(node.items);
@@ -123,7 +123,7 @@ impl DenseLeaf {
                     if !is_alive {
                         continue;
                     }
-                    if let Some((surplus, item)) = quotas.scarcest(child, live) {
+                    if let Some((surplus, item)) = quotas.scarcest::<WIDTH>(child, live) {
                         is_alive = surplus >= 0;
                         let is_scarcer = surplus < (key >> 16) as i32;
                         node.branch = select_unpredictable(is_scarcer, item, node.branch);
@@ -179,8 +179,7 @@ impl DenseLeaf {
                 let (below, above) = sets.split_at_mut(end * stride);
                 let (live, taken) = above[..stride].split_at_mut(width);
                 let parents = &mut below[parent * stride..][..stride];
-                bits::combine(live, parents, |_, live| live);
-                let mut is_open = isa.leaves_any(live, row, |live, row| live & row);
+                let mut is_open = intersect::<WIDTH>(isa, live, parents, row);
                 if let Some(quotas) = &mut quotas {
                     // Later children skip it, so that no set is reached twice.
                     bits::remove(parents, option);
@@ -206,6 +205,33 @@ impl DenseLeaf {
         ledger.work += work as u64;
         outcome
     }
+}
+
+/// Makes `set` the intersection of two others, and says whether it has a member. The answer decides
+/// where the next set goes, so it must not wait for this one to be read back.
+#[inline(always)]
+fn intersect<const WIDTH: usize>(isa: impl Isa, set: &mut [u64], one: &[u64], other: &[u64]) -> bool {
+    if WIDTH > 0 {
+        let (one, other) = (&one[..WIDTH], &other[..WIDTH]);
+        let common: [u64; WIDTH] = std::array::from_fn(|word| one[word] & other[word]);
+        set.copy_from_slice(&common);
+        return common != [0; WIDTH];
+    }
+    let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
+    let (ones, others) = (one.as_chunks::<BLOCK>().0, other.as_chunks::<BLOCK>().0);
+    let mut any = [0; BLOCK];
+    for ((block, one), other) in blocks.iter_mut().zip(ones).zip(others) {
+        let common: [u64; BLOCK] = std::array::from_fn(|lane| one[lane] & other[lane]);
+        *block = common;
+        any = std::array::from_fn(|lane| any[lane] | common[lane]);
+        bits::keep_loop_simple();
+    }
+    // Only a set of less than a block has any.
+    for ((word, one), other) in rest.iter_mut().zip(one).zip(other) {
+        *word = one & other;
+        any[0] |= one & other;
+    }
+    isa.any(any)
 }
 
 /// Copies a set within a buffer.

@@ -79,9 +79,9 @@ impl Quotas {
 
     /// Of the items that a node needs options of: the least surplus, and an item that has it.
     #[inline(always)]
-    pub fn scarcest(&self, node: usize, live: &[u64]) -> Option<(i32, u16)> {
+    pub fn scarcest<const WIDTH: usize>(&self, node: usize, live: &[u64]) -> Option<(i32, u16)> {
         let needs = &self.needs[node * self.groups..][..self.groups];
-        let (surplus, lane) = self.stripes.least_surplus(live, needs)?;
+        let (surplus, lane) = self.stripes.least_surplus::<WIDTH>(live, needs)?;
         Some((surplus, self.items[lane]))
     }
 
