@@ -5,6 +5,9 @@
 //! its options have failed at once (failure-rate branching: Li, Yin and Li, CP 2021), and the
 //! search is drawn to the items that fail. An option that does not fail counts in part, by the share
 //! of the pairs of live options that it rules out, so the rates mean something far from the leaves too.
+//!
+//! Every item fails more often deep in the tree. So a failure is measured against the mean at nodes of
+//! its size, or the items that are tried near the root would look the worst for it.
 
 use quadrille_base::Problem;
 
@@ -28,13 +31,24 @@ struct Record {
 impl Record {
     #[inline]
     fn penalty(self) -> f32 {
-        self.factor * self.tries / self.failures
+        let tries_per_failure = self.tries / self.failures;
+        self.factor * tries_per_failure * tries_per_failure
+    }
+
+    #[inline]
+    fn add(&mut self, failure: f32) {
+        self.tries += 1.0;
+        self.failures += failure;
+        if self.tries >= FAILURE_HORIZON {
+            self.tries /= 2.0;
+            self.failures = (self.failures / 2.0).max(PRIOR.failures);
+        }
     }
 }
 
 const PER_MILLE: f32 = 1000.0;
 
-/// An untried item counts as failing half the time.
+/// An untried item counts as failing half the time, as an average one does.
 const PRIOR: Record = Record {
     tries: 1.0,
     failures: 0.5,
@@ -47,7 +61,9 @@ const PADDING: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub(super) struct FailureRates {
     records: Vec<Record>,
-    /// Per primary item: tries per failure.
+    /// Per doubling of the live options: the record of all the items there.
+    by_size: Vec<Record>,
+    /// Per primary item: the square of its tries per failure.
     penalties: Vec<f32>,
     order: Option<BranchOrder>,
     touched: bool,
@@ -58,12 +74,12 @@ impl FailureRates {
     pub fn reset(&mut self, items: usize) {
         if std::mem::take(&mut self.touched) {
             self.records.clear();
+            self.by_size.clear();
             self.penalties.clear();
             self.order = None;
         }
         self.records.resize(items, PRIOR);
-        self.penalties
-            .resize(items + PADDING, PRIOR.tries / PRIOR.failures);
+        self.penalties.resize(items + PADDING, PRIOR.penalty());
     }
 
     pub fn order(&self) -> Option<BranchOrder> {
@@ -104,19 +120,16 @@ impl FailureRates {
         &self.penalties
     }
 
-    /// Notes what part of the live options `remains` once an option of `item` is taken.
+    /// Notes what part of so many `live` options `remains` once an option of `item` is taken.
     #[inline]
-    pub fn record(&mut self, item: u32, remains: f32) {
+    pub fn record(&mut self, item: u32, live: usize, remains: f32) {
+        let size = live.max(1).ilog2() as usize;
+        self.by_size.resize(self.by_size.len().max(size + 1), PRIOR);
+        let all = &mut self.by_size[size];
+        let failure = 1.0 - remains * remains;
+        all.add(failure);
         let record = &mut self.records[item as usize];
-        record.tries += 1.0;
-        record.failures += 1.0 - remains * remains;
-        if record.tries >= FAILURE_HORIZON {
-            *record = Record {
-                tries: record.tries / 2.0,
-                failures: (record.failures / 2.0).max(PRIOR.failures),
-                ..*record
-            };
-        }
+        record.add(PRIOR.failures * failure * all.tries / all.failures);
         self.penalties[item as usize] = record.penalty();
         self.touched = true;
     }
@@ -131,12 +144,24 @@ mod tests {
         let mut rates = FailureRates::default();
         rates.reset(3);
         for _ in 0..10_000 {
-            rates.record(0, 1.0);
-            rates.record(2, 0.0);
+            rates.record(0, 50, 1.0);
+            rates.record(2, 50, 0.0);
         }
         let penalties = rates.penalties();
         assert!(penalties[0] > 100.0 * penalties[1] && penalties[1] > 1.9 * penalties[2]);
         rates.reset(3);
-        assert_eq!(rates.penalties()[..3], [2.0; 3]);
+        assert_eq!(rates.penalties()[..3], [4.0; 3]);
+    }
+
+    #[test]
+    fn an_item_is_not_penalized_for_being_tried_near_the_root() {
+        let mut rates = FailureRates::default();
+        rates.reset(2);
+        for _ in 0..10_000 {
+            rates.record(0, 5000, 0.95);
+            rates.record(1, 50, 0.0);
+        }
+        let penalties = rates.penalties();
+        assert!((penalties[0] / penalties[1] - 1.0).abs() < 0.1);
     }
 }

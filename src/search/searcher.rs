@@ -181,7 +181,7 @@ impl<E: Engine> Searcher<E> {
         // A search is seldom near its root, so probes must not teach the rates what happens there.
         if let Some(item) = item.filter(|_| before <= self.tuner.branch_above) {
             let remains = remaining.map_or(1.0, |live| live as f32 / before as f32);
-            self.failures.record(item, remains);
+            self.failures.record(item, before, remains);
         }
     }
 

@@ -21,7 +21,11 @@ fn assignment(side: usize, seed: u64) -> Instance {
     let is_regular = random.bool();
     let mut options = Vec::<OptionId>::new();
     for (row, column) in (0..side * side).map(|cell| (cell / side, cell % side)) {
-        for _ in 0..if is_regular { 1 } else { [0, 1, 1, 1, 2][random.usize(..5)] } {
+        for _ in 0..if is_regular {
+            1
+        } else {
+            [0, 1, 1, 1, 2][random.usize(..5)]
+        } {
             let mut items: Vec<Item> = match kind {
                 0 => vec![minors[(row + column) % side]],
                 1 => random.choose_multiple(minors.iter().copied(), 3),
@@ -74,7 +78,10 @@ fn a_join_survives_stops_and_any_method_goes_on_from_it() {
         let mut counters = Counters::default();
         for (settings, nodes) in legs.chain([(last, u64::MAX)]) {
             let solver = instance.solver(settings).node_limit(nodes);
-            let mut solver = checkpoint.take().into_iter().fold(solver, |it, from| it.resume(from));
+            let mut solver = checkpoint
+                .take()
+                .into_iter()
+                .fold(solver, |it, from| it.resume(from));
             let outcome = solver.count();
             counters += solver.statistics().counters;
             match outcome {
@@ -104,7 +111,10 @@ fn a_join_of_long_lists_agrees_with_the_search() {
         let minors = builder.secondaries(random.usize(24..=40));
         for cell in (0..36).cycle().take(4 * 36) {
             let own = random.choose_multiple(minors.iter().copied(), 2);
-            builder.option((), own.into_iter().chain([rows[cell / 6], columns[cell % 6]]));
+            builder.option(
+                (),
+                own.into_iter().chain([rows[cell / 6], columns[cell % 6]]),
+            );
         }
         let instance = Instance::of(builder.build().unwrap());
         let mut searching = Settings::default();

@@ -123,7 +123,9 @@ impl Divider {
             // At first the count's own outlook is often far too dark, and the sweep's far too
             // bright.
             let trial = schedule.context.settings.pace.wait(SWEEP_TRIAL_WORK);
-            let lead = schedule.lead().filter(|lead| lead.work_done >= trial && !lead.is_divisible);
+            let lead = schedule
+                .lead()
+                .filter(|lead| lead.work_done >= trial && !lead.is_divisible);
             if lead.is_some_and(|lead| lead.work_left < SWEEP_LEAD * self.expected) {
                 return Err(Halt::Indivisible);
             }

@@ -33,18 +33,25 @@ impl Default for Alphabet {
     }
 }
 
+#[inline]
+fn symbol_of(symbols: &[u8; MOST_SYMBOLS], digit: u8) -> u8 {
+    match symbols.get(usize::from(digit).wrapping_sub(1)) {
+        None => b'.',
+        Some(0) => b'?',
+        Some(&symbol) => symbol,
+    }
+}
+
 impl Alphabet {
     /// A grid on one line, with `.` for an empty cell and `?` for a digit that the alphabet is too
     /// short for.
     pub fn spell(&self, grid: &Grid) -> String {
-        let mut text = String::with_capacity(grid.cells.len() + 24);
-        for &digit in &grid.cells {
-            if matches!(self.0, Spelling::Numbers { .. }) && !text.is_empty() {
-                text.push(' ');
-            }
-            self.write(digit, &mut text);
-        }
-        text
+        let Spelling::Symbols(symbols) = &self.0 else {
+            return self.symbols(grid).join(" ");
+        };
+        let mut text = Vec::with_capacity(grid.cells.len() + 24);
+        text.extend(grid.cells.iter().map(|&digit| symbol_of(symbols, digit)));
+        String::from_utf8(text).expect("symbols are ASCII")
     }
 
     /// Each cell of a grid, as it is written.
@@ -84,10 +91,7 @@ impl Alphabet {
     fn write(&self, digit: u8, text: &mut String) {
         match (&self.0, digit.checked_sub(1)) {
             (_, None) => text.push('.'),
-            (Spelling::Symbols(symbols), Some(index)) => {
-                let symbol = symbols[usize::from(index)];
-                text.push(if symbol == 0 { '?' } else { symbol.into() });
-            }
+            (Spelling::Symbols(symbols), _) => text.push(symbol_of(symbols, digit).into()),
             (Spelling::Numbers { first }, Some(index)) => {
                 text.push_str(&(first + index).to_string())
             }

@@ -330,7 +330,8 @@ mod present {
                     unsafe {
                         let one = _mm512_set1_epi64(one as i64);
                         let apart = _mm512_mask_testn_epi64_mask(present, one, others);
-                        let unions = _mm512_maskz_compress_epi64(apart, _mm512_or_si512(one, others));
+                        let unions =
+                            _mm512_maskz_compress_epi64(apart, _mm512_or_si512(one, others));
                         _mm512_storeu_si512(out.as_mut_ptr().add(count).cast(), unions);
                         count += apart.count_ones() as usize;
                     }

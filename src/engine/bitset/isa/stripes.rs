@@ -62,7 +62,11 @@ impl Stripes {
     /// Of the columns whose need is positive: the least by which their `live` options exceed that,
     /// and the position of the first that has so few.
     #[inline(always)]
-    pub fn least_surplus<const WIDTH: usize>(&self, live: &[u64], needs: &[[i16; STRIPE]]) -> Option<(i32, usize)> {
+    pub fn least_surplus<const WIDTH: usize>(
+        &self,
+        live: &[u64],
+        needs: &[[i16; STRIPE]],
+    ) -> Option<(i32, usize)> {
         let mut least = [i32::MAX; STRIPE];
         for (group, ((stripes, live), needs)) in self.beside::<WIDTH>(live).zip(needs).enumerate() {
             let mut sizes = [0; STRIPE];

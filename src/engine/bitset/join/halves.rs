@@ -83,7 +83,8 @@ impl Halves {
     fn skips(&self, key: u32, lowest: usize) -> Vec<Choice> {
         let of_side = |side: usize| {
             self.side(side).iter().flatten().filter(move |cell| {
-                (lowest..self.free).contains(&cell.column) && (key >> cell.column & 1) == side as u32
+                (lowest..self.free).contains(&cell.column)
+                    && (key >> cell.column & 1) == side as u32
             })
         };
         Vec::from_iter((of_side(0).chain(of_side(1))).map(|cell| Choice::skip(cell.option)))

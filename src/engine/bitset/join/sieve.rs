@@ -13,7 +13,8 @@ const COMBINATIONS: usize = 1 << CHUNK;
 
 const BLOCK_MASKS: usize = LINE * WORD;
 
-pub(super) const MOST_BYTES: usize = (WORD + WORD.div_ceil(CHUNK) * COMBINATIONS) * size_of::<Line>();
+pub(super) const MOST_BYTES: usize =
+    (WORD + WORD.div_ceil(CHUNK) * COMBINATIONS) * size_of::<Line>();
 
 type Line = [u64; LINE];
 

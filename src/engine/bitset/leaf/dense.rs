@@ -210,7 +210,12 @@ impl DenseLeaf {
 /// Makes `set` the intersection of two others, and says whether it has a member. The answer decides
 /// where the next set goes, so it must not wait for this one to be read back.
 #[inline(always)]
-fn intersect<const WIDTH: usize>(isa: impl Isa, set: &mut [u64], one: &[u64], other: &[u64]) -> bool {
+fn intersect<const WIDTH: usize>(
+    isa: impl Isa,
+    set: &mut [u64],
+    one: &[u64],
+    other: &[u64],
+) -> bool {
     if WIDTH > 0 {
         let (one, other) = (&one[..WIDTH], &other[..WIDTH]);
         let common: [u64; WIDTH] = std::array::from_fn(|word| one[word] & other[word]);

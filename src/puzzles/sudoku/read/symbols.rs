@@ -138,8 +138,11 @@ pub(super) fn decode(
     let mut open = Vec::new();
     for (at, &cell) in cells.iter().enumerate() {
         digits.push(match cell {
+            // Which cells are filled is anyone's guess, so this does not branch on it.
+            Token::Symbol(symbol) if is_usual & ('.'..='9').contains(&symbol) & (symbol != '/') => {
+                (symbol as u8).saturating_sub(b'0')
+            }
             Token::Symbol('.') => 0,
-            Token::Symbol(symbol @ '0'..='9') if is_usual => symbol as u8 - b'0',
             Token::Symbol('?') | Token::Marks(_) => {
                 open.push(at);
                 0
