@@ -58,6 +58,23 @@ fn nibble_counts() -> __m256i {
     unsafe { std::mem::transmute(counts) }
 }
 
+/// Per set of a block's words: the order of half words that brings those to the front.
+static COMPRESSIONS: [[u32; 8]; 16] = {
+    let mut orders = [[0; 8]; 16];
+    let mut set = 0;
+    while set < orders.len() {
+        let (mut rest, mut place) = (set, 0);
+        while rest != 0 {
+            orders[set][place] = 2 * rest.trailing_zeros();
+            orders[set][place + 1] = 2 * rest.trailing_zeros() + 1;
+            rest &= rest - 1;
+            place += 2;
+        }
+        set += 1;
+    }
+    orders
+};
+
 impl Isa for Avx2 {
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -76,6 +93,16 @@ impl Isa for Avx2 {
             unsafe { _pext_u64(word, mask) }
         } else {
             Portable.extract(word, mask)
+        }
+    }
+
+    #[inline(always)]
+    fn deposit(self, word: u32, mask: u32) -> u32 {
+        if self.fast_pext {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pdep_u32(word, mask) }
+        } else {
+            Portable.deposit(word, mask)
         }
     }
 
@@ -151,6 +178,32 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn unite(self, few: &[u64], many: &[u64], out: &mut [u64]) -> usize {
+        assert!(out.len() >= few.len() * many.len() + 4);
+        let (blocks, rest) = many.as_chunks::<4>();
+        let mut count = Portable.unite(rest, few, out);
+        for &one in few {
+            for block in blocks {
+                // SAFETY: `self` exists, so `detect` found AVX2. Each load reads one array. `count` is
+                // at most the number of pairs so far, and `out` has four words more.
+                unsafe {
+                    let one = _mm256_set1_epi64x(one as i64);
+                    let others = _mm256_loadu_si256(block.as_ptr().cast());
+                    let common = _mm256_and_si256(one, others);
+                    let apart = _mm256_cmpeq_epi64(common, _mm256_setzero_si256());
+                    let apart = _mm256_movemask_pd(_mm256_castsi256_pd(apart)) as usize;
+                    let order = _mm256_loadu_si256(COMPRESSIONS[apart % 16].as_ptr().cast());
+                    let unions = _mm256_permutevar8x32_epi32(_mm256_or_si256(one, others), order);
+                    _mm256_storeu_si256(out.as_mut_ptr().add(count).cast(), unions);
+                    count += apart.count_ones() as usize;
+                }
+                std::hint::black_box(());
+            }
+        }
+        count
+    }
+
+    #[inline(always)]
     fn survey(
         self,
         table: &mut Table,
@@ -191,7 +244,7 @@ impl Isa for Avx2 {
 
     /// It counts in bytes, which hold the sums of at most 31 words, and so adds those up in parts.
     #[inline(always)]
-    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
+    fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
         unsafe {
             let ones = nibble_counts();
@@ -200,7 +253,7 @@ impl Isa for Avx2 {
             let mut indexes = _mm256_sub_epi32(lanes, _mm256_set1_epi32(1 << 16));
             let mut least = _mm256_set1_epi32(-1);
             let mut nonempty_bits = 0;
-            for (stripes, live) in stripes.beside(live) {
+            for (stripes, live) in stripes.beside::<WIDTH>(live) {
                 let mut sizes = [zero; 4];
                 for (stripes, live) in stripes.chunks(31).zip(live.chunks(31)) {
                     let mut sums = [zero; 4];
@@ -217,7 +270,7 @@ impl Isa for Avx2 {
                             );
                             *sum = _mm256_add_epi8(*sum, counts);
                         }
-                        std::hint::black_box(());
+                        Stripes::keep_loop_simple::<WIDTH>();
                     }
                     for (size, sum) in sizes.iter_mut().zip(sums) {
                         *size = _mm256_add_epi64(*size, _mm256_sad_epu8(sum, zero));

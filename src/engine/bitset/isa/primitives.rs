@@ -49,6 +49,18 @@ pub trait Isa: Copy {
         }
     }
 
+    /// Spreads the low bits of `word` to the places that `mask` selects.
+    #[inline(always)]
+    fn deposit(self, mut word: u32, mut mask: u32) -> u32 {
+        let mut spread = 0;
+        while mask != 0 {
+            spread |= mask & mask.wrapping_neg() & (word & 1).wrapping_neg();
+            word >>= 1;
+            mask &= mask - 1;
+        }
+        spread
+    }
+
     /// Whether `extract` is a single instruction. A loop that tests this first is compiled for each
     /// case.
     #[inline(always)]
@@ -162,6 +174,18 @@ pub trait Isa: Copy {
         bits::count_common(set, other)
     }
 
+    /// The same for each of four sets of whole blocks.
+    #[inline(always)]
+    fn count_common_of_four(self, sets: [&[u64]; 4], other: &[u64]) -> [u16; 4] {
+        let [a, b, c, d] = sets;
+        [
+            self.count_common(a, other) as u16,
+            self.count_common(b, other) as u16,
+            self.count_common(c, other) as u16,
+            self.count_common(d, other) as u16,
+        ]
+    }
+
     /// About the cycles that `count_common` takes on sets of this width.
     #[inline(always)]
     fn counting_cost(width: usize) -> usize {
@@ -178,6 +202,12 @@ pub trait Isa: Copy {
         })
     }
 
+    /// A bit for each lane of a plane whose member is in the first sixteen words of a set.
+    #[inline(always)]
+    fn fetch(self, plane: &Plane, set: &[u64]) -> u64 {
+        self.equal(&self.look_up(std::slice::from_ref(plane), set), 1)
+    }
+
     /// Whether `look_up` takes a cycle or two for each plane.
     #[inline(always)]
     fn has_fast_look_up(self) -> bool {
@@ -191,10 +221,10 @@ pub trait Isa: Copy {
     /// The same for the dense leaf. It gives the column's position, under its size less one in the
     /// high half.
     #[inline(always)]
-    fn scan_stripes(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
+    fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         let mut nonempty = 0;
         let mut least = u32::MAX;
-        for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside(live)) {
+        for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside::<WIDTH>(live)) {
             let mut sizes = [0; STRIPE];
             for (stripe, live) in stripes.iter().zip(live) {
                 for (size, word) in sizes.iter_mut().zip(stripe.0) {
@@ -208,6 +238,20 @@ pub trait Isa: Copy {
             }
         }
         (nonempty, least)
+    }
+
+    /// Writes the union of each of `few` with each of `many` that it has no member in common with.
+    /// `out` has room for all the pairs and a line more. Returns their number. The order is any.
+    #[inline(always)]
+    fn unite(self, few: &[u64], many: &[u64], out: &mut [u64]) -> usize {
+        let mut count = 0;
+        for &one in few {
+            for &other in many {
+                out[count] = one | other;
+                count += usize::from(one & other == 0);
+            }
+        }
+        count
     }
 
     /// The sparse leaf's inner loop. It counts the `live` options of each item of a group. Of each
