@@ -133,6 +133,14 @@ impl Learner {
         self.decider.follow(values, integers);
     }
 
+    /// Looks only for solutions with these choices from now on.
+    pub fn narrow(&mut self, choices: &[Choice]) {
+        let unit =
+            |choice: &Choice| self.options[choice.option() as usize].signed(!choice.is_skip());
+        self.lemmas
+            .extend(choices.iter().map(|it| (vec![unit(it)], Tag::KEPT)));
+    }
+
     /// When minimizing: looks only for solutions that cost less than this.
     pub fn cut_off(&mut self, cutoff: i128) {
         self.objective.iter_mut().for_each(|it| it.cut_off(cutoff));

@@ -30,7 +30,7 @@ const STYLE_SHARES: (f64, f64) = (0.95, 0.2);
 const TIGHT_GAP: f64 = 0.05;
 /// Its share in listing or counting such a model, which it leaves to the other methods once it has met
 /// far more solutions than dead ends.
-const ENUMERATING_SHARE: f64 = 0.7;
+const ENUMERATING_SHARE: f64 = 0.5;
 /// The dead ends for each solution at which it goes on with a listing that another method has begun.
 const SCARCE_DEAD_ENDS: u64 = 30;
 /// The most solutions, and options of solutions, that it lists: listings that get started, against
@@ -87,6 +87,8 @@ struct Learning {
     solutions: u64,
     listed_options: usize,
     was_first: bool,
+    /// Whether it has left out solutions that are images of others.
+    is_narrowed: bool,
     dead_ends: u64,
     /// When minimizing: the cost of the solution that it follows, and its work at its last success.
     followed: Option<i128>,
@@ -201,6 +203,14 @@ impl Method for Learning {
         let Some(learner) = &mut self.learner else {
             return self.set_up(turn);
         };
+        let wants_any = match context.question {
+            Question::Find => !context.is_solvable(),
+            question => question == Question::Minimize(1) && context.start.is_none(),
+        };
+        if wants_any && !self.is_narrowed && !context.images.common.is_empty() {
+            self.is_narrowed = true;
+            learner.narrow(&context.images.common);
+        }
         let bound = learner.bound();
         if let Some(bound) = bound {
             let mut incumbents = context.incumbents();
@@ -238,6 +248,13 @@ impl Method for Learning {
                 self.solutions += 1;
                 self.listed_options += solution.len();
                 turn.report(solution.into_iter());
+                if self.is_narrowed && context.question == Question::Find {
+                    // A second solution may be any.
+                    *self = Learning {
+                        thread: self.thread,
+                        ..Learning::default()
+                    };
+                }
                 return self.verdict_on_solution(context.question);
             }
         }

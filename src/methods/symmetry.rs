@@ -65,7 +65,13 @@ impl Method for Symmetry {
         let is_needless = context.question.is_counting()
             && 2 * standing.on_cubes < standing.all
             && standing.all < context.settings.pace.wait(patience);
-        (standing.on_cubes >= self.next_look && !is_needless).then_some(0.0)
+        // The learner gains by it too, and may have left the cubes little work.
+        let work = if context.question.is_seeking() {
+            standing.on_cubes.max(standing.all / 2)
+        } else {
+            standing.on_cubes
+        };
+        (work >= self.next_look && !is_needless).then_some(0.0)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
@@ -75,7 +81,7 @@ impl Method for Symmetry {
             return Verdict::GaveUp;
         };
         let is_steady = tuning.is_steady() && context.question.is_counting();
-        self.next_look = work + work / 4 + 1;
+        self.next_look = self.next_look.max(work) * 5 / 4 + 1;
         if context.images.has_patterns && !is_steady {
             return Verdict::Undecided;
         }

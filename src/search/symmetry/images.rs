@@ -80,6 +80,8 @@ pub struct Images {
     steps: Vec<(Vec<Choice>, Steps)>,
     /// Whether any is a pattern, and so skips options.
     pub has_patterns: bool,
+    /// Choices that some image of every solution has.
+    pub common: Vec<Choice>,
 }
 
 impl Images {

@@ -133,6 +133,17 @@ impl Reducer<'_> {
             return None;
         }
         reduced.images.has_patterns = reduced.patterns > 0;
+        if let Some(first) = settled.first().filter(|_| cube.is_empty()) {
+            let shared = |part: &Part| {
+                part.cube
+                    .iter()
+                    .zip(&first.cube)
+                    .take_while(|it| it.0 == it.1)
+                    .count()
+            };
+            reduced.images.common =
+                first.cube[..settled.iter().map(shared).min().unwrap_or(0)].into();
+        }
         for part in settled {
             reduced.cubes.push(&part.cube, part.portion);
             reduced.images.insert(part.cube, part.steps);

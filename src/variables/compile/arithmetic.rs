@@ -221,6 +221,7 @@ impl Store {
         let hull = bounds.fold((FAR, -FAR), |all, it| (all.0.min(it.0), all.1.max(it.1)));
         let result = result.map_or_else(|| self.range(hull), |it| Ok(it.clone()))?;
         self.confine(&result, &[hull])?;
+        self.has_elements = true;
         let widest = picked
             .iter()
             .map(|it| self.widest(it))

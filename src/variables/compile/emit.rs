@@ -210,6 +210,7 @@ impl<'a> Emitter<'a> {
     pub fn finish(mut self, objective: &Term) -> Outcome<Numbered> {
         let has_sums = self.hints.has_integers();
         let is_logical = self.hints.has_logic
+            || self.store.has_elements
             || self.digits.iter().any(Option::is_some)
             || !self.store.conditions.is_empty()
             || has_sums && !self.store.differents.is_empty();

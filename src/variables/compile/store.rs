@@ -90,6 +90,8 @@ pub struct Store {
     stand_ins: HashMap<Atoms, Term>,
     /// The condition that a term is at most zero, that it is zero, and that conditions all hold.
     pub conditions: HashMap<(u8, Term), Term>,
+    /// Whether an unknown picks one of several others.
+    pub has_elements: bool,
     size: usize,
     pub budget: Budget,
 
