@@ -1,8 +1,10 @@
 use proptest::prelude::*;
-use quadrille_base::{Counters, Ledger, OptionId, Question, Solution};
+use quadrille_base::{Counters, Ledger, OptionId, Pace, Question, Solution};
 use quadrille_core::Model;
 use quadrille_testing::{HASTY, Instance, Rule, Spelled, chain, check, learnable, tiny};
 
+use super::beliefs::Beliefs;
+use super::guide::{Guide, Next};
 use super::learner::{Learner, Step};
 use super::literal::Literal;
 
@@ -130,4 +132,31 @@ fn every_clause_learned_from_sequences_holds_in_every_solution_of_brute_force() 
         list_with_every_clause_checked(&instance, seed as usize % 4)
     });
     assert!(reached.conflicts >= 200, "{reached:?}");
+}
+
+#[test]
+fn reinforcement_comes_near_to_completing_a_latin_square() {
+    const SIDE: usize = 15;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut builder = Model::builder();
+    let [cells, rows, columns] = [(); 3].map(|()| builder.primaries(SIDE * SIDE));
+    for (cell, &item) in cells.iter().enumerate() {
+        let (row, column) = (cell / SIDE, cell % SIDE);
+        for symbol in (0..SIDE).filter(|&it| it == (row + column) % SIDE || random.u8(..3) == 0) {
+            builder.option(
+                (),
+                [
+                    item,
+                    rows[SIDE * row + symbol],
+                    columns[SIDE * column + symbol],
+                ],
+            );
+        }
+    }
+    let model = builder.build().unwrap();
+    let learner = Learner::new(model.problem(), Question::Find, &[], HASTY, 0, 0).unwrap();
+    let beliefs = Beliefs::new(model.problem(), &learner.options).unwrap();
+    let mut guide = Guide::new(beliefs, Pace::DEFAULT, random);
+    while matches!(guide.next(&learner.propagator.trail), Some(Next::Wait)) {}
+    assert!(guide.is_near());
 }

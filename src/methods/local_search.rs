@@ -30,7 +30,9 @@ const KIND: TaskKind = TaskKind {
 #[cfg(test)]
 mod tests {
     use quadrille_base::{Counters, Question};
-    use quadrille_testing::{Instance, check, settings, weighted};
+    use quadrille_core::Model;
+    use quadrille_search::Settings;
+    use quadrille_testing::{HASTY, Instance, check, settings, weighted};
 
     use crate::schedule::testing::alone;
 
@@ -56,5 +58,51 @@ mod tests {
             }
         });
         assert!(reached.repairs > 30, "{reached:?}");
+    }
+
+    /// Each option has one item of each of three kinds, and a planted third of them gives the bounds.
+    fn planted(seed: u64) -> Instance {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let rows = [(); 90].map(|()| [0, 1, 2].map(|kind| 9 * kind + random.usize(..9)));
+        let mut builder = Model::builder();
+        let items = Vec::from_iter((0..27).map(|item| {
+            let needed = rows[..30].iter().filter(|row| row.contains(&item)).count();
+            builder.bounded(needed..=needed)
+        }));
+        for row in rows {
+            builder.option((), row.map(|item| items[item]));
+        }
+        Instance {
+            model: builder.build().unwrap(),
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            rules: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn reflections_and_chains_find_what_single_changes_have_not() {
+        let reached = check(100, proptest::num::u64::ANY, |seed| {
+            let instance = planted(seed);
+            let settings = Settings {
+                pace: HASTY,
+                seed: Some(seed),
+                ..Settings::default()
+            };
+            let run = alone(
+                &super::ENTRY,
+                &instance,
+                Question::Find,
+                settings,
+                usize::MAX,
+            );
+            assert_eq!(run.solutions.len(), 1);
+            instance.model.verify(&run.solutions[0]).unwrap();
+            run.counters
+        });
+        assert!(
+            reached.reflections >= 5 && reached.chains >= 5,
+            "{reached:?}"
+        );
     }
 }

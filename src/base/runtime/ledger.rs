@@ -145,4 +145,7 @@ counters! {
     joins,
     /// Runs of local search.
     repairs,
+    /// Solutions that it found by reflections, and by chains.
+    reflections,
+    chains,
 }

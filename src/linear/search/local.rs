@@ -35,9 +35,11 @@ async fn search(job: &Job) -> Result<(), Verdict> {
         let mut found = repair(seed).run(deadline(1), meter).await;
         if let Some(reflections) = reflections.as_mut().filter(|_| found.is_none()) {
             found = reflections.run(deadline(2), meter).await;
+            job.board().counters.reflections += u64::from(found.is_some());
         }
         if found.is_none() {
             found = chains.run(deadline(3), meter).await;
+            job.board().counters.chains += u64::from(found.is_some());
         }
         if let Some(solution) = found {
             job.report(solution).await;
