@@ -19,6 +19,9 @@ use crate::schedule::{Answer, Entry, Method, Origin, Position, Standing, Threads
 /// most the second number times the work so far: searches that do not need it, against those that
 /// do.
 const SET_UP_PARTS: (f64, f64) = (100.0, 400.0);
+/// As a fallback, it waits for this many times the work of its set-up: models that only it finishes,
+/// against the others.
+const FALLBACK_WAIT: f64 = 16.0;
 /// What its forecast is multiplied by while its front still widens: counts that it slows, against
 /// those that it would have won.
 const EARLY_CAUTION: f64 = 20.0;
@@ -92,6 +95,11 @@ fn setting(context: &Context) -> Setting<'_> {
         limits: &context.limits,
         patience: context.settings.pace.patience,
     }
+}
+
+/// Whether other methods mostly do better, as they do at minimizing without rules.
+fn is_fallback(context: &Context) -> bool {
+    context.question.is_minimizing() && !context.has_constraints()
 }
 
 /// Reports a cheapest of all the solutions, or else any one and the most unlike it.
@@ -238,9 +246,8 @@ impl Progress {
             return Verdict::GaveUp;
         }
         let bytes = pass.bytes();
-        // Without rules other methods minimize well, and none must be dropped for its sake.
-        let is_spare = context.question.is_minimizing() && !context.has_constraints();
-        if is_spare && bytes > context.free_memory() {
+        // No other method must be dropped for its sake.
+        if is_fallback(context) && bytes > context.free_memory() {
             return Verdict::GaveUp;
         }
         self.prospect = pass.prospect();
@@ -277,7 +284,9 @@ impl Method for Sweep {
             let each = context.settings.pace.wait(set_up_work(&context.problem));
             let set_up = each as f64 * self.origin.cubes.len() as f64;
             let length = (luck * luck * standing.rival).min(SET_UP_PARTS.1 * standing.all as f64);
-            return (standing.all > 0 && length >= SET_UP_PARTS.0 * set_up).then_some(0.0);
+            let is_early = is_fallback(context) && (standing.all as f64) < FALLBACK_WAIT * set_up;
+            let is_due = standing.all > 0 && length >= SET_UP_PARTS.0 * set_up;
+            return (is_due && !is_early).then_some(0.0);
         };
         let forecast = match progress.excess(context) <= EXCESS.0 {
             true => progress.work_left(context) / luck,
