@@ -13,9 +13,10 @@ use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn, W
 /// Work on the cubes before it looks, and more for each entry: short searches' time, against work
 /// that is thrown away.
 const WAIT: Wait = (2_000_000, 100);
-/// A count waits for at least one part in this many of a sweep's set-up, which costs far less than
-/// looking and may make it needless: a late look at a large model, against one in vain.
-const SWEEP_PARTS: u64 = 3;
+/// Setting links up takes that long by itself. A count in links waits for one part in this many of a
+/// sweep's set-up, which costs far less than looking and may make it needless: a late look, against
+/// one in vain.
+const SWEEP_PARTS: u64 = 2;
 /// While other methods have most of a count's work, it waits this many times as long as looking may
 /// take: their time, against a count that needs symmetry after all.
 const PATIENCE: u64 = 4;
@@ -33,11 +34,15 @@ pub(super) const ENTRY: Entry = Entry {
         let is_wanted = settings.techniques.symmetry && !is_shuffled;
         let (cube, portion) = is_wanted.then(|| position.cubes.only_cube())??;
         // A search that may end at any moment waits as long as looking may take.
-        let usual = WAIT.0 + WAIT.1 * context.problem.items.len() as u64;
+        let problem = &context.problem;
+        let usual = WAIT.0 + WAIT.1 * problem.items.len() as u64;
+        let starts_in_links = context.capacity.options < problem.option_count();
         let wait = settings.pace.wait(match context.question {
-            question if question.is_seeking() => Reducer::most_work(&context.problem),
-            Question::Visit => usual,
-            _ => usual.max(set_up_work(&context.problem) / SWEEP_PARTS),
+            question if question.is_seeking() => Reducer::most_work(problem),
+            question if question.is_counting() && starts_in_links => {
+                usual.max(set_up_work(problem) / SWEEP_PARTS)
+            }
+            _ => usual,
         });
         Some(Box::new(Symmetry {
             cube,
