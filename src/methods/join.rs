@@ -14,9 +14,6 @@ use crate::schedule::{Answer, Entry, Method, Standing, Threads, Turn, Wait};
 
 /// Work before it makes its plan: short counts' time, against long ones'.
 const WAIT: Wait = (6_000_000, 100);
-/// The most masks of one side of a key, which is counted with no look at the limits. There is room
-/// for the second number times as many, since a list needs some for the pairs that fail.
-const MOST_SIDE: (f64, usize) = (2e5, 64);
 /// Slices that each of several threads works at a time: starting them, against the limits' delay.
 const THREADED_SLICES: u64 = 32;
 /// Work between the times that it hands its position over: lost progress, against making cubes.
@@ -108,8 +105,7 @@ impl Job {
 
     /// Adds a part, unless it is too large.
     fn plan(&mut self, cube: &[Choice], portion: Portion, turn: &mut Turn) -> Option<()> {
-        let outlook = Outlook::of(&self.halves_of(cube, turn)?, self.room);
-        let outlook = outlook.filter(|outlook| outlook.side < MOST_SIDE.0)?;
+        let outlook = Outlook::of(&self.halves_of(cube, turn)?, self.room)?;
         self.work_left += outlook.work;
         self.parts.push_back(Part {
             cube: cube.to_vec(),
@@ -140,10 +136,11 @@ impl Job {
         let threads = turn.threads;
         let slice = slice * if threads > 1 { THREADED_SLICES } else { 1 };
         let key_work = part.outlook.work / halves.key_count().max(1) as f64;
-        let each = ((slice as f64 / key_work) as usize).max(1);
+        let allowed = turn.context.nodes_left() as f64 / (1.0 + part.outlook.masks);
+        let each = ((slice as f64 / key_work).min(allowed / threads as f64) as usize).max(1);
         let mut rest = halves.keys_from(self.next_key);
         let keys = Vec::from_iter(rest.by_ref().take(each.saturating_mul(threads)));
-        let room = self.room.min(MOST_SIDE.0 as usize * MOST_SIDE.1);
+        let room = self.room;
         let cube = (halves, &self.tables);
         (self.joiners).resize_with(threads, || (Joiner::default(), Ok(0)));
         threads::run_all(&mut self.joiners, true, |thread, (joiner, count)| {
@@ -153,6 +150,7 @@ impl Job {
         let mut total = 0;
         for (joiner, count) in &mut self.joiners {
             turn.ledger.work += std::mem::take(&mut joiner.work);
+            turn.ledger.nodes += std::mem::take(&mut joiner.listed);
             total += u128::from(std::mem::replace(count, Ok(0))?);
         }
         turn.ledger.nodes += keys.len() as u64;

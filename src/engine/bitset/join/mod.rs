@@ -23,7 +23,10 @@ pub use assignment::Assignment;
 pub use halves::Halves;
 pub use outlook::Outlook;
 
-/// A list needs more masks than it was given room for.
+/// The most work of one key, which is counted with no look at the limits.
+const MOST_KEY_WORK: u64 = 1 << 30;
+
+/// A list needs more masks than it was given room for, or a key too much work.
 #[derive(Debug)]
 pub struct TooLarge;
 
@@ -44,8 +47,9 @@ pub struct Tables {
 pub struct Joiner {
     sides: [Masks; 2],
     sieve: Sieve,
-    /// Work done, for the ledger.
+    /// Work done and half solutions listed, for the ledger.
     pub work: u64,
+    pub listed: u64,
 }
 
 impl Tables {
@@ -124,7 +128,12 @@ impl Joiner {
             false => (right, left),
         };
         let chunks = sieve::chunks_for(halves.shared);
-        self.work += sieve::work(fewer.len() as f64, more.len() as f64, chunks) as u64;
+        let work = sieve::work(fewer.len() as f64, more.len() as f64, chunks) as u64;
+        if work > MOST_KEY_WORK {
+            return Err(TooLarge);
+        }
+        self.work += work;
+        self.listed += (left.len() + right.len()) as u64;
         Ok(dispatch!(
             cpu,
             match chunks { 0..=5 => 5, 6 => 6, 7 => 7, 8 => 8, _ => 13 } or fallback 13,

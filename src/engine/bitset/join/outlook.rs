@@ -4,8 +4,8 @@
 //! too short to repay the look-up.
 
 use super::halves::{Cell, Halves};
-use super::sieve;
 use super::table::{self, binomial};
+use super::{MOST_KEY_WORK, sieve};
 
 /// Probes of an estimate: a sure forecast, against the time to make it.
 pub(super) const PROBES: usize = 16;
@@ -19,23 +19,23 @@ const MARGIN: f64 = 2.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Outlook {
     pub work: f64,
-    /// The masks of the larger side of a key.
-    pub side: f64,
+    /// The masks of both sides of a key.
+    pub masks: f64,
     /// Per side: the rows of its larger part.
     pub(super) cuts: [usize; 2],
 }
 
 impl Outlook {
-    /// That of the quickest way whose tables have at most `room` masks, if there is one.
+    /// That of the quickest way whose tables have at most `room` masks, unless it is too large.
     pub fn of(halves: &Halves, room: usize) -> Option<Outlook> {
         let keys = halves.key_count() as f64;
         let [left, right] = [0, 1].map(|side| of_side(halves, halves.side(side), room as f64));
         let (left, right) = (left?, right?);
         let (fewer, more) = (left.masks.min(right.masks), left.masks.max(right.masks));
-        let sieving = keys * sieve::work(fewer, more, sieve::chunks_for(halves.shared));
-        Some(Outlook {
-            work: left.work + right.work + sieving,
-            side: more,
+        let sieving = sieve::work(fewer, more, sieve::chunks_for(halves.shared));
+        (MARGIN * MARGIN * sieving < MOST_KEY_WORK as f64).then_some(Outlook {
+            work: left.work + right.work + keys * sieving,
+            masks: fewer + more,
             cuts: [left.cut, right.cut],
         })
     }
