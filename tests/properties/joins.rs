@@ -42,7 +42,7 @@ fn assignment(side: usize, seed: u64) -> Instance {
     if random.bool() {
         instance.required.extend(random.choice(&options));
         let count = random.usize(..=2 * side);
-        instance.forbidden = random.choose_multiple(options.into_iter(), count);
+        instance.forbidden = random.choose_multiple(options, count);
     }
     instance
 }
