@@ -1,8 +1,8 @@
 //! Choosing a long search's [`BranchOrder`], by random probes of the tree that each would make.
 //!
 //! The candidates take turns, and those that look hopeless drop out. If one is clearly better than
-//! the usual order, the search starts over with it. Estimates have heavy tails, so it takes a wide
-//! margin to count as clear.
+//! the usual order, the search starts over with it. Estimates have heavy tails, so each
+//! candidate's largest is left out, and it takes a wide margin to count as clear.
 
 use quadrille_base::{Pace, Verdict};
 use quadrille_search::{BranchOrder, Context, Policy, Prober, Settings, Tuning, ln_sum};
@@ -34,7 +34,8 @@ pub(super) const ENTRY: Entry = Entry {
 #[derive(Debug)]
 struct Candidate {
     tuning: Tuning,
-    /// The logarithm of the sum of its estimates. The first turn is only for learning.
+    /// The logarithms of its largest estimate, and of the sum of the others. The first turn is only for learning.
+    ln_most: f64,
     ln_work: f64,
 }
 
@@ -64,8 +65,12 @@ impl OrderTrial {
         for order in BranchOrder::candidates(&context.problem) {
             let mut tuning = tuning.clone();
             tuning.set_order(&context.problem, order);
-            let ln_work = f64::NEG_INFINITY;
-            self.candidates.push(Candidate { tuning, ln_work });
+            let (ln_most, ln_work) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+            self.candidates.push(Candidate {
+                tuning,
+                ln_most,
+                ln_work,
+            });
         }
     }
 
@@ -84,7 +89,8 @@ impl OrderTrial {
         turn.ledger.nodes += prober.ledger().nodes - before.nodes;
         let Ok(Some(probe)) = probe else { return false };
         if self.rounds > 0 {
-            candidate.ln_work = ln_sum(candidate.ln_work, probe.ln_work);
+            candidate.ln_work = ln_sum(candidate.ln_work, probe.ln_work.min(candidate.ln_most));
+            candidate.ln_most = probe.ln_work.max(candidate.ln_most);
         }
         self.probes += 1;
         if self.probes < turn.context.settings.pace.wait(TURN_PROBES) {
