@@ -39,5 +39,6 @@ methods! {
     branch_and_price,
     halves,
     domains,
+    first_fit,
     join,
 }
