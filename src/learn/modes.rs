@@ -22,7 +22,7 @@ const EVEN_GLUE: f64 = 16.0;
 const LUCK_SHARES: RangeInclusive<f64> = 0.1..=2.0;
 /// The most that following a model's hints gets for the same, and the inverse of the least. That goes by
 /// which of the two learns tighter clauses.
-const HINTED_SHARE: f64 = 6.0;
+const HINTED_SHARE: f64 = 4.0;
 /// Scales the turns of a thread's favorite mode: threads that differ, against a poor favorite.
 const FAVORITE_SHARE: f64 = 8.0;
 

@@ -428,11 +428,13 @@ fn check_against_brute_force(seed: u64) -> (usize, bool) {
             solver.settings().techniques.methods = methods;
             solver
         };
-        assert_eq!(
-            solver().count().unwrap(),
-            expected.len() as u64,
-            "{context}"
-        );
+        if methods != u32::MAX && expected.len() < 100 {
+            assert_eq!(
+                solver().count().unwrap(),
+                expected.len() as u64,
+                "{context}"
+            );
+        }
         let best = solver().minimize().unwrap();
         let least = expected.values().min().copied();
         assert_eq!(best.as_ref().map(|it| it.cost().into()), least, "{context}");

@@ -50,19 +50,23 @@ pub(super) fn is_likely(text: &str) -> bool {
 
 pub(super) fn read(text: &str, budget: &Budget) -> Result<Variables, ReadError> {
     let source = Source::new(text);
+    let parsed = |text| parse(text).map_err(|message| source.fault(text, message));
+    // Constraints are most of a file, so each is parsed only when it is added.
     let mut items = Vec::new();
     for text in syntax::items(&source)? {
-        let item = parse(text).map_err(|message| source.fault(text, message))?;
-        items.extend(item.map(|item| (text, item)));
+        let item = (!text.starts_with("constraint")).then(|| parsed(text).map(Box::new));
+        items.push((text, item.transpose()?));
     }
     let mut draft = Draft::default();
-    for (_, item) in items.iter().rev() {
-        if let Item::Variable(declaration) = item {
+    for item in items.iter().rev().filter_map(|it| it.1.as_deref()) {
+        if let Some(Item::Variable(declaration)) = item {
             draft.note_shown(declaration);
         }
     }
-    let source = Source::new(text);
     for (text, item) in items {
+        let Some(item) = item.map_or_else(|| parsed(text), |item| Ok(*item))? else {
+            continue;
+        };
         let added = draft.add(item, &|| {
             let call = text["constraint".len()..]
                 .split([':', ';'])
