@@ -259,7 +259,7 @@ impl Objective {
             if self.dear.is_empty() && self.seeks_cores() && low < high {
                 // Those that have no outcome are tried nearer to each end in turn.
                 let distance = (high - low) >> (1 + self.misses.div_ceil(2)).min(62);
-                let tried = if self.misses % 2 == 0 {
+                let tried = if self.misses.is_multiple_of(2) {
                     low + distance
                 } else {
                     high - distance.max(1)

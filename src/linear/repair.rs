@@ -209,7 +209,7 @@ impl<'a> Repair<'a> {
         if let Some(failures) = self.failures.as_mut().filter(|_| kept == 0) {
             self.rows[first].penalty += self.rows[first].rise;
             *failures += 1;
-            let fading = if *failures % CHAIN_FADING.0 == 0 {
+            let fading = if failures.is_multiple_of(CHAIN_FADING.0) {
                 self.rows.len()
             } else {
                 0

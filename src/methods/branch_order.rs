@@ -93,7 +93,7 @@ impl OrderTrial {
             candidate.ln_most = probe.ln_work.max(candidate.ln_most);
         }
         self.probes += 1;
-        if self.probes < turn.context.settings.pace.wait(TURN_PROBES) {
+        if self.probes < turn.context.settings.pace.wait(TURN_PROBES).max(2) {
             return false;
         }
         candidate.tuning = prober.tuning();
