@@ -138,7 +138,9 @@ class Problem(Generic[L, S]):
 
     def estimate(self, seconds: float = 1, **settings: Unpack[Settings]) -> Estimate:
         """Estimates the number of solutions and the time to count them, in about `seconds`."""
-        answer = self._ask(self._ready(settings).estimate, settings, _checks.amount(seconds, "seconds"))
+        answer = self._ask(
+            self._ready(settings).estimate, settings, _checks.amount(seconds, "seconds")
+        )
         exact, solutions, log10, relative_error, forecast, may_be_quicker = answer
         return Estimate(
             exact=exact,

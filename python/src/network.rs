@@ -73,7 +73,9 @@ pub fn build_network(
             shown.extend(all.last().filter(|_| !is_helper));
         }
         let named = |scope: Vec<usize>| scope.into_iter().map(|number| variables[number]);
-        let read = |builder: &_, form: Form| expression(builder, &variables, &all, &form.0).map_err(value_error);
+        let read = |builder: &_, form: Form| {
+            expression(builder, &variables, &all, &form.0).map_err(value_error)
+        };
         for rule in rules {
             match rule {
                 Rule::AllDifferent(scope) => builder.all_different(named(scope)),
