@@ -23,7 +23,7 @@ use super::trail::{Reason, Trail};
 const TURN_WORK: u64 = 3_000_000;
 /// With integers, turns of cores are as long as the others while each closes this part of the gap, and never
 /// shorter than this part of them: the bound, against a proof that only the limit will give.
-const CLOSING: (f64, f64) = (1.0 / 3.0, 0.1);
+const CLOSING: (f64, f64) = (1.0 / 3.0, 0.03);
 /// Each stratum takes in weights this many times lighter: large steps of the bound, against rounds.
 const STRATUM_RATIO: u128 = 2;
 

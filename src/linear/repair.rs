@@ -76,6 +76,8 @@ pub struct Repair<'a> {
     columns: Vec<Column>,
     broken: Vec<u32>,
     steps: u64,
+    /// The fewest rows that have been broken.
+    pub fewest: usize,
     /// If it goes by chains: how many have failed.
     failures: Option<u64>,
     random: fastrand::Rng,
@@ -119,6 +121,7 @@ impl<'a> Repair<'a> {
             columns: states.iter().enumerate().map(column).collect(),
             broken: Vec::new(),
             steps: 0,
+            fewest: usize::MAX,
             failures: None,
             random: fastrand::Rng::with_seed(seed),
         };
@@ -146,6 +149,7 @@ impl<'a> Repair<'a> {
         meter.spend(30 * self.program.size()).await;
         while let Some(&row) = self.random.choice(&self.broken) {
             self.steps += 1;
+            self.fewest = self.fewest.min(self.broken.len());
             let work = match self.failures {
                 None => self.mend(row as usize),
                 Some(_) => self.chain(row as usize),

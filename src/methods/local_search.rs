@@ -7,6 +7,8 @@ use crate::schedule::{Entry, Threads};
 
 /// Its odds are halved by this much work: late solutions, against the other methods'.
 const STAMINA: f64 = 2e9;
+/// They are this many times better once it has come near a solution.
+const NEAR_ODDS: f64 = 5.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
@@ -24,7 +26,10 @@ pub(super) const ENTRY: Entry = Entry {
 const KIND: TaskKind = TaskKind {
     task: search::search_locally,
     ends_with_solution: true,
-    forecast: |context, standing, _| standing.by_luck(context, WAIT, STAMINA),
+    forecast: |context, standing, board| {
+        let odds = if board.is_near { NEAR_ODDS } else { 1.0 };
+        Some(standing.by_luck(context, WAIT, STAMINA)? / odds)
+    },
 };
 
 #[cfg(test)]

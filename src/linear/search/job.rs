@@ -30,6 +30,8 @@ pub struct Board {
     pub forecast: Forecast,
     /// Whether prices have raised its bound at all.
     pub has_gained: bool,
+    /// Whether local search has come near a solution.
+    pub is_near: bool,
     /// For branch and bound: all its threads, and the number of this one.
     pub crew: Option<(Arc<Mutex<Crew>>, usize)>,
 }
