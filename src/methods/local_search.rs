@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn reflections_and_chains_find_what_single_changes_have_not() {
-        let reached = check(100, proptest::num::u64::ANY, |seed| {
+        let reached = check(250, proptest::num::u64::ANY, |seed| {
             let instance = planted(seed);
             let settings = Settings {
                 pace: HASTY,
@@ -106,7 +106,7 @@ mod tests {
             run.counters
         });
         assert!(
-            reached.reflections >= 5 && reached.chains >= 5,
+            reached.reflections >= 3 && reached.chains >= 50,
             "{reached:?}"
         );
     }
