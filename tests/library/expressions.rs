@@ -90,7 +90,8 @@ fn evaluate(form: &Value, values: &[i64]) -> Option<i128> {
         }
         "automaton" => {
             let step = |state, value| Some(rows(1).find(|it| it[..2] == [state, value])?[2]);
-            list(2)?.contains(&list(0)?.into_iter().try_fold(0, step)?)
+            let (end, accepting) = (list(0)?.into_iter().try_fold(0, step), list(2)?);
+            end.is_some_and(|end| accepting.contains(&end))
         }
         "cumulative" => {
             let (starts, durations, demands, capacity) = (list(0)?, list(1)?, list(2)?, one(3)?);
