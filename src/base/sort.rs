@@ -41,17 +41,19 @@ impl<T> Sort<T> for [T] {
         let swaps = swaps(self.len(), &mut |one, other| {
             compare(&self[one], &self[other])
         });
-        for (place, other) in swaps.into_iter().enumerate() {
-            self.swap(place, other);
-        }
+        permute(self, swaps);
     }
 
     fn arrange_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         let keys = Vec::from_iter(self.iter().map(key));
         let swaps = swaps(self.len(), &mut |one, other| keys[one].cmp(&keys[other]));
-        for (place, other) in swaps.into_iter().enumerate() {
-            self.swap(place, other);
-        }
+        permute(self, swaps);
+    }
+}
+
+fn permute<T>(elements: &mut [T], swaps: Vec<usize>) {
+    for (place, other) in swaps.into_iter().enumerate() {
+        elements.swap(place, other);
     }
 }
 

@@ -54,7 +54,7 @@ impl Beliefs {
                 literal,
                 message: 1.0,
             };
-            let items = problem.items[problem.span(option)].iter();
+            let items = problem.items_of(option).iter();
             items.map(move |&item| (item as usize, edge))
         });
         let entries = entries.filter(|&(item, _)| is_plain(item));

@@ -187,7 +187,6 @@ impl Decider {
         }
         match self.modes.mode {
             Mode::Proving => return self.rates.note_conflict(trail, involved),
-
             Mode::Guided => self.guide.iter_mut().for_each(Guide::note_conflict),
             Mode::Stable => self.phases.note_conflict(trail),
         }

@@ -56,12 +56,25 @@ impl Inequalities {
         self.steps[view as usize][0].0
     }
 
-    /// The literal for being at least a value above the least and up to the greatest, if it has one.
+    /// The weakest bound with a literal by which a view is at least a value.
+    #[inline]
+    pub fn step_from(&self, view: u32, value: i64) -> Option<(i64, Literal)> {
+        let steps = &self.steps[view as usize];
+        let place = steps.partition_point(|step| step.0 < value);
+        steps.get(place).copied()
+    }
+
+    /// The same, if it says just that. The value is above the least, and up to the greatest.
+    #[inline]
+    pub fn exact_step(&self, view: u32, value: i64) -> Option<(i64, Literal)> {
+        let is_exact = |step: &(i64, _)| step.0 == value || !self.is_lazy[view as usize];
+        self.step_from(view, value).filter(is_exact)
+    }
+
+    /// The literal of that.
     #[inline]
     pub fn reaching(&self, view: u32, value: i64) -> Option<Literal> {
-        let steps = &self.steps[view as usize];
-        let step = steps.get(steps.partition_point(|step| step.0 < value))?;
-        (step.0 == value || !self.is_lazy[view as usize]).then_some(step.1)
+        Some(self.exact_step(view, value)?.1)
     }
 
     pub fn insert(&mut self, view: u32, value: i64, literal: Literal) {

@@ -40,7 +40,7 @@ impl Method for Domains {
         let context = turn.context;
         let Some(search) = &mut self.search else {
             let problem = &context.problem;
-            if problem.palette.iter().all(|&colors| colors == 0) {
+            if !problem.has_colors() {
                 let search = DomainSearch::new(
                     problem,
                     &context.assumptions,
@@ -77,12 +77,12 @@ impl Method for Domains {
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
-    use quadrille_base::{Entry, Item, OptionId, Question, Solution, Verdict};
+    use quadrille_base::{Entry, Item, OptionId, Solution, Verdict};
     use quadrille_core::{Model, ModelBuilder};
     use quadrille_search::Settings;
     use quadrille_testing::Instance;
 
-    use crate::schedule::testing::alone;
+    use crate::schedule::testing::find_alone;
 
     /// A Latin square of order 4 or 5, with more items that its cyclic filling mostly obeys.
     struct Square {
@@ -222,13 +222,7 @@ mod tests {
                 seed: (seed % 2 == 0).then_some(seed),
                 ..Settings::default()
             };
-            let run = alone(
-                &super::ENTRY,
-                &instance,
-                Question::Find,
-                settings,
-                usize::MAX,
-            );
+            let run = find_alone(&super::ENTRY, &instance, settings);
             if run.verdict == Verdict::GaveUp {
                 reached[3] += 1;
                 continue;

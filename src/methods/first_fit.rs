@@ -24,7 +24,7 @@ pub(super) const ENTRY: Entry = Entry {
             && context.assumptions.is_empty()
             && problem.items.len() >= least * problem.option_count()
             && problem.sums.is_empty()
-            && problem.palette.iter().all(|&colors| colors == 0);
+            && !problem.has_colors();
         is_suited.then(|| Box::new(None::<FirstFit>) as _)
     },
 };
@@ -66,7 +66,7 @@ impl FirstFit {
         let bit_of = Vec::<Option<usize>>::from_iter((0..problem.item_count()).map(bit_of));
         let (mut masks, mut others, mut firsts) = (Lists::default(), Lists::default(), Vec::new());
         for option in 0..problem.option_count() as u32 {
-            let items = &problem.items[problem.span(option)];
+            let items = problem.items_of(option);
             let mut own = Vec::from_iter(items.iter().filter_map(|&it| bit_of[it as usize]));
             own.arrange();
             let first = *own.first()?;
@@ -188,12 +188,12 @@ impl Method for Option<FirstFit> {
 
 #[cfg(test)]
 mod tests {
-    use quadrille_base::{Counters, Question, Verdict};
+    use quadrille_base::{Counters, Verdict};
     use quadrille_core::Model;
     use quadrille_search::Settings;
     use quadrille_testing::{HASTY, Instance, check};
 
-    use crate::schedule::testing::alone;
+    use crate::schedule::testing::find_alone;
 
     /// Runs of a line of several words, some of which need a piece that has few copies.
     fn runs(seed: u64) -> Instance {
@@ -208,12 +208,7 @@ mod tests {
             let piece = pieces.get(random.usize(..5));
             builder.option((), cells[first * stride..end * stride].iter().chain(piece));
         }
-        Instance {
-            model: builder.build().unwrap(),
-            required: Vec::new(),
-            forbidden: Vec::new(),
-            rules: Vec::new(),
-        }
+        Instance::of(builder.build().unwrap())
     }
 
     #[test]
@@ -225,13 +220,7 @@ mod tests {
                 pace: HASTY,
                 ..Settings::default()
             };
-            let run = alone(
-                &super::ENTRY,
-                &instance,
-                Question::Find,
-                settings,
-                usize::MAX,
-            );
+            let run = find_alone(&super::ENTRY, &instance, settings);
             assert_eq!(run.verdict, Verdict::Exhausted);
             assert!(run.solutions.iter().all(|solution| all.contains(solution)));
             assert_eq!(run.solutions.len(), all.len().min(2));

@@ -4,7 +4,7 @@ use quadrille_base::Question;
 use quadrille_linear::search;
 
 use super::task::{TaskKind, WAIT};
-use crate::schedule::{Entry, Position, Threads};
+use crate::schedule::{Entry, Threads};
 
 /// With more options, even one of each of a few groups has too many choices.
 const MOST_OPTIONS: usize = 4096;
@@ -23,9 +23,7 @@ pub(super) const ENTRY: Entry = Entry {
                 .iter()
                 .any(|sum| sum.limits.lower == sum.limits.upper)
             && (context.question == Question::Find
-                || context.question == Question::Count
-                    && position.cubes == Position::start().cubes
-                    && position.found.is_zero());
+                || context.question == Question::Count && position.is_whole());
         is_suited.then(|| KIND.start(thread))
     },
 };

@@ -7,7 +7,6 @@
 use std::collections::VecDeque;
 
 use quadrille_base::{Choice, Count, Cubes, Portion, Question, Verdict, threads};
-use quadrille_search::symmetry::Reducer;
 use quadrille_search::{Assignment, Context, Halves, Joiner, Outlook, Tables, TooLarge};
 
 use crate::schedule::{Answer, Entry, Method, Standing, Threads, Turn, Wait};
@@ -69,15 +68,7 @@ struct Part {
 /// Fewer cubes that stand for these, if there is just one and it has symmetry.
 fn reduced(context: &Context, cubes: &Cubes) -> Option<Cubes> {
     let (cube, portion) = (cubes.only_cube()).filter(|_| context.settings.techniques.symmetry)?;
-    let reducer = Reducer {
-        problem: &context.problem,
-        question: context.question,
-        assumptions: &context.assumptions,
-        limits: &context.limits,
-        memory: context.free_memory(),
-        is_steady: false,
-        quick_size: usize::MAX,
-    };
+    let reducer = context.reducer(false, usize::MAX);
     Some(reducer.reduce(&cube, portion)?.cubes)
 }
 
@@ -193,7 +184,9 @@ impl Join {
         let Some(job) = &mut self.job else {
             // Symmetry is not worth looking for if the minor items are too many.
             self.job.insert(Job::new(context)?).halves_of(&[], turn)?;
-            self.unplanned = reduced(context, &self.unplanned).unwrap_or(self.unplanned.clone());
+            if let Some(fewer) = reduced(context, &self.unplanned) {
+                self.unplanned = fewer;
+            }
             return Some(Verdict::Undecided);
         };
         if let Some((cube, portion)) = self.unplanned.pop() {

@@ -7,7 +7,7 @@ use quadrille_search::Context;
 use quadrille_search::goal::relative_gap;
 
 use super::restarts::WAIT_DEAD_ENDS;
-use crate::schedule::{Answer, Entry, Method, Position, Standing, Threads, Turn, Wait};
+use crate::schedule::{Answer, Entry, Method, Standing, Threads, Turn, Wait};
 
 /// With more entries, the tables' 32-bit offsets could run out.
 const MOST_ENTRIES: usize = 1 << 27;
@@ -41,9 +41,10 @@ pub(super) const ENTRY: Entry = Entry {
     threads: Threads::Each,
     heeds_constraints: true,
     start: |context, position, thread| {
-        let is_whole = position.cubes == Position::start().cubes && position.found.is_zero();
-        let counts =
-            context.question == Question::Count && is_whole && thread == 0 && is_logic(context);
+        let counts = context.question == Question::Count
+            && position.is_whole()
+            && thread == 0
+            && is_logic(context);
         let is_suited =
             (counts || !context.question.is_counting()) && context.problem.size() <= MOST_ENTRIES;
         is_suited.then(|| {
@@ -275,7 +276,7 @@ mod tests {
     use quadrille_testing::{Instance, check, learnable, settings};
 
     use crate::linear_tests::{assert_cheapest, least_costs};
-    use crate::schedule::testing::alone;
+    use crate::schedule::testing::{alone, find_alone};
 
     #[test]
     fn alone_it_finds_two_solutions_of_brute_force_or_all_that_there_are() {
@@ -286,13 +287,7 @@ mod tests {
                 memory: 1 << 30,
                 ..settings
             };
-            let run = alone(
-                &super::ENTRY,
-                &instance,
-                Question::Find,
-                settings,
-                usize::MAX,
-            );
+            let run = find_alone(&super::ENTRY, &instance, settings);
             assert_eq!(run.verdict, Verdict::Exhausted);
             assert!(run.solutions.iter().all(|solution| all.contains(solution)));
             assert_eq!(run.solutions.len(), all.len().min(2));
@@ -346,12 +341,7 @@ mod tests {
                 builder.option((), [pigeon, hole]);
             }
         }
-        Instance {
-            model: builder.build().unwrap(),
-            required: Vec::new(),
-            forbidden: Vec::new(),
-            rules: Vec::new(),
-        }
+        Instance::of(builder.build().unwrap())
     }
 
     #[test]
@@ -366,13 +356,7 @@ mod tests {
                 },
                 ..Settings::default()
             };
-            alone(
-                &super::ENTRY,
-                &pigeons(7),
-                Question::Find,
-                settings,
-                usize::MAX,
-            )
+            find_alone(&super::ENTRY, &pigeons(7), settings)
         };
         let roomy = run_within(1 << 30);
         let tight = run_within(100_000);

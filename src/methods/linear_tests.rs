@@ -8,7 +8,7 @@ use super::branch_and_bound::ENTRY as BRANCH_AND_BOUND;
 use super::branch_and_price::ENTRY as BRANCH_AND_PRICE;
 use super::linear_refutation::ENTRY as REFUTATION;
 use super::neighborhoods::ENTRY as NEIGHBORHOODS;
-use crate::schedule::testing::{Alone, alone, alone_after, in_turns};
+use crate::schedule::testing::{Alone, alone, alone_after, find_alone, in_turns};
 
 fn small() -> impl Strategy<Value = Case> {
     prop_oneof![tiny(), chain(), tight()]
@@ -47,7 +47,7 @@ fn linear_refutation_alone_refutes_only_what_has_no_solution() {
     let reached = check(800, (small(), settings()), |(case, settings)| {
         let instance = Instance::new(&case);
         let all = instance.solutions();
-        let run = alone(&REFUTATION, &instance, Question::Find, settings, usize::MAX);
+        let run = find_alone(&REFUTATION, &instance, settings);
         assert!(run.verdict != Verdict::Exhausted || all.is_empty());
         assert!(run.solutions.iter().all(|solution| all.contains(solution)));
         run.counters

@@ -17,7 +17,7 @@ pub(super) const ENTRY: Entry = Entry {
         let problem = &context.problem;
         let is_suited = context.question.is_seeking()
             && !problem.all_once
-            && problem.palette.iter().all(|&colors| colors == 0)
+            && !problem.has_colors()
             && problem.bounds.iter().any(|bounds| bounds.upper > 1);
         is_suited.then(|| KIND.start(thread))
     },
@@ -34,12 +34,12 @@ const KIND: TaskKind = TaskKind {
 
 #[cfg(test)]
 mod tests {
-    use quadrille_base::{Counters, Question};
+    use quadrille_base::Counters;
     use quadrille_core::Model;
     use quadrille_search::Settings;
     use quadrille_testing::{HASTY, Instance, check, settings, weighted};
 
-    use crate::schedule::testing::alone;
+    use crate::schedule::testing::find_alone;
 
     #[test]
     fn local_search_alone_finds_a_solution_of_brute_force() {
@@ -49,13 +49,7 @@ mod tests {
             if all.is_empty() {
                 return Counters::default();
             }
-            let run = alone(
-                &super::ENTRY,
-                &instance,
-                Question::Find,
-                settings,
-                usize::MAX,
-            );
+            let run = find_alone(&super::ENTRY, &instance, settings);
             assert!(run.solutions.iter().all(|solution| all.contains(solution)));
             Counters {
                 repairs: run.solutions.len() as u64,
@@ -77,12 +71,7 @@ mod tests {
         for row in rows {
             builder.option((), row.map(|item| items[item]));
         }
-        Instance {
-            model: builder.build().unwrap(),
-            required: Vec::new(),
-            forbidden: Vec::new(),
-            rules: Vec::new(),
-        }
+        Instance::of(builder.build().unwrap())
     }
 
     #[test]
@@ -94,13 +83,7 @@ mod tests {
                 seed: Some(seed),
                 ..Settings::default()
             };
-            let run = alone(
-                &super::ENTRY,
-                &instance,
-                Question::Find,
-                settings,
-                usize::MAX,
-            );
+            let run = find_alone(&super::ENTRY, &instance, settings);
             assert_eq!(run.solutions.len(), 1);
             instance.model.verify(&run.solutions[0]).unwrap();
             run.counters

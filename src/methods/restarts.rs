@@ -93,10 +93,10 @@ impl Method for Restarts {
 
 #[cfg(test)]
 mod tests {
-    use quadrille_base::{Question, Verdict};
+    use quadrille_base::Verdict;
     use quadrille_testing::{Instance, chain, check, settings, tiny};
 
-    use crate::schedule::testing::alone;
+    use crate::schedule::testing::find_alone;
 
     #[test]
     fn restarts_alone_find_solutions_of_brute_force_and_come_to_an_end() {
@@ -106,13 +106,7 @@ mod tests {
             |(case, settings)| {
                 let instance = Instance::new(&case);
                 let all = instance.solutions();
-                let run = alone(
-                    &super::ENTRY,
-                    &instance,
-                    Question::Find,
-                    settings,
-                    usize::MAX,
-                );
+                let run = find_alone(&super::ENTRY, &instance, settings);
                 assert_eq!(run.verdict, Verdict::Exhausted);
                 assert!(run.solutions.iter().all(|solution| all.contains(solution)));
                 assert!(run.solutions.len() >= all.len().min(2));

@@ -330,10 +330,10 @@ impl Method for Sweep {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use quadrille_base::Solution;
     use quadrille_testing::{Instance, chain, check, settings, tiny};
 
     use super::*;
+    use crate::linear_tests::assert_cheapest;
     use crate::schedule::testing::alone;
 
     #[test]
@@ -366,14 +366,9 @@ mod tests {
                 usize::MAX,
             );
             let all = instance.solutions();
-            let problem = instance.model.problem();
-            let cost = |it: &Solution| problem.total_cost(it.iter().map(|option| option.0));
             assert!(run.solutions.iter().all(|it| all.contains(it)));
             if run.verdict == Verdict::Exhausted {
-                assert_eq!(
-                    run.solutions.iter().map(cost).min(),
-                    all.iter().map(cost).min()
-                );
+                assert_cheapest(&instance, &run, 1);
             }
             run.counters
         });
@@ -402,12 +397,7 @@ mod tests {
                     assert_eq!(found.verdict == Verdict::Exhausted, all.len() < 2);
                 }
                 if best.verdict == Verdict::Exhausted {
-                    let problem = instance.model.problem();
-                    let cost = |it: &Solution| problem.total_cost(it.iter().map(|option| option.0));
-                    assert_eq!(
-                        best.solutions.iter().map(cost).min(),
-                        all.iter().map(cost).min()
-                    );
+                    assert_cheapest(&instance, &best, 1);
                 }
                 if all.len() > 1 {
                     best.counters

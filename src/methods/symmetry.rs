@@ -94,15 +94,7 @@ impl Method for Symmetry {
             return Verdict::GaveUp;
         }
         self.has_looked = true;
-        let reducer = Reducer {
-            problem: &context.problem,
-            question: context.question,
-            assumptions: &context.assumptions,
-            limits: &context.limits,
-            memory: context.free_memory(),
-            is_steady,
-            quick_size: tuning.largest_finished(),
-        };
+        let reducer = context.reducer(is_steady, tuning.largest_finished());
         let reduced = reducer.reduce(&self.cube, self.portion);
         let patterns = reduced.as_ref().map_or(0, |reduced| reduced.patterns);
         turn.ledger.counters.symmetries += u64::from(reduced.is_some());

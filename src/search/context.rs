@@ -10,7 +10,7 @@ use quadrille_engine::{Capacity, Hybrid};
 
 use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
-use super::symmetry::Images;
+use super::symmetry::{Images, Reducer};
 use super::{Settings, Spares};
 
 /// Bytes that a bitset engine may always have: keeping to a tiny budget, against links' slowness.
@@ -253,6 +253,19 @@ impl Context {
     /// The same, but for what is beyond the limit.
     pub(super) fn memo_memory(&self) -> usize {
         self.memory.free().saturating_sub(self.allowance)
+    }
+
+    /// What looks for symmetry in this search, within the memory that is free.
+    pub fn reducer(&self, is_steady: bool, quick_size: usize) -> Reducer<'_> {
+        Reducer {
+            problem: &self.problem,
+            question: self.question,
+            assumptions: &self.assumptions,
+            limits: &self.limits,
+            memory: self.free_memory(),
+            is_steady,
+            quick_size,
+        }
     }
 
     /// About the most bytes that one method could ever have.

@@ -61,7 +61,8 @@ impl Residue {
         // Per item: whether two live options differ on it, and the color that the last one gave.
         let mut clashes = vec![(false, None); problem.item_count()];
         for option in moves.iter().map(|live| live.option()) {
-            problem.items[problem.span(option)]
+            problem
+                .items_of(option)
                 .iter()
                 .for_each(|&item| holders[item as usize].push(option));
             for (item, color) in problem.secondaries(option) {
@@ -116,7 +117,7 @@ impl Residue {
 
     /// The items of an option that bind.
     pub fn items(&self, option: u32) -> impl Iterator<Item = usize> {
-        let items = self.problem.items[self.problem.span(option)].iter();
+        let items = self.problem.items_of(option).iter();
         items
             .map(|&item| item as usize)
             .filter(|&item| self.binds[item])

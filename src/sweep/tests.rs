@@ -1,7 +1,7 @@
 //! The parts of the sweep against brute force, on every kind of route.
 
 use proptest::prelude::*;
-use quadrille_base::{Count, Counters, Ledger, Limits, OptionId};
+use quadrille_base::{Count, Counters, Ledger, Limits};
 use quadrille_core::Model;
 use quadrille_testing::{Instance, any_case, chain, check, tiny};
 
@@ -160,12 +160,7 @@ fn matchings(vertices: usize, mut edges: Vec<[usize; 2]>, seed: u64) -> Instance
     edges
         .iter()
         .for_each(|edge| _ = builder.option((), edge.map(|vertex| items[vertex])));
-    Instance {
-        rules: Vec::new(),
-        model: builder.build().unwrap(),
-        required: Vec::<OptionId>::new(),
-        forbidden: Vec::new(),
-    }
+    Instance::of(builder.build().unwrap())
 }
 
 /// The widest front of the planned route, and whether that is a line.
@@ -220,12 +215,7 @@ fn a_step_finds_its_options_by_their_color() {
         }
         builder.option((), [item, shared]);
     }
-    let instance = Instance {
-        rules: Vec::new(),
-        model: builder.build().unwrap(),
-        required: Vec::new(),
-        forbidden: Vec::new(),
-    };
+    let instance = Instance::of(builder.build().unwrap());
     let residue = residue_of(&instance).unwrap();
     let route = Route::new(&residue, route::line(0..3));
     let program = Program::new(&residue, &route).unwrap().0.narrow::<1>();

@@ -128,7 +128,7 @@ impl Graph {
         }
         let mut degrees = vec![0; problem.item_count()];
         for &option in live {
-            let items = &problem.items[problem.span(option)];
+            let items = problem.items_of(option);
             items.iter().for_each(|&item| degrees[item as usize] += 1);
         }
         let column = |item: usize| HeldItem {

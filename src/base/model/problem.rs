@@ -320,6 +320,25 @@ impl Problem {
         self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize
     }
 
+    /// All of an option's items, the primary ones first.
+    #[inline(always)]
+    pub fn items_of(&self, option: u32) -> &[u32] {
+        &self.items[self.span(option)]
+    }
+
+    /// Per item: the options that hold it, in order.
+    pub fn holders(&self) -> Lists<u32> {
+        let entries = (0..self.option_count() as u32).flat_map(|option| {
+            let items = self.items_of(option).iter();
+            items.map(move |&item| (item as usize, option))
+        });
+        Lists::grouped(self.item_count(), entries)
+    }
+
+    pub fn has_colors(&self) -> bool {
+        self.palette.iter().any(|&colors| colors > 0)
+    }
+
     pub fn total_cost(&self, options: impl Iterator<Item = u32>) -> i128 {
         options
             .map(|option| i128::from(self.costs[option as usize]))

@@ -18,7 +18,7 @@ impl Links {
         while let Some(item) = pending.pop() {
             for option in self.matrix.options_of(item) {
                 if options.insert(option) {
-                    let items = &self.problem.items[self.problem.span(option)];
+                    let items = self.problem.items_of(option);
                     let binding = items.iter().filter(|&&item| !self.committed[item as usize]);
                     pending.extend(
                         binding

@@ -441,12 +441,8 @@ impl Bounds {
         work: &mut u64,
     ) -> Result<(), Conflict> {
         *work += 60;
-        let steps = &self.inequalities.steps[view as usize];
-        let next = steps.get(steps.partition_point(|step| step.0 <= most));
-        let is_exact =
-            |step: &&(i64, _)| step.0 == most + 1 || !self.inequalities.is_lazy[view as usize];
-        let (barred, literal) = match next.filter(is_exact) {
-            Some(&(barred, reached)) => (barred, !reached),
+        let (barred, literal) = match self.inequalities.exact_step(view, most + 1) {
+            Some((barred, reached)) => (barred, !reached),
             None if trail.level() == 0 => return self.raise(view ^ 1, -most, None, trail, work),
             None if self.rises.len() >= MOST_RISES => return Ok(()),
             None => (most + 1, self.temporary(view ^ 1, -most, trail)),

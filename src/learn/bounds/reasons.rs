@@ -95,10 +95,8 @@ impl Bounds {
         if value == wanted {
             return (value, rise.literal);
         }
-        let steps = &self.inequalities.steps[view as usize];
-        let step = steps.get(steps.partition_point(|step| step.0 < wanted));
-        *step
-            .filter(|step| step.0 < value)
-            .unwrap_or(&(value, rise.literal))
+        let step = self.inequalities.step_from(view, wanted);
+        step.filter(|step| step.0 < value)
+            .unwrap_or((value, rise.literal))
     }
 }

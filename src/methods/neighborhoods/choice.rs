@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use quadrille_base::{Problem, Sort};
 
-use super::layout::{Layout, items_of};
+use super::layout::Layout;
 
 /// Steps that may release nothing, for each option that is wanted, before it looks elsewhere.
 const IDLE_STEPS: usize = 12;
@@ -68,7 +68,7 @@ impl<'a> Choice<'a> {
         let mut occupants = vec![None; problem.item_count()];
         for &option in solution {
             is_kept[option as usize] = true;
-            for &item in items_of(problem, option) {
+            for &item in problem.items_of(option) {
                 occupants[item as usize] = Some(option);
             }
         }
@@ -104,7 +104,7 @@ impl<'a> Choice<'a> {
             if self.is_kept[option as usize] && !self.layout.is_follower[option as usize] {
                 self.is_kept[option as usize] = false;
                 self.released.push(option);
-                let items = items_of(self.problem, option).iter();
+                let items = self.problem.items_of(option).iter();
                 items.for_each(|&item| self.is_open[item as usize] = true);
             }
         }
@@ -137,7 +137,7 @@ impl<'a> Choice<'a> {
         let housed = holders
             .iter()
             .filter(|&&it| self.layout.homes[it as usize] == Some(item));
-        for &item in housed.flat_map(|&option| items_of(self.problem, option)) {
+        for &item in housed.flat_map(|&option| self.problem.items_of(option)) {
             self.is_open[item as usize] = true;
         }
     }
@@ -286,7 +286,7 @@ impl<'a> Choice<'a> {
                     self.problem.costs[it as usize] / self.problem.span(it).len() as i64
                 };
                 let rival = rivals.into_iter().min_by_key(price)?;
-                let item = *self.random.choice(items_of(self.problem, rival))?;
+                let item = *self.random.choice(self.problem.items_of(rival))?;
                 self.release(self.occupants[item as usize]?);
                 return None;
             }
@@ -314,7 +314,9 @@ impl<'a> Choice<'a> {
             );
             (100.0 * degrees * ratio(upper(item) as usize, upper(first) as usize)) as u64
         };
-        let likest = items_of(self.problem, option)
+        let likest = self
+            .problem
+            .items_of(option)
             .iter()
             .copied()
             .min_by_key(distance);
@@ -323,7 +325,7 @@ impl<'a> Choice<'a> {
 
     /// One of an option's items, which tends to be large or else small.
     fn item_of(&mut self, option: u32, is_large: bool) -> Option<u32> {
-        let items = items_of(self.problem, option);
+        let items = self.problem.items_of(option);
         let sample = (0..1 + items.len() / 2).filter_map(|_| self.random.choice(items).copied());
         let size = |&item: &u32| self.layout.holders(item).len();
         match is_large {
@@ -336,7 +338,7 @@ impl<'a> Choice<'a> {
     fn neighbor(&mut self, option: u32, is_close: bool) -> Option<u32> {
         let item = match is_close {
             true => self.item_of(option, false)?,
-            false => *self.random.choice(items_of(self.problem, option))?,
+            false => *self.random.choice(self.problem.items_of(option))?,
         };
         self.random.choice(self.layout.holders(item)).copied()
     }

@@ -27,24 +27,16 @@ pub(super) struct Layout {
     pub regrets: Vec<f64>,
 }
 
-pub(super) fn items_of(problem: &Problem, option: u32) -> &[u32] {
-    &problem.items[problem.span(option)]
-}
-
 impl Layout {
     pub fn new(problem: &Problem, blocks: Lists<u32>, start: Option<&[OptionId]>) -> Layout {
         let options = 0..problem.option_count() as u32;
-        let entries = options.clone().flat_map(|option| {
-            let items = items_of(problem, option).iter();
-            items.map(move |&item| (item as usize, option))
-        });
-        let holders = Lists::grouped(problem.item_count(), entries);
+        let holders = problem.holders();
         let home = |option| {
             let rank = |&item: &u32| match problem.bounds.get(item as usize) {
                 Some(bounds) => (bounds.upper == 1).then_some(u32::from(bounds.lower == 0)),
                 None => (problem.palette[item as usize] == 0).then_some(1),
             };
-            let items = items_of(problem, option).iter();
+            let items = problem.items_of(option).iter();
             let ranked =
                 items.filter_map(|item| Some((rank(item)?, holders[*item as usize].len(), *item)));
             Some(ranked.min()?.2)
@@ -54,7 +46,7 @@ impl Layout {
         // Per item: how many others its options hold, as far as matters, and their least cost.
         let mut met = vec![usize::MAX; problem.item_count()];
         let facts = Vec::from_iter(holders.iter().enumerate().map(|(item, rivals)| {
-            let items = rivals.iter().flat_map(|&rival| items_of(problem, rival));
+            let items = rivals.iter().flat_map(|&rival| problem.items_of(rival));
             let others = items.take(200).filter(|&&other| {
                 other as usize != item && std::mem::replace(&mut met[other as usize], item) != item
             });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use quadrille_base::{Choice, Declared, Problem, Sort, UNCOLORED};
 
 use super::choice;
-use super::layout::{Layout, items_of};
+use super::layout::Layout;
 
 /// The most options that may come in for each that is released, which are the cheapest for the needs
 /// that they meet: a wide choice, against a large neighborhood.
@@ -102,7 +102,8 @@ impl Part {
         let options = 0..problem.option_count() as u32;
         let is_follower = |option: u32| layout.is_follower[option as usize];
         let holds_any = |option, marks: &[bool]| {
-            items_of(problem, option)
+            problem
+                .items_of(option)
                 .iter()
                 .any(|&it| marks[it as usize])
         };
@@ -137,7 +138,7 @@ impl Part {
                     .filter(|&&it| settled[it as usize].is_none()),
             );
         }
-        for &item in free.iter().flat_map(|&option| items_of(problem, option)) {
+        for &item in free.iter().flat_map(|&option| problem.items_of(option)) {
             is_open[item as usize] = true;
         }
         let followers = open.filter(|&it| is_follower(it));

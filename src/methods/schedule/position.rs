@@ -25,6 +25,11 @@ impl Position {
             ..Position::default()
         }
     }
+
+    /// Whether a count from here is one of the whole problem.
+    pub fn is_whole(&self) -> bool {
+        self.cubes == Position::start().cubes && self.found.is_zero()
+    }
 }
 
 /// Where a count began. A method that counts by itself goes on from there, and not from the many

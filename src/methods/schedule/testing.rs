@@ -28,6 +28,11 @@ pub fn alone(
     alone_after(&[], entry, instance, question, settings, most_slices)
 }
 
+/// Runs a method to its verdict on finding a solution or two.
+pub fn find_alone(entry: &Entry, instance: &Instance, settings: Settings) -> Alone {
+    alone(entry, instance, Question::Find, settings, usize::MAX)
+}
+
 /// Like [`alone`], with some solutions in hand for minimizing.
 pub fn alone_after(
     known: &[Solution],

@@ -47,14 +47,9 @@ struct Reading<'a> {
 impl Network {
     /// The problem must have no colors or constraints.
     pub fn of(problem: &Problem, assumptions: &[Choice]) -> Option<Network> {
-        let entries = (0..problem.option_count() as u32).flat_map(|option| {
-            problem
-                .span(option)
-                .map(move |entry| (problem.items[entry] as usize, option))
-        });
         let mut reading = Reading {
             problem,
-            holders: Lists::grouped(problem.item_count(), entries),
+            holders: problem.holders(),
             places: vec![None; problem.option_count()],
             network: Network::default(),
             uses: BTreeMap::new(),
@@ -265,7 +260,9 @@ impl Reading<'_> {
                 .is_none()
                 .then_some(())?;
             let mut values = 0;
-            for &other in self.problem.items[self.problem.span(option)]
+            for &other in self
+                .problem
+                .items_of(option)
                 .iter()
                 .filter(|&&it| it as usize != item)
             {

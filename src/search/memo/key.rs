@@ -17,7 +17,7 @@
 
 use std::ops::Range;
 
-use quadrille_base::{Problem, Propagation, Sum, UNCOLORED};
+use quadrille_base::{Lists, Problem, Propagation, Sum, UNCOLORED};
 use quadrille_engine::Factor;
 
 use crate::path::Path;
@@ -71,12 +71,7 @@ impl KeyFormat {
         if problem.item_count() + problem.constraints.size() > MOST_KEY_WORDS * u64::BITS as usize {
             return None;
         }
-        let mut holders = vec![Vec::new(); problem.item_count()];
-        for option in 0..problem.option_count() as u32 {
-            problem.items[problem.span(option)]
-                .iter()
-                .for_each(|&item| holders[item as usize].push(option));
-        }
+        let holders = problem.holders();
         let mut fields = Vec::new();
         let mut word = 0;
         let mut shift = 0;
@@ -191,7 +186,7 @@ impl KeyFormat {
 
 /// Picks each secondary item's guards greedily: for each option not yet guarded, its most widely
 /// shared primary item.
-fn guards(problem: &Problem, holders: &[Vec<u32>]) -> Vec<Vec<u32>> {
+fn guards(problem: &Problem, holders: &Lists<u32>) -> Vec<Vec<u32>> {
     let mut related = vec![Vec::new(); problem.item_count()];
     let mut shared = vec![0u32; problem.primary_count()];
     let candidates = |option: u32| {

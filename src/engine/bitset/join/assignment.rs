@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use quadrille_base::{Bounds, Choice, Lists, Problem, Sort, UNCOLORED};
+use quadrille_base::{Bounds, Choice, Lists, Problem, Sort};
 
 use super::halves::{Cell, Halves};
 use super::outlook::PROBES;
@@ -36,12 +36,10 @@ impl Assignment {
         let is_plain = problem.items.len() <= MOST_ENTRIES
             && problem.sums.is_empty()
             && problem.bounds.iter().all(|bounds| bounds.upper == 1)
-            && problem.colors.iter().all(|&color| color == UNCOLORED);
+            && !problem.has_colors();
         let options = 0..is_plain.then(|| problem.option_count() as u32)?;
-        let items_of = |option| problem.items[problem.span(option)].iter().copied();
-        let entries = (options.clone())
-            .flat_map(|option| items_of(option).map(move |item| (item as usize, option)));
-        let holders = Lists::grouped(problem.item_count(), entries);
+        let items_of = |option| problem.items_of(option).iter().copied();
+        let holders = problem.holders();
         let [rows, columns] = partitions(problem, &holders)?;
         let minors = options.clone().flat_map(|option| {
             let is_minor = |item: &u32| !rows.contains(item) && !columns.contains(item);
@@ -99,7 +97,7 @@ impl Assignment {
         let mut holding = vec![0u32; self.problem.item_count()];
         for (row, options) in rows.iter().enumerate() {
             for &option in options {
-                for &item in &self.problem.items[self.problem.span(option)] {
+                for &item in self.problem.items_of(option) {
                     holding[item as usize] |= 1 << row;
                 }
             }
@@ -158,7 +156,7 @@ impl Assignment {
 
     /// The live options of each row that the choices do not fill, unless those clash.
     fn open_rows(&self, choices: &[Choice]) -> Option<Vec<Vec<u32>>> {
-        let items_of = |option| &self.problem.items[self.problem.span(option)];
+        let items_of = |option| self.problem.items_of(option);
         let mut is_skipped = vec![false; self.problem.option_count()];
         let mut is_taken = is_skipped.clone();
         let mut is_used = vec![false; self.problem.item_count()];
