@@ -8,7 +8,7 @@ use quadrille_base::{Choice, Ledger, Problem};
 use super::bitset::{MOST_ITEMS, MOST_OPTIONS};
 use super::links::Links;
 use super::sums::Sums;
-use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Move, Order, Status};
+use super::{Bitset, Branch, Cpu, Engine, Factor, LeafLimits, Move, Order, Pairs, Status};
 
 /// The largest component that links looks for: products found, against the cost of finding none.
 const LARGEST_LINKS_COMPONENT: usize = 4096;
@@ -299,6 +299,12 @@ impl Engine for Hybrid {
         match self.sums {
             None => look(self, taken, ledger),
             Some(_) => self.weigh(taken, ledger, look),
+        }
+    }
+
+    fn adopt_pairs(&mut self, pairs: Option<Arc<Pairs>>) {
+        if self.links.is_none() {
+            self.bitset.adopt_pairs(pairs);
         }
     }
 

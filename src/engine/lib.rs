@@ -22,12 +22,14 @@ mod sums;
 #[cfg(debug_assertions)]
 mod usage;
 
+use std::sync::Arc;
+
 #[cfg(debug_assertions)]
 pub use audited::Audited;
 use quadrille_base::{Choice, Ledger};
 
 pub use bitset::{Assignment, Halves, Joiner, Outlook, Tables, TooLarge};
-pub use bitset::{Bitset, Cpu, LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
+pub use bitset::{Bitset, Cpu, LEAF_OPTIONS, Pairs, Pruner, WIDE_LEAF_OPTIONS};
 pub use branch::{Branch, Move, Order};
 pub use hybrid::{Capacity, Hybrid};
 pub use links::Links;
@@ -148,6 +150,10 @@ pub trait Engine: std::fmt::Debug + Send {
     ) -> Option<Status> {
         None
     }
+
+    /// Goes by these pairs from now on, or by the model alone. Every level must be under their
+    /// assumptions.
+    fn adopt_pairs(&mut self, _pairs: Option<Arc<Pairs>>) {}
 
     /// Renumbers the live options if that makes them cheaper to handle. Earlier moves are void.
     fn repack(&mut self, _ledger: &mut Ledger) {}

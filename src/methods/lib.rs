@@ -41,4 +41,5 @@ methods! {
     domains,
     first_fit,
     join,
+    pairs,
 }

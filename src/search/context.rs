@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use quadrille_base::threads::lock;
 use quadrille_base::{Choice, Limits, Memory, Problem, Question, Solution, StopReason, clock};
-use quadrille_engine::{Capacity, Hybrid};
+use quadrille_engine::{Capacity, Hybrid, Pairs};
 
 use super::goal::{Compiled, Incumbents};
 use super::memo::Memo;
@@ -49,6 +49,7 @@ pub struct Context {
     compiled: Option<Box<Mutex<Compiled>>>,
     is_solvable: AtomicBool,
     fixed: Mutex<Vec<Choice>>,
+    pairs: Mutex<Option<Arc<Pairs>>>,
     shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -145,6 +146,7 @@ impl Context {
             incumbents: Mutex::new(Incumbents::new(problem, wanted, settings.gap)),
             is_solvable: AtomicBool::new(false),
             fixed: Mutex::default(),
+            pairs: Mutex::default(),
         }
     }
 
@@ -213,6 +215,12 @@ impl Context {
         if self.compiled.is_none() {
             self.fixed().extend(choices);
         }
+    }
+
+    /// The pairs of options that a solution under the assumptions may have, if a method has pruned
+    /// them.
+    pub fn pairs(&self) -> MutexGuard<'_, Option<Arc<Pairs>>> {
+        lock(&self.pairs)
     }
 
     /// A seed that differs from thread to thread.

@@ -6,9 +6,10 @@
 //! `next`.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use quadrille_base::{Choice, Count, Cubes, Portion};
-use quadrille_engine::{Branch, Factor, Move};
+use quadrille_engine::{Branch, Factor, Move, Pairs};
 
 use super::tuner::Decision;
 
@@ -110,6 +111,8 @@ pub struct Path {
     /// The options taken on the way, forced ones too, and those skipped.
     pub(super) taken: Vec<u32>,
     pub(super) skipped: Vec<u32>,
+    /// Those that the engine goes by.
+    pub(super) pairs: Option<Arc<Pairs>>,
     /// The solutions of the cubes that are finished.
     finished: Count,
     /// The estimated part of the whole search that those cubes are, less what was given away.
@@ -365,6 +368,11 @@ impl Path {
         frame.moves.end = drawn + 1;
         frame.is_whole = false;
         frame.share_of(self.moves[drawn].choice)
+    }
+
+    /// Whether it is in the middle of counting a component.
+    pub(super) fn is_in_component(&self) -> bool {
+        self.divisible_frames() < self.frames.len()
     }
 
     /// How many frames there are before the first product that is still on its component.

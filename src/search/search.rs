@@ -64,6 +64,7 @@ impl Search {
             nodes: context.nodes_left(),
             outbox: most,
         };
+        self.searcher.adopt_pairs(context);
         self.goal.swap_outbox(outbox);
         self.goal.pursue(&mut self.searcher, context, slice);
         self.goal.swap_outbox(outbox);

@@ -11,6 +11,8 @@
 //! | divide | *re-packing*; then a *product*, or a branch by *failure rates* in the goal's order |
 //! | finish | the tuner hears of the subtree's work, and the memo of its count, if it is whole |
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use quadrille_base::{Choice, Count, Ledger};
 use quadrille_engine::{Engine, LeafLimits, LeafSize, Order, Status};
@@ -78,10 +80,22 @@ impl<E: Engine> Searcher<E> {
     /// Forgets all that it has learned and done, but keeps its buffers.
     pub fn reset(&mut self, context: &Context) {
         self.path.abandon();
+        self.adopt_pairs(context);
         self.ledger = Ledger::default();
         self.tuner = Tuner::new(context);
         self.failures.reset(context.problem.primary_count());
         self.random = context.settings.seed.map(fastrand::Rng::with_seed);
+    }
+
+    /// Goes by the context's latest pairs. That waits for the end of a component, whose keys depend
+    /// on whether there are any.
+    pub fn adopt_pairs(&mut self, context: &Context) {
+        let pairs = context.pairs();
+        let is_new = pairs.as_ref().map(Arc::as_ptr) != self.path.pairs.as_ref().map(Arc::as_ptr);
+        if is_new && !self.path.is_in_component() {
+            self.path.pairs.clone_from(&pairs);
+            self.engine.adopt_pairs(pairs.clone());
+        }
     }
 
     pub fn tuning(&self) -> Tuning {

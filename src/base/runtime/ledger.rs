@@ -71,6 +71,8 @@ counters! {
     crowdings,
     /// Times that look-ahead in a wide packing went by the rows of its suspects.
     suspicions,
+    /// Passes that pruned enough pairs of options to be adopted.
+    pair_passes,
     repacks,
     /// Re-packings whose rows are made from their columns.
     composed_packings,

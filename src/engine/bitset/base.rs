@@ -7,11 +7,12 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use quadrille_base::{Bounds, Problem, Sort, UNCOLORED};
 
-use super::bits;
+use super::{Pairs, bits};
 
 /// Classes get rows if each has this many options: quick rows, against `Bitset::footprint`.
 const OPTIONS_PER_CLASS: usize = 4;
@@ -68,6 +69,8 @@ pub(super) struct Base {
     pub mean_needy: usize,
     /// Work to tally one dead option.
     pub tally_work: usize,
+    /// The rows of the options, if it is the whole problem and they have been pruned.
+    pub pairs: Option<Arc<Pairs>>,
     ranges: Vec<ItemRanges>,
     lists: Vec<u16>,
     /// The needy items again: per option, a first quad and a range of `more_quads`.
@@ -343,6 +346,9 @@ impl Base {
     /// Sets `row` to the options that can stand beside `option`, going by the items that allow only
     /// one.
     pub fn compatible_with(&mut self, problem: &Problem, option: usize, row: &mut [u64]) {
+        if let Some(pairs) = &self.pairs {
+            return row.copy_from_slice(pairs.row(option));
+        }
         row.fill(u64::MAX);
         bits::remove(row, option);
         for entry in problem.span(self.options[option]) {

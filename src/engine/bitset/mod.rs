@@ -6,6 +6,7 @@
 //! - `settle` makes moves, recounts the items and applies what is forced;
 //! - `choose` picks the branch;
 //! - `lookahead` removes options that would starve an item;
+//! - `pairs` does that from each option in turn, and keeps the outcome in its row;
 //! - `components` finds independent options;
 //! - `leaf` has kernels that search a small sub-problem by themselves;
 //! - `join` counts an assignment by its halves, apart from any level;
@@ -26,6 +27,7 @@ mod level;
 mod lookahead;
 mod packer;
 mod packing;
+mod pairs;
 mod settle;
 
 use std::sync::Arc;
@@ -44,6 +46,7 @@ use settle::Kernel;
 pub use isa::Cpu;
 pub use join::{Assignment, Halves, Joiner, Outlook, Tables, TooLarge};
 pub use leaf::{LEAF_OPTIONS, WIDE_LEAF_OPTIONS};
+pub use pairs::{Pairs, Pruner};
 
 /// The most options: a surplus has 16 bits, one of them a sign.
 pub(super) const MOST_OPTIONS: usize = i16::MAX as usize;
@@ -331,6 +334,13 @@ impl Engine for Bitset {
             }
         }
         outcome
+    }
+
+    fn adopt_pairs(&mut self, pairs: Option<Arc<Pairs>>) {
+        self.base.pairs = pairs;
+        for packing in &mut self.packings {
+            packing.forget_rows();
+        }
     }
 
     /// Moves the top level to a narrower packing, if its live options fit in two thirds of the

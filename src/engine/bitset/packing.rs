@@ -33,7 +33,7 @@ pub(super) struct Packing {
     /// beside it.
     rows: Aligned,
     filled: Vec<bool>,
-    /// Whether an option's row is made from its columns and classes.
+    /// Whether an option's row is made from its columns and classes, unless pairs have been pruned.
     pub is_composed: bool,
     /// Its members are the options here, by their numbers in the parent packing.
     packer: Packer,
@@ -150,6 +150,17 @@ impl Packing {
             &self.rows[..width * WORD * width],
             &self.filled[..width * WORD],
         )
+    }
+
+    pub fn forget_rows(&mut self) {
+        self.filled.fill(false);
+    }
+
+    /// Takes two options out of each other's rows, which are filled.
+    #[inline(always)]
+    pub fn part(&mut self, one: usize, other: usize) {
+        bits::remove(&mut self.rows[one * self.width..], other);
+        bits::remove(&mut self.rows[other * self.width..], one);
     }
 
     /// Fills an option's row from those of its classes, which are filled, and from its columns.
@@ -305,7 +316,7 @@ fn fill(
     packing.filled[row] = true;
     let item = row.checked_sub(packing.width * WORD);
     let is_kept = ancestors.is_empty() && base.options.len() == problem.option_count();
-    if item.is_none() && packing.is_composed {
+    if item.is_none() && packing.is_composed && base.pairs.is_none() {
         let origin = usize::from(packing.origins[row]);
         let class_count = base.classes_of(origin).len();
         let parts = class_count + base.exact_items(origin).len();

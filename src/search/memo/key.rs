@@ -58,9 +58,10 @@ pub(super) struct KeyFormat {
     /// The word of the first sum, and per sum the weight past which more makes no difference.
     first_sum: usize,
     most_weights: Vec<u64>,
-    /// The words of the fields, of the sums, and of the scope if there is one.
+    /// The words of the fields, of the sums, and of the scope.
     fixed_words: usize,
-    has_scope: bool,
+    /// Whether every item is primary and takes one option.
+    is_plain: bool,
     /// Per item: a secondary item's guards, or the secondary items that a primary item guards.
     related: Vec<Vec<u32>>,
 }
@@ -100,16 +101,15 @@ impl KeyFormat {
             });
             shift += bits;
         }
-        let has_scope = problem.item_count() > problem.primary_count() || !problem.all_once;
         let first_sum = word as usize + 1;
-        let fixed_words = first_sum + problem.sums.len() + usize::from(has_scope);
+        let fixed_words = first_sum + problem.sums.len() + 1;
         let most_weight = |sum: &Sum| sum.limits.most_that_matters(sum.total());
         (fixed_words <= MOST_KEY_WORDS).then(|| KeyFormat {
             fields,
             first_sum,
             most_weights: problem.sums.iter().map(most_weight).collect(),
             fixed_words,
-            has_scope,
+            is_plain: problem.item_count() == problem.primary_count() && problem.all_once,
             related: guards(problem, &holders),
         })
     }
@@ -304,10 +304,11 @@ impl KeyStack {
     /// Pushes the key of one factor of the top key's node, which is the path's product. The
     /// other factor's items are marked full.
     ///
-    /// The fields cannot describe a factor in two cases, and its keys then get a scope that nothing
+    /// The fields cannot describe a factor in three cases, and its keys then get a scope that nothing
     /// else has. If look-ahead has pruned, it may have removed an option of one factor for a
-    /// clash, on a secondary item, with the other. And both factors may hold an item that needs
-    /// nothing and has room for all. Returns the work.
+    /// clash, on a secondary item, with the other. Both factors may hold an item that needs nothing
+    /// and has room for all. And a pair of the component may have been pruned because the rest then
+    /// has no solution. Returns the work.
     pub fn focus(
         &mut self,
         problem: &Problem,
@@ -339,7 +340,8 @@ impl KeyStack {
             .ones()
             .map(|item| 8 + format.fill(words, item as u32))
             .sum();
-        if format.has_scope && (is_pruned || may_be_shared) {
+        let may_lack_pairs = factor == Factor::Component && path.pairs.is_some();
+        if !format.is_plain && is_pruned || may_be_shared || may_lack_pairs {
             words[format.fixed_words - 1] = new_scope();
         }
         200 + work + self.finish(problem, format, last)

@@ -133,7 +133,7 @@ impl SparseLeaf {
         }
         view.work += (count * (15 + 12 * view.base.mean_needy)) as u64;
 
-        if view.base.has_optional_items {
+        if view.base.has_optional_items || view.base.pairs.is_some() {
             self.packer.select(isa, &level.live);
             for (option, (row, &place)) in self.rows.iter_mut().zip(places).enumerate() {
                 let source = view.row(isa, place.into(), level.live.len());
