@@ -70,10 +70,10 @@ pub(super) fn check(bitset: &Bitset, taken: &[u32], status: Status) {
     }
 
     // Rows do not change, and are the most costly to check, so each audit takes a few.
-    let (rows, filled) = packing.rows(width);
+    let rows = packing.rows.all(width);
     for &place in live
         .iter()
-        .filter(|&&place| filled[place])
+        .filter(|&&place| packing.rows.is_filled(place))
         .step_by(live.len() / 3 + 1)
     {
         let with = Usage::of(problem, &[taken, &[option_at(place)]].concat());

@@ -178,12 +178,6 @@ impl Base {
         Some(())
     }
 
-    /// Where the rows of the classes start, among those that follow the options' rows.
-    #[inline(always)]
-    pub fn first_class_row(&self) -> usize {
-        if self.counted { self.items.len() } else { 0 }
-    }
-
     #[inline(always)]
     pub fn class_count(&self) -> usize {
         self.few_classes.len()
@@ -285,7 +279,7 @@ impl Base {
         more.clear();
         let filler = |lane: usize| (self.needy_count + lane) as u16;
         let quad = |items: &[u16]| -> Quad {
-            std::array::from_fn(|lane| items.get(lane).copied().unwrap_or(filler(lane)))
+            bits::lanes(|lane| items.get(lane).copied().unwrap_or(filler(lane)))
         };
         for items in (0..self.options.len()).map(|option| self.needy_items(option)) {
             let start = more.len() as u32;
@@ -343,13 +337,12 @@ impl Base {
             .map(|&(option, _)| option as usize)
     }
 
-    /// Sets `row` to the options that can stand beside `option`, going by the items that allow only
+    /// Cuts a full `row` down to the options that can stand beside `option`, going by the items that allow only
     /// one.
     pub fn compatible_with(&mut self, problem: &Problem, option: usize, row: &mut [u64]) {
         if let Some(pairs) = &self.pairs {
             return row.copy_from_slice(pairs.row(option));
         }
-        row.fill(u64::MAX);
         bits::remove(row, option);
         for entry in problem.span(self.options[option]) {
             let slot = self.slots[problem.items[entry] as usize];

@@ -1,8 +1,6 @@
 //! Sets of small numbers as slices of words. Everything is inlined, so that it is compiled for the
 //! caller's processor features and unrolled for the caller's width.
 
-use std::hint::select_unpredictable;
-
 /// The members that one word holds.
 pub(super) const WORD: usize = u64::BITS as usize;
 
@@ -42,6 +40,18 @@ pub(super) fn remove(set: &mut [u64], member: usize) {
     set[member / WORD] &= !(1 << (member % WORD));
 }
 
+/// As `std::array::from_fn`, which is not always inlined and is slow to compile.
+#[inline(always)]
+pub(super) fn lanes<T: Copy + Default, const N: usize>(mut value: impl FnMut(usize) -> T) -> [T; N] {
+    let mut values = [T::default(); N];
+    let mut lane = 0;
+    while lane < N {
+        values[lane] = value(lane);
+        lane += 1;
+    }
+    values
+}
+
 /// Empties a set. It is too short to be worth a call.
 #[inline(always)]
 pub(super) fn clear(set: &mut [u64]) {
@@ -72,29 +82,41 @@ pub(super) fn word_below(count: usize, word: usize) -> u64 {
     }
 }
 
-/// Replaces each word of `set` by `operation` of it and the matching word of `other`. Gives the
-/// union of the whole blocks that are left.
+/// Replaces each word of `set` by `operation` of it and the matching word of `other`.
 #[inline(always)]
-pub(super) fn combine(
-    set: &mut [u64],
-    other: &[u64],
-    operation: impl Fn(u64, u64) -> u64,
-) -> [u64; BLOCK] {
-    let other = &other[..set.len()];
-    let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
-    let (other_blocks, other_rest) = other.as_chunks::<BLOCK>();
-    let mut any = [0; BLOCK];
-    for (block, other) in blocks.iter_mut().zip(other_blocks) {
-        let own = *block;
-        let other = *other;
-        *block = std::array::from_fn(|lane| operation(own[lane], other[lane]));
-        any = std::array::from_fn(|lane| any[lane] | block[lane]);
+pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) {
+    merge(set, [other], |own, [other]| operation(own, other));
+}
+
+/// The same with several others. It goes by whole lines where it can, since a load waits long for one that was stored in halves.
+#[inline(always)]
+pub(super) fn merge<const N: usize>(set: &mut [u64], others: [&[u64]; N], operation: impl Fn(u64, [u64; N]) -> u64) {
+    #[inline(always)]
+    fn step<const N: usize, const WORDS: usize>(
+        (set, start): (&mut [u64], &mut usize),
+        others: [&[u64]; N],
+        operation: impl Fn(u64, [u64; N]) -> u64,
+    ) -> bool {
+        let Some(words) = set[*start..].first_chunk_mut::<WORDS>() else {
+            return false;
+        };
+        let mut parts = [[0; WORDS]; N];
+        for (part, other) in parts.iter_mut().zip(others) {
+            part.copy_from_slice(&other[*start..][..WORDS]);
+        }
+        let own = *words;
+        *words = lanes(|lane| operation(own[lane], lanes(|at| parts[at][lane])));
+        *start += WORDS;
+        true
+    }
+    let others: [&[u64]; N] = lanes(|at| &others[at][..set.len()]);
+    let start = &mut 0;
+    while step::<N, LINE>((set, start), others, &operation) {
         keep_loop_simple();
     }
-    for (word, &other) in rest.iter_mut().zip(other_rest) {
-        *word = operation(*word, other);
-    }
-    any
+    step::<N, BLOCK>((set, start), others, &operation);
+    step::<N, 2>((set, start), others, &operation);
+    step::<N, 1>((set, start), others, &operation);
 }
 
 /// The size of the intersection of two sets of one width.
@@ -175,44 +197,5 @@ impl<I: Iterator<Item = u64>> Iterator for Members<I> {
         let member = self.end - WORD + self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
         Some(member)
-    }
-}
-
-/// A walk through the members of a set that does not branch on where they lie.
-pub(super) struct Walk {
-    /// The words that have members and are still to come.
-    words: u64,
-    /// The current word, and what is left of it.
-    word: usize,
-    rest: u64,
-}
-
-impl Walk {
-    /// `words` has a bit for each word of the set that has members.
-    #[inline(always)]
-    pub fn new(words: u64) -> Walk {
-        Walk {
-            words,
-            word: 0,
-            rest: 0,
-        }
-    }
-
-    #[inline(always)]
-    pub fn first(&mut self, set: &[u64; WIDEST_FIXED]) -> Option<usize> {
-        if self.rest | self.words == 0 {
-            return None;
-        }
-        let is_spent = self.rest == 0;
-        let next = self.words.trailing_zeros() as usize % WIDEST_FIXED;
-        self.word = select_unpredictable(is_spent, next, self.word);
-        self.rest = select_unpredictable(is_spent, set[next], self.rest);
-        self.words &= self.words.wrapping_sub(is_spent.into());
-        Some(self.word * WORD + self.rest.trailing_zeros() as usize % WORD)
-    }
-
-    #[inline(always)]
-    pub fn drop_first(&mut self) {
-        self.rest &= self.rest - 1;
     }
 }

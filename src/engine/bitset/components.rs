@@ -23,16 +23,16 @@ impl<I: Isa> Kernel<'_, I, 0> {
         while let Some(option) = next {
             bits::remove(unexpanded, option);
             let row = self.view.row(self.isa, option, width);
-            let mut any_unreached = self.isa.leaves_any(unreached, row, |a, b| a & b);
+            bits::combine(unreached, row, |a, b| a & b);
             let origin = self.view.origin(option);
             for position in 0..self.view.base.counted_items(origin).len() {
                 let item = self.view.base.counted_items(origin)[position] as usize;
                 let without = self.view.without(self.isa, item, width);
-                any_unreached = self.isa.leaves_any(unreached, without, |a, b| a & b);
+                bits::combine(unreached, without, |a, b| a & b);
                 self.view.work += 8 + width as u64;
             }
             self.view.work += 25 + width as u64;
-            if !any_unreached {
+            if self.isa.count_common(unreached, live) == 0 {
                 return;
             }
             next = bits::members(unexpanded.iter().zip(&*unreached).map(|(a, b)| a & !b)).next();

@@ -79,6 +79,8 @@ pub(super) struct Scratch {
     pub items: Vec<usize>,
     /// The members of a set of options or of items, with room for a word more.
     pub options: Vec<u16>,
+    /// The items that look-ahead is to examine, with the same room.
+    pub due: Vec<u16>,
     /// Per needy item, where the base's order is not the model's.
     pub penalties: Vec<f32>,
 }

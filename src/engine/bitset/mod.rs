@@ -2,7 +2,7 @@
 //!
 //! - `base` renumbers the sub-problem and knows which options conflict;
 //! - `level` has what each level owns a copy of, so that undoing is free;
-//! - `packing` holds columns and conflict rows, and has `packer` re-pack them as options die;
+//! - `packing` holds columns and conflict `rows`, and has `packer` re-pack them as options die;
 //! - `settle` makes moves, recounts the items and applies what is forced;
 //! - `choose` picks the branch;
 //! - `lookahead` removes options that would starve an item;
@@ -28,6 +28,7 @@ mod lookahead;
 mod packer;
 mod packing;
 mod pairs;
+mod rows;
 mod settle;
 
 use std::sync::Arc;
@@ -39,7 +40,7 @@ use base::{Base, FILLERS};
 use isa::{MOST_PLANE_WORDS, dispatch};
 use leaf::Leaves;
 use level::{CLOSED, Level, Scratch, Uses};
-use lookahead::FIRST_REACH;
+use lookahead::{BATCH, FIRST_REACH};
 use packing::{Packing, View};
 use settle::Kernel;
 
@@ -156,9 +157,11 @@ impl Bitset {
             .collect();
         self.uses.trail.clear();
         self.scratch.counted.resize(packing.width, 0);
-        self.scratch.set.make_room(packing.width);
+        self.scratch.set.make_room(2 * packing.width.max(BATCH * bits::WIDEST_FIXED));
         self.scratch.penalties.resize(padded, 1.0);
+        self.scratch.due.resize(padded + bits::WORD, 0);
         let members = base.options.len().max(needy);
+        let members = members.max(BATCH * base.options.len().min(bits::WIDEST_FIXED * bits::WORD));
         self.scratch.options.resize(members + bits::WORD, 0);
 
         self.scratch.planes.clear();
@@ -339,7 +342,7 @@ impl Engine for Bitset {
     fn adopt_pairs(&mut self, pairs: Option<Arc<Pairs>>) {
         self.base.pairs = pairs;
         for packing in &mut self.packings {
-            packing.forget_rows();
+            packing.rows.forget();
         }
     }
 

@@ -2,9 +2,6 @@
 //!
 //! The first packing holds all the options of the base. When few of a packing's options are still
 //! live, they are *re-packed* into a narrower packing, where every operation touches fewer words.
-//! Rows are filled on first use. Where it is cheaper, an option's row is *composed* of the columns
-//! of its exact items and the rows of its classes. Otherwise it comes from the base in the first
-//! packing, and by packing the parent's row in the others.
 
 use std::ops::Range;
 
@@ -12,9 +9,10 @@ use quadrille_base::Problem;
 
 use super::aligned::Aligned;
 use super::base::Base;
-use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
+use super::bits::{self, LINE, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::packer::Packer;
+use super::rows::Rows;
 
 /// The bits of a packing's sets past its last option are arbitrary. Every use masks them with the
 /// live options.
@@ -25,18 +23,14 @@ pub(super) struct Packing {
     pub origins: Vec<u16>,
     /// Per needy item of the base: the options that hold it. Valid for the items open when the
     /// packing was made.
-    columns: Aligned,
-    /// Per needy item, in a wide packing: the blocks of words outside which its column is empty.
+    pub columns: Aligned,
+    /// Per needy item, in a wide packing: the lines outside which its column is empty.
     extents: Vec<Range<u16>>,
-    /// Per bit of a set: the options that can stand beside that one. Then, if any item is counted,
-    /// per item: the options without it. Then per class, if they are few: those that can stand
-    /// beside it.
-    rows: Aligned,
-    filled: Vec<bool>,
+    pub rows: Rows,
     /// Whether an option's row is made from its columns and classes, unless pairs have been pruned.
     pub is_composed: bool,
     /// Its members are the options here, by their numbers in the parent packing.
-    packer: Packer,
+    pub packer: Packer,
 }
 
 impl Packing {
@@ -99,7 +93,7 @@ impl Packing {
     #[inline(always)]
     fn list_columns(&mut self, base: &Base) {
         for (option, &origin) in self.origins.iter().enumerate() {
-            let block = (option / (WORD * BLOCK)) as u16;
+            let line = (option / (WORD * LINE)) as u16;
             for item in base
                 .needy_items(origin.into())
                 .iter()
@@ -107,8 +101,8 @@ impl Packing {
             {
                 bits::insert(&mut self.columns[item * self.width..], option);
                 let extent = &mut self.extents[item];
-                let start = if extent.end == 0 { block } else { extent.start };
-                *extent = start..block + 1;
+                let start = if extent.end == 0 { line } else { extent.start };
+                *extent = start..line + 1;
             }
         }
     }
@@ -117,13 +111,10 @@ impl Packing {
     fn reserve(&mut self, base: &Base) {
         self.width = bits::width_for(self.origins.len());
         self.is_composed = base.has_few_classes && self.origins.len() >= base.class_count();
-        let row_count = self.width * WORD + base.first_class_row() + base.class_count();
-        self.rows.make_room(row_count * self.width);
+        self.rows.reset(base, self.width);
         let column_count = base.needy_count.next_multiple_of(WORD);
         self.columns.make_room(column_count * self.width);
         self.extents.resize(base.needy_count, 0..0);
-        self.filled.clear();
-        self.filled.resize(row_count, false);
     }
 
     #[inline(always)]
@@ -133,7 +124,7 @@ impl Packing {
             let column = &self.column(item, self.width)[..used];
             let first = column.iter().position(|&word| word != 0).unwrap_or(0);
             let last = column.iter().rposition(|&word| word != 0).unwrap_or(0);
-            self.extents[item] = (first / BLOCK) as u16..(last / BLOCK + 1) as u16;
+            self.extents[item] = (first / LINE) as u16..(last / LINE + 1) as u16;
         }
     }
 
@@ -141,47 +132,6 @@ impl Packing {
     #[inline(always)]
     pub fn column(&self, item: usize, width: usize) -> &[u64] {
         &self.columns[item * width..][..width]
-    }
-
-    /// The options' rows, and which of them are filled.
-    #[inline(always)]
-    pub fn rows(&self, width: usize) -> (&[u64], &[bool]) {
-        (
-            &self.rows[..width * WORD * width],
-            &self.filled[..width * WORD],
-        )
-    }
-
-    pub fn forget_rows(&mut self) {
-        self.filled.fill(false);
-    }
-
-    /// Takes two options out of each other's rows, which are filled.
-    #[inline(always)]
-    pub fn part(&mut self, one: usize, other: usize) {
-        bits::remove(&mut self.rows[one * self.width..], other);
-        bits::remove(&mut self.rows[other * self.width..], one);
-    }
-
-    /// Fills an option's row from those of its classes, which are filled, and from its columns.
-    #[inline(always)]
-    fn compose(&mut self, base: &Base, option: usize) {
-        let width = self.width;
-        let origin = usize::from(self.origins[option]);
-        let (rows, others) = self.rows.split_at_mut(width * WORD * width);
-        let row = &mut rows[option * width..][..width];
-        let classes = &others[base.first_class_row() * width..];
-        let parts = (base.exact_items(origin), base.classes_of(origin));
-        match width {
-            1 => compose::<1>(row, &self.columns, classes, parts),
-            2 => compose::<2>(row, &self.columns, classes, parts),
-            3 => compose::<3>(row, &self.columns, classes, parts),
-            _ if width.is_multiple_of(2 * BLOCK) => {
-                compose::<{ 2 * BLOCK }>(row, &self.columns, classes, parts)
-            }
-            _ => compose::<BLOCK>(row, &self.columns, classes, parts),
-        }
-        bits::remove(row, option);
     }
 
     /// The columns of the 64 items that one word of a set of items stands for.
@@ -215,36 +165,7 @@ impl Packing {
         if width <= WIDEST_FIXED {
             return 0..width;
         }
-        self.extents[item].start as usize * BLOCK..self.extents[item].end as usize * BLOCK
-    }
-}
-
-/// Makes `row` the options that are in none of some columns, and in the rows of all of some
-/// classes. It works on `N` words at a time.
-#[inline(always)]
-fn compose<const N: usize>(
-    row: &mut [u64],
-    columns: &[u64],
-    class_rows: &[u64],
-    (items, classes): (&[u16], &[u16]),
-) {
-    let row = row.as_chunks_mut::<N>().0;
-    let length = row.len();
-    for (index, words) in row.iter_mut().enumerate() {
-        let part =
-            |sets: &[u64], set: u16| sets.as_chunks::<N>().0[usize::from(set) * length + index];
-        let mut kept = [u64::MAX; N];
-        for &item in items {
-            let column = part(columns, item);
-            kept = std::array::from_fn(|lane| kept[lane] & !column[lane]);
-            bits::keep_loop_simple();
-        }
-        for &class in classes {
-            let class = part(class_rows, class);
-            kept = std::array::from_fn(|lane| kept[lane] & class[lane]);
-            bits::keep_loop_simple();
-        }
-        *words = kept;
+        self.extents[item].start as usize * LINE..self.extents[item].end as usize * LINE
     }
 }
 
@@ -272,97 +193,9 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The options that can stand beside `option`.
-    #[inline(always)]
-    pub fn row(&mut self, isa: impl Isa, option: usize, width: usize) -> &[u64] {
-        if !self.packing.filled[option] {
-            self.work += fill(
-                isa,
-                self.problem,
-                self.base,
-                self.ancestors,
-                self.packing,
-                option,
-            );
-        }
-        &self.packing.rows[option * width..][..width]
-    }
-
-    /// The options that do not hold a counted item.
-    #[inline(always)]
-    pub fn without(&mut self, isa: impl Isa, item: usize, width: usize) -> &[u64] {
-        self.row(isa, width * WORD + item, width)
-    }
-
     /// The number in the base of an option of the packing.
     #[inline(always)]
     pub fn origin(&self, option: usize) -> usize {
         self.packing.origins[option] as usize
     }
-}
-
-/// Fills one row, and those of the ancestors that it is packed from. Packings shrink geometrically,
-/// so the recursion is shallow. Returns the work, leaving out the first packing of a whole problem:
-/// its rows outlast a query, and a query's choices must not depend on earlier ones.
-#[inline(never)]
-fn fill(
-    isa: impl Isa,
-    problem: &Problem,
-    base: &mut Base,
-    ancestors: &mut [Packing],
-    packing: &mut Packing,
-    row: usize,
-) -> u64 {
-    packing.filled[row] = true;
-    let item = row.checked_sub(packing.width * WORD);
-    let is_kept = ancestors.is_empty() && base.options.len() == problem.option_count();
-    if item.is_none() && packing.is_composed && base.pairs.is_none() {
-        let origin = usize::from(packing.origins[row]);
-        let class_count = base.classes_of(origin).len();
-        let parts = class_count + base.exact_items(origin).len();
-        let mut work = 30 + (parts * (3 + packing.width / 4)) as u64;
-        for position in 0..class_count {
-            let class = usize::from(base.classes_of(origin)[position]);
-            let class = packing.width * WORD + base.first_class_row() + class;
-            if !packing.filled[class] {
-                work += fill(isa, problem, base, ancestors, packing, class);
-            }
-        }
-        isa.run(
-            #[inline(always)]
-            || packing.compose(base, row),
-        );
-        return if is_kept { 0 } else { work };
-    }
-    let words = &mut packing.rows[row * packing.width..][..packing.width];
-    if ancestors.is_empty() {
-        words.fill(u64::MAX);
-        let strike = |option| bits::remove(words, option);
-        match item.map(|item| (item, item.checked_sub(base.first_class_row()))) {
-            None => base.compatible_with(problem, row, words),
-            Some((item, None)) => base.column(item).for_each(strike),
-            Some((_, Some(class))) => base.rivals(class).for_each(strike),
-        }
-        return if is_kept {
-            0
-        } else {
-            100 + 10 * packing.width as u64
-        };
-    }
-    let mut parent = View::of(problem, base, ancestors);
-    let place = item.map_or_else(
-        || packing.packer.members()[row] as usize,
-        |item| parent.packing.width * WORD + item,
-    );
-    let source = parent.row(isa, place, parent.packing.width);
-    isa.run(
-        #[inline(always)]
-        || packing.packer.pack(isa, source, words),
-    );
-    let mut work = parent.work + 40 + packing.packer.work();
-    if parent.packing.width > 8 * BLOCK {
-        // The rows of a wide parent are seldom in the cache.
-        work += 2 * parent.packing.width as u64;
-    }
-    work
 }

@@ -116,7 +116,7 @@ impl Pruner {
             let pruned = isa.list(lost, 0, others);
             for other in others[..pruned].iter().map(|&it| usize::from(it)) {
                 view.row(isa, other, live.len());
-                view.packing.part(place, other);
+                view.packing.rows.part(place, other);
             }
             (pairs, pruned)
         });

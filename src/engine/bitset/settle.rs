@@ -145,7 +145,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let (mut served, mut tight) = (0, 0);
             for (group, (open, surpluses)) in level.open.iter_mut().zip(groups).enumerate() {
                 let counts = self.isa.look_up(planes.of_group(group), &live);
-                *surpluses = std::array::from_fn(|lane| i16::from(counts[lane]) - 1);
+                *surpluses = bits::lanes(|lane| i16::from(counts[lane]) - 1);
                 *open = !self.isa.equal(&counts, 0);
                 served += open.count_ones() as usize;
                 let single = self.isa.equal(&counts, 1);
@@ -161,7 +161,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let mut forced = [0; WIDTH];
             for &item in &options[..tight] {
                 let column = self.view.packing.column(item.into(), WIDTH);
-                forced = std::array::from_fn(|word| forced[word] | column[word]);
+                forced = bits::lanes(|word| forced[word] | column[word]);
                 bits::keep_loop_simple();
             }
             let mut count = 0;
@@ -175,7 +175,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                     return Err(Starved);
                 }
                 let row = self.view.row(self.isa, option, WIDTH);
-                live = std::array::from_fn(|word| live[word] & row[word]);
+                live = bits::lanes(|word| live[word] & row[word]);
                 self.taken.push(self.view.base.options[option]);
                 let size = self.view.base.exact_items(option).len();
                 level.open_count -= size;
@@ -203,13 +203,13 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let mut rest = open;
             while WIDTH >= BLOCK && rest != 0 {
                 let first = rest & rest.wrapping_neg();
-                let four: [usize; 4] = std::array::from_fn(|_| {
+                let four: [usize; 4] = bits::lanes(|_| {
                     // The first again makes up the number.
                     let bit = select_unpredictable(rest == 0, first, rest).trailing_zeros();
                     rest &= rest.wrapping_sub(1);
                     bit as usize % WORD
                 });
-                let columns = std::array::from_fn(|at| &columns[four[at] * WIDTH..][..WIDTH]);
+                let columns = bits::lanes(|at| &columns[four[at] * WIDTH..][..WIDTH]);
                 let counts = self.isa.count_common_of_four(columns, live);
                 let mut least = 0;
                 for (bit, options) in four.into_iter().zip(counts) {

@@ -7,6 +7,7 @@
 use std::arch::x86_64::*;
 
 use super::{Bytes, Columns, Isa, MOST_COLUMNS, Portable, Set, Stripes, Survey, Table};
+use crate::bitset::bits;
 
 /// AVX2, BMI1, BMI2, LZCNT and POPCNT. Only `detect` makes one, after finding them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ fn pext_is_microcoded() -> bool {
 /// The table for a shuffle that counts the bits of each nibble.
 #[inline(always)]
 fn nibble_counts() -> __m256i {
-    let counts: [u8; 32] = std::array::from_fn(|lane| (lane % 16).count_ones() as u8);
+    let counts: [u8; 32] = bits::lanes(|lane| (lane % 16).count_ones() as u8);
     // SAFETY: both are 32 bytes of plain data.
     unsafe { std::mem::transmute(counts) }
 }
@@ -138,10 +139,11 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn any(self, block: [u64; 4]) -> bool {
-        // SAFETY: `self` exists, so `detect` found AVX2. The load reads the four words.
+    fn any(self, line: [u64; 8]) -> bool {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four of the words.
         unsafe {
-            let block = _mm256_loadu_si256(block.as_ptr().cast());
+            let low = _mm256_loadu_si256(line.as_ptr().cast());
+            let block = _mm256_or_si256(low, _mm256_loadu_si256(line[4..].as_ptr().cast()));
             _mm256_testz_si256(block, block) == 0
         }
     }

@@ -38,10 +38,11 @@ impl Isa for Avx512 {
 #[clippy::msrv = "1.89"]
 mod present {
     use std::arch::x86_64::*;
-    use std::mem::transmute;
+    use std::mem::{MaybeUninit, transmute};
 
     use super::super::{Avx2, Bytes, MOST_COLUMNS, Plane, Set, Stripes, Survey, Table};
     use super::{Avx512, Columns, Isa};
+    use crate::bitset::bits;
 
     /// Each byte is its own position.
     const POSITIONS: Bytes = {
@@ -64,6 +65,26 @@ mod present {
                 && is_x86_feature_detected!("avx512vbmi2")
                 && is_x86_feature_detected!("avx512vpopcntdq");
             Avx2::detect().filter(|_| present).map(Avx512)
+        }
+
+        /// Writes what `number` makes of each member of a word.
+        ///
+        /// # Safety
+        ///
+        /// `out` must have room for 64.
+        #[inline(always)]
+        unsafe fn write_with(self, word: u64, out: *mut u16, number: impl Fn(__m512i) -> __m512i) {
+            // SAFETY: `self` exists, so `detect` found the features. Each store fills one half of
+            // the room.
+            unsafe {
+                let members = _mm512_maskz_compress_epi8(word, vector(POSITIONS));
+                let low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(members));
+                _mm512_storeu_si512(out.cast(), number(low));
+                if word.count_ones() > 32 {
+                    let high = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64::<1>(members));
+                    _mm512_storeu_si512(out.add(32).cast(), number(high));
+                }
+            }
         }
 
         /// The first eight words, with zeros in place of any that are missing.
@@ -138,37 +159,62 @@ mod present {
         }
 
         #[inline(always)]
-        fn any(self, block: [u64; 4]) -> bool {
-            self.0.any(block)
-        }
-
-        #[inline(always)]
-        fn occupied(self, words: &[u64]) -> u64 {
-            let mut bits = 0;
-            for start in (0..words.len()).step_by(8) {
-                let words = self.load(&words[start..]);
-                // SAFETY: `self` exists, so `detect` found the features.
-                bits |= u64::from(unsafe { _mm512_test_epi64_mask(words, words) }) << start;
-                std::hint::black_box(());
-            }
-            bits
+        fn any(self, line: [u64; 8]) -> bool {
+            let line = self.load(&line);
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe { _mm512_test_epi64_mask(line, line) != 0 }
         }
 
         #[inline(always)]
         fn write_members(self, word: u64, offset: u16, out: &mut [u16; 64]) {
-            // SAFETY: `self` exists, so `detect` found the features. Each store fills one half of
-            // `out`.
+            // SAFETY: `self` exists, so `detect` found the features. `out` has room for 64.
             unsafe {
-                let members = _mm512_maskz_compress_epi8(word, vector(POSITIONS));
                 let offset = _mm512_set1_epi16(offset as i16);
-                let low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(members));
-                _mm512_storeu_si512(out.as_mut_ptr().cast(), _mm512_add_epi16(low, offset));
-                if word.count_ones() > 32 {
-                    let high = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64::<1>(members));
-                    let high = _mm512_add_epi16(high, offset);
-                    _mm512_storeu_si512(out[32..].as_mut_ptr().cast(), high);
+                self.write_with(word, out.as_mut_ptr(), #[inline(always)] |at| _mm512_add_epi16(at, offset));
+            }
+        }
+
+        /// It gathers the bytes that have members, and lists eight of those at a time.
+        #[inline(always)]
+        fn list_wide(self, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+            const WORDS: usize = 128;
+            let mut bytes = MaybeUninit::<[u8; 8 * WORDS + 64]>::uninit();
+            let mut homes = MaybeUninit::<[u16; 8 * WORDS + 64]>::uninit();
+            let bytes = bytes.as_mut_ptr().cast::<u8>();
+            let homes = homes.as_mut_ptr().cast::<u16>();
+            let mut count = 0;
+            // SAFETY: `self` exists, so `detect` found the features. `length` is at most the bytes of
+            // `words` so far, and each buffer has room for 64 more. Only what was stored is loaded.
+            unsafe {
+                let mut first = _mm512_set1_epi16(offset as i16);
+                for words in set.chunks(WORDS) {
+                    let mut length = 0;
+                    for start in (0..words.len()).step_by(8) {
+                        let line = self.load(&words[start..]);
+                        let used = _mm512_test_epi8_mask(line, line);
+                        let values = _mm512_maskz_compress_epi8(used, line);
+                        _mm512_storeu_si512(bytes.add(length).cast(), values);
+                        self.write_with(used, homes.add(length), #[inline(always)] |at| {
+                            _mm512_add_epi16(_mm512_slli_epi16::<3>(at), first)
+                        });
+                        length += used.count_ones() as usize;
+                        first = _mm512_add_epi16(first, _mm512_set1_epi16(512));
+                        std::hint::black_box(());
+                    }
+                    bytes.add(length).cast::<u64>().write_unaligned(0);
+                    homes.add(length).cast::<u128>().write_unaligned(0);
+                    for start in (0..length).step_by(8) {
+                        let word = bytes.add(start).cast::<u64>().read_unaligned();
+                        let homes = _mm512_broadcast_i32x4(_mm_loadu_si128(homes.add(start).cast()));
+                        self.write_with(word, out[count..][..64].as_mut_ptr(), #[inline(always)] |at| {
+                            let home = _mm512_permutexvar_epi16(_mm512_srli_epi16::<3>(at), homes);
+                            _mm512_or_si512(home, _mm512_and_si512(at, _mm512_set1_epi16(7)))
+                        });
+                        count += word.count_ones() as usize;
+                    }
                 }
             }
+            count
         }
 
         #[inline(always)]
@@ -207,7 +253,7 @@ mod present {
                 }
                 _mm512_reduce_add_epi64(counts)
             };
-            std::array::from_fn(|place| (total >> (16 * place)) as u16)
+            bits::lanes(|place| (total >> (16 * place)) as u16)
         }
 
         #[inline(always)]
@@ -257,7 +303,7 @@ mod present {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe {
                 let live = _mm512_set1_epi64(live as i64);
-                let lanes: [i16; 32] = std::array::from_fn(|lane| (lane % 4 * 8 + lane / 4) as i16);
+                let lanes: [i16; 32] = bits::lanes(|lane| (lane % 4 * 8 + lane / 4) as i16);
                 let lanes = transmute::<[i16; 32], __m512i>(lanes);
                 let mut least = _mm512_set1_epi16(-1);
                 let mut nonempty = 0;

@@ -2,7 +2,7 @@
 //! replaces those that it can do better.
 
 use super::{Bytes, Columns, Plane, STRIPE, Set, Stripes, Survey, Table};
-use crate::bitset::bits::{self, BLOCK, WORD};
+use crate::bitset::bits::{self, BLOCK, LINE, WORD};
 
 /// The most members of a word that are quicker to list one by one than by its bytes.
 const FEW_MEMBERS: usize = 4;
@@ -84,26 +84,11 @@ pub trait Isa: Copy {
         })
     }
 
-    /// Whether a block has any member. A branch often waits on this, and the compiler would shuffle
+    /// Whether a line has any member. A branch often waits on this, and the compiler would shuffle
     /// the words together one by one.
     #[inline(always)]
-    fn any(self, block: [u64; BLOCK]) -> bool {
-        block[0] | block[1] | block[2] | block[3] != 0
-    }
-
-    /// Does as `bits::combine` on sets of a packing, and says whether any member is left.
-    #[inline(always)]
-    fn leaves_any(
-        self,
-        set: &mut [u64],
-        other: &[u64],
-        operation: impl Fn(u64, u64) -> u64,
-    ) -> bool {
-        let blocks = bits::combine(set, other, operation);
-        match set.len() < BLOCK {
-            true => set.iter().fold(0, |any, word| any | word) != 0,
-            false => self.any(blocks),
-        }
+    fn any(self, line: [u64; LINE]) -> bool {
+        line != [0; LINE]
     }
 
     /// A bit for each of at most 64 words that is not zero.
@@ -131,10 +116,10 @@ pub trait Isa: Copy {
         let mut start = [offset; 8];
         for _ in 0..8 {
             let members = &MEMBERS_OF_BYTES[usize::from(word as u8)];
-            let members: [u16; 8] = std::array::from_fn(|lane| start[lane] + members[lane]);
+            let members: [u16; 8] = bits::lanes(|lane| start[lane] + members[lane]);
             out[count.min(56)..][..8].copy_from_slice(&members);
             count += (word as u8).count_ones() as usize;
-            start = std::array::from_fn(|lane| start[lane] + 8);
+            start = bits::lanes(|lane| start[lane] + 8);
             word >>= 8;
             bits::keep_loop_simple();
         }
@@ -148,17 +133,23 @@ pub trait Isa: Copy {
         word.count_ones() as usize
     }
 
-    /// The same for a whole set, with room for 64 more than its members. A wide set is mostly empty
-    /// words, and a mask of the others saves a mispredicted branch at each.
+    /// The same for a whole set, with room for 64 more than its members. `offset` is a whole word's.
     #[inline(always)]
     fn list(self, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
-        let mut count = 0;
-        if set.len() <= BLOCK {
-            for (index, &word) in set.iter().enumerate() {
-                count += self.list_word(word, offset + index * WORD, &mut out[count..]);
-            }
-            return count;
+        if set.len() > BLOCK {
+            return self.list_wide(set, offset, out);
         }
+        let mut count = 0;
+        for (index, &word) in set.iter().enumerate() {
+            count += self.list_word(word, offset + index * WORD, &mut out[count..]);
+        }
+        count
+    }
+
+    /// A wide set is mostly empty words, and a mask of the others saves a mispredicted branch at each.
+    #[inline(always)]
+    fn list_wide(self, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+        let mut count = 0;
         for (group, words) in set.chunks(WORD).enumerate() {
             for index in bits::members([self.occupied(words)]) {
                 let start = offset + (group * WORD + index) * WORD;
@@ -196,7 +187,7 @@ pub trait Isa: Copy {
     #[inline(always)]
     fn look_up(self, planes: &[Plane], live: &[u64]) -> Bytes {
         let byte = |home: u8| (live[usize::from(home / 8)] >> (home % 8 * 8)) as u8;
-        std::array::from_fn(|lane| {
+        bits::lanes(|lane| {
             let is_live = |plane: &&Plane| byte(plane.homes[lane]) & plane.bits[lane] != 0;
             planes.iter().filter(is_live).count() as u8
         })

@@ -72,10 +72,10 @@ impl Stripes {
             let mut sizes = [0; STRIPE];
             for (stripe, live) in stripes.iter().zip(live) {
                 let size = |lane: usize| u64::from((stripe.0[lane] & live).count_ones());
-                sizes = std::array::from_fn(|lane| sizes[lane] + size(lane));
+                sizes = bits::lanes(|lane| sizes[lane] + size(lane));
                 Stripes::keep_loop_simple::<WIDTH>();
             }
-            least = std::array::from_fn(|lane| {
+            least = bits::lanes(|lane| {
                 let surplus = sizes[lane] as i32 - i32::from(needs[lane]);
                 let key = surplus << 16 | (group * STRIPE + lane) as i32;
                 least[lane].min(if needs[lane] > 0 { key } else { i32::MAX })

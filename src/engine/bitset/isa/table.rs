@@ -133,7 +133,7 @@ impl Table {
         let tight = isa.equal(&self.counts[group], 1) & open;
         for (item, option) in bits::members([tight]).zip(forced) {
             let column = &self.columns[group * WORD + item % WORD];
-            let [a, b, c, d] = std::array::from_fn(|word| column[word] & live[word]);
+            let [a, b, c, d] = bits::lanes(|word| column[word] & live[word]);
             let word = u8::from(b | d != 0) + 2 * u8::from(c | d != 0);
             *option = word * WORD as u8 + (a | b | c | d).trailing_zeros() as u8;
             let activity = &mut self.activities[group][item % WORD];

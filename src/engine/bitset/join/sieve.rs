@@ -68,7 +68,7 @@ impl Sieve {
             }
             transpose(lacking);
             let in_lane = |lane| (block.len() + LINE - 1 - lane) / LINE;
-            let present = std::array::from_fn(|lane| bits::word_below(in_lane(lane), 0));
+            let present = bits::lanes(|lane| bits::word_below(in_lane(lane), 0));
             for (index, chunk) in chunks.iter_mut().enumerate() {
                 chunk[0] = present;
                 for place in 0..CHUNK {
@@ -85,7 +85,7 @@ impl Sieve {
                     let combination = (mask >> (index * CHUNK)) as usize % COMBINATIONS;
                     partners = common(partners, chunk[combination]);
                 }
-                counts = std::array::from_fn(|lane| {
+                counts = bits::lanes(|lane| {
                     counts[lane] + u64::from(partners[lane].count_ones())
                 });
                 bits::keep_loop_simple();
@@ -97,7 +97,7 @@ impl Sieve {
 
 #[inline(always)]
 fn common(line: Line, other: Line) -> Line {
-    std::array::from_fn(|lane| line[lane] & other[lane])
+    bits::lanes(|lane| line[lane] & other[lane])
 }
 
 /// In each lane, exchanges bit `i` of line `j` with bit `j` of line `i`.
@@ -110,9 +110,9 @@ fn transpose(lines: &mut [Line; WORD]) {
             let at = pair + (pair & !(distance - 1));
             let (one, other) = (lines[at % WORD], lines[(at + distance) % WORD]);
             let moved: Line =
-                std::array::from_fn(|lane| (one[lane] >> distance ^ other[lane]) & low);
-            lines[at % WORD] = std::array::from_fn(|lane| one[lane] ^ moved[lane] << distance);
-            lines[(at + distance) % WORD] = std::array::from_fn(|lane| other[lane] ^ moved[lane]);
+                bits::lanes(|lane| (one[lane] >> distance ^ other[lane]) & low);
+            lines[at % WORD] = bits::lanes(|lane| one[lane] ^ moved[lane] << distance);
+            lines[(at + distance) % WORD] = bits::lanes(|lane| other[lane] ^ moved[lane]);
             bits::keep_loop_simple();
         }
     }

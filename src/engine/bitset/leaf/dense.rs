@@ -12,7 +12,7 @@ use super::LEAF_OPTIONS;
 use super::quotas::Quotas;
 use crate::LeafLimits;
 use crate::bitset::aligned::Aligned;
-use crate::bitset::bits::{self, BLOCK, WORD};
+use crate::bitset::bits::{self, WORD};
 use crate::bitset::isa::{Isa, STRIPE, Stripes};
 use crate::bitset::level::{Level, Uses};
 use crate::bitset::packing::View;
@@ -143,12 +143,15 @@ impl DenseLeaf {
 
             let top = height;
             let mut length = 0;
+            let mut wanted = [0; 2 * WIDE_LEAF_OPTIONS / WORD];
+            let wanted = &mut wanted[..width];
             while height > 0 && length < BATCH {
                 height -= 1;
                 let live = &sets[height * stride..][..width];
                 let item = stack[height].branch;
                 let column = view.packing.column(item.into(), width);
                 let first = length;
+                bits::merge(wanted, [live, column], |all, [live, column]| all | live & column);
                 for word in 0..width {
                     let options = &mut self.options[length..];
                     length += isa.list_word(live[word] & column[word], word * WORD, options);
@@ -167,6 +170,7 @@ impl DenseLeaf {
             }
             nodes += length as u64;
 
+            view.fill_rows(isa, wanted);
             let mut parent = top;
             let mut end = top;
             for &option in &self.options[..length] {
@@ -175,7 +179,7 @@ impl DenseLeaf {
                 let size = view.base.exact_items(view.origin(option)).len();
                 let mut node = stack[parent];
                 node.items -= size as u16;
-                let row = view.row(isa, option, width);
+                let row = &view.packing.rows.all(width)[option * width..][..width];
                 let (below, above) = sets.split_at_mut(end * stride);
                 let (live, taken) = above[..stride].split_at_mut(width);
                 let parents = &mut below[parent * stride..][..stride];
@@ -218,25 +222,12 @@ fn intersect<const WIDTH: usize>(
 ) -> bool {
     if WIDTH > 0 {
         let (one, other) = (&one[..WIDTH], &other[..WIDTH]);
-        let common: [u64; WIDTH] = std::array::from_fn(|word| one[word] & other[word]);
+        let common: [u64; WIDTH] = bits::lanes(|word| one[word] & other[word]);
         set.copy_from_slice(&common);
         return common != [0; WIDTH];
     }
-    let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
-    let (ones, others) = (one.as_chunks::<BLOCK>().0, other.as_chunks::<BLOCK>().0);
-    let mut any = [0; BLOCK];
-    for ((block, one), other) in blocks.iter_mut().zip(ones).zip(others) {
-        let common: [u64; BLOCK] = std::array::from_fn(|lane| one[lane] & other[lane]);
-        *block = common;
-        any = std::array::from_fn(|lane| any[lane] | common[lane]);
-        bits::keep_loop_simple();
-    }
-    // Only a set of less than a block has any.
-    for ((word, one), other) in rest.iter_mut().zip(one).zip(other) {
-        *word = one & other;
-        any[0] |= one & other;
-    }
-    isa.any(any)
+    bits::merge(set, [one, other], |_, [one, other]| one & other);
+    isa.count_common(&one[..set.len()], other) > 0
 }
 
 /// Copies a set within a buffer.

@@ -135,6 +135,7 @@ impl SparseLeaf {
 
         if view.base.has_optional_items || view.base.pairs.is_some() {
             self.packer.select(isa, &level.live);
+            view.fill_rows(isa, &level.live);
             for (option, (row, &place)) in self.rows.iter_mut().zip(places).enumerate() {
                 let source = view.row(isa, place.into(), level.live.len());
                 self.packer.pack(isa, source, &mut row.0[0]);
@@ -142,7 +143,7 @@ impl SparseLeaf {
             }
             view.work += count as u64 * self.packer.work();
         }
-        let live = std::array::from_fn(|word| bits::word_below(count, word));
+        let live = bits::lanes(|word| bits::word_below(count, word));
         Some(SparseNode([live, self.table.items]))
     }
 
@@ -186,7 +187,7 @@ impl SparseLeaf {
                 continue;
             } else if open != Set::default() {
                 let column = choose(isa, table);
-                let options: Set = std::array::from_fn(|word| column[word] & live[word]);
+                let options: Set = bits::lanes(|word| column[word] & live[word]);
                 let length = isa.list(&options, 0, &mut self.members);
                 for &option in self.members[..length].iter().rev() {
                     self.stack
@@ -226,12 +227,12 @@ static SINGLETONS: [Set; MOST] = {
 
 #[inline(always)]
 fn union(set: Set, other: &Set) -> Set {
-    std::array::from_fn(|word| set[word] | other[word])
+    bits::lanes(|word| set[word] | other[word])
 }
 
 #[inline(always)]
 fn complement(set: Set) -> Set {
-    std::array::from_fn(|word| !set[word])
+    bits::lanes(|word| !set[word])
 }
 
 /// Raises the activity of the items that have starved.
@@ -256,7 +257,7 @@ fn choose(isa: impl Isa, table: &mut Table) -> Set {
     };
     let mut least: Bytes = [u8::MAX; WORD];
     for (counts, _) in groups() {
-        least = std::array::from_fn(|item| least[item].min(counts[item].wrapping_sub(2)));
+        least = bits::lanes(|item| least[item].min(counts[item].wrapping_sub(2)));
         bits::keep_loop_simple();
     }
     let least = least.into_iter().fold(u8::MAX, u8::min) + 2;
@@ -264,7 +265,7 @@ fn choose(isa: impl Isa, table: &mut Table) -> Set {
     for (counts, activities) in groups() {
         let activity =
             |item: usize| activities[item] & u8::from(counts[item] == least).wrapping_neg();
-        most = std::array::from_fn(|item| most[item].max(activity(item)));
+        most = bits::lanes(|item| most[item].max(activity(item)));
         bits::keep_loop_simple();
     }
     let most = most.into_iter().fold(0, u8::max);

@@ -34,10 +34,13 @@ impl Options {
     #[inline(always)]
     pub fn load(&mut self, isa: impl Isa, view: &mut View<'_>, level: &Level) {
         self.packer.select(isa, &level.live);
+        view.fill_rows(isa, &level.live);
+        let width = level.live.len();
+        let rows = view.packing.rows.all(width);
         for (index, &option) in self.packer.members().iter().enumerate() {
             let option = usize::from(option);
             let index = index % LEAF_OPTIONS;
-            self.rows[index] = self.pack(isa, view.row(isa, option, level.live.len()));
+            self.rows[index] = self.pack(isa, &rows[option * width..][..width]);
             self.origins[index] = view.origin(option) as u16;
         }
         self.all = u64::MAX >> (LEAF_OPTIONS - level.live_count);

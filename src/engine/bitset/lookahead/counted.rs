@@ -1,10 +1,10 @@
 //! Look-ahead at an item that needs several options: one that can stand beside too few of them is
 //! in no solution.
 //!
-//! Each option has a binary counter of those that it can stand beside. The same digit of 256
-//! counters is one block of words, so adding a row to them all takes two operations for each digit.
+//! Each option has a binary counter of those that it can stand beside. The same digit of 512
+//! counters is one line of words, so adding a row to them all takes two operations for each digit.
 
-use crate::bitset::bits::{self, BLOCK};
+use crate::bitset::bits::{self, LINE};
 use crate::bitset::isa::Isa;
 use crate::bitset::level::Scratch;
 use crate::bitset::packing::View;
@@ -24,19 +24,20 @@ pub(super) fn kill_crowding(
         || {
             let width = live.len();
             let Scratch { set, options, .. } = scratch;
-            let count = view.packing.list_column(isa, item, live, set, options);
+            let own = &mut set[..width];
+            bits::merge(own, [live, view.packing.column(item, width)], |_, [live, column]| live & column);
+            view.fill_rows(isa, own);
+            let count = isa.list(own, 0, options);
             let options = &options[..count];
-            for &option in options {
-                view.row(isa, option.into(), width);
-            }
-            let rows = view.packing.rows(width).0;
+            let rows = view.packing.rows.all(width);
             let column = view.packing.column(item, width);
             let mut work = 50 + 2 * (width + count) as u64;
             let mut has_killed = false;
-            for start in (0..width).step_by(BLOCK) {
+            for start in (0..width).step_by(LINE) {
+                // Past the width, only `live` need be empty.
                 let block = |set: &[u64]| match set[start..].first_chunk() {
                     Some(&block) => block,
-                    None => std::array::from_fn(|lane| set.get(lane).copied().unwrap_or(0)),
+                    None => bits::lanes(|lane| set.get(start + lane).copied().unwrap_or(0)),
                 };
                 let rows = options
                     .iter()
@@ -59,27 +60,27 @@ pub(super) fn kill_crowding(
 #[inline(always)]
 fn in_too_few(
     isa: impl Isa,
-    mut members: [u64; BLOCK],
-    sets: impl Iterator<Item = [u64; BLOCK]>,
+    mut members: [u64; LINE],
+    sets: impl Iterator<Item = [u64; LINE]>,
     need: u32,
     work: &mut u64,
-) -> [u64; BLOCK] {
-    let mut digits = [[0; BLOCK]; u16::BITS as usize];
+) -> [u64; LINE] {
+    let mut digits = [[0; LINE]; u16::BITS as usize];
     let digits = &mut digits[..need.next_power_of_two().ilog2() as usize];
     // A counter starts so that it overflows on reaching the need.
     for (place, digit) in digits.iter_mut().enumerate() {
-        *digit = [u64::from(need.wrapping_neg() >> place & 1).wrapping_neg(); BLOCK];
+        *digit = [u64::from(need.wrapping_neg() >> place & 1).wrapping_neg(); LINE];
     }
     *work += 20;
     for mut carry in sets {
         for digit in &mut *digits {
             let before = *digit;
-            *digit = std::array::from_fn(|lane| before[lane] ^ carry[lane]);
-            carry = std::array::from_fn(|lane| before[lane] & carry[lane]);
+            *digit = bits::lanes(|lane| before[lane] ^ carry[lane]);
+            carry = bits::lanes(|lane| before[lane] & carry[lane]);
             bits::keep_loop_simple();
         }
         *work += 4 + 2 * digits.len() as u64;
-        members = std::array::from_fn(|lane| members[lane] & !carry[lane]);
+        members = bits::lanes(|lane| members[lane] & !carry[lane]);
         if !isa.any(members) {
             break;
         }

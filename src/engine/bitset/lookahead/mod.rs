@@ -1,16 +1,19 @@
 //! Look-ahead: an option that conflicts with every option of some other open item can be in no
 //! solution.
 //!
-//! Without it the search finds that out again in every subtree where the option is tried. For one
-//! item, start from the live options that do not hold it and strike out those compatible with each
-//! of its options in turn. Usually nothing is left after a few rows; whatever is left at the end
-//! dies. `wide` and `counted` have the variants for wide packings and for multiplicities.
+//! Without it the search finds that out again in every subtree where the option is tried. An item's
+//! *support* is the union of its column and the rows of its options, and whatever is outside that dies.
+//! The supports of a batch of items are made in one loop, with no branch that depends on the data.
+//! `wide` and `counted` have the variants for wide packings and for multiplicities.
 
 mod counted;
 mod wide;
 
-use super::bits::{self, WIDEST_FIXED, WORD, Walk};
+use std::ops::Range;
+
+use super::bits::{self, WORD};
 use super::isa::Isa;
+use super::level::Scratch;
 use super::settle::Kernel;
 use counted::kill_crowding;
 
@@ -19,6 +22,10 @@ pub(super) const FIRST_REACH: u16 = 3;
 
 /// The reach is doubled up to this, and then made whole: cheap items first, against more passes.
 const LAST_DOUBLED_REACH: u16 = 100;
+
+/// Items that are examined together: overlapping their work, against rows of options that one of them
+/// would have killed.
+pub(super) const BATCH: usize = 8;
 
 impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     /// Examines the open items that have at most `now` ways to go on, and raises that toward
@@ -45,89 +52,82 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     fn examine_all(&mut self, reach: u16) -> bool {
         let half = self.level.surpluses.len() / 2;
-        let mut pruned = false;
+        let (surpluses, thresholds) = self.level.surpluses.split_at_mut(half);
         let reach = reach.min(i16::MAX as u16) as i16;
-        for group in 0..self.level.open.len() {
-            let (surpluses, thresholds) = self.level.surpluses.split_at(half);
-            let surpluses = &surpluses.as_chunks::<WORD>().0[group];
-            let thresholds = &thresholds.as_chunks::<WORD>().0[group];
-            let due = self.isa.below(surpluses, thresholds, reach) & self.level.open[group];
-            for item in bits::members([due]).map(|bit| group * WORD + bit) {
-                self.level.surpluses[half + item] = self.level.surpluses[item];
-                pruned |= match self.uses.need[item] {
-                    need @ 2.. => {
-                        let Kernel {
-                            isa,
-                            view,
-                            level,
-                            scratch,
-                            ..
-                        } = self;
-                        let has_killed = kill_crowding(
-                            *isa,
-                            view,
-                            (item, need as u32),
-                            &mut level.live,
-                            scratch,
-                        );
-                        self.ledger.counters.crowdings += u64::from(has_killed);
-                        has_killed
-                    }
-                    _ if WIDTH == 0 && self.width() > WIDEST_FIXED => {
-                        self.kill_doomed_in_wide(item)
-                    }
-                    _ => self.kill_doomed_by(item),
-                };
-            }
+        let groups = (surpluses.as_chunks::<WORD>().0.iter()).zip(thresholds.as_chunks_mut::<WORD>().0);
+        let mut count = 0;
+        for (group, (&open, (surpluses, thresholds))) in self.level.open.iter().zip(groups).enumerate() {
+            let due = self.isa.below(surpluses, thresholds, reach) & open;
+            count += (self.isa).list_word(due, group * WORD, &mut self.scratch.due[count..]);
+            let examined = |lane: usize| if surpluses[lane] < reach { surpluses[lane] } else { thresholds[lane] };
+            *thresholds = bits::lanes(examined);
         }
         self.view.work += 30 + 20 * self.level.open.len() as u64;
+        let mut pruned = false;
+        if WIDTH == 0 || self.view.base.counted {
+            // These go one by one, and leave the list.
+            for position in 0..std::mem::take(&mut count) {
+                let item = self.scratch.due[position];
+                match self.uses.need[usize::from(item)] {
+                    need @ 2.. => {
+                        let item = (item.into(), need as u32);
+                        let live = &mut self.level.live;
+                        let has_killed = kill_crowding(self.isa, &mut self.view, item, live, self.scratch);
+                        self.ledger.counters.crowdings += u64::from(has_killed);
+                        pruned |= has_killed;
+                    }
+                    _ if WIDTH == 0 && self.width() > bits::WIDEST_FIXED => {
+                        pruned |= self.kill_doomed_in_wide(item.into());
+                    }
+                    _ => {
+                        self.scratch.due[count] = item;
+                        count += 1;
+                    }
+                }
+            }
+        }
+        if WIDTH > 0 || !I::HAS_NARROW_KERNELS {
+            for start in (0..count).step_by(BATCH) {
+                pruned |= self.kill_doomed_by(start..count.min(start + BATCH));
+            }
+        }
         pruned
     }
 
+    /// Kills the options outside the supports of some of the items that are due. Says whether there
+    /// were any.
     #[inline(always)]
-    fn kill_doomed_by(&mut self, item: usize) -> bool {
+    fn kill_doomed_by(&mut self, batch: Range<usize>) -> bool {
         let width = self.width();
-        let mut in_registers = [0; WIDTH];
-        let doomed = if WIDTH == 0 {
-            &mut self.scratch.set[..width]
-        } else {
-            &mut in_registers[..]
-        };
+        let Scratch { due, options, set, .. } = self.scratch;
         let live = &mut self.level.live[..width];
-        bits::combine(doomed, live, |_, live| live);
-        let column = self.view.packing.column(item, width);
-        bits::combine(doomed, column, |live, column| live & !column);
-        let mut own = [0; WIDEST_FIXED];
-        bits::combine(&mut own[..width], live, |_, live| live);
-        bits::combine(&mut own[..width], column, |live, column| live & column);
-        let mut options = Walk::new(self.isa.occupied(&own[..width]));
-        let mut struck = 0;
-        // The inner loop borrows the rows, which spares it every bounds check, and starts over after
-        // one is filled.
-        let survives = 'filling: loop {
-            let (rows, filled) = self.view.packing.rows(width);
-            while let Some(option) = options.first(&own) {
-                if !filled[option] {
-                    self.view.row(self.isa, option, width);
-                    continue 'filling;
-                }
-                options.drop_first();
-                struck += 1;
-                let row = &rows[option * width..][..width];
-                if !self
-                    .isa
-                    .leaves_any(doomed, row, |doomed, row| doomed & !row)
-                {
-                    break 'filling false;
-                }
-            }
-            break true;
-        };
-        self.view.work += 50 + 3 * width as u64 + struck * (5 + width as u64 / 2);
-        if !survives {
-            return false;
+        let (owns, supports) = set.split_at_mut(BATCH * bits::WIDEST_FIXED);
+        let (owns, supports) = (&mut owns[..batch.len() * width], &mut supports[..batch.len() * width]);
+        let wanted = &mut [0; bits::WIDEST_FIXED][..width];
+        let sets = owns.chunks_exact_mut(width).zip(supports.chunks_exact_mut(width));
+        for (&item, (own, support)) in due[batch.clone()].iter().zip(sets) {
+            let column = self.view.packing.column(item.into(), width);
+            bits::combine(support, column, |_, column| column);
+            bits::merge(own, [live, column], |_, [live, column]| live & column);
+            bits::combine(wanted, own, |all, own| all | own);
         }
-        bits::combine(live, doomed, |live, doomed| live & !doomed);
-        true
+        let count = self.isa.list_wide(owns, 0, options);
+        self.view.fill_rows(self.isa, wanted);
+        let rows = self.view.packing.rows.all(width);
+        // Two halves go side by side, since a support must wait for the last row that it was given.
+        let (front, back) = (&options[..count.div_ceil(2)], &options[count / 2..count]);
+        for (&one, &other) in front.iter().zip(back) {
+            for member in [one, other].map(usize::from) {
+                let (item, option) = (member / (width * WORD), member % (width * WORD));
+                let (support, row) = (&mut supports[item * width..][..width], &rows[option * width..]);
+                bits::combine(support, row, |support, row| support | row);
+            }
+        }
+        let before = self.isa.count_common(live, live);
+        for support in supports.chunks_exact(width) {
+            bits::combine(live, support, |live, support| live & support);
+        }
+        self.view.work += (80 + batch.len() * (10 + width) + count * (4 + width / 4)) as u64;
+        self.isa.count_common(live, live) < before
     }
 }
