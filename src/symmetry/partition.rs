@@ -41,7 +41,12 @@ impl<'a> Partition<'a> {
         budget.spend(60 * count)?;
         let kind = |vertex: &u32| &graph.kinds[*vertex as usize];
         let mut order = Vec::from_iter(0..count as u32);
-        order.arrange_by_key(kind);
+        // The options come first, and are mostly of one kind.
+        let (options, others) = order.split_at_mut(graph.option_count);
+        if !options.is_sorted_by_key(kind) {
+            options.arrange_by_key(kind);
+        }
+        others.arrange_by_key(kind);
         let mut partition = Partition {
             graph,
             order: order.clone(),

@@ -81,9 +81,13 @@ impl<'a> Survey<'a> {
             let firsts = cells.flat_map(|cell| partition.order[cell].iter().min());
             items.extend(firsts.filter_map(|&item| Candidate::new(graph, item)));
             // Of equal items, one whose options meet many others makes the smallest search.
+            let reach = |option| -> usize {
+                let hubs = graph.neighbors(option).iter();
+                hubs.map(|&hub| graph.neighbors(hub).len()).sum()
+            };
+            let reaches = Vec::from_iter((0..graph.option_count as u32).map(reach));
             items.arrange_by_cached_key(|candidate| {
-                let hubs = candidate.options.iter().flat_map(|&o| graph.neighbors(o));
-                let reach: usize = hubs.map(|&hub| graph.neighbors(hub).len()).sum();
+                let reach: usize = candidate.options.iter().map(|&it| reaches[it as usize]).sum();
                 (candidate.ways(), std::cmp::Reverse(reach), candidate.item)
             });
         }
@@ -102,10 +106,14 @@ impl<'a> Survey<'a> {
         let graph = self.partition.graph;
         self.items.iter().find_map(|candidate| {
             let needed = candidate.needed as u128;
-            let is_shared = |&option: &u32| self.partition.cell_of(option).len() > 1;
+            let has_twin = |&option: &u32| {
+                let alike = self.partition.order[self.partition.cell_of(option)].iter();
+                let mut others = alike.filter(|&&other| other != option);
+                others.any(|&other| graph.neighbors(other) == graph.neighbors(option))
+            };
             if graph.kinds[candidate.item as usize] != VertexKind::Primary(needed, needed)
+                || !candidate.options.iter().take(4).all(has_twin)
                 || graph.neighbors(candidate.item) != candidate.options
-                || !candidate.options.iter().all(is_shared)
             {
                 return None;
             }
@@ -197,7 +205,7 @@ impl<'a> Survey<'a> {
             cells.len() as f64
         } else {
             let has_few_patterns = |(cell, own): &(Range<usize>, usize)| {
-                let patterns = subsets(*own, candidate.allowed).powf(images as f64);
+                let patterns = subsets(*own, candidate.allowed).powi(images as i32);
                 patterns.min((cell.len() as f64).exp2()) <= MOST_PATTERNS as f64
             };
             if !cells.iter().all(has_few_patterns) {
@@ -246,9 +254,10 @@ impl<'a> Survey<'a> {
 
 /// The cell of each of some options, in the order of the cells.
 fn sorted_cells(partition: &Partition<'_>, options: &[u32]) -> Vec<Range<usize>> {
-    let mut cells = Vec::from_iter(options.iter().map(|&option| partition.cell_of(option)));
-    cells.arrange_by_key(|cell| cell.start);
-    cells
+    let start = |&option: &u32| partition.cell_of(option).start as u32;
+    let mut starts = Vec::from_iter(options.iter().map(start));
+    starts.sort_unstable();
+    Vec::from_iter(starts.iter().map(|&start| partition.cell_at(start as usize)))
 }
 
 /// The number of subsets of `count` things that have at most `most`.

@@ -147,15 +147,6 @@ pub(super) fn keep_loop_simple() {
     std::hint::black_box(());
 }
 
-/// The least member of both sets.
-#[inline(always)]
-pub(super) fn first_common(set: &[u64], other: &[u64]) -> Option<usize> {
-    let mut common = set.iter().zip(other).map(|(a, b)| a & b).enumerate();
-    common
-        .find(|&(_, word)| word != 0)
-        .map(|(index, word)| index * WORD + word.trailing_zeros() as usize)
-}
-
 #[inline(always)]
 pub(super) fn count(set: &[u64]) -> usize {
     set.iter().map(|word| word.count_ones() as usize).sum()

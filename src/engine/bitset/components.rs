@@ -32,7 +32,7 @@ impl<I: Isa> Kernel<'_, I, 0> {
                 self.view.work += 8 + width as u64;
             }
             self.view.work += 25 + width as u64;
-            if self.isa.count_common(unreached, live) == 0 {
+            if !self.isa.meet(unreached, live) {
                 return;
             }
             next = bits::members(unexpanded.iter().zip(&*unreached).map(|(a, b)| a & !b)).next();
@@ -70,7 +70,7 @@ impl<I: Isa> Kernel<'_, I, 0> {
         for word in 0..self.level.open.len() {
             for item in bits::members([self.level.open[word]]).map(|bit| word * bits::WORD + bit) {
                 let column = self.view.packing.column(item, width);
-                if bits::first_common(column, &self.level.live).is_none() {
+                if !self.isa.meet(column, &self.level.live) {
                     close(&mut self.level.open, &mut self.level.surpluses, item);
                     self.level.open_count -= 1;
                 }

@@ -134,7 +134,7 @@ impl View<'_> {
         let rows = &mut self.packing.rows;
         let missing = &mut rows.missing[..options.len()];
         bits::merge(missing, [options, &rows.filled], |_, [all, filled]| all & !filled);
-        if isa.count_common(missing, missing) > 0 {
+        if isa.meet(missing, missing) {
             self.fill_missing(isa);
         }
     }

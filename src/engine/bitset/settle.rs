@@ -340,9 +340,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let exact_items = self.view.base.exact_items(origin);
         let open = &mut self.level.open[..];
         let surpluses = &mut self.level.surpluses[..];
-        exact_items
-            .iter()
-            .for_each(|&item| close(open, surpluses, item as usize));
+        for &item in exact_items {
+            close(open, surpluses, item.into());
+        }
         self.view.work += 40 + (width + 3 * exact_items.len()) as u64;
         if self.view.base.counted {
             self.use_counted_items(origin);

@@ -40,7 +40,7 @@ pub(super) fn most_in(band: usize) -> usize {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mean {
     pub value: f32,
-    samples: f32,
+    pub samples: f32,
 }
 
 impl Mean {

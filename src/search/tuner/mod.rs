@@ -34,6 +34,9 @@ const HIT_HORIZON: f32 = 16_384.0;
 /// The hit rate above which branches go to the earliest item: recurring sub-problems, against
 /// narrow branches.
 const EARLIEST_HIT_RATE: f32 = 0.15;
+/// After so many look-ups at less than this hit rate, far fewer are made: their cost, against noticing
+/// a change.
+const HOPELESS_MEMO: (f32, f32) = (1000.0, 0.02);
 /// Components are looked for at one node in this many even where that has not paid, and at so many
 /// before a band knows anything: products missed, against floods in vain.
 const COMPONENT_RETRY: u32 = 128;
@@ -323,7 +326,9 @@ impl Tuner {
             .take(3)
             .map(|band| band.memo.success.value);
         let hit_rate = hit_rates.fold(0.0, f32::max);
-        let saving = band.subtree.value * (NEGLIGIBLE + hit_rate / (1.01 - hit_rate));
+        let is_hopeless = self.hits.samples > HOPELESS_MEMO.0 && self.hits.value < HOPELESS_MEMO.1;
+        let hope = if is_hopeless { NEGLIGIBLE / 8.0 } else { NEGLIGIBLE };
+        let saving = band.subtree.value * (hope + hit_rate / (1.01 - hit_rate));
         band.subtrees == 0 || band.memo.cost.value < saving
     }
 }

@@ -91,6 +91,20 @@ pub trait Isa: Copy {
         line != [0; LINE]
     }
 
+    /// Whether two sets have a member in common.
+    #[inline(always)]
+    fn meet(self, set: &[u64], other: &[u64]) -> bool {
+        let mut any = [0; LINE];
+        let (lines, rest) = set.as_chunks::<LINE>();
+        let (others, other_rest) = other[..set.len()].as_chunks::<LINE>();
+        for (line, other) in lines.iter().zip(others) {
+            any = bits::lanes(|lane| any[lane] | line[lane] & other[lane]);
+            bits::keep_loop_simple();
+        }
+        let rest = rest.iter().zip(other_rest).fold(0, |any, (a, b)| any | a & b);
+        (!lines.is_empty() && self.any(any)) | (rest != 0)
+    }
+
     /// A bit for each of at most 64 words that is not zero.
     #[inline(always)]
     fn occupied(self, words: &[u64]) -> u64 {

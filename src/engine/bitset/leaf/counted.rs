@@ -1,18 +1,18 @@
 //! The search of a leaf that has multiplicities, or options that no item needs.
 //!
-//! A node is two words, the live options and the taken ones, and a list of the items that still
-//! need something. No counter has to be undone: an item's uses are the taken options in its column.
+//! A node is two words, the live options and the taken ones. No counter has to be undone: an item's
+//! uses are the taken options in its column.
 
 use quadrille_base::Ledger;
 
 use super::word::{LEAF_OPTIONS, Options};
 use crate::LeafLimits;
-use crate::bitset::bits;
+use crate::bitset::bits::{self, LINE};
 use crate::bitset::isa::Isa;
 use crate::bitset::level::{Level, Uses};
 use crate::bitset::packing::View;
 
-/// An item's options, with how many more of them it needs or allows.
+/// An item's options, with how many more of them it allows.
 #[derive(Clone, Copy, Debug, Default)]
 struct Column {
     options: u64,
@@ -25,16 +25,12 @@ struct CountedNode {
     taken: u64,
     /// The options of the branch that have not been tried. Each is skipped once it has been.
     untried: u64,
-    /// Where its needy items are in the stack of them.
-    start: usize,
-    end: usize,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct CountedLeaf {
-    /// The needy items of each node on the path, end to end.
-    needy: Vec<Column>,
-    root_count: usize,
+    /// The columns of the needy items, and their needs, a line at a time.
+    needy: Vec<[[u64; LINE]; 2]>,
     /// Per option: those of its items that allow several options, but not all, as a range of
     /// `limits`.
     limit_ends: Vec<usize>,
@@ -53,13 +49,12 @@ impl CountedLeaf {
         (level, uses): (&Level, &Uses),
         options: &mut Options,
     ) {
-        self.root_count = level.open_count;
-        let room = (LEAF_OPTIONS + 2) * self.root_count + 1;
-        self.needy
-            .resize(room.max(self.needy.len()), Column::default());
-        for (column, item) in self.needy.iter_mut().zip(bits::ones(&level.open)) {
-            column.options = options.pack(isa, view.packing.column(item, level.live.len()));
-            column.number = uses.need[item];
+        self.needy.clear();
+        self.needy.resize(level.open_count.div_ceil(LINE), [[0; LINE]; 2]);
+        for (place, item) in bits::ones(&level.open).enumerate() {
+            let [columns, needs] = &mut self.needy[place / LINE];
+            columns[place % LINE] = options.pack(isa, view.packing.column(item, level.live.len()));
+            needs[place % LINE] = uses.need[item] as u64;
         }
         let base = &*view.base;
         self.columns.resize(base.items.len(), 0);
@@ -104,16 +99,13 @@ impl CountedLeaf {
         let mut depth = 0;
         let mut child = CountedNode {
             live: options.all,
-            end: self.root_count,
             ..CountedNode::default()
         };
-        let mut option = 0;
         let mut count = 0;
         let mut nodes = 0;
         let mut work = 200;
         let outcome = 'search: loop {
-            let is_alive = self.examine(&mut child, option, &mut work);
-            if is_alive && child.start == child.end {
+            if self.examine(&mut child) {
                 count += 1;
                 if let Some(most) = limits.listed {
                     solutions.push(child.taken);
@@ -122,7 +114,7 @@ impl CountedLeaf {
                     }
                 }
             }
-            if is_alive && child.untried != 0 {
+            if child.untried != 0 {
                 path[depth] = child;
                 depth += 1;
             }
@@ -138,13 +130,13 @@ impl CountedLeaf {
             }
             nodes += 1;
             let index = parent.untried.trailing_zeros() as usize % LEAF_OPTIONS;
-            option = 1 << index;
+            let option = 1 << index;
             parent.untried ^= option;
             parent.live ^= option;
             child = CountedNode {
                 live: parent.live & options.rows[index],
                 taken: parent.taken | option,
-                ..*parent
+                untried: 0,
             };
             let limited = &self.limits[self.limit_ends[index]..self.limit_ends[index + 1]];
             for column in limited {
@@ -152,7 +144,7 @@ impl CountedLeaf {
                 child.live &= !(column.options * u64::from(is_full));
                 bits::keep_loop_simple();
             }
-            work += 60 + 3 * limited.len() as u64;
+            work += (60 + 3 * limited.len() + 8 * self.needy.len()) as u64;
         };
         ledger.counters.counted_leaves += 1;
         ledger.nodes += nodes;
@@ -160,39 +152,29 @@ impl CountedLeaf {
         outcome
     }
 
-    /// Gives a node that has its parent's needy items its own, once `option` is taken, and its
-    /// branch. Says whether none of them starves.
+    /// Gives a node its branch, unless an item starves. Says whether it is a solution.
     #[inline(always)]
-    fn examine(&mut self, node: &mut CountedNode, option: u64, work: &mut u64) -> bool {
-        let (below, above) = self.needy.split_at_mut(node.end);
-        let parents = &below[node.start..];
-        let above = &mut above[..=parents.len()];
-        let mut length = 0;
-        // The least surplus, and then the place of the item that has it.
-        let mut scarcest = u64::MAX;
-        for (place, column) in parents.iter().enumerate() {
-            let number = column.number - i32::from(column.options & option != 0);
-            let options = column.options & node.live;
-            let surplus = options.count_ones() as i32 - number;
-            if surplus < 0 {
-                *work += 4 * place as u64;
-                return false;
-            }
-            above[length] = Column { options, number };
-            let key = (surplus as u64) << 32 | length as u64;
-            scarcest = scarcest.min(key | u64::from(number == 0).wrapping_neg());
-            length += usize::from(number > 0);
+    fn examine(&self, node: &mut CountedNode) -> bool {
+        // The least surplus, and then the place and the need of the item that has it.
+        let mut least = [i64::MAX; LINE];
+        for (line, [columns, needs]) in self.needy.iter().enumerate() {
+            least = bits::lanes(|lane| {
+                let size = |set: u64| i64::from((columns[lane] & set).count_ones());
+                let need = needs[lane] as i64 - size(node.taken);
+                let key = (size(node.live) - need) << 32 | ((line * LINE + lane) << 8) as i64 | need;
+                least[lane].min(if need > 0 { key } else { i64::MAX })
+            });
+            bits::keep_loop_simple();
         }
-        *work += 4 * parents.len() as u64;
-        node.start = node.end;
-        node.end += length;
-        node.untried = match above.get(scarcest as u32 as usize) {
+        let least = least.into_iter().fold(i64::MAX, i64::min);
+        if least == i64::MAX {
+            node.untried = node.live;
+        } else if least >= 0 {
+            let place = least as u32 as usize >> 8;
+            let options = self.needy[place / LINE][0][place % LINE] & node.live;
             // The last few of its options cannot be the first to be taken.
-            Some(column) => {
-                (1..column.number).fold(column.options, |options, _| options ^ 1 << options.ilog2())
-            }
-            None => node.live,
-        };
-        true
+            node.untried = (1..least as u8).fold(options, |options, _| options ^ 1 << options.ilog2());
+        }
+        least == i64::MAX
     }
 }

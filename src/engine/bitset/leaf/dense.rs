@@ -183,7 +183,8 @@ impl DenseLeaf {
                 let (below, above) = sets.split_at_mut(end * stride);
                 let (live, taken) = above[..stride].split_at_mut(width);
                 let parents = &mut below[parent * stride..][..stride];
-                let mut is_open = intersect::<WIDTH>(isa, live, parents, row);
+                bits::merge(live, [parents, row], |_, [live, row]| live & row);
+                let mut is_open = isa.meet(row, parents);
                 if let Some(quotas) = &mut quotas {
                     // Later children skip it, so that no set is reached twice.
                     bits::remove(parents, option);
@@ -209,25 +210,6 @@ impl DenseLeaf {
         ledger.work += work as u64;
         outcome
     }
-}
-
-/// Makes `set` the intersection of two others, and says whether it has a member. The answer decides
-/// where the next set goes, so it must not wait for this one to be read back.
-#[inline(always)]
-fn intersect<const WIDTH: usize>(
-    isa: impl Isa,
-    set: &mut [u64],
-    one: &[u64],
-    other: &[u64],
-) -> bool {
-    if WIDTH > 0 {
-        let (one, other) = (&one[..WIDTH], &other[..WIDTH]);
-        let common: [u64; WIDTH] = bits::lanes(|word| one[word] & other[word]);
-        set.copy_from_slice(&common);
-        return common != [0; WIDTH];
-    }
-    bits::merge(set, [one, other], |_, [one, other]| one & other);
-    isa.count_common(&one[..set.len()], other) > 0
 }
 
 /// Copies a set within a buffer.

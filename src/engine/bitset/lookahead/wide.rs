@@ -66,7 +66,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             }
         }
         bits::combine(live, doomed, |live, doomed| live & !doomed);
-        isa.count_common(doomed, doomed) > 0
+        isa.meet(doomed, doomed)
     }
 }
 
