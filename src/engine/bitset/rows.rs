@@ -211,7 +211,7 @@ impl View<'_> {
                     _ => compose::<BLOCK>(packing, base, rows),
                 },
             );
-            12 + self.base.mean_parts * (2 + width / 4)
+            20 + self.base.mean_parts * (3 + width / 3)
         } else if self.ancestors.is_empty() {
             self.fill_from_base(kind, rows);
             100 + 10 * width
@@ -256,7 +256,7 @@ impl View<'_> {
         }
         self.work += parent.work;
         // The rows of a wide parent are seldom in the cache.
-        let misses = if wider > 8 * BLOCK && matches!(kind, Kind::Option) { 2 * wider } else { 0 };
-        15 + packer.work() as usize + misses
+        let misses = if wider > 8 * BLOCK && matches!(kind, Kind::Option) { wider } else { 0 };
+        10 + packer.work() as usize * 2 / 3 + misses
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::bitset::bits::{self, BLOCK};
 
 /// The work of scanning a stripe: between AVX-512 and AVX2, so that both search alike.
-const STRIPE_WORK: usize = 10;
+const STRIPE_WORK: usize = 7;
 
 /// The columns in a stripe.
 pub const STRIPE: usize = 16;

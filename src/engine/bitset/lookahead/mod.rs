@@ -127,7 +127,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         for support in supports.chunks_exact(width) {
             bits::combine(live, support, |live, support| live & support);
         }
-        self.view.work += (80 + batch.len() * (10 + width) + count * (4 + width / 4)) as u64;
+        self.view.work += (120 + batch.len() * (15 + width) + count * (4 + width / 4)) as u64;
         self.isa.count_common(live, live) < before
     }
 }
