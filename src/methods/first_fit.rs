@@ -1,10 +1,10 @@
-//! Plain backtracking on the first item that is not covered, with the longest options first.
+//! [`FirstFit`] as a method of finding a solution or two, or that there are no more.
 //!
-//! It propagates nothing, so a node costs a few words. That wins where options are long, as in a packing
-//! of large pieces: there a node of any other search costs thousands of times as much, and prunes little.
+//! It wins where options are long, as in a packing of large pieces: there a node of any other search costs
+//! thousands of times as much, and prunes little.
 
-use quadrille_base::{Bounds, Lists, Problem, Question, Sort, Verdict};
-use quadrille_search::Context;
+use quadrille_base::{Question, Verdict};
+use quadrille_search::{Context, FirstFit};
 
 use crate::schedule::{Entry, Method, Standing, Threads, Turn, Wait};
 
@@ -12,7 +12,10 @@ use crate::schedule::{Entry, Method, Standing, Threads, Turn, Wait};
 const LEAST_LENGTH: usize = 16;
 /// Work before it begins, and more for each entry, and its share after that.
 const WAIT: Wait = (50_000_000, 100);
-const SHARE: f64 = 0.7;
+const SHARE: f64 = 0.8;
+/// The words of its windows: the time of a node, against the models that it takes.
+const NARROW: usize = 6;
+const WIDE: usize = 48;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
@@ -23,166 +26,64 @@ pub(super) const ENTRY: Entry = Entry {
         let is_suited = context.question == Question::Find
             && context.assumptions.is_empty()
             && problem.items.len() >= least * problem.option_count()
+            && problem.option_count() > 0
             && problem.sums.is_empty()
             && !problem.has_colors();
-        is_suited.then(|| Box::new(None::<FirstFit>) as _)
+        is_suited.then(|| Box::new(Fitting::default()) as _)
     },
 };
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Candidate {
-    /// The bits of the 64 items from its first on.
-    window: u64,
-    option: u32,
+#[derive(Debug, Default)]
+enum Search {
+    #[default]
+    Unmade,
+    Narrow(FirstFit<NARROW>),
+    Wide(FirstFit<WIDE>),
 }
 
-#[derive(Debug)]
-struct FirstFit {
-    /// Per item that is covered exactly once: the options in which it is the first such.
-    candidates: Lists<Candidate>,
-    /// Per option: the words and bits of those items, and its other items.
-    masks: Lists<(u32, u64)>,
-    others: Lists<u32>,
-    /// A bit for each of the former, and a word of padding. Per item: its uses, and its bounds.
-    covered: Vec<u64>,
-    uses: Vec<(u32, Bounds)>,
-    /// The items that were branched on, each with the place of its option among all candidates.
-    path: Vec<(usize, usize)>,
-    /// The item in hand, and the next candidate for it.
-    next: (usize, usize),
-    solutions: u32,
+#[derive(Debug, Default)]
+struct Fitting {
+    search: Search,
+    solutions: usize,
 }
 
-impl FirstFit {
-    /// Gives nothing if an option has no item that is covered exactly once.
-    fn new(problem: &Problem) -> Option<FirstFit> {
-        let bounds = |item: usize| *problem.bounds.get(item).unwrap_or(&Bounds::AT_MOST_ONCE);
-        let mut bits = 0..;
-        let bit_of = |item| {
-            (bounds(item) == Bounds::ONCE)
-                .then(|| bits.next())
-                .flatten()
-        };
-        let bit_of = Vec::<Option<usize>>::from_iter((0..problem.item_count()).map(bit_of));
-        let (mut masks, mut others, mut firsts) = (Lists::default(), Lists::default(), Vec::new());
-        for option in 0..problem.option_count() as u32 {
-            let items = problem.items_of(option);
-            let mut own = Vec::from_iter(items.iter().filter_map(|&it| bit_of[it as usize]));
-            own.arrange();
-            let first = *own.first()?;
-            let near = own.iter().filter(|&it| it - first < 64);
-            let window = near.map(|it| 1 << (it - first)).sum();
-            firsts.push((first, Candidate { window, option }));
-            let words = own.chunk_by(|one, other| one / 64 == other / 64);
-            masks.push(
-                words.map(|it| (it[0] as u32 / 64, it.iter().map(|it| 1 << (it % 64)).sum())),
-            );
-            others.push(
-                items
-                    .iter()
-                    .copied()
-                    .filter(|&it| bit_of[it as usize].is_none()),
-            );
-        }
-        firsts.arrange_by_key(|it| (!problem.span(it.1.option).len(), it.1.option));
-        let is_other = |item: &usize| bit_of[*item].is_none();
-        let uses = (0..problem.item_count()).map(|it| Some(it).filter(is_other).map(bounds));
-        Some(FirstFit {
-            candidates: Lists::grouped(bits.start + 1, firsts.into_iter()),
-            masks,
-            others,
-            covered: vec![0; bits.start / 64 + 2],
-            uses: uses.map(|bounds| (0, bounds.unwrap_or_default())).collect(),
-            path: Vec::new(),
-            next: (0, 0),
-            solutions: 0,
-        })
-    }
-
-    #[inline(always)]
-    fn fits(&self, option: usize) -> bool {
-        let has_room = |&item: &u32| self.uses[item as usize].0 < self.uses[item as usize].1.upper;
-        let is_free = |&(word, bits): &(u32, u64)| self.covered[word as usize] & bits == 0;
-        self.others[option].iter().all(has_room) && self.masks[option].iter().all(is_free)
-    }
-
-    /// Takes the option of a candidate, or gives it back.
-    #[inline(always)]
-    fn toggle(&mut self, place: usize, change: i32) {
-        let option = self.candidates.elements[place].option as usize;
-        for &(word, bits) in &self.masks[option] {
-            self.covered[word as usize] ^= bits;
-        }
-        for &item in &self.others[option] {
-            let uses = &mut self.uses[item as usize].0;
-            *uses = uses.wrapping_add_signed(change);
-        }
-    }
-
-    fn search(&mut self, turn: &mut Turn) -> Verdict {
-        let (mut item, mut start) = self.next;
-        let most_nodes = turn.context.nodes_left();
-        while turn.ledger.work < turn.context.settings.pace.slice && turn.ledger.nodes < most_nodes
-        {
-            let words = &self.covered[item / 64..][..2];
-            let window =
-                ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (item % 64)) as u64;
-            let rest = &self.candidates.elements[start..self.candidates.span(item).end];
-            let fits = |it: &Candidate| it.window & window == 0 && self.fits(it.option as usize);
-            let found = rest.iter().position(fits);
-            turn.ledger.work += 40 + 4 * found.unwrap_or(rest.len()) as u64;
-            if let Some(skipped) = found {
-                turn.ledger.nodes += 1;
-                self.toggle(start + skipped, 1);
-                self.path.push((item, start + skipped));
-                let word = (item / 64..)
-                    .find(|&it| self.covered[it] != u64::MAX)
-                    .expect("there is padding");
-                item = 64 * word + self.covered[word].trailing_ones() as usize;
-                start = self.candidates.span(item).start;
-                continue;
-            }
-            let is_complete = item + 1 == self.candidates.len();
-            if is_complete && self.uses.iter().all(|it| it.0 >= it.1.lower) {
-                turn.report(
-                    self.path
-                        .iter()
-                        .map(|it| self.candidates.elements[it.1].option),
-                );
-                self.solutions += 1;
-            }
-            turn.ledger.work += u64::from(is_complete) * self.uses.len() as u64;
-            let Some((earlier, place)) = self.path.pop().filter(|_| self.solutions < 2) else {
-                return Verdict::Exhausted;
-            };
-            self.toggle(place, -1);
-            (item, start) = (earlier, place + 1);
-            if is_complete {
-                break;
-            }
-        }
-        self.next = (item, start);
-        Verdict::Undecided
-    }
+fn make<const WORDS: usize>(turn: &mut Turn) -> Option<FirstFit<WORDS>> {
+    let problem = &turn.context.problem;
+    let bytes = FirstFit::<WORDS>::BYTES_PER_OPTION * problem.option_count();
+    turn.ledger.work += 30 * problem.size() as u64;
+    (turn.reserve(bytes + 16 * problem.item_count())).then(|| FirstFit::new(problem))?
 }
 
-impl Method for Option<FirstFit> {
+impl Method for Fitting {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
         standing.by_share(context, WAIT, SHARE)
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
-        if let Some(search) = self {
-            return search.search(turn);
+        let most = (turn.context.settings.pace.slice, turn.context.nodes_left());
+        let found = match &mut self.search {
+            Search::Narrow(search) => search.search(most, &mut turn.ledger),
+            Search::Wide(search) => search.search(most, &mut turn.ledger),
+            Search::Unmade => {
+                let narrow = make(turn).map(Search::Narrow);
+                let Some(search) = narrow.or_else(|| make(turn).map(Search::Wide)) else {
+                    return Verdict::GaveUp;
+                };
+                self.search = search;
+                return Verdict::Undecided;
+            }
+        };
+        let Some(found) = found else {
+            return Verdict::Exhausted;
+        };
+        if !found.is_empty() {
+            turn.report(found.into_iter());
+            self.solutions += 1;
         }
-        let problem = &turn.context.problem;
-        if !turn.reserve(32 * (problem.size() + 2 * problem.option_count())) {
-            return Verdict::OutOfMemory;
+        match self.solutions {
+            2 => Verdict::Exhausted,
+            _ => Verdict::Undecided,
         }
-        turn.ledger.work += 30 * problem.size() as u64;
-        *self = FirstFit::new(problem);
-        self.as_ref()
-            .map_or(Verdict::GaveUp, |_| Verdict::Undecided)
     }
 }
 
@@ -199,9 +100,18 @@ mod tests {
     fn runs(seed: u64) -> Instance {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut builder = Model::builder();
-        let pieces = [builder.bounded(random.usize(..2)..=2), builder.secondary()];
-        let stride = random.usize(1..50);
+        let stride = random.usize(1..200);
         let cells = builder.primaries(5 * stride);
+        let last = if random.bool() {
+            builder.primary()
+        } else {
+            builder.secondary()
+        };
+        let pieces = [builder.bounded(random.usize(..2)..=2), last];
+        // Now and then, an item has more candidates than one node holds.
+        for _ in 0..if seed.is_multiple_of(8) { 70 } else { 0 } {
+            builder.option((), cells[..stride + 1].iter().chain([&pieces[1]]));
+        }
         for _ in 0..12 {
             let first = random.usize(..5);
             let end = random.usize(first + 1..=5.min(first + 3));

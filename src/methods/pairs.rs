@@ -22,13 +22,14 @@ const SAMPLE: usize = 32;
 /// The least part of the pairs that a pass must prune: fewer nodes, against slower rows.
 const LEAST_GAIN: f64 = 0.015;
 /// A pass is taken to save this many times that part of the search, and at most the second part.
-const SAVING: (f64, f64) = (4.0, 0.3);
+const SAVING: (f64, f64) = (4.0, 0.2);
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
     heeds_constraints: true,
     start: |context, _, _| {
-        let is_suited = context.problem.option_count() <= context.capacity.options.min(MOST_OPTIONS)
+        let is_suited = context.problem.option_count()
+            <= context.capacity.options.min(MOST_OPTIONS)
             && context.settings.techniques.look_ahead.is_on();
         is_suited.then(|| Box::new(Pruning::default()) as _)
     },
@@ -77,7 +78,11 @@ impl Method for Pruning {
         };
         // After the last pass it only holds the memory of the rows.
         let is_over = self.passes > 0 && self.pruner.is_none();
-        let forecast = if self.pass.pays(standing.rival) { -1.0 } else { f64::INFINITY };
+        let forecast = if self.pass.pays(standing.rival) {
+            -1.0
+        } else {
+            f64::INFINITY
+        };
         (on_cubes.has_waited(context, WAIT) && !is_over).then_some(forecast)
     }
 
@@ -96,7 +101,11 @@ impl Method for Pruning {
             pass.untried = pruner.live_options();
             fastrand::Rng::with_seed(self.passes).shuffle(&mut pass.untried);
         }
-        let reach = if self.passes == 0 { FIRST_REACH } else { u16::MAX };
+        let reach = if self.passes == 0 {
+            FIRST_REACH
+        } else {
+            u16::MAX
+        };
         let before = turn.ledger.work;
         while pruner.status == Status::Open
             && !pass.is_over()
@@ -145,8 +154,15 @@ mod tests {
             let all = instance.solutions();
             let run = alone(&super::ENTRY, &instance, Question::Count, settings, 1000);
             assert!(run.verdict != Verdict::Exhausted || all.is_empty());
-            for (pairs, solution) in run.pairs.iter().flat_map(|it| std::iter::repeat(it).zip(&all)) {
-                for (one, other) in solution.iter().flat_map(|it| std::iter::repeat(it).zip(solution.iter())) {
+            for (pairs, solution) in run
+                .pairs
+                .iter()
+                .flat_map(|it| std::iter::repeat(it).zip(&all))
+            {
+                for (one, other) in solution
+                    .iter()
+                    .flat_map(|it| std::iter::repeat(it).zip(solution.iter()))
+                {
                     assert_eq!(pairs.allows(one.0, other.0), one != other);
                 }
             }

@@ -83,7 +83,9 @@ impl<E: Engine> Searcher<E> {
     /// Forgets all that it has learned and done, but keeps its buffers.
     pub fn reset(&mut self, context: &Context) {
         self.path.abandon();
-        self.adopt_pairs(context);
+        if self.path.pairs.take().is_some() {
+            self.engine.adopt_pairs(None);
+        }
         self.ledger = Ledger::default();
         self.tuner = Tuner::new(context);
         self.failures.reset(context.problem.primary_count());

@@ -87,7 +87,11 @@ impl<'a> Survey<'a> {
             };
             let reaches = Vec::from_iter((0..graph.option_count as u32).map(reach));
             items.arrange_by_cached_key(|candidate| {
-                let reach: usize = candidate.options.iter().map(|&it| reaches[it as usize]).sum();
+                let reach: usize = candidate
+                    .options
+                    .iter()
+                    .map(|&it| reaches[it as usize])
+                    .sum();
                 (candidate.ways(), std::cmp::Reverse(reach), candidate.item)
             });
         }
@@ -257,7 +261,11 @@ fn sorted_cells(partition: &Partition<'_>, options: &[u32]) -> Vec<Range<usize>>
     let start = |&option: &u32| partition.cell_of(option).start as u32;
     let mut starts = Vec::from_iter(options.iter().map(start));
     starts.sort_unstable();
-    Vec::from_iter(starts.iter().map(|&start| partition.cell_at(start as usize)))
+    Vec::from_iter(
+        starts
+            .iter()
+            .map(|&start| partition.cell_at(start as usize)),
+    )
 }
 
 /// The number of subsets of `count` things that have at most `most`.

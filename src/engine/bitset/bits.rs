@@ -42,7 +42,9 @@ pub(super) fn remove(set: &mut [u64], member: usize) {
 
 /// As `std::array::from_fn`, which is not always inlined and is slow to compile.
 #[inline(always)]
-pub(super) fn lanes<T: Copy + Default, const N: usize>(mut value: impl FnMut(usize) -> T) -> [T; N] {
+pub(super) fn lanes<T: Copy + Default, const N: usize>(
+    mut value: impl FnMut(usize) -> T,
+) -> [T; N] {
     let mut values = [T::default(); N];
     let mut lane = 0;
     while lane < N {
@@ -90,7 +92,11 @@ pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u6
 
 /// The same with several others. It goes by whole lines where it can, since a load waits long for one that was stored in halves.
 #[inline(always)]
-pub(super) fn merge<const N: usize>(set: &mut [u64], others: [&[u64]; N], operation: impl Fn(u64, [u64; N]) -> u64) {
+pub(super) fn merge<const N: usize>(
+    set: &mut [u64],
+    others: [&[u64]; N],
+    operation: impl Fn(u64, [u64; N]) -> u64,
+) {
     #[inline(always)]
     fn step<const N: usize, const WORDS: usize>(
         (set, start): (&mut [u64], &mut usize),

@@ -157,7 +157,9 @@ impl Bitset {
             .collect();
         self.uses.trail.clear();
         self.scratch.counted.resize(packing.width, 0);
-        self.scratch.set.make_room(2 * packing.width.max(BATCH * bits::WIDEST_FIXED));
+        self.scratch
+            .set
+            .make_room(2 * packing.width.max(BATCH * bits::WIDEST_FIXED));
         self.scratch.penalties.resize(padded, 1.0);
         self.scratch.due.resize(padded + bits::WORD, 0);
         let members = base.options.len().max(needy);

@@ -73,7 +73,10 @@ impl Pruner {
 
     fn narrow(&mut self, status: Status, reach: u16, ledger: &mut Ledger) -> Status {
         let look = || self.bitset.look_ahead(reach, &mut self.taken, ledger);
-        (status == Status::Open).then(look).flatten().unwrap_or(status)
+        (status == Status::Open)
+            .then(look)
+            .flatten()
+            .unwrap_or(status)
     }
 
     fn make(&mut self, choice: Choice, reach: u16, ledger: &mut Ledger) -> Status {
@@ -83,7 +86,8 @@ impl Pruner {
 
     /// Makes `set` the options that are live or taken.
     fn note_survivors(&mut self) {
-        self.set.clone_from(&self.bitset.levels[self.bitset.depth].live);
+        self.set
+            .clone_from(&self.bitset.levels[self.bitset.depth].live);
         (self.taken.iter()).for_each(|&option| bits::insert(&mut self.set, option as usize));
     }
 

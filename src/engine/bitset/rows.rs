@@ -133,7 +133,9 @@ impl View<'_> {
     pub fn fill_rows(&mut self, isa: impl Isa, options: &[u64]) {
         let rows = &mut self.packing.rows;
         let missing = &mut rows.missing[..options.len()];
-        bits::merge(missing, [options, &rows.filled], |_, [all, filled]| all & !filled);
+        bits::merge(missing, [options, &rows.filled], |_, [all, filled]| {
+            all & !filled
+        });
         if isa.meet(missing, missing) {
             self.fill_missing(isa);
         }
@@ -147,7 +149,9 @@ impl View<'_> {
         let count = isa.run(
             #[inline(always)]
             || {
-                bits::combine(&mut rows.filled, &rows.missing, |filled, more| filled | more);
+                bits::combine(&mut rows.filled, &rows.missing, |filled, more| {
+                    filled | more
+                });
                 isa.list(&rows.missing, 0, &mut listed)
             },
         );
@@ -178,7 +182,10 @@ impl View<'_> {
         let mut missing = std::mem::take(&mut self.packing.rows.missing_classes);
         let filled = &mut self.packing.rows.filled_classes[..];
         for &option in options {
-            for &class in self.base.classes_of(self.packing.origins[usize::from(option)].into()) {
+            for &class in self
+                .base
+                .classes_of(self.packing.origins[usize::from(option)].into())
+            {
                 if !std::mem::replace(&mut filled[usize::from(class)], true) {
                     missing.push(class);
                 }
@@ -196,7 +203,10 @@ impl View<'_> {
     #[inline(never)]
     fn fill(&mut self, isa: impl Isa, kind: Kind, rows: &[u16]) {
         let width = self.packing.width;
-        let each = if matches!(kind, Kind::Option) && self.packing.is_composed && self.base.pairs.is_none() {
+        let each = if matches!(kind, Kind::Option)
+            && self.packing.is_composed
+            && self.base.pairs.is_none()
+        {
             if self.base.class_count() > 0 {
                 self.fill_classes(isa, rows);
             }
@@ -256,7 +266,11 @@ impl View<'_> {
         }
         self.work += parent.work;
         // The rows of a wide parent are seldom in the cache.
-        let misses = if wider > 8 * BLOCK && matches!(kind, Kind::Option) { wider } else { 0 };
+        let misses = if wider > 8 * BLOCK && matches!(kind, Kind::Option) {
+            wider
+        } else {
+            0
+        };
         10 + packer.work() as usize * 2 / 3 + misses
     }
 }

@@ -136,51 +136,62 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     fn propagate_by_look_up(&mut self) -> Result<(), Starved> {
         let level = &mut *self.level;
         let Scratch {
-            planes, options, ..
+            planes,
+            options,
+            counts: all_counts,
+            ..
         } = self.scratch;
+        all_counts.resize(level.open.len(), [0; WORD]);
         let mut live: [u64; WIDTH] = *level.live.first_chunk().expect("it is the width");
         loop {
             self.ledger.counters.look_ups += 1;
-            let groups = level.surpluses.as_chunks_mut::<WORD>().0.iter_mut();
             let (mut served, mut tight) = (0, 0);
-            for (group, (open, surpluses)) in level.open.iter_mut().zip(groups).enumerate() {
-                let counts = self.isa.look_up(planes.of_group(group), &live);
-                *surpluses = bits::lanes(|lane| i16::from(counts[lane]) - 1);
-                *open = !self.isa.equal(&counts, 0);
+            for (group, (open, counts)) in level.open.iter_mut().zip(&mut *all_counts).enumerate() {
+                *counts = self.isa.look_up(planes.of_group(group), &live);
+                let (empty, single) = (self.isa.equal(counts, 0), self.isa.equal(counts, 1));
+                *open = !empty;
                 served += open.count_ones() as usize;
-                let single = self.isa.equal(&counts, 1);
                 tight += (self.isa).list_word(single, group * WORD, &mut options[tight..]);
             }
             if served < level.open_count {
                 return Err(Starved);
             }
             if tight == 0 {
+                let groups = level.surpluses.as_chunks_mut::<WORD>().0.iter_mut();
+                for (surpluses, counts) in groups.zip(all_counts) {
+                    *surpluses = bits::lanes(|lane| i16::from(counts[lane]) - 1);
+                }
                 level.live.copy_from_slice(&live);
                 return Ok(());
             }
             let mut forced = [0; WIDTH];
+            let columns = &self.view.packing.columns[..];
             for &item in &options[..tight] {
-                let column = self.view.packing.column(item.into(), WIDTH);
-                forced = bits::lanes(|word| forced[word] | column[word]);
-                bits::keep_loop_simple();
+                let column = &columns[usize::from(item) * WIDTH..];
+                bits::combine(&mut forced, column, |all, column| all | column);
             }
-            let mut count = 0;
-            for word in 0..WIDTH {
-                let members = forced[word] & live[word];
-                count += (self.isa).list_word(members, word * WORD, &mut options[count..]);
-            }
+            let forced = &mut std::hint::black_box(forced);
+            bits::combine(forced, &live, |forced, live| forced & live);
+            let count = self.isa.list(forced, 0, options);
             self.view.work += (50 + 2 * WIDTH + tight * (10 + WIDTH / 2)) as u64;
+            self.view.fill_rows(self.isa, forced);
+            let (base, rows) = (&*self.view.base, self.view.packing.rows.all(WIDTH));
+            let (mut sizes, mut is_clash) = (0, false);
             for option in options[..count].iter().map(|&option| usize::from(option)) {
-                if !bits::contains(&live, option) {
-                    return Err(Starved);
-                }
-                let row = self.view.row(self.isa, option, WIDTH);
-                live = bits::lanes(|word| live[word] & row[word]);
-                self.taken.push(self.view.base.options[option]);
-                let size = self.view.base.exact_items(option).len();
-                level.open_count -= size;
-                self.view.work += (40 + WIDTH + 3 * size) as u64;
+                is_clash |= !bits::contains(&live, option);
+                bits::combine(&mut live, &rows[option * WIDTH..], |live, row| live & row);
+                sizes += base.exact_items(option).len();
             }
+            self.view.work += (count * (40 + WIDTH) + 3 * sizes) as u64;
+            if is_clash {
+                return Err(Starved);
+            }
+            level.open_count -= sizes;
+            (self.taken).extend(
+                options[..count]
+                    .iter()
+                    .map(|&it| base.options[usize::from(it)]),
+            );
             let live_count = bits::count(&live);
             let tally_work = (level.live_count - live_count) * self.view.base.tally_work;
             level.live_count = live_count;

@@ -47,6 +47,9 @@ pub const TUNED_WORK: u64 = 100_000_000;
 pub struct Schedule {
     pub context: Context,
     methods: &'static [Entry],
+    /// Whether only those that take cubes have been made. Most small queries end in their first slice,
+    /// and making the others would take longer than that.
+    lacks_methods: bool,
     /// The first works on the calling thread. The others are made when first needed.
     lanes: Vec<Lane>,
     /// How many threads the system is taken to allow.
@@ -87,9 +90,13 @@ fn allowed<'a>(methods: &'a [Entry], context: &Context) -> impl Iterator<Item = 
 impl Schedule {
     pub fn new(methods: &'static [Entry], context: Context, mut start: Position) -> Schedule {
         let mut lane = Lane::default();
-        lane.slots.reserve(methods.len());
+        let may_be_brief = matches!(context.question, Question::Find | Question::Count)
+            && context.start.is_none()
+            && start.origin.is_none();
         for entry in allowed(methods, &context) {
-            lane.add(entry, &context, &start, 0);
+            if !may_be_brief || entry.threads == Threads::Cubes {
+                lane.add(entry, &context, &start, 0);
+            }
         }
         if !start.found.is_zero() || !start.held.is_empty() {
             context.note_solvable();
@@ -104,6 +111,7 @@ impl Schedule {
         }
         Schedule {
             methods,
+            lacks_methods: may_be_brief,
             lanes: vec![lane],
             threads: context.settings.threads,
             context,
@@ -132,6 +140,14 @@ impl Schedule {
     pub fn run_round(&mut self, deadline: Option<Instant>, most_work: u64) {
         debug_assert!(!self.has_solution());
         let standing = self.lanes[0].standing;
+        if self.lacks_methods && standing.has_waited(&self.context, (1, 0)) {
+            self.lacks_methods = false;
+            for entry in allowed(self.methods, &self.context) {
+                if entry.threads != Threads::Cubes {
+                    self.lanes[0].add(entry, &self.context, &self.start, 0);
+                }
+            }
+        }
         let is_threaded = self.threads > 1
             && standing.has_waited(&self.context, SOLO_WORK)
             && self.lead().is_none();

@@ -1,6 +1,9 @@
 //! Running one method by itself, with no other to cover for it.
 
+use std::sync::Arc;
+
 use quadrille_base::{Choice, Counters, Limits, Question, Solution, Verdict};
+use quadrille_engine::Pairs;
 use quadrille_search::{Context, Settings};
 use quadrille_testing::Instance;
 
@@ -14,6 +17,7 @@ pub struct Alone {
     pub answer: Option<Answer>,
     pub counters: Counters,
     pub fixed: Vec<Choice>,
+    pub pairs: Option<Arc<Pairs>>,
     pub floor: i128,
 }
 
@@ -86,6 +90,7 @@ pub fn run_alone(copies: usize, entry: &Entry, context: Context, most_slices: us
     solutions.dedup();
     Alone {
         fixed: context.fixed().clone(),
+        pairs: context.pairs().clone(),
         floor: incumbents.floor(),
         verdict: verdict.unwrap_or(Verdict::Undecided),
         solutions,

@@ -70,14 +70,18 @@ impl Sudoku {
     /// If the puzzle is of another size.
     pub fn solver(&self, puzzle: &Grid) -> Solver<'_> {
         self.assert_fits(puzzle);
-        // Which cells are filled is anyone's guess, so this does not branch on it.
-        let mut clues = vec![OptionId::from_index(0); puzzle.cells().len()];
-        let mut count = 0;
-        for (cell, &digit) in puzzle.cells().iter().enumerate() {
-            clues[count] = self.option(cell, digit.max(1));
-            count += usize::from(digit > 0);
+        // Which cells are filled is anyone's guess, so this does not branch on each.
+        let mut clues = Vec::with_capacity(puzzle.cells().len());
+        for (first, digits) in (0..).step_by(64).zip(puzzle.cells().chunks(64)) {
+            let mut filled = digits
+                .iter()
+                .rfold(0, |all, &it| all << 1 | u64::from(it > 0));
+            while filled != 0 {
+                let at = filled.trailing_zeros() as usize;
+                clues.push(self.option(first + at, digits[at]));
+                filled &= filled - 1;
+            }
         }
-        clues.truncate(count);
         let excluded = puzzle.excluded();
         let excluded = excluded.map(|(cell, digit)| self.option(cell, digit));
         self.model.solver().require(clues).forbid(excluded)
@@ -86,10 +90,13 @@ impl Sudoku {
     /// The grid that a solution from [`solver`](Self::solver) stands for.
     pub fn grid(&self, solution: &[OptionId]) -> Grid {
         let mut cells = vec![0; self.layout.side * self.layout.side];
-        let side = self.layout.side as u32;
-        for index in solution.iter().map(|option| option.index() as u32) {
-            if let Some(cell) = cells.get_mut((index / side) as usize) {
-                *cell = (index % side) as u8 + 1;
+        let side = self.layout.side as u64;
+        // It divides exactly as far as the cells go, and far quicker.
+        let inverse = (1u64 << 32).div_ceil(side);
+        for index in solution.iter().map(|option| option.index() as u64) {
+            let place = (index * inverse) >> 32;
+            if let Some(cell) = cells.get_mut(place as usize) {
+                *cell = (index - place * side) as u8 + 1;
             }
         }
         Grid::new(self.layout.side, cells)

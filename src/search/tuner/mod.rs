@@ -280,11 +280,12 @@ impl Tuner {
             let (below, own) = self.bands.split_at_mut(index);
             if own[0].record(decision.side, work) {
                 // What a wide leaf lacks costs more in a larger subtree.
-                let is_wide_hopeless = own[0].subtrees < AMPLE_SUBTREES && below
-                    .iter()
-                    .rev()
-                    .take(2)
-                    .any(Band::finds_wide_leaves_far_worse);
+                let is_wide_hopeless = own[0].subtrees < AMPLE_SUBTREES
+                    && below
+                        .iter()
+                        .rev()
+                        .take(2)
+                        .any(Band::finds_wide_leaves_far_worse);
                 own[0].start_trial(index, &self.techniques, may_be_wide && !is_wide_hopeless);
             }
         }
@@ -330,7 +331,11 @@ impl Tuner {
             .map(|band| band.memo.success.value);
         let hit_rate = hit_rates.fold(0.0, f32::max);
         let is_hopeless = self.hits.samples > HOPELESS_MEMO.0 && self.hits.value < HOPELESS_MEMO.1;
-        let hope = if is_hopeless { NEGLIGIBLE / 8.0 } else { NEGLIGIBLE };
+        let hope = if is_hopeless {
+            NEGLIGIBLE / 8.0
+        } else {
+            NEGLIGIBLE
+        };
         let saving = band.subtree.value * (hope + hit_rate / (1.01 - hit_rate));
         band.subtrees == 0 || band.memo.cost.value < saving
     }

@@ -40,7 +40,9 @@ mod present {
     use std::arch::x86_64::*;
     use std::mem::{MaybeUninit, transmute};
 
-    use super::super::{Avx2, Bytes, MOST_COLUMNS, Plane, Set, Stripes, Survey, Table};
+    use super::super::{
+        Avx2, Bytes, MOST_COLUMNS, PLANES_TOGETHER, Plane, Set, Stripes, Survey, Table,
+    };
     use super::{Avx512, Columns, Isa};
     use crate::bitset::bits;
 
@@ -63,6 +65,7 @@ mod present {
                 && is_x86_feature_detected!("avx512vl")
                 && is_x86_feature_detected!("avx512vbmi")
                 && is_x86_feature_detected!("avx512vbmi2")
+                && is_x86_feature_detected!("avx512bitalg")
                 && is_x86_feature_detected!("avx512vpopcntdq");
             Avx2::detect().filter(|_| present).map(Avx512)
         }
@@ -116,7 +119,7 @@ mod present {
         fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-            #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
+            #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512bitalg")]
             fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
                 kernel()
             }
@@ -170,7 +173,12 @@ mod present {
             // SAFETY: `self` exists, so `detect` found the features. `out` has room for 64.
             unsafe {
                 let offset = _mm512_set1_epi16(offset as i16);
-                self.write_with(word, out.as_mut_ptr(), #[inline(always)] |at| _mm512_add_epi16(at, offset));
+                self.write_with(
+                    word,
+                    out.as_mut_ptr(),
+                    #[inline(always)]
+                    |at| _mm512_add_epi16(at, offset),
+                );
             }
         }
 
@@ -194,9 +202,12 @@ mod present {
                         let used = _mm512_test_epi8_mask(line, line);
                         let values = _mm512_maskz_compress_epi8(used, line);
                         _mm512_storeu_si512(bytes.add(length).cast(), values);
-                        self.write_with(used, homes.add(length), #[inline(always)] |at| {
-                            _mm512_add_epi16(_mm512_slli_epi16::<3>(at), first)
-                        });
+                        self.write_with(
+                            used,
+                            homes.add(length),
+                            #[inline(always)]
+                            |at| _mm512_add_epi16(_mm512_slli_epi16::<3>(at), first),
+                        );
                         length += used.count_ones() as usize;
                         first = _mm512_add_epi16(first, _mm512_set1_epi16(512));
                         std::hint::black_box(());
@@ -205,11 +216,18 @@ mod present {
                     homes.add(length).cast::<u128>().write_unaligned(0);
                     for start in (0..length).step_by(8) {
                         let word = bytes.add(start).cast::<u64>().read_unaligned();
-                        let homes = _mm512_broadcast_i32x4(_mm_loadu_si128(homes.add(start).cast()));
-                        self.write_with(word, out[count..][..64].as_mut_ptr(), #[inline(always)] |at| {
-                            let home = _mm512_permutexvar_epi16(_mm512_srli_epi16::<3>(at), homes);
-                            _mm512_or_si512(home, _mm512_and_si512(at, _mm512_set1_epi16(7)))
-                        });
+                        let homes =
+                            _mm512_broadcast_i32x4(_mm_loadu_si128(homes.add(start).cast()));
+                        self.write_with(
+                            word,
+                            out[count..][..64].as_mut_ptr(),
+                            #[inline(always)]
+                            |at| {
+                                let home =
+                                    _mm512_permutexvar_epi16(_mm512_srli_epi16::<3>(at), homes);
+                                _mm512_or_si512(home, _mm512_and_si512(at, _mm512_set1_epi16(7)))
+                            },
+                        );
                         count += word.count_ones() as usize;
                     }
                 }
@@ -268,10 +286,14 @@ mod present {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe {
                 let mut counts = _mm512_setzero_si512();
-                for plane in planes {
-                    let homes = _mm512_permutex2var_epi8(low, vector(plane.homes), high);
-                    let found = _mm512_and_si512(homes, vector(plane.bits));
-                    counts = _mm512_add_epi8(counts, _mm512_min_epu8(found, _mm512_set1_epi8(1)));
+                for planes in planes.as_chunks::<PLANES_TOGETHER>().0 {
+                    let mut more = _mm512_setzero_si512();
+                    for plane in planes {
+                        let homes = _mm512_permutex2var_epi8(low, vector(plane.homes), high);
+                        let found = _mm512_and_si512(homes, vector(plane.bits));
+                        more = _mm512_add_epi8(more, _mm512_popcnt_epi8(found));
+                    }
+                    counts = _mm512_add_epi8(counts, more);
                     std::hint::black_box(());
                 }
                 bytes(counts)

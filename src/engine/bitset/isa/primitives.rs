@@ -101,7 +101,10 @@ pub trait Isa: Copy {
             any = bits::lanes(|lane| any[lane] | line[lane] & other[lane]);
             bits::keep_loop_simple();
         }
-        let rest = rest.iter().zip(other_rest).fold(0, |any, (a, b)| any | a & b);
+        let rest = rest
+            .iter()
+            .zip(other_rest)
+            .fold(0, |any, (a, b)| any | a & b);
         (!lines.is_empty() && self.any(any)) | (rest != 0)
     }
 

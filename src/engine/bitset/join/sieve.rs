@@ -85,9 +85,7 @@ impl Sieve {
                     let combination = (mask >> (index * CHUNK)) as usize % COMBINATIONS;
                     partners = common(partners, chunk[combination]);
                 }
-                counts = bits::lanes(|lane| {
-                    counts[lane] + u64::from(partners[lane].count_ones())
-                });
+                counts = bits::lanes(|lane| counts[lane] + u64::from(partners[lane].count_ones()));
                 bits::keep_loop_simple();
             }
         }
@@ -109,8 +107,7 @@ fn transpose(lines: &mut [Line; WORD]) {
         for pair in 0..WORD / 2 {
             let at = pair + (pair & !(distance - 1));
             let (one, other) = (lines[at % WORD], lines[(at + distance) % WORD]);
-            let moved: Line =
-                bits::lanes(|lane| (one[lane] >> distance ^ other[lane]) & low);
+            let moved: Line = bits::lanes(|lane| (one[lane] >> distance ^ other[lane]) & low);
             lines[at % WORD] = bits::lanes(|lane| one[lane] ^ moved[lane] << distance);
             lines[(at + distance) % WORD] = bits::lanes(|lane| other[lane] ^ moved[lane]);
             bits::keep_loop_simple();

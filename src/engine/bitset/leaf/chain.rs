@@ -250,13 +250,15 @@ impl ChainLeaf {
         // The bits of a positive float are about its logarithm, so subtracting them divides.
 
         let mut best = [0; VECTOR];
-        for (vector, (tallies, activities)) in tallies.iter().zip(activities).enumerate() {
+        let mut numbers: [u32; VECTOR] = std::hint::black_box(bits::lanes(|lane| lane as u32));
+        for (tallies, activities) in tallies.iter().zip(activities) {
             for lane in 0..VECTOR {
                 let count = (tallies[lane] & CLOSED) as i32;
                 let score = activities[lane]
                     .to_bits()
                     .wrapping_sub((count as f32).to_bits() - 1f32.to_bits());
-                let key = (score | (ROOM - 1) as u32) ^ (vector * VECTOR + lane) as u32;
+                let key = (score | (ROOM - 1) as u32) ^ numbers[lane];
+                numbers[lane] += VECTOR as u32;
                 best[lane] = best[lane].max(if count < 1 << 15 { key } else { 0 });
             }
             bits::keep_loop_simple();

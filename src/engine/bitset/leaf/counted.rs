@@ -50,7 +50,8 @@ impl CountedLeaf {
         options: &mut Options,
     ) {
         self.needy.clear();
-        self.needy.resize(level.open_count.div_ceil(LINE), [[0; LINE]; 2]);
+        self.needy
+            .resize(level.open_count.div_ceil(LINE), [[0; LINE]; 2]);
         for (place, item) in bits::ones(&level.open).enumerate() {
             let [columns, needs] = &mut self.needy[place / LINE];
             columns[place % LINE] = options.pack(isa, view.packing.column(item, level.live.len()));
@@ -161,7 +162,8 @@ impl CountedLeaf {
             least = bits::lanes(|lane| {
                 let size = |set: u64| i64::from((columns[lane] & set).count_ones());
                 let need = needs[lane] as i64 - size(node.taken);
-                let key = (size(node.live) - need) << 32 | ((line * LINE + lane) << 8) as i64 | need;
+                let key =
+                    (size(node.live) - need) << 32 | ((line * LINE + lane) << 8) as i64 | need;
                 least[lane].min(if need > 0 { key } else { i64::MAX })
             });
             bits::keep_loop_simple();
@@ -173,7 +175,8 @@ impl CountedLeaf {
             let place = least as u32 as usize >> 8;
             let options = self.needy[place / LINE][0][place % LINE] & node.live;
             // The last few of its options cannot be the first to be taken.
-            node.untried = (1..least as u8).fold(options, |options, _| options ^ 1 << options.ilog2());
+            node.untried =
+                (1..least as u8).fold(options, |options, _| options ^ 1 << options.ilog2());
         }
         least == i64::MAX
     }

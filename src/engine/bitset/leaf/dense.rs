@@ -151,7 +151,9 @@ impl DenseLeaf {
                 let item = stack[height].branch;
                 let column = view.packing.column(item.into(), width);
                 let first = length;
-                bits::merge(wanted, [live, column], |all, [live, column]| all | live & column);
+                bits::merge(wanted, [live, column], |all, [live, column]| {
+                    all | live & column
+                });
                 for word in 0..width {
                     let options = &mut self.options[length..];
                     length += isa.list_word(live[word] & column[word], word * WORD, options);

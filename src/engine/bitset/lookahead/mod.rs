@@ -54,12 +54,21 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let half = self.level.surpluses.len() / 2;
         let (surpluses, thresholds) = self.level.surpluses.split_at_mut(half);
         let reach = reach.min(i16::MAX as u16) as i16;
-        let groups = (surpluses.as_chunks::<WORD>().0.iter()).zip(thresholds.as_chunks_mut::<WORD>().0);
+        let groups =
+            (surpluses.as_chunks::<WORD>().0.iter()).zip(thresholds.as_chunks_mut::<WORD>().0);
         let mut count = 0;
-        for (group, (&open, (surpluses, thresholds))) in self.level.open.iter().zip(groups).enumerate() {
+        for (group, (&open, (surpluses, thresholds))) in
+            self.level.open.iter().zip(groups).enumerate()
+        {
             let due = self.isa.below(surpluses, thresholds, reach) & open;
             count += (self.isa).list_word(due, group * WORD, &mut self.scratch.due[count..]);
-            let examined = |lane: usize| if surpluses[lane] < reach { surpluses[lane] } else { thresholds[lane] };
+            let examined = |lane: usize| {
+                if surpluses[lane] < reach {
+                    surpluses[lane]
+                } else {
+                    thresholds[lane]
+                }
+            };
             *thresholds = bits::lanes(examined);
         }
         self.view.work += 30 + 20 * self.level.open.len() as u64;
@@ -72,7 +81,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                     need @ 2.. => {
                         let item = (item.into(), need as u32);
                         let live = &mut self.level.live;
-                        let has_killed = kill_crowding(self.isa, &mut self.view, item, live, self.scratch);
+                        let has_killed =
+                            kill_crowding(self.isa, &mut self.view, item, live, self.scratch);
                         self.ledger.counters.crowdings += u64::from(has_killed);
                         pruned |= has_killed;
                     }
@@ -99,12 +109,19 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     fn kill_doomed_by(&mut self, batch: Range<usize>) -> bool {
         let width = self.width();
-        let Scratch { due, options, set, .. } = self.scratch;
+        let Scratch {
+            due, options, set, ..
+        } = self.scratch;
         let live = &mut self.level.live[..width];
         let (owns, supports) = set.split_at_mut(BATCH * bits::WIDEST_FIXED);
-        let (owns, supports) = (&mut owns[..batch.len() * width], &mut supports[..batch.len() * width]);
+        let (owns, supports) = (
+            &mut owns[..batch.len() * width],
+            &mut supports[..batch.len() * width],
+        );
         let wanted = &mut [0; bits::WIDEST_FIXED][..width];
-        let sets = owns.chunks_exact_mut(width).zip(supports.chunks_exact_mut(width));
+        let sets = owns
+            .chunks_exact_mut(width)
+            .zip(supports.chunks_exact_mut(width));
         for (&item, (own, support)) in due[batch.clone()].iter().zip(sets) {
             let column = self.view.packing.column(item.into(), width);
             bits::combine(support, column, |_, column| column);
@@ -119,7 +136,10 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         for (&one, &other) in front.iter().zip(back) {
             for member in [one, other].map(usize::from) {
                 let (item, option) = (member / (width * WORD), member % (width * WORD));
-                let (support, row) = (&mut supports[item * width..][..width], &rows[option * width..]);
+                let (support, row) = (
+                    &mut supports[item * width..][..width],
+                    &rows[option * width..],
+                );
                 bits::combine(support, row, |support, row| support | row);
             }
         }

@@ -34,7 +34,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         view.work += (80 + width + count) as u64;
         let steps = count.div_ceil(4);
         for step in 0..steps {
-            let four: [usize; 4] = bits::lanes(|quarter| options[(step + quarter * steps).min(count - 1)].into());
+            let four: [usize; 4] =
+                bits::lanes(|quarter| options[(step + quarter * steps).min(count - 1)].into());
             for option in four {
                 view.row(isa, option, width);
             }
@@ -53,7 +54,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 let count = isa.list_wide(doomed, 0, options);
                 let own = own[extent.clone()].as_chunks::<LINE>().0;
                 for suspect in options[..count].iter().map(|&it| usize::from(it)) {
-                    let row = view.row(isa, suspect, width)[extent.clone()].as_chunks::<LINE>().0;
+                    let row = view.row(isa, suspect, width)[extent.clone()]
+                        .as_chunks::<LINE>()
+                        .0;
                     for (row, own) in row.iter().zip(own) {
                         if isa.any(bits::lanes(|lane| row[lane] & own[lane])) {
                             bits::remove(doomed, suspect);

@@ -133,15 +133,25 @@ pub(super) fn decode(
     alphabet: &Alphabet,
 ) -> Result<Grid, (usize, String)> {
     let is_usual = *alphabet == Alphabet::default() && side >= 9;
+    // Which cells are filled is anyone's guess, so this does not branch on it.
+    let usual = |cell: &Token| match *cell {
+        Token::Symbol(it) => (
+            ('.'..='9').contains(&it) & (it != '/'),
+            (it as u8).saturating_sub(b'0'),
+        ),
+        _ => (false, 0),
+    };
+    if is_usual && cells.iter().fold(true, |all, cell| all & usual(cell).0) {
+        return Ok(Grid::new(
+            side,
+            cells.iter().map(|cell| usual(cell).1).collect(),
+        ));
+    }
     let mut digits = Vec::with_capacity(cells.len());
     // Cells that are in order only if no other cell is empty.
     let mut open = Vec::new();
     for (at, &cell) in cells.iter().enumerate() {
         digits.push(match cell {
-            // Which cells are filled is anyone's guess, so this does not branch on it.
-            Token::Symbol(symbol) if is_usual & ('.'..='9').contains(&symbol) & (symbol != '/') => {
-                (symbol as u8).saturating_sub(b'0')
-            }
             Token::Symbol('.') => 0,
             Token::Symbol('?') | Token::Marks(_) => {
                 open.push(at);
