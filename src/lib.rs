@@ -90,4 +90,6 @@ pub use quadrille_formats::{format, store};
 #[doc(inline)]
 pub use quadrille_puzzles as puzzles;
 #[doc(inline)]
+pub use quadrille_rules as constraints;
+#[doc(inline)]
 pub use quadrille_variables as variables;

@@ -1,6 +1,6 @@
 //! The engine of quadrille, a fast exact-cover solver: a [`Model`] of items and options, and a
 //! [`Solver`] that asks it questions. The `quadrille` crate re-exports all of this, and adds
-//! variables, puzzle kits, files and the program.
+//! built-in rules, variables, puzzle kits, files and the program.
 //!
 //! ```
 //! let mut builder = quadrille_core::Model::builder().keyed();
@@ -20,11 +20,9 @@ mod solver;
 
 #[doc(inline)]
 pub use quadrille_base::{
-    Count, Entries, Entry, Item, OptionId, ParseCountError, Penalty, Solution, StopReason,
-    VerifyError,
+    Constraint, Count, Entries, Entry, Item, OptionId, ParseCountError, Partial, Penalty, Solution,
+    StopReason, VerifyError,
 };
-#[doc(inline)]
-pub use quadrille_rules as constraints;
 
 pub use model::{
     BuildError, Items, KeyedBuilder, KeyedModel, Labels, Model, ModelBuilder, OptionBuilder,

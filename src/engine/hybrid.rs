@@ -85,6 +85,16 @@ impl Hybrid {
         Hybrid::new(problem, Capacity::NONE, Cpu::detect())
     }
 
+    /// One that never hands over, so that a place is an option's number until it is re-packed. It is of
+    /// bitsets, which are far quicker on long options, if those fit in `bytes`.
+    pub fn with_fixed_places(problem: &Arc<Problem>, bytes: usize) -> Hybrid {
+        let capacity = Capacity::within(problem, usize::MAX, bytes);
+        Hybrid {
+            capacity: 0,
+            ..Hybrid::new(problem, capacity, Cpu::detect())
+        }
+    }
+
     /// Has the engine on top make a `change`, and then whatever the sums force, in turn.
     #[inline(never)]
     fn weigh(

@@ -22,8 +22,8 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
-use quadrille_core::constraints::{SimplePath, SingleLoop, Tree};
 use quadrille_core::{KeyedBuilder, KeyedModel, Model, OptionId};
+use quadrille_rules::{SimplePath, SingleLoop, Tree};
 
 use crate::PuzzleError;
 

@@ -29,9 +29,6 @@ use super::{BranchOrder, Context, Tuning, TuningSummary};
 /// against giving up again and again.
 const WIDE_LEAF_RETREAT: f32 = 0.8;
 
-/// The work of the loop itself at a node.
-const NODE_WORK: u64 = 200;
-
 /// The most that one call of [`Searcher::run`] does.
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
@@ -210,7 +207,6 @@ impl<E: Engine> Searcher<E> {
     #[inline]
     fn arrive(&mut self, goal: &mut impl Goal, context: &Context, status: Status) -> Option<usize> {
         self.ledger.nodes += 1;
-        self.ledger.work += NODE_WORK;
         let status = self.check(context, status);
         let outcome = match self.conclude(goal, context, status) {
             Some(outcome) => outcome,

@@ -242,7 +242,7 @@ impl<L> ModelBuilder<L> {
     }
 
     /// Adds a rule that items cannot state, which every solution must obey as well. See
-    /// [`constraints`](quadrille_rules).
+    /// `quadrille::constraints`.
     pub fn constraint(&mut self, constraint: impl Constraint) {
         self.declared.constraints.push(constraint);
     }

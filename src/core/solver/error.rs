@@ -40,7 +40,7 @@ pub enum Error {
     /// A count was to be split into more than 2²² parts.
     TooManyParts(usize),
     /// A query was to be saved, resumed or split, but one of the model's constraints has no
-    /// [identity](quadrille_rules::Constraint::identity).
+    /// [identity](crate::Constraint::identity).
     NoIdentity,
     /// A color was required or forbidden of an item that is not a secondary item of the model.
     NotSecondary(Item),

@@ -51,7 +51,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     pub fn apply(&mut self, moves: Option<&[Move]>) -> Status {
         if moves.is_some() {
-            self.view.work += 120 + self.level.surpluses.len() as u64 / 12;
+            self.view.work += 320 + self.level.surpluses.len() as u64 / 12;
             self.ledger.counters.wide_nodes += u64::from(self.width() > BLOCK);
             self.ledger.counters.widest_nodes += u64::from(self.width() > WIDEST_FIXED);
             self.mark_counted();
@@ -174,24 +174,17 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             bits::combine(forced, &live, |forced, live| forced & live);
             let count = self.isa.list(forced, 0, options);
             self.view.work += (50 + 2 * WIDTH + tight * (10 + WIDTH / 2)) as u64;
-            self.view.fill_rows(self.isa, forced);
-            let (base, rows) = (&*self.view.base, self.view.packing.rows.all(WIDTH));
-            let (mut sizes, mut is_clash) = (0, false);
             for option in options[..count].iter().map(|&option| usize::from(option)) {
-                is_clash |= !bits::contains(&live, option);
-                bits::combine(&mut live, &rows[option * WIDTH..], |live, row| live & row);
-                sizes += base.exact_items(option).len();
+                if !bits::contains(&live, option) {
+                    return Err(Starved);
+                }
+                let row = self.view.row(self.isa, option, WIDTH);
+                bits::combine(&mut live, row, |live, row| live & row);
+                self.taken.push(self.view.base.options[option]);
+                let size = self.view.base.exact_items(option).len();
+                level.open_count -= size;
+                self.view.work += (40 + WIDTH + 3 * size) as u64;
             }
-            self.view.work += (count * (40 + WIDTH) + 3 * sizes) as u64;
-            if is_clash {
-                return Err(Starved);
-            }
-            level.open_count -= sizes;
-            (self.taken).extend(
-                options[..count]
-                    .iter()
-                    .map(|&it| base.options[usize::from(it)]),
-            );
             let live_count = bits::count(&live);
             let tally_work = (level.live_count - live_count) * self.view.base.tally_work;
             level.live_count = live_count;

@@ -92,6 +92,7 @@ impl Schedule {
         let mut lane = Lane::default();
         let may_be_brief = matches!(context.question, Question::Find | Question::Count)
             && context.start.is_none()
+            && context.settings.pace.patience > 0.0
             && start.origin.is_none();
         for entry in allowed(methods, &context) {
             if !may_be_brief || entry.threads == Threads::Cubes {
@@ -140,15 +141,8 @@ impl Schedule {
     pub fn run_round(&mut self, deadline: Option<Instant>, most_work: u64) {
         debug_assert!(!self.has_solution());
         let standing = self.lanes[0].standing;
-        if self.lacks_methods && standing.has_waited(&self.context, (1, 0)) {
-            self.lacks_methods = false;
-            for entry in allowed(self.methods, &self.context) {
-                if entry.threads != Threads::Cubes {
-                    self.lanes[0].add(entry, &self.context, &self.start, 0);
-                }
-            }
-        }
         let is_threaded = self.threads > 1
+            && !self.lacks_methods
             && standing.has_waited(&self.context, SOLO_WORK)
             && self.lead().is_none();
         let pace = self.context.settings.pace;
@@ -170,6 +164,14 @@ impl Schedule {
             false => self.lanes[0].work(&self.context, &Pool::new(&mut self.agenda), round),
         }
         self.conclude_round();
+        if self.lacks_methods && !self.is_finished() && !self.has_solution() {
+            self.lacks_methods = false;
+            for entry in allowed(self.methods, &self.context) {
+                if entry.threads != Threads::Cubes {
+                    self.lanes[0].add(entry, &self.context, &self.start, 0);
+                }
+            }
+        }
     }
 
     fn run_together(&mut self, round: Round) {

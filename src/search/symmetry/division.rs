@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use quadrille_base::{Budget, Choice, Ledger, Question, Sort, StopReason};
-use quadrille_engine::{Capacity, Cpu, Engine, Hybrid, Move, Status};
+use quadrille_engine::{Engine, Hybrid, Move, Status};
 use quadrille_symmetry::{
     DivisionPlan, Graph, Orbits, Permutation, Survey, Transversal, with_short_orbits,
 };
@@ -96,12 +96,8 @@ struct Patterns<'a> {
 
 impl<'a> Divider<'a> {
     pub fn new(reducer: Reducer<'a>, budget: Budget) -> Divider<'a> {
-        // Bitsets are far quicker on long options, unless each cube would be handed over to them.
-        let capacity = Capacity::within(reducer.problem, usize::MAX, reducer.memory / 4);
-        let is_whole = capacity.options == reducer.problem.option_count();
-        let capacity = if is_whole { capacity } else { Capacity::NONE };
         Divider {
-            engine: Hybrid::new(reducer.problem, capacity, Cpu::detect()),
+            engine: Hybrid::with_fixed_places(reducer.problem, reducer.memory / 4),
             reducer,
             budget,
             tries: SYMMETRY_TRIES,

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use quadrille_base::{OptionId, Style};
-use quadrille_core::constraints::SingleLoop;
+use quadrille_rules::SingleLoop;
 
 use super::draft::{Choice, Draft, Kind, Numbered};
 use super::linear::{Flag, Hints};

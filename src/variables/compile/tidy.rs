@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use quadrille_base::{Constraint, OptionId};
-use quadrille_core::constraints::Sequence;
+use quadrille_rules::Sequence;
 
 use super::cliques;
 use super::store::{Halt, Outcome, Store, Word};

@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
     /// As for [`count`](Self::count), but it gives and takes no checkpoint, and stops with
     /// [`StopReason::MemoryLimit`](crate::StopReason) if the group does not fit in memory. It gives
     /// [`Error::BadGenerator`] for a [generator](Self::generators) that is no symmetry, and
-    /// [`Error::UnknownSymmetry`] if the model has a [constraint](quadrille_rules::Constraint) of
+    /// [`Error::UnknownSymmetry`] if the model has a [constraint](crate::Constraint) of
     /// the user's own.
     pub fn count_distinct(&mut self) -> Result<Count, Error> {
         Query::start(self)?.count(self)

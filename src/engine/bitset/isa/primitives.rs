@@ -23,6 +23,15 @@ static MEMBERS_OF_BYTES: [[u16; 8]; 256] = {
     lists
 };
 
+/// One copy serves every kernel.
+#[inline(never)]
+fn list_wide(isa: impl Isa, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
+    isa.run(
+        #[inline(always)]
+        || isa.list_wide(set, offset, out),
+    )
+}
+
 pub trait Isa: Copy {
     /// Whether every width under a block has kernels of its own.
     const HAS_NARROW_KERNELS: bool = true;
@@ -154,7 +163,7 @@ pub trait Isa: Copy {
     #[inline(always)]
     fn list(self, set: &[u64], offset: usize, out: &mut [u16]) -> usize {
         if set.len() > BLOCK {
-            return self.list_wide(set, offset, out);
+            return list_wide(self, set, offset, out);
         }
         let mut count = 0;
         for (index, &word) in set.iter().enumerate() {

@@ -128,7 +128,7 @@ impl ChainLeaf {
     ) -> Option<u64> {
         self.tally_all::<LANES>(view, level);
         let width = level.live.len();
-        let length = (self.items.len() + LANES).next_multiple_of(VECTOR);
+        let length = (self.items.len() + MOST_LANES).next_multiple_of(VECTOR);
         let (mut nodes, mut count) = (0, 0);
         let mut is_alive = true;
         let outcome = loop {
@@ -238,8 +238,9 @@ impl ChainLeaf {
                 *tally = tally.wrapping_add(share_of(place));
             }
         }
-        self.tallies[count..(count + LANES).next_multiple_of(VECTOR)].fill(CLOSED);
-        view.work += (300 + 8 * count + level.live_count * (6 + 4 * LANES)) as u64;
+        self.tallies[count..(count + MOST_LANES).next_multiple_of(VECTOR)].fill(CLOSED);
+        view.work +=
+            (300 + 8 * count + level.live_count * (6 + 4 * view.problem.most_primaries)) as u64;
     }
 
     /// The item to branch on, in the base's numbering, unless none is open.
@@ -296,7 +297,7 @@ impl ChainLeaf {
         } = self;
         let (lanes, members) = (&self.lanes[..], &mut self.members[..]);
         let (live, counted) = self.sets[..2 * width].split_at_mut(width);
-        let taken_before = taken.len();
+        let (size, taken_before) = (view.problem.most_primaries, taken.len());
         let mut option = option;
         let mut waiting = 0..0;
         let starved = 'taking: loop {
@@ -333,7 +334,7 @@ impl ChainLeaf {
                         length += usize::from(*tally as u16 == 1);
                     }
                 }
-                view.work += (60 + 2 * width + dead * (4 + 3 * LANES)) as u64;
+                view.work += (60 + 2 * width + dead * (4 + 3 * size)) as u64;
                 if length == 0 {
                     return true;
                 }
@@ -347,7 +348,7 @@ impl ChainLeaf {
                 activities[usize::from(item) % ROOM] += served_increment;
             }
         }
-        view.work += (LANES * (taken.len() - taken_before)) as u64;
+        view.work += (size * (taken.len() - taken_before)) as u64;
         self.increment *= ACTIVITY_GROWTH;
         if self.increment > 1.0 / LEAST_ACTIVITY {
             self.rescale();

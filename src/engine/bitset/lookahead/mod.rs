@@ -128,7 +128,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             bits::merge(own, [live, column], |_, [live, column]| live & column);
             bits::combine(wanted, own, |all, own| all | own);
         }
-        let count = self.isa.list_wide(owns, 0, options);
+        let count = self.isa.list(owns, 0, options);
         self.view.fill_rows(self.isa, wanted);
         let rows = self.view.packing.rows.all(width);
         // Two halves go side by side, since a support must wait for the last row that it was given.

@@ -27,7 +27,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         bits::merge(own, [live, column], |_, [live, column]| live & column);
         bits::merge(doomed, [live, column], |_, [live, column]| live & !column);
         let extent = view.packing.extent(item, width);
-        let count = isa.list_wide(&own[extent.clone()], extent.start * WORD, options);
+        let count = isa.list(&own[extent.clone()], extent.start * WORD, options);
         if count <= FEW_OPTIONS {
             view.fill_rows(isa, own);
         }
@@ -51,7 +51,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 && ROWS_PER_SUSPECT * isa.count_common(doomed, doomed) as usize <= rows_left
             {
                 self.ledger.counters.suspicions += 1;
-                let count = isa.list_wide(doomed, 0, options);
+                let count = isa.list(doomed, 0, options);
                 let own = own[extent.clone()].as_chunks::<LINE>().0;
                 for suspect in options[..count].iter().map(|&it| usize::from(it)) {
                     let row = view.row(isa, suspect, width)[extent.clone()]

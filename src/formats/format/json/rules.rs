@@ -4,7 +4,7 @@
 use std::fmt;
 
 use quadrille_base::{Form, Value};
-use quadrille_core::constraints::from_form;
+use quadrille_rules::from_form;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;

@@ -6,7 +6,7 @@ mod read;
 use std::collections::BTreeMap;
 
 use quadrille_base::OptionId;
-use quadrille_core::constraints::Sequence;
+use quadrille_rules::Sequence;
 
 use super::sheet::{Caption, Sheet};
 

@@ -1,7 +1,7 @@
 //! Join all the islands into one by straight bridges, single or double, that do not cross. A number says
 //! how many end at its island.
 
-use quadrille_core::constraints::Connected;
+use quadrille_rules::Connected;
 
 use super::super::generate::Draft;
 use super::super::{Builder, Clue, Mark, Pencil, WAYS};

@@ -1,7 +1,7 @@
 //! What genres with one loop share. The loop runs between *points* two places apart, and an *edge* is
 //! the place between two. A draft hides which *faces* are inside the loop.
 
-use quadrille_core::constraints::SingleLoop;
+use quadrille_rules::SingleLoop;
 
 use super::super::generate::Draft;
 use super::super::{Builder, Key, Mark, Pencil, Place, WAYS, moved};

@@ -1,6 +1,6 @@
 //! Shade a sea that hangs together and has no 2×2 pool. Each island that is left has one number, its size.
 
-use quadrille_core::constraints::Connected;
+use quadrille_rules::Connected;
 
 use super::super::generate::Draft;
 use super::super::{Builder, CORNERS, Clue, Mark, Pencil, WAYS};

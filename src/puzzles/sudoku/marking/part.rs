@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use quadrille_base::{Entry, Item, OptionId};
 use quadrille_core::ModelBuilder;
-use quadrille_core::constraints::Sequence;
+use quadrille_rules::Sequence;
 
 /// What an automaton remembers. It begins as zeros.
 pub type Memory = [i64; 2];
