@@ -373,7 +373,7 @@ impl Base {
                 class.compatible.resize(row.len(), u64::MAX);
                 strike_rivals(&mut class.compatible);
             }
-            bits::combine(row, &class.compatible, |own, other| own & other);
+            bits::keep(row, &class.compatible);
         }
     }
 }

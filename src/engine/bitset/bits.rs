@@ -7,6 +7,9 @@ pub(super) const WORD: usize = u64::BITS as usize;
 /// Wide sets are padded to whole blocks of this many words, which is one AVX2 register.
 pub(super) const BLOCK: usize = 4;
 
+/// The words of the narrowest packing.
+pub(super) const LEAST_WIDTH: usize = 2;
+
 /// The most words for which there are kernels of a fixed width.
 pub(super) const WIDEST_FIXED: usize = 4 * BLOCK;
 
@@ -15,9 +18,9 @@ pub(super) const LINE: usize = 8;
 
 /// The width of a packing of `count` options.
 pub(super) fn width_for(count: usize) -> usize {
-    let words = count.div_ceil(WORD).max(1);
-    if words <= BLOCK {
-        words
+    let words = count.div_ceil(WORD);
+    if words <= LEAST_WIDTH {
+        LEAST_WIDTH
     } else if words <= WIDEST_FIXED {
         words.next_multiple_of(BLOCK)
     } else {
@@ -54,20 +57,6 @@ pub(super) fn lanes<T: Copy + Default, const N: usize>(
     values
 }
 
-/// Empties a set. It is too short to be worth a call.
-#[inline(always)]
-pub(super) fn clear(set: &mut [u64]) {
-    let (blocks, rest) = set.as_chunks_mut::<BLOCK>();
-    for block in blocks {
-        *block = [0; BLOCK];
-        keep_loop_simple();
-    }
-    for word in rest {
-        *word = 0;
-        keep_loop_simple();
-    }
-}
-
 /// Makes `set` the numbers below `count`, in `width` words.
 #[inline(always)]
 pub(super) fn fill(set: &mut Vec<u64>, count: usize, width: usize) {
@@ -84,45 +73,54 @@ pub(super) fn word_below(count: usize, word: usize) -> u64 {
     }
 }
 
-/// Replaces each word of `set` by `operation` of it and the matching word of `other`.
-#[inline(always)]
-pub(super) fn combine(set: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) {
-    merge(set, [other], |own, [other]| operation(own, other));
+/// Declares functions that make each word of a `set` from its own and those of one or two others.
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident($own:pat, $($other:ident),*) = $word:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub(super) fn $name(set: &mut [u64], $($other: &[u64]),*) {
+            // Each width is optimized once, and only then inlined, which saves much time to build.
+            #[inline]
+            fn part<const N: usize>(set: &mut [u64], $($other: &[u64]),*) {
+                let own: [u64; N] = *set.first_chunk().expect("it is long enough");
+                $(let $other: [u64; N] = *$other.first_chunk().expect("it is as long");)*
+                let word = |lane: usize| {
+                    let $own = own[lane];
+                    $(let $other = $other[lane];)*
+                    $word
+                };
+                set[..N].copy_from_slice(&lanes::<_, N>(word));
+            }
+            // It goes by whole lines where it can: a load waits long for one that was stored in halves.
+            $(let $other = &$other[..set.len()];)*
+            let mut start = 0;
+            while start + LINE <= set.len() {
+                part::<LINE>(&mut set[start..], $(&$other[start..]),*);
+                start += LINE;
+                keep_loop_simple();
+            }
+            match set.len() % LINE {
+                0 => {}
+                BLOCK => part::<BLOCK>(&mut set[start..], $(&$other[start..]),*),
+                _ => part::<LEAST_WIDTH>(set, $($other),*),
+            }
+        }
+    )*};
 }
 
-/// The same with several others. It goes by whole lines where it can, since a load waits long for one that was stored in halves.
-#[inline(always)]
-pub(super) fn merge<const N: usize>(
-    set: &mut [u64],
-    others: [&[u64]; N],
-    operation: impl Fn(u64, [u64; N]) -> u64,
-) {
-    #[inline(always)]
-    fn step<const N: usize, const WORDS: usize>(
-        (set, start): (&mut [u64], &mut usize),
-        others: [&[u64]; N],
-        operation: impl Fn(u64, [u64; N]) -> u64,
-    ) -> bool {
-        let Some(words) = set[*start..].first_chunk_mut::<WORDS>() else {
-            return false;
-        };
-        let mut parts = [[0; WORDS]; N];
-        for (part, other) in parts.iter_mut().zip(others) {
-            part.copy_from_slice(&other[*start..][..WORDS]);
-        }
-        let own = *words;
-        *words = lanes(|lane| operation(own[lane], lanes(|at| parts[at][lane])));
-        *start += WORDS;
-        true
-    }
-    let others: [&[u64]; N] = lanes(|at| &others[at][..set.len()]);
-    let start = &mut 0;
-    while step::<N, LINE>((set, start), others, &operation) {
-        keep_loop_simple();
-    }
-    step::<N, BLOCK>((set, start), others, &operation);
-    step::<N, 2>((set, start), others, &operation);
-    step::<N, 1>((set, start), others, &operation);
+// The set must have the width of a packing, or be whole lines.
+operations! {
+    clear(_,) = 0;
+    copy(_, other) = other;
+    /// Keeps only the members of `other`.
+    keep(own, other) = own & other;
+    add(own, other) = own | other;
+    /// Takes out the members of `other`.
+    strike(own, other) = own & !other;
+    flip(own, other) = own ^ other;
+    set_to_common(_, one, other) = one & other;
+    set_to_difference(_, one, other) = one & !other;
+    add_common(own, one, other) = own | one & other;
 }
 
 /// The size of the intersection of two sets of one width.

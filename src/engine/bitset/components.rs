@@ -23,12 +23,12 @@ impl<I: Isa> Kernel<'_, I, 0> {
         while let Some(option) = next {
             bits::remove(unexpanded, option);
             let row = self.view.row(self.isa, option, width);
-            bits::combine(unreached, row, |a, b| a & b);
+            bits::keep(unreached, row);
             let origin = self.view.origin(option);
             for position in 0..self.view.base.counted_items(origin).len() {
                 let item = self.view.base.counted_items(origin)[position] as usize;
                 let without = self.view.without(self.isa, item, width);
-                bits::combine(unreached, without, |a, b| a & b);
+                bits::keep(unreached, without);
                 self.view.work += 8 + width as u64;
             }
             self.view.work += 25 + width as u64;
@@ -38,7 +38,7 @@ impl<I: Isa> Kernel<'_, I, 0> {
             next = bits::members(unexpanded.iter().zip(&*unreached).map(|(a, b)| a & !b)).next();
         }
         if 2 * bits::count_common(unreached, live) as usize > self.level.live_count {
-            bits::combine(unreached, live, |unreached, live| live & !unreached);
+            bits::flip(unreached, live);
         }
         for option in bits::ones(unreached) {
             let origin = self.view.origin(option);
@@ -55,13 +55,10 @@ impl<I: Isa> Kernel<'_, I, 0> {
         component
             .iter()
             .for_each(|member| bits::insert(members, member.place as usize));
-        let flip = match factor {
-            Factor::Component => 0,
-            Factor::Rest => u64::MAX,
-        };
-        bits::combine(&mut self.level.live[..width], members, |live, members| {
-            live & (members ^ flip)
-        });
+        match factor {
+            Factor::Component => bits::keep(&mut self.level.live, members),
+            Factor::Rest => bits::strike(&mut self.level.live, members),
+        }
         self.level.live_count = match factor {
             Factor::Component => component.len(),
             Factor::Rest => self.level.live_count - component.len(),

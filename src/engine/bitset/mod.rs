@@ -76,7 +76,7 @@ macro_rules! at_top {
         let width = $engine.levels[$engine.depth].live.len();
         dispatch!(
             $engine.cpu,
-            match width { 1 => 1, 2 => 2, 3 => 3, 4 => 4, 8 => 8, 12 => 12, 16 => 16, _ => 0 }
+            match width { 2 => 2, 4 => 4, 8 => 8, 12 => 12, 16 => 16, _ => 0 }
             or fallback 0,
             |isa, WIDTH| {
                 let mut $kernel = $engine.kernel::<_, WIDTH>(isa, $taken, $ledger);

@@ -134,6 +134,13 @@ impl Packing {
         &self.columns[item * width..][..width]
     }
 
+    /// A set without its padding, unless it is narrow.
+    #[inline(always)]
+    pub fn words_in_use<'a>(&self, set: &'a [u64]) -> &'a [u64] {
+        let used = self.origins.len().div_ceil(WORD);
+        &set[..used.max(set.len().min(bits::BLOCK))]
+    }
+
     /// The columns of the 64 items that one word of a set of items stands for.
     #[inline(always)]
     pub fn columns_of_group(&self, group: usize, width: usize) -> &[u64] {
@@ -153,9 +160,8 @@ impl Packing {
     ) -> usize {
         let extent = self.extent(item, live.len());
         let set = &mut set[..extent.len()];
-        bits::combine(set, &live[extent.clone()], |_, live| live);
         let column = &self.column(item, live.len())[extent.clone()];
-        bits::combine(set, column, |live, column| live & column);
+        bits::set_to_common(set, &live[extent.clone()], column);
         isa.list(set, extent.start * WORD, out)
     }
 

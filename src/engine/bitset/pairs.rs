@@ -115,8 +115,9 @@ impl Pruner {
         let (pairs, pruned) = dispatch!(bitset.cpu, |isa| {
             let row = view.row(isa, place, live.len());
             let pairs = isa.count_common(row, live);
-            bits::combine(lost, row, |kept, row| row & !kept);
-            bits::combine(lost, live, |lost, live| lost & live);
+            bits::keep(lost, row);
+            bits::flip(lost, row);
+            bits::keep(lost, live);
             let pruned = isa.list(lost, 0, others);
             for other in others[..pruned].iter().map(|&it| usize::from(it)) {
                 view.row(isa, other, live.len());
@@ -141,7 +142,7 @@ impl Pruner {
         for option in bits::ones(&self.set) {
             let row = &mut rows[option * width..][..width];
             row.copy_from_slice(dispatch!(bitset.cpu, |isa| view.row(isa, option, width)));
-            bits::combine(row, &self.set, |row, survivors| row & survivors);
+            bits::keep(row, &self.set);
         }
         ledger.work += 4 * rows.len() as u64;
         Pairs { rows, width }

@@ -6,7 +6,7 @@
 
 use super::aligned::Aligned;
 use super::base::Base;
-use super::bits::{self, BLOCK, LINE, WORD};
+use super::bits::{self, BLOCK, LEAST_WIDTH, LINE, WORD};
 use super::isa::Isa;
 use super::packing::{Packing, View};
 
@@ -133,9 +133,7 @@ impl View<'_> {
     pub fn fill_rows(&mut self, isa: impl Isa, options: &[u64]) {
         let rows = &mut self.packing.rows;
         let missing = &mut rows.missing[..options.len()];
-        bits::merge(missing, [options, &rows.filled], |_, [all, filled]| {
-            all & !filled
-        });
+        bits::set_to_difference(missing, options, &rows.filled);
         if isa.meet(missing, missing) {
             self.fill_missing(isa);
         }
@@ -149,9 +147,7 @@ impl View<'_> {
         let count = isa.run(
             #[inline(always)]
             || {
-                bits::combine(&mut rows.filled, &rows.missing, |filled, more| {
-                    filled | more
-                });
+                bits::add(&mut rows.filled, &rows.missing);
                 isa.list(&rows.missing, 0, &mut listed)
             },
         );
@@ -214,9 +210,7 @@ impl View<'_> {
             isa.run(
                 #[inline(always)]
                 || match width {
-                    1 => compose::<1>(packing, base, rows),
-                    2 => compose::<2>(packing, base, rows),
-                    3 => compose::<3>(packing, base, rows),
+                    LEAST_WIDTH => compose::<LEAST_WIDTH>(packing, base, rows),
                     _ if width.is_multiple_of(LINE) => compose::<LINE>(packing, base, rows),
                     _ => compose::<BLOCK>(packing, base, rows),
                 },

@@ -12,7 +12,7 @@ use std::hint::select_unpredictable;
 use quadrille_base::Ledger;
 
 use super::base::Quad;
-use super::bits::{self, BLOCK, WIDEST_FIXED, WORD};
+use super::bits::{self, BLOCK, LINE, WIDEST_FIXED, WORD};
 use super::isa::Isa;
 use super::level::{Level, NO_LIMITS, Scratch, Uses, close};
 use super::packing::View;
@@ -34,8 +34,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     #[inline(always)]
     pub fn width(&self) -> usize {
         match WIDTH {
-            // The division changes nothing, but tells the compiler that there are only whole blocks.
-            0 if I::HAS_NARROW_KERNELS => self.level.live.len() / BLOCK * BLOCK,
+            // The division changes nothing, but tells the compiler that there are only whole lines.
+            0 if I::HAS_NARROW_KERNELS => self.level.live.len() / LINE * LINE,
             0 => self.level.live.len(),
             _ => WIDTH,
         }
@@ -56,17 +56,21 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             self.ledger.counters.widest_nodes += u64::from(self.width() > WIDEST_FIXED);
             self.mark_counted();
         }
+        let mut count = 0;
         for &Move { choice, place } in moves.unwrap_or_default() {
-            let option = place as usize;
-            if choice.is_skip() {
-                bits::remove(&mut self.level.live, option);
-            } else if bits::contains(&self.level.live, option) {
-                self.take(option);
-            } else {
-                return Status::Dead;
+            match self.scratch.options.get_mut(count) {
+                _ if choice.is_skip() => bits::remove(&mut self.level.live, place as usize),
+                Some(option) => *option = place as u16,
+                // Some option is taken twice.
+                None => return Status::Dead,
             }
+            count += usize::from(!choice.is_skip());
         }
-        self.settle()
+        match self.propagate(count) {
+            Err(Starved) => Status::Dead,
+            Ok(()) if self.level.live_count == 0 => Status::Solved,
+            Ok(()) => Status::Open,
+        }
     }
 
     /// Records that the surpluses are right for the options now live.
@@ -74,23 +78,21 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     pub fn mark_counted(&mut self) {
         let width = self.width();
         let counted = &mut self.scratch.counted[..width];
-        bits::combine(counted, &self.level.live, |_, live| live);
+        bits::copy(counted, &self.level.live);
     }
 
-    /// Updates the surpluses for the options that have died since `mark_counted`, and takes all
-    /// that is forced.
+    /// Takes the first `count` options of the scratch list, updates the surpluses for all that have died
+    /// since `mark_counted`, and goes on with those that are then forced.
     #[inline(always)]
-    fn settle(&mut self) -> Status {
-        match self.propagate() {
-            Err(Starved) => Status::Dead,
-            Ok(()) if self.level.live_count == 0 => Status::Solved,
-            Ok(()) => Status::Open,
-        }
-    }
-
-    #[inline(always)]
-    fn propagate(&mut self) -> Result<(), Starved> {
+    fn propagate(&mut self, mut count: usize) -> Result<(), Starved> {
         loop {
+            for position in 0..count {
+                let option = usize::from(self.scratch.options[position]);
+                if !bits::contains(&self.level.live, option) {
+                    return Err(Starved);
+                }
+                self.take(option);
+            }
             let width = self.width();
             let live_count = bits::count(&self.level.live[..width]);
             let tally_work =
@@ -116,7 +118,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             } else {
                 self.recount()?;
             }
-            if !self.take_forced()? {
+            count = self.list_forced()?;
+            if count == 0 {
                 return Ok(());
             }
         }
@@ -168,10 +171,10 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             let columns = &self.view.packing.columns[..];
             for &item in &options[..tight] {
                 let column = &columns[usize::from(item) * WIDTH..];
-                bits::combine(&mut forced, column, |all, column| all | column);
+                bits::add(&mut forced, column);
             }
             let forced = &mut std::hint::black_box(forced);
-            bits::combine(forced, &live, |forced, live| forced & live);
+            bits::keep(forced, &live);
             let count = self.isa.list(forced, 0, options);
             self.view.work += (50 + 2 * WIDTH + tight * (10 + WIDTH / 2)) as u64;
             for option in options[..count].iter().map(|&option| usize::from(option)) {
@@ -179,7 +182,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                     return Err(Starved);
                 }
                 let row = self.view.row(self.isa, option, WIDTH);
-                bits::combine(&mut live, row, |live, row| live & row);
+                bits::keep(&mut live, row);
                 self.taken.push(self.view.base.options[option]);
                 let size = self.view.base.exact_items(option).len();
                 level.open_count -= size;
@@ -256,7 +259,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let base = &*self.view.base;
         let origins = &self.view.packing.origins[..];
         let dead = &mut self.scratch.counted[..width];
-        bits::combine(dead, &self.level.live, |was, is| was ^ is);
+        bits::flip(dead, &self.level.live);
         let count = self.isa.list(dead, 0, &mut self.scratch.options);
         let options = &mut self.scratch.options[..count];
         let mut lose = |quad: Quad| {
@@ -280,10 +283,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         }
     }
 
-    /// Takes all the live options of the open items that have no surplus. Says whether there
-    /// were any.
+    /// Lists the live options of the open items that have no surplus. Returns their number.
     #[inline(always)]
-    fn take_forced(&mut self) -> Result<bool, Starved> {
+    fn list_forced(&mut self) -> Result<usize, Starved> {
         let width = self.width();
         let tight = &mut self.scratch.options[..];
         let mut count = 0;
@@ -295,7 +297,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 .list_word(members, group * WORD, &mut tight[count..]);
         }
         if count == 0 {
-            return Ok(false);
+            return Ok(0);
         }
         let mut in_registers = [0; WIDTH];
         let forced = if WIDTH == 0 {
@@ -303,7 +305,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         } else {
             &mut in_registers[..]
         };
-        bits::combine(forced, &self.level.live, |_, _| 0);
+        bits::clear(forced);
         let mut work = 50 + 2 * width as u64;
         for item in tight[..count].iter().map(|&item| usize::from(item)) {
             if self.level.surpluses[item] < 0 {
@@ -316,20 +318,13 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             };
             work += 10 + extent.len() as u64 / 2;
             let column = &self.view.packing.column(item, width)[extent.clone()];
-            bits::combine(&mut forced[extent], column, |all, column| all | column);
+            bits::add(&mut forced[extent], column);
         }
-        bits::combine(forced, &self.level.live, |forced, live| forced & live);
+        bits::keep(forced, &self.level.live);
         let count = self.isa.list(forced, 0, &mut self.scratch.options);
         self.view.work += work;
         self.mark_counted();
-        for position in 0..count {
-            let option = self.scratch.options[position] as usize;
-            if !bits::contains(&self.level.live, option) {
-                return Err(Starved);
-            }
-            self.take(option);
-        }
-        Ok(true)
+        Ok(count)
     }
 
     /// Adds a live option to the solution, and kills everything that cannot stand beside it.
@@ -339,7 +334,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let origin = self.view.origin(option);
         let live = &mut self.level.live[..width];
         let row = self.view.row(self.isa, option, width);
-        bits::combine(live, row, |live, row| live & row);
+        bits::keep(live, row);
         self.taken.push(self.view.base.options[origin]);
         let exact_items = self.view.base.exact_items(origin);
         let open = &mut self.level.open[..];
@@ -382,7 +377,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             self.view.work += 15 + width as u64 / 2;
             let live = &mut self.level.live[..width];
             let without = self.view.without(self.isa, item, width);
-            bits::combine(live, without, |live, without| live & without);
+            bits::keep(live, without);
         }
     }
 }

@@ -274,8 +274,8 @@ impl ChainLeaf {
         self.tallies[..length].copy_from_slice(tallies);
         let saved = &self.saved_sets[self.saved_sets.len() - width..];
         let (live, counted) = self.sets[..2 * width].split_at_mut(width);
-        bits::combine(live, saved, |_, saved| saved);
-        bits::combine(counted, saved, |_, saved| saved);
+        bits::copy(live, saved);
+        bits::copy(counted, saved);
         self.taken.truncate(fork.taken);
     }
 
@@ -301,9 +301,7 @@ impl ChainLeaf {
         let mut option = option;
         let mut waiting = 0..0;
         let starved = 'taking: loop {
-            bits::combine(live, view.row(isa, option.into(), width), |live, row| {
-                live & row
-            });
+            bits::keep(live, view.row(isa, option.into(), width));
             for &item in &lanes[usize::from(option)][..LANES] {
                 tallies[usize::from(item) % ROOM] = CLOSED;
             }
@@ -322,9 +320,9 @@ impl ChainLeaf {
                     }
                     continue 'taking;
                 }
-                bits::combine(counted, live, |was, is| was ^ is);
+                bits::flip(counted, live);
                 let dead = isa.list(counted, 0, members);
-                bits::combine(counted, live, |_, live| live);
+                bits::copy(counted, live);
                 let mut length = 0;
                 for &place in &members[..dead] {
                     for &item in &lanes[usize::from(place)][..LANES] {

@@ -59,7 +59,7 @@ impl DenseLeaf {
     #[inline(always)]
     pub fn load(&mut self, view: &mut View<'_>, (level, uses): (&Level, &Uses)) {
         let width = level.live.len();
-        let live = &level.live[..view.packing.origins.len().div_ceil(WORD)];
+        let live = view.packing.words_in_use(&level.live);
         self.items.clear();
         let exact = bits::ones(&level.open).filter(|&item| view.base.bounds[item] == Bounds::ONCE);
         self.items.extend(exact.map(|item| item as u16));
@@ -151,9 +151,7 @@ impl DenseLeaf {
                 let item = stack[height].branch;
                 let column = view.packing.column(item.into(), width);
                 let first = length;
-                bits::merge(wanted, [live, column], |all, [live, column]| {
-                    all | live & column
-                });
+                bits::add_common(wanted, live, column);
                 for word in 0..width {
                     let options = &mut self.options[length..];
                     length += isa.list_word(live[word] & column[word], word * WORD, options);
@@ -185,7 +183,7 @@ impl DenseLeaf {
                 let (below, above) = sets.split_at_mut(end * stride);
                 let (live, taken) = above[..stride].split_at_mut(width);
                 let parents = &mut below[parent * stride..][..stride];
-                bits::merge(live, [parents, row], |_, [live, row]| live & row);
+                bits::set_to_common(live, parents, row);
                 let mut is_open = isa.meet(row, parents);
                 if let Some(quotas) = &mut quotas {
                     // Later children skip it, so that no set is reached twice.
@@ -196,7 +194,7 @@ impl DenseLeaf {
                 let is_solved = (node.items == 0) & (node.wanted == 0);
                 is_open &= !is_solved;
                 if is_listing {
-                    bits::combine(&mut taken[..width], &parents[width..], |_, taken| taken);
+                    bits::copy(&mut taken[..width], &parents[width..]);
                     bits::insert(taken, option);
                     if is_solved {
                         solutions.extend_from_slice(taken);

@@ -126,7 +126,7 @@ impl Bitset {
         let lanes = self.problem.most_primaries;
         let count = dispatch!(
             self.cpu,
-            match lanes { 0..=2 => 2, 3 => 3, 4 => 4, _ => 8 } or fallback 8,
+            match lanes { 0..=3 => 3, 4 => 4, _ => 8 } or fallback 8,
             |isa, LANES| leaf.search::<LANES>(isa, &mut view, level, limits, sets, ledger)
         );
         ledger.work += view.work;
@@ -217,7 +217,7 @@ impl Bitset {
         dispatch!(self.cpu, |_isa| dense.load(&mut view, (level, &self.uses)));
         let count = dispatch!(
             self.cpu,
-            match width { 2 => 2, 3 => 3, 4 => 4, 8 => 8, _ => 0 } or fallback 0,
+            match width { 2 => 2, 4 => 4, 8 => 8, _ => 0 } or fallback 0,
             |isa, WIDTH| dense.search::<WIDTH>(isa, &mut view, level, limits, sets, ledger)
         );
         ledger.work += view.work;

@@ -1,6 +1,6 @@
 //! The counted items of a dense leaf: how many options each still needs, at each node.
 
-use crate::bitset::bits::{self, WORD};
+use crate::bitset::bits;
 use crate::bitset::isa::{Isa, STRIPE, Stripes};
 use crate::bitset::level::{Level, Uses};
 use crate::bitset::packing::View;
@@ -42,7 +42,7 @@ impl Quotas {
             .extend(counted.iter().filter(|item| !is_open(item)));
 
         let width = level.live.len();
-        let live = &level.live[..view.packing.origins.len().div_ceil(WORD)];
+        let live = view.packing.words_in_use(&level.live);
         self.stripes.clear();
         for items in self.items[..open_count].chunks(STRIPE) {
             let column = |&item: &u16| view.packing.column(item.into(), width);
@@ -120,7 +120,7 @@ impl Quotas {
             needs[lane] -= 1;
             if needs[lane] == self.full_at[lane] {
                 let without = view.without(isa, item, live.len());
-                bits::combine(live, without, |live, without| live & without);
+                bits::keep(live, without);
             }
             view.work += 8;
         }

@@ -25,11 +25,7 @@ pub(super) fn kill_crowding(
             let width = live.len();
             let Scratch { set, options, .. } = scratch;
             let own = &mut set[..width];
-            bits::merge(
-                own,
-                [live, view.packing.column(item, width)],
-                |_, [live, column]| live & column,
-            );
+            bits::set_to_common(own, live, view.packing.column(item, width));
             view.fill_rows(isa, own);
             let count = isa.list(own, 0, options);
             let options = &options[..count];

@@ -124,9 +124,9 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
             .zip(supports.chunks_exact_mut(width));
         for (&item, (own, support)) in due[batch.clone()].iter().zip(sets) {
             let column = self.view.packing.column(item.into(), width);
-            bits::combine(support, column, |_, column| column);
-            bits::merge(own, [live, column], |_, [live, column]| live & column);
-            bits::combine(wanted, own, |all, own| all | own);
+            bits::copy(support, column);
+            bits::set_to_common(own, live, column);
+            bits::add(wanted, own);
         }
         let count = self.isa.list(owns, 0, options);
         self.view.fill_rows(self.isa, wanted);
@@ -140,12 +140,12 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                     &mut supports[item * width..][..width],
                     &rows[option * width..],
                 );
-                bits::combine(support, row, |support, row| support | row);
+                bits::add(support, row);
             }
         }
         let before = self.isa.count_common(live, live);
         for support in supports.chunks_exact(width) {
-            bits::combine(live, support, |live, support| live & support);
+            bits::keep(live, support);
         }
         self.view.work += (120 + batch.len() * (15 + width) + count * (4 + width / 4)) as u64;
         self.isa.count_common(live, live) < before

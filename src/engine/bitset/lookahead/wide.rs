@@ -24,8 +24,8 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         let live = &mut self.level.live[..width];
         let (doomed, own) = set[..2 * width].split_at_mut(width);
         let column = view.packing.column(item, width);
-        bits::merge(own, [live, column], |_, [live, column]| live & column);
-        bits::merge(doomed, [live, column], |_, [live, column]| live & !column);
+        bits::set_to_common(own, live, column);
+        bits::set_to_difference(doomed, live, column);
         let extent = view.packing.extent(item, width);
         let count = isa.list(&own[extent.clone()], extent.start * WORD, options);
         if count <= FEW_OPTIONS {
@@ -68,7 +68,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 break;
             }
         }
-        bits::combine(live, doomed, |live, doomed| live & !doomed);
+        bits::strike(live, doomed);
         isa.meet(doomed, doomed)
     }
 }
