@@ -13,9 +13,6 @@ const LEAST_LENGTH: usize = 16;
 /// Work before it begins, and more for each entry, and its share after that.
 const WAIT: Wait = (50_000_000, 100);
 const SHARE: f64 = 0.8;
-/// The words of its windows: the time of a node, against the models that it takes.
-const NARROW: usize = 6;
-const WIDE: usize = 48;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,
@@ -34,24 +31,10 @@ pub(super) const ENTRY: Entry = Entry {
 };
 
 #[derive(Debug, Default)]
-enum Search {
-    #[default]
-    Unmade,
-    Narrow(FirstFit<NARROW>),
-    Wide(FirstFit<WIDE>),
-}
-
-#[derive(Debug, Default)]
 struct Fitting {
-    search: Search,
+    /// Made in the first slice.
+    search: Option<FirstFit>,
     solutions: usize,
-}
-
-fn make<const WORDS: usize>(turn: &mut Turn) -> Option<FirstFit<WORDS>> {
-    let problem = &turn.context.problem;
-    let bytes = FirstFit::<WORDS>::BYTES_PER_OPTION * problem.option_count();
-    turn.ledger.work += 30 * problem.size() as u64;
-    (turn.reserve(bytes + 16 * problem.item_count())).then(|| FirstFit::new(problem))?
 }
 
 impl Method for Fitting {
@@ -60,20 +43,14 @@ impl Method for Fitting {
     }
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
-        let most = (turn.context.settings.pace.slice, turn.context.nodes_left());
-        let found = match &mut self.search {
-            Search::Narrow(search) => search.search(most, &mut turn.ledger),
-            Search::Wide(search) => search.search(most, &mut turn.ledger),
-            Search::Unmade => {
-                let narrow = make(turn).map(Search::Narrow);
-                let Some(search) = narrow.or_else(|| make(turn).map(Search::Wide)) else {
-                    return Verdict::GaveUp;
-                };
-                self.search = search;
-                return Verdict::Undecided;
-            }
+        let context = turn.context;
+        let Some(search) = &mut self.search else {
+            turn.ledger.work += 60 * context.problem.size() as u64;
+            self.search = FirstFit::new(&context.problem, &mut |bytes| turn.reserve(bytes));
+            return (self.search.as_ref()).map_or(Verdict::GaveUp, |_| Verdict::Undecided);
         };
-        let Some(found) = found else {
+        let most = (context.settings.pace.slice, context.nodes_left());
+        let Some(found) = search.search(most, &mut turn.ledger) else {
             return Verdict::Exhausted;
         };
         if !found.is_empty() {

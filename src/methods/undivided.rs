@@ -14,7 +14,7 @@ use crate::schedule::{Answer, Entry, Method, Restart, Standing, Threads, Turn};
 /// Work before it begins, and what its forecast is multiplied by: patterns that cost more than they
 /// save, against the trial and a wrong verdict.
 const WAIT: u64 = 2_000_000_000;
-const CAUTION: f64 = 3.0;
+const CAUTION: f64 = 10.0;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,

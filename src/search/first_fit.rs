@@ -9,6 +9,37 @@ use std::array::from_fn;
 
 use quadrille_base::{Bounds, Ledger, Lists, Problem, Sort};
 
+/// The words of a window: the time of a node, against the models that it takes.
+const NARROW: usize = 6;
+const WIDE: usize = 48;
+
+#[derive(Debug)]
+pub struct FirstFit(Width);
+
+#[derive(Debug)]
+enum Width {
+    Narrow(Search<NARROW>),
+    Wide(Search<WIDE>),
+}
+
+impl FirstFit {
+    /// Gives nothing if the items do not fit, an option has none in the windows, or it cannot `reserve`
+    /// its bytes. It knows nothing of colors and weights.
+    pub fn new(problem: &Problem, reserve: &mut dyn FnMut(usize) -> bool) -> Option<FirstFit> {
+        let narrow = Search::new(problem, reserve).map(Width::Narrow);
+        (narrow.or_else(|| Search::new(problem, reserve).map(Width::Wide))).map(FirstFit)
+    }
+
+    /// Searches until the ledger has the `most` work or nodes. Gives the options of the next solution,
+    /// which are none if it has paused, or nothing once there are no more.
+    pub fn search(&mut self, most: (u64, u64), ledger: &mut Ledger) -> Option<Vec<u32>> {
+        match &mut self.0 {
+            Width::Narrow(search) => search.search(most, ledger),
+            Width::Wide(search) => search.search(most, ledger),
+        }
+    }
+}
+
 /// What rules most options out: the first word of its window, and a one in each of its fields.
 #[derive(Clone, Copy, Debug, Default)]
 struct Candidate {
@@ -31,7 +62,7 @@ struct Node<const WORDS: usize> {
 
 /// `WORDS` is the width of a window.
 #[derive(Debug)]
-pub struct FirstFit<const WORDS: usize> {
+struct Search<const WORDS: usize> {
     /// Per item of the windows, and one more: the options in which it is the first.
     candidates: Lists<Candidate>,
     /// Per candidate.
@@ -46,13 +77,10 @@ fn guard_of(bounds: Bounds) -> u32 {
     u32::BITS - bounds.upper.leading_zeros()
 }
 
-impl<const WORDS: usize> FirstFit<WORDS> {
-    /// About the most bytes that it takes for an option.
-    pub const BYTES_PER_OPTION: usize = 3 * size_of::<Node<WORDS>>();
-
-    /// Gives nothing if the items do not fit, or an option has none in the windows. It knows nothing of
-    /// colors and weights.
-    pub fn new(problem: &Problem) -> Option<Self> {
+impl<const WORDS: usize> Search<WORDS> {
+    fn new(problem: &Problem, reserve: &mut dyn FnMut(usize) -> bool) -> Option<Self> {
+        let bytes = 3 * size_of::<Node<WORDS>>() * problem.option_count();
+        reserve(bytes + 32 * problem.item_count()).then_some(())?;
         let bounds = |item: usize| *problem.bounds.get(item).unwrap_or(&Bounds::AT_MOST_ONCE);
         let options = 0..problem.option_count() as u32;
         let items_of = |option| problem.items_of(option).iter().map(|&it| it as usize);
@@ -96,7 +124,7 @@ impl<const WORDS: usize> FirstFit<WORDS> {
         }
         firsts.arrange_by_key(|it| (!problem.span(it.1.option).len(), it.1.option));
         let candidates = Lists::grouped(near + 1, firsts.into_iter());
-        let mut search = FirstFit {
+        let mut search = Search {
             windows: Vec::from_iter(
                 candidates
                     .elements
@@ -134,9 +162,7 @@ impl<const WORDS: usize> FirstFit<WORDS> {
         some.len()
     }
 
-    /// Searches until the ledger has the `most` work or nodes. Gives the options of the next solution,
-    /// which are none if it has paused, or nothing once there are no more.
-    pub fn search(&mut self, most: (u64, u64), ledger: &mut Ledger) -> Option<Vec<u32>> {
+    fn search(&mut self, most: (u64, u64), ledger: &mut Ledger) -> Option<Vec<u32>> {
         while ledger.work < most.0 && ledger.nodes < most.1 {
             let node = self.path.last_mut()?;
             ledger.work += 15;
