@@ -12,7 +12,7 @@ use crate::schedule::{Entry, Method, Standing, Threads, Turn, Wait};
 const LEAST_LENGTH: usize = 16;
 /// Work before it begins, and more for each entry, and its share after that.
 const WAIT: Wait = (50_000_000, 100);
-const SHARE: f64 = 0.8;
+const SHARE: f64 = 0.85;
 
 pub(super) const ENTRY: Entry = Entry {
     threads: Threads::One,

@@ -40,9 +40,6 @@ const HOPELESS_MEMO: (f32, f32) = (1000.0, 0.02);
 /// Components are looked for at one node in this many even where that has not paid, and at so many
 /// before a band knows anything: products missed, against floods in vain.
 const COMPONENT_RETRY: u32 = 128;
-/// A band with this many subtrees tries wide leaves whatever those below have found: another kernel may
-/// suit it, against a trial in vain.
-const AMPLE_SUBTREES: u64 = 1024;
 /// The subtrees after which nodes of a band count as ones that the search can finish.
 const SEVERAL_SUBTREES: u64 = 4;
 
@@ -280,12 +277,11 @@ impl Tuner {
             let (below, own) = self.bands.split_at_mut(index);
             if own[0].record(decision.side, work) {
                 // What a wide leaf lacks costs more in a larger subtree.
-                let is_wide_hopeless = own[0].subtrees < AMPLE_SUBTREES
-                    && below
-                        .iter()
-                        .rev()
-                        .take(2)
-                        .any(Band::finds_wide_leaves_far_worse);
+                let is_wide_hopeless = below
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .any(Band::finds_wide_leaves_far_worse);
                 own[0].start_trial(index, &self.techniques, may_be_wide && !is_wide_hopeless);
             }
         }

@@ -77,7 +77,7 @@ fn each_band_keeps_a_setting_only_where_it_saves_work() {
 }
 
 #[test]
-fn wide_leaves_are_kept_where_they_pay_and_tried_late_above_a_clear_loss() {
+fn wide_leaves_are_kept_where_they_pay_and_not_tried_above_a_clear_loss() {
     let is_wide = |decision: Decision| decision.tactic.leaf == LeafSize::Wide;
     let costing =
         |work| move |_: &mut Tuner, decision| if is_wide(decision) { work } else { 20_000 };
@@ -86,13 +86,11 @@ fn wide_leaves_are_kept_where_they_pay_and_tried_late_above_a_clear_loss() {
     let below_a_failure = tuner.decide(100, 99, &late());
     assert!(!is_wide(below_a_failure) && below_a_failure.tactic.reach() > 0);
     assert!(play(&mut tuner, 250, costing(80_000), is_wide) < 0.01);
-    let mut subtrees = 0;
-    let better = |_: &mut Tuner, decision| {
-        subtrees += 1;
-        assert!(subtrees > super::AMPLE_SUBTREES || !is_wide(decision));
-        if is_wide(decision) { 10_000 } else { 20_000 }
+    let never = |_: &mut Tuner, decision| {
+        assert!(!is_wide(decision));
+        20_000
     };
-    assert!(play(&mut tuner, 300, better, is_wide) > 0.95);
+    play(&mut tuner, 300, never, is_wide);
 }
 
 #[test]
