@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quadrille_base::{Count, Cubes, Forecast, Verdict};
+use quadrille_base::{Count, Cubes, Forecast, Question, Verdict};
 use quadrille_search::{Context, Search, Spares, Tuning};
 
 use crate::schedule::{Entry, Method, Standing, Threads, Turn};
@@ -69,6 +69,11 @@ impl DepthFirst {
 impl Method for DepthFirst {
     fn forecast(&self, context: &Context, standing: Standing) -> Option<f64> {
         let pace = context.settings.pace;
+        // A descent that has met no dead end makes no progress that can be measured, and is soon over.
+        let is_descending = context.question == Question::Find && standing.dead_ends == 0;
+        if is_descending && !context.has_constraints() && pace.patience > 0.0 {
+            return Some(0.0);
+        }
         Some(pace.pessimism * self.factor * standing.own.max(pace.slice) as f64)
     }
 

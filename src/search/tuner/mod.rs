@@ -65,7 +65,7 @@ pub(super) struct Tuner {
     has_fixed: bool,
     /// The work at which the warm-up ends.
     warm: u64,
-    /// Until there has been a dead end, look-ahead has nothing to save.
+    /// Until there has been a dead end, look-ahead and failure rates have nothing to save.
     has_failed: bool,
     /// Nodes with more live options than this only branch: they use no memo, product or leaf.
     pub branch_above: usize,
@@ -222,7 +222,7 @@ impl Tuner {
         }
         self.has_failed |= ledger.dead_ends > 0;
         if !self.has_failed {
-            tactic.effort = 0;
+            (tactic.effort, tactic.failure_rates) = (0, false);
         }
         let product = self.techniques.products.is_on() && product_pays(band);
         Decision {
