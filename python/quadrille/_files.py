@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -161,26 +160,14 @@ def write(model: "Model[Any]", path: FilePath, format: str | None) -> None:
 
 
 def _text(model: "Model[Any]", format: str) -> str:
-    dumps = json.JSONEncoder(ensure_ascii=False).encode
-    bounds = model.bounds
-    names = _data.spellings([*bounds, *model.secondary])
-    fields = {
-        "version": 3,
-        "primary": [
-            {"name": names[item], "lower": lower, "upper": upper}
-            for item, (lower, upper) in bounds.items()
-        ],
-        "secondary": [names[item] for item in model.secondary],
-        "rules": _rules.forms(model.rules, model._labels),
-        "penalties": [asdict(replace(it, item=names[it.item])) for it in model.penalties],
-    }
-    labels: list[str | None] = []
+    labels: list[tuple[str, bool] | None] = []
     if model._labels != range(len(model._labels)):
         texts = _data.spellings(model._labels)
         for position, label in enumerate(model._labels):
-            number = _data.plain(label)
-            written = number if type(number) is int else texts[label]
-            labels.append(None if written == position else dumps(written))
-    items = [dumps(names[item]) for item in model._item_numbers]
-    colors = list(map(dumps, _data.spellings(model._colors).values()))
-    return _native.write_model(model._problem, dumps(fields)[1:-1], (items, colors, labels), format)
+            if type(number := _data.plain(label)) is not int:
+                labels.append((texts[label], False))
+            else:
+                labels.append(None if number == position else (str(number), True))
+    items = list(_data.spellings(model._item_numbers).values())
+    colors = list(_data.spellings(model._colors).values())
+    return _native.write_model(model._problem, items, colors, labels, format)

@@ -118,8 +118,9 @@ def read_model(
 ) -> dict[str, Any]: ...
 def write_model(
     problem: Problem,
-    fields: str,
-    spellings: tuple[list[str], list[str], list[str | None]],
+    items: list[str],
+    colors: list[str],
+    labels: list[tuple[str, bool] | None],
     format: str,
 ) -> str: ...
 def build_network(

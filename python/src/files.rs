@@ -1,14 +1,12 @@
-//! Model files. A model is written by way of the JSON form, which can express them all.
+//! Model files.
 
-use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use quadrille::Model;
-use quadrille::format::{Format, ModelFile, Reader, Target};
+use quadrille::format::{Format, ModelFile, Reader, Spellings, Target};
 use quadrille::puzzles::tiling::TilingBuilder;
 
 use crate::answers::value_error;
@@ -78,44 +76,14 @@ pub fn read_model(
     })?
 }
 
-/// What a model's numbers stand for, each as JSON. An option may have no label.
-#[derive(FromPyObject)]
-pub struct Spellings(Vec<String>, Vec<String>, Vec<Option<String>>);
-
-/// The JSON of a model's options.
-fn options_json(model: &Model<()>, Spellings(items, colors, labels): &Spellings) -> String {
-    let mut text = String::new();
-    for option in model.options() {
-        text += if text.is_empty() { "" } else { "," };
-        text += r#"{"items":["#;
-        for (place, entry) in model.entries(option).enumerate() {
-            text += if place == 0 { "" } else { "," };
-            let item = &items[entry.item().index()];
-            let _ = match (entry.color(), entry.weight()) {
-                (Some(color), _) => write!(text, r#"{{"item":{item},"color":{}}}"#, colors[color]),
-                (None, 1) => text.write_str(item),
-                (None, weight) => write!(text, r#"{{"item":{item},"weight":{weight}}}"#),
-            };
-        }
-        let _ = match model.costs(option)[..] {
-            [cost] => write!(text, r#"],"cost":{cost}"#),
-            ref costs => write!(text, r#"],"cost":{costs:?}"#),
-        };
-        if let Some(Some(label)) = labels.get(option.index()) {
-            text.extend([r#","label":"#, label]);
-        }
-        text += "}";
-    }
-    text
-}
-
-/// A model as a file's text. `fields` are those of its JSON form, but for the options.
+/// A model as a file's text. A label says whether it is a number.
 #[pyfunction]
 pub fn write_model(
     py: Python<'_>,
     problem: &Problem,
-    fields: &str,
-    spellings: Spellings,
+    items: Vec<String>,
+    colors: Vec<String>,
+    labels: Vec<Option<(String, bool)>>,
     format: &str,
 ) -> PyResult<String> {
     let Source::Model(model) = &*problem.0 else {
@@ -130,14 +98,12 @@ pub fn write_model(
         "lp" => Target::Lp,
         _ => return Err(value_error(format!("no format {format:?} can be written"))),
     };
-    py.detach(|| {
-        let options = options_json(model, &spellings);
-        let json = format!(r#"{{{fields},"options":[{options}]}}"#);
-        let file = Reader::new().format(Format::Json).read(json.as_bytes());
-        file.map_err(value_error)?
-            .export(target)
-            .map_err(value_error)
-    })
+    let spellings = Spellings {
+        items,
+        colors,
+        labels,
+    };
+    py.detach(|| spellings.export(model, target).map_err(value_error))
 }
 
 fn format_named(name: &str) -> PyResult<Format> {

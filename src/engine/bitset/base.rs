@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
-use quadrille_base::{Bounds, Problem, Sort, UNCOLORED};
+use quadrille_base::{Bounds, Lists, Problem, Sort, UNCOLORED};
 
 use super::{Pairs, bits};
 
@@ -81,7 +81,7 @@ pub(super) struct Base {
     /// Per slot: the item of the model, and whether it allows only one option or one color.
     slotted: Vec<(u32, bool)>,
     /// Per slot: the local options that hold the item, each with its color.
-    holders: Vec<Vec<(u16, u32)>>,
+    holders: Lists<(u16, u32)>,
     classes: HashMap<(u32, u32), Class, FixedState>,
     /// Whether the classes are so few that each has a row. Those of exact items need none.
     pub has_few_classes: bool,
@@ -153,6 +153,7 @@ impl Base {
         self.few_classes.clear();
         self.class_lists.clear();
         self.class_starts.clear();
+        self.class_starts.reserve(self.options.len() + 1);
         self.class_starts.push(0);
         let mut numbers = HashMap::with_hasher(FixedState::default());
         for &option in &self.options {
@@ -200,28 +201,25 @@ impl Base {
 
     fn gather_holders(&mut self, problem: &Problem, bounds: impl Fn(u32) -> Bounds) {
         self.slots.resize(problem.item_count(), NO_SLOT);
-        for ((item, _), holders) in self.slotted.drain(..).zip(&mut self.holders) {
+        for (item, _) in self.slotted.drain(..) {
             self.slots[item as usize] = NO_SLOT;
-            holders.clear();
         }
-        let mut entries = 0;
-        for (local, &option) in self.options.iter().enumerate() {
-            for entry in problem.span(option) {
-                let item = problem.items[entry];
-                let slot = &mut self.slots[item as usize];
-                if *slot == NO_SLOT {
-                    *slot = self.slotted.len() as u32;
-                    self.slotted.push((
-                        item,
-                        item as usize >= problem.primary_count() || bounds(item).upper == 1,
-                    ));
-                    self.holders
-                        .resize_with(self.holders.len().max(self.slotted.len()), Vec::new);
-                }
-                self.holders[*slot as usize].push((local as u16, problem.colors[entry]));
-                entries += 1;
+        self.slotted
+            .reserve(problem.item_count().min(self.options.len()));
+        for &item in self.options.iter().flat_map(|&it| problem.items_of(it)) {
+            if self.slots[item as usize] == NO_SLOT {
+                self.slots[item as usize] = self.slotted.len() as u32;
+                let is_single = item as usize >= problem.primary_count() || bounds(item).upper == 1;
+                self.slotted.push((item, is_single));
             }
         }
+        let slots = &self.slots;
+        let entries = (0..).zip(&self.options).flat_map(|(local, &option)| {
+            let slot = |entry: usize| slots[problem.items[entry] as usize] as usize;
+            (problem.span(option)).map(move |entry| (slot(entry), (local, problem.colors[entry])))
+        });
+        self.holders = Lists::grouped(self.slotted.len(), entries);
+        let entries = self.holders.elements.len();
         self.classes.clear();
         self.large_class = 4 * entries / self.options.len().max(1) + 1;
     }
@@ -233,7 +231,9 @@ impl Base {
             local_items[self.slots[item as usize] as usize] = Some((class, local as u16));
         }
         self.lists.clear();
+        self.lists.reserve(self.holders.elements.len());
         self.ranges.clear();
+        self.ranges.reserve(self.options.len());
         for &option in &self.options {
             let start = self.lists.len() as u32;
             let held = problem
@@ -276,6 +276,7 @@ impl Base {
         let mut quads = std::mem::take(&mut self.quads);
         let mut more = std::mem::take(&mut self.more_quads);
         quads.clear();
+        quads.reserve(self.options.len());
         more.clear();
         let filler = |lane: usize| (self.needy_count + lane) as u16;
         let quad = |items: &[u16]| -> Quad {

@@ -5,7 +5,7 @@ use quadrille_core::Model;
 
 use super::error::{ExportError, ReadError, Warning};
 use super::nonogram::Nonogram;
-use super::sheet::Sheet;
+use super::sheet::{Caption, Sheet};
 use super::stated::Variables;
 use super::{cnf, dlx, json, lp, matrix};
 
@@ -127,31 +127,53 @@ impl ModelFile {
     ///
     /// Says what the target cannot express.
     pub fn export(&self, target: Target) -> Result<String, ExportError> {
-        let constraints = &self.sheet.constraints;
-        if constraints.rules().any(|rule| rule.is_none()) {
-            return Err(ExportError(
-                "no file can hold constraints that are written in code".into(),
-            ));
-        }
-        if !constraints.is_empty() && target != Target::Json {
-            let rule = constraints.describe(0);
-            return Err(ExportError(format!("only JSON can express {rule}")));
-        }
-        if !self.sheet.has_plain_costs() && target != Target::Json {
-            let message = "only JSON can express penalties and several objectives";
-            return Err(ExportError(message.into()));
-        }
-        if self.sheet.chosen.is_some() && target != Target::Json {
-            let message = "only JSON can express that solutions go by chosen options or variables";
-            return Err(ExportError(message.into()));
-        }
-        match target {
-            Target::Dlx => dlx::write::superset(&self.sheet),
-            Target::StrictDlx => dlx::write::strict(&self.sheet),
-            Target::Json => Ok(json::write::write(&self.sheet)),
-            Target::Csv => matrix::write::write(&self.sheet),
-            Target::Cnf => cnf::write(&self.sheet),
-            Target::Lp => lp::write(&self.sheet),
-        }
+        export(&self.sheet, target)
+    }
+}
+
+/// What a file calls the parts of a model that was made in code.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Spellings {
+    /// Per item. All differ.
+    pub items: Vec<String>,
+    /// Per color. Any later one is called by its number.
+    pub colors: Vec<String>,
+    /// Per option, as far as any has one: its label, and whether that is a number.
+    pub labels: Vec<Option<(String, bool)>>,
+}
+
+impl Spellings {
+    pub fn export(&self, model: &Model<()>, target: Target) -> Result<String, ExportError> {
+        export(&Sheet::spelled(model, self, Caption::Line("")), target)
+    }
+}
+
+fn export(sheet: &Sheet, target: Target) -> Result<String, ExportError> {
+    let constraints = &sheet.constraints;
+    if constraints.rules().any(|rule| rule.is_none()) {
+        return Err(ExportError(
+            "no file can hold constraints that are written in code".into(),
+        ));
+    }
+    if !constraints.is_empty() && target != Target::Json {
+        let rule = constraints.describe(0);
+        return Err(ExportError(format!("only JSON can express {rule}")));
+    }
+    if !sheet.has_plain_costs() && target != Target::Json {
+        let message = "only JSON can express penalties and several objectives";
+        return Err(ExportError(message.into()));
+    }
+    if sheet.chosen.is_some() && target != Target::Json {
+        let message = "only JSON can express that solutions go by chosen options or variables";
+        return Err(ExportError(message.into()));
+    }
+    match target {
+        Target::Dlx => dlx::write::superset(sheet),
+        Target::StrictDlx => dlx::write::strict(sheet),
+        Target::Json => Ok(json::write::write(sheet)),
+        Target::Csv => matrix::write::write(sheet),
+        Target::Cnf => cnf::write(sheet),
+        Target::Lp => lp::write(sheet),
     }
 }

@@ -36,7 +36,7 @@ mod stated;
 mod sudoku;
 
 pub use error::{ExportError, ReadError, Warning};
-pub use file::{ModelFile, Target};
+pub use file::{ModelFile, Spellings, Target};
 pub use hints::Format;
 pub use nonogram::Nonogram;
 pub use reader::Reader;

@@ -1,6 +1,7 @@
 //! A model with the names that a file gives its parts. Every reader fills one in, and every writer
 //! works from one, so the rules of a model are checked in one place, while the line is still known.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use quadrille_base::{Constraints, Integers, Lists, OptionId, Penalty, Texts};
 use quadrille_core::{BuildError, Model};
 
 use super::error::{Warning, quote};
+use super::file::Spellings;
 use super::lookalikes::Lookalikes;
 use super::names::Names;
 use super::nonogram::Nonogram;
@@ -49,6 +51,7 @@ pub(crate) struct Cell {
 }
 
 /// What a reader knows of an option beside its entries.
+#[derive(Clone, Copy)]
 pub(crate) enum Caption<'a> {
     Label(&'a str),
     /// A label that is a JSON number, as it was written.
@@ -366,6 +369,17 @@ impl Sheet {
     }
 
     pub fn of_model<L>(model: &Model<L>, mut label: impl FnMut(&L) -> Option<String>) -> Sheet {
+        let labels = model.options().map(|option| label(model.label(option)));
+        let spellings = Spellings {
+            items: unique_names(model.items().map(|item| model.name(item)), "i"),
+            colors: Vec::new(),
+            labels: labels.map(|label| Some((label?, false))).collect(),
+        };
+        Sheet::spelled(&model.map_labels(|_| ()), &spellings, Caption::None)
+    }
+
+    /// An option with no label gets the `usual` caption.
+    pub fn spelled(model: &Model<()>, spellings: &Spellings, usual: Caption<'_>) -> Sheet {
         const VALID: &str = "a built model obeys the rules";
         let mut sheet = Sheet {
             constraints: model.declared().constraints.clone(),
@@ -373,22 +387,27 @@ impl Sheet {
             integers: model.problem().integers.clone(),
             ..Sheet::default()
         };
-        let names = unique_names(model.items().map(|item| model.name(item)), "i");
-        for (item, name) in model.items().zip(names) {
+        for (item, name) in model.items().zip(&spellings.items) {
             let bounds = model.bounds(item).map(|bounds| bounds.into_inner());
-            sheet.declare(&name, bounds).expect(VALID);
+            sheet.declare(name, bounds).expect(VALID);
         }
+        let color = |color: usize| match spellings.colors.get(color) {
+            Some(name) => Cow::from(name),
+            None => color.to_string().into(),
+        };
         for option in model.options() {
             for entry in model.entries(option) {
-                let color = entry.color().map(|color| color.to_string());
                 let item = entry.item().index() as u32;
-                sheet.add(item, color.as_deref()).expect(VALID);
+                (sheet.add(item, entry.color().map(color).as_deref())).expect(VALID);
                 if entry.weight() != 1 {
                     sheet.weigh(entry.weight()).expect(VALID);
                 }
             }
-            let label = label(model.label(option));
-            let caption = label.as_deref().map_or(Caption::None, Caption::Label);
+            let caption = match spellings.labels.get(option.index()) {
+                Some(Some((number, true))) => Caption::Number(number),
+                Some(Some((label, false))) => Caption::Label(label),
+                _ => usual,
+            };
             sheet.end_row(0, model.cost(option), caption);
             let later = model.declared().later_costs.iter();
             let later = later.map(|costs| costs.get(option.index()).copied().unwrap_or(0));
