@@ -2,7 +2,7 @@
 
 use super::aligned::Aligned;
 use super::bits;
-use super::isa::{Bytes, Planes};
+use super::isa::Planes;
 
 /// The surplus of an item that needs nothing more. Tallies take it lower, but never round to zero.
 pub(super) const CLOSED: i16 = -1;
@@ -73,8 +73,6 @@ pub(super) struct Scratch {
     pub set: Aligned,
     /// The columns of the first packing, if it is small and plain and they are short.
     pub planes: Planes,
-    /// Per needy item: what they count.
-    pub counts: Vec<Bytes>,
     /// The live options as of the last report of losses.
     pub noted: Vec<u64>,
     /// Some items: those that an option has just filled, or that tie for a branch.

@@ -139,31 +139,25 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
     fn propagate_by_look_up(&mut self) -> Result<(), Starved> {
         let level = &mut *self.level;
         let Scratch {
-            planes,
-            options,
-            counts: all_counts,
-            ..
+            planes, options, ..
         } = self.scratch;
-        all_counts.resize(level.open.len(), [0; WORD]);
         let mut live: [u64; WIDTH] = *level.live.first_chunk().expect("it is the width");
         loop {
             self.ledger.counters.look_ups += 1;
+            let groups = level.surpluses.as_chunks_mut::<WORD>().0.iter_mut();
             let (mut served, mut tight) = (0, 0);
-            for (group, (open, counts)) in level.open.iter_mut().zip(&mut *all_counts).enumerate() {
-                *counts = self.isa.look_up(planes.of_group(group), &live);
-                let (empty, single) = (self.isa.equal(counts, 0), self.isa.equal(counts, 1));
-                *open = !empty;
+            for (group, (open, surpluses)) in level.open.iter_mut().zip(groups).enumerate() {
+                let counts = self.isa.look_up(planes.of_group(group), &live);
+                *surpluses = bits::lanes(|lane| i16::from(counts[lane]) - 1);
+                *open = !self.isa.equal(&counts, 0);
                 served += open.count_ones() as usize;
+                let single = self.isa.equal(&counts, 1);
                 tight += (self.isa).list_word(single, group * WORD, &mut options[tight..]);
             }
             if served < level.open_count {
                 return Err(Starved);
             }
             if tight == 0 {
-                let groups = level.surpluses.as_chunks_mut::<WORD>().0.iter_mut();
-                for (surpluses, counts) in groups.zip(all_counts) {
-                    *surpluses = bits::lanes(|lane| i16::from(counts[lane]) - 1);
-                }
                 level.live.copy_from_slice(&live);
                 return Ok(());
             }
@@ -173,6 +167,7 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
                 let column = &columns[usize::from(item) * WIDTH..];
                 bits::add(&mut forced, column);
             }
+            // Otherwise the compiler breaks the vectors of that loop up.
             let forced = &mut std::hint::black_box(forced);
             bits::keep(forced, &live);
             let count = self.isa.list(forced, 0, options);

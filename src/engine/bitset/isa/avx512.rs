@@ -40,9 +40,7 @@ mod present {
     use std::arch::x86_64::*;
     use std::mem::{MaybeUninit, transmute};
 
-    use super::super::{
-        Avx2, Bytes, MOST_COLUMNS, PLANES_TOGETHER, Plane, Set, Stripes, Survey, Table,
-    };
+    use super::super::{Avx2, Bytes, MOST_COLUMNS, Plane, Set, Stripes, Survey, Table};
     use super::{Avx512, Columns, Isa};
     use crate::bitset::bits;
 
@@ -65,7 +63,6 @@ mod present {
                 && is_x86_feature_detected!("avx512vl")
                 && is_x86_feature_detected!("avx512vbmi")
                 && is_x86_feature_detected!("avx512vbmi2")
-                && is_x86_feature_detected!("avx512bitalg")
                 && is_x86_feature_detected!("avx512vpopcntdq");
             Avx2::detect().filter(|_| present).map(Avx512)
         }
@@ -119,7 +116,7 @@ mod present {
         fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-            #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512bitalg")]
+            #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
             fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
                 kernel()
             }
@@ -286,14 +283,10 @@ mod present {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe {
                 let mut counts = _mm512_setzero_si512();
-                for planes in planes.as_chunks::<PLANES_TOGETHER>().0 {
-                    let mut more = _mm512_setzero_si512();
-                    for plane in planes {
-                        let homes = _mm512_permutex2var_epi8(low, vector(plane.homes), high);
-                        let found = _mm512_and_si512(homes, vector(plane.bits));
-                        more = _mm512_add_epi8(more, _mm512_popcnt_epi8(found));
-                    }
-                    counts = _mm512_add_epi8(counts, more);
+                for plane in planes {
+                    let homes = _mm512_permutex2var_epi8(low, vector(plane.homes), high);
+                    let found = _mm512_and_si512(homes, vector(plane.bits));
+                    counts = _mm512_add_epi8(counts, _mm512_min_epu8(found, _mm512_set1_epi8(1)));
                     std::hint::black_box(());
                 }
                 bytes(counts)

@@ -21,7 +21,7 @@ use avx2::Avx2;
 #[cfg(target_arch = "x86_64")]
 use avx512::Avx512;
 pub(super) use columns::{Columns, MOST_COLUMNS};
-pub(super) use planes::{MOST_PLANE_WORDS, PLANES_TOGETHER, Plane, Planes};
+pub(super) use planes::{MOST_PLANE_WORDS, Plane, Planes};
 pub(super) use portable::Portable;
 pub(super) use primitives::Isa;
 pub(super) use stripes::{STRIPE, Stripes};

@@ -6,9 +6,6 @@ use crate::bitset::bits::WORD;
 /// The words that one shuffle reaches.
 pub const MOST_PLANE_WORDS: usize = 16;
 
-/// A group's planes are padded to a multiple of this.
-pub const PLANES_TOGETHER: usize = 3;
-
 /// One option of each item of a group that has so many.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -58,16 +55,14 @@ impl Planes {
                     self.planes[plane].bits[lane] = 1 << (option % 8);
                 }
             }
-            let end = self.planes.len().next_multiple_of(PLANES_TOGETHER);
-            self.planes.resize(end, Plane::EMPTY);
-            self.starts.push(end);
+            self.starts.push(self.planes.len());
         }
     }
 
     /// About the cycles that it takes to go through them, if there are any.
     #[inline(always)]
     pub fn cost(&self) -> Option<usize> {
-        (!self.planes.is_empty()).then_some(self.planes.len() + 16 * self.starts.len())
+        (!self.planes.is_empty()).then_some(2 * self.planes.len() + 8 * self.starts.len())
     }
 
     #[inline(always)]

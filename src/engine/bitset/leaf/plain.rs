@@ -179,7 +179,7 @@ impl PlainLeaf {
             }
         }
         ledger.nodes += nodes;
-        ledger.work += 100 + 50 * rounds + (14 + 2 * QUADS as u64) * nodes;
+        ledger.work += 100 + 50 * rounds + (16 + u64::from(self.root.items) / 2) * nodes;
         (height == 0).then_some(count)
     }
 }
