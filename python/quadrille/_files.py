@@ -21,6 +21,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 WRITTEN = ("dlx", "strict-dlx", "json", "csv", "cnf", "lp")
 MOST_WARNINGS = 10
+HAS_CHOSEN = "its solutions go by chosen options or variables, which no Model can hold"
 
 
 class Parts(NamedTuple):
@@ -40,8 +41,6 @@ class Loaded(NamedTuple):
     problem: _native.Problem
     labels: Sequence[Hashable]
     colors: list[str]
-    rules: Sequence[Rule]
-    penalties: Sequence[Penalty]
     notes: list[str]
 
 
@@ -94,25 +93,19 @@ def read(
         labels: Sequence[Hashable] = range(file["count"])
         if given := dict(json.loads(file["labels"])):
             labels = _labels([given.get(position, position) for position in labels], notes)
-        rules, penalties = _extras(json.loads(file["document"] or "{}"), labels)
+        if file["has_chosen"]:
+            raise ValueError(HAS_CHOSEN)
     if left_out := set(file["left_out"]):
         labels = [label for position, label in enumerate(labels) if position not in left_out]
     if len(notes) > MOST_WARNINGS:
         notes[MOST_WARNINGS:] = [f"and {len(notes) - MOST_WARNINGS} more warnings"]
     notes = [_reworded(path, note) for note in notes]
-    return Loaded(file["problem"], labels, file["colors"], rules, penalties, notes)
-
-
-def _extras(
-    document: dict[str, Any], labels: Sequence[Hashable]
-) -> tuple[list[Rule], list[Penalty]]:
-    if "chosen" in document:
-        raise ValueError("its solutions go by chosen options or variables, which no Model can hold")
-    rules = [_rules.from_form(form, labels) for form in document.get("rules", ())]
-    return rules, [Penalty(**form) for form in document.get("penalties", ())]
+    return Loaded(file["problem"], labels, file["colors"], notes)
 
 
 def parts_of(document: dict[str, Any], notes: list[str]) -> Parts:
+    if "chosen" in document:
+        raise ValueError(HAS_CHOSEN)
     bounds: dict[Hashable, Bounds] = {}
     for item in document["primary"]:
         if isinstance(item, str):
@@ -124,7 +117,9 @@ def parts_of(document: dict[str, Any], notes: list[str]) -> Parts:
     labeled = list(zip(labels, rows, strict=True))
     options = {label: list(map(_entry, row["items"])) for label, row in labeled}
     costs = {label: row.get("cost", 0) for label, row in labeled}
-    return Parts(options, bounds, document["secondary"], costs, *_extras(document, labels))
+    rules = [_rules.from_form(form, labels) for form in document.get("rules", ())]
+    penalties = [Penalty(**form) for form in document.get("penalties", ())]
+    return Parts(options, bounds, document["secondary"], costs, rules, penalties)
 
 
 def _entry(entry: Any) -> Hashable:

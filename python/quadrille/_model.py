@@ -32,7 +32,6 @@ class Model(Problem[L, tuple[L, ...]]):
     """
 
     _colors: dict[Hashable, int]
-    _penalties: tuple[Penalty, ...] = ()
 
     def __init__(self, *_: Any, **__: Any) -> None:
         raise TypeError("make a Model with Model.from_options, Model.from_matrix or Model.load")
@@ -194,8 +193,6 @@ class Model(Problem[L, tuple[L, ...]]):
         model._problem = file.problem
         model._labels = file.labels
         model._colors = {color: number for number, color in enumerate(file.colors)}
-        model._built_in_rules = tuple(file.rules)
-        model._penalties = tuple(file.penalties)
         return model
 
     def save(
@@ -245,10 +242,20 @@ class Model(Problem[L, tuple[L, ...]]):
         costs = (own[0] if len(own) == 1 else tuple(own) for own in self._problem.costs())
         return MappingProxyType(dict(zip(self._labels, costs, strict=True)))
 
-    @property
+    @cached_property
     def penalties(self) -> tuple[Penalty, ...]:
         """Its penalties."""
-        return self._penalties
+        items = list(self._item_numbers)
+        return tuple(
+            Penalty(
+                items[item],
+                under=None if is_over else target,
+                over=target if is_over else None,
+                price=price,
+                objective=objective,
+            )
+            for item, is_over, target, price, objective in self._problem.penalties()
+        )
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -340,9 +347,8 @@ class Model(Problem[L, tuple[L, ...]]):
         if rules is not None:
             self._built_in_rules = _rules.listed(rules)
             forms = _rules.forms(self._built_in_rules, labels)
-        if penalties is not None:
-            self._penalties = _declarations.penalties(penalties, items)
-        extras = (costs, forms, self._penalties)
+        prices = () if penalties is None else _declarations.penalties(penalties, items)
+        extras = (costs, forms, prices)
         self._problem = _native.build_model(rows, labels, extras, is_closed, items, colors)
         self._labels = labels
         self._item_numbers = cast("dict[Hashable, int]", items)

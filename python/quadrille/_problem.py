@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, Unpack, cast
 
 from . import _checks, _data, _native, _settings
 from ._answers import Certificate, CostedSolution, Estimate, Explanation, Forced, Uniqueness
-from ._rules import Rule
+from ._rules import Rule, from_form
 from ._settings import Query, Settings
 from ._stops import Interrupted, Stopped
 
@@ -41,7 +41,11 @@ class Problem(Generic[L, S]):
     _problem: _native.Problem
     # By option. A kit's own helper options come after those with labels.
     _labels: Sequence[L]
-    _built_in_rules: tuple[Rule, ...] = ()
+
+    @cached_property
+    def _built_in_rules(self) -> tuple[Rule, ...]:
+        """Those of a file. A model that is given rules keeps the very same."""
+        return tuple(from_form(form, self._labels) for form in self._problem.rules())
 
     def solve(self, **settings: Unpack[Settings]) -> S | None:
         """Any one solution, or `None` if there is none.

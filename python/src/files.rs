@@ -24,29 +24,24 @@ pub struct Loaded {
     left_out: Vec<usize>,
     /// A JSON list with the position and the label of each option that has one.
     labels: String,
-    /// The whole file as JSON, if it has more than items and options.
-    document: Option<String>,
+    has_chosen: bool,
     warnings: Vec<String>,
 }
 
 impl Loaded {
-    fn of(file: &ModelFile) -> PyResult<Loaded> {
+    fn of(file: &ModelFile) -> Loaded {
         let model = file.model();
         let count = file.position_count();
         let labels = (0..count).filter_map(|at| Some(format!("[{at},{}]", file.label_json(at)?)));
-        let has_more = model.rule_name(0).is_some()
-            || !model.penalties().is_empty()
-            || model.declared().chosen.is_some();
-        let document = has_more.then(|| file.export(Target::Json));
-        Ok(Loaded {
+        Loaded {
             problem: Source::Model(model.map_labels(|_| ())).into(),
             colors: file.color_names().map(str::to_owned).collect(),
             count,
             left_out: Vec::from_iter((0..count).filter(|&at| file.option_at(at).is_none())),
             labels: format!("[{}]", Vec::from_iter(labels).join(",")),
-            document: document.transpose().map_err(value_error)?,
+            has_chosen: model.declared().chosen.is_some(),
             warnings: file.warnings().iter().map(ToString::to_string).collect(),
-        })
+        }
     }
 }
 
@@ -72,7 +67,7 @@ pub fn read_model(
             Some(name) => read(&reader.format(format_named(name)?), &path)?,
             None => read(&reader, &path)?,
         };
-        Loaded::of(&file)
+        Ok(Loaded::of(&file))
     })?
 }
 

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use quadrille::{Certificate, Entry, Error, Solver, Uniqueness};
 
 use crate::answers::{Costed, Int, costed, ids, numbers};
 use crate::descent::Descent;
 use crate::query::{Query, Settings, duration};
+use crate::rules;
 use crate::source::{ItemFacts, Source};
 use crate::stream::{Solutions, Stream};
 
@@ -21,6 +23,8 @@ type Culprits = (Vec<usize>, Vec<usize>, Vec<usize>, Option<Argument>);
 type Forecast = (Option<Int>, f64, f64, f64, f64, bool);
 /// Item, color and weight.
 type EntryFacts = (usize, Option<usize>, usize);
+/// Item, whether it is paid over the target, target, price and objective.
+type PenaltyFacts = (usize, bool, usize, i64, usize);
 
 #[pyclass(frozen, module = "quadrille._native")]
 pub struct Problem(pub Arc<Source>);
@@ -75,6 +79,26 @@ impl Problem {
             return Vec::new();
         };
         model.options().map(|id| model.costs(id)).collect()
+    }
+
+    /// Those of a model. A kit gives none.
+    fn penalties(&self) -> Vec<PenaltyFacts> {
+        let Source::Model(model) = &*self.0 else {
+            return Vec::new();
+        };
+        let penalties = model.penalties().iter();
+        penalties
+            .map(|(item, it)| (item.index(), it.is_over, it.target, it.price, it.objective))
+            .collect()
+    }
+
+    /// The forms of a model's rules. A kit gives none.
+    fn rules<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let Source::Model(model) = &*self.0 else {
+            return Ok(Vec::new());
+        };
+        let built_in = model.declared().constraints.rules().flatten();
+        built_in.map(|rule| rules::write(py, rule.form())).collect()
     }
 
     fn solve(&self, py: Python<'_>, settings: Option<Settings>) -> PyResult<Option<Vec<usize>>> {
