@@ -5,7 +5,7 @@ use quadrille::Model;
 use quadrille_base::{Counters, Solution};
 use quadrille_search::{Policy, Settings, Techniques};
 use quadrille_testing::{
-    Case, Instance, chain, check, favoring_others, settings, symmetric, tiny, weighted, wide,
+    Case, Instance, chain, check, favoring_others, settings, symmetric, tight, tiny, weighted, wide,
 };
 
 /// Counts and lists under several settings in turn, so that later queries also reuse the searchers
@@ -118,6 +118,12 @@ fn wide_frames_repacking_and_shared_work_keep_the_solutions_of_brute_force() {
         "{reached:?}"
     );
     assert!(reached.leaves > 300 && reached.donations > 0, "{reached:?}");
+}
+
+#[test]
+fn pruned_pairs_keep_the_solutions_of_brute_force() {
+    let reached = agree_with_brute_force(600, tight());
+    assert!(reached.pair_passes > 30, "{reached:?}");
 }
 
 #[test]
