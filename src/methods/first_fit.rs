@@ -46,8 +46,16 @@ impl Method for Fitting {
         let context = turn.context;
         let Some(search) = &mut self.search else {
             turn.ledger.work += 60 * context.problem.size() as u64;
-            self.search = FirstFit::new(&context.problem, &mut |bytes| turn.reserve(bytes));
-            return (self.search.as_ref()).map_or(Verdict::GaveUp, |_| Verdict::Undecided);
+            let mut has_room = true;
+            self.search = FirstFit::new(&context.problem, &mut |bytes| {
+                has_room = turn.reserve(bytes);
+                has_room
+            });
+            return match self.search {
+                Some(_) => Verdict::Undecided,
+                None if has_room => Verdict::GaveUp,
+                None => Verdict::OutOfMemory,
+            };
         };
         let most = (context.settings.pace.slice, context.nodes_left());
         let Some(found) = search.search(most, &mut turn.ledger) else {
@@ -120,5 +128,16 @@ mod tests {
             reached.repeats >= 100 && reached.nodes >= 1000,
             "{reached:?}"
         );
+    }
+
+    #[test]
+    fn it_says_when_it_lacks_memory() {
+        let settings = Settings {
+            pace: HASTY,
+            memory: 0,
+            ..Settings::default()
+        };
+        let run = find_alone(&super::ENTRY, &runs(0), settings);
+        assert_eq!(run.verdict, Verdict::OutOfMemory);
     }
 }
