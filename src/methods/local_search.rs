@@ -89,7 +89,7 @@ mod tests {
             run.counters
         });
         assert!(
-            reached.reflections >= 3 && reached.chains >= 50,
+            reached.reflections >= 5 && reached.chains >= 50,
             "{reached:?}"
         );
     }
