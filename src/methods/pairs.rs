@@ -154,16 +154,13 @@ mod tests {
             let all = instance.solutions();
             let run = alone(&super::ENTRY, &instance, Question::Count, settings, 1000);
             assert!(run.verdict != Verdict::Exhausted || all.is_empty());
-            for (pairs, solution) in run
-                .pairs
-                .iter()
-                .flat_map(|it| std::iter::repeat(it).zip(&all))
-            {
-                for (one, other) in solution
-                    .iter()
-                    .flat_map(|it| std::iter::repeat(it).zip(solution.iter()))
-                {
-                    assert_eq!(pairs.allows(one.0, other.0), one != other);
+            if let Some(pairs) = &run.pairs {
+                for solution in &all {
+                    for one in solution.iter() {
+                        for other in solution.iter() {
+                            assert_eq!(pairs.allows(one.0, other.0), one != other);
+                        }
+                    }
                 }
             }
             run.counters

@@ -106,18 +106,13 @@ impl<const WORDS: usize> Search<WORDS> {
 
         let (mut firsts, mut windows) = (Vec::new(), Vec::new());
         for option in options {
-            let own = |kind| {
-                items_of(option)
-                    .filter(|&it| is_near[it] == kind)
-                    .map(|it| places[it])
-                    .collect::<Vec<_>>()
-            };
-            let first = *own(true).iter().min()?;
+            let (near, far): (Vec<_>, Vec<_>) = items_of(option).partition(|&it| is_near[it]);
+            let first = places[*near.iter().min()?];
             let mut window = [0; WORDS];
-            for bit in own(true).iter().map(|place| place - first) {
+            for bit in near.iter().map(|&it| places[it] - first) {
                 *window.get_mut(bit / 64)? |= 1 << (bit % 64);
             }
-            let uses = own(false).iter().map(|place| 1 << place).sum();
+            let uses = far.iter().map(|&it| 1 << places[it]).sum();
             let word = window[0];
             firsts.push((first, Candidate { word, uses, option }));
             windows.push(window);

@@ -338,8 +338,8 @@ impl Base {
             .map(|&(option, _)| option as usize)
     }
 
-    /// Cuts a full `row` down to the options that can stand beside `option`, going by the items that allow only
-    /// one.
+    /// Cuts a full `row` down to the options that can stand beside `option`, going by the items
+    /// that allow only one, or by the pruned pairs.
     pub fn compatible_with(&mut self, problem: &Problem, option: usize, row: &mut [u64]) {
         if let Some(pairs) = &self.pairs {
             return row.copy_from_slice(pairs.row(option));
