@@ -5,7 +5,8 @@
 //! waiting. These are divided among shards by their hashes. Threads first expand a share of the
 //! present states each, and then each merges one shard's new states, so no state needs a lock.
 
-use std::ops::Range;
+use std::hint::black_box;
+use std::ops::{BitXor, Range};
 
 use quadrille_base::{Count, Ledger, limbs, threads};
 
@@ -14,8 +15,13 @@ use super::program::{Key, Program, common};
 use super::states::{States, hash};
 use super::tape::{Reader, Writer};
 
-/// New states in a batch on one thread: cache misses that overlap, against the nearest cache.
+/// New states in a batch on one thread: setting each up, against the nearest cache.
 const BATCH: usize = 2048;
+
+/// New states whose places are fetched together: cache misses that overlap, against the nearest cache.
+const OVERLAP: usize = 128;
+/// The most states that are taken to be in the cache: fetching in vain, against waiting.
+const CACHED: usize = 1 << 14;
 
 /// A state on its way to the shard that is to hold it.
 #[derive(Clone, Copy, Debug)]
@@ -141,12 +147,8 @@ impl<const W: usize> CountingFront<W> {
             share.expand(program, *step, sources)
         });
         threads::run_all(later, is_threaded, |shard, tables| {
-            for arrival in shares.iter().flat_map(|share| &share.arrivals[shard]) {
-                table_at(tables, arrival.distance as usize).add(
-                    &arrival.key,
-                    arrival.hash,
-                    sources.get(arrival.source as usize).1,
-                );
+            for share in &*shares {
+                merge(tables, &share.arrivals[shard], sources);
             }
         });
 
@@ -171,6 +173,25 @@ impl<const W: usize> CountingFront<W> {
 
     fn tables(&self) -> impl Iterator<Item = &States<W>> {
         self.present.iter().chain(self.later.iter().flatten())
+    }
+}
+
+/// Adds the counts of their sources to the states that have arrived.
+fn merge<const W: usize>(tables: &mut Vec<States<W>>, all: &[Arrival<W>], sources: &States<W>) {
+    for arrivals in all.chunks(OVERLAP) {
+        // Adding branches on what it reads, so by itself it waits for one cache miss after another.
+        if sources.len() > CACHED {
+            let places = arrivals.iter();
+            let places = places.filter_map(|it| Some((tables.get(it.distance as usize)?, it.hash)));
+            let slots = places.clone().map(|(states, hash)| states.touch_slot(hash));
+            black_box(slots.fold(0, BitXor::bitxor));
+            let rows = places.map(|(states, hash)| states.touch_row(hash));
+            black_box(rows.fold(0, BitXor::bitxor));
+        }
+        for arrival in arrivals {
+            let count = sources.get(arrival.source as usize).1;
+            table_at(tables, arrival.distance as usize).add(&arrival.key, arrival.hash, count);
+        }
     }
 }
 

@@ -14,13 +14,20 @@ pub(super) fn hash<const W: usize>(key: &Key<W>) -> u64 {
     hasher.finish()
 }
 
+/// The bits of a hash that fit above a number in a slot. They save a look at most other states.
+#[inline(always)]
+fn tag(hash: u64, mask: usize) -> u32 {
+    (hash as usize & !mask) as u32
+}
+
 #[derive(Debug, Default)]
 pub(super) struct States<const W: usize> {
     /// For each state, in order of arrival: its key, and then `extra` words.
     rows: Vec<u64>,
     extra: usize,
     len: usize,
-    /// An open-addressed index: zero, or one more than a state's number. At most half full.
+    /// An open-addressed index: zero, or one more than a state's number, under its tag. At most
+    /// half full.
     slots: Vec<u32>,
 }
 
@@ -34,6 +41,25 @@ impl<const W: usize> States<W> {
         let row = &self.rows[number * (W + self.extra)..][..W + self.extra];
         let (key, extra) = row.split_first_chunk().expect("a row begins with its key");
         (*key, extra)
+    }
+
+    /// Brings the first slot of this hash into the cache.
+    #[inline(always)]
+    pub fn touch_slot(&self, hash: u64) -> u32 {
+        let slot = hash as usize & self.slots.len().wrapping_sub(1);
+        self.slots.get(slot).copied().unwrap_or(0)
+    }
+
+    /// Brings in the row that this slot names, if their hashes agree. It does not branch on that.
+    #[inline(always)]
+    pub fn touch_row(&self, hash: u64) -> u64 {
+        let mask = self.slots.len().wrapping_sub(1);
+        let place = (self.touch_slot(hash) ^ tag(hash, mask)) as usize;
+        let number = std::hint::select_unpredictable(place <= mask, place.saturating_sub(1), 0);
+        let row = self
+            .rows
+            .get(number * (W + self.extra)..(number + 1) * (W + self.extra));
+        row.map_or(0, |row| row[0] ^ row[row.len() - 1])
     }
 
     /// With room for growing, and for saving it. Too many to number count as more than any budget.
@@ -74,16 +100,17 @@ impl<const W: usize> States<W> {
         }
         let mask = self.slots.len() - 1;
         let mut slot = hash as usize & mask;
-        while let Some(number) = (self.slots[slot] as usize).checked_sub(1) {
-            if self.get(number).0 == *key {
-                return number;
+        while self.slots[slot] != 0 {
+            let place = (self.slots[slot] ^ tag(hash, mask)) as usize;
+            if place <= mask && self.get(place - 1).0 == *key {
+                return place - 1;
             }
             slot = (slot + 1) & mask;
         }
         self.rows.extend(key);
         (0..self.extra).for_each(|_| self.rows.push(0));
         self.len += 1;
-        self.slots[slot] = self.len as u32;
+        self.slots[slot] = self.len as u32 | tag(hash, mask);
         self.len - 1
     }
 
@@ -109,11 +136,12 @@ impl<const W: usize> States<W> {
         let size = self.slots.len().max(2) * if self.slots.len() < 1 << 16 { 4 } else { 2 };
         self.slots = vec![0; size];
         for number in 0..self.len {
-            let mut slot = hash(&self.get(number).0) as usize & (size - 1);
+            let hash = hash(&self.get(number).0);
+            let mut slot = hash as usize & (size - 1);
             while self.slots[slot] != 0 {
                 slot = (slot + 1) & (size - 1);
             }
-            self.slots[slot] = number as u32 + 1;
+            self.slots[slot] = (number as u32 + 1) | tag(hash, size - 1);
         }
     }
 
