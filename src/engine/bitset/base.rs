@@ -306,6 +306,17 @@ impl Base {
         self.list(self.ranges[option].start..self.ranges[option].exact_end)
     }
 
+    /// The same as a function, which a loop can keep in registers.
+    #[inline(always)]
+    pub fn exact_lists<'a>(&'a self) -> impl Copy + Fn(u16) -> &'a [u16] {
+        let (ranges, lists) = (&self.ranges[..], &self.lists[..]);
+        #[inline(always)]
+        move |option| {
+            let ranges = &ranges[usize::from(option)];
+            &lists[ranges.start as usize..ranges.exact_end as usize]
+        }
+    }
+
     /// An option's items that needed options at the start, exact or counted.
     #[inline(always)]
     pub fn needy_items(&self, option: usize) -> &[u16] {

@@ -220,10 +220,10 @@ impl Isa for Avx2 {
             let high = _mm256_broadcastsi128_si256(_mm_loadu_si128(live[2..].as_ptr().cast()));
             let planes = table.planes(group);
             let mut counts = [_mm256_set1_epi8(planes.len() as i8); 2];
-            for plane in planes {
+            for [options, bits] in planes {
                 for (half, counts) in counts.iter_mut().enumerate() {
-                    let options = _mm256_loadu_si256(plane.options[32 * half..].as_ptr().cast());
-                    let bits = _mm256_loadu_si256(plane.bits[32 * half..].as_ptr().cast());
+                    let options = _mm256_loadu_si256(options[32 * half..].as_ptr().cast());
+                    let bits = _mm256_loadu_si256(bits[32 * half..].as_ptr().cast());
                     let at =
                         _mm256_and_si256(_mm256_srli_epi16::<3>(options), _mm256_set1_epi8(15));
                     let homes = _mm256_blendv_epi8(

@@ -423,10 +423,10 @@ mod present {
                 let one = _mm512_set1_epi8(1);
                 let mut counts = _mm512_setzero_si512();
                 let mut lasts = counts;
-                for plane in table.planes(group) {
-                    let options = vector(plane.options);
+                for &[options, bits] in table.planes(group) {
+                    let options = vector(options);
                     let homes = _mm512_permutexvar_epi8(_mm512_srli_epi16::<3>(options), live);
-                    let is_live = _mm512_test_epi8_mask(homes, vector(plane.bits));
+                    let is_live = _mm512_test_epi8_mask(homes, vector(bits));
                     counts = _mm512_mask_add_epi8(counts, is_live, counts, one);
                     lasts = _mm512_mask_mov_epi8(lasts, is_live, options);
                     std::hint::black_box(());

@@ -21,13 +21,8 @@ pub type Set = [u64; GROUPS];
 pub type Bytes = [u8; WORD];
 
 /// One option of each item of a group that has so many.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(super) struct SparsePlane {
-    pub options: Bytes,
-    /// The option's bit in its byte of a set, or zero if there is no option.
-    pub bits: Bytes,
-}
+/// Then its bit in its byte of a set, or zero if there is no option.
+type SparsePlane = [Bytes; 2];
 
 #[derive(Debug)]
 #[repr(C, align(64))]
@@ -36,8 +31,8 @@ pub struct Table {
     pub counts: [Bytes; GROUPS],
     /// Per item: how much it has had to do with forced moves and dead ends.
     pub activities: [Bytes; GROUPS],
-    /// Per item: the plane for its next option.
-    next_planes: [Bytes; GROUPS],
+    /// Per item: the byte of the planes for its next option.
+    places: [u16; MOST_MEMBERS],
     pub columns: [Set; MOST_MEMBERS],
     planes: [SparsePlane; PLANES],
     /// Per group: its planes.
@@ -58,16 +53,12 @@ pub struct Survey {
 
 impl Default for Table {
     fn default() -> Table {
-        let empty = SparsePlane {
-            options: [0; WORD],
-            bits: [0; WORD],
-        };
         Table {
             counts: [[0; WORD]; GROUPS],
             activities: [[0; WORD]; GROUPS],
-            next_planes: [[0; WORD]; GROUPS],
+            places: [0; MOST_MEMBERS],
             columns: [Set::default(); MOST_MEMBERS],
-            planes: [empty; PLANES],
+            planes: [[[0; WORD]; 2]; PLANES],
             spans: Default::default(),
             items: Set::default(),
             groups: 0,
@@ -90,23 +81,25 @@ impl Table {
         self.groups += 1;
         self.counts[group] = [0; WORD];
         self.activities[group] = [0; WORD];
-        self.next_planes[group] = [first as u8; WORD];
+        let start = (first * size_of::<SparsePlane>()) as u16;
+        self.places.as_chunks_mut::<WORD>().0[group] = bits::lanes(|lane| start + lane as u16);
         self.columns[group * WORD..][..WORD].fill(Set::default());
         self.spans[group] = first..first + longest;
         self.items[group] = bits::word_below(items, 0);
-        for plane in &mut self.planes[first..first + longest] {
-            plane.bits = [0; WORD];
+        for [_, bits] in &mut self.planes[first..first + longest] {
+            *bits = [0; WORD];
         }
     }
 
     #[inline(always)]
     pub fn add(&mut self, item: u8, option: u8) {
         let item = usize::from(item);
-        let next = &mut self.next_planes[item / WORD][item % WORD];
-        let plane = &mut self.planes[usize::from(*next) % PLANES];
-        *next += 1;
-        plane.options[item % WORD] = option;
-        plane.bits[item % WORD] = 1 << (option % 8);
+        let bytes = self.planes.as_flattened_mut().as_flattened_mut();
+        // The mask changes nothing, but spares the checks.
+        let place = usize::from(self.places[item]) & (bytes.len() - 1 - WORD);
+        self.places[item] += size_of::<SparsePlane>() as u16;
+        bytes[place] = option;
+        bytes[place + WORD] = 1 << (option % 8);
         bits::insert(&mut self.columns[item], option.into());
     }
 

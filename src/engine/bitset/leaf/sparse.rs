@@ -83,15 +83,17 @@ impl SparseLeaf {
     ) -> Option<SparseNode> {
         let item_count = isa.list(&level.open, 0, &mut self.members);
         self.numbers.resize(view.base.needy_count, 0);
+        let numbers = &mut self.numbers[..];
+        let surpluses = &level.surpluses[..numbers.len()];
         self.table.clear();
         view.work += 200 + 6 * item_count as u64;
         for (index, items) in self.members[..item_count].chunks(WORD).enumerate() {
-            let mut longest = 0;
-            for (number, item) in (index * WORD..).zip(items.iter().map(|&item| usize::from(item)))
-            {
-                self.numbers[item] = number as u8;
-                longest = longest.max(level.surpluses[item] as usize + 1);
+            let mut most = 0;
+            for (number, &item) in (index * WORD..).zip(items) {
+                numbers[usize::from(item)] = number as u8;
+                most = most.max(surpluses[usize::from(item)]);
             }
+            let longest = most as usize + 1;
             if longest > LONGEST_SPARSE_COLUMN {
                 return None;
             }
@@ -103,32 +105,30 @@ impl SparseLeaf {
         let origins = &mut solutions.origins;
         solutions.width = MOST / WORD;
         origins.clear();
-        origins.extend(
-            places
-                .iter()
-                .map(|&place| view.packing.origins[usize::from(place)]),
-        );
-        let (base, numbers) = (&*view.base, &self.numbers[..]);
-        let items_of = |origin: u16| base.exact_items(origin.into()).iter();
+        let all = &view.packing.origins[..];
+        origins.extend(places.iter().map(|&place| all[usize::from(place)]));
+        let items_of = view.base.exact_lists();
         for (option, (row, &origin)) in self.rows.iter_mut().zip(&*origins).enumerate() {
             let mut served = Set::default();
-            for &item in items_of(origin) {
-                let number = numbers[usize::from(item)];
-                self.table.add(number, option as u8);
-                served = union(served, &SINGLETONS[usize::from(number)]);
-                bits::keep_loop_simple();
-            }
+            each(
+                items_of(origin),
+                #[inline(always)]
+                |item| {
+                    self.table.add(numbers[item], option as u8);
+                    served = union(served, &SINGLETONS[usize::from(numbers[item])]);
+                },
+            );
             row.0[1] = complement(served);
         }
         for (option, (row, &origin)) in self.rows.iter_mut().zip(&*origins).enumerate() {
             let mut rivals = Set::default();
-            for &item in items_of(origin) {
-                rivals = union(
-                    rivals,
-                    &self.table.columns[usize::from(numbers[usize::from(item)])],
-                );
-                bits::keep_loop_simple();
-            }
+            each(
+                items_of(origin),
+                #[inline(always)]
+                |item| {
+                    rivals = union(rivals, &self.table.columns[usize::from(numbers[item])]);
+                },
+            );
             row.0[0] = union(complement(rivals), &SINGLETONS[option]);
         }
         view.work += (count * (15 + 12 * view.base.mean_needy)) as u64;
@@ -224,6 +224,22 @@ static SINGLETONS: [Set; MOST] = {
     }
     sets
 };
+
+/// Visits some items, four in each turn of the loop.
+#[inline(always)]
+fn each(items: &[u16], mut visit: impl FnMut(usize)) {
+    let (quads, rest) = items.as_chunks::<4>();
+    for quad in quads {
+        for &item in quad {
+            visit(item.into());
+        }
+        bits::keep_loop_simple();
+    }
+    for &item in rest {
+        visit(item.into());
+        bits::keep_loop_simple();
+    }
+}
 
 #[inline(always)]
 fn union(set: Set, other: &Set) -> Set {
