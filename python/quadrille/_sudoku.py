@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias, Unpack, cast
 
@@ -152,10 +153,8 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         skips = _checks.flag(skip_drawings, "skip_drawings")
         with _files.faults_of(path):
             puzzles = _native.read_sudokus(Path(path), symbols, None, skips)
-        return [
-            cls._of(rules or Rules(math.isqrt(len(cells))), cells, marks)
-            for rules, cells, marks in puzzles
-        ]
+        plain = {side * side: Rules(side) for side in range(LEAST_SIDE, MOST_SIDE + 1)}
+        return [cls._of(rules or plain[len(cells)], cells, marks) for rules, cells, marks in puzzles]
 
     def save(self, path: FilePath) -> None:
         """Writes the rules and the clues as a variant file, which has no pencil marks."""
@@ -309,9 +308,10 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
 
     def _decoder(self) -> Callable[[Sequence[int]], Grid]:
         side = self.side
+        digits = _digits_of(side)
 
         def decode(options: Sequence[int]) -> Grid:
-            grid = Grid(_rows([option % side + 1 for option in options[: side * side]], side))
+            grid = Grid(_rows(itemgetter(*options[: side * side])(digits), side))
             grid._puzzle = self
             return grid
 
@@ -323,8 +323,13 @@ def _labels_of(side: int) -> list[tuple[int, int, int]]:
     return list(itertools.product(range(side), range(side), range(1, side + 1)))
 
 
-def _rows(cells: Sequence[int], side: int) -> Rows:
-    return tuple([tuple(cells[start : start + side]) for start in range(0, len(cells), side)])
+@cache
+def _digits_of(side: int) -> list[int]:
+    return [digit for _, _, digit in _labels_of(side)]
+
+
+def _rows(cells: Iterable[int], side: int) -> Rows:
+    return tuple(zip(*[iter(cells)] * side, strict=True))
 
 
 def _side(given: int | None, rules: Rules) -> int | None:

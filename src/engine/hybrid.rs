@@ -95,6 +95,14 @@ impl Hybrid {
         }
     }
 
+    /// Whether the option at a place of the top level is live.
+    pub fn is_live_place(&self, place: usize) -> bool {
+        match self.links_on_top() {
+            Some(links) => links.is_live(place),
+            None => self.bitset.is_live(place),
+        }
+    }
+
     /// Has the engine on top make a `change`, and then whatever the sums force, in turn.
     #[inline(never)]
     fn weigh(

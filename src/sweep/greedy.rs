@@ -64,6 +64,8 @@ impl Neighbors {
             .zip(&pivots)
             .for_each(|(position, &item)| positions[item] = position as f32);
         let mut means = vec![0.0; self.primaries.len()];
+        let pull = |primaries: &Vec<u32>| (1.0 + primaries.len() as f64).powi(-2);
+        let pulls = Vec::from_iter(self.primaries.iter().map(pull));
         for _ in 0..rounds {
             for (item, (mean, primaries)) in means.iter_mut().zip(&self.primaries).enumerate() {
                 let own = positions.get(item).copied();
@@ -79,12 +81,7 @@ impl Neighbors {
                 *mean = sum / f64::max(count, 1.0);
             }
             for &item in &pivots {
-                let pull = |&other: &u32| {
-                    (
-                        means[other as usize],
-                        (1.0 + self.primaries[other as usize].len() as f64).powi(-2),
-                    )
-                };
+                let pull = |&other: &u32| (means[other as usize], pulls[other as usize]);
                 let pulls = self.of_primary[item].iter().map(pull);
                 let (sum, total) = pulls.fold((0.0, 0.0), |(sum, total), (mean, pull)| {
                     (sum + mean * pull, total + pull)
@@ -243,6 +240,11 @@ impl<'a> Growth<'a> {
         }
         for candidate in std::mem::take(&mut self.changed) {
             self.enqueue(candidate);
+        }
+        // Where most items meet, nearly all entries are soon out of date.
+        if self.heap.len() > 2 * self.versions.len() {
+            let is_latest = |&(_, _, item, version): &_| version == self.versions[item as usize];
+            self.heap.retain(|entry| is_latest(&entry.0));
         }
     }
 

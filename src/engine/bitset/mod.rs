@@ -223,6 +223,10 @@ impl Bitset {
         at_top!(self, taken, ledger, |kernel| kernel.apply(moves))
     }
 
+    pub(super) fn is_live(&self, place: usize) -> bool {
+        bits::contains(&self.levels[self.depth].live, place)
+    }
+
     /// Makes `report_losses` go by the options that are live now.
     pub(super) fn note_live(&mut self) {
         self.scratch.noted.clone_from(&self.levels[self.depth].live);
@@ -244,8 +248,7 @@ impl Bitset {
         let place =
             origins.partition_point(|&origin| self.base.options[origin as usize] < choice.option());
         debug_assert!(
-            self.taking(place).option() == choice.option()
-                && bits::contains(&self.levels[self.depth].live, place),
+            self.taking(place).option() == choice.option() && self.is_live(place),
             "the option is live"
         );
         Move {

@@ -94,6 +94,10 @@ impl Links {
         self.problem.bounds[item as usize].after(self.used[item as usize])
     }
 
+    pub fn is_live(&self, option: usize) -> bool {
+        self.matrix.live[option]
+    }
+
     /// Calls `lose` with each option that has left the live ones since the last call on this path,
     /// and perhaps with some that left before.
     pub fn report_losses(&mut self, mut lose: impl FnMut(u32)) {

@@ -166,8 +166,12 @@ impl Grid {
     }
 }
 
-fn digits_of(bits: u32) -> impl Iterator<Item = u8> {
-    (1..=25).filter(move |digit| bits >> digit & 1 == 1)
+fn digits_of(mut bits: u32) -> impl Iterator<Item = u8> {
+    (0..bits.count_ones()).map(move |_| {
+        let digit = bits.trailing_zeros() as u8;
+        bits &= bits - 1;
+        digit
+    })
 }
 
 /// Says that a cell holds something that it cannot.

@@ -311,15 +311,8 @@ impl<'a> Divider<'a> {
         if status == Status::Dead {
             return Ok(());
         }
-        self.moves.clear();
-        self.engine.live_options(&mut self.moves);
-        self.budget.spend(2 * self.moves.len())?;
-        let is_live = |&place: &usize| {
-            let option = patterns.orbit[place];
-            self.moves
-                .binary_search_by_key(&option, |it| it.option())
-                .is_ok()
-        };
+        self.budget.spend(2 * self.engine.live_count())?;
+        let is_live = |&place: &usize| self.engine.is_live_place(patterns.orbit[place] as usize);
         let Some(place) = (next..patterns.orbit.len()).find(is_live) else {
             return patterns.record(&self.taken, share, &mut self.budget);
         };
