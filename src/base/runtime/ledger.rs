@@ -87,6 +87,7 @@ counters! {
     handoffs,
     products,
     memo_hits,
+    leaf_memo_hits,
     /// Times that the sums of weighted items forced a move.
     weighings,
     /// Nodes that the cost bound cut off, and options that it skipped.

@@ -9,6 +9,7 @@
 
 use quadrille_base::Ledger;
 
+use super::memo::{LeafMemo, MOST_COUNT};
 use crate::LeafLimits;
 use crate::bitset::aligned::Aligned;
 use crate::bitset::bits::{self, WORD};
@@ -77,6 +78,7 @@ pub(super) struct ChainLeaf {
     saved_sets: Vec<u64>,
     untried: Vec<u16>,
     taken: Vec<u16>,
+    memo: LeafMemo,
 }
 
 impl Default for ChainLeaf {
@@ -97,6 +99,7 @@ impl Default for ChainLeaf {
             saved_sets: Vec::new(),
             untried: Vec::new(),
             taken: Vec::new(),
+            memo: LeafMemo::default(),
         }
     }
 }
@@ -133,6 +136,12 @@ impl ChainLeaf {
         let mut is_alive = true;
         let outcome = loop {
             let live = &self.sets[..width];
+            if is_alive && count > 0 && limits.listed.is_none() && isa.meet(live, live) {
+                let known = self.memo.recall(live, self.untried.len(), count);
+                count += known.unwrap_or(0);
+                is_alive = known.is_none();
+                view.work += (40 + 4 * width) as u64;
+            }
             if let Some(item) = is_alive.then(|| self.choose(length)).flatten() {
                 self.forks.push(Fork {
                     untried: self.untried.len(),
@@ -161,6 +170,7 @@ impl ChainLeaf {
                         .iter()
                         .for_each(|&place| bits::insert(solution, place.into()));
                 }
+                self.memo.retreat(self.untried.len(), count);
                 match self.forks.last() {
                     None => break Some(count),
                     Some(_) if count >= limits.enough => break Some(count),
@@ -168,7 +178,8 @@ impl ChainLeaf {
                 }
                 view.work += (40 + length / 8) as u64;
             }
-            if limits.are_passed(nodes, view.work, count) || self.saved_tallies.len() > MOST_SAVED {
+            let is_too_large = self.saved_tallies.len() > MOST_SAVED || count > MOST_COUNT;
+            if limits.are_passed(nodes, view.work, count) || is_too_large {
                 break None;
             }
             nodes += 1;
@@ -187,6 +198,7 @@ impl ChainLeaf {
             self.memory[usize::from(item)] = activity;
         }
         ledger.nodes += nodes;
+        ledger.counters.leaf_memo_hits += std::mem::take(&mut self.memo.hits);
         outcome
     }
 
@@ -222,6 +234,7 @@ impl ChainLeaf {
         self.saved_sets.clear();
         self.untried.clear();
         self.taken.clear();
+        self.memo.clear();
     }
 
     #[inline(always)]

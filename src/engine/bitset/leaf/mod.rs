@@ -12,6 +12,7 @@
 mod chain;
 mod counted;
 mod dense;
+mod memo;
 mod plain;
 mod quotas;
 mod sparse;

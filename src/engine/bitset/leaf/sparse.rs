@@ -11,6 +11,7 @@
 use quadrille_base::Ledger;
 
 use super::Listed;
+use super::memo::{LeafMemo, MOST_COUNT};
 use crate::LeafLimits;
 use crate::bitset::bits::{self, WORD};
 use crate::bitset::isa::{Bytes, Isa, LONGEST_SPARSE_COLUMN, MOST_MEMBERS as MOST, Set, Table};
@@ -55,6 +56,9 @@ pub(super) struct SparseLeaf {
     /// Some options or items, with room for a word more.
     members: [u16; MOST + WORD],
     packer: Packer,
+    memo: LeafMemo,
+    /// Whether the open items of a node say all about it.
+    is_exact: bool,
 }
 
 impl Default for SparseLeaf {
@@ -66,6 +70,8 @@ impl Default for SparseLeaf {
             numbers: Vec::new(),
             members: [0; MOST + WORD],
             packer: Packer::default(),
+            memo: LeafMemo::default(),
+            is_exact: false,
         }
     }
 }
@@ -143,6 +149,7 @@ impl SparseLeaf {
             }
             view.work += count as u64 * self.packer.work();
         }
+        self.is_exact = !view.base.has_optional_items;
         let live = bits::lanes(|word| bits::word_below(count, word));
         Some(SparseNode([live, self.table.items]))
     }
@@ -162,6 +169,8 @@ impl SparseLeaf {
         let round_work = 50 + (16 * table.groups + 4 * table.plane_count()) as u64;
         let (mut nodes, mut work, mut count) = (0, 0, 0);
         self.stack.clear();
+        self.memo.clear();
+        let recalls = self.is_exact && limits.listed.is_none();
         let outcome = loop {
             let SparseNode([live, open]) = node;
             let mut starved = 0;
@@ -185,7 +194,17 @@ impl SparseLeaf {
                     bits::keep_loop_simple();
                 }
                 continue;
-            } else if open != Set::default() {
+            } else if open == Set::default() {
+                count += 1;
+                if limits.listed.is_some() {
+                    solutions.extend(live);
+                }
+            } else if recalls
+                && count > 0
+                && let Some(known) = self.memo.recall(&open, self.stack.len(), count)
+            {
+                count += known;
+            } else {
                 let column = choose(isa, table);
                 let options: Set = bits::lanes(|word| column[word] & live[word]);
                 let length = isa.list(&options, 0, &mut self.members);
@@ -193,15 +212,11 @@ impl SparseLeaf {
                     self.stack
                         .push(node.after(&self.rows[usize::from(option) % MOST]));
                 }
-            } else {
-                count += 1;
-                if limits.listed.is_some() {
-                    solutions.extend(live);
-                }
             }
+            self.memo.retreat(self.stack.len(), count);
             match self.stack.pop() {
                 Some(_) if count >= limits.enough => break Some(count),
-                Some(_) if limits.are_passed(nodes, work, count) => break None,
+                Some(_) if limits.are_passed(nodes, work, count) || count > MOST_COUNT => break None,
                 Some(next) => node = next,
                 None => break Some(count),
             }
@@ -209,6 +224,7 @@ impl SparseLeaf {
             work += 60;
         };
         ledger.nodes += nodes;
+        ledger.counters.leaf_memo_hits += std::mem::take(&mut self.memo.hits);
         ledger.work += work;
         outcome
     }
