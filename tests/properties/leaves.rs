@@ -173,7 +173,7 @@ fn sparse_and_chain_leaves_have_the_solutions_of_brute_force() {
         agree(&Instance::of(square.model()), settings, &expected)
     });
     assert!(
-        reached.sparse_leaves > 50 && reached.chain_leaves > 50,
+        reached.sparse_leaves > 50 && reached.chain_leaves > 50 && reached.leaf_memo_hits > 50,
         "{reached:?}"
     );
 }

@@ -216,7 +216,9 @@ impl SparseLeaf {
             self.memo.retreat(self.stack.len(), count);
             match self.stack.pop() {
                 Some(_) if count >= limits.enough => break Some(count),
-                Some(_) if limits.are_passed(nodes, work, count) || count > MOST_COUNT => break None,
+                Some(_) if limits.are_passed(nodes, work, count) || count > MOST_COUNT => {
+                    break None;
+                }
                 Some(next) => node = next,
                 None => break Some(count),
             }
