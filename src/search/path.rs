@@ -39,6 +39,8 @@ pub(super) struct Visit {
     pub live_count: usize,
     /// The most live options of a wide leaf below it.
     pub widest_leaf: usize,
+    /// Whether it is too much for a leaf of one word, though it fits in one.
+    pub outgrows_leaf: bool,
     /// How many options were taken.
     pub taken: usize,
 }

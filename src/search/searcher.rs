@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use quadrille_base::{Choice, Count, Ledger};
-use quadrille_engine::{Engine, LeafLimits, LeafSize, Order, Status};
+use quadrille_engine::{Engine, LEAF_OPTIONS, LeafLimits, LeafSize, Order, Status};
 
 use super::constraints::Checker;
 use super::failures::FailureRates;
@@ -154,7 +154,7 @@ impl<E: Engine> Searcher<E> {
         path.moves.clear();
         self.keys.clear();
         goal.cube_entered(context, &self.path);
-        self.arrive(goal, context, status);
+        self.arrive(goal, context, status, false);
     }
 
     /// Steps until the cube is finished or the slice is spent.
@@ -175,7 +175,9 @@ impl<E: Engine> Searcher<E> {
     pub(super) fn step(&mut self, goal: &mut impl Goal, context: &Context) {
         debug_assert_eq!(self.engine.depth(), self.path.depth());
         self.engine.push();
-        let (status, item) = match self.path.advance() {
+        let step = self.path.advance();
+        let is_skip = matches!(step, Step::Alternative(_, next) if next.choice.is_skip());
+        let (status, item) = match step {
             Step::Alternative(branch, next) => {
                 let status = self
                     .engine
@@ -193,7 +195,7 @@ impl<E: Engine> Searcher<E> {
             }
         };
         let before = self.path.top().map_or(1, |frame| frame.visit.live_count);
-        let remaining = self.arrive(goal, context, status);
+        let remaining = self.arrive(goal, context, status, is_skip);
         // A search is seldom near its root, so probes must not teach the rates what happens there.
         if let Some(item) = item.filter(|_| before <= self.tuner.branch_above) {
             let remains = remaining.map_or(1.0, |live| live as f32 / before as f32);
@@ -203,14 +205,20 @@ impl<E: Engine> Searcher<E> {
 
     /// Deals with the node that the engine has just entered: pushes a frame for it, or finishes it
     /// and every frame that this completes. Returns the live options that it came to, which are
-    /// none at a dead end, unless it was counted at once.
+    /// none at a dead end, unless it was counted at once. `is_skip` says how it was reached.
     #[inline]
-    fn arrive(&mut self, goal: &mut impl Goal, context: &Context, status: Status) -> Option<usize> {
+    fn arrive(
+        &mut self,
+        goal: &mut impl Goal,
+        context: &Context,
+        status: Status,
+        is_skip: bool,
+    ) -> Option<usize> {
         self.ledger.nodes += 1;
         let status = self.check(context, status);
         let outcome = match self.conclude(goal, context, status) {
             Some(outcome) => outcome,
-            None => self.examine(goal, context),
+            None => self.examine(goal, context, is_skip),
         };
         let (count, remaining) = match outcome {
             Outcome::DeadEnd => (Count::ZERO, Some(0)),
@@ -273,13 +281,18 @@ impl<E: Engine> Searcher<E> {
     }
 
     /// Takes an open node through the stages.
-    fn examine(&mut self, goal: &mut impl Goal, context: &Context) -> Outcome {
+    fn examine(&mut self, goal: &mut impl Goal, context: &Context, is_skip: bool) -> Outcome {
         let live_count = self.engine.live_count();
         let widest = self
             .path
             .top()
             .map_or(usize::MAX, |it| it.visit.widest_leaf);
-        let decision = self.tuner.decide(live_count, widest, &self.ledger);
+        let mut decision = self.tuner.decide(live_count, widest, &self.ledger);
+        // A skip leaves most of its parent, and a leaf would give up all along a chain of them.
+        let outgrows_leaf = is_skip && self.path.top().is_some_and(|it| it.visit.outgrows_leaf);
+        if outgrows_leaf {
+            decision.tactic.leaf = LeafSize::None;
+        }
         let is_keyed = match self.recall(context, decision) {
             Recall::Known(entry) => return Outcome::Counted(goal.recalled(context, entry)),
             Recall::Unknown => true,
@@ -291,6 +304,7 @@ impl<E: Engine> Searcher<E> {
             work_before: self.ledger.work,
             live_count,
             widest_leaf: widest,
+            outgrows_leaf,
             taken: self.path.taken.len(),
         };
 
@@ -318,6 +332,8 @@ impl<E: Engine> Searcher<E> {
             visit.widest_leaf = (WIDE_LEAF_RETREAT * live_count as f32) as usize;
         }
         let narrowed = self.engine.live_count();
+        visit.outgrows_leaf |= narrowed <= LEAF_OPTIONS
+            && matches!(decision.tactic.leaf, LeafSize::Word | LeafSize::Wide);
         let first_move = self.path.moves.len();
         let kind = self.divide(goal, context, decision);
         self.ledger.work += 100;

@@ -34,7 +34,7 @@ impl Pace {
         patience: 1.0,
         least_share: 1.0 / 64.0,
         pessimism: 1.0,
-        leaf_nodes: 1 << 14,
+        leaf_nodes: 1 << 16,
         sparse_leaf: 256,
         largest_outbox: 1 << 20,
         threaded_batch: 1 << 16,

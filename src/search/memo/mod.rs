@@ -170,6 +170,7 @@ mod tests {
                 work_before: 0,
                 live_count: 4,
                 widest_leaf: 4,
+                outgrows_leaf: false,
                 taken: 0,
             };
             path.push(Kind::Product(None), 0, visit, has_pruned);

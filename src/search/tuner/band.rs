@@ -19,6 +19,8 @@ const LARGEST_WIDE_LEAF: f32 = 2e6;
 /// A wide leaf gives up at this many times that mean: leaves given up in error, against work in
 /// vain.
 const WIDE_LEAF_LIMIT: f32 = 6.0;
+/// It never has more work than this: its speed, against the time between looks at the limits.
+const MOST_LEAF_WORK: f32 = 4e7;
 /// A rival that takes this many times the work loses at once, however few its subtrees.
 const FAR_WORSE: f64 = 1.5;
 /// Values that a band's means follow: steadiness, against following the search.
@@ -198,7 +200,7 @@ impl Band {
     /// The most work of a wide leaf.
     #[inline]
     pub fn leaf_work(&self) -> u64 {
-        (WIDE_LEAF_LIMIT * self.subtree.value) as u64
+        (WIDE_LEAF_LIMIT * self.subtree.value).min(MOST_LEAF_WORK) as u64
     }
 
     /// Whether wide leaves took far more work in their last trial here.
