@@ -88,7 +88,10 @@ impl Method for Pruning {
 
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
         let context = turn.context;
-        if self.pruner.is_none() && turn.reserve(context.capacity.bytes) {
+        if !turn.reserve(context.capacity.bytes) {
+            return Verdict::OutOfMemory;
+        }
+        if self.pruner.is_none() {
             let (problem, cpu) = (&context.problem, context.settings.cpu);
             let pruner = Pruner::new(problem, cpu, &context.assumptions, &mut turn.ledger);
             self.pruner = pruner.map(Box::new);

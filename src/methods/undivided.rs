@@ -52,7 +52,7 @@ impl Method for Undivided {
     fn advance(&mut self, turn: &mut Turn) -> Verdict {
         let context = turn.context;
         if !turn.reserve(context.capacity.bytes) {
-            return Verdict::GaveUp;
+            return Verdict::OutOfMemory;
         }
         let search = self.search.get_or_insert_with(|| {
             let mut search = Search::new(context, Question::Count, 0);

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use proptest::prelude::any;
 use quadrille::variables::{Expr, Network, Operand, all_different, element, max, no_overlap, sum};
 use quadrille::{Model, Solver};
+use quadrille_base::Counters;
 use quadrille_testing::{bit, check, favoring_others};
 
 fn learner<L>(model: &Model<L>, seed: u64) -> Solver<'_> {
@@ -124,4 +125,48 @@ fn sums_and_elements_of_numbers_that_differ_have_the_counts_and_costs_of_brute_f
         solver.statistics().counters
     });
     assert!(reached.conflicts >= 1000, "{reached:?}");
+}
+
+#[test]
+fn sums_and_differences_of_two_have_the_counts_of_brute_force() {
+    const VALUES: i64 = 9;
+    check(300, any::<u64>(), |seed| {
+        let mut random = Rng::with_seed(seed);
+        let rows = [(); 5].map(|()| {
+            let scale = random.i64(1..=2);
+            let factors = [(); 2].map(|()| [-scale, scale, 1][random.usize(..3)]);
+            let limit = random.i64(-3..=3) + VALUES / 2 * (factors[0] + factors[1]);
+            (random.choose_multiple(0..3, 2), factors, limit)
+        });
+        let mut builder = Network::<i64>::builder();
+        let unknowns = [(); 3].map(|()| builder.integer("x", 0..=VALUES - 1));
+        for (pair, factors, limit) in &rows {
+            let total = unknowns[pair[0]] * factors[0] + unknowns[pair[1]] * factors[1];
+            builder.require(total.at_most(*limit));
+        }
+        let holds = |code: &i64| {
+            let value = |at: usize| code / VALUES.pow(at as u32) % VALUES;
+            rows.iter().all(|(pair, factors, limit)| {
+                value(pair[0]) * factors[0] + value(pair[1]) * factors[1] <= *limit
+            })
+        };
+        let expected = (0..VALUES.pow(3)).filter(holds).count();
+        assert_eq!(builder.build().unwrap().model().count(), expected as u64);
+        Counters::default()
+    });
+}
+
+#[test]
+fn a_ring_of_inequalities_is_refuted_with_no_search() {
+    for (slack, is_solvable) in [(2, false), (3, true)] {
+        let mut builder = Network::<i64>::builder();
+        let [x, y, z] = ["x", "y", "z"].map(|name| builder.integer(name, 0..=1 << 40));
+        builder.require(x.less_than(y));
+        builder.require(y.less_than(z));
+        builder.require(z.less_than(x + slack));
+        let network = builder.build().unwrap();
+        let mut solver = network.model().solver();
+        assert_eq!(solver.first().unwrap().is_some(), is_solvable);
+        assert!(is_solvable || solver.statistics().nodes() <= 1);
+    }
 }

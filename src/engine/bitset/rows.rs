@@ -17,10 +17,10 @@ pub(super) struct Rows {
     filled: Vec<u64>,
     /// Per counted item: the options without it.
     items: Aligned,
-    filled_items: Vec<bool>,
     /// Per class, if they are few: the options that can stand beside it.
     classes: Aligned,
-    filled_classes: Vec<bool>,
+    /// For the items and for the classes: which have their rows.
+    known: [Vec<bool>; 2],
     /// Some options that are to be filled, as a set and as a list.
     missing: Vec<u64>,
     listed: Vec<u16>,
@@ -30,9 +30,9 @@ pub(super) struct Rows {
 /// The rows of one kind, in any packing.
 #[derive(Clone, Copy)]
 enum Kind {
-    Option,
     Item,
     Class,
+    Option,
 }
 
 impl Rows {
@@ -45,10 +45,10 @@ impl Rows {
         self.filled.clear();
         self.filled.resize(width, 0);
         self.missing.resize(width, 0);
-        self.filled_items.clear();
-        self.filled_items.resize(items, false);
-        self.filled_classes.clear();
-        self.filled_classes.resize(base.class_count(), false);
+        for (known, count) in self.known.iter_mut().zip([items, base.class_count()]) {
+            known.clear();
+            known.resize(count, false);
+        }
     }
 
     /// Has the options' rows filled again.
@@ -158,25 +158,22 @@ impl View<'_> {
     /// The options that do not hold a counted item.
     #[inline(always)]
     pub fn without(&mut self, isa: impl Isa, item: usize, width: usize) -> &[u64] {
-        if !std::mem::replace(&mut self.packing.rows.filled_items[item], true) {
-            self.fill(isa, Kind::Item, &[item as u16]);
-        }
-        &self.packing.rows.items[item * width..][..width]
+        self.shared_row(isa, Kind::Item, item, width)
     }
 
-    /// The options that can stand beside those of a class.
+    /// The row of an item or a class.
     #[inline(always)]
-    fn beside(&mut self, isa: impl Isa, class: usize, width: usize) -> &[u64] {
-        if !std::mem::replace(&mut self.packing.rows.filled_classes[class], true) {
-            self.fill(isa, Kind::Class, &[class as u16]);
+    fn shared_row(&mut self, isa: impl Isa, kind: Kind, row: usize, width: usize) -> &[u64] {
+        if !std::mem::replace(&mut self.packing.rows.known[kind as usize][row], true) {
+            self.fill(isa, kind, &[row as u16]);
         }
-        &self.packing.rows.classes[class * width..][..width]
+        &self.packing.rows.of(kind)[row * width..][..width]
     }
 
     /// Fills the rows of the classes of some options.
     fn fill_classes(&mut self, isa: impl Isa, options: &[u16]) {
         let mut missing = std::mem::take(&mut self.packing.rows.missing_classes);
-        let filled = &mut self.packing.rows.filled_classes[..];
+        let filled = &mut self.packing.rows.known[Kind::Class as usize][..];
         for &option in options {
             for &class in self
                 .base
@@ -253,8 +250,7 @@ impl View<'_> {
         for row in rows.iter().map(|&it| usize::from(it)) {
             let source = match kind {
                 Kind::Option => parent.row(isa, packer.members()[row].into(), wider),
-                Kind::Item => parent.without(isa, row, wider),
-                Kind::Class => parent.beside(isa, row, wider),
+                _ => parent.shared_row(isa, kind, row, wider),
             };
             packer.pack(isa, source, &mut all[row * width..][..width]);
         }

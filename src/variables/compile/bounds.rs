@@ -119,23 +119,35 @@ pub fn domains(
             .map_or((0, 0), |it| (it.0.0, it.1.1))
     };
     let mut bounds = Vec::from_iter(domains.iter().map(hull));
+    let mut sources = vec![None; 2 * bounds.len()];
     for _ in 0..PASSES {
         let before = bounds.clone();
         for (terms, limit) in &rows {
             budget.spend(20 * terms.len())?;
-            tighten(&mut bounds, terms, *limit);
+            tighten(&mut bounds, &mut sources, terms, *limit);
         }
         rows.reverse();
         if bounds == before {
             break;
         }
     }
+    if let Some(bound) = on_cycle(&sources) {
+        bounds[bound / 2] = (1, 0);
+    }
     let narrowed = |(domain, bounds): (&Vec<Span>, Span)| clipped(domain, bounds);
     Ok(domains.iter().zip(bounds).map(narrowed).collect())
 }
 
 /// Goes by a sum that is at most a limit. A term beyond [`MOST`] counts as unbounded.
-fn tighten(bounds: &mut [Span], terms: &[(usize, i128)], limit: i128) {
+///
+/// Unknown `i` has the bounds numbered `2 * i` and `2 * i + 1`. The *source* of one is another that it
+/// was last moved by, and follows at a fixed distance.
+fn tighten(
+    bounds: &mut [Span],
+    sources: &mut [Option<usize>],
+    terms: &[(usize, i128)],
+    limit: i128,
+) {
     let least = |bounds: &[Span], &(index, factor): &(usize, i128)| {
         let end = if factor > 0 {
             bounds[index].0
@@ -147,13 +159,36 @@ fn tighten(bounds: &mut [Span], terms: &[(usize, i128)], limit: i128) {
     let leasts = SmallVec::<[_; 4]>::from_iter(terms.iter().map(|term| least(bounds, term)));
     let unbounded = leasts.iter().filter(|it| it.is_none()).count();
     let slack = limit - leasts.iter().flatten().sum::<i128>();
-    for (&(index, factor), least) in terms.iter().zip(leasts) {
+    let is_difference = matches!(terms, [one, other] if one.1.abs() == other.1.abs())
+        && leasts.iter().all(|it| it.is_some_and(|least| least < MOST));
+    for (place, (&(index, factor), least)) in terms.iter().zip(leasts).enumerate() {
         if unbounded == usize::from(least.is_none()) {
             let (low, high) = divided((-FAR, slack + least.unwrap_or(0)), factor);
+            let before = bounds[index];
             match factor > 0 {
                 true => bounds[index].1 = bounds[index].1.min(high),
                 false => bounds[index].0 = bounds[index].0.max(low),
             }
+            if bounds[index] != before {
+                let other = is_difference.then(|| terms[1 - place]);
+                sources[2 * index + usize::from(factor > 0)] =
+                    other.map(|(index, factor)| 2 * index + usize::from(factor < 0));
+            }
         }
     }
+}
+
+/// A bound that has moved itself by way of others, as in `x < y < x`. It would never stop, so its
+/// unknown has no value.
+fn on_cycle(sources: &[Option<usize>]) -> Option<usize> {
+    let mut reached_from = vec![None; sources.len()];
+    (0..sources.len()).find_map(|start| {
+        let mut chain = std::iter::successors(Some(start), |&bound| sources[bound]);
+        let known = chain.find(|&bound| {
+            let is_known = reached_from[bound].is_some();
+            reached_from[bound].get_or_insert(start);
+            is_known
+        })?;
+        (reached_from[known] == Some(start)).then_some(known)
+    })
 }
