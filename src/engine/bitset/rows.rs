@@ -39,7 +39,7 @@ impl Rows {
     #[inline(always)]
     pub fn reset(&mut self, base: &Base, width: usize) {
         let items = if base.counted { base.items.len() } else { 0 };
-        self.options.make_room(width * WORD * width);
+        self.options.make_room(width * WORD * width + LINE);
         self.items.make_room(items * width);
         self.classes.make_room(base.class_count() * width);
         self.filled.clear();
@@ -60,6 +60,12 @@ impl Rows {
     #[inline(always)]
     pub fn all(&self, width: usize) -> &[u64] {
         &self.options[..width * WORD * width]
+    }
+
+    /// The same, with at least a line of any words after them.
+    #[inline(always)]
+    pub fn padded(&self) -> &[u64] {
+        &self.options
     }
 
     #[inline(always)]

@@ -29,26 +29,25 @@ pub(super) fn kill_crowding(
             view.fill_rows(isa, own);
             let count = isa.list(own, 0, options);
             let options = &options[..count];
-            let rows = view.packing.rows.all(width);
+            let rows = view.packing.rows.padded();
             let column = view.packing.column(item, width);
             let mut work = 50 + 2 * (width + count) as u64;
             let mut has_killed = false;
             for start in (0..width).step_by(LINE) {
                 // Past the width, only `live` need be empty.
-                let block = |set: &[u64]| match set[start..].first_chunk() {
-                    Some(&block) => block,
-                    None => bits::lanes(|lane| set.get(start + lane).copied().unwrap_or(0)),
-                };
+                let (mut members, mut own) = ([0; LINE], [0; LINE]);
+                let length = LINE.min(width - start);
+                bits::copy(&mut members[..length], &live[start..]);
+                // An option of the item is one of those that it needs.
+                bits::copy(&mut own[..length], &column[start..]);
+                let row = |&option: &u16| rows[usize::from(option) * width + start..].first_chunk();
                 let rows = options
                     .iter()
-                    .map(|&option| block(&rows[usize::from(option) * width..]));
-                // An option of the item is one of those that it needs.
-                let supports = [block(column)].into_iter().chain(rows);
-                let doomed = in_too_few(isa, block(live), supports, need, &mut work);
-                has_killed |= isa.any(doomed);
-                for (live, doomed) in live[start..].iter_mut().zip(doomed) {
-                    *live &= !doomed;
-                }
+                    .map(|it| row(it).expect("the rows are padded"));
+                let supports = [&own].into_iter().chain(rows);
+                let doomed = in_too_few(isa, &mut members, supports, need, &mut work);
+                has_killed |= doomed;
+                bits::strike(&mut live[start..start + length], &members);
             }
             view.work += work;
             has_killed
@@ -56,15 +55,15 @@ pub(super) fn kill_crowding(
     )
 }
 
-/// Those of some `members` that are in fewer than `need` of the `sets`.
+/// Keeps those of some `members` that are in fewer than `need` of the `sets`. Says whether there are any.
 #[inline(always)]
-fn in_too_few(
+fn in_too_few<'a>(
     isa: impl Isa,
-    mut members: [u64; LINE],
-    sets: impl Iterator<Item = [u64; LINE]>,
+    members: &mut [u64; LINE],
+    sets: impl Iterator<Item = &'a [u64; LINE]>,
     need: u32,
     work: &mut u64,
-) -> [u64; LINE] {
+) -> bool {
     let mut digits = [[0; LINE]; u16::BITS as usize];
     let digits = &mut digits[..need.next_power_of_two().ilog2() as usize];
     // A counter starts so that it overflows on reaching the need.
@@ -72,18 +71,19 @@ fn in_too_few(
         *digit = [u64::from(need.wrapping_neg() >> place & 1).wrapping_neg(); LINE];
     }
     *work += 20;
-    for mut carry in sets {
+    for set in sets {
+        let mut carry = *set;
         for digit in &mut *digits {
             let before = *digit;
-            *digit = bits::lanes(|lane| before[lane] ^ carry[lane]);
-            carry = bits::lanes(|lane| before[lane] & carry[lane]);
+            bits::flip(digit, &carry);
+            bits::keep(&mut carry, &before);
             bits::keep_loop_simple();
         }
         *work += 4 + 2 * digits.len() as u64;
-        members = bits::lanes(|lane| members[lane] & !carry[lane]);
-        if !isa.any(members) {
-            break;
+        bits::strike(members, &carry);
+        if !isa.any(*members) {
+            return false;
         }
     }
-    members
+    true
 }
