@@ -370,7 +370,7 @@ impl KeyStack {
     /// word.
     fn finish(&mut self, problem: &Problem, format: &KeyFormat, last: Mark) -> u64 {
         let start = last.words.end;
-        let work = 25 * self.gone.len() as u64;
+        let work = (self.gone.len() * (20 + 2 * problem.most_primaries)) as u64;
         if !self.gone.is_empty() {
             let words = &self.words[start..];
             self.gone.retain(|&option| {

@@ -206,6 +206,19 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn least(self, values: &Bytes) -> u8 {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads one half of the array.
+        unsafe {
+            let low = _mm256_loadu_si256(values.as_ptr().cast());
+            let least = _mm256_min_epu8(low, _mm256_loadu_si256(values[32..].as_ptr().cast()));
+            let high = _mm256_extracti128_si256::<1>(least);
+            let least = _mm_min_epu8(_mm256_castsi256_si128(least), high);
+            let pairs = _mm_min_epu8(least, _mm_srli_epi16::<8>(least));
+            _mm_cvtsi128_si32(_mm_minpos_epu16(pairs)) as u8
+        }
+    }
+
+    #[inline(always)]
     fn survey(
         self,
         table: &mut Table,

@@ -409,6 +409,11 @@ mod present {
         }
 
         #[inline(always)]
+        fn least(self, values: &Bytes) -> u8 {
+            self.0.least(values)
+        }
+
+        #[inline(always)]
         fn survey(
             self,
             table: &mut Table,

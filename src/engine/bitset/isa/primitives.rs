@@ -93,6 +93,12 @@ pub trait Isa: Copy {
         })
     }
 
+    /// The least of some bytes. Inside a kernel, the compiler would go through some one by one.
+    #[inline(always)]
+    fn least(self, values: &Bytes) -> u8 {
+        values.iter().copied().fold(u8::MAX, u8::min)
+    }
+
     /// Whether a line has any member. A branch often waits on this, and the compiler would shuffle
     /// the words together one by one.
     #[inline(always)]
@@ -306,6 +312,15 @@ mod tests {
             let is_below = |&index: &usize| values[index] < limits[index] && values[index] < most;
             let found = dispatch!(cpu, |isa| isa.below(&values, &limits, most));
             assert!(bits::members([found]).eq((0..64).filter(is_below)));
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_finds_the_least_byte_in_any_lane() {
+        for (cpu, lane) in Cpu::all().repeat(WORD).into_iter().zip(0..) {
+            let mut values = [200; WORD];
+            values[lane / Cpu::all().len()] = lane as u8;
+            assert_eq!(dispatch!(cpu, |isa| isa.least(&values)), lane as u8);
         }
     }
 

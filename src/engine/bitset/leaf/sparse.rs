@@ -294,7 +294,7 @@ fn choose(isa: impl Isa, table: &mut Table) -> Set {
         least = bits::lanes(|item| least[item].min(counts[item].wrapping_sub(2)));
         bits::keep_loop_simple();
     }
-    let least = least.into_iter().fold(u8::MAX, u8::min) + 2;
+    let least = isa.least(&least) + 2;
     let mut most: Bytes = [0; WORD];
     for (counts, activities) in groups() {
         let activity =
@@ -302,7 +302,7 @@ fn choose(isa: impl Isa, table: &mut Table) -> Set {
         most = bits::lanes(|item| most[item].max(activity(item)));
         bits::keep_loop_simple();
     }
-    let most = most.into_iter().fold(0, u8::max);
+    let most = !isa.least(&bits::lanes(|item| !most[item]));
     let mut chosen = 0;
     for (group, (counts, activities)) in groups().enumerate().rev() {
         let best = isa.equal(counts, least) & isa.equal(activities, most);
