@@ -9,6 +9,7 @@
 mod counted;
 mod wide;
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::bits::{self, WORD};
@@ -62,14 +63,10 @@ impl<I: Isa, const WIDTH: usize> Kernel<'_, I, WIDTH> {
         {
             let due = self.isa.below(surpluses, thresholds, reach) & open;
             count += (self.isa).list_word(due, group * WORD, &mut self.scratch.due[count..]);
-            let examined = |lane: usize| {
-                if surpluses[lane] < reach {
-                    surpluses[lane]
-                } else {
-                    thresholds[lane]
-                }
-            };
-            *thresholds = bits::lanes(examined);
+            let (surpluses, before) = (*surpluses, *thresholds);
+            *thresholds = bits::lanes(|lane| {
+                select_unpredictable(surpluses[lane] < reach, surpluses[lane], before[lane])
+            });
         }
         self.view.work += 30 + 20 * self.level.open.len() as u64;
         let mut pruned = false;
