@@ -261,20 +261,18 @@ impl ChainLeaf {
     fn choose(&self, length: usize) -> Option<usize> {
         let tallies = self.tallies[..length].as_chunks::<VECTOR>().0;
         let activities = self.activities.as_chunks::<VECTOR>().0;
-        // The bits of a positive float are about its logarithm, so subtracting them divides.
-
         let mut best = [0; VECTOR];
         let mut numbers: [u32; VECTOR] = std::hint::black_box(bits::lanes(|lane| lane as u32));
         for (tallies, activities) in tallies.iter().zip(activities) {
-            for lane in 0..VECTOR {
+            best = bits::lanes(|lane| {
                 let count = (tallies[lane] & CLOSED) as i32;
-                let score = activities[lane]
-                    .to_bits()
-                    .wrapping_sub((count as f32).to_bits() - 1f32.to_bits());
+                // The bits of a positive float are about its logarithm, so subtracting them divides.
+                let divisor = (count as f32).to_bits() - 1f32.to_bits();
+                let score = activities[lane].to_bits().wrapping_sub(divisor);
                 let key = (score | (ROOM - 1) as u32) ^ numbers[lane];
-                numbers[lane] += VECTOR as u32;
-                best[lane] = best[lane].max(if count < 1 << 15 { key } else { 0 });
-            }
+                best[lane].max(key & u32::from(count < 1 << 15).wrapping_neg())
+            });
+            numbers = bits::lanes(|lane| numbers[lane] + VECTOR as u32);
             bits::keep_loop_simple();
         }
         let best = best.into_iter().fold(0, u32::max);
