@@ -179,6 +179,26 @@ fn sparse_and_chain_leaves_have_the_solutions_of_brute_force() {
 }
 
 #[test]
+fn the_counts_that_a_leaf_remembers_do_not_overflow() {
+    for (items, sparse_leaf) in [(65, 0), (65, 256), (90, 0), (90, 256)] {
+        let mut builder = Model::builder();
+        for item in builder.primaries(items) {
+            builder.option((), [item]);
+            builder.option((), [item]);
+        }
+        let model = builder.build().unwrap();
+        let mut solver = model.solver();
+        let settings = solver.settings();
+        settings.techniques.methods = 0;
+        settings.techniques.leaf = Policy::Percent(100);
+        settings.pace.sparse_leaf = sparse_leaf;
+        let count = solver.count().unwrap();
+        assert_eq!(count.to_string(), (1u128 << items).to_string());
+        assert!(solver.statistics().counters.leaf_memo_hits > 50);
+    }
+}
+
+#[test]
 fn dense_leaves_have_the_solutions_of_brute_force() {
     let reached = check(25, (wide(), settings()), |(case, settings)| {
         let instance = Instance::new(&case.without_multiplicities());

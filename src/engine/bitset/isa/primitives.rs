@@ -317,10 +317,12 @@ mod tests {
 
     #[test]
     fn every_instruction_set_finds_the_least_byte_in_any_lane() {
-        for (cpu, lane) in Cpu::all().repeat(WORD).into_iter().zip(0..) {
-            let mut values = [200; WORD];
-            values[lane / Cpu::all().len()] = lane as u8;
-            assert_eq!(dispatch!(cpu, |isa| isa.least(&values)), lane as u8);
+        for cpu in Cpu::all() {
+            for lane in 0..WORD {
+                let mut values = [200; WORD];
+                values[lane] = 3 * lane as u8;
+                assert_eq!(dispatch!(cpu, |isa| isa.least(&values)), values[lane]);
+            }
         }
     }
 
