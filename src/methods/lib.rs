@@ -42,4 +42,5 @@ methods! {
     first_fit,
     join,
     pairs,
+    budget,
 }

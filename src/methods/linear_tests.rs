@@ -273,7 +273,7 @@ fn branch_and_price_alone_finds_the_cheapest_of_brute_force() {
 }
 
 /// Few columns in many rows of two or three, so that fractions abound and cliques do not help.
-fn odd_cycles(seed: u64) -> Instance {
+pub fn odd_cycles(seed: u64) -> Instance {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut builder = Model::builder();
     let kinds = [

@@ -128,6 +128,8 @@ counters! {
     /// Models that elimination or a relaxation refuted, and options that elimination fixed.
     refutations,
     fixed_options,
+    /// Items that were made the objective of a branch and bound.
+    budgets,
     /// Nodes of branch and bound on the relaxation, its cuts, and the neighborhoods searched.
     relaxations,
     cuts,

@@ -7,6 +7,7 @@ use quadrille_base::threads::lock;
 use quadrille_base::{Choice, Counters, Forecast, Pace, Problem, Question, Solution, Verdict};
 
 use super::Crew;
+use super::budget::Budget;
 use crate::domain::Domain;
 use crate::presolve;
 use crate::program::{PROGRAM_BYTES, Program};
@@ -22,6 +23,8 @@ pub struct Board {
     pub found: Vec<Vec<u32>>,
     pub fixed: Vec<Choice>,
     pub floor: Option<i128>,
+    /// Whether rounds of cuts are still raising that.
+    pub is_tightening: bool,
     /// All the solutions, and the work that it knows itself to have left.
     pub count: Option<quadrille_base::Count>,
     pub work_left: Option<f64>,
@@ -77,9 +80,21 @@ impl Job {
 
     /// The program of the options that are still open, or else the verdict.
     pub(super) async fn program(&self, has_costs: bool) -> Result<Program, Verdict> {
+        self.program_for(has_costs, None).await
+    }
+
+    /// The same, with a budget as its objective if one is given.
+    pub(super) async fn program_for(
+        &self,
+        has_costs: bool,
+        budget: Option<&Budget>,
+    ) -> Result<Program, Verdict> {
         let size = self.problem.items.len() + 4 * self.problem.item_count();
         let _memory = self.hold(2 * size)?;
-        let program = Program::of(&self.problem, has_costs);
+        let mut program = Program::of(&self.problem, has_costs);
+        if let Some(budget) = budget {
+            program = budget.aim(program);
+        }
         self.meter.spend(30 * size).await;
         let domain = Domain::assuming(&program, &self.given);
         let rest = presolve::restrict(&program, domain, &self.meter).await;

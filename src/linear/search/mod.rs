@@ -2,6 +2,7 @@
 //! and branch and bound.
 
 mod branching;
+mod budget;
 mod crew;
 mod dive;
 mod greedy;
@@ -18,6 +19,7 @@ mod rules;
 mod scope;
 mod tree;
 
+pub use budget::search_within_budget;
 pub use crew::Crew;
 pub use halves::meet_in_the_middle;
 pub use job::{Board, Job};

@@ -25,6 +25,9 @@ use crate::{cliques, components, covers, presolve, roundings};
 const CUTS_PER_ROUND: usize = 20;
 const CUT_ROUNDS: usize = 60;
 const WORTHWHILE_CUTS: f64 = 0.01;
+/// Colors are known by their cuts alone, and a few are often got round for nothing. There a round that
+/// adds too little only counts as this many more.
+const STALLED_ROUND: usize = 8;
 /// After this much work the root reports its bound so far: an early answer, against the proof.
 const LONG_RELAXATION_WORK: u64 = 300_000_000;
 /// It starts again once this part of the columns is fixed: cheaper nodes, against lost work.
@@ -209,10 +212,16 @@ impl Root {
             false => worthwhile,
         };
         let gain = objective - std::mem::replace(&mut self.before_cuts, objective);
-        let cuts = match rounds > 0 && gain >= worthwhile {
+        let rounds = match gain >= worthwhile {
+            true => rounds,
+            false if has_colors => rounds.saturating_sub(STALLED_ROUND),
+            false => 0,
+        };
+        let cuts = match rounds > 0 {
             true => separate(relaxation, scope.job).await,
             false => Vec::new(),
         };
+        scope.job.board().is_tightening = !cuts.is_empty();
         if !cuts.is_empty() {
             self.cut_rounds = rounds;
             return Some((cuts, true));
@@ -265,10 +274,14 @@ pub(super) async fn with_cuts<'a>(
     meter: &'a Meter,
 ) -> Option<Relaxation<'a>> {
     let start = relaxation.start();
-    let names = relaxation.program.names.iter().enumerate();
-    let is_kept = Vec::from_iter(
-        names.map(|(row, &name)| name < first_cut || keeps_tight && relaxation.is_tight(row)),
-    );
+    let old = &relaxation.program;
+    // The cliques of colors would only have to be found again.
+    let keeps_cliques = old.palettes.len() > 0 && !cuts.is_empty();
+    let is_kept = Vec::from_iter((0..old.row_count()).map(|row| {
+        old.names[row] < first_cut
+            || keeps_tight && relaxation.is_tight(row)
+            || keeps_cliques && old.is_clique(row)
+    }));
     let (program, before) = relaxation.into_parts();
     let program = program.with_rows(|row| is_kept[row], cuts);
     let mut domain = Domain::new(&program);

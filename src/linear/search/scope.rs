@@ -4,14 +4,17 @@ use quadrille_base::threads::lock;
 use quadrille_base::{Lists, Question};
 
 use super::Job;
+use super::budget::Budget;
 use super::rules::Separators;
 
-/// The cheapest solutions of the whole problem, or a cheapest one of an independent part.
+/// The cheapest solutions of the whole problem, all within a budget, or a cheapest one of an
+/// independent part.
 #[derive(Debug)]
 pub(super) struct Scope<'a> {
     pub job: &'a Job,
     pub separators: Separators<'a>,
     is_whole: bool,
+    pub budget: Option<Budget>,
     /// If it is one thread's in a branch and bound: its number in the crew, and its part of the tree.
     pub share: Option<(usize, f64)>,
     /// If its columns stand for whole lines, and it has only some solutions: the options of each.
@@ -53,6 +56,7 @@ impl<'a> Scope<'a> {
             job,
             separators: Separators::default(),
             is_whole: false,
+            budget: None,
             share: None,
             spelled: None,
             part_best: None,
@@ -79,9 +83,10 @@ impl<'a> Scope<'a> {
 
     /// The cost that a solution must be under.
     pub fn cutoff(&self) -> Option<i128> {
-        match self.is_whole {
-            true => self.job.board().cutoff,
-            false => self.part_best.as_ref().map(|best| best.0),
+        match &self.budget {
+            Some(budget) => Some(budget.span.upper + 1),
+            None if self.is_whole => self.job.board().cutoff,
+            None => self.part_best.as_ref().map(|best| best.0),
         }
     }
 
@@ -95,7 +100,8 @@ impl<'a> Scope<'a> {
         Some((*cost, solution.iter().map(|option| option.0).collect()))
     }
 
-    pub async fn report(&mut self, columns: Vec<u32>) {
+    /// Says whether it is a solution that matters.
+    pub async fn report(&mut self, columns: Vec<u32>) -> bool {
         let options = match self.spelled {
             Some(spelled) => Vec::from_iter(
                 columns
@@ -105,14 +111,32 @@ impl<'a> Scope<'a> {
             ),
             None => columns.clone(),
         };
-        let cost = self.job.problem.total_cost(options.iter().copied());
+        let cost = match &self.budget {
+            Some(budget) if budget.cost(&options) < budget.span.lower => return false,
+            Some(budget) => budget.cost(&options),
+            None => self.job.problem.total_cost(options.iter().copied()),
+        };
         if self.cutoff().is_some_and(|cutoff| cost >= cutoff) || !self.obeys_rules(&options) {
-            return;
+            return false;
         }
         self.part_best = Some((cost, columns));
         if self.is_whole {
             self.job.report(options).await;
         }
+        true
+    }
+
+    /// The same for a node with no free column. A proof comes to each of those once.
+    pub async fn report_leaf(&mut self, columns: Vec<u32>, effort: Effort) {
+        if self.report(columns).await
+            && let (Some(budget), Effort::Proof) = (&mut self.budget, effort)
+        {
+            budget.leaves += 1;
+        }
+    }
+
+    pub fn has_enough(&self) -> bool {
+        (self.budget.as_ref()).is_some_and(|budget| budget.has_enough(self.job.question))
     }
 
     fn obeys_rules(&self, options: &[u32]) -> bool {
@@ -141,6 +165,8 @@ impl<'a> Scope<'a> {
             let floor = crew.floor();
             drop(crew);
             job.board().floor = floor;
+        } else if self.budget.is_some() && effort == Effort::Proof {
+            (job.board().forecast).update(job.meter.spent(), done, 1.0 - done);
         }
     }
 

@@ -200,7 +200,7 @@ impl<'l> Tree<'_, '_, 'l> {
     async fn plunge(&mut self, mut place: Place, mut child: Option<Child>) -> bool {
         let job = self.scope.job;
         loop {
-            if job.meter.spent() > self.effort.deadline() {
+            if job.meter.spent() > self.effort.deadline() || self.scope.has_enough() {
                 return false;
             }
             job.board().counters.relaxations += 1;
@@ -316,7 +316,7 @@ impl<'l> Tree<'_, '_, 'l> {
             if self.relaxation.domain.free_count() == 0 {
                 let chosen = Vec::from_iter(self.relaxation.domain.columns(State::Taken));
                 let solution = self.relaxation.program.solution(&chosen);
-                self.scope.report(solution).await;
+                self.scope.report_leaf(solution, self.effort).await;
                 return None;
             }
             if is_solved && self.relaxation.is_outdated() {

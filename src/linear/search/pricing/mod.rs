@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
             self.keep(&mut rounded, line.block, &|it| line.columns.contains(&it));
         }
         match presolve::restrict(program, rounded.domain, meter).await {
-            Some(rest) if rest.column_count() == 0 => self.scope.report(rest.taken).await,
+            Some(rest) if rest.column_count() == 0 => _ = self.scope.report(rest.taken).await,
             Some(rest) => {
                 let effort = Effort::Until(meter.spent() + 1000 * program.size() as u64);
                 super::minimize(rest, Start::default(), &mut self.scope, effort).await;
