@@ -51,11 +51,16 @@ fn pext_is_microcoded() -> bool {
     [*b"Auth", *b"Hygo"].contains(&vendor.to_le_bytes()) && family < 0x19
 }
 
-/// The table for a shuffle that counts the bits of each nibble.
+/// Tables for shuffles that give 4 plus, and 4 minus, the bits of each nibble. So one sum of absolute
+/// differences adds up the counts of the low and the high nibbles.
 #[inline(always)]
-fn nibble_counts() -> __m256i {
-    let counts: [u8; 32] = bits::lanes(|lane| (lane % 16).count_ones() as u8);
-    // SAFETY: both are 32 bytes of plain data.
+fn nibble_counts() -> [__m256i; 2] {
+    let ones = |lane: usize| (lane % 16).count_ones() as u8;
+    let counts: [[u8; 32]; 2] = [
+        bits::lanes(|lane| 4 + ones(lane)),
+        bits::lanes(|lane| 4 - ones(lane)),
+    ];
+    // SAFETY: both are 64 bytes of plain data.
     unsafe { std::mem::transmute(counts) }
 }
 
@@ -257,12 +262,11 @@ impl Isa for Avx2 {
         table.conclude(self, group, (live, open), forced)
     }
 
-    /// It counts in bytes, which hold the sums of at most 31 words, and so adds those up in parts.
     #[inline(always)]
     fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
         unsafe {
-            let ones = nibble_counts();
+            let tables = nibble_counts();
             let zero = _mm256_setzero_si256();
             let lanes = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
             let mut indexes = _mm256_sub_epi32(lanes, _mm256_set1_epi32(1 << 16));
@@ -270,26 +274,21 @@ impl Isa for Avx2 {
             let mut nonempty_bits = 0;
             for (stripes, live) in stripes.beside::<WIDTH>(live) {
                 let mut sizes = [zero; 4];
-                for (stripes, live) in stripes.chunks(31).zip(live.chunks(31)) {
-                    let mut sums = [zero; 4];
-                    for (stripe, &live) in stripes.iter().zip(live) {
-                        let live = _mm256_set1_epi64x(live as i64);
-                        let low = _mm256_and_si256(live, _mm256_set1_epi8(15));
-                        let high = _mm256_srli_epi64::<4>(_mm256_xor_si256(live, low));
-                        for (quad, sum) in sums.iter_mut().enumerate() {
-                            let words = _mm256_loadu_si256(stripe.0[4 * quad..].as_ptr().cast());
-                            let shifted = _mm256_srli_epi64::<4>(words);
-                            let counts = _mm256_add_epi8(
-                                _mm256_shuffle_epi8(ones, _mm256_and_si256(words, low)),
-                                _mm256_shuffle_epi8(ones, _mm256_and_si256(shifted, high)),
-                            );
-                            *sum = _mm256_add_epi8(*sum, counts);
-                        }
-                        Stripes::keep_loop_simple::<WIDTH>();
+                for (stripe, &live) in stripes.iter().zip(live) {
+                    let live = _mm256_set1_epi64x(live as i64);
+                    for (quad, folded) in sizes.iter_mut().enumerate() {
+                        let words = _mm256_loadu_si256(stripe.0[4 * quad..].as_ptr().cast());
+                        *folded = _mm256_or_si256(*folded, _mm256_and_si256(words, live));
                     }
-                    for (size, sum) in sizes.iter_mut().zip(sums) {
-                        *size = _mm256_add_epi64(*size, _mm256_sad_epu8(sum, zero));
-                    }
+                    Stripes::keep_loop_simple::<WIDTH>();
+                }
+                for size in &mut sizes {
+                    let low = _mm256_and_si256(*size, _mm256_set1_epi8(15));
+                    let high = _mm256_srli_epi64::<4>(_mm256_xor_si256(*size, low));
+                    *size = _mm256_sad_epu8(
+                        _mm256_shuffle_epi8(tables[0], low),
+                        _mm256_shuffle_epi8(tables[1], high),
+                    );
                 }
                 for half in 0..2 {
                     let keys = _mm256_or_si256(
@@ -314,13 +313,7 @@ impl Isa for Avx2 {
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words from a slice of
         // four words.
         unsafe {
-            let ones = nibble_counts();
-            // The sum of absolute differences of 4 + a and 4 - b adds up both nibbles' counts in
-            // one instruction.
-            let tables = [
-                _mm256_add_epi8(_mm256_set1_epi8(4), ones),
-                _mm256_sub_epi8(_mm256_set1_epi8(4), ones),
-            ];
+            let tables = nibble_counts();
             let low = _mm256_set1_epi64x(live as i64);
             let live = [low, _mm256_srli_epi64::<4>(low)];
             // The order in which packing leaves sixteen columns.

@@ -357,18 +357,18 @@ mod present {
                 let mut least = _mm512_set1_epi32(-1);
                 let mut nonempty = 0;
                 for (stripes, live) in stripes.beside::<WIDTH>(live) {
-                    let mut sizes = [_mm512_setzero_si512(); 2];
+                    let mut folds = [_mm512_setzero_si512(); 2];
                     for (stripe, &live) in stripes.iter().zip(live) {
                         let live = _mm512_set1_epi64(live as i64);
-                        for (size, words) in sizes.iter_mut().zip(stripe.0.as_chunks::<8>().0) {
+                        for (fold, words) in folds.iter_mut().zip(stripe.0.as_chunks::<8>().0) {
                             let common = _mm512_and_si512(self.load(words), live);
-                            *size = _mm512_add_epi64(*size, _mm512_popcnt_epi64(common));
+                            *fold = _mm512_or_si512(*fold, common);
                         }
                         Stripes::keep_loop_simple::<WIDTH>();
                     }
                     let keys = _mm512_or_si512(
-                        _mm512_slli_epi64::<16>(sizes[0]),
-                        _mm512_slli_epi64::<48>(sizes[1]),
+                        _mm512_slli_epi64::<16>(_mm512_popcnt_epi64(folds[0])),
+                        _mm512_slli_epi64::<48>(_mm512_popcnt_epi64(folds[1])),
                     );
                     nonempty += _mm512_test_epi32_mask(keys, keys).count_ones();
                     least = _mm512_min_epu32(least, _mm512_add_epi32(keys, indexes));

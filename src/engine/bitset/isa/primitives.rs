@@ -242,20 +242,21 @@ pub trait Isa: Copy {
     fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64);
 
     /// The same for the dense leaf. It gives the column's position, under its size less one in the
-    /// high half.
+    /// high half. That size is of the *fold*, the OR of the words that it has in common with `live`. It
+    /// costs a third of a true count, is zero only if that is, and is seldom short where that is small.
     #[inline(always)]
     fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
         let mut nonempty = 0;
         let mut least = u32::MAX;
         for (first, (stripes, live)) in (0..).step_by(STRIPE).zip(stripes.beside::<WIDTH>(live)) {
-            let mut sizes = [0; STRIPE];
+            let mut folds = [0; STRIPE];
             for (stripe, live) in stripes.iter().zip(live) {
-                for (size, word) in sizes.iter_mut().zip(stripe.0) {
-                    *size += (word & live).count_ones();
+                for (fold, word) in folds.iter_mut().zip(stripe.0) {
+                    *fold |= word & live;
                 }
                 bits::keep_loop_simple();
             }
-            for (index, size) in (first..).zip(sizes) {
+            for (index, size) in (first..).zip(folds.map(u64::count_ones)) {
                 nonempty += u32::from(size > 0);
                 least = least.min(size.wrapping_sub(1) << 16 | index);
             }

@@ -54,7 +54,12 @@ impl Stripes {
         self.extents.push(start as u16..end as u16);
     }
 
-    /// The work of one scan.
+    /// The work of one scan by folds.
+    pub fn folding_work(&self) -> usize {
+        2 * self.stripes.len() + 4 * self.extents.len()
+    }
+
+    /// The work of one by true counts.
     pub fn work(&self) -> usize {
         STRIPE_WORK * self.stripes.len()
     }
@@ -139,11 +144,15 @@ mod tests {
                 stripes.push(some.iter().map(Vec::as_slice), &live);
             }
             let size = |&index: &usize| bits::count_common(&columns[index], &live);
+            let folded = |&index: &usize| {
+                let common = columns[index].iter().zip(&live).map(|(a, b)| a & b);
+                common.fold(0, |a, b| a | b).count_ones()
+            };
             let nonempty = Vec::from_iter((0..count).filter(|index| size(index) > 0));
-            let scarcest = nonempty.iter().copied().min_by_key(size).unwrap();
+            let scarcest = nonempty.iter().copied().min_by_key(folded).unwrap();
             for cpu in Cpu::all() {
                 let found = dispatch!(cpu, |isa| isa.scan_stripes::<0>(&stripes, &live));
-                let key = (size(&scarcest) - 1) << 16 | scarcest as u32;
+                let key = (folded(&scarcest) - 1) << 16 | scarcest as u32;
                 assert_eq!(found, (nonempty.len() as u32, key));
             }
 

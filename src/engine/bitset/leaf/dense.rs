@@ -109,7 +109,7 @@ impl DenseLeaf {
         let mut children = 0..1;
         let mut height = 0;
         let (mut nodes, mut work, mut count) = (0, 0, 0);
-        let scan_work = 25 + self.stripes.work() + self.items.len() / 4;
+        let scan_work = 25 + self.stripes.folding_work() + self.items.len() / 4;
         let scan_work = scan_work + quotas.as_ref().map_or(0, |quotas| quotas.work());
         let outcome = loop {
             work += children.len() * scan_work;
