@@ -154,7 +154,9 @@ class Sudoku(Problem[tuple[int, int, int], Grid]):
         with _files.faults_of(path):
             puzzles = _native.read_sudokus(Path(path), symbols, None, skips)
         plain = {side * side: Rules(side) for side in range(LEAST_SIDE, MOST_SIDE + 1)}
-        return [cls._of(rules or plain[len(cells)], cells, marks) for rules, cells, marks in puzzles]
+        return [
+            cls._of(rules or plain[len(cells)], cells, marks) for rules, cells, marks in puzzles
+        ]
 
     def save(self, path: FilePath) -> None:
         """Writes the rules and the clues as a variant file, which has no pencil marks."""
