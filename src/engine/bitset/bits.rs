@@ -120,7 +120,6 @@ operations! {
     flip(own, other) = own ^ other;
     set_to_common(_, one, other) = one & other;
     set_to_difference(_, one, other) = one & !other;
-    add_common(own, one, other) = own | one & other;
 }
 
 /// The size of the intersection of two sets of one width.

@@ -51,19 +51,6 @@ fn pext_is_microcoded() -> bool {
     [*b"Auth", *b"Hygo"].contains(&vendor.to_le_bytes()) && family < 0x19
 }
 
-/// Tables for shuffles that give 4 plus, and 4 minus, the bits of each nibble. So one sum of absolute
-/// differences adds up the counts of the low and the high nibbles.
-#[inline(always)]
-fn nibble_counts() -> [__m256i; 2] {
-    let ones = |lane: usize| (lane % 16).count_ones() as u8;
-    let counts: [[u8; 32]; 2] = [
-        bits::lanes(|lane| 4 + ones(lane)),
-        bits::lanes(|lane| 4 - ones(lane)),
-    ];
-    // SAFETY: both are 64 bytes of plain data.
-    unsafe { std::mem::transmute(counts) }
-}
-
 /// Per set of a block's words: the order of half words that brings those to the front.
 static COMPRESSIONS: [[u32; 8]; 16] = {
     let mut orders = [[0; 8]; 16];
@@ -264,96 +251,119 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
-        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
-        unsafe {
-            let tables = nibble_counts();
-            let zero = _mm256_setzero_si256();
-            let lanes = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-            let mut indexes = _mm256_sub_epi32(lanes, _mm256_set1_epi32(1 << 16));
-            let mut least = _mm256_set1_epi32(-1);
-            let mut nonempty_bits = 0;
-            for (stripes, live) in stripes.beside::<WIDTH>(live) {
-                let mut sizes = [zero; 4];
+        let mut scarcest = Scarcest::new(self);
+        for (stripes, live) in stripes.beside::<WIDTH>(live) {
+            // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words of a stripe.
+            unsafe {
+                let mut folds = [_mm256_setzero_si256(); 4];
                 for (stripe, &live) in stripes.iter().zip(live) {
                     let live = _mm256_set1_epi64x(live as i64);
-                    for (quad, folded) in sizes.iter_mut().enumerate() {
+                    for (quad, fold) in folds.iter_mut().enumerate() {
                         let words = _mm256_loadu_si256(stripe.0[4 * quad..].as_ptr().cast());
-                        *folded = _mm256_or_si256(*folded, _mm256_and_si256(words, live));
+                        *fold = _mm256_or_si256(*fold, _mm256_and_si256(words, live));
                     }
                     Stripes::keep_loop_simple::<WIDTH>();
                 }
-                for size in &mut sizes {
-                    let low = _mm256_and_si256(*size, _mm256_set1_epi8(15));
-                    let high = _mm256_srli_epi64::<4>(_mm256_xor_si256(*size, low));
-                    *size = _mm256_sad_epu8(
-                        _mm256_shuffle_epi8(tables[0], low),
-                        _mm256_shuffle_epi8(tables[1], high),
-                    );
+                for fold in &mut folds {
+                    let low = _mm256_and_si256(*fold, _mm256_set1_epi8(15));
+                    let high = _mm256_srli_epi64::<4>(_mm256_xor_si256(*fold, low));
+                    *fold = self.count_nibbles([low, high]);
                 }
-                for half in 0..2 {
-                    let keys = _mm256_or_si256(
-                        _mm256_slli_epi64::<16>(sizes[2 * half]),
-                        _mm256_slli_epi64::<48>(sizes[2 * half + 1]),
-                    );
-                    nonempty_bits +=
-                        _mm256_movemask_epi8(_mm256_cmpgt_epi32(keys, zero)).count_ones();
-                    least = _mm256_min_epu32(least, _mm256_add_epi32(keys, indexes));
-                    indexes = _mm256_add_epi32(indexes, _mm256_set1_epi32(8));
-                }
+                scarcest.add(folds);
             }
-            let least = std::mem::transmute::<__m256i, [u32; 8]>(least);
-            let least = least.into_iter().fold(u32::MAX, u32::min);
-            (nonempty_bits / 4, least)
         }
+        let (nonempty, size_less_one, column) = scarcest.finish();
+        (nonempty, size_less_one << 16 | column)
     }
 
-    /// It works in 16-bit lanes, on sixteen columns at a time. A key's low six bits are its column.
     #[inline(always)]
     fn scan<const QUADS: usize>(self, columns: &Columns, live: u64) -> (u32, u64) {
+        let mut scarcest = Scarcest::new(self);
         // SAFETY: `self` exists, so `detect` found AVX2. Each load reads four words from a slice of
         // four words.
         unsafe {
-            let tables = nibble_counts();
             let low = _mm256_set1_epi64x(live as i64);
             let live = [low, _mm256_srli_epi64::<4>(low)];
+            for group in 0..QUADS.div_ceil(4) {
+                let mut sizes = [_mm256_setzero_si256(); 4];
+                for (quad, size) in (4 * group..QUADS).zip(&mut sizes) {
+                    let mut halves = live;
+                    for (half, nibbles) in halves.iter_mut().zip(&columns.nibbles) {
+                        let nibbles = _mm256_loadu_si256(nibbles[4 * quad..][..4].as_ptr().cast());
+                        *half = _mm256_and_si256(*half, nibbles);
+                    }
+                    *size = self.count_nibbles(halves);
+                }
+                scarcest.add(sizes);
+            }
+        }
+        let (nonempty, _, column) = scarcest.finish();
+        (nonempty, columns.words[column as usize % MOST_COLUMNS])
+    }
+}
+
+impl Avx2 {
+    /// Per word: the bits of two sets of low nibbles. The shuffles give 4 plus one count and 4 minus
+    /// the other, so that one sum of absolute differences adds them all up.
+    #[inline(always)]
+    fn count_nibbles(self, [one, other]: [__m256i; 2]) -> __m256i {
+        let ones = |lane: usize| (lane % 16).count_ones() as u8;
+        let plus: [u8; 32] = bits::lanes(|lane| 4 + ones(lane));
+        let minus: [u8; 32] = bits::lanes(|lane| 4 - ones(lane));
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads a whole array.
+        unsafe {
+            _mm256_sad_epu8(
+                _mm256_shuffle_epi8(_mm256_loadu_si256(plus.as_ptr().cast()), one),
+                _mm256_shuffle_epi8(_mm256_loadu_si256(minus.as_ptr().cast()), other),
+            )
+        }
+    }
+}
+
+/// Finds the smallest of up to 512 columns that is not empty, sixteen at a time. A key of 16 bits has
+/// a column's size less one above its position.
+struct Scarcest {
+    least: __m256i,
+    positions: __m256i,
+    nonempty_bytes: u32,
+}
+
+// SAFETY: in each of these, an `Avx2` has existed, so `detect` found AVX2.
+impl Scarcest {
+    #[inline(always)]
+    fn new(_: Avx2) -> Scarcest {
+        unsafe {
             // The order in which packing leaves sixteen columns.
             let lanes = _mm256_setr_epi16(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
-            let zero = _mm256_setzero_si256();
-            let mut least = _mm256_set1_epi16(-1);
-            let mut nonempty_bits = 0;
-            for group in 0..QUADS.div_ceil(4) {
-                let mut sizes = [zero; 4];
-                for (quad, size) in (4 * group..QUADS).zip(&mut sizes) {
-                    let mut halves = [zero; 2];
-                    for half in 0..2 {
-                        let nibbles = _mm256_loadu_si256(
-                            columns.nibbles[half][4 * quad..][..4].as_ptr().cast(),
-                        );
-                        halves[half] = _mm256_shuffle_epi8(
-                            tables[half],
-                            _mm256_and_si256(nibbles, live[half]),
-                        );
-                    }
-                    *size = _mm256_sad_epu8(halves[0], halves[1]);
-                }
-                let pairs = [
-                    _mm256_packus_epi32(sizes[0], sizes[1]),
-                    _mm256_packus_epi32(sizes[2], sizes[3]),
-                ];
-                let sizes = _mm256_packus_epi32(pairs[0], pairs[1]);
-                nonempty_bits += _mm256_movemask_epi8(_mm256_cmpgt_epi16(sizes, zero)).count_ones();
-                let indexes = _mm256_add_epi16(lanes, _mm256_set1_epi16(16 * group as i16 - 64));
-                least = _mm256_min_epu16(
-                    least,
-                    _mm256_add_epi16(_mm256_slli_epi16::<6>(sizes), indexes),
-                );
+            Scarcest {
+                least: _mm256_set1_epi16(-1),
+                positions: _mm256_sub_epi16(lanes, _mm256_set1_epi16(512)),
+                nonempty_bytes: 0,
             }
-            let least = _mm_min_epu16(
-                _mm256_castsi256_si128(least),
-                _mm256_extracti128_si256::<1>(least),
-            );
-            let least = _mm_cvtsi128_si32(_mm_minpos_epu16(least)) as usize;
-            (nonempty_bits / 2, columns.words[least % MOST_COLUMNS])
         }
+    }
+
+    /// Takes in the next sizes, which are at most 64.
+    #[inline(always)]
+    fn add(&mut self, [a, b, c, d]: [__m256i; 4]) {
+        unsafe {
+            let sizes = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+            let is_nonempty = _mm256_cmpgt_epi16(sizes, _mm256_setzero_si256());
+            self.nonempty_bytes += _mm256_movemask_epi8(is_nonempty).count_ones();
+            let keys = _mm256_add_epi16(_mm256_slli_epi16::<9>(sizes), self.positions);
+            self.least = _mm256_min_epu16(self.least, keys);
+            self.positions = _mm256_add_epi16(self.positions, _mm256_set1_epi16(16));
+        }
+    }
+
+    /// How many columns are not empty, the least size less one, and the first column that has it.
+    #[inline(always)]
+    fn finish(self) -> (u32, u32, u32) {
+        let key = unsafe {
+            let high = _mm256_extracti128_si256::<1>(self.least);
+            let least = _mm_min_epu16(_mm256_castsi256_si128(self.least), high);
+            _mm_cvtsi128_si32(_mm_minpos_epu16(least)) as i16
+        };
+        (self.nonempty_bytes / 2, (key >> 9) as u32, key as u32 % 512)
     }
 }

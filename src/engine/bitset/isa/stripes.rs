@@ -154,6 +154,8 @@ mod tests {
                 let found = dispatch!(cpu, |isa| isa.scan_stripes::<0>(&stripes, &live));
                 let key = (folded(&scarcest) - 1) << 16 | scarcest as u32;
                 assert_eq!(found, (nonempty.len() as u32, key));
+                let none = dispatch!(cpu, |isa| isa.scan_stripes::<0>(&stripes, &[0; 32]));
+                assert_eq!((none.0, none.1 >> 16), (0, 0xffff));
             }
 
             let mut needs = vec![[0; STRIPE]; count.div_ceil(STRIPE)];

@@ -29,15 +29,14 @@ pub(super) const MOST_ITEMS: usize = 512;
 /// The words of the sets of all the nodes that it holds at once.
 const STACK_WORDS: usize = 1 << 14;
 
-/// Marks the first option of each node in a batch.
-const FIRST: u16 = 1 << 15;
-
 #[derive(Clone, Copy, Debug, Default)]
 struct DenseNode {
     /// How many exact items are open.
     items: u16,
     /// The item to branch on.
     branch: u16,
+    /// The options of that to try, or else the size of their fold.
+    ways: u32,
     /// The sum of the counted items' needs.
     wanted: u32,
 }
@@ -51,7 +50,8 @@ pub(super) struct DenseLeaf {
     stack: Vec<DenseNode>,
     /// Per node of the stack: its live options, and then those taken if solutions are listed.
     sets: Aligned,
-    /// The options of a batch's branches, end to end.
+    /// The options of a batch's branches: a set for each, and the members of them all.
+    branches: Aligned,
     options: Vec<u16>,
 }
 
@@ -71,7 +71,9 @@ impl DenseLeaf {
             self.stripes.push(columns, live);
         }
         self.sets.make_room(STACK_WORDS);
-        self.options.resize(BATCH + WIDE_LEAF_OPTIONS + WORD, 0);
+        self.branches.make_room(BATCH * width);
+        let most = BATCH * width + WIDE_LEAF_OPTIONS + WORD;
+        self.options.resize(most.max(self.options.len()), 0);
         view.work += 200 + (self.items.len() * (8 + 2 * live.len())) as u64;
         let room = STACK_WORDS / width;
         self.stack
@@ -106,6 +108,8 @@ impl DenseLeaf {
         let sets = &mut self.sets[..STACK_WORDS];
         sets[..width].copy_from_slice(&level.live);
         sets[width..stride].fill(0);
+        // The members of a batch's branches are numbered in 16 bits.
+        let batch = BATCH.min((1 << 16) / (width * WORD)) as u32;
         let mut children = 0..1;
         let mut height = 0;
         let (mut nodes, mut work, mut count) = (0, 0, 0);
@@ -118,6 +122,7 @@ impl DenseLeaf {
                 let (nonempty, key) = isa.scan_stripes::<WIDTH>(&self.stripes, live);
                 let mut node = stack[child];
                 node.branch = self.items.get(key as u16 as usize).copied().unwrap_or(0);
+                node.ways = (key >> 16) + 1;
                 let mut is_alive = nonempty == u32::from(node.items);
                 if let Some(quotas) = &mut quotas {
                     if !is_alive {
@@ -127,6 +132,7 @@ impl DenseLeaf {
                         is_alive = surplus >= 0;
                         let is_scarcer = surplus < (key >> 16) as i32;
                         node.branch = select_unpredictable(is_scarcer, item, node.branch);
+                        node.ways = node.ways.min((surplus + 1) as u32);
                     }
                     quotas.copy(child, height);
                 }
@@ -142,28 +148,26 @@ impl DenseLeaf {
             }
 
             let top = height;
-            let mut length = 0;
+            let mut ways = 0;
             let mut wanted = [0; 2 * WIDE_LEAF_OPTIONS / WORD];
             let wanted = &mut wanted[..width];
-            while height > 0 && length < BATCH {
+            let branches = &mut self.branches[..BATCH * width];
+            while height > 0 && ways < batch {
+                let branch = &mut branches[(top - height) * width..][..width];
                 height -= 1;
-                let live = &sets[height * stride..][..width];
                 let item = stack[height].branch;
                 let column = view.packing.column(item.into(), width);
-                let first = length;
-                bits::add_common(wanted, live, column);
-                for word in 0..width {
-                    let options = &mut self.options[length..];
-                    length += isa.list_word(live[word] & column[word], word * WORD, options);
-                }
-                self.options[first] |= FIRST;
+                bits::set_to_common(branch, &sets[height * stride..], column);
                 if let Some(quotas) = &quotas
                     && view.base.bounds[usize::from(item)] != Bounds::ONCE
                 {
                     // The last few of its options cannot be the first to be taken.
-                    length -= quotas.need(height, item) - 1;
+                    (1..quotas.need(height, item)).for_each(|_| remove_last(branch));
                 }
+                bits::add(wanted, branch);
+                ways += stack[height].ways;
             }
+            let length = isa.list(&branches[..(top - height) * width], 0, &mut self.options);
             work += (top - height) * (15 + 4 * width) + length * (15 + width);
             if top + length > room || limits.are_passed(nodes, work as u64, count) {
                 break None;
@@ -171,11 +175,13 @@ impl DenseLeaf {
             nodes += length as u64;
 
             view.fill_rows(isa, wanted);
-            let mut parent = top;
             let mut end = top;
             for &option in &self.options[..length] {
-                parent -= usize::from(option & FIRST != 0);
-                let option = usize::from(option & !FIRST);
+                let span = (width * WORD) as u16;
+                let (parent, option) = (
+                    top - 1 - usize::from(option / span),
+                    usize::from(option % span),
+                );
                 let size = view.base.exact_items(view.origin(option)).len();
                 let mut node = stack[parent];
                 node.items -= size as u16;
@@ -209,6 +215,13 @@ impl DenseLeaf {
         ledger.nodes += nodes;
         ledger.work += work as u64;
         outcome
+    }
+}
+
+#[inline(always)]
+fn remove_last(set: &mut [u64]) {
+    if let Some(word) = set.iter_mut().rfind(|word| **word != 0) {
+        *word ^= 1 << word.ilog2();
     }
 }
 
