@@ -328,10 +328,10 @@ struct Scarcest {
     nonempty_bytes: u32,
 }
 
-// SAFETY: in each of these, an `Avx2` has existed, so `detect` found AVX2.
 impl Scarcest {
     #[inline(always)]
     fn new(_: Avx2) -> Scarcest {
+        // SAFETY: an `Avx2` exists, so `detect` found AVX2.
         unsafe {
             // The order in which packing leaves sixteen columns.
             let lanes = _mm256_setr_epi16(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
@@ -346,6 +346,7 @@ impl Scarcest {
     /// Takes in the next sizes, which are at most 64.
     #[inline(always)]
     fn add(&mut self, [a, b, c, d]: [__m256i; 4]) {
+        // SAFETY: `new` was given an `Avx2`.
         unsafe {
             let sizes = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
             let is_nonempty = _mm256_cmpgt_epi16(sizes, _mm256_setzero_si256());
@@ -359,6 +360,7 @@ impl Scarcest {
     /// How many columns are not empty, the least size less one, and the first column that has it.
     #[inline(always)]
     fn finish(self) -> (u32, u32, u32) {
+        // SAFETY: `new` was given an `Avx2`.
         let key = unsafe {
             let high = _mm256_extracti128_si256::<1>(self.least);
             let least = _mm_min_epu16(_mm256_castsi256_si128(self.least), high);
