@@ -5,9 +5,16 @@
 )]
 
 use std::arch::x86_64::*;
+use std::hint::select_unpredictable;
 
-use super::{Bytes, Columns, Isa, MOST_COLUMNS, Portable, Set, Stripes, Survey, Table};
-use crate::bitset::bits;
+use super::{
+    Bytes, Columns, Isa, MOST_COLUMNS, MOST_MEMBERS, Portable, Set, Stripes, Survey, Table,
+};
+use crate::bitset::bits::{self, WORD};
+
+/// Forced items that a survey takes in one turn of its loop, with one again to make up the number:
+/// mispredicted branches, against work in vain.
+const TOGETHER: usize = 3;
 
 /// AVX2, BMI1, BMI2, LZCNT and POPCNT. Only `detect` makes one, after finding them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,42 +218,38 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn survey(
-        self,
-        table: &mut Table,
-        group: usize,
-        (live, open): (&Set, u64),
-        forced: &mut Bytes,
-    ) -> Survey {
-        // SAFETY: `self` exists, so `detect` found AVX2. Each load and store is of one half of an
-        // array.
-        unsafe {
-            let low = _mm256_broadcastsi128_si256(_mm_loadu_si128(live.as_ptr().cast()));
-            let high = _mm256_broadcastsi128_si256(_mm_loadu_si128(live[2..].as_ptr().cast()));
-            let planes = table.planes(group);
-            let mut counts = [_mm256_set1_epi8(planes.len() as i8); 2];
-            for [options, bits] in planes {
-                for (half, counts) in counts.iter_mut().enumerate() {
-                    let options = _mm256_loadu_si256(options[32 * half..].as_ptr().cast());
-                    let bits = _mm256_loadu_si256(bits[32 * half..].as_ptr().cast());
-                    let at =
-                        _mm256_and_si256(_mm256_srli_epi16::<3>(options), _mm256_set1_epi8(15));
-                    let homes = _mm256_blendv_epi8(
-                        _mm256_shuffle_epi8(low, at),
-                        _mm256_shuffle_epi8(high, at),
-                        options,
-                    );
-                    let is_gone =
-                        _mm256_cmpeq_epi8(_mm256_and_si256(homes, bits), _mm256_setzero_si256());
-                    *counts = _mm256_add_epi8(*counts, is_gone);
+    fn survey(self, table: &mut Table, [live, open]: [Set; 2], mut take: impl FnMut(u8)) -> Survey {
+        let groups = table.groups.min(open.len());
+        let (mut starved, mut tight, mut some) = (0, Set::default(), None);
+        for group in 0..groups {
+            self.count_group(table, group, &live);
+            starved |= self.equal(&table.counts[group], 0) & table.items[group];
+            tight[group] = self.equal(&table.counts[group], 1) & open[group];
+            self.raise(&mut table.activities[group], tight[group]);
+            let first = group * WORD + tight[group].trailing_zeros() as usize;
+            some = select_unpredictable(tight[group] != 0, Some(first), some);
+        }
+        if starved != 0 {
+            return Survey::Starved;
+        }
+        let Some(some) = some else {
+            return Survey::Settled;
+        };
+        for (group, mut rest) in tight.into_iter().enumerate().take(groups) {
+            loop {
+                for _ in 0..TOGETHER {
+                    let next = group * WORD + rest.trailing_zeros() as usize;
+                    let item = select_unpredictable(rest == 0, some, next) % MOST_MEMBERS;
+                    take(self.first_common(&table.columns[item], &live));
+                    rest &= rest.wrapping_sub(1);
                 }
-                std::hint::black_box(());
-            }
-            for (half, counts) in counts.into_iter().enumerate() {
-                _mm256_storeu_si256(table.counts[group][32 * half..].as_mut_ptr().cast(), counts);
+                bits::keep_loop_simple();
+                if rest == 0 {
+                    break;
+                }
             }
         }
-        table.conclude(self, group, (live, open), forced)
+        Survey::Forced
     }
 
     #[inline(always)]
@@ -303,6 +306,73 @@ impl Isa for Avx2 {
 }
 
 impl Avx2 {
+    /// Counts the `live` options of each item of a group.
+    #[inline(always)]
+    fn count_group(self, table: &mut Table, group: usize, live: &Set) {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load and store is of one half of an
+        // array.
+        unsafe {
+            let low = _mm256_broadcastsi128_si256(_mm_loadu_si128(live.as_ptr().cast()));
+            let high = _mm256_broadcastsi128_si256(_mm_loadu_si128(live[2..].as_ptr().cast()));
+            let planes = table.planes(group);
+            let mut counts = [_mm256_set1_epi8(planes.len() as i8); 2];
+            for [options, bits] in planes {
+                for (half, counts) in counts.iter_mut().enumerate() {
+                    let options = _mm256_loadu_si256(options[32 * half..].as_ptr().cast());
+                    let bits = _mm256_loadu_si256(bits[32 * half..].as_ptr().cast());
+                    let at =
+                        _mm256_and_si256(_mm256_srli_epi16::<3>(options), _mm256_set1_epi8(15));
+                    let homes = _mm256_blendv_epi8(
+                        _mm256_shuffle_epi8(low, at),
+                        _mm256_shuffle_epi8(high, at),
+                        options,
+                    );
+                    let is_gone =
+                        _mm256_cmpeq_epi8(_mm256_and_si256(homes, bits), _mm256_setzero_si256());
+                    *counts = _mm256_add_epi8(*counts, is_gone);
+                }
+                std::hint::black_box(());
+            }
+            for (half, counts) in counts.into_iter().enumerate() {
+                _mm256_storeu_si256(table.counts[group][32 * half..].as_mut_ptr().cast(), counts);
+            }
+        }
+    }
+
+    /// Adds one to `some` of the values, unless they are at their most.
+    #[inline(always)]
+    fn raise(self, values: &mut Bytes, some: u64) {
+        let homes: [u8; 32] = bits::lanes(|lane| lane as u8 / 8);
+        let places: [u8; 32] = bits::lanes(|lane| 1 << (lane % 8));
+        for (half, values) in values.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            // SAFETY: `self` exists, so `detect` found AVX2. Each load and store is of a whole array.
+            unsafe {
+                let some = _mm256_set1_epi32((some >> (32 * half)) as i32);
+                let some = _mm256_shuffle_epi8(some, _mm256_loadu_si256(homes.as_ptr().cast()));
+                let some = _mm256_and_si256(some, _mm256_loadu_si256(places.as_ptr().cast()));
+                let ones = _mm256_min_epu8(some, _mm256_set1_epi8(1));
+                let values = values.as_mut_ptr().cast();
+                _mm256_storeu_si256(values, _mm256_adds_epu8(_mm256_loadu_si256(values), ones));
+            }
+        }
+    }
+
+    /// The least member that two sets have in common. There is one.
+    #[inline(always)]
+    fn first_common(self, set: &Set, other: &Set) -> u8 {
+        // SAFETY: `self` exists, so `detect` found AVX2. Each load reads a whole set.
+        let empty = unsafe {
+            let common = _mm256_and_si256(
+                _mm256_loadu_si256(set.as_ptr().cast()),
+                _mm256_loadu_si256(other.as_ptr().cast()),
+            );
+            let empty = _mm256_cmpeq_epi64(common, _mm256_setzero_si256());
+            _mm256_movemask_pd(_mm256_castsi256_pd(empty))
+        };
+        let word = empty.trailing_ones() as usize % set.len();
+        (word * WORD) as u8 + (set[word] & other[word]).trailing_zeros() as u8
+    }
+
     /// Per word: the bits of two sets of low nibbles. The shuffles give 4 plus one count and 4 minus
     /// the other, so that one sum of absolute differences adds them all up.
     #[inline(always)]

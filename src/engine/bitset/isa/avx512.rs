@@ -417,36 +417,54 @@ mod present {
         fn survey(
             self,
             table: &mut Table,
-            group: usize,
-            (live, open): (&Set, u64),
-            forced: &mut Bytes,
+            [live, open]: [Set; 2],
+            mut take: impl FnMut(u8),
         ) -> Survey {
-            // SAFETY: `self` exists, so `detect` found the features. The load reads one `Set`.
-            unsafe {
-                // Twice over, so that the sixth bit of an index does not matter.
-                let live = _mm512_broadcast_i64x4(_mm256_loadu_si256(live.as_ptr().cast()));
-                let one = _mm512_set1_epi8(1);
-                let mut counts = _mm512_setzero_si512();
-                let mut lasts = counts;
-                for &[options, bits] in table.planes(group) {
-                    let options = vector(options);
-                    let homes = _mm512_permutexvar_epi8(_mm512_srli_epi16::<3>(options), live);
-                    let is_live = _mm512_test_epi8_mask(homes, vector(bits));
-                    counts = _mm512_mask_add_epi8(counts, is_live, counts, one);
-                    lasts = _mm512_mask_mov_epi8(lasts, is_live, options);
-                    std::hint::black_box(());
-                }
-                let tight = _mm512_mask_cmpeq_epi8_mask(open, counts, one);
-                let activities = vector(table.activities[group]);
-                table.activities[group] =
-                    bytes(_mm512_mask_adds_epu8(activities, tight, activities, one));
-                table.counts[group] = bytes(counts);
-                *forced = bytes(_mm512_maskz_compress_epi8(tight, lasts));
-                Survey {
-                    starved: _mm512_mask_testn_epi8_mask(table.items[group], counts, counts),
-                    forced: tight.count_ones() as usize,
+            /// Forced options are taken this many at a time, with the first again to make up the number.
+            const TOGETHER: usize = 8;
+            let (mut starved, mut length) = (0, 0);
+            for (group, &open) in open.iter().enumerate().take(table.groups) {
+                // SAFETY: `self` exists, so `detect` found the features. The load reads one `Set`.
+                unsafe {
+                    // Twice over, so that the sixth bit of an index does not matter.
+                    let live = _mm512_broadcast_i64x4(_mm256_loadu_si256(live.as_ptr().cast()));
+                    let one = _mm512_set1_epi8(1);
+                    let mut counts = _mm512_setzero_si512();
+                    let mut lasts = counts;
+                    for &[options, bits] in table.planes(group) {
+                        let options = vector(options);
+                        let homes = _mm512_permutexvar_epi8(_mm512_srli_epi16::<3>(options), live);
+                        let is_live = _mm512_test_epi8_mask(homes, vector(bits));
+                        counts = _mm512_mask_add_epi8(counts, is_live, counts, one);
+                        lasts = _mm512_mask_mov_epi8(lasts, is_live, options);
+                        std::hint::black_box(());
+                    }
+                    let tight = _mm512_mask_cmpeq_epi8_mask(open, counts, one);
+                    let activities = vector(table.activities[group]);
+                    table.activities[group] =
+                        bytes(_mm512_mask_adds_epu8(activities, tight, activities, one));
+                    table.counts[group] = bytes(counts);
+                    table.forced.as_flattened_mut()[length..][..size_of::<Bytes>()]
+                        .copy_from_slice(&bytes(_mm512_maskz_compress_epi8(tight, lasts)));
+                    length += tight.count_ones() as usize;
+                    starved |= _mm512_mask_testn_epi8_mask(table.items[group], counts, counts);
                 }
             }
+            if starved != 0 {
+                return Survey::Starved;
+            } else if length == 0 {
+                return Survey::Settled;
+            }
+            let forced = table.forced.as_flattened_mut();
+            let first = forced[0];
+            forced[length..][..TOGETHER].fill(first);
+            for options in &forced.as_chunks::<TOGETHER>().0[..length.div_ceil(TOGETHER)] {
+                for &option in options {
+                    take(option);
+                }
+                std::hint::black_box(());
+            }
+            Survey::Forced
         }
     }
 }

@@ -278,22 +278,25 @@ pub trait Isa: Copy {
         count
     }
 
-    /// The sparse leaf's inner loop. It counts the `live` options of each item of a group. Of each
-    /// `open` item that has just one, it writes that to `forced` and raises the activity by one.
+    /// The sparse leaf's inner loop. It counts the `live` options of each item, and raises the activity
+    /// of each `open` item that has just one. Unless some item has none, it has called `take` at
+    /// least once with each of those options.
     #[inline(always)]
-    fn survey(
-        self,
-        table: &mut Table,
-        group: usize,
-        (live, open): (&Set, u64),
-        forced: &mut Bytes,
-    ) -> Survey {
-        let items = table.items[group].count_ones() as usize;
-        let columns = &table.columns[group * WORD..][..items];
-        for (count, column) in table.counts[group].iter_mut().zip(columns) {
-            *count = bits::count_common(column, live) as u8;
+    fn survey(self, table: &mut Table, [live, open]: [Set; 2], mut take: impl FnMut(u8)) -> Survey {
+        let (mut is_starved, mut survey) = (false, Survey::Settled);
+        for item in 0..bits::count(&table.items) {
+            let options: Set = bits::lanes(|word| table.columns[item][word] & live[word]);
+            let count = bits::count(&options);
+            table.counts.as_flattened_mut()[item] = count as u8;
+            is_starved |= count == 0;
+            if count == 1 && bits::contains(&open, item) {
+                bits::ones(&options).for_each(|option| take(option as u8));
+                let activity = &mut table.activities.as_flattened_mut()[item];
+                *activity = activity.saturating_add(1);
+                survey = Survey::Forced;
+            }
         }
-        table.conclude(self, group, (live, open), forced)
+        if is_starved { Survey::Starved } else { survey }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Isa, LONGEST_SPARSE_COLUMN};
+use super::LONGEST_SPARSE_COLUMN;
 use crate::bitset::bits::{self, WORD};
 
 /// The most options of a sparse leaf, and the most items: a byte numbers them.
@@ -31,6 +31,10 @@ pub struct Table {
     pub counts: [Bytes; GROUPS],
     /// Per item: how much it has had to do with forced moves and dead ends.
     pub activities: [Bytes; GROUPS],
+    /// Room for a survey to list the forced options.
+    #[cfg(target_arch = "x86_64")]
+    #[allow(dead_code, reason = "only AVX-512 lists them")]
+    pub(super) forced: [Bytes; GROUPS + 1],
     /// Per item: the byte of the planes for its next option.
     places: [u16; MOST_MEMBERS],
     pub columns: [Set; MOST_MEMBERS],
@@ -42,13 +46,14 @@ pub struct Table {
     pub groups: usize,
 }
 
-/// What the live options leave of a group.
-#[derive(Clone, Copy, Debug)]
-pub struct Survey {
-    /// The items that have no option.
-    pub starved: u64,
-    /// How many open items have just one.
-    pub forced: usize,
+/// What a survey finds of the open items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Survey {
+    /// Some item has no option.
+    Starved,
+    /// Each has some, and one at least has just one.
+    Forced,
+    Settled,
 }
 
 impl Default for Table {
@@ -56,6 +61,8 @@ impl Default for Table {
         Table {
             counts: [[0; WORD]; GROUPS],
             activities: [[0; WORD]; GROUPS],
+            #[cfg(target_arch = "x86_64")]
+            forced: [[0; WORD]; GROUPS + 1],
             places: [0; MOST_MEMBERS],
             columns: [Set::default(); MOST_MEMBERS],
             planes: [[[0; WORD]; 2]; PLANES],
@@ -113,69 +120,62 @@ impl Table {
     pub(super) fn planes(&self, group: usize) -> &[SparsePlane] {
         &self.planes[self.spans[group].clone()]
     }
-
-    /// The rest of a survey, once the counts are in.
-    #[inline(always)]
-    pub(super) fn conclude(
-        &mut self,
-        isa: impl Isa,
-        group: usize,
-        (live, open): (&Set, u64),
-        forced: &mut Bytes,
-    ) -> Survey {
-        let tight = isa.equal(&self.counts[group], 1) & open;
-        for (item, option) in bits::members([tight]).zip(forced) {
-            let column = &self.columns[group * WORD + item % WORD];
-            let [a, b, c, d] = bits::lanes(|word| column[word] & live[word]);
-            let word = u8::from(b | d != 0) + 2 * u8::from(c | d != 0);
-            *option = word * WORD as u8 + (a | b | c | d).trailing_zeros() as u8;
-            let activity = &mut self.activities[group][item % WORD];
-            *activity = activity.saturating_add(1);
-        }
-        Survey {
-            starved: isa.equal(&self.counts[group], 0) & self.items[group],
-            forced: tight.count_ones() as usize,
-        }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bitset::isa::{Cpu, dispatch};
+    use crate::bitset::isa::{Cpu, Isa, dispatch};
 
     #[test]
     fn every_instruction_set_finds_the_starved_items_and_the_forced_options() {
         let mut random = fastrand::Rng::with_seed(6);
         let mut table = Table::default();
-        for cpu in Cpu::all().repeat(100) {
-            let group = random.usize(..GROUPS);
-            let items = random.usize(1..=WORD);
-            let live: Set = std::array::from_fn(|_| random.u64(..));
-            let open = random.u64(..) >> (WORD - items);
+        let mut outcomes = Vec::new();
+        for cpu in Cpu::all().repeat(200) {
+            let items = random.usize(1..=MOST_MEMBERS);
+            let live: Set = std::array::from_fn(|_| random.u64(..) | 1);
+            let sparseness = random.usize(..9);
+            let mut open = Set::default();
             table.clear();
-            (0..group).for_each(|_| table.add_group(WORD, LONGEST_SPARSE_COLUMN));
-            table.add_group(items, 5);
+            for first in (0..items).step_by(WORD) {
+                table.add_group((items - first).min(WORD), 6);
+            }
             let mut left = Vec::new();
-            for item in (0..items).map(|item| (group * WORD + item) as u8) {
+            for item in 0..items {
                 let size = random.usize(1..=5);
-                let mut options = random.choose_multiple(0..=u8::MAX, size);
-                options.iter().for_each(|&option| table.add(item, option));
-                options.retain(|&option| bits::contains(&live, option.into()));
+                let mut options = random.choose_multiple(1..=u8::MAX, size);
+                let is_live = |&option: &u8| bits::contains(&live, option.into());
+                if !options.iter().any(is_live) && random.u16(..100) > 0 {
+                    options.push(0);
+                }
+                options.iter().for_each(|&it| table.add(item as u8, it));
+                options.retain(is_live);
                 left.push(options);
+                if random.usize(..1 << sparseness) == 0 {
+                    bits::insert(&mut open, item);
+                }
             }
-            let mut forced = [0; WORD];
-            let node = (&live, open);
-            let survey = dispatch!(cpu, |isa| isa.survey(&mut table, group, node, &mut forced));
-            let is_tight = |&item: &usize| left[item].len() == 1 && open >> item & 1 == 1;
-            let expected = (0..items).filter(is_tight).map(|item| left[item][0]);
-            assert_eq!(forced[..survey.forced], Vec::from_iter(expected));
+            let mut taken = Set::default();
+            let take = |option: u8| bits::insert(&mut taken, option.into());
+            let survey = dispatch!(cpu, |isa| isa.survey(&mut table, [live, open], take));
+            let mut forced = Set::default();
             for (item, options) in left.iter().enumerate() {
-                assert_eq!(usize::from(table.counts[group][item]), options.len());
-                assert_eq!(table.activities[group][item], u8::from(is_tight(&item)));
+                let is_tight = options.len() == 1 && bits::contains(&open, item);
+                assert_eq!(table.counts.as_flattened()[item], options.len() as u8);
+                assert_eq!(table.activities.as_flattened()[item], u8::from(is_tight));
+                if is_tight {
+                    bits::insert(&mut forced, options[0].into());
+                }
             }
-            let starved = (0..items).filter(|&item| left[item].is_empty());
-            assert!(bits::members([survey.starved]).eq(starved));
+            assert_eq!(survey == Survey::Starved, left.iter().any(Vec::is_empty));
+            if survey != Survey::Starved {
+                assert_eq!(taken, forced);
+                assert_eq!(survey == Survey::Settled, forced == Set::default());
+            }
+            outcomes.push(survey);
         }
+        let all = [Survey::Starved, Survey::Forced, Survey::Settled];
+        assert!(all.iter().all(|it| outcomes.contains(it)));
     }
 }

@@ -14,16 +14,15 @@ use super::Listed;
 use super::memo::{LeafMemo, MOST_COUNT};
 use crate::LeafLimits;
 use crate::bitset::bits::{self, WORD};
-use crate::bitset::isa::{Bytes, Isa, LONGEST_SPARSE_COLUMN, MOST_MEMBERS as MOST, Set, Table};
+use crate::bitset::isa::{
+    Bytes, Isa, LONGEST_SPARSE_COLUMN, MOST_MEMBERS as MOST, Set, Survey, Table,
+};
 use crate::bitset::level::Level;
 use crate::bitset::packer::Packer;
 use crate::bitset::packing::View;
 
 /// The activity for starving, where being forced adds one: following dead ends, against moves.
 const STARVING_ACTIVITY: u8 = 4;
-
-/// Forced options are taken this many at a time, with the first again to make up the number.
-const TOGETHER: usize = 8;
 
 /// The live options, and then the open items. Also what an option leaves of them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -165,7 +164,6 @@ impl SparseLeaf {
         ledger: &mut Ledger,
     ) -> Option<u64> {
         let table = &mut self.table;
-        let mut forced = [0; MOST + WORD];
         let round_work = 50 + (16 * table.groups + 4 * table.plane_count()) as u64;
         let (mut nodes, mut work, mut count) = (0, 0, 0);
         self.stack.clear();
@@ -173,26 +171,16 @@ impl SparseLeaf {
         let recalls = self.is_exact && limits.listed.is_none();
         let outcome = loop {
             let SparseNode([live, open]) = node;
-            let mut starved = 0;
-            let mut length = 0;
-            for (group, &open) in open.iter().enumerate().take(table.groups) {
-                let room = forced[length..].first_chunk_mut().expect("it has room");
-                let survey = isa.survey(table, group, (&live, open), room);
-                starved |= survey.starved;
-                length += survey.forced;
-            }
+            let survey = isa.survey(
+                table,
+                [live, open],
+                #[inline(always)]
+                |option| node = node.after(&self.rows[usize::from(option)]),
+            );
             work += round_work;
-            if starved != 0 {
+            if survey == Survey::Starved {
                 blame(table);
-            } else if length > 0 {
-                let first = forced[0];
-                forced[length..][..TOGETHER].fill(first);
-                for options in &forced.as_chunks::<TOGETHER>().0[..length.div_ceil(TOGETHER)] {
-                    for &option in options {
-                        node = node.after(&self.rows[usize::from(option)]);
-                    }
-                    bits::keep_loop_simple();
-                }
+            } else if survey == Survey::Forced {
                 continue;
             } else if open == Set::default() {
                 count += 1;
