@@ -62,11 +62,14 @@ impl Pass {
         self.untried.is_empty() || self.tried >= SAMPLE && self.gain() < LEAST_GAIN
     }
 
-    /// Whether it should be hurried, where the search is expected to take so much work.
-    fn pays(&self, search: f64) -> bool {
+    /// Whether it should be hurried. The search's forecast can be far too high, and is only put right by
+    /// searching, so that has at least half of the work.
+    fn pays(&self, standing: Standing) -> bool {
+        let search = standing.rival;
         let work_left = self.work as f64 * self.untried.len() as f64 / self.tried as f64;
         let saving = search * (SAVING.0 * self.gain()).min(SAVING.1);
-        self.tried < SAMPLE || search.is_finite() && work_left <= saving
+        let is_due = standing.own <= standing.on_cubes;
+        self.tried < SAMPLE || is_due && search.is_finite() && work_left <= saving
     }
 }
 
@@ -78,7 +81,7 @@ impl Method for Pruning {
         };
         // After the last pass it only holds the memory of the rows.
         let is_over = self.passes > 0 && self.pruner.is_none();
-        let forecast = if self.pass.pays(standing.rival) {
+        let forecast = if self.pass.pays(standing) {
             -1.0
         } else {
             f64::INFINITY
