@@ -28,6 +28,8 @@ const MOST_KEY_WORDS: usize = 1024;
 const MOST_PATH_KEY_WORDS: usize = 1 << 20;
 /// Guards are chosen among this many primary items of an option: shared keys, against set-up.
 const GUARD_CANDIDATES: usize = 8;
+/// They are judged by at most this many of the item's options, for the same reason.
+const GUARD_SAMPLE: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 struct Field {
@@ -197,24 +199,21 @@ fn guards(problem: &Problem, holders: &Lists<u32>) -> Vec<Vec<u32>> {
             .map(|&item| item as usize)
     };
     for secondary in problem.primary_count()..problem.item_count() {
-        let all_candidates = || {
-            holders[secondary]
-                .iter()
-                .flat_map(|&option| candidates(option))
-        };
-        all_candidates().for_each(|item| shared[item] += 1);
-        for &option in &holders[secondary] {
-            let best = candidates(option)
-                .rev()
-                .max_by_key(|&item| shared[item])
-                .expect("options have a primary item");
-            if shared[best] != u32::MAX {
+        let options = &holders[secondary];
+        let sample = options.iter().step_by(1 + options.len() / GUARD_SAMPLE);
+        let sampled = sample.flat_map(|&option| candidates(option));
+        sampled.clone().for_each(|item| shared[item] += 1);
+        for &option in options {
+            if !candidates(option).any(|item| shared[item] == u32::MAX) {
+                let best = candidates(option).rev().max_by_key(|&item| shared[item]);
+                let best = best.expect("options have a primary item");
                 shared[best] = u32::MAX;
                 related[secondary].push(best as u32);
                 related[best].push(secondary as u32);
             }
         }
-        all_candidates().for_each(|item| shared[item] = 0);
+        sampled.for_each(|item| shared[item] = 0);
+        (related[secondary].iter()).for_each(|&item| shared[item as usize] = 0);
     }
     related
 }

@@ -67,6 +67,14 @@ mod present {
             Avx2::detect().filter(|_| present).map(Avx512)
         }
 
+        /// The chosen bytes, and then any. The form that fills up with zeros waits on Zen 5 for the
+        /// last value of its register, which makes it five times as slow in a loop.
+        #[inline(always)]
+        fn compress(self, chosen: u64, bytes: __m512i) -> __m512i {
+            // SAFETY: `self` exists, so `detect` found the features.
+            unsafe { _mm512_mask_compress_epi8(bytes, chosen, bytes) }
+        }
+
         /// Writes what `number` makes of each member of a word.
         ///
         /// # Safety
@@ -77,7 +85,7 @@ mod present {
             // SAFETY: `self` exists, so `detect` found the features. Each store fills one half of
             // the room.
             unsafe {
-                let members = _mm512_maskz_compress_epi8(word, vector(POSITIONS));
+                let members = self.compress(word, vector(POSITIONS));
                 let low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(members));
                 _mm512_storeu_si512(out.cast(), number(low));
                 if word.count_ones() > 32 {
@@ -197,7 +205,7 @@ mod present {
                     for start in (0..words.len()).step_by(8) {
                         let line = self.load(&words[start..]);
                         let used = _mm512_test_epi8_mask(line, line);
-                        let values = _mm512_maskz_compress_epi8(used, line);
+                        let values = self.compress(used, line);
                         _mm512_storeu_si512(bytes.add(length).cast(), values);
                         self.write_with(
                             used,
@@ -391,8 +399,8 @@ mod present {
                     unsafe {
                         let one = _mm512_set1_epi64(one as i64);
                         let apart = _mm512_mask_testn_epi64_mask(present, one, others);
-                        let unions =
-                            _mm512_maskz_compress_epi64(apart, _mm512_or_si512(one, others));
+                        let unions = _mm512_or_si512(one, others);
+                        let unions = _mm512_mask_compress_epi64(unions, apart, unions);
                         _mm512_storeu_si512(out.as_mut_ptr().add(count).cast(), unions);
                         count += apart.count_ones() as usize;
                     }
@@ -445,7 +453,7 @@ mod present {
                         bytes(_mm512_mask_adds_epu8(activities, tight, activities, one));
                     table.counts[group] = bytes(counts);
                     table.forced.as_flattened_mut()[length..][..size_of::<Bytes>()]
-                        .copy_from_slice(&bytes(_mm512_maskz_compress_epi8(tight, lasts)));
+                        .copy_from_slice(&bytes(self.compress(tight, lasts)));
                     length += tight.count_ones() as usize;
                     starved |= _mm512_mask_testn_epi8_mask(table.items[group], counts, counts);
                 }
