@@ -147,6 +147,8 @@ impl Packer {
     pub fn pack_word(&self, isa: impl Isa, set: &[u64]) -> u64 {
         if !isa.has_fast_look_up() {
             return self.gather(isa, set, 0..self.pieces.len());
+        } else if let ([plane], ..=MOST_PLANE_WORDS) = (&self.planes[..], set.len()) {
+            return isa.fetch(plane, set);
         }
         let mut packed = 0;
         for (plane, window) in self.planes.iter().zip(&self.windows) {

@@ -94,7 +94,7 @@ impl Rows {
 /// Fills some options' rows from their columns and the rows of their classes, `N` words at a time.
 #[inline(always)]
 fn compose<const N: usize>(packing: &mut Packing, base: &Base, options: &[u16]) {
-    let length = if N < BLOCK { 1 } else { packing.width / N };
+    let length = if N == LINE { packing.width / N } else { 1 };
     let columns = packing.columns.as_chunks::<N>().0;
     let classes = packing.rows.classes.as_chunks::<N>().0;
     let rows = packing.rows.options.as_chunks_mut::<N>().0;
@@ -180,19 +180,16 @@ impl View<'_> {
     fn fill_classes(&mut self, isa: impl Isa, options: &[u16]) {
         let mut missing = std::mem::take(&mut self.packing.rows.missing_classes);
         let filled = &mut self.packing.rows.known[Kind::Class as usize][..];
+        missing.resize(filled.len() + 1, 0);
+        let (origins, mut count) = (&self.packing.origins[..], 0);
         for &option in options {
-            for &class in self
-                .base
-                .classes_of(self.packing.origins[usize::from(option)].into())
-            {
-                if !std::mem::replace(&mut filled[usize::from(class)], true) {
-                    missing.push(class);
-                }
+            for &class in self.base.classes_of(origins[usize::from(option)].into()) {
+                missing[count] = class;
+                count += usize::from(!std::mem::replace(&mut filled[usize::from(class)], true));
             }
         }
-        if !missing.is_empty() {
-            self.fill(isa, Kind::Class, &missing);
-            missing.clear();
+        if count > 0 {
+            self.fill(isa, Kind::Class, &missing[..count]);
         }
         self.packing.rows.missing_classes = missing;
     }
@@ -214,8 +211,9 @@ impl View<'_> {
                 #[inline(always)]
                 || match width {
                     LEAST_WIDTH => compose::<LEAST_WIDTH>(packing, base, rows),
-                    _ if width.is_multiple_of(LINE) => compose::<LINE>(packing, base, rows),
-                    _ => compose::<BLOCK>(packing, base, rows),
+                    BLOCK => compose::<BLOCK>(packing, base, rows),
+                    12 => compose::<12>(packing, base, rows),
+                    _ => compose::<LINE>(packing, base, rows),
                 },
             );
             20 + self.base.mean_parts * (3 + width / 3)

@@ -116,6 +116,19 @@ pub trait Isa: Copy {
             any = bits::lanes(|lane| any[lane] | line[lane] & other[lane]);
             bits::keep_loop_simple();
         }
+        if let (Some(block), Some(other)) = (
+            rest.first_chunk::<BLOCK>(),
+            other_rest.first_chunk::<BLOCK>(),
+        ) {
+            let common = |lane: usize| {
+                if lane < BLOCK {
+                    block[lane] & other[lane]
+                } else {
+                    0
+                }
+            };
+            return self.any(bits::lanes(|lane| any[lane] | common(lane)));
+        }
         let rest = rest
             .iter()
             .zip(other_rest)

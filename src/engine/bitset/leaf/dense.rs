@@ -190,7 +190,6 @@ impl DenseLeaf {
                 let (live, taken) = above[..stride].split_at_mut(width);
                 let parents = &mut below[parent * stride..][..stride];
                 bits::set_to_common(live, parents, row);
-                let mut is_open = isa.meet(row, parents);
                 if let Some(quotas) = &mut quotas {
                     // Later children skip it, so that no set is reached twice.
                     bits::remove(parents, option);
@@ -198,7 +197,7 @@ impl DenseLeaf {
                     node.wanted -= quotas.take(isa, view, (end, option), live);
                 }
                 let is_solved = (node.items == 0) & (node.wanted == 0);
-                is_open &= !is_solved;
+                let is_open = isa.meet(live, live) & !is_solved;
                 if is_listing {
                     bits::copy(&mut taken[..width], &parents[width..]);
                     bits::insert(taken, option);
