@@ -49,7 +49,7 @@ impl<'a> Automorphisms<'a> {
     /// Follows the first path.
     pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Automorphisms<'a>, StopReason> {
         let options = 0..graph.option_count;
-        Automorphisms::within(Partition::new(graph, budget)?, &[options], budget)
+        Automorphisms::within(Partition::exact(graph, budget)?, &[options], budget)
     }
 
     /// The same, for those that keep each cell of a partition. It will find only enough of them to

@@ -27,48 +27,39 @@ pub enum VertexKind {
 }
 
 /// How an option holds an item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Holding {
-    Plain,
-    Color(u64),
-    Weight(u64),
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Holder {
+    /// The option's vertex.
+    vertex: u32,
+    is_colored: bool,
+    /// Its color, or else its weight.
+    value: u64,
 }
 
-impl Holding {
-    pub fn new(color: Option<u64>, weight: u64) -> Holding {
-        match (color, weight) {
-            (Some(color), _) => Holding::Color(color),
-            (None, 1) => Holding::Plain,
-            (None, weight) => Holding::Weight(weight),
+impl Holder {
+    #[inline]
+    pub fn new(vertex: u32, color: Option<u64>, weight: u64) -> Holder {
+        Holder {
+            vertex,
+            is_colored: color.is_some(),
+            value: color.unwrap_or(weight),
         }
     }
 
-    fn weight(self) -> u64 {
-        match self {
-            Holding::Weight(weight) => weight,
-            _ => 1,
-        }
+    /// Holders with the same key hold an item alike.
+    fn key(&self) -> (bool, u64) {
+        (self.is_colored, self.value)
     }
 }
 
-/// An item, with the vertices of the options that hold it.
-#[derive(Clone, Debug)]
-pub struct HeldItem {
-    pub kind: VertexKind,
-    pub holders: Vec<(Holding, u32)>,
-}
-
-impl HeldItem {
-    /// Whether every set of its options obeys it.
-    fn is_idle(&self) -> bool {
-        let holds = || self.holders.iter().map(|holder| holder.0);
-        match (self.kind, holds().next()) {
-            (VertexKind::Primary(lower, upper), _) => {
-                lower == 0 && holds().map(|hold| u128::from(hold.weight())).sum::<u128>() <= upper
-            }
-            (_, Some(color @ Holding::Color(_))) => holds().all(|hold| hold == color),
-            _ => self.holders.len() < 2,
+/// Whether every set of an item's holders obeys it.
+fn is_idle(kind: VertexKind, holders: &[Holder]) -> bool {
+    match (kind, holders.first()) {
+        (VertexKind::Primary(lower, upper), _) => {
+            lower == 0 && holders.iter().map(|it| u128::from(it.value)).sum::<u128>() <= upper
         }
+        (_, Some(first)) if first.is_colored => holders.iter().all(|it| it.key() == first.key()),
+        _ => holders.len() < 2,
     }
 }
 
@@ -84,28 +75,31 @@ impl Graph {
     /// `vertex_of` is for an option that a rule names. If that has none, it says whether it is taken.
     pub fn new(
         options: impl Iterator<Item = i128>,
-        columns: Vec<HeldItem>,
+        items: Vec<(VertexKind, &[Holder])>,
         rules: &Constraints,
         vertex_of: &dyn Fn(u32) -> Result<u32, bool>,
     ) -> Graph {
         let mut kinds = Vec::from_iter(options.map(VertexKind::Option));
         let option_count = kinds.len();
-        let mut edges = Vec::with_capacity(columns.iter().map(|it| it.holders.len()).sum());
-        for mut column in columns {
+        let mut edges = Vec::with_capacity(items.iter().map(|item| item.1.len()).sum());
+        let mut sorted = Vec::new();
+        for (kind, mut holders) in items.into_iter().filter(|item| !item.1.is_empty()) {
             let item = kinds.len() as u32;
-            kinds.extend((!column.holders.is_empty()).then_some(column.kind));
-            if column.holders.iter().any(|it| it.0 != Holding::Plain) {
-                column.holders.arrange_by_key(|holder| holder.0);
+            kinds.push(kind);
+            if !holders.is_sorted_by_key(Holder::key) {
+                holders.clone_into(&mut sorted);
+                sorted.arrange_by_key(Holder::key);
+                holders = &sorted;
             }
-            for alike in column.holders.chunk_by(|one, other| one.0 == other.0) {
-                kinds.extend(match alike[0].0 {
-                    Holding::Plain => None,
-                    Holding::Color(_) => Some(VertexKind::Color),
-                    Holding::Weight(weight) => Some(VertexKind::Weight(weight)),
+            for alike in holders.chunk_by(|one, other| one.key() == other.key()) {
+                kinds.extend(match alike[0].key() {
+                    (false, 1) => None,
+                    (false, weight) => Some(VertexKind::Weight(weight)),
+                    (true, _) => Some(VertexKind::Color),
                 });
                 let hub = kinds.len() as u32 - 1;
                 edges.extend((hub != item).then_some((item, hub)));
-                edges.extend(alike.iter().map(|holder| (hub, holder.1)));
+                edges.extend(alike.iter().map(|holder| (hub, holder.vertex)));
             }
         }
         add_rules(rules, vertex_of, &mut kinds, &mut edges);
@@ -126,28 +120,29 @@ impl Graph {
                 used[item as usize] += u128::from(weight);
             }
         }
-        let mut degrees = vec![0; problem.item_count()];
-        for &option in live {
-            let items = problem.items_of(option);
-            items.iter().for_each(|&item| degrees[item as usize] += 1);
+        // There is a list for each color of an item, so that its holders need no sorting.
+        let mut firsts = vec![0; problem.item_count() + 1];
+        for (item, &colors) in problem.palette.iter().enumerate() {
+            firsts[item + 1] = firsts[item] + colors as usize + 1;
         }
-        let column = |item: usize| HeldItem {
-            kind: used.get(item).map_or(VertexKind::Secondary, |&used| {
+        let holders = (0..).zip(live).flat_map(|(vertex, &option)| {
+            let firsts = &firsts[..];
+            problem.span(option).map(move |entry| {
+                let color = problem.colors[entry];
+                let list = firsts[problem.items[entry] as usize] + color as usize;
+                let color = (color != UNCOLORED).then_some(color.into());
+                (list, Holder::new(vertex, color, problem.weight(entry)))
+            })
+        });
+        let holders = Lists::grouped(firsts[problem.item_count()], holders);
+        let items = (0..problem.item_count()).map(|item| {
+            let kind = used.get(item).map_or(VertexKind::Secondary, |&used| {
                 let SumBounds { lower, upper } = problem.limits(item as u32).after(used);
                 VertexKind::Primary(lower, upper)
-            }),
-            holders: Vec::with_capacity(degrees[item]),
-        };
-        let mut columns = Vec::from_iter((0..problem.item_count()).map(column));
-        for (vertex, &option) in (0..).zip(live) {
-            for entry in problem.span(option) {
-                let color = Some(problem.colors[entry]).filter(|&color| color != UNCOLORED);
-                let hold = Holding::new(color.map(u64::from), problem.weight(entry));
-                let column = &mut columns[problem.items[entry] as usize];
-                column.holders.push((hold, vertex));
-            }
-        }
-        columns.retain(|column| !column.is_idle());
+            });
+            let span = holders.span(firsts[item]).start..holders.span(firsts[item + 1] - 1).end;
+            (kind, &holders.elements[span])
+        });
         let cost = |&option: &u32| match keeps_costs {
             true => problem.costs[option as usize].into(),
             false => 0,
@@ -165,7 +160,7 @@ impl Graph {
         let vertex_of = |option: u32| vertices[option as usize];
         Graph::new(
             live.iter().map(cost),
-            columns,
+            Vec::from_iter(items.filter(|&(kind, holders)| !is_idle(kind, holders))),
             &problem.constraints,
             &vertex_of,
         )

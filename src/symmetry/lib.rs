@@ -27,7 +27,7 @@ use automorphisms::Automorphisms;
 use schreier_tree::SchreierTree;
 
 pub use burnside::{are_coprime, term_classes};
-pub use graph::{Graph, HeldItem, Holding, VertexKind};
+pub use graph::{Graph, Holder, VertexKind};
 pub use group::Group;
 pub use orbital_path::OrbitalPath;
 pub use orbits::Orbits;

@@ -12,6 +12,9 @@ use quadrille_base::{Budget, Sort, StopReason};
 
 use super::Graph;
 
+/// Passes that split all cells at once: compact graphs, against long ones that need very many.
+const MOST_PASSES: usize = 6;
+
 #[derive(Clone, Debug)]
 pub(super) struct Partition<'a> {
     pub graph: &'a Graph,
@@ -30,12 +33,29 @@ pub(super) struct Partition<'a> {
     trail: Vec<(u32, u32)>,
 }
 
+/// A hash that is the same on every machine, since it orders the cells.
+fn scramble(cell: u32) -> u32 {
+    let product = (u64::from(cell) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (product ^ product >> 32) as u32
+}
+
 fn mix(hash: u64, value: (u32, u32)) -> u64 {
     foldhash::fast::FixedState::default().hash_one((hash, value))
 }
 
 impl<'a> Partition<'a> {
     /// The refinement of the vertices' kinds. The options come first.
+    pub fn exact(graph: &'a Graph, budget: &mut Budget) -> Result<Partition<'a>, StopReason> {
+        let mut partition = Partition::new(graph, budget)?;
+        let cells = Vec::from_iter(partition.cells_in(0..graph.vertex_count()));
+        for cell in cells {
+            partition.enqueue(cell.start as u32);
+        }
+        partition.refine(|_| true, budget)?;
+        Ok(partition)
+    }
+
+    /// The same far sooner, but where hashes collide it may be coarser. That can only hide automorphisms.
     pub fn new(graph: &'a Graph, budget: &mut Budget) -> Result<Partition<'a>, StopReason> {
         let count = graph.vertex_count();
         budget.spend(60 * count)?;
@@ -69,8 +89,35 @@ impl<'a> Partition<'a> {
             partition.enqueue(start);
             start += alike.len() as u32;
         }
+        for _ in 0..MOST_PASSES {
+            budget.spend(40 * count + 2 * graph.size())?;
+            if !partition.split_by_hashes() {
+                partition.queue.clear();
+                partition.is_queued.fill(false);
+                break;
+            }
+        }
         partition.refine(|_| true, budget)?;
         Ok(partition)
+    }
+
+    /// Splits each cell in turn by a hash of its members' neighbors' cells. Says whether any split.
+    fn split_by_hashes(&mut self) -> bool {
+        let mark = self.mark();
+        let mut cell = 0;
+        while let Some(&end) = self.ends.get(cell as usize) {
+            if end > cell + 1 {
+                for &vertex in &self.order[cell as usize..end as usize] {
+                    let neighbors = self.graph.neighbors(vertex).iter();
+                    let hashes = neighbors.map(|&it| scramble(self.cells[it as usize]));
+                    self.hits[vertex as usize] = hashes.fold(0, u32::wrapping_add) | 1;
+                }
+                self.hit_members[cell as usize] = end - cell;
+                self.split(cell, 0);
+            }
+            cell = end;
+        }
+        self.mark() > mark
     }
 
     /// The places of the cell that holds a vertex.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use quadrille_base::{Budget, Choice, Count, Declared, OptionId, Problem, Solution, StopReason};
-use quadrille_symmetry::{Graph, Group, HeldItem, Holding, Permutation, VertexKind};
+use quadrille_symmetry::{Graph, Group, Holder, Permutation, VertexKind};
 
 use super::twins::{Merged, Twins};
 use crate::model::Frozen;
@@ -116,21 +116,19 @@ fn traits(declared: &Declared, assumptions: &[Choice]) -> Vec<i128> {
 }
 
 fn graph(declared: &Declared, traits: impl Iterator<Item = i128>) -> Graph {
-    let column = |bounds: &Option<(usize, usize)>| HeldItem {
-        kind: bounds.map_or(VertexKind::Secondary, |(lower, upper)| {
-            VertexKind::Primary(lower as u128, upper as u128)
-        }),
-        holders: Vec::new(),
-    };
-    let mut columns = Vec::from_iter(declared.bounds.iter().map(column));
+    let mut holders = vec![Vec::new(); declared.bounds.len()];
     for option in 0..declared.ends.len() as u32 {
         for entry in declared.entries(OptionId(option)) {
             let color = entry.color().map(|color| color as u64);
-            let hold = Holding::new(color, entry.weight() as u64);
-            columns[entry.item().index()].holders.push((hold, option));
+            holders[entry.item().index()].push(Holder::new(option, color, entry.weight() as u64));
         }
     }
-    Graph::new(traits, columns, &declared.constraints, &Ok)
+    let kinds = declared.bounds.iter().map(|bounds| match *bounds {
+        Some((lower, upper)) => VertexKind::Primary(lower as u128, upper as u128),
+        None => VertexKind::Secondary,
+    });
+    let items = Vec::from_iter(kinds.zip(holders.iter().map(Vec::as_slice)));
+    Graph::new(traits, items, &declared.constraints, &Ok)
 }
 
 /// The user's generators, if each is a symmetry.
