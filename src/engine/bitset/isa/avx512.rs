@@ -357,32 +357,45 @@ mod present {
         }
 
         #[inline(always)]
-        fn scan_stripes<const WIDTH: usize>(self, stripes: &Stripes, live: &[u64]) -> (u32, u32) {
+        fn scan_for_two<const WIDTH: usize>(
+            self,
+            stripes: &Stripes,
+            lives: [&[u64]; 2],
+        ) -> [(u32, u32); 2] {
             // SAFETY: `self` exists, so `detect` found the features.
             unsafe {
                 let lanes = _mm512_setr_epi32(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
                 let mut indexes = _mm512_sub_epi32(lanes, _mm512_set1_epi32(1 << 16));
-                let mut least = _mm512_set1_epi32(-1);
-                let mut nonempty = 0;
-                for (stripes, live) in stripes.beside::<WIDTH>(live) {
-                    let mut folds = [_mm512_setzero_si512(); 2];
-                    for (stripe, &live) in stripes.iter().zip(live) {
-                        let live = _mm512_set1_epi64(live as i64);
-                        for (fold, words) in folds.iter_mut().zip(stripe.0.as_chunks::<8>().0) {
-                            let common = _mm512_and_si512(self.load(words), live);
-                            *fold = _mm512_or_si512(*fold, common);
+                let mut least = [_mm512_set1_epi32(-1); 2];
+                let mut nonempty = [0; 2];
+                for (stripes, words) in stripes.with_words::<WIDTH>() {
+                    let mut folds = [[_mm512_setzero_si512(); 2]; 2];
+                    let lives = lives[0][words.clone()].iter().zip(&lives[1][words]);
+                    for (stripe, (&one, &other)) in stripes.iter().zip(lives) {
+                        for (folds, live) in folds.iter_mut().zip([one, other]) {
+                            let live = _mm512_set1_epi64(live as i64);
+                            for (fold, words) in folds.iter_mut().zip(stripe.0.as_chunks::<8>().0) {
+                                let common = _mm512_and_si512(self.load(words), live);
+                                *fold = _mm512_or_si512(*fold, common);
+                            }
                         }
                         Stripes::keep_loop_simple::<WIDTH>();
                     }
-                    let keys = _mm512_or_si512(
-                        _mm512_slli_epi64::<16>(_mm512_popcnt_epi64(folds[0])),
-                        _mm512_slli_epi64::<48>(_mm512_popcnt_epi64(folds[1])),
-                    );
-                    nonempty += _mm512_test_epi32_mask(keys, keys).count_ones();
-                    least = _mm512_min_epu32(least, _mm512_add_epi32(keys, indexes));
+                    for (node, [low, high]) in folds.into_iter().enumerate() {
+                        let keys = _mm512_or_si512(
+                            _mm512_slli_epi64::<16>(_mm512_popcnt_epi64(low)),
+                            _mm512_slli_epi64::<48>(_mm512_popcnt_epi64(high)),
+                        );
+                        nonempty[node] += _mm512_test_epi32_mask(keys, keys).count_ones();
+                        least[node] =
+                            _mm512_min_epu32(least[node], _mm512_add_epi32(keys, indexes));
+                    }
                     indexes = _mm512_add_epi32(indexes, _mm512_set1_epi32(16));
                 }
-                (nonempty, _mm512_reduce_min_epu32(least))
+                [
+                    (nonempty[0], _mm512_reduce_min_epu32(least[0])),
+                    (nonempty[1], _mm512_reduce_min_epu32(least[1])),
+                ]
             }
         }
 

@@ -277,6 +277,19 @@ pub trait Isa: Copy {
         (nonempty, least)
     }
 
+    /// The same for two nodes, which can share the loads of the stripes.
+    #[inline(always)]
+    fn scan_for_two<const WIDTH: usize>(
+        self,
+        stripes: &Stripes,
+        lives: [&[u64]; 2],
+    ) -> [(u32, u32); 2] {
+        bits::lanes(
+            #[inline(always)]
+            |node| self.scan_stripes::<WIDTH>(stripes, lives[node]),
+        )
+    }
+
     /// Writes the union of each of `few` with each of `many` that it has no member in common with.
     /// `out` has room for all the pairs and a line more. Returns their number. The order is any.
     #[inline(always)]

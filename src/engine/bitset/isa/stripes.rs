@@ -105,15 +105,23 @@ impl Stripes {
         &'a self,
         live: &'a [u64],
     ) -> impl Iterator<Item = (&'a [Stripe], &'a [u64])> {
+        (self.with_words::<WIDTH>()).map(|(stripes, words)| (stripes, &live[words]))
+    }
+
+    /// The same with the positions of those words.
+    #[inline(always)]
+    pub(super) fn with_words<const WIDTH: usize>(
+        &self,
+    ) -> impl Iterator<Item = (&[Stripe], Range<usize>)> {
         let mut rest = &self.stripes[..];
         self.extents.iter().map(move |extent| {
-            let live = match WIDTH {
-                1..=BLOCK => &live[..WIDTH],
-                _ => &live[extent.start.into()..extent.end.into()],
+            let words = match WIDTH {
+                1..=BLOCK => 0..WIDTH,
+                _ => extent.start.into()..extent.end.into(),
             };
             let own;
-            (own, rest) = rest.split_at(live.len());
-            (own, live)
+            (own, rest) = rest.split_at(words.end - words.start);
+            (own, words)
         })
     }
 }
@@ -151,10 +159,10 @@ mod tests {
             let nonempty = Vec::from_iter((0..count).filter(|index| size(index) > 0));
             let scarcest = nonempty.iter().copied().min_by_key(folded).unwrap();
             for cpu in Cpu::all() {
-                let found = dispatch!(cpu, |isa| isa.scan_stripes::<0>(&stripes, &live));
+                let lives = [&live[..], &[0; 32]];
+                let [found, none] = dispatch!(cpu, |isa| isa.scan_for_two::<0>(&stripes, lives));
                 let key = (folded(&scarcest) - 1) << 16 | scarcest as u32;
                 assert_eq!(found, (nonempty.len() as u32, key));
-                let none = dispatch!(cpu, |isa| isa.scan_stripes::<0>(&stripes, &[0; 32]));
                 assert_eq!((none.0, none.1 >> 16), (0, 0xffff));
             }
 

@@ -53,6 +53,8 @@ pub(super) struct DenseLeaf {
     /// The options of a batch's branches: a set for each, and the members of them all.
     branches: Aligned,
     options: Vec<u16>,
+    /// What the scans of a batch's children have found.
+    scans: Vec<[(u32, u32); 2]>,
 }
 
 impl DenseLeaf {
@@ -74,6 +76,8 @@ impl DenseLeaf {
         self.branches.make_room(BATCH * width);
         let most = BATCH * width + WIDE_LEAF_OPTIONS + WORD;
         self.options.resize(most.max(self.options.len()), 0);
+        self.scans
+            .resize(self.options.len().div_ceil(2), [(0, 0); 2]);
         view.work += 200 + (self.items.len() * (8 + 2 * live.len())) as u64;
         let room = STACK_WORDS / width;
         self.stack
@@ -117,9 +121,14 @@ impl DenseLeaf {
         let scan_work = scan_work + quotas.as_ref().map_or(0, |quotas| quotas.work());
         let outcome = loop {
             work += children.len() * scan_work;
-            for child in children {
+            for pair in 0..children.len().div_ceil(2) {
+                let first = children.start + 2 * pair;
+                let second = (first + 1).min(children.end - 1);
+                let lives = [&sets[first * stride..], &sets[second * stride..]];
+                self.scans[pair] = isa.scan_for_two::<WIDTH>(&self.stripes, lives);
+            }
+            for (child, &(nonempty, key)) in children.zip(self.scans.as_flattened()) {
                 let live = &sets[child * stride..];
-                let (nonempty, key) = isa.scan_stripes::<WIDTH>(&self.stripes, live);
                 let mut node = stack[child];
                 node.branch = self.items.get(key as u16 as usize).copied().unwrap_or(0);
                 node.ways = (key >> 16) + 1;
