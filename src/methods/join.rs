@@ -166,7 +166,7 @@ impl Job {
         if let (Some(halves), Some(first)) = (&self.halves, self.next_key)
             && let Some(part) = parts.next()
         {
-            for (skips, keys) in halves.cubes_from(first) {
+            for (skips, keys) in halves.cubes_from(first, usize::MAX) {
                 let mut portion = part.portion;
                 portion.share *= keys as f64 / halves.key_count() as f64;
                 cubes.push(&[&part.cube[..], &skips].concat(), portion);
@@ -232,5 +232,22 @@ impl Method for Join {
 
     fn is_divisible(&self) -> bool {
         true
+    }
+
+    fn divided(&self, context: &Context, pieces: usize) -> Option<(Count, Cubes)> {
+        let job = self.job.as_ref().filter(|_| self.unplanned.is_empty())?;
+        let mut cubes = Cubes::default();
+        let mut first = job.next_key;
+        for part in &job.parts {
+            let halves =
+                (job.assignment).halves(&[&context.assumptions[..], &part.cube].concat())?;
+            let key_work = part.outlook.work / halves.key_count().max(1) as f64;
+            let most = job.work_left / pieces as f64 / key_work;
+            for (skips, keys) in halves.cubes_from(first.take().unwrap_or(0), most as usize) {
+                let (share, times) = (1.0 + key_work * keys as f64, part.portion.times);
+                cubes.push(&[&part.cube[..], &skips].concat(), Portion { share, times });
+            }
+        }
+        Some((self.found.clone(), cubes))
     }
 }

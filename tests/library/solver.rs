@@ -174,6 +174,22 @@ fn a_split_of_uneven_cubes_is_cheap_and_even() {
 }
 
 #[test]
+fn the_parts_of_a_join_are_joined_too() {
+    let model = beacons(17);
+    let mut solver = model.solver().threads(1);
+    assert_eq!(solver.count().unwrap(), 95_815_104);
+    let whole = solver.statistics().nodes();
+    let (mut total, mut nodes) = (Count::ZERO, 0);
+    for part in solver.split(4.try_into().unwrap()).unwrap() {
+        let mut solver = model.solver().threads(1).resume(part);
+        total += solver.count().unwrap();
+        nodes += solver.statistics().nodes();
+    }
+    assert_eq!(total, 95_815_104);
+    assert!(nodes < 3 * whole / 2, "{nodes} against {whole}");
+}
+
+#[test]
 fn progress_never_shows_fewer_solutions_than_before() {
     let model = beacons(12);
     let mut shown = Vec::new();

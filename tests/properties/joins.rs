@@ -1,9 +1,11 @@
 //! Assignments are counted by their halves, under any settings, assumptions and stops.
 
 use proptest::prelude::*;
-use quadrille::{Checkpoint, Error, Model};
-use quadrille_base::{Counters, Item, OptionId};
-use quadrille_search::Settings;
+use quadrille::{Checkpoint, Count, Error, Model, Solution};
+use quadrille_base::{Counters, Item, Limits, OptionId, Question};
+use quadrille_methods::METHODS;
+use quadrille_methods::schedule::{Position, Schedule};
+use quadrille_search::{Context, Settings};
 use quadrille_testing::{Instance, bit, check, favoring_others, settings};
 
 /// Rows and columns, with a cell left out or doubled here and there. The minor items are diagonals,
@@ -99,6 +101,41 @@ fn a_join_survives_stops_and_any_method_goes_on_from_it() {
         counters
     });
     assert!(reached.joins > 15, "{reached:?}");
+}
+
+#[test]
+fn a_join_can_be_divided_at_any_moment() {
+    let cases = (3..8usize, any::<u64>(), settings(), 1..40usize);
+    let reached = check(150, cases, |(side, seed, settings, pieces)| {
+        let instance = assignment(side, seed);
+        let all = instance.solutions();
+        let (problem, assumptions) = (instance.model.problem(), instance.assumptions());
+        let context = Context::new(
+            problem,
+            Question::Count,
+            joining(settings),
+            Limits::default(),
+            assumptions,
+        );
+        let mut schedule = Schedule::new(METHODS, context, Position::start());
+        let mut counters = Counters::default();
+        while !schedule.is_finished() {
+            if let Some((mut found, mut cubes)) = schedule.divided(pieces) {
+                counters.joins += u64::from(cubes.len() > 1);
+                while let Some((cube, portion)) = cubes.pop() {
+                    let is_in = |solution: &&Solution| {
+                        (cube.iter())
+                            .all(|it| solution.contains(&OptionId(it.option())) != it.is_skip())
+                    };
+                    found += Count::from(all.iter().filter(is_in).count() as u64 * portion.times);
+                }
+                assert_eq!(found, all.len() as u64);
+            }
+            schedule.run_round(None, 1);
+        }
+        counters
+    });
+    assert!(reached.joins > 100, "{reached:?}");
 }
 
 /// Only long lists reach the sieve's blocks.

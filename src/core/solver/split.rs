@@ -7,7 +7,8 @@
 //!
 //! The count itself runs first for a little while, and the probes and the parts start from what it
 //! has learned. It goes on beside the probes, with half as much work. If it ends first, there is
-//! nothing left to divide. So a split never costs much more than its count.
+//! nothing left to divide. So a split never costs much more than its count. If another method leads
+//! it and has cubes of its own, those are dealt out instead.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -41,6 +42,10 @@ const SURVEY_PROBES: usize = 64;
 const SWEEP_TRIAL_WORK: u64 = 400_000_000;
 /// A count is left whole if that method expects to need under this part of the probes' estimate.
 const SWEEP_LEAD: f64 = 0.1;
+/// A method divides the count itself if it expects to need under this part of that estimate.
+const DIVIDING_LEAD: f64 = 0.5;
+/// The cubes that it makes for each part: even parts, against what it sets up for each cube.
+const OWN_CUBES_PER_PART: usize = 2;
 /// Work of a split before it tries the count itself: really dividing small counts, against time.
 const SPLIT_PATIENCE: u64 = 100_000_000;
 
@@ -73,6 +78,8 @@ enum Halt {
     Counted,
     /// Another method leads the count, and would take about as long over each part as over the whole.
     Indivisible,
+    /// Another method leads it, and has given its count so far and the rest in cubes of its own.
+    Divided(Count, Cubes),
 }
 
 impl From<StopReason> for Halt {
@@ -84,6 +91,7 @@ impl From<StopReason> for Halt {
 struct Divider {
     prober: Prober,
     count: Run,
+    parts: usize,
     /// The probes of each cube.
     probes: usize,
     /// The logarithm of the size of the whole count, which sizes are relative to.
@@ -120,14 +128,23 @@ impl Divider {
             if schedule.is_finished() {
                 return Err(Halt::Counted);
             }
+            let Some(lead) = schedule.lead() else {
+                continue;
+            };
             // At first the count's own outlook is often far too dark, and the sweep's far too
             // bright.
             let trial = schedule.context.settings.pace.wait(SWEEP_TRIAL_WORK);
-            let lead = schedule
-                .lead()
-                .filter(|lead| lead.work_done >= trial && !lead.is_divisible);
-            if lead.is_some_and(|lead| lead.work_left < SWEEP_LEAD * self.expected) {
+            let ratio = lead.work_left / self.expected;
+            if !lead.is_divisible && lead.work_done >= trial && ratio < SWEEP_LEAD {
                 return Err(Halt::Indivisible);
+            }
+            // A cube can skip most options, and halving makes up to twice as many as are asked for.
+            let each = 4 * size_of::<Choice>() * (schedule.context.problem.option_count() + 16);
+            let pieces = (OWN_CUBES_PER_PART * self.parts).min(1 + self.room / each);
+            if ratio < DIVIDING_LEAD
+                && let Some((found, cubes)) = schedule.divided(pieces)
+            {
+                return Err(Halt::Divided(found, cubes));
             }
         }
         Ok(())
@@ -224,11 +241,11 @@ impl Divider {
         Ok(())
     }
 
-    /// Divides some cubes finely enough for `parts` parts, and adds the solutions that need no cube
-    /// to `found`.
-    fn divide(&mut self, cubes: Cubes, parts: usize, found: &mut Count) -> Result<(), Halt> {
-        let least = parts * LEAST_CUBES_PER_PART;
-        let most = parts * MOST_CUBES_PER_PART;
+    /// Divides some cubes finely enough for its parts, and adds the solutions that need no cube to
+    /// `found`.
+    fn divide(&mut self, cubes: Cubes, found: &mut Count) -> Result<(), Halt> {
+        let least = self.parts * LEAST_CUBES_PER_PART;
+        let most = self.parts * MOST_CUBES_PER_PART;
         self.calibrate(&cubes, 2 * least)?;
         self.add(cubes, 1)?;
         // A tree of dead ends never fills the heap, and splitting is not meant to search it all.
@@ -288,6 +305,22 @@ fn deal(cubes: BinaryHeap<SizedCube>, parts: usize) -> Vec<Cubes> {
     hands.into_iter().map(cubes_of).collect()
 }
 
+/// Where each part starts. The first has the count so far.
+fn positions(
+    cubes: BinaryHeap<SizedCube>,
+    parts: usize,
+    mut found: Count,
+    tuning: Option<Arc<TuningSummary>>,
+) -> Vec<Position> {
+    let position = |cubes: Cubes| Position {
+        found: std::mem::take(&mut found),
+        tuning: tuning.clone().filter(|_| !cubes.is_empty()),
+        cubes,
+        ..Position::default()
+    };
+    deal(cubes, parts).into_iter().map(position).collect()
+}
+
 impl Solver<'_> {
     /// Divides a count into `parts` checkpoints of about equal work. Resuming each of them gives
     /// counts that add up to the total, whatever the engine, threads or machine.
@@ -327,10 +360,10 @@ impl Solver<'_> {
         let position = self.starting_position(Question::Count, &assumptions)?;
         let mut found = position.found.clone();
         let cubes = position.cubes.clone();
-        let mut divider = self.divider(&assumptions, position);
+        let mut divider = self.divider(&assumptions, position, parts);
         let cubes = self.reduced_by_symmetry(cubes, &assumptions);
         divider.adopt_tuning();
-        let outcome = divider.divide(cubes, parts, &mut found);
+        let outcome = divider.divide(cubes, &mut found);
 
         let mut counters = divider.prober.counters();
         counters += divider.count.schedule.counters();
@@ -341,16 +374,18 @@ impl Solver<'_> {
                     parts * (tuning.rates.len() + 3 * tuning.bands.len()) <= MOST_TUNING_NUMBERS
                 };
                 let tuning = divider.count.schedule.tuning_summary().filter(is_small);
-                let position = |cubes: Cubes| Position {
-                    found: std::mem::take(&mut found),
-                    tuning: tuning.clone().filter(|_| !cubes.is_empty()),
-                    cubes,
-                    ..Position::default()
-                };
-                deal(divider.heap, parts)
-                    .into_iter()
-                    .map(position)
-                    .collect()
+                positions(divider.heap, parts, found, tuning)
+            }
+            Err(Halt::Divided(found, mut cubes)) => {
+                let mut sized = BinaryHeap::new();
+                while let Some((choices, portion)) = cubes.pop() {
+                    sized.push(SizedCube {
+                        size_bits: portion.share.to_bits(),
+                        choices: choices.to_vec(),
+                        times: portion.times,
+                    });
+                }
+                positions(sized, parts, found, None)
             }
             Err(Halt::Stopped(reason)) => return Err(reason.into()),
             Err(Halt::Counted | Halt::Indivisible) => {
@@ -364,7 +399,7 @@ impl Solver<'_> {
     }
 
     /// The count gets half of the memory, and the probes and the cubes a quarter each.
-    fn divider(&mut self, assumptions: &[Choice], position: Position) -> Divider {
+    fn divider(&mut self, assumptions: &[Choice], position: Position, parts: usize) -> Divider {
         let problem = &self.frozen.problem;
         let quarter = self.settings.memory / 4;
         let counting = Settings {
@@ -389,6 +424,7 @@ impl Solver<'_> {
         Divider {
             prober: Prober::new(problem, probing, self.limits(), assumptions.to_vec(), seed),
             count: Run::part_of_query(self, context, position),
+            parts,
             probes: 1,
             ln_unit: 0.0,
             expected: f64::INFINITY,

@@ -76,6 +76,12 @@ pub trait Method: Send {
         false
     }
 
+    /// For one that is divisible, once it can tell: its count so far, and the rest in about so many cubes
+    /// that suit it. Their shares are their work.
+    fn divided(&self, _context: &Context, _pieces: usize) -> Option<(Count, Cubes)> {
+        None
+    }
+
     /// For a method that is about to start a listing over: the size of the solutions that are worth
     /// holding back until then.
     fn most_held(&self) -> usize {

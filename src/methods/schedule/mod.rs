@@ -299,6 +299,12 @@ impl Schedule {
         })
     }
 
+    /// As [`Method::divided`], of the method that leads.
+    pub fn divided(&self, pieces: usize) -> Option<(Count, Cubes)> {
+        let (leader, _) = self.lanes[0].leader(&self.context)?;
+        leader.method.divided(&self.context, pieces)
+    }
+
     /// Whether compiling has filled the memory, with no other method to wait for.
     pub fn is_full(&self) -> bool {
         self.context.is_full() && self.lead().is_none()

@@ -3,7 +3,6 @@
 use quadrille_base::Choice;
 
 use super::table::{binomial, subsets};
-use crate::bitset::bits;
 
 /// A live option of a cube.
 #[derive(Clone, Copy, Debug)]
@@ -67,16 +66,26 @@ impl Halves {
         [left, left ^ ((1 << self.columns()) - 1)]
     }
 
-    /// Cubes to add to its own, which hold the keys from `first` on, with how many each has.
-    pub fn cubes_from(&self, first: u32) -> impl Iterator<Item = (Vec<Choice>, usize)> {
-        // A later key has the same columns as far down as one that it has and the first has not.
-        let lacking = bits::members([u64::from(!first)]).take_while(|&column| column < self.free);
-        let later = lacking.filter_map(move |column| {
-            let below = (first & ((1 << column) - 1)).count_ones() as usize;
-            let keys = binomial(column, below.checked_sub(1)?);
-            Some((self.skips(first | 1 << column, column), keys))
-        });
-        [(self.skips(first, 0), 1)].into_iter().chain(later)
+    /// Cubes to add to its own, which hold the keys from `first` on, with how many each has. None has
+    /// more than `most`, unless it has just one.
+    pub fn cubes_from(&self, first: u32, most: usize) -> Vec<(Vec<Choice>, usize)> {
+        let mut cubes = Vec::new();
+        // Each stands for the keys that agree with it from some column up.
+        let mut pending = vec![(0u32, self.free)];
+        while let Some((key, lowest)) = pending.pop() {
+            let lacking = self.key_size().checked_sub(key.count_ones() as usize);
+            let Some(lacking) = lacking.filter(|&it| it <= lowest && key + (1 << lowest) > first)
+            else {
+                continue;
+            };
+            let keys = binomial(lowest, lacking);
+            if key + (1 << lacking) > first && keys <= most.max(1) {
+                cubes.push((self.skips(key, lowest), keys));
+            } else {
+                pending.extend([(key | 1 << (lowest - 1), lowest - 1), (key, lowest - 1)]);
+            }
+        }
+        cubes
     }
 
     /// The choices that give each free column, from the `lowest` up, to the side that it has in `key`.
