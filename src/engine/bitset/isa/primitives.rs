@@ -116,13 +116,10 @@ pub trait Isa: Copy {
             any = bits::lanes(|lane| any[lane] | line[lane] & other[lane]);
             bits::keep_loop_simple();
         }
-        if let (Some(block), Some(other)) = (
-            rest.first_chunk::<BLOCK>(),
-            other_rest.first_chunk::<BLOCK>(),
-        ) {
+        if rest.len() == BLOCK {
             let common = |lane: usize| {
                 if lane < BLOCK {
-                    block[lane] & other[lane]
+                    rest[lane] & other_rest[lane]
                 } else {
                     0
                 }
@@ -352,6 +349,20 @@ mod tests {
                 let mut values = [200; WORD];
                 values[lane] = 3 * lane as u8;
                 assert_eq!(dispatch!(cpu, |isa| isa.least(&values)), values[lane]);
+            }
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_finds_a_common_member_in_any_word() {
+        for cpu in Cpu::all() {
+            for (width, word) in
+                (1..=2 * LINE).flat_map(|width| (0..width).map(move |at| (width, at)))
+            {
+                let (mut set, mut other) = (vec![1; width], vec![2; width]);
+                assert!(!dispatch!(cpu, |isa| isa.meet(&set, &other)));
+                (set[word], other[word]) = (4, 4);
+                assert!(dispatch!(cpu, |isa| isa.meet(&set, &other)));
             }
         }
     }
