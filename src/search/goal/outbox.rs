@@ -22,8 +22,7 @@ impl Outbox {
     #[inline]
     pub fn push_class(&mut self, options: impl Iterator<Item = u32>, steps: &Steps) {
         let start = self.options.len();
-        self.options.reserve(2 * options.size_hint().0);
-        options.for_each(|option| self.options.push(OptionId(option)));
+        self.options.extend(options.map(OptionId));
         let size = self.options.len() - start;
         steps.expand(&mut self.options, start, |step, option| {
             option.0 = step.image(option.0)
